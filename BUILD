@@ -1,0 +1,29 @@
+"""Each package may use only those before it; the groups below say who may use which."""
+
+exports_files([
+    ".clang-tidy",
+    "environment.yml",
+])
+
+_LAYERS = [
+    "core",
+    "io",
+    "kernels",
+    "sampling",
+    "decode",
+    "transforms",
+    "datasets",
+    "loader",
+    "python",
+    "tools",
+    "bench",
+    "tests",
+]
+
+[
+    package_group(
+        name = "from_" + layer,
+        packages = ["//%s/..." % later for later in _LAYERS[i:]],
+    )
+    for i, layer in enumerate(_LAYERS)
+]

@@ -1,0 +1,23 @@
+# The build's toolchain and libraries. tools/bazel installs them on first use.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - bazel=7.7.1
+  - benchmark=1.9.5
+  - cli11=2.7.2
+  - dlpack=1.3
+  - ffmpeg=8.1.1=gpl*
+  - gmock=1.17.0
+  - gtest=1.17.0
+  - gxx=14.4.0
+  - libabseil=20260107.1
+  - libhwy=1.4.0
+  - libopencv=4.13.0=headless*
+  - libprotobuf=6.33.5
+  - nanobind=2.12.0
+  - patchelf=0.19.2
+  - pkg-config=0.29.2
+  - python=3.12.15
+  - sysroot_linux-64=2.28
+  - yaml-cpp=0.8.0

@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Compiles one proto to C++, and appends its comments to the source so that templates can show them.
+set -euo pipefail
+
+protoc=$1 import_path=$2 header=$3 source=$4
+shift 4
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+"$protoc" "$@" --cpp_out="$scratch" --include_source_info \
+  --descriptor_set_out="$scratch/descriptors" "$import_path"
+cp "$scratch/${import_path%.proto}.pb.h" "$header"
+{
+  cat "$scratch/${import_path%.proto}.pb.cc"
+  echo '#include "framefeed/core/proto_comments.h"'
+  echo 'static const unsigned char kFramefeedDescriptors[] = {'
+  od -An -v -tu1 "$scratch/descriptors" | sed 's/[0-9][0-9]*/&,/g'
+  echo '};'
+  echo 'static const framefeed::internal::ProtoComments kFramefeedComments(kFramefeedDescriptors);'
+} >"$source"

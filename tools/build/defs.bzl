@@ -1,0 +1,53 @@
+"""C++ rules with this repository's flags and its `framefeed/` include prefix."""
+
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
+load(":component.bzl", "framefeed_component")
+load(":proto.bzl", "proto_cc_library")
+
+PUBLIC = ["//visibility:public"]
+
+# Contraction stays off so that sampled indices and boxes are the same on every machine.
+_COPTS = ["-Wall", "-Wextra", "-Wno-missing-field-initializers", "-ffp-contract=off"]
+
+def ff_library(name, srcs = None, hdrs = None, copts = [], **kwargs):
+    """A library of NAME.cc and NAME.h, unless `srcs` and `hdrs` say otherwise."""
+    cc_library(
+        name = name,
+        srcs = [name + ".cc"] if srcs == None else srcs,
+        hdrs = [name + ".h"] if hdrs == None else hdrs,
+        copts = _COPTS + copts,
+        include_prefix = "framefeed",
+        strip_include_prefix = "/",
+        linkstatic = True,
+        **kwargs
+    )
+
+def ff_proto(name, **kwargs):
+    """The C++ library of X.proto, for the name X_proto."""
+    proto_cc_library(name, name.removesuffix("_proto") + ".proto", include_prefix = "framefeed", **kwargs)
+
+def ff_component(name, **kwargs):
+    """A public component made of NAME.cc and NAME.proto."""
+    framefeed_component(
+        name = name,
+        proto = name + ".proto",
+        srcs = [name + ".cc"],
+        copts = _COPTS,
+        include_prefix = "framefeed",
+        visibility = PUBLIC,
+        **kwargs
+    )
+
+def ff_binary(name, srcs = None, copts = [], **kwargs):
+    cc_binary(name = name, srcs = [name + ".cc"] if srcs == None else srcs, copts = _COPTS + copts, **kwargs)
+
+def ff_test(name, deps, copts = [], **kwargs):
+    cc_test(
+        name = name,
+        srcs = [name + ".cc"],
+        # Optimising the assertions takes longer than running them.
+        copts = _COPTS + copts + ["-O0", "-U_FORTIFY_SOURCE"],
+        linkstatic = True,
+        deps = deps + ["//tests/support:checks"],
+        **kwargs
+    )

@@ -1,0 +1,82 @@
+"""Compiles one .proto file to a C++ library."""
+
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+_ImportsInfo = provider("The protos that a target offers.", fields = ["files"])
+
+def _import_path(file, prefix):
+    path = file.short_path
+    if path.startswith("../"):
+        path = path.split("/", 2)[2]
+    return prefix + path
+
+def _generate_impl(ctx):
+    own = (_import_path(ctx.file.src, ctx.attr.import_prefix), ctx.file.src)
+    protos = depset([own], transitive = [dep[_ImportsInfo].files for dep in ctx.attr.deps])
+    imports = protos.to_list() + [
+        (file.path[file.path.rindex("google/protobuf/"):], file)
+        for file in ctx.files._well_known
+    ]
+    ctx.actions.run(
+        executable = ctx.file._script,
+        arguments = [ctx.executable._protoc.path, own[0], ctx.outputs.hdr.path, ctx.outputs.cc.path] +
+                    ["-I%s=%s" % (path, file.path) for path, file in imports],
+        inputs = [file for _, file in imports],
+        tools = [ctx.executable._protoc],
+        outputs = [ctx.outputs.hdr, ctx.outputs.cc],
+        mnemonic = "Protoc",
+        use_default_shell_env = True,
+    )
+    return [_ImportsInfo(files = protos)]
+
+_generate = rule(
+    _generate_impl,
+    attrs = {
+        "cc": attr.output(),
+        "deps": attr.label_list(providers = [_ImportsInfo]),
+        "hdr": attr.output(),
+        "import_prefix": attr.string(),
+        "src": attr.label(allow_single_file = [".proto"]),
+        "_protoc": attr.label(
+            default = Label("//third_party/protobuf:protoc"),
+            allow_files = True,
+            executable = True,
+            cfg = "exec",
+        ),
+        "_script": attr.label(default = Label(":compile_proto.sh"), allow_single_file = True),
+        "_well_known": attr.label(default = Label("//third_party/protobuf:well_known_protos")),
+    },
+)
+
+def proto_cc_library(name, src, deps = [], include_prefix = None, visibility = None):
+    """Defines `name`, the C++ library of `src`.
+
+    Args:
+      name: The library's name.
+      src: The .proto file.
+      deps: Other targets of this macro that `src` imports.
+      include_prefix: A folder put before the path in imports and includes.
+      visibility: The library's visibility.
+    """
+    stem = src.removesuffix(".proto")
+    _generate(
+        name = name + "_sources",
+        src = src,
+        hdr = stem + ".pb.h",
+        cc = stem + ".pb.cc",
+        deps = [str(native.package_relative_label(dep)) + "_sources" for dep in deps],
+        import_prefix = include_prefix + "/" if include_prefix else "",
+        visibility = visibility,
+    )
+    cc_library(
+        name = name,
+        srcs = [stem + ".pb.cc"],
+        hdrs = [stem + ".pb.h"],
+        copts = ["-w"],
+        include_prefix = include_prefix,
+        strip_include_prefix = "/" if include_prefix else None,
+        linkstatic = True,
+        alwayslink = True,
+        deps = deps + [Label("//core:proto_comments"), Label("//third_party/protobuf")],
+        visibility = visibility,
+    )

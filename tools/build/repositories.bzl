@@ -1,0 +1,105 @@
+"""Exposes the libraries of a conda environment, and a Python's headers, as Bazel repositories."""
+
+# Each library gets an include folder of its own, so that replacing one hides its headers.
+_LIBRARIES = {
+    "abseil": (["absl"], ["absl_cleanup", "absl_statusor", "absl_str_format", "absl_strings"]),
+    "benchmark": (["benchmark"], ["benchmark"]),
+    "cli11": (["CLI"], []),
+    "ffmpeg": (
+        ["libavcodec", "libavformat", "libavutil", "libswresample", "libswscale"],
+        ["libavformat", "libavcodec", "libswresample", "libswscale", "libavutil"],
+    ),
+    "googletest": (["gmock", "gtest"], ["gmock_main", "gmock", "gtest"]),
+    "highway": (["hwy"], ["libhwy"]),
+    "opencv": (["opencv4/opencv2"], ["opencv4"]),
+    "protobuf": (["google"], ["protobuf"]),
+    "yaml_cpp": (["yaml-cpp"], ["yaml-cpp"]),
+}
+
+_LIBRARY = """
+cc_library(
+    name = "{name}",
+    hdrs = glob(["{name}/**"]),
+    includes = ["{name}"],
+    linkopts = {linkopts},
+)
+"""
+
+_HEAD = """
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+package(default_visibility = ["//visibility:public"])
+"""
+
+_EXTRAS = """
+exports_files(["bin/ffmpeg", "bin/ffprobe", "bin/protoc"])
+
+filegroup(name = "well_known_protos", srcs = glob(["protobuf/google/protobuf/*.proto"]))
+
+cc_library(
+    name = "nanobind",
+    srcs = ["nanobind/src/nb_combined.cpp"],
+    hdrs = glob(["nanobind/include/**", "nanobind/ext/**"]),
+    textual_hdrs = glob(["nanobind/src/*"]),
+    copts = ["-fno-strict-aliasing", "-fvisibility=hidden", "-w"],
+    includes = ["nanobind/ext/robin_map/include", "nanobind/include"],
+    linkstatic = True,
+    deps = ["@framefeed_python//:headers"],
+)
+"""
+
+def _output(ctx, command, **kwargs):
+    result = ctx.execute(command, timeout = 3600, **kwargs)
+    if result.return_code:
+        fail("%s failed:\n%s" % (command[0], result.stderr))
+    return result.stdout.strip()
+
+def _prefix(ctx):
+    return ctx.os.environ.get("FRAMEFEED_PREFIX") or _output(ctx, [
+        ctx.path(Label("//tools:conda_prefix")),
+        ctx.path(Label("//:environment.yml")),
+    ])
+
+def _libraries_impl(ctx):
+    prefix = _prefix(ctx)
+    build = _HEAD + _EXTRAS
+    for name, (folders, packages) in _LIBRARIES.items():
+        for folder in folders:
+            ctx.symlink("%s/include/%s" % (prefix, folder), name + "/" + folder.split("/")[-1])
+        linkopts = []
+        if packages:
+            flags = _output(
+                ctx,
+                [prefix + "/bin/pkg-config", "--libs-only-l"] + packages,
+                environment = {"PKG_CONFIG_PATH": prefix + "/lib/pkgconfig"},
+            )
+            linkopts = [
+                "-L%s/lib" % prefix,
+                "-Wl,-rpath,%s/lib" % prefix,
+                "-Wl,--push-state,--as-needed",
+            ] + [flag for flag in flags.split(" ") if flag] + ["-Wl,--pop-state"]
+        build += _LIBRARY.format(name = name, linkopts = linkopts)
+    for program in ["ffmpeg", "ffprobe", "protoc"]:
+        ctx.symlink("%s/bin/%s" % (prefix, program), "bin/" + program)
+    find_nanobind = "import nanobind; print(nanobind.__path__[0])"
+    ctx.symlink(_output(ctx, [prefix + "/bin/python", "-I", "-c", find_nanobind]), "nanobind")
+    ctx.file("BUILD", build)
+    ctx.file("prefix.bzl", "PREFIX = %r\n" % prefix)
+
+_libraries = repository_rule(_libraries_impl, environ = ["FRAMEFEED_PREFIX"])
+
+def _python_impl(ctx):
+    python = ctx.os.environ.get("FRAMEFEED_PYTHON") or _prefix(ctx) + "/bin/python"
+    find_headers = "import sysconfig; print(sysconfig.get_path('include'))"
+    ctx.symlink(_output(ctx, [python, "-I", "-c", find_headers]), "headers")
+    ctx.file("BUILD", _HEAD + _LIBRARY.format(name = "headers", linkopts = []))
+
+_python = repository_rule(_python_impl, environ = ["FRAMEFEED_PREFIX", "FRAMEFEED_PYTHON"])
+
+# buildifier: disable=unnamed-macro
+def framefeed_repositories():
+    """Defines the repositories that framefeed needs. Call it from a WORKSPACE file."""
+    _libraries(name = "framefeed_libraries")
+    _python(name = "framefeed_python")
+
+libraries = module_extension(lambda _: framefeed_repositories())
