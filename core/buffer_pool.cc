@@ -1,0 +1,72 @@
+#include "framefeed/core/buffer_pool.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <vector>
+
+#include "framefeed/core/per_process.h"
+#include "framefeed/core/status.h"
+
+namespace framefeed {
+namespace {
+
+constexpr int64_t kHugePage = 2 << 20;
+// Below this, malloc recycles as well as the pool would.
+constexpr int64_t kSmallestPooled = 64 << 10;
+
+struct Buffer {
+  std::shared_ptr<void> memory;
+  int64_t bytes;
+};
+
+}  // namespace
+
+absl::StatusOr<std::shared_ptr<void>> AllocateBuffer(int64_t bytes) {
+  const bool huge = bytes >= kHugePage;
+  void* memory = nullptr;
+  if (posix_memalign(&memory, huge ? kHugePage : 64, std::max<int64_t>(bytes, 1)) != 0) {
+    return LimitExceeded("out of memory for ", bytes, " bytes");
+  }
+  if (huge) madvise(memory, bytes, MADV_HUGEPAGE);
+  return std::shared_ptr<void>(memory, std::free);
+}
+
+struct BufferPool::Shelf {
+  int max_idle = 0;
+  PerProcess<std::vector<Buffer>> idle;
+};
+
+BufferPool::BufferPool(int max_idle) : shelf_(std::make_shared<Shelf>()) {
+  shelf_->max_idle = max_idle;
+}
+
+absl::StatusOr<std::shared_ptr<void>> BufferPool::Acquire(int64_t bytes) const {
+  if (bytes < kSmallestPooled) return AllocateBuffer(bytes);
+  Buffer buffer{nullptr, bytes};
+  {
+    const auto idle = shelf_->idle.Lock();
+    const auto fit = std::find_if(idle->rbegin(), idle->rend(), [&](const Buffer& candidate) {
+      return candidate.bytes >= bytes && candidate.bytes / 2 < bytes;
+    });
+    if (fit != idle->rend()) {
+      buffer = std::move(*fit);
+      idle->erase(std::next(fit).base());
+    }
+  }
+  if (!buffer.memory) {
+    FF_ASSIGN_OR_RETURN(buffer.memory, AllocateBuffer(bytes));
+  }
+  void* const address = buffer.memory.get();
+  return std::shared_ptr<void>(
+      address, [buffer = std::move(buffer), home = std::weak_ptr(shelf_)](void*) mutable {
+        const std::shared_ptr<Shelf> shelf = home.lock();
+        if (!shelf) return;
+        const auto idle = shelf->idle.Lock();
+        idle->push_back(std::move(buffer));
+        if (std::ssize(*idle) > shelf->max_idle) idle->erase(idle->begin());
+      });
+}
+
+}  // namespace framefeed

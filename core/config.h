@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "google/protobuf/message.h"
+
+namespace framefeed {
+
+enum class ConfigSyntax { kYamlOrJson, kTextProto };
+
+// Text proto for .textproto, .txtpb, .pbtxt and .prototxt; YAML or JSON for any other name.
+ConfigSyntax SyntaxOfFile(const std::filesystem::path& path);
+
+// Reads `text` into `config`. Relative paths in it start at `folder`.
+absl::Status ParseConfig(std::string_view text, ConfigSyntax syntax,
+                         const std::filesystem::path& folder, google::protobuf::Message& config);
+
+}  // namespace framefeed

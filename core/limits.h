@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+
+// Inputs beyond these are refused before anything is allocated. docs/limits.md lists them.
+namespace framefeed::limits {
+
+inline constexpr int64_t kSide = 1 << 16;
+inline constexpr int64_t kFramePixels = 1 << 27;
+inline constexpr int64_t kRequestBytes = int64_t{16} << 30;
+inline constexpr int64_t kRequestFrames = 1 << 24;
+inline constexpr int64_t kVideoPackets = 1 << 25;
+inline constexpr int64_t kConfigBytes = 4 << 20;
+inline constexpr int kConfigDepth = 32;
+inline constexpr int kConfigValues = 1 << 20;
+inline constexpr int64_t kListBytes = (int64_t{4} << 30) - 1;
+inline constexpr int64_t kClasses = 1 << 24;
+inline constexpr int kThreads = 1024;
+
+}  // namespace framefeed::limits

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <list>
+#include <map>
+#include <memory>
+#include <utility>
+
+namespace framefeed {
+
+// Keeps the most recently used values whose costs fit a budget. Not thread-safe.
+template <typename Key, typename Value>
+class LruCache {
+ public:
+  // Null if absent.
+  std::shared_ptr<Value> Find(const Key& key) {
+    const auto found = places_.find(key);
+    if (found == places_.end()) return nullptr;
+    entries_.splice(entries_.begin(), entries_, found->second);
+    return found->second->value;
+  }
+
+  void Insert(const Key& key, std::shared_ptr<Value> value, int64_t cost, int64_t budget) {
+    if (places_.contains(key)) Erase(key);
+    entries_.push_front({key, std::move(value), cost});
+    places_[key] = entries_.begin();
+    total_ += cost;
+    while (total_ > budget) Erase(entries_.back().key);
+  }
+
+ private:
+  struct Entry {
+    Key key;
+    std::shared_ptr<Value> value;
+    int64_t cost;
+  };
+
+  void Erase(const Key& key) {
+    const auto place = places_.extract(key).mapped();
+    total_ -= place->cost;
+    entries_.erase(place);
+  }
+
+  std::list<Entry> entries_;
+  std::map<Key, typename std::list<Entry>::iterator> places_;
+  int64_t total_ = 0;
+};
+
+}  // namespace framefeed

@@ -1,0 +1,145 @@
+#include "framefeed/core/option_rules.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <vector>
+
+#include "absl/strings/str_join.h"
+#include "framefeed/core/component_table.h"
+
+namespace framefeed::internal {
+namespace {
+
+using ::google::protobuf::Any;
+using ::google::protobuf::FieldDescriptor;
+using ::google::protobuf::Message;
+
+int CountOf(const Message& message, const FieldDescriptor* field) {
+  const auto& reflection = *message.GetReflection();
+  return field->is_repeated() ? reflection.FieldSize(message, field)
+                              : static_cast<int>(reflection.HasField(message, field));
+}
+
+std::optional<double> NumberAt(const Message& m, const FieldDescriptor* f, int i) {
+  const auto& r = *m.GetReflection();
+  const bool list = f->is_repeated();
+  switch (f->cpp_type()) {
+    case FieldDescriptor::CPPTYPE_INT32:
+      return list ? r.GetRepeatedInt32(m, f, i) : r.GetInt32(m, f);
+    case FieldDescriptor::CPPTYPE_INT64:
+      return list ? r.GetRepeatedInt64(m, f, i) : r.GetInt64(m, f);
+    case FieldDescriptor::CPPTYPE_UINT32:
+      return list ? r.GetRepeatedUInt32(m, f, i) : r.GetUInt32(m, f);
+    case FieldDescriptor::CPPTYPE_UINT64:
+      return list ? r.GetRepeatedUInt64(m, f, i) : r.GetUInt64(m, f);
+    case FieldDescriptor::CPPTYPE_FLOAT:
+      return list ? r.GetRepeatedFloat(m, f, i) : r.GetFloat(m, f);
+    case FieldDescriptor::CPPTYPE_DOUBLE:
+      return list ? r.GetRepeatedDouble(m, f, i) : r.GetDouble(m, f);
+    default:
+      return std::nullopt;
+  }
+}
+
+absl::Status AddDefault(Message& message, const FieldDescriptor* field, double value) {
+  const auto& reflection = *message.GetReflection();
+  switch (field->cpp_type()) {
+    case FieldDescriptor::CPPTYPE_INT32:
+      reflection.AddInt32(&message, field, static_cast<int32_t>(value));
+      return absl::OkStatus();
+    case FieldDescriptor::CPPTYPE_FLOAT:
+      reflection.AddFloat(&message, field, static_cast<float>(value));
+      return absl::OkStatus();
+    case FieldDescriptor::CPPTYPE_DOUBLE:
+      reflection.AddDouble(&message, field, value);
+      return absl::OkStatus();
+    default:
+      return InvalidArgument("has defaults, so it must be a list of int32, float or double");
+  }
+}
+
+absl::Status CheckField(Message& message, const FieldDescriptor* field) {
+  const Rule& rule = RuleOf(*field);
+  if (field->is_repeated() && CountOf(message, field) == 0) {
+    for (const double value : rule.defaults())
+      FF_RETURN_IF_ERROR(AddDefault(message, field, value));
+  }
+  const int count = CountOf(message, field);
+  if (count == 0) return rule.required() ? InvalidArgument("is required") : absl::OkStatus();
+  if (!rule.lengths().empty() && std::ranges::count(rule.lengths(), count) == 0) {
+    return InvalidArgument("needs ", absl::StrJoin(rule.lengths(), " or "), " values, not ", count);
+  }
+  for (int i = 0; i < count; ++i) {
+    if (field->message_type() != nullptr) {
+      const auto& reflection = *message.GetReflection();
+      FF_RETURN_IF_ERROR(ApplyRules(field->is_repeated()
+                                        ? *reflection.MutableRepeatedMessage(&message, field, i)
+                                        : *reflection.MutableMessage(&message, field)));
+      continue;
+    }
+    const std::optional<double> value = NumberAt(message, field, i);
+    if (!value) break;
+    if (!std::isfinite(*value)) return InvalidArgument("must be finite");
+    if (rule.has_min() && *value < rule.min()) {
+      return InvalidArgument("must be at least ", rule.min(), ", not ", *value);
+    }
+    if (rule.has_max() && *value > rule.max()) {
+      return InvalidArgument("must be at most ", rule.max(), ", not ", *value);
+    }
+    if (rule.has_above() && *value <= rule.above()) {
+      return InvalidArgument("must be above ", rule.above(), ", not ", *value);
+    }
+    if (rule.ascending() && i > 0 && *value < NumberAt(message, field, i - 1)) {
+      return InvalidArgument("must have its smaller value first");
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+const Rule& RuleOf(const FieldDescriptor& field) { return field.options().GetExtension(rule); }
+
+absl::Status ApplyRules(Message& message) {
+  for (int i = 0; i < message.GetDescriptor()->field_count(); ++i) {
+    const FieldDescriptor* field = message.GetDescriptor()->field(i);
+    if (const absl::Status status = CheckField(message, field); !status.ok()) {
+      return InvalidArgument("'", field->name(), "' ", status.message());
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ResolvePaths(Message& message, const std::filesystem::path& folder) {
+  const auto& reflection = *message.GetReflection();
+  std::vector<const FieldDescriptor*> fields;
+  reflection.ListFields(message, &fields);
+  for (const FieldDescriptor* field : fields) {
+    const bool list = field->is_repeated();
+    for (int i = 0; i < CountOf(message, field); ++i) {
+      if (RuleOf(*field).path() && list) {
+        reflection.SetRepeatedString(
+            &message, field, i,
+            (folder / reflection.GetRepeatedString(message, field, i)).string());
+      } else if (RuleOf(*field).path()) {
+        reflection.SetString(&message, field,
+                             (folder / reflection.GetString(message, field)).string());
+      } else if (field->cpp_type() == FieldDescriptor::CPPTYPE_MESSAGE) {
+        Message& child = list ? *reflection.MutableRepeatedMessage(&message, field, i)
+                              : *reflection.MutableMessage(&message, field);
+        if (child.GetDescriptor() != Any::descriptor()) {
+          FF_RETURN_IF_ERROR(ResolvePaths(child, folder));
+          continue;
+        }
+        auto& any = static_cast<Any&>(child);
+        FF_ASSIGN_OR_RETURN(const Component component, Unpack(RuleOf(*field).kind(), any));
+        FF_RETURN_IF_ERROR(ResolvePaths(*component.options, folder));
+        Pack(component, any);
+      }
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace framefeed::internal

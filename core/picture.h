@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "framefeed/core/pixel_source.h"
+#include "framefeed/core/tensor.h"
+
+namespace framefeed {
+
+// The order of time, channel, height and width. An image has no T; kTHW is for one-channel masks.
+enum class Layout { kTHWC, kTCHW, kCTHW, kTHW };
+
+// An image or clip whose pixels are deferred: a source, and a recipe that edits rewrite. Nothing is
+// decoded before Render. A picture with several views (clips times crops, the crop varying faster)
+// has a leading axis for them. Copies are independent.
+class Picture {
+ public:
+  // One view per frame; most images have just one.
+  static Picture Images(std::shared_ptr<const PixelSource> source,
+                        std::vector<int64_t> frames = {0});
+  // `frames` holds `clips` equally long clips, one after another.
+  static Picture Clip(std::shared_ptr<const PixelSource> source, std::vector<int64_t> frames,
+                      int clips = 1);
+
+  Size size() const { return recipes_[0].canvas; }
+  int channels() const { return source_->channels(); }
+  DType dtype() const { return recipes_[0].dtype; }
+  Layout layout() const { return layout_; }
+  bool is_clip() const { return is_clip_; }
+  int64_t frames_per_view() const { return std::ssize(frames_) / clips_; }
+  int views() const { return clips_ * static_cast<int>(recipes_.size()); }
+  Shape shape() const;
+
+  // These edits always fold. Rectangles must lie inside size(); Crops makes a view of each, so they
+  // must be of one size.
+  void Crops(std::span<const Rect> rects);
+  void Crop(const Rect& rect) { Crops({&rect, 1}); }
+  void Flip();
+  // Each value becomes the float32 value * scale + bias.
+  void Affine(const ChannelValues& scale, const ChannelValues& bias);
+  // From uint8 levels to float32 from 0 to 1, without rounding in between.
+  void ScaleToUnitRange() { Affine({1 / 255.F, 1 / 255.F, 1 / 255.F}, {0, 0, 0}); }
+  void SetLayout(Layout layout) { layout_ = layout; }
+  // Keeps these positions of each clip.
+  void SelectFrames(std::span<const int64_t> positions);
+
+  // These change nothing and return false when the recipe cannot express them; the picture must
+  // then be rendered first (transforms/picture_edits.h does both).
+  [[nodiscard]] bool TryResize(Size size, Filter filter);
+  [[nodiscard]] bool TryPad(Size canvas, int top, int left, const ChannelValues& fill);
+
+  absl::StatusOr<Tensor> Render(const BufferPool* pool = nullptr) const;
+  // Requires room for shape() and dtype().
+  absl::Status RenderInto(std::byte* output) const;
+
+ private:
+  Picture(std::shared_ptr<const PixelSource> source, std::vector<int64_t> frames, int clips,
+          bool is_clip);
+
+  std::shared_ptr<const PixelSource> source_;
+  std::vector<int64_t> frames_;
+  int clips_;
+  bool is_clip_;
+  std::vector<PixelRecipe> recipes_;  // One per crop.
+  Layout layout_ = Layout::kTHWC;
+};
+
+}  // namespace framefeed

@@ -1,0 +1,24 @@
+#include "framefeed/core/pixel_source.h"
+
+#include "framefeed/core/limits.h"
+#include "framefeed/core/status.h"
+
+namespace framefeed {
+
+absl::Status CheckFrameSize(int64_t height, int64_t width) {
+  if (height < 1 || width < 1) {
+    return InvalidArgument("a ", width, "x", height, " picture has no pixels");
+  }
+  if (height > limits::kSide || width > limits::kSide || height * width > limits::kFramePixels) {
+    return LimitExceeded("a ", width, "x", height, " picture is beyond the limit of ",
+                         limits::kSide, " pixels a side and ", limits::kFramePixels, " in all");
+  }
+  return absl::OkStatus();
+}
+
+PixelRecipe PixelRecipe::Identity(Size size, DType dtype) {
+  const Rect whole = {0, 0, size.height, size.width};
+  return {.source = whole, .resized = size, .window = whole, .canvas = size, .dtype = dtype};
+}
+
+}  // namespace framefeed

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <span>
+
+namespace framefeed::internal {
+
+// One compiled proto's FileDescriptorSet with its comments. The build adds a static instance to
+// each generated source; together they form a list.
+struct ProtoComments {
+  explicit ProtoComments(std::span<const unsigned char> descriptor_set)
+      : bytes(descriptor_set), next(first) {
+    first = this;
+  }
+
+  static inline const ProtoComments* first = nullptr;
+  std::span<const unsigned char> bytes;
+  const ProtoComments* next;
+};
+
+}  // namespace framefeed::internal

@@ -1,0 +1,29 @@
+#include "framefeed/core/registry.h"
+
+#include "framefeed/core/component_table.h"
+#include "framefeed/core/option_rules.h"
+#include "framefeed/core/yaml_converter.h"
+
+namespace framefeed::internal {
+
+absl::StatusOr<std::shared_ptr<const void>> Create(std::string_view kind,
+                                                   const google::protobuf::Message& options) {
+  google::protobuf::Any any;
+  if (options.GetDescriptor() == google::protobuf::Any::descriptor()) {
+    any.CopyFrom(options);
+  } else {
+    any.PackFrom(options);
+  }
+  FF_ASSIGN_OR_RETURN(const Component component, Unpack(kind, any));
+  const std::string& name = component.registration.name;
+  FF_RETURN_IF_ERROR(WithContext(ApplyRules(*component.options), name));
+  return WithContext(component.registration.make(*component.options), name);
+}
+
+absl::StatusOr<std::shared_ptr<const void>> Parse(std::string_view kind, std::string_view yaml) {
+  google::protobuf::Any any;
+  FF_RETURN_IF_ERROR(ComponentFromYaml(kind, yaml, any));
+  return Create(kind, any);
+}
+
+}  // namespace framefeed::internal

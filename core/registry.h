@@ -1,0 +1,91 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "framefeed/core/status.h"
+#include "google/protobuf/message.h"
+
+namespace framefeed {
+namespace internal {
+
+struct Registration {
+  std::string kind;
+  std::string name;
+  const google::protobuf::Message* prototype = nullptr;
+  std::string overrides;  // A YAML map of defaults that differ from the message's.
+  std::function<absl::StatusOr<std::shared_ptr<const void>>(const google::protobuf::Message&)> make;
+};
+
+void Register(Registration registration);
+std::vector<std::string> RegisteredNames(std::string_view kind);
+absl::StatusOr<std::shared_ptr<const void>> Create(std::string_view kind,
+                                                   const google::protobuf::Message& options);
+absl::StatusOr<std::shared_ptr<const void>> Parse(std::string_view kind, std::string_view yaml);
+
+}  // namespace internal
+
+// The components of one interface T, such as Transform, by name. A component is in it when its
+// Bazel target is linked. Thread-safe.
+template <typename T>
+class Registry {
+ public:
+  using Result = absl::StatusOr<std::shared_ptr<const T>>;
+
+  // Adds or replaces `name`. `make` gets options that passed their rules. An alias is another name
+  // for the same `make`, with `overrides`: a YAML map of the defaults that differ.
+  template <typename Options>
+  static bool Add(std::string name, std::function<Result(const Options&)> make,
+                  std::string overrides = "") {
+    internal::Register({std::string(T::kKind), std::move(name), &Options::default_instance(),
+                        std::move(overrides),
+                        [make = std::move(make)](const google::protobuf::Message& options) {
+                          return make(static_cast<const Options&>(options));
+                        }});
+    return true;
+  }
+
+  // From a component's options message, or a google.protobuf.Any that holds one.
+  static Result Create(const google::protobuf::Message& options) {
+    return Typed(internal::Create(T::kKind, options));
+  }
+
+  // From YAML or JSON, such as "{name: Resize, size: 256}".
+  static Result Parse(std::string_view yaml) { return Typed(internal::Parse(T::kKind, yaml)); }
+
+  // Sorted.
+  static std::vector<std::string> Names() { return internal::RegisteredNames(T::kKind); }
+
+ private:
+  static Result Typed(const absl::StatusOr<std::shared_ptr<const void>>& made) {
+    if (!made.ok()) return made.status();
+    return std::static_pointer_cast<const T>(*made);
+  }
+};
+
+namespace internal {
+
+template <typename T, typename Class, typename Options>
+typename Registry<T>::Result Make(const Options& options) {
+  if constexpr (requires { Class::Create(options); }) {
+    return Class::Create(options);
+  } else {
+    return std::make_shared<const Class>(options);
+  }
+}
+
+}  // namespace internal
+}  // namespace framefeed
+
+// Registers `Class` under `name` at start-up. It is made by `Class::Create(options)` if that
+// exists, which may fail, and by its constructor otherwise. An optional last argument holds the
+// overrides of Registry::Add.
+#define FRAMEFEED_REGISTER(Interface, name, Class, Options, ...)                  \
+  [[maybe_unused]] static const bool FF_JOIN(framefeed_registered, __COUNTER__) = \
+      ::framefeed::Registry<Interface>::Add<Options>(                             \
+          name,                                                                   \
+          &::framefeed::internal::Make<Interface, Class, Options> __VA_OPT__(, ) __VA_ARGS__)

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "framefeed/core/picture.h"
+#include "framefeed/core/tensor.h"
+
+namespace framefeed {
+
+// Boxes that move with a picture.
+struct Boxes {
+  std::string picture_key;
+  std::vector<std::array<float, 4>> corners;  // x1, y1, x2, y2, half-open.
+  // Tensors and masks with a row per box, such as labels. A dropped box takes its rows along.
+  std::vector<std::string> per_box_keys;
+};
+
+// Label maps that move with a picture and are resized with the nearest filter.
+struct Masks {
+  std::string picture_key;
+  Picture pixels;  // One channel; a frame per instance or per time step.
+};
+
+// An object of the host language, passed through untouched.
+struct Opaque {
+  std::shared_ptr<void> object;
+};
+
+using Value = std::variant<int64_t, double, std::string, Tensor, Picture, Boxes, Masks, Opaque>;
+using Fields = std::map<std::string, Value, std::less<>>;
+
+// One item on its way from a dataset through the transforms.
+struct Sample {
+  Fields fields;  // Numbers, tensors and pictures are stacked in a batch; the rest become lists.
+  Fields meta;    // Never stacked.
+};
+
+}  // namespace framefeed

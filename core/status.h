@@ -1,0 +1,64 @@
+#pragma once
+
+#include <string_view>
+#include <utility>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
+
+// What each status code means in framefeed:
+//   kInvalidArgument    a bad config, list or argument
+//   kOutOfRange         an index or time outside a video or dataset
+//   kDataLoss           bytes that cannot be decoded
+//   kResourceExhausted  a limit was passed
+//   kNotFound, kPermissionDenied, kFailedPrecondition   a file cannot be opened or written
+//   kUnavailable        reading failed; the data itself may be fine
+//   kAborted            the object cannot be used any more
+//   kCancelled          the call was interrupted
+
+#define FF_RETURN_IF_ERROR(expression)                                            \
+  do {                                                                            \
+    if (absl::Status ff_status = (expression); !ff_status.ok()) return ff_status; \
+  } while (false)
+
+#define FF_JOIN_EXPANDED(a, b) a##b
+#define FF_JOIN(a, b) FF_JOIN_EXPANDED(a, b)
+
+#define FF_ASSIGN_OR_RETURN(target, ...)                                                \
+  auto FF_JOIN(ff_result, __LINE__) = (__VA_ARGS__);                                    \
+  if (!FF_JOIN(ff_result, __LINE__).ok()) return FF_JOIN(ff_result, __LINE__).status(); \
+  target = *std::move(FF_JOIN(ff_result, __LINE__))
+
+namespace framefeed {
+
+// Puts "context: " before an error's message, unless the message already starts that way.
+absl::Status WithContext(const absl::Status& status, std::string_view context);
+
+template <typename T>
+absl::StatusOr<T> WithContext(absl::StatusOr<T> result, std::string_view context) {
+  if (result.ok()) return result;
+  return WithContext(result.status(), context);
+}
+
+template <typename... Parts>
+absl::Status InvalidArgument(const Parts&... parts) {
+  return absl::InvalidArgumentError(absl::StrCat(parts...));
+}
+
+template <typename... Parts>
+absl::Status OutOfRange(const Parts&... parts) {
+  return absl::OutOfRangeError(absl::StrCat(parts...));
+}
+
+template <typename... Parts>
+absl::Status DataLoss(const Parts&... parts) {
+  return absl::DataLossError(absl::StrCat(parts...));
+}
+
+template <typename... Parts>
+absl::Status LimitExceeded(const Parts&... parts) {
+  return absl::ResourceExhaustedError(absl::StrCat(parts...));
+}
+
+}  // namespace framefeed

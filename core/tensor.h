@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "framefeed/core/buffer_pool.h"
+
+namespace framefeed {
+
+enum class DType { kUint8, kInt64, kFloat32, kFloat64 };
+
+int ElementSize(DType dtype);
+// NumPy's name, such as "float32".
+std::string_view DTypeName(DType dtype);
+
+struct Device {
+  enum class Kind { kCpu, kCuda };
+  Kind kind = Kind::kCpu;
+  int index = 0;
+};
+
+using Shape = std::vector<int64_t>;
+
+// Such as "float32 (8, 3, 16, 224, 224)".
+std::string Describe(DType dtype, const Shape& shape);
+
+// A contiguous, row-major array. Copies share the memory.
+class Tensor {
+ public:
+  // Uninitialised. Fails beyond the limit on bytes per request.
+  static absl::StatusOr<Tensor> Allocate(DType dtype, Shape shape,
+                                         const BufferPool* pool = nullptr);
+
+  // Takes over `values`. A shape must have as many elements as they do.
+  static Tensor Of(std::vector<int64_t> values, Shape shape);
+  static Tensor Of(std::vector<float> values, Shape shape);
+
+  // An empty uint8 tensor of shape (0).
+  Tensor() = default;
+  // Wraps memory, which `data` keeps alive.
+  Tensor(DType dtype, Shape shape, std::shared_ptr<void> data, Device device = {});
+
+  DType dtype() const { return dtype_; }
+  const Shape& shape() const { return shape_; }
+  Device device() const { return device_; }
+  int64_t size() const;
+  int64_t bytes() const { return size() * ElementSize(dtype_); }
+  std::byte* data() const { return static_cast<std::byte*>(data_.get()); }
+
+  // Requires that T is the dtype's type.
+  template <typename T>
+  std::span<T> values() const {
+    return {static_cast<T*>(data_.get()), static_cast<size_t>(size())};
+  }
+
+  // Views along the first axis. Require rows that exist.
+  Tensor Row(int64_t index) const;
+  Tensor Rows(int64_t first, int64_t count) const;
+
+ private:
+  DType dtype_ = DType::kUint8;
+  Shape shape_ = {0};
+  std::shared_ptr<void> data_;
+  Device device_;
+};
+
+}  // namespace framefeed

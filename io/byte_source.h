@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+
+namespace framefeed {
+
+// Bytes of a known length, read by position. There is no cursor, so one source serves several
+// threads and forked processes at once. Derive from it to read from anywhere else.
+class ByteSource {
+ public:
+  virtual ~ByteSource() = default;
+
+  // What errors call it.
+  virtual const std::string& name() const = 0;
+  virtual int64_t size() const = 0;
+
+  // Fills `buffer` from `offset` >= 0 and returns the count, which falls short only at the end.
+  virtual absl::StatusOr<int64_t> ReadAt(int64_t offset, std::span<std::byte> buffer) const = 0;
+
+  // Names the source among all others across runs, such as by its absolute path, and changes
+  // whenever its bytes do. Both are empty if it cannot be told; the source is then never cached.
+  virtual std::string identity() const { return ""; }
+  virtual std::string version() const { return ""; }
+};
+
+// `path` is only ever a path, never a pattern or a URL. It must name a regular file.
+absl::StatusOr<std::shared_ptr<const ByteSource>> OpenFile(const std::string& path);
+
+// `bytes` stay valid as long as `owner` lives.
+std::shared_ptr<const ByteSource> MemorySource(std::string name, std::string_view bytes,
+                                               std::shared_ptr<const void> owner);
+std::shared_ptr<const ByteSource> MemorySource(std::string name, std::string bytes);
+
+// A whole file, refused if longer than `limit` bytes.
+absl::StatusOr<std::string> ReadFile(const std::string& path, int64_t limit);
+
+}  // namespace framefeed

@@ -1,0 +1,64 @@
+load("@framefeed_libraries//:prefix.bzl", "PREFIX")
+load("//tools/build:defs.bzl", "ff_library")
+
+package(
+    default_testonly = True,
+    default_visibility = ["//:from_core"],
+)
+
+ff_library(name = "scratch")
+
+ff_library(
+    name = "checks",
+    srcs = [],
+    deps = [
+        ":scratch",
+        "//core:tensor",
+        "//third_party/googletest",
+    ],
+)
+
+ff_library(
+    name = "ffmpeg_command",
+    local_defines = ['FRAMEFEED_FFMPEG=\\"%s/bin/ffmpeg\\"' % PREFIX],
+    deps = [
+        ":scratch",
+        "//third_party/abseil",
+    ],
+)
+
+ff_library(
+    name = "plane_check",
+    implementation_deps = ["//decode/internal:decode_session"],
+    deps = [
+        ":ffmpeg_command",
+        "//core:random",
+    ],
+)
+
+ff_library(
+    name = "pictures",
+    srcs = [],
+    deps = [
+        ":checks",
+        "//core:registry",
+        "//transforms:picture_edits",
+        "//transforms:transform",
+    ],
+)
+
+ff_library(
+    name = "counting_source",
+    srcs = [],
+    deps = ["//io:byte_source"],
+)
+
+ff_library(
+    name = "samplers",
+    srcs = [],
+    deps = [
+        ":checks",
+        "//core:registry",
+        "//sampling:frame_sampler",
+    ],
+)
