@@ -1,0 +1,94 @@
+load("//tools/build:defs.bzl", "ff_library", "ff_test")
+
+package(default_visibility = ["//:from_kernels"])
+
+# The kernels use vectors of 128 or 256 bits, so wider and scalable targets would add only code.
+SIMD_COPTS = [
+    "-DHWY_DISABLED_TARGETS=(HWY_SCALAR|HWY_SSSE3|(HWY_AVX2-1)|HWY_ALL_SVE|HWY_RVV)",
+]
+
+ff_library(
+    name = "image_view",
+    hdrs = [
+        "image_view.h",
+        "window_view.h",
+    ],
+    deps = ["//core:picture"],
+)
+
+ff_library(
+    name = "taps",
+    deps = [":image_view"],
+)
+
+# Highway includes each of these sources once more for every target.
+ff_library(
+    name = "resample",
+    hdrs = [
+        "resample.cc",
+        "resample.h",
+    ],
+    copts = SIMD_COPTS,
+    implementation_deps = ["//third_party/highway"],
+    deps = [
+        ":image_view",
+        ":taps",
+    ],
+)
+
+ff_library(
+    name = "yuv_to_rgb",
+    hdrs = [
+        "yuv_to_rgb.cc",
+        "yuv_to_rgb.h",
+    ],
+    copts = SIMD_COPTS,
+    implementation_deps = ["//third_party/highway"],
+    deps = [":image_view"],
+)
+
+ff_library(
+    name = "renderer",
+    deps = [
+        ":resample",
+        ":yuv_to_rgb",
+    ],
+)
+
+ff_library(
+    name = "scalar_twin",
+    testonly = True,
+    deps = [":taps"],
+)
+
+ff_test(
+    name = "renderer_test",
+    copts = SIMD_COPTS,
+    deps = [
+        ":renderer",
+        ":scalar_twin",
+        "//core:random",
+        "//third_party/highway",
+        "//third_party/opencv",
+    ],
+)
+
+ff_library(
+    name = "tone_map",
+    hdrs = [
+        "tone_map.cc",
+        "tone_map.h",
+    ],
+    copts = SIMD_COPTS,
+    implementation_deps = ["//third_party/highway"],
+)
+
+ff_test(
+    name = "tone_map_test",
+    copts = SIMD_COPTS,
+    deps = [
+        ":tone_map",
+        "//core:random",
+        "//third_party/highway",
+    ],
+)

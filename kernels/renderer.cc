@@ -1,0 +1,102 @@
+#include "framefeed/kernels/renderer.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <utility>
+
+#include "framefeed/kernels/yuv_to_rgb.h"
+
+namespace framefeed::kernels {
+namespace {
+
+// Fills the canvas around the window.
+template <typename T>
+void Pad(const PixelRecipe& recipe, int channels, int step, const WindowView& canvas) {
+  for (int c = 0; c < channels; ++c) {
+    const T fill =
+        static_cast<T>(std::is_integral_v<T> ? std::round(std::clamp(recipe.fill[c], 0.F, 255.F))
+                                             : recipe.fill[c]);
+    for (int y = 0; y < recipe.canvas.height; ++y) {
+      T* const row = canvas.Row<T>(y) + c * canvas.channel_stride;
+      const bool beside = y >= recipe.top && y < recipe.top + recipe.window.height;
+      for (int x = 0; x < recipe.left; ++x) row[x * step] = fill;
+      for (int x = recipe.left + (beside ? recipe.window.width : 0); x < recipe.canvas.width; ++x) {
+        row[x * step] = fill;
+      }
+    }
+  }
+}
+
+// Copies a dense picture with kStep elements per pixel upright, in strips that fit the cache.
+template <typename T, int kStep>
+void Reorient(const T* from, Orientation turn, Size to_size, T* to, int64_t row_stride) {
+  int64_t step_x = kStep * (turn.transpose ? int64_t{to_size.height} : 1);
+  int64_t step_y = kStep * (turn.transpose ? 1 : int64_t{to_size.width});
+  if (turn.mirror_x) from += (to_size.width - 1) * std::exchange(step_x, -step_x);
+  if (turn.mirror_y) from += (to_size.height - 1) * std::exchange(step_y, -step_y);
+  const int strip = turn.transpose ? 128 : to_size.width;
+  for (int left = 0; left < to_size.width; left += strip) {
+    const int right = std::min(left + strip, to_size.width);
+    for (int64_t y = 0; y < to_size.height; ++y) {
+      const T* const source = from + y * step_y;
+      T* const row = to + y * row_stride;
+      for (int64_t x = left; x < right; ++x) {
+        std::memcpy(row + x * kStep, source + x * step_x, sizeof(T) * kStep);
+      }
+    }
+  }
+}
+
+// Where a rectangle of the upright picture lies in the stored one.
+Rect Stored(const ImageFormat& format, Rect rect) {
+  const Size upright = format.orientation.Apply(format.size);
+  if (format.orientation.mirror_x) rect.left = upright.width - rect.left - rect.width;
+  if (format.orientation.mirror_y) rect.top = upright.height - rect.top - rect.height;
+  return format.orientation.transpose ? Rect{rect.left, rect.top, rect.width, rect.height} : rect;
+}
+
+}  // namespace
+
+Renderer::Renderer(const ImageFormat& format, const PixelRecipe& recipe)
+    : format_(format), recipe_(recipe) {}
+
+void Renderer::Run(const Planes& planes, const FrameBuffer& output) {
+  recipe_.dtype == DType::kUint8 ? RunAs<uint8_t>(planes, output) : RunAs<float>(planes, output);
+}
+
+template <typename T>
+void Renderer::RunAs(const Planes& planes, const FrameBuffer& output) {
+  const int step = output.channel_stride == 1 ? format_.channels : 1;
+  WindowView view = {output.data, int64_t{recipe_.canvas.width} * step, output.channel_stride};
+  if (recipe_.pads()) Pad<T>(recipe_, format_.channels, step, view);
+  const Size size = recipe_.window.size();
+  if (size.height == 0 || size.width == 0) return;
+  view.data += (recipe_.top * view.row_stride + int64_t{recipe_.left} * step) * sizeof(T);
+
+  // The resampler mirrors by itself, and the direct conversion keeps the stored orientation.
+  const bool direct = view.interleaved() && CanConvertDirectly(format_, recipe_);
+  const Orientation& stored = format_.orientation;
+  const Orientation turn = {stored.transpose, direct && stored.mirror_x != recipe_.flip,
+                            direct && stored.mirror_y};
+  const auto render = [&](const WindowView& to) {
+    if (direct) return ConvertDirectly(format_, Stored(format_, recipe_.source), planes, to);
+    if (!resampler_) resampler_.emplace(format_, recipe_);
+    resampler_->Run(planes, to);
+  };
+  if (turn == Orientation{}) return render(view);
+
+  const int64_t area = int64_t{size.height} * size.width;
+  unturned_.resize(area * format_.channels * sizeof(T));
+  const WindowView scratch = {unturned_.data(), int64_t{turn.Apply(size).width} * step,
+                              view.interleaved() ? 1 : area};
+  render(scratch);
+  if (step == 3)
+    return Reorient<T, 3>(scratch.Row<T>(0), turn, size, view.Row<T>(0), view.row_stride);
+  for (int c = 0; c < format_.channels; ++c) {
+    Reorient<T, 1>(scratch.Row<T>(0) + c * area, turn, size,
+                   view.Row<T>(0) + c * view.channel_stride, view.row_stride);
+  }
+}
+
+}  // namespace framefeed::kernels

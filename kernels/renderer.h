@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "framefeed/core/pixel_source.h"
+#include "framefeed/kernels/image_view.h"
+#include "framefeed/kernels/resample.h"
+
+namespace framefeed::kernels {
+
+// The fused kernel: orients, crops, resizes, converts colour, flips, normalises, pads and lays out
+// pictures of one format by one recipe. Keep it for all the frames of a clip, as it holds their
+// weight tables. Not thread-safe.
+class Renderer {
+ public:
+  // Requires a recipe whose source window lies inside the upright picture.
+  Renderer(const ImageFormat& format, const PixelRecipe& recipe);
+
+  const ImageFormat& format() const { return format_; }
+
+  void Run(const Planes& planes, const FrameBuffer& output);
+
+ private:
+  template <typename T>
+  void RunAs(const Planes& planes, const FrameBuffer& output);
+
+  ImageFormat format_;
+  PixelRecipe recipe_;
+  std::optional<Resampler> resampler_;
+  std::vector<std::byte> unturned_;
+};
+
+}  // namespace framefeed::kernels

@@ -1,0 +1,77 @@
+load("//tools/build:defs.bzl", "PUBLIC", "ff_component", "ff_library", "ff_proto", "ff_test")
+
+package(default_visibility = ["//:from_sampling"])
+
+SAMPLERS = [
+    "interval",
+    "segment",
+    "strided",
+    "uniform",
+]
+
+ff_library(
+    name = "frame_sampler",
+    srcs = [],
+    visibility = PUBLIC,
+    deps = [
+        "//core:random",
+        "//core:status",
+    ],
+)
+
+ff_proto(name = "mode_proto")
+
+ff_library(name = "positions")
+
+[ff_component(
+    name = sampler,
+    proto_deps = [":mode_proto"],
+    deps = [
+        ":frame_sampler",
+        ":positions",
+    ],
+) for sampler in SAMPLERS]
+
+ff_library(
+    name = "all_samplers",
+    srcs = [],
+    hdrs = [],
+    visibility = PUBLIC,
+    deps = SAMPLERS,
+)
+
+ff_library(
+    name = "epoch_order",
+    deps = ["//core:random"],
+)
+
+ff_library(
+    name = "clip_windows",
+    deps = [
+        "//core:rational",
+        "//core:status",
+    ],
+)
+
+ff_library(
+    name = "frame_grid",
+    visibility = PUBLIC,
+    deps = ["//core:random"],
+)
+
+[ff_test(
+    name = sampler + "_test",
+    deps = [
+        sampler,
+        "//tests/support:samplers",
+    ],
+) for sampler in SAMPLERS]
+
+ff_test(
+    name = "orders_test",
+    deps = [
+        ":clip_windows",
+        ":epoch_order",
+        ":frame_grid",
+    ],
+)

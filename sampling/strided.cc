@@ -1,0 +1,48 @@
+#include <algorithm>
+#include <cmath>
+
+#include "framefeed/core/registry.h"
+#include "framefeed/sampling/frame_sampler.h"
+#include "framefeed/sampling/positions.h"
+#include "framefeed/sampling/strided.pb.h"
+
+namespace framefeed {
+namespace {
+
+class Strided final : public FrameSampler {
+ public:
+  explicit Strided(const StridedOptions& options) : options_(options) {}
+
+  int num_clips() const override { return options_.num_clips(); }
+
+  absl::StatusOr<std::vector<int64_t>> Sample(const VideoExtent& video, int clip,
+                                              Random random) const override {
+    const double step = options_.stride() * (options_.has_fps() ? video.fps / options_.fps() : 1);
+    const auto offset = [&](int k) { return std::llround(std::min(k * step, 0x1p60)); };
+    const int64_t span = offset(options_.num_frames() - 1) + 1;
+    if (span > video.frames && options_.short_video() == StridedOptions::ERROR) {
+      return OutOfRange("the clip spans ", span, " frames, but the video has ", video.frames);
+    }
+    const int64_t slack = std::max<int64_t>(video.frames - span, 0);
+    const int64_t start = options_.mode() == Sampling::RANDOM
+                              ? random.Integer(0, slack)
+                              : static_cast<int64_t>(internal::EvenStart(static_cast<double>(slack),
+                                                                         clip, num_clips()));
+    std::vector<int64_t> frames;
+    for (int k = 0; k < options_.num_frames(); ++k) {
+      const int64_t frame = start + offset(k);
+      frames.push_back(options_.short_video() == StridedOptions::LOOP
+                           ? frame % video.frames
+                           : std::min(frame, video.frames - 1));
+    }
+    return frames;
+  }
+
+ private:
+  StridedOptions options_;
+};
+
+FRAMEFEED_REGISTER(FrameSampler, "Strided", Strided, StridedOptions);
+
+}  // namespace
+}  // namespace framefeed
