@@ -1,0 +1,39 @@
+#include "framefeed/decode/clip_reader.h"
+
+#include <utility>
+
+#include "framefeed/core/limits.h"
+#include "framefeed/core/status.h"
+#include "framefeed/sampling/clip_windows.h"
+#include "framefeed/sampling/positions.h"
+
+namespace framefeed {
+
+absl::StatusOr<ClipReader> ClipReader::Create(std::shared_ptr<VideoReader> video, int num_frames,
+                                              std::string_view duration, std::string_view overlap) {
+  if (num_frames < 1 || num_frames > limits::kRequestFrames) {
+    return InvalidArgument("num_frames must be from 1 to ", limits::kRequestFrames);
+  }
+  FF_ASSIGN_OR_RETURN(const Rational length, WithContext(ParseRational(duration), "clip_duration"));
+  FF_ASSIGN_OR_RETURN(const Rational shared, WithContext(ParseRational(overlap), "overlap"));
+  FF_ASSIGN_OR_RETURN(const ClipWindows windows,
+                      ClipWindows::Create(video->size(), video->frame_rate(), length, shared));
+  ClipReader reader;
+  reader.video_ = std::move(video);
+  reader.windows_ = std::make_shared<ClipWindows>(windows);
+  reader.num_frames_ = num_frames;
+  return reader;
+}
+
+int64_t ClipReader::size() const { return windows_->size(); }
+
+absl::StatusOr<ClipReader::Clip> ClipReader::Get(int64_t clip) const {
+  if (clip < 0 || clip >= size()) return OutOfRange("there is no clip ", clip, " among ", size());
+  const TimeSpan time = {windows_->Start(clip), windows_->End(clip)};
+  std::vector<int64_t> indices =
+      internal::SpreadOverSeconds(time.start, time.end, num_frames_, video_->size(), video_->fps());
+  FF_ASSIGN_OR_RETURN(Tensor frames, video_->GetBatch(indices));
+  return Clip{std::move(frames), std::move(indices), time};
+}
+
+}  // namespace framefeed

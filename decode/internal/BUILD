@@ -1,0 +1,177 @@
+"""The parts of the readers. FFmpeg's types stay in here."""
+
+load("//tools/build:defs.bzl", "ff_library", "ff_proto", "ff_test")
+
+package(default_visibility = [
+    "//decode:__subpackages__",
+    "//tests:__subpackages__",
+])
+
+ff_library(
+    name = "ffmpeg",
+    deps = ["//third_party/ffmpeg"],
+)
+
+ff_library(
+    name = "demuxer",
+    deps = [
+        ":ffmpeg",
+        "//core:interrupt",
+        "//core:limits",
+        "//io:byte_source",
+    ],
+)
+
+ff_library(
+    name = "decoder",
+    deps = [
+        ":ffmpeg",
+        "//core:limits",
+        "//core:status",
+    ],
+)
+
+ff_library(
+    name = "nal_units",
+    hdrs = [
+        "bit_reader.h",
+        "nal_units.h",
+    ],
+)
+
+ff_library(
+    name = "packet_inspector",
+    deps = [
+        ":ffmpeg",
+        ":nal_units",
+    ],
+)
+
+ff_library(
+    name = "video_index",
+    srcs = [],
+    deps = ["//core:picture"],
+)
+
+ff_library(
+    name = "decode_plan",
+    deps = [":video_index"],
+)
+
+ff_library(
+    name = "packet_reader",
+    deps = [
+        ":demuxer",
+        ":video_index",
+    ],
+)
+
+ff_library(
+    name = "index_builder",
+    srcs = [
+        "index_from_decode.cc",
+        "index_from_packets.cc",
+        "packet_checker.cc",
+        "packet_log.cc",
+    ],
+    hdrs = [
+        "index_builder.h",
+        "packet_checker.h",
+        "packet_log.h",
+    ],
+    deps = [
+        ":decoder",
+        ":demuxer",
+        ":packet_inspector",
+        ":packet_reader",
+        ":video_index",
+    ],
+)
+
+ff_library(
+    name = "video_stream",
+    deps = [
+        ":ffmpeg",
+        "//core:limits",
+        "//kernels:image_view",
+    ],
+)
+
+ff_library(
+    name = "video_file",
+    deps = [
+        ":index_builder",
+        ":video_stream",
+        "//core:rational",
+    ],
+)
+
+ff_library(
+    name = "frame_tracker",
+    deps = [
+        ":decoder",
+        ":video_index",
+    ],
+)
+
+ff_library(
+    name = "decode_session",
+    deps = [
+        ":decode_plan",
+        ":frame_tracker",
+        ":packet_inspector",
+        ":packet_reader",
+        ":video_file",
+    ],
+)
+
+ff_library(
+    name = "frame_converter",
+    deps = [
+        ":video_file",
+        "//kernels:renderer",
+        "//kernels:tone_map",
+    ],
+)
+
+ff_proto(name = "saved_index_proto")
+
+ff_library(
+    name = "saved_index",
+    implementation_deps = [
+        ":ffmpeg",
+        ":saved_index_proto",
+    ],
+    deps = [":video_index"],
+)
+
+ff_library(
+    name = "video_pixels",
+    deps = [
+        ":decode_session",
+        ":frame_converter",
+        "//core:per_process",
+    ],
+)
+
+ff_library(
+    name = "audio_stream",
+    deps = [
+        ":decoder",
+        ":demuxer",
+    ],
+)
+
+ff_library(
+    name = "audio_resampler",
+    deps = [
+        ":ffmpeg",
+        "//core:limits",
+        "//core:status",
+    ],
+)
+
+ff_test(
+    name = "decode_plan_test",
+    deps = [":decode_plan"],
+)

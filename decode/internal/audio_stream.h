@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <utility>
+
+#include "absl/status/statusor.h"
+#include "framefeed/decode/internal/decoder.h"
+#include "framefeed/decode/internal/demuxer.h"
+
+namespace framefeed::internal {
+
+// The decoded frames of a file's best audio stream.
+class AudioStream {
+ public:
+  static constexpr std::string_view kNoAudio = "it has no audio stream";
+
+  // With `probe`, the other streams' start times are known too.
+  static absl::StatusOr<AudioStream> Open(std::shared_ptr<const ByteSource> source, bool probe);
+
+  const AVFormatContext& format() const { return demuxer_->format(); }
+  // Seconds per timestamp unit.
+  double tick() const { return av_q2d(demuxer_->stream().time_base); }
+
+  // Goes to a point near a time on the file's clock.
+  bool Seek(double seconds);
+  // Null at the end. The frame is valid until the next call.
+  absl::StatusOr<AVFrame*> Next();
+  std::optional<double> TimeOf(const AVFrame& frame) const;
+
+ private:
+  AudioStream(std::unique_ptr<Demuxer> demuxer, Decoder decoder)
+      : demuxer_(std::move(demuxer)), decoder_(std::move(decoder)) {}
+
+  std::unique_ptr<Demuxer> demuxer_;
+  Decoder decoder_;
+  PacketPtr packet_{av_packet_alloc()};
+  FramePtr frame_{av_frame_alloc()};
+  bool gave_frame_ = false;
+};
+
+}  // namespace framefeed::internal

@@ -1,0 +1,185 @@
+#include "framefeed/decode/internal/decode_session.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "framefeed/core/interrupt.h"
+#include "framefeed/core/status.h"
+
+namespace framefeed::internal {
+
+DecodeSession::DecodeSession(std::shared_ptr<const ByteSource> source,
+                             std::shared_ptr<const VideoFile> file,
+                             std::unique_ptr<Demuxer> demuxer, int threads, bool skip_unwanted)
+    : file_(std::move(file)),
+      index_(file_->index),
+      threads_(threads),
+      skip_unwanted_(skip_unwanted),
+      packets_(std::move(source), index_, file_->stream.number, std::move(demuxer)),
+      inspector_(*file_->stream.codec),
+      tracker_(index_) {}
+
+absl::StatusOr<std::vector<int64_t>> DecodeSession::Decode(std::span<const int64_t> frames,
+                                                           bool sequential, const Sink& sink) {
+  std::vector<int64_t> pending(frames.begin(), frames.end());
+  std::vector<int64_t> lost;
+  failed_seeks_ = 0;
+  failed_ahead_ = false;
+  while (true) {
+    std::erase_if(pending, [&](int64_t frame) {
+      if (KnownLost(frame)) lost.push_back(frame);
+      return !lost.empty() && lost.back() == frame;
+    });
+    if (pending.empty()) break;
+    // Draining ends the work at the last wanted packet, but forces the next request to seek. So the
+    // decoder stays open only once a request has followed on from the one before.
+    std::vector<DecodeRun> plan = PlanDecode(index_, lessons_, pending, position_);
+    sequential = (sequential || !plan[0].seek) && !failed_ahead_;
+    if (drained_ && !plan[0].seek) plan = PlanDecode(index_, lessons_, pending, std::nullopt);
+    size_t done = 0;
+    for (const DecodeRun& run : plan) {
+      const absl::StatusOr<bool> went_well =
+          Execute(run, sequential && &run == &plan.back(), sink, done);
+      if (went_well.ok() && *went_well) continue;
+      position_.reset();
+      decoder_.reset();
+      FF_RETURN_IF_ERROR(went_well.status());
+      break;
+    }
+    pending.erase(pending.begin(), pending.begin() + static_cast<int64_t>(done));
+  }
+  std::ranges::sort(lost);
+  return lost;
+}
+
+absl::StatusOr<bool> DecodeSession::Execute(const DecodeRun& run, bool stay_open, const Sink& sink,
+                                            size_t& done) {
+  last_needed_packet_ = run.last_packet;
+  if (run.seek) {
+    position_ = {.start_packet = run.first_packet, .next_packet = run.first_packet};
+    FF_ASSIGN_OR_RETURN(const bool started, Feed(run, /*first=*/true));
+    if (!started) return false;
+  }
+  const int64_t last_packet = stay_open ? std::ssize(index_.packets) - 1 : run.last_packet;
+  for (auto wanted = run.frames.begin(); wanted != run.frames.end();) {
+    FF_RETURN_IF_ERROR(CheckInterrupt());
+    const FrameTracker::State state = tracker_.Advance(*wanted);
+    if (state == FrameTracker::State::kReady) {
+      FF_RETURN_IF_ERROR(sink(*wanted, tracker_.front()));
+      position_->next_frame = *wanted++;
+      ++done;
+      continue;
+    }
+    FramePtr frame(av_frame_alloc());
+    const Decoder::Output output =
+        state == FrameTracker::State::kWrong ? Decoder::Output::kEnd : decoder_->Receive(*frame);
+    std::optional<int32_t> damaged;
+    switch (output) {
+      case Decoder::Output::kFrame:
+        damaged = tracker_.Add(std::move(frame));
+        break;
+      case Decoder::Output::kError:
+        if (tracker_.Expects(position_->next_packet - 1)) damaged = position_->next_packet - 1;
+        break;
+      case Decoder::Output::kEnd:
+        LearnOfMissingFrame(*wanted);
+        return false;
+      case Decoder::Output::kNeedsInput:
+        if (position_->next_packet > last_packet) {
+          decoder_->Drain();
+          drained_ = position_->next_packet < std::ssize(index_.packets);
+          break;
+        }
+        FF_ASSIGN_OR_RETURN(const bool fed, Feed(run, /*first=*/false));
+        if (!fed) return false;
+    }
+    if (damaged) {
+      // Damage that is already known can only be met again by decoding what depends on it.
+      lessons_.damaged_packets.contains(*damaged) ? LearnOfMissingFrame(*wanted)
+                                                  : LearnOfDamage(*damaged);
+      return false;
+    }
+  }
+  return true;
+}
+
+absl::StatusOr<bool> DecodeSession::Feed(const DecodeRun& run, bool first) {
+  const int32_t number = position_->next_packet++;
+  FF_ASSIGN_OR_RETURN(const bool whole, packets_.Read(number, *packet_));
+  const PacketFacts facts = inspector_.Inspect(BytesOf(*packet_));
+  // A table's key flags are believed only until the packet is seen.
+  if (index_.method == VideoIndex::Method::kTable && number > 0 && whole && !facts.malformed &&
+      facts.entry == PacketFacts::Entry::kNo &&
+      std::ranges::binary_search(index_.entries, number, {}, &VideoIndex::Entry::packet)) {
+    lessons_.entry_good_from[number] = INT64_MAX;
+    if (first) return false;
+  }
+  if (first) FF_RETURN_IF_ERROR(ResetDecoder(number, facts));
+  if (lessons_.damaged_packets.contains(number)) return true;
+  if (facts.disposable && skip_unwanted_ && run.Skips(index_.packets[number])) return true;
+
+  if (facts.disposable && lessons_.careful) disposable_sent_.insert(number);
+  decoder_saw_headers_ = decoder_saw_headers_ || facts.headers != 0;
+  // Hidden frames must come out too, or damage in them would go unseen.
+  packet_->flags &= ~AV_PKT_FLAG_DISCARD;
+  ++packets_decoded_;
+  tracker_.Sent(number);
+  if ((whole && decoder_->Send(*packet_, number)) || !tracker_.Expects(number)) return true;
+  LearnOfDamage(number);
+  return false;
+}
+
+absl::Status DecodeSession::ResetDecoder(int32_t start_packet, const PacketFacts& facts) {
+  drained_ = false;
+  disposable_sent_.clear();
+  tracker_.Restart(start_packet, /*by_definition=*/start_packet == 0 && lessons_.careful);
+  // A flush keeps parameter sets that came with packets, and those may not suit this entry.
+  const bool stale_headers = decoder_saw_headers_ && !facts.has_sequence_header;
+  if (decoder_ && !stale_headers && !lessons_.careful) {
+    decoder_->Flush();
+    return absl::OkStatus();
+  }
+  decoder_.reset();
+  decoder_saw_headers_ = false;
+  FF_ASSIGN_OR_RETURN(decoder_, Decoder::Open(*file_->stream.codec, file_->stream.time_base,
+                                              lessons_.careful ? 1 : threads_, index_.x264_build));
+  return absl::OkStatus();
+}
+
+// Packets sent only to push frames out must not cost those frames, so the run is repeated without.
+bool DecodeSession::BlameReadingAhead() {
+  const bool ahead = position_->next_packet - 1 > last_needed_packet_;
+  failed_ahead_ = failed_ahead_ || ahead;
+  return ahead;
+}
+
+// Threads and skipping blur which packet is at fault, so only careful decoding convicts one.
+void DecodeSession::LearnOfDamage(int32_t packet) {
+  if (!BlameReadingAhead() && std::exchange(lessons_.careful, true)) {
+    lessons_.damaged_packets[packet] = !disposable_sent_.contains(packet);
+  }
+}
+
+void DecodeSession::LearnOfMissingFrame(int64_t frame) {
+  if (BlameReadingAhead()) return;
+  const VideoIndex::Entry* entry = &EntryFor(index_, lessons_, frame);
+  if (index_.method == VideoIndex::Method::kDecode && entry->packet > 0) {
+    // Going back twice as far each time bounds the work when no entry is clean.
+    for (int64_t left = int64_t{1} << std::min(failed_seeks_++, 30); left > 0 && entry->packet > 0;
+         --left) {
+      lessons_.entry_good_from[entry->packet] = frame + 1;
+      entry = &EntryFor(index_, lessons_, frame);
+    }
+  } else if (const auto packet = tracker_.FirstAwaited();
+             packet && !lessons_.damaged_packets.contains(*packet)) {
+    LearnOfDamage(*packet);
+  } else if (std::exchange(lessons_.careful, true)) {
+    lessons_.lost_frames.insert(frame);
+  } else {
+    // The entries may have been blamed for what skipping or threads did.
+    std::erase_if(lessons_.entry_good_from,
+                  [](const auto& item) { return item.second != INT64_MAX; });
+  }
+}
+
+}  // namespace framefeed::internal

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "framefeed/decode/internal/decode_plan.h"
+#include "framefeed/decode/internal/decoder.h"
+#include "framefeed/decode/internal/frame_tracker.h"
+#include "framefeed/decode/internal/packet_inspector.h"
+#include "framefeed/decode/internal/packet_reader.h"
+#include "framefeed/decode/internal/video_file.h"
+
+namespace framefeed::internal {
+
+// Carries out decode plans. When one goes wrong it records the lesson and plans again, so every
+// frame ends up either right or lost. This is a reader's disposable state; not thread-safe.
+class DecodeSession {
+ public:
+  using Sink = std::function<absl::Status(int64_t frame, const AVFrame& pixels)>;
+
+  // `demuxer` may be null.
+  DecodeSession(std::shared_ptr<const ByteSource> source, std::shared_ptr<const VideoFile> file,
+                std::unique_ptr<Demuxer> demuxer, int threads, bool skip_unwanted);
+
+  // Passes each of `frames`, which must be ascending and distinct, to `sink`, except for the lost
+  // ones, which it returns. `sequential` says that the next request will follow on from this one.
+  absl::StatusOr<std::vector<int64_t>> Decode(std::span<const int64_t> frames, bool sequential,
+                                              const Sink& sink);
+
+  bool KnownLost(int64_t frame) const { return IsLost(file_->index, lessons_, frame); }
+  int64_t packets_decoded() const { return packets_decoded_; }
+
+ private:
+  // These return false after learning a lesson.
+  absl::StatusOr<bool> Execute(const DecodeRun& run, bool stay_open, const Sink& sink,
+                               size_t& done);
+  absl::StatusOr<bool> Feed(const DecodeRun& run, bool first);
+
+  absl::Status ResetDecoder(int32_t start_packet, const PacketFacts& facts);
+  bool BlameReadingAhead();
+  void LearnOfDamage(int32_t packet);
+  void LearnOfMissingFrame(int64_t frame);
+
+  std::shared_ptr<const VideoFile> file_;
+  const VideoIndex& index_;
+  int threads_;
+  bool skip_unwanted_;
+  PacketReader packets_;
+  PacketInspector inspector_;
+  FrameTracker tracker_;
+  PacketPtr packet_{av_packet_alloc()};
+  std::optional<Decoder> decoder_;
+  bool decoder_saw_headers_ = false;
+  std::optional<DecodePosition> position_;
+  bool drained_ = false;  // Before the end. The position then only hints at how it is being used.
+  std::set<int32_t> disposable_sent_;
+  Lessons lessons_;
+  int32_t last_needed_packet_ = 0;  // Of the present run.
+  int failed_seeks_ = 0;            // In the present request, as is the next.
+  bool failed_ahead_ = false;
+  int64_t packets_decoded_ = 0;
+};
+
+}  // namespace framefeed::internal

@@ -1,0 +1,187 @@
+#include "framefeed/decode/internal/demuxer.h"
+
+#include <algorithm>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "framefeed/core/interrupt.h"
+#include "framefeed/core/limits.h"
+#include "framefeed/core/status.h"
+
+namespace framefeed::internal {
+namespace {
+
+constexpr int kBufferBytes = 32 << 10;
+
+int RefuseToOpen(AVFormatContext*, AVIOContext**, const char*, int, AVDictionary**) {
+  return AVERROR(EPERM);
+}
+
+bool IsMp4(const AVInputFormat& container) { return &container == av_find_input_format("mov"); }
+
+bool HeaderIsEnough(const AVFormatContext& format, AVMediaType type) {
+  if (format.ctx_flags & AVFMTCTX_NOHEADER) return false;
+  return std::none_of(format.streams, format.streams + format.nb_streams, [&](const AVStream* s) {
+    const AVCodecParameters& codec = *s->codecpar;
+    if (codec.codec_type != type || (s->disposition & AV_DISPOSITION_ATTACHED_PIC)) return false;
+    return codec.codec_id == AV_CODEC_ID_NONE || (codec.width <= 0 && codec.sample_rate <= 0);
+  });
+}
+
+}  // namespace
+
+Demuxer::Demuxer(std::shared_ptr<const ByteSource> source, AVMediaType type)
+    : source_(std::move(source)), type_(type) {}
+
+Demuxer::~Demuxer() { Close(); }
+
+void Demuxer::Close() {
+  avformat_close_input(&format_);
+  if (io_ != nullptr) av_freep(&io_->buffer);
+  avio_context_free(&io_);
+}
+
+absl::StatusOr<std::unique_ptr<Demuxer>> Demuxer::Open(std::shared_ptr<const ByteSource> source,
+                                                       AVMediaType type) {
+  QuietenFfmpeg();
+  if (source->size() == 0) return DataLoss("the file is empty");
+  std::unique_ptr<Demuxer> demuxer(new Demuxer(std::move(source), type));
+  FF_RETURN_IF_ERROR(demuxer->ReadHeader());
+  if (!HeaderIsEnough(demuxer->format(), type)) FF_RETURN_IF_ERROR(demuxer->Probe());
+  return demuxer;
+}
+
+absl::Status Demuxer::ReadHeader() {
+  position_ = 0;
+  next_row_ = 0;
+  read_failure_ = absl::OkStatus();
+  io_ = avio_alloc_context(static_cast<uint8_t*>(av_malloc(kBufferBytes)), kBufferBytes, 0, this,
+                           ReadBytes, nullptr, SeekBytes);
+  // No file name is passed on, so the content alone decides the format.
+  const AVInputFormat* container = nullptr;
+  const int score = av_probe_input_buffer2(io_, &container, "", nullptr, 0, 0);
+  FF_RETURN_IF_ERROR(read_failure_);
+  if (score < 0) return DataLoss("not a video or audio file: its format is not recognised");
+  has_table_ = IsMp4(*container);
+
+  format_ = avformat_alloc_context();
+  format_->pb = io_;
+  format_->io_open = RefuseToOpen;
+  format_->protocol_whitelist = av_strdup("none");
+  if (has_table_ && type_ == AVMEDIA_TYPE_VIDEO) {
+    format_->flags |= AVFMT_FLAG_NOPARSE | AVFMT_FLAG_NOFILLIN;
+  }
+  const int error = avformat_open_input(&format_, "", container, nullptr);
+  FF_RETURN_IF_ERROR(read_failure_);
+  if (error >= 0) return absl::OkStatus();
+  if (has_table_) {
+    return DataLoss("the MP4 header (moov) is missing or damaged; the file may be cut short");
+  }
+  return DataLoss("cannot be read as ", container->name, ": ", ErrorText(error));
+}
+
+absl::Status Demuxer::Probe() {
+  if (std::exchange(probed_, true)) return absl::OkStatus();
+  std::vector<AVDictionary*> options(format_->nb_streams);
+  for (AVDictionary*& entry : options)
+    av_dict_set_int(&entry, "max_pixels", limits::kFramePixels, 0);
+  // It also fails over streams that are of no interest; a failure that matters shows in decoding.
+  avformat_find_stream_info(format_, options.empty() ? nullptr : options.data());
+  for (AVDictionary*& entry : options) av_dict_free(&entry);
+  return read_failure_;
+}
+
+absl::Status Demuxer::Select(int stream) {
+  if (stream >= static_cast<int>(format_->nb_streams)) return DataLoss("it changed while open");
+  stream_ = stream;
+  for (int i = 0; i < static_cast<int>(format_->nb_streams); ++i) {
+    format_->streams[i]->discard = i == stream ? AVDISCARD_DEFAULT : AVDISCARD_ALL;
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<bool> Demuxer::Read(AVPacket& packet) {
+  untouched_ = false;
+  for (int retries = 0; retries < 1000;) {
+    FF_RETURN_IF_ERROR(CheckInterrupt());
+    av_packet_unref(&packet);
+    const int error = av_read_frame(format_, &packet);
+    FF_RETURN_IF_ERROR(read_failure_);
+    if (error == AVERROR(EAGAIN)) {
+      ++retries;
+    } else if (error < 0) {
+      break;
+    } else if (packet.stream_index == stream_ && packet.size > 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
+absl::StatusOr<bool> Demuxer::ReadTableRow(AVPacket& packet) {
+  // FFmpeg gives out presentation times only with packets. Unbuffered, it asks for exactly each
+  // packet's bytes, and ReadBytes pretends to deliver them.
+  io_->direct = 1;
+  skipping_payload_ = true;
+  const absl::StatusOr<bool> more = Read(packet);
+  skipping_payload_ = false;
+  io_->direct = 0;
+  return more;
+}
+
+bool Demuxer::SeekToTimestamp(int64_t timestamp) {
+  untouched_ = false;
+  return timestamp != AV_NOPTS_VALUE &&
+         av_seek_frame(format_, stream_, timestamp, AVSEEK_FLAG_BACKWARD) >= 0;
+}
+
+bool Demuxer::SeekToByte(int64_t position) {
+  untouched_ = false;
+  return position >= 0 && av_seek_frame(format_, stream_, position, AVSEEK_FLAG_BYTE) >= 0;
+}
+
+absl::Status Demuxer::Rewind() {
+  if (untouched_) return absl::OkStatus();
+  Close();
+  FF_RETURN_IF_ERROR(ReadHeader());
+  if (std::exchange(probed_, false)) FF_RETURN_IF_ERROR(Probe());
+  untouched_ = true;
+  return Select(stream_);
+}
+
+int Demuxer::ReadBytes(void* opaque, uint8_t* buffer, int size) {
+  Demuxer& self = *static_cast<Demuxer*>(opaque);
+  if (self.skipping_payload_) {
+    // Any other read is for a fragment's header, and is real.
+    const AVIndexEntry* row = nullptr;
+    while ((row = avformat_index_get_entry(&self.stream(), self.next_row_)) && row->size == 0) {
+      ++self.next_row_;
+    }
+    if (row != nullptr && row->pos == self.position_ && row->size == size) {
+      ++self.next_row_;
+      self.position_ += size;
+      return size;
+    }
+  }
+  absl::StatusOr<int64_t> count =
+      self.source_->ReadAt(self.position_, std::as_writable_bytes(std::span(buffer, size)));
+  self.read_failure_.Update(count.status());
+  self.read_failure_.Update(CheckInterrupt());
+  if (!self.read_failure_.ok()) return AVERROR_EXIT;
+  self.position_ += *count;
+  return *count > 0 ? static_cast<int>(*count) : AVERROR_EOF;
+}
+
+int64_t Demuxer::SeekBytes(void* opaque, int64_t offset, int whence) {
+  Demuxer& self = *static_cast<Demuxer*>(opaque);
+  whence &= ~AVSEEK_FORCE;
+  if (whence == AVSEEK_SIZE) return self.source_->size();
+  const int64_t base = whence == SEEK_END   ? self.source_->size()
+                       : whence == SEEK_CUR ? self.position_
+                                            : 0;
+  if (offset < -base || offset > (int64_t{1} << 61)) return AVERROR(EINVAL);
+  return self.position_ = base + offset;
+}
+
+}  // namespace framefeed::internal

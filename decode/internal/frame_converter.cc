@@ -1,0 +1,150 @@
+#include "framefeed/decode/internal/frame_converter.h"
+
+#include <optional>
+
+#include "framefeed/core/status.h"
+#include "framefeed/kernels/tone_map.h"
+
+extern "C" {
+#include <libavutil/csp.h>
+#include <libavutil/pixdesc.h>
+}
+
+namespace framefeed::internal {
+namespace {
+
+using kernels::ImageFormat;
+using kernels::SampleType;
+
+// Enough for the crops of one clip.
+constexpr size_t kRenderersKept = 16;
+
+const AVPixFmtDescriptor& LayoutOf(const AVFrame& frame) {
+  return *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format));
+}
+
+bool IsUntagged(AVColorSpace matrix) {
+  return matrix == AVCOL_SPC_UNSPECIFIED || matrix == AVCOL_SPC_RESERVED || matrix == AVCOL_SPC_RGB;
+}
+
+bool IsPlanarYuv(const AVPixFmtDescriptor& layout) {
+  if ((layout.flags & ~AV_PIX_FMT_FLAG_ALPHA) != AV_PIX_FMT_FLAG_PLANAR) return false;
+  for (int c = 0; c < 3; ++c) {
+    const AVComponentDescriptor& component = layout.comp[c];
+    if (component.plane != c || component.shift != 0 || component.depth < 8) return false;
+  }
+  return true;
+}
+
+// Nothing unless the kernel takes the frame as it is.
+std::optional<ImageFormat> KernelFormat(const AVFrame& frame) {
+  ImageFormat format = {.size = {frame.height, frame.width}};
+  if (frame.format == AV_PIX_FMT_RGB24 || frame.format == AV_PIX_FMT_RGB48) {
+    format.packed = true;
+    if (frame.format == AV_PIX_FMT_RGB24) return format;
+    format.type = SampleType::kUint16;
+    for (int c = 0; c < 3; ++c) format.color.gain[c][c] = 255.F / 65535;
+    return format;
+  }
+  const AVPixFmtDescriptor& layout = LayoutOf(frame);
+  const AVColorSpace matrix = IsUntagged(frame.colorspace) ? AVCOL_SPC_BT470BG : frame.colorspace;
+  const AVLumaCoefficients* luma = av_csp_luma_coeffs_from_avcsp(matrix);
+  if (!IsPlanarYuv(layout) || luma == nullptr || matrix == AVCOL_SPC_YCGCO) return std::nullopt;
+
+  const int bits = layout.comp[0].depth;
+  const bool full_range =
+      frame.color_range == AVCOL_RANGE_JPEG || std::string_view(layout.name).starts_with("yuvj");
+  format.type = bits > 8 ? SampleType::kUint16 : SampleType::kUint8;
+  format.color =
+      kernels::ColorMatrix::FromYuv(av_q2d(luma->cr), av_q2d(luma->cb), bits, full_range);
+  // Centred whatever the tag says, as FFmpeg and the readers built on it take it.
+  const auto centred = [](int shift) {
+    return kernels::ChromaAxis{shift, static_cast<float>((1 << shift) - 1) / 2};
+  };
+  format.chroma_x = centred(layout.log2_chroma_w);
+  format.chroma_y = centred(layout.log2_chroma_h);
+  return format;
+}
+
+}  // namespace
+
+absl::Status FrameConverter::Render(const AVFrame& frame, std::span<const FrameTarget> targets) {
+  const FramePtr visible(av_frame_clone(&frame));
+  if (const auto& crop = file_.stream.crop; crop != std::array<int, 4>{}) {
+    visible->crop_top = crop[0];
+    visible->crop_bottom = crop[1];
+    visible->crop_left = crop[2];
+    visible->crop_right = crop[3];
+    av_frame_apply_cropping(visible.get(), AV_FRAME_CROP_UNALIGNED);
+  }
+  const AVFrame* input = visible.get();
+  std::optional<ImageFormat> format = KernelFormat(*input);
+  if (!format || format->size != file_.visible_size) {
+    FF_RETURN_IF_ERROR(ConvertToRgb(*visible));
+    input = rgb_.get();
+    format = KernelFormat(*input);
+  }
+  kernels::Planes planes;
+  for (int c = 0; c < 3; ++c) {
+    planes[c] = {reinterpret_cast<const std::byte*>(input->data[c]), input->linesize[c]};
+  }
+  if (tone_map_ &&
+      (frame.color_trc == AVCOL_TRC_SMPTE2084 || frame.color_trc == AVCOL_TRC_ARIB_STD_B67)) {
+    ToneMap(frame, *format, planes);
+  }
+  format->orientation = file_.stream.orientation;
+  for (const FrameTarget& target : targets) {
+    RendererFor(*format, *target.recipe).Run(planes, target.buffer);
+  }
+  return absl::OkStatus();
+}
+
+void FrameConverter::ToneMap(const AVFrame& frame, ImageFormat& format, kernels::Planes& planes) {
+  const int64_t stride = (int64_t{format.size.height} * format.size.width + 7) / 8 * 8;
+  mapped_.resize(3 * stride);
+  auto* const bytes = reinterpret_cast<std::byte*>(mapped_.data());
+  RendererFor(format, PixelRecipe::Identity(format.size, DType::kFloat32))
+      .Run(planes, {bytes, stride});
+  const bool pq = frame.color_trc == AVCOL_TRC_SMPTE2084;
+  kernels::ToneMap(pq ? kernels::HdrTransfer::kPq : kernels::HdrTransfer::kHlg,
+                   /*from_bt2020=*/frame.color_primaries != AVCOL_PRI_BT709, mapped_.data(),
+                   stride);
+  format = {.size = format.size, .type = SampleType::kFloat32};
+  for (int c = 0; c < 3; ++c) planes[c] = {bytes + 4 * stride * c, int64_t{4} * format.size.width};
+}
+
+absl::Status FrameConverter::ConvertToRgb(AVFrame& frame) {
+  if (!scaler_) {
+    scaler_.reset(sws_alloc_context());
+    scaler_->flags = SWS_BILINEAR | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT;
+  }
+  frame.flags &= ~AV_FRAME_FLAG_INTERLACED;
+  if (IsUntagged(frame.colorspace)) frame.colorspace = AVCOL_SPC_UNSPECIFIED;
+  frame.color_trc = AVCOL_TRC_UNSPECIFIED;
+  frame.color_primaries = AVCOL_PRI_UNSPECIFIED;
+  const AVPixelFormat wanted =
+      LayoutOf(frame).comp[0].depth > 8 ? AV_PIX_FMT_RGB48 : AV_PIX_FMT_RGB24;
+  if (rgb_->format != wanted) {
+    av_frame_unref(rgb_.get());
+    rgb_->format = wanted;
+    rgb_->height = file_.visible_size.height;
+    rgb_->width = file_.visible_size.width;
+  }
+  const int error = sws_scale_frame(scaler_.get(), rgb_.get(), &frame);
+  if (error >= 0) return absl::OkStatus();
+  const char* const matrix = av_color_space_name(frame.colorspace);
+  return DataLoss("cannot convert ", LayoutOf(frame).name, " with the colour matrix ",
+                  matrix ? matrix : "unknown", " to RGB: ", ErrorText(error));
+}
+
+kernels::Renderer& FrameConverter::RendererFor(const ImageFormat& format,
+                                               const PixelRecipe& recipe) {
+  for (Kept& kept : renderers_) {
+    if (kept.recipe == recipe && kept.renderer.format() == format) return kept.renderer;
+  }
+  if (renderers_.size() == kRenderersKept) renderers_.erase(renderers_.begin());
+  renderers_.push_back({recipe, kernels::Renderer(format, recipe)});
+  return renderers_.back().renderer;
+}
+
+}  // namespace framefeed::internal

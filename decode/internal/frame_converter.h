@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "framefeed/decode/internal/video_file.h"
+#include "framefeed/kernels/renderer.h"
+
+extern "C" {
+#include <libswscale/swscale.h>
+}
+
+namespace framefeed::internal {
+
+// Renders decoded frames with the fused kernel. What the kernel does not take (other pixel formats,
+// a change of size) goes through swscale first. Not thread-safe.
+class FrameConverter {
+ public:
+  // `file` must outlive it.
+  FrameConverter(const VideoFile& file, bool tone_map) : file_(file), tone_map_(tone_map) {}
+
+  absl::Status Render(const AVFrame& frame, std::span<const FrameTarget> targets);
+
+ private:
+  struct Kept {
+    PixelRecipe recipe;
+    kernels::Renderer renderer;
+  };
+
+  absl::Status ConvertToRgb(AVFrame& frame);
+  // Points `format` and `planes` at the result.
+  void ToneMap(const AVFrame& frame, kernels::ImageFormat& format, kernels::Planes& planes);
+  kernels::Renderer& RendererFor(const kernels::ImageFormat& format, const PixelRecipe& recipe);
+
+  const VideoFile& file_;
+  bool tone_map_;
+  Handle<SwsContext, sws_free_context> scaler_;
+  FramePtr rgb_{av_frame_alloc()};
+  std::vector<float> mapped_;
+  std::vector<Kept> renderers_;
+};
+
+}  // namespace framefeed::internal

@@ -1,0 +1,146 @@
+#include <algorithm>
+#include <utility>
+
+#include "framefeed/core/status.h"
+#include "framefeed/decode/internal/decoder.h"
+#include "framefeed/decode/internal/index_builder.h"
+#include "framefeed/decode/internal/packet_checker.h"
+#include "framefeed/decode/internal/packet_log.h"
+#include "framefeed/decode/internal/packet_reader.h"
+
+namespace framefeed::internal {
+namespace {
+
+using MaybeIndex = absl::StatusOr<std::optional<VideoIndex>>;
+
+// Enough to see whole groups of reordered pictures.
+constexpr int32_t kPacketsChecked = 12;
+
+// Zero if the packet does not decode.
+Size SizeByDecoding(const AVStream& stream, AVPacket& first_packet) {
+  absl::StatusOr<Decoder> decoder = Decoder::Open(*stream.codecpar, stream.time_base, 1);
+  if (!decoder.ok() || !decoder->Send(first_packet, 0)) return {};
+  decoder->Drain();
+  const FramePtr frame(av_frame_alloc());
+  if (decoder->Receive(*frame) != Decoder::Output::kFrame) return {};
+  return {frame->height, frame->width};
+}
+
+// Whether the packet is trusted; the first one also gives the index its size.
+bool CheckPacket(const Demuxer& demuxer, PacketChecker& checker, AVPacket& packet, int32_t number,
+                 PacketLog& log) {
+  const PacketChecker::Verdict verdict = checker.Check(packet);
+  if (!verdict.trusted) return false;
+  PacketLog::Row& row = log.rows[number];
+  row.shown = row.shown && verdict.shows_frame;
+  row.is_entry = row.is_entry && verdict.is_entry;
+  if (number > 0) return true;
+  const Size size = checker.coded_size();
+  log.index.coded_size = size.width > 0 ? size : SizeByDecoding(demuxer.stream(), packet);
+  log.index.x264_build = checker.x264_build();
+  return log.index.coded_size.width > 0;
+}
+
+// Makes a frame of each shown packet, in order of time.
+bool SortIntoFrames(PacketLog& log) {
+  std::vector<VideoIndex::Frame>& frames = log.index.frames;
+  for (int32_t i = 0; i < std::ssize(log.rows); ++i) {
+    const PacketLog::Row& row = log.rows[i];
+    if (!row.shown) continue;
+    // Pictures that lead the first key frame may or may not decode.
+    if (row.pts == AV_NOPTS_VALUE || row.pts < log.rows[0].pts) return false;
+    frames.push_back({.time = row.pts, .duration = row.duration, .packet = i});
+    const auto held_back =
+        std::count_if(frames.end() - std::min<int64_t>(std::ssize(frames), 17), frames.end(),
+                      [&](const VideoIndex::Frame& earlier) { return earlier.time > row.pts; });
+    log.index.reorder_depth = std::max(log.index.reorder_depth, static_cast<int>(held_back));
+  }
+  std::ranges::sort(frames, {}, &VideoIndex::Frame::time);
+  return !frames.empty() &&
+         std::ranges::adjacent_find(frames, {}, &VideoIndex::Frame::time) == frames.end();
+}
+
+// Keeps as many frames as have a packet that starts within the file. Their numbers stay those of
+// the whole video, so the last few may be lost.
+bool DropFramesPastTheEnd(VideoIndex& index, int64_t file_size) {
+  index.frames.resize(std::ranges::count_if(index.frames, [&](const VideoIndex::Frame& frame) {
+    return index.packets[frame.packet].position < file_size;
+  }));
+  return !index.frames.empty();
+}
+
+// Checks the first packets as a scan would, and the second key packet.
+absl::StatusOr<bool> SpotCheck(const Demuxer& demuxer, PacketChecker& checker, PacketLog& log) {
+  const PacketPtr packet(av_packet_alloc());
+  const auto count = static_cast<int32_t>(log.rows.size());
+  int32_t number = 0;
+  for (; number < std::min(count, kPacketsChecked); ++number) {
+    FF_ASSIGN_OR_RETURN(const bool whole,
+                        ReadInPlace(demuxer.source(), log.index.packets[number], *packet));
+    if (!whole) return number > 0;
+    const PacketLog::Row& row = log.rows[number];
+    packet->pts = row.pts;
+    packet->flags = (row.is_entry ? AV_PKT_FLAG_KEY : 0) | (row.shown ? 0 : AV_PKT_FLAG_DISCARD);
+    if (!CheckPacket(demuxer, checker, *packet, number, log)) return false;
+  }
+  while (number < count && !log.rows[number].is_entry) ++number;
+  if (number == count) return true;
+  FF_ASSIGN_OR_RETURN(const bool whole,
+                      ReadInPlace(demuxer.source(), log.index.packets[number], *packet));
+  if (!whole) return true;
+  const PacketFacts facts = checker.inspector().Inspect(BytesOf(*packet));
+  return facts.malformed || (facts.entry != PacketFacts::Entry::kNo && !facts.irregular);
+}
+
+// Whether a packet is too small to be sure, unread, that it shows a picture.
+bool HasPlaceholders(const VideoIndex& index, AVCodecID codec) {
+  return codec == AV_CODEC_ID_MPEG4 && std::ranges::any_of(index.packets, [](const auto& packet) {
+           return packet.size <= kMpeg4PlaceholderBytes;
+         });
+}
+
+}  // namespace
+
+MaybeIndex IndexFromTable(Demuxer& demuxer) {
+  const AVCodecID codec = demuxer.stream().codecpar->codec_id;
+  // VP8 hides pictures in packets of their own.
+  if (!demuxer.has_table() || codec == AV_CODEC_ID_VP8) return std::nullopt;
+  FF_RETURN_IF_ERROR(demuxer.Rewind());
+  PacketLog log(demuxer, VideoIndex::Method::kTable);
+  for (const PacketPtr packet(av_packet_alloc());;) {
+    FF_ASSIGN_OR_RETURN(const bool more, demuxer.ReadTableRow(*packet));
+    if (!more) break;
+    FF_RETURN_IF_ERROR(log.Add(*packet));
+  }
+  if (!log.index.in_place || HasPlaceholders(log.index, codec)) return std::nullopt;
+  PacketChecker checker(*demuxer.stream().codecpar);
+  FF_ASSIGN_OR_RETURN(const bool trusted, SpotCheck(demuxer, checker, log));
+  if (!trusted || !SortIntoFrames(log)) return std::nullopt;
+  // A table without reordering for a stream with it was written from a stream without times.
+  const SequenceFacts& sequence = checker.inspector().sequence();
+  const bool all_entries = std::ranges::all_of(log.rows, &PacketLog::Row::is_entry);
+  if (sequence.interlaced || (sequence.reorders && log.index.reorder_depth == 0 && !all_entries) ||
+      !DropFramesPastTheEnd(log.index, demuxer.source().size())) {
+    return std::nullopt;
+  }
+  log.Finish();
+  return std::move(log.index);
+}
+
+MaybeIndex IndexFromScan(Demuxer& demuxer) {
+  FF_RETURN_IF_ERROR(demuxer.Rewind());
+  PacketLog log(demuxer, VideoIndex::Method::kScan);
+  PacketChecker checker(*demuxer.stream().codecpar);
+  const PacketPtr packet(av_packet_alloc());
+  for (int32_t number = 0;; ++number) {
+    FF_ASSIGN_OR_RETURN(const bool more, demuxer.Read(*packet));
+    if (!more) break;
+    FF_RETURN_IF_ERROR(log.Add(*packet));
+    if (!CheckPacket(demuxer, checker, *packet, number, log)) return std::nullopt;
+  }
+  if (!SortIntoFrames(log)) return std::nullopt;
+  log.Finish();
+  return std::move(log.index);
+}
+
+}  // namespace framefeed::internal

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "framefeed/decode/internal/ffmpeg.h"
+#include "framefeed/decode/internal/nal_units.h"
+
+namespace framefeed::internal {
+
+// Up to this size, an MPEG-4 packet may be a placeholder that shows nothing.
+inline constexpr int kMpeg4PlaceholderBytes = 20;
+
+// What a packet's headers tell without decoding it.
+struct PacketFacts {
+  enum class Entry {
+    kNo,
+    kOpen,    // Decoding may start here, for pictures shown from this one on.
+    kClosed,  // Nothing before it is needed again.
+  };
+
+  Entry entry = Entry::kNo;
+  int shown_pictures = 1;
+  bool disposable = false;  // No other packet depends on it.
+  bool malformed = false;
+  bool irregular = false;  // It may hide or add frames in a way that only decoding shows.
+  uint64_t headers = 0;    // A hash of the parameter sets in it, or 0.
+  bool has_sequence_header = false;
+};
+
+// Knows H.264, HEVC, MPEG-4 Part 2, VP8, VP9, AV1 and the intra-only codecs. A packet of any other
+// codec is irregular.
+class PacketInspector {
+ public:
+  explicit PacketInspector(const AVCodecParameters& codec);
+
+  PacketFacts Inspect(Bytes packet);
+
+  // According to the last sequence header seen.
+  const SequenceFacts& sequence() const { return sequence_; }
+
+ private:
+  PacketFacts InspectNalUnits(Bytes packet);
+  void ReadH264(NalUnit unit, PacketFacts& facts, bool& recovery_point);
+  void ReadHevc(NalUnit unit, PacketFacts& facts);
+
+  AVCodecID codec_;
+  int length_size_ = 0;
+  SequenceFacts sequence_;
+  bool has_extradata_;
+  std::vector<NalUnit> units_;
+};
+
+// The version that x264 wrote into a stream's first packet, or -1.
+int X264Build(Bytes first_packet);
+
+}  // namespace framefeed::internal

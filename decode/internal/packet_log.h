@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "framefeed/decode/internal/demuxer.h"
+#include "framefeed/decode/internal/video_index.h"
+
+namespace framefeed::internal {
+
+// The packets met while indexing, and the steps from them to an index that all methods share.
+class PacketLog {
+ public:
+  struct Row {
+    int64_t pts = AV_NOPTS_VALUE;
+    int64_t duration = 0;
+    bool is_entry = false;
+    bool shown = true;
+  };
+
+  PacketLog(const Demuxer& demuxer, VideoIndex::Method method);
+
+  // Takes key packets for entries, and packets that an edit list discards for hidden.
+  absl::Status Add(const AVPacket& packet);
+
+  // Given index.frames with their file timestamps, completes the index.
+  void Finish();
+
+  std::vector<Row> rows;
+  VideoIndex index;
+
+ private:
+  void RepairTimes();
+
+  int64_t usual_duration_;
+};
+
+}  // namespace framefeed::internal

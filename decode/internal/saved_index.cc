@@ -1,0 +1,102 @@
+#include "framefeed/decode/internal/saved_index.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "framefeed/decode/internal/ffmpeg.h"
+#include "framefeed/decode/internal/saved_index.pb.h"
+
+namespace framefeed::internal {
+namespace {
+
+constexpr uint32_t kVersion = 1;
+
+uint64_t Checksum(std::string_view bytes) {
+  return StableHash({reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size()});
+}
+
+std::string DecoderOf(VideoIndex::Method method) {
+  return method == VideoIndex::Method::kDecode ? std::to_string(avcodec_version()) : "";
+}
+
+// Calls visit(rows, member, column) for every column.
+template <typename Index, typename Visit>
+void ForEachColumn(Index& index, SavedIndex& saved, Visit visit) {
+  visit(index.packets, &VideoIndex::Packet::position, *saved.mutable_packet_position());
+  visit(index.packets, &VideoIndex::Packet::seek_time, *saved.mutable_packet_seek_time());
+  visit(index.packets, &VideoIndex::Packet::size, *saved.mutable_packet_size());
+  visit(index.packets, &VideoIndex::Packet::frame, *saved.mutable_packet_frame());
+  visit(index.packets, &VideoIndex::Packet::leading, *saved.mutable_packet_leading());
+  visit(index.frames, &VideoIndex::Frame::time, *saved.mutable_frame_time());
+  visit(index.frames, &VideoIndex::Frame::duration, *saved.mutable_frame_duration());
+  visit(index.frames, &VideoIndex::Frame::hash, *saved.mutable_frame_hash());
+  visit(index.frames, &VideoIndex::Frame::packet, *saved.mutable_frame_packet());
+  visit(index.frames, &VideoIndex::Frame::lost, *saved.mutable_frame_lost());
+  visit(index.entries, &VideoIndex::Entry::packet, *saved.mutable_entry_packet());
+  visit(index.entries, &VideoIndex::Entry::first_frame, *saved.mutable_entry_first_frame());
+}
+
+bool IsConsistent(const VideoIndex& index) {
+  const auto is_packet = [&](int32_t packet) {
+    return packet >= 0 && packet < std::ssize(index.packets);
+  };
+  return !index.frames.empty() && !index.entries.empty() && index.entries[0].packet == 0 &&
+         std::ranges::all_of(index.frames, is_packet, &VideoIndex::Frame::packet) &&
+         std::ranges::all_of(index.entries, is_packet, &VideoIndex::Entry::packet);
+}
+
+}  // namespace
+
+std::string SerializeIndex(const VideoIndex& index, std::string_view key,
+                           std::string_view source_version) {
+  SavedIndex saved;
+  saved.set_key(key);
+  saved.set_source_version(source_version);
+  saved.set_decoder(DecoderOf(index.method));
+  saved.set_method(static_cast<int>(index.method));
+  saved.set_origin(index.origin);
+  saved.set_height(index.coded_size.height);
+  saved.set_width(index.coded_size.width);
+  saved.set_in_place(index.in_place);
+  saved.set_may_skip(index.may_skip);
+  saved.set_reorder_depth(index.reorder_depth);
+  saved.set_x264_build(index.x264_build);
+  ForEachColumn(index, saved, [](const auto& rows, auto member, auto& column) {
+    for (const auto& row : rows) column.Add(static_cast<int64_t>(row.*member));
+  });
+  SavedIndexFile file;
+  file.set_version(kVersion);
+  file.set_index(saved.SerializeAsString());
+  file.set_checksum(Checksum(file.index()));
+  return file.SerializeAsString();
+}
+
+std::optional<VideoIndex> ParseIndex(std::string_view bytes, std::string_view key,
+                                     std::string_view source_version) {
+  SavedIndexFile file;
+  SavedIndex saved;
+  if (!file.ParseFromString(bytes) || file.version() != kVersion ||
+      file.checksum() != Checksum(file.index()) || !saved.ParseFromString(file.index())) {
+    return std::nullopt;
+  }
+  VideoIndex index = {.method = static_cast<VideoIndex::Method>(saved.method()),
+                      .origin = saved.origin(),
+                      .coded_size = {saved.height(), saved.width()},
+                      .in_place = saved.in_place(),
+                      .may_skip = saved.may_skip(),
+                      .reorder_depth = saved.reorder_depth(),
+                      .x264_build = saved.x264_build()};
+  if (saved.key() != key || saved.source_version() != source_version ||
+      saved.decoder() != DecoderOf(index.method)) {
+    return std::nullopt;
+  }
+  ForEachColumn(index, saved,
+                []<typename Row, typename T>(auto& rows, T Row::* member, const auto& column) {
+                  rows.resize(column.size());
+                  for (int i = 0; i < column.size(); ++i)
+                    rows[i].*member = static_cast<T>(column[i]);
+                });
+  return IsConsistent(index) ? std::optional(std::move(index)) : std::nullopt;
+}
+
+}  // namespace framefeed::internal

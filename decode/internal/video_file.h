@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "absl/status/statusor.h"
+#include "framefeed/core/rational.h"
+#include "framefeed/decode/internal/demuxer.h"
+#include "framefeed/decode/internal/video_index.h"
+#include "framefeed/decode/internal/video_stream.h"
+
+namespace framefeed::internal {
+
+// All that is known about a video without holding it open. Immutable, so readers can share it.
+struct VideoFile {
+  // Indexes the demuxer's selected stream by the cheapest trustworthy method from `cheapest` on,
+  // unless `saved` is given.
+  static absl::StatusOr<std::shared_ptr<const VideoFile>> Describe(Demuxer& demuxer,
+                                                                   VideoIndex::Method cheapest,
+                                                                   std::optional<VideoIndex> saved);
+
+  double Seconds(int64_t ticks) const {
+    return static_cast<double>(ticks) * stream.time_base.num / stream.time_base.den;
+  }
+
+  VideoStream stream;
+  VideoIndex index;
+  Size visible_size;  // Cropped, but not yet turned upright.
+  Rational frame_rate;
+};
+
+// A demuxer with the wanted video stream selected.
+absl::StatusOr<std::unique_ptr<Demuxer>> OpenVideoStream(std::shared_ptr<const ByteSource> source,
+                                                         int stream);
+
+}  // namespace framefeed::internal

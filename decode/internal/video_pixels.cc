@@ -1,0 +1,101 @@
+#include "framefeed/decode/internal/video_pixels.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "framefeed/core/status.h"
+
+namespace framefeed::internal {
+namespace {
+
+// The nearest frame before `frame` that is not known to be lost, or else the first after it.
+std::optional<int64_t> StandIn(const DecodeSession& session, int64_t frame, int64_t frames) {
+  for (int64_t other = frame - 1; other >= 0; --other) {
+    if (!session.KnownLost(other)) return other;
+  }
+  for (int64_t other = frame + 1; other < frames; ++other) {
+    if (!session.KnownLost(other)) return other;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+VideoPixels::VideoPixels(std::shared_ptr<const ByteSource> source,
+                         std::shared_ptr<const VideoFile> file, std::unique_ptr<Demuxer> demuxer,
+                         const Options& options)
+    : source_(std::move(source)), file_(std::move(file)), options_(options) {
+  Start(*state_.Lock(), std::move(demuxer));
+}
+
+void VideoPixels::Start(State& state, std::unique_ptr<Demuxer> demuxer) const {
+  state.session.emplace(source_, file_, std::move(demuxer), options_.threads,
+                        options_.skip_unwanted);
+  state.converter.emplace(*file_, options_.tone_map);
+}
+
+absl::Status VideoPixels::Render(std::span<const FrameTarget> targets) const {
+  const auto state = state_.Lock();
+  if (!state->session) Start(*state, nullptr);
+  return WithContext(RenderLocked(*state, {targets.begin(), targets.end()}), name());
+}
+
+absl::Status VideoPixels::RenderLocked(State& state, std::vector<FrameTarget> targets) const {
+  const auto render = [&](int64_t frame, const AVFrame& pixels) {
+    return state.converter->Render(
+        pixels, std::ranges::equal_range(targets, frame, {}, &FrameTarget::frame));
+  };
+  // Later rounds fill the targets of lost frames with stand-ins, which may prove lost in turn.
+  for (bool first_round = true; !targets.empty(); first_round = false) {
+    std::ranges::sort(targets, {}, &FrameTarget::frame);
+    std::vector<int64_t> frames;
+    for (const FrameTarget& target : targets) {
+      if (frames.empty() || frames.back() != target.frame) frames.push_back(target.frame);
+    }
+    FF_ASSIGN_OR_RETURN(
+        const std::vector<int64_t> lost,
+        state.session->Decode(frames, std::exchange(state.sequential, false), render));
+    if (first_round && !lost.empty()) FF_RETURN_IF_ERROR(Tolerate(state, lost));
+    std::erase_if(targets, [&](const FrameTarget& target) {
+      return !std::ranges::binary_search(lost, target.frame);
+    });
+    for (FrameTarget& target : targets) {
+      const auto stand_in = StandIn(*state.session, target.frame, std::ssize(file_->index.frames));
+      if (!stand_in) return DataLoss("none of its frames can be decoded");
+      target.frame = *stand_in;
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status VideoPixels::Tolerate(State& state, const std::vector<int64_t>& lost) const {
+  const double tolerance = options_.fault_tolerance;
+  const int64_t frames = std::ssize(file_->index.frames);
+  if (tolerance == 0) {
+    return DataLoss("frame ", lost[0], " of ", frames,
+                    " is lost: the video is damaged or cut short there");
+  }
+  std::set<int64_t> all = state.substituted;
+  all.insert(lost.begin(), lost.end());
+  const double allowed =
+      std::trunc(tolerance < 1 ? tolerance * static_cast<double>(frames) : tolerance);
+  if (tolerance > 0 && static_cast<double>(all.size()) > allowed) {
+    return LimitExceeded(all.size(), " frames are lost to damage, and fault_tolerance allows ",
+                         allowed);
+  }
+  state.substituted = std::move(all);
+  return absl::OkStatus();
+}
+
+std::vector<int64_t> VideoPixels::substituted_frames() const {
+  const auto state = state_.Lock();
+  return {state->substituted.begin(), state->substituted.end()};
+}
+
+int64_t VideoPixels::packets_decoded() const {
+  const auto state = state_.Lock();
+  return state->session ? state->session->packets_decoded() : 0;
+}
+
+}  // namespace framefeed::internal

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "framefeed/core/per_process.h"
+#include "framefeed/core/pixel_source.h"
+#include "framefeed/decode/internal/decode_session.h"
+#include "framefeed/decode/internal/frame_converter.h"
+
+namespace framefeed::internal {
+
+// A video as a PixelSource: each frame is rendered into its targets as it leaves the decoder.
+class VideoPixels final : public PixelSource {
+ public:
+  // As in VideoReaderOptions, with `threads` positive.
+  struct Options {
+    int threads = 1;
+    bool skip_unwanted = true;
+    bool tone_map = false;
+    double fault_tolerance = 0;
+  };
+
+  // `demuxer` may be null.
+  VideoPixels(std::shared_ptr<const ByteSource> source, std::shared_ptr<const VideoFile> file,
+              std::unique_ptr<Demuxer> demuxer, const Options& options);
+
+  Size frame_size() const override { return file_->stream.orientation.Apply(file_->visible_size); }
+  absl::Status Render(std::span<const FrameTarget> targets) const override;
+
+  const std::string& name() const { return source_->name(); }
+  const VideoFile& file() const { return *file_; }
+  // Says that the next request will be followed by the one after it.
+  void ExpectSequence() const { state_.Lock()->sequential = true; }
+  std::vector<int64_t> substituted_frames() const;
+  int64_t packets_decoded() const;
+
+ private:
+  struct State {
+    std::optional<DecodeSession> session;
+    std::optional<FrameConverter> converter;
+    std::set<int64_t> substituted;
+    bool sequential = false;
+  };
+
+  void Start(State& state, std::unique_ptr<Demuxer> demuxer) const;
+  absl::Status RenderLocked(State& state, std::vector<FrameTarget> targets) const;
+  absl::Status Tolerate(State& state, const std::vector<int64_t>& lost) const;
+
+  std::shared_ptr<const ByteSource> source_;
+  std::shared_ptr<const VideoFile> file_;
+  Options options_;
+  PerProcess<State> state_;
+};
+
+}  // namespace framefeed::internal

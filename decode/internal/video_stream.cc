@@ -1,0 +1,90 @@
+#include "framefeed/decode/internal/video_stream.h"
+
+#include <cmath>
+#include <cstring>
+#include <vector>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_join.h"
+#include "framefeed/core/limits.h"
+#include "framefeed/core/status.h"
+
+extern "C" {
+#include <libavutil/display.h>
+#include <libavutil/intreadwrite.h>
+}
+
+namespace framefeed::internal {
+namespace {
+
+const uint8_t* SideData(const AVCodecParameters& codec, AVPacketSideDataType type, size_t size) {
+  const auto* data = av_packet_side_data_get(codec.coded_side_data, codec.nb_coded_side_data, type);
+  return data != nullptr && data->size >= size ? data->data : nullptr;
+}
+
+// Quarter turns and mirrors count; other angles are ignored.
+kernels::Orientation OrientationOf(const AVStream& stream) {
+  int32_t matrix[9] = {};
+  const AVDictionaryEntry* tag = av_dict_get(stream.metadata, "rotate", nullptr, 0);
+  if (int clockwise = 0;
+      tag != nullptr && absl::SimpleAtoi(tag->value, &clockwise) && clockwise != 0) {
+    av_display_rotation_set(matrix, clockwise);
+  } else if (const auto* data =
+                 SideData(*stream.codecpar, AV_PKT_DATA_DISPLAYMATRIX, sizeof(matrix))) {
+    std::memcpy(matrix, data, sizeof(matrix));
+  }
+  // Shown x is a * x + c * y, and shown y is b * x + d * y.
+  const double a = matrix[0], b = matrix[1], c = matrix[3], d = matrix[4];
+  const double straight = std::abs(a) + std::abs(d);
+  const double crossed = std::abs(b) + std::abs(c);
+  if (crossed < straight / 100) return {.mirror_x = a < 0, .mirror_y = d < 0};
+  if (straight < crossed / 100) return {.transpose = true, .mirror_x = c < 0, .mirror_y = b < 0};
+  return {};
+}
+
+}  // namespace
+
+absl::StatusOr<int> ChooseVideoStream(const AVFormatContext& format, int wanted) {
+  std::vector<int> videos;
+  int best = -1;
+  int64_t best_score = -1;
+  for (int i = 0; i < static_cast<int>(format.nb_streams); ++i) {
+    const AVStream& stream = *format.streams[i];
+    if (stream.codecpar->codec_type != AVMEDIA_TYPE_VIDEO ||
+        (stream.disposition & AV_DISPOSITION_ATTACHED_PIC)) {
+      continue;
+    }
+    if (i == wanted) return i;
+    videos.push_back(i);
+    const int64_t score = int64_t{stream.codecpar->width} * stream.codecpar->height +
+                          (stream.disposition & AV_DISPOSITION_DEFAULT ? 5'000'000 : 0);
+    if (score > best_score) {
+      best = i;
+      best_score = score;
+    }
+  }
+  if (best < 0) return DataLoss("it has no video stream");
+  if (wanted < 0) return best;
+  return InvalidArgument("stream ", wanted, " is not a video stream; choose from ",
+                         absl::StrJoin(videos, ", "));
+}
+
+VideoStream VideoStream::Of(AVFormatContext& format, AVStream& stream) {
+  VideoStream result = {.number = stream.index,
+                        .container = format.iformat->name,
+                        .codec = CodecParametersPtr(avcodec_parameters_alloc()),
+                        .time_base = stream.time_base,
+                        .frame_rate = stream.avg_frame_rate,
+                        .pixel_aspect = av_guess_sample_aspect_ratio(&format, &stream, nullptr),
+                        .orientation = OrientationOf(stream)};
+  avcodec_parameters_copy(result.codec.get(), stream.codecpar);
+  if (const uint8_t* data = SideData(*stream.codecpar, AV_PKT_DATA_FRAME_CROPPING, 16)) {
+    for (int64_t side = 0; side < 4; ++side) {
+      result.crop[side] =
+          static_cast<int>(std::min<int64_t>(AV_RL32(data + 4 * side), limits::kSide));
+    }
+  }
+  return result;
+}
+
+}  // namespace framefeed::internal

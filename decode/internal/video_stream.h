@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "framefeed/decode/internal/ffmpeg.h"
+#include "framefeed/kernels/image_view.h"
+
+namespace framefeed::internal {
+
+// The video stream numbered `wanted` among all streams or, if that is negative, the one that the
+// ffmpeg command picks: the largest, with a preference for the default, and never cover art.
+absl::StatusOr<int> ChooseVideoStream(const AVFormatContext& format, int wanted);
+
+// What a container says about a video stream.
+struct VideoStream {
+  static VideoStream Of(AVFormatContext& format, AVStream& stream);
+
+  int number = 0;
+  std::string container;
+  CodecParametersPtr codec;
+  AVRational time_base = {1, 1};
+  AVRational frame_rate = {0, 1};  // Zero if unknown.
+  AVRational pixel_aspect = {0, 1};
+  kernels::Orientation orientation;
+  std::array<int, 4> crop = {};  // Top, bottom, left, right, on top of the codec's own.
+};
+
+}  // namespace framefeed::internal

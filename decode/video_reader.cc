@@ -1,0 +1,230 @@
+#include "framefeed/decode/video_reader.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "framefeed/core/cpu_count.h"
+#include "framefeed/core/limits.h"
+#include "framefeed/core/status.h"
+#include "framefeed/decode/internal/video_pixels.h"
+
+namespace framefeed {
+namespace {
+
+using internal::VideoFile;
+using internal::VideoIndex;
+
+// A time that rounding left this far short of a frame's start still means that frame.
+constexpr double kTimeSlack = 1e-6;
+
+absl::Status CheckOptions(const VideoReaderOptions& options) {
+  if (options.threads < 0 || options.threads > limits::kThreads) {
+    return InvalidArgument("threads must be from 0 to ", limits::kThreads);
+  }
+  if (options.dtype != DType::kUint8 && options.dtype != DType::kFloat32) {
+    return InvalidArgument("dtype must be uint8 or float32");
+  }
+  return std::isnan(options.fault_tolerance) ? InvalidArgument("fault_tolerance is not a number")
+                                             : absl::OkStatus();
+}
+
+absl::StatusOr<Size> OutputSize(const VideoFile& file, const VideoReaderOptions& options) {
+  Size size = file.visible_size;
+  if (const AVRational aspect = file.stream.pixel_aspect; options.square_pixels && aspect.num > 0) {
+    size.width =
+        static_cast<int>(std::clamp<double>(std::round(size.width * av_q2d(aspect)), 1, 1e9));
+  }
+  size = file.stream.orientation.Apply(size);
+  if (options.height > 0) size.height = options.height;
+  if (options.width > 0) size.width = options.width;
+  FF_RETURN_IF_ERROR(CheckFrameSize(size.height, size.width));
+  return size;
+}
+
+}  // namespace
+
+VideoReader::VideoReader(std::shared_ptr<const internal::VideoPixels> pixels, Size frame_size,
+                         DType dtype)
+    : pixels_(std::move(pixels)), frame_size_(frame_size), dtype_(dtype) {}
+
+absl::StatusOr<std::shared_ptr<VideoReader>> VideoReader::Open(const std::string& path,
+                                                               const VideoReaderOptions& options) {
+  FF_ASSIGN_OR_RETURN(auto source, OpenFile(path));
+  return Open(std::move(source), options);
+}
+
+absl::StatusOr<std::shared_ptr<VideoReader>> VideoReader::Open(
+    std::shared_ptr<const ByteSource> source, const VideoReaderOptions& options) {
+  FF_RETURN_IF_ERROR(CheckOptions(options));
+  const auto cache =
+      options.index_cache ? options.index_cache : std::make_shared<IndexCache>("", 0);
+  std::unique_ptr<internal::Demuxer> demuxer;
+  FF_ASSIGN_OR_RETURN(auto file, WithContext(cache->Describe(source, std::max(options.stream, -1),
+                                                             options.index_by_decoding, demuxer),
+                                             source->name()));
+  FF_ASSIGN_OR_RETURN(const Size size, WithContext(OutputSize(*file, options), source->name()));
+  const internal::VideoPixels::Options decoding = {
+      .threads = options.threads > 0 ? options.threads : std::min(UsableCores(), 8),
+      .skip_unwanted = options.skip_unwanted,
+      .tone_map = options.tone_map,
+      .fault_tolerance = options.fault_tolerance};
+  auto pixels = std::make_shared<internal::VideoPixels>(std::move(source), std::move(file),
+                                                        std::move(demuxer), decoding);
+  return std::shared_ptr<VideoReader>(new VideoReader(std::move(pixels), size, options.dtype));
+}
+
+int64_t VideoReader::size() const { return std::ssize(pixels_->file().index.frames); }
+
+Rational VideoReader::frame_rate() const { return pixels_->file().frame_rate; }
+
+double VideoReader::duration() const { return Timestamp(-1)->end; }
+
+VideoInfo VideoReader::info() const {
+  constexpr const char* kMethods[] = {"table", "scan", "decode"};
+  const VideoFile& file = pixels_->file();
+  return {.container = file.stream.container,
+          .codec = avcodec_get_name(file.stream.codec->codec_id),
+          .stream = file.stream.number,
+          .index_method = kMethods[static_cast<int>(file.index.method)],
+          .start_time = file.Seconds(file.index.origin)};
+}
+
+absl::StatusOr<int64_t> VideoReader::Resolve(int64_t index, bool from_end) const {
+  if (index < (from_end ? -size() : 0) || index >= size()) {
+    return OutOfRange(pixels_->name(), ": there is no frame ", index, " among its ", size());
+  }
+  return index < 0 ? index + size() : index;
+}
+
+absl::StatusOr<Picture> VideoReader::Defer(std::span<const int64_t> indices, int clips) const {
+  if (clips < 1 || indices.size() % clips != 0) {
+    return InvalidArgument(indices.size(), " frames do not make ", clips, " equal clips");
+  }
+  if (std::ssize(indices) > limits::kRequestFrames) {
+    return LimitExceeded(pixels_->name(), ": a request may have at most ", limits::kRequestFrames,
+                         " frames");
+  }
+  std::vector<int64_t> frames;
+  for (const int64_t index : indices) {
+    FF_ASSIGN_OR_RETURN(frames.emplace_back(), Resolve(index));
+  }
+  Picture picture = Picture::Clip(pixels_, std::move(frames), clips);
+  std::ignore = picture.TryResize(frame_size_, Filter::kAntialiasLinear);  // A first resize folds.
+  if (dtype_ == DType::kFloat32) picture.ScaleToUnitRange();
+  return picture;
+}
+
+absl::StatusOr<Tensor> VideoReader::GetBatch(std::span<const int64_t> indices) {
+  FF_ASSIGN_OR_RETURN(const Picture picture, Defer(indices));
+  FF_ASSIGN_OR_RETURN(Tensor frames, WithContext(picture.Render(&pool_), pixels_->name()));
+  if (!indices.empty()) {
+    const auto resolved = [&](int64_t index) { return *Resolve(index); };
+    cursor_ = resolved(std::ranges::max(indices, {}, resolved)) + 1;
+  }
+  return frames;
+}
+
+absl::StatusOr<Tensor> VideoReader::Get(int64_t index) {
+  FF_ASSIGN_OR_RETURN(const Tensor frames, GetBatch({&index, 1}));
+  return frames.Row(0);
+}
+
+absl::StatusOr<std::vector<Tensor>> VideoReader::GetClips(
+    std::span<const std::vector<int64_t>> clips) {
+  std::vector<int64_t> all;
+  for (const std::vector<int64_t>& clip : clips) all.insert(all.end(), clip.begin(), clip.end());
+  FF_ASSIGN_OR_RETURN(const Tensor frames, GetBatch(all));
+  std::vector<Tensor> result;
+  int64_t first = 0;
+  for (const std::vector<int64_t>& clip : clips) {
+    result.push_back(frames.Rows(first, std::ssize(clip)));
+    first += std::ssize(clip);
+  }
+  return result;
+}
+
+absl::StatusOr<std::optional<Tensor>> VideoReader::Next() {
+  // The cursor moves first: concurrent callers get distinct frames, and a lost one can be passed.
+  int64_t index = cursor_;
+  while (index < size() && !cursor_.compare_exchange_weak(index, index + 1)) {
+  }
+  if (index >= size()) return std::nullopt;
+  pixels_->ExpectSequence();
+  FF_ASSIGN_OR_RETURN(const Picture picture, Defer({&index, 1}));
+  FF_ASSIGN_OR_RETURN(const Tensor frames, picture.Render(&pool_));
+  return frames.Row(0);
+}
+
+absl::Status VideoReader::Seek(int64_t index) {
+  FF_ASSIGN_OR_RETURN(cursor_, Resolve(index, /*from_end=*/false));
+  return absl::OkStatus();
+}
+
+absl::Status VideoReader::SeekToKeyFrame(int64_t index) {
+  FF_RETURN_IF_ERROR(Resolve(index, /*from_end=*/false).status());
+  const std::vector<int64_t> keys = KeyFrames();
+  return Seek(*std::prev(std::ranges::upper_bound(keys, index)));
+}
+
+absl::Status VideoReader::Skip(int64_t count) {
+  if (count <= 0) return InvalidArgument("the number of frames to skip must be positive");
+  cursor_ = std::min(cursor_ + std::min(count, size()), size());
+  return absl::OkStatus();
+}
+
+std::vector<int64_t> VideoReader::KeyFrames() const {
+  const VideoIndex& index = pixels_->file().index;
+  std::vector<int64_t> keys = {0};
+  for (const VideoIndex::Entry& entry : index.entries) {
+    if (const int64_t frame = index.packets[entry.packet].frame; frame > keys.back())
+      keys.push_back(frame);
+  }
+  return keys;
+}
+
+absl::StatusOr<TimeSpan> VideoReader::Timestamp(int64_t index) const {
+  FF_ASSIGN_OR_RETURN(const int64_t resolved, Resolve(index));
+  const VideoFile& file = pixels_->file();
+  const VideoIndex::Frame& frame = file.index.frames[resolved];
+  return TimeSpan{file.Seconds(frame.time), file.Seconds(frame.time + frame.duration)};
+}
+
+absl::StatusOr<int64_t> VideoReader::IndexAt(double seconds) const {
+  if (!(seconds >= 0 && seconds < duration())) {
+    return OutOfRange(pixels_->name(), ": ", seconds, " s is outside its ", duration(), " s");
+  }
+  const VideoFile& file = pixels_->file();
+  const auto start = [&](const VideoIndex::Frame& frame) { return file.Seconds(frame.time); };
+  return std::ranges::upper_bound(file.index.frames, seconds + kTimeSlack, {}, start) -
+         file.index.frames.begin() - 1;
+}
+
+absl::StatusOr<std::vector<int64_t>> VideoReader::IndicesAtRate(double fps, double start,
+                                                                std::optional<double> end) const {
+  if (!(fps > 0) || !std::isfinite(fps)) return InvalidArgument("fps must be positive");
+  FF_RETURN_IF_ERROR(IndexAt(start).status());
+  const double stop = std::min(duration(), end.value_or(duration())) - kTimeSlack;
+  if ((stop - start) * fps > limits::kRequestFrames) {
+    return LimitExceeded(pixels_->name(), ": a request may have at most ", limits::kRequestFrames,
+                         " frames");
+  }
+  std::vector<int64_t> indices;
+  for (double time = start; time < stop; time = start + static_cast<double>(indices.size()) / fps) {
+    indices.push_back(*IndexAt(time));
+  }
+  return indices;
+}
+
+std::vector<int64_t> VideoReader::SubstitutedFrames() const {
+  return pixels_->substituted_frames();
+}
+
+int64_t VideoReader::PacketsDecoded() const { return pixels_->packets_decoded(); }
+
+void SetFfmpegLogLevel(int level) {
+  internal::QuietenFfmpeg();
+  av_log_set_level(level);
+}
+
+}  // namespace framefeed

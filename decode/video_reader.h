@@ -1,0 +1,133 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "framefeed/core/picture.h"
+#include "framefeed/core/rational.h"
+#include "framefeed/core/tensor.h"
+#include "framefeed/decode/index_cache.h"
+#include "framefeed/io/byte_source.h"
+
+namespace framefeed {
+
+namespace internal {
+class VideoPixels;
+}  // namespace internal
+
+struct VideoReaderOptions {
+  // The size of the output. A side below 1 keeps its own length, so the aspect ratio may change.
+  int width = 0;
+  int height = 0;
+  // Decoder threads. 0 means the usable cores, up to 8.
+  int threads = 0;
+  // The video stream's number among all streams. Negative means the one that ffmpeg would pick.
+  int stream = -1;
+  // kUint8, or kFloat32 from 0 to 1, which keeps the depth of 10-bit video.
+  DType dtype = DType::kUint8;
+  // Maps PQ and HLG video to BT.709. Other video is left as it is.
+  bool tone_map = false;
+  // Stretches the picture by its sample aspect ratio.
+  bool square_pixels = false;
+  // How many lost frames may be replaced by the nearest good frame before them: a count from 1 on,
+  // a fraction of the video below 1, or negative for any number. With 0, a lost frame is an error.
+  double fault_tolerance = 0;
+  // Indexes by decoding the whole video, even where its packets seem trustworthy.
+  bool index_by_decoding = false;
+  // Leaves out unwanted frames that no other depends on. The result is the same either way.
+  bool skip_unwanted = true;
+  // Optional.
+  std::shared_ptr<const IndexCache> index_cache;
+};
+
+struct VideoInfo {
+  std::string container;
+  std::string codec;
+  int stream = 0;
+  std::string index_method;  // "table", "scan" or "decode".
+  double start_time = 0;     // The first frame's time in the file, in seconds.
+};
+
+// When a frame is on screen, in seconds from the first frame.
+struct TimeSpan {
+  double start = 0;
+  double end = 0;
+};
+
+// Exact random access to a video. Frame i is the i-th picture that a sequential decode shows, as
+// upright RGB. Wherever an index is taken, a negative one counts from the end. Errors name the
+// file.
+//
+// Thread-safe, with calls serialised; a forked child may go on using it.
+class VideoReader {
+ public:
+  static absl::StatusOr<std::shared_ptr<VideoReader>> Open(const std::string& path,
+                                                           const VideoReaderOptions& options = {});
+  static absl::StatusOr<std::shared_ptr<VideoReader>> Open(std::shared_ptr<const ByteSource> source,
+                                                           const VideoReaderOptions& options = {});
+
+  // The number of frames, at least 1.
+  int64_t size() const;
+  // Of the output.
+  Size frame_size() const { return frame_size_; }
+  // The stream's average rate, or one derived from its timestamps.
+  Rational frame_rate() const;
+  double fps() const { return frame_rate().value(); }
+  // When the last frame ends.
+  double duration() const;
+  VideoInfo info() const;
+
+  // (H, W, 3) and (n, H, W, 3). Indices may come in any order and repeat. Both leave the cursor
+  // after the last frame decoded.
+  absl::StatusOr<Tensor> Get(int64_t index);
+  absl::StatusOr<Tensor> GetBatch(std::span<const int64_t> indices);
+  // One (n, H, W, 3) per clip, all from one decoding pass.
+  absl::StatusOr<std::vector<Tensor>> GetClips(std::span<const std::vector<int64_t>> clips);
+  // The same frames undecoded, for transforms to work on. `indices` holds `clips` clips of equal
+  // length.
+  absl::StatusOr<Picture> Defer(std::span<const int64_t> indices, int clips = 1) const;
+
+  // The frame at the cursor, which moves on; nothing at the end.
+  absl::StatusOr<std::optional<Tensor>> Next();
+  int64_t position() const { return cursor_; }
+  // These move the cursor and decode nothing. Seeks need 0 <= index < size().
+  absl::Status Seek(int64_t index);
+  absl::Status SeekToKeyFrame(int64_t index);  // The last one at or before `index`.
+  absl::Status Skip(int64_t count);
+
+  // Ascending, from 0.
+  std::vector<int64_t> KeyFrames() const;
+  absl::StatusOr<TimeSpan> Timestamp(int64_t index) const;
+  // The frame on screen at a time in [0, duration()).
+  absl::StatusOr<int64_t> IndexAt(double seconds) const;
+  // The frames on screen at start, start + 1 / fps and so on before `end` or the video's end.
+  absl::StatusOr<std::vector<int64_t>> IndicesAtRate(double fps, double start = 0,
+                                                     std::optional<double> end = {}) const;
+
+  // The lost frames that were replaced so far in this process, ascending.
+  std::vector<int64_t> SubstitutedFrames() const;
+  // The work done so far in this process.
+  int64_t PacketsDecoded() const;
+
+ private:
+  VideoReader(std::shared_ptr<const internal::VideoPixels> pixels, Size frame_size, DType dtype);
+  absl::StatusOr<int64_t> Resolve(int64_t index, bool from_end = true) const;
+
+  std::shared_ptr<const internal::VideoPixels> pixels_;
+  Size frame_size_;
+  DType dtype_;
+  BufferPool pool_{2};
+  std::atomic<int64_t> cursor_ = 0;
+};
+
+// Turns on FFmpeg's own messages, from one of its levels such as 16 for errors. They are off by
+// default, as every problem is also returned as an error.
+void SetFfmpegLogLevel(int level);
+
+}  // namespace framefeed

@@ -1,0 +1,233 @@
+#include "framefeed/decode/video_reader.h"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cmath>
+#include <numeric>
+#include <thread>
+
+#include "framefeed/core/interrupt.h"
+#include "framefeed/tests/support/checks.h"
+#include "framefeed/tests/support/counting_source.h"
+#include "framefeed/tests/support/ffmpeg_command.h"
+
+namespace framefeed::test {
+namespace {
+
+using Indices = std::vector<int64_t>;
+
+constexpr char kSteady[] = "-c:v libx264 -x264-params keyint=20:scenecut=0:b-adapt=0";
+// Smooth, as natural footage is; the test pattern's saturated edges clip.
+constexpr char kSoft[] = "-vf gblur=sigma=2,hue=s=0.5 ";
+
+const std::string& Clip() {
+  static const auto& path = *new std::string(MakeClip("clip.mp4", 60, kSteady));
+  return path;
+}
+
+Tensor All(const std::string& path, const VideoReaderOptions& options = {}) {
+  const auto reader = Must(VideoReader::Open(path, options));
+  Indices all(reader->size());
+  std::iota(all.begin(), all.end(), 0);
+  return Must(reader->GetBatch(all));
+}
+
+bool Same(const Tensor& a, const Tensor& b) { return BytesOf(a) == BytesOf(b); }
+
+TEST(VideoReaderTest, BatchesComeInTheOrderAsked) {
+  const Tensor all = All(Clip());
+  const auto reader = Must(VideoReader::Open(Clip()));
+  const Tensor batch = Must(reader->GetBatch(Indices{45, 3, 3, -1}));
+  EXPECT_THAT(batch.shape(), ElementsAre(4, 64, 96, 3));
+  int row = 0;
+  for (const int frame : {45, 3, 3, 59}) EXPECT_TRUE(Same(batch.Row(row++), all.Row(frame)));
+  EXPECT_THAT(Must(reader->GetBatch({})).shape(), ElementsAre(0, 64, 96, 3));
+  EXPECT_TRUE(Fails(reader->Get(60), kOutOfRange, "clip.mp4: there is no frame 60"));
+  EXPECT_TRUE(Fails(reader->Get(-61), kOutOfRange, "-61"));
+}
+
+TEST(VideoReaderTest, PixelFormatsAndColourTagsMatchSwscale) {
+  for (const char* options :
+       {"-c:v libx264", "-c:v libx264 -colorspace bt709", "-c:v libx264 -color_range pc",
+        "-c:v libx264 -pix_fmt yuv420p10le -colorspace bt2020nc", "-c:v libx264 -pix_fmt yuv422p",
+        "-c:v libx264 -pix_fmt yuv444p", "-c:v libx264rgb", "-c:v mjpeg", "-c:v png -pix_fmt pal8",
+        "-c:v ffv1 -pix_fmt gray", "-c:v ffv1 -pix_fmt gbrp12le", "-c:v rawvideo -pix_fmt nv12"}) {
+    const std::string path = MakeClip("format.mkv", 3, absl::StrCat(kSoft, options));
+    EXPECT_LT(Compare(BytesOf(All(path)), OracleRgb(path)).mean, 0.6) << options;
+  }
+}
+
+TEST(VideoReaderTest, RotationsAndMirrorsComeOutUpright) {
+  const std::string source = MakeClip("soft.mp4", 2, absl::StrCat(kSoft, "-pix_fmt yuv444p"));
+  for (const int angle : {0, 90, 180, 270}) {
+    for (const char* mirror : {"", " -display_hflip"}) {
+      const std::string path =
+          Remux(source, "turned.mp4", absl::StrCat("-display_rotation ", angle, mirror));
+      const Tensor frames = All(path);
+      EXPECT_EQ(frames.shape()[1], angle % 180 == 0 ? 64 : 96);
+      EXPECT_LE(Compare(BytesOf(frames), OracleRgb(path)).max, 1) << angle << mirror;
+    }
+  }
+  const std::string tagged = Remux(source, "tagged.mkv", "", "-metadata:s:v rotate=90");
+  EXPECT_LE(Compare(BytesOf(All(tagged)), OracleRgb(source, "-vf transpose=clock")).max, 1);
+  EXPECT_TRUE(Same(All(Remux(source, "askew.mp4", "-display_rotation 30")), All(source)));
+}
+
+TEST(VideoReaderTest, EveryFrameHasTheFirstSize) {
+  const std::string small = MakeClip("small.ts", 4, absl::StrCat(kSoft, "-c:v libx264"));
+  const std::string large = MakeClip("large.ts", 4, absl::StrCat(kSoft, "-c:v libx264"), "128x96");
+  const Tensor frames = All(WriteScratch("sizes.ts", Contents(small) + Contents(large)));
+  EXPECT_LT(Compare(BytesOf(frames), OracleRgb(small) + OracleRgb(large, "-s 96x64")).mean, 0.6);
+}
+
+TEST(VideoReaderTest, SizeOptions) {
+  EXPECT_EQ(Must(VideoReader::Open(Clip(), {.width = 50}))->frame_size(), (Size{64, 50}));
+  const std::string wide = MakeClip("wide.mp4", 2, "-vf setsar=3/2");
+  EXPECT_EQ(Must(VideoReader::Open(wide))->frame_size(), (Size{64, 96}));
+  EXPECT_THAT(All(wide, {.square_pixels = true}).shape(), ElementsAre(2, 64, 144, 3));
+  EXPECT_TRUE(
+      Fails(VideoReader::Open(Clip(), {.width = 60000, .height = 60000}), kLimit, "clip.mp4"));
+  const auto large = Must(VideoReader::Open(Clip(), {.width = 8000, .height = 8000}));
+  EXPECT_TRUE(Fails(large->GetBatch(Indices(100)), kLimit, "16 GiB"));
+}
+
+TEST(VideoReaderTest, FloatOutputKeepsTenBits) {
+  const std::string path = ScratchPath("ramp.mkv");
+  Ffmpeg("-f lavfi -i nullsrc=s=800x16:d=0.04,format=yuv420p10le,geq=lum=64+X:cb=512:cr=512", "",
+         "-c:v ffv1", path);
+  const std::vector<float> row =
+      ValuesOf<float>(All(path, {.dtype = DType::kFloat32}).Row(0).Row(5));
+  for (size_t x = 0; x < 800; ++x) ASSERT_NEAR(row[3 * x + 1], x / 876.0, 1e-5);
+}
+
+TEST(VideoReaderTest, ToneMappingIsAnOption) {
+  // BT.2408 gives 18% grey as 26 nits: 38% of either signal's range, which is code 397.
+  for (const char* transfer : {"arib-std-b67", "smpte2084"}) {
+    const std::string hdr = MakeClip(
+        "hdr.mkv", 1,
+        absl::StrCat(
+            "-c:v ffv1 -vf format=yuv420p10le,geq=lum=397:cb=512:cr=512,setparams=color_trc=",
+            transfer),
+        "94x62");
+    EXPECT_THAT(ValuesOf<uint8_t>(All(hdr)), ::testing::Each(97));
+    EXPECT_NEAR(ValuesOf<uint8_t>(All(hdr, {.tone_map = true})).back(),
+                255 * std::pow(26 / 203.0, 1 / 2.4), 1.5);
+  }
+  EXPECT_TRUE(Same(All(Clip(), {.tone_map = true}), All(Clip())));
+}
+
+TEST(VideoReaderTest, StreamChoice) {
+  const std::string path =
+      MakeClip("two.mkv", 5,
+               "-f lavfi -i sine=d=1 -f lavfi -i testsrc=d=1:s=160x120 -map 0 -map 1 -map 2 "
+               "-disposition 0 -default_mode passthrough");
+  EXPECT_EQ(Must(VideoReader::Open(path))->info().stream, 2);
+  EXPECT_EQ(Must(VideoReader::Open(path, {.stream = 0}))->size(), 5);
+  EXPECT_TRUE(Fails(VideoReader::Open(path, {.stream = 1}), kInvalid, "choose from 0, 2"));
+}
+
+TEST(VideoReaderTest, TheCursor) {
+  const Tensor all = All(Clip());
+  const auto reader = Must(VideoReader::Open(Clip()));
+  const auto next_is = [&](int64_t frame) { return Same(*Must(reader->Next()), all.Row(frame)); };
+  EXPECT_THAT(reader->KeyFrames(), ElementsAre(0, 20, 40));
+  EXPECT_TRUE(next_is(0));
+  Must(reader->Skip(5));
+  EXPECT_TRUE(next_is(6));
+  Must(reader->SeekToKeyFrame(39));
+  EXPECT_TRUE(next_is(20));
+  Must(reader->Seek(13));
+  EXPECT_TRUE(next_is(13));
+  Must(reader->GetBatch(Indices{30, 2}));
+  EXPECT_TRUE(next_is(31));
+  Must(reader->Skip(1000));
+  EXPECT_EQ(reader->position(), 60);
+  EXPECT_FALSE(Must(reader->Next()).has_value());
+  EXPECT_TRUE(Fails(reader->Seek(-1), kOutOfRange, "no frame -1"));
+}
+
+TEST(VideoReaderTest, TimeFollowsTheTimestamps) {
+  // Frames 10 to 19 are missing, and the file's clock starts at 5 s.
+  const auto reader = Must(VideoReader::Open(MakeClip(
+      "gap.mkv", 30, "-vf select=not(between(n\\,10\\,19)) -fps_mode vfr -output_ts_offset 5")));
+  EXPECT_EQ(reader->size(), 20);
+  EXPECT_EQ(reader->info().start_time, 5);
+  EXPECT_NEAR(Must(reader->Timestamp(10)).start, 20 / 30.0, 0.001);
+  EXPECT_NEAR(reader->duration(), 1, 0.001);
+  EXPECT_EQ(Must(reader->IndexAt(0.6)), 9);
+  EXPECT_THAT(Must(reader->IndicesAtRate(5)), ElementsAre(0, 6, 9, 9, 14));
+  EXPECT_THAT(Must(reader->IndicesAtRate(10, 0.1, 0.3)), ElementsAre(3, 6));
+  EXPECT_TRUE(Fails(reader->IndexAt(1.5), kOutOfRange, "1.5 s"));
+}
+
+int64_t PacketsFor(const std::string& path, const Indices& frames, bool skip) {
+  const auto reader = Must(VideoReader::Open(path, {.threads = 1, .skip_unwanted = skip}));
+  Must(reader->GetBatch(frames));
+  return reader->PacketsDecoded();
+}
+
+TEST(VideoReaderTest, DecodesNoMoreThanItMust) {
+  // Each group of four is sent as P, a reference B and two B-frames that nothing uses.
+  EXPECT_EQ(PacketsFor(Clip(), {20}, true), 1);
+  EXPECT_EQ(PacketsFor(Clip(), {24, 28, 32}, false), 10);
+  EXPECT_EQ(PacketsFor(Clip(), {24, 28, 32}, true), 6);
+  const std::string hevc = MakeClip("hevc.mp4", 40, "-c:v libx265 -x265-params b-adapt=0");
+  EXPECT_LT(PacketsFor(hevc, {38}, true), PacketsFor(hevc, {38}, false) * 2 / 3);
+
+  const auto stepping = Must(VideoReader::Open(Clip(), {.threads = 1}));
+  for (int64_t i = 0; i < 60; ++i) Must(stepping->Get(i));
+  EXPECT_LE(stepping->PacketsDecoded(), 61);
+
+  const auto reader = Must(VideoReader::Open(Clip(), {.threads = 1}));
+  const std::vector<Tensor> clips =
+      Must(reader->GetClips(std::vector<Indices>{{24, 28}, {28, 32, 24}}));
+  EXPECT_EQ(reader->PacketsDecoded(), 6);
+  EXPECT_TRUE(Same(clips[0].Row(0), clips[1].Row(2)));
+}
+
+TEST(VideoReaderTest, OneFrameOfATwoHourMp4ReadsLittleOfIt) {
+  const std::string part = MakeClip("part.mp4", 60, kSteady);
+  const auto source = std::make_shared<CountingSource>(
+      Must(OpenFile(Remux(part, "long.mp4", "-stream_loop 3599"))));
+  const auto reader = Must(VideoReader::Open(source));
+  EXPECT_EQ(reader->size(), 2 * 3600 * 30);
+  EXPECT_TRUE(Same(Must(reader->Get(60 * 2000 + 33)), All(part).Row(33)));
+  EXPECT_LT(source->bytes_read, source->size() / 20);  // Nearly all of that is the table.
+}
+
+TEST(VideoReaderTest, RecoversFromInterruptsAndFailedReads) {
+  const Tensor all = All(Clip());
+  for (const std::string& path : {Clip(), Remux(Clip(), "clip.mkv")}) {
+    const auto source = std::make_shared<CountingSource>(Must(OpenFile(path)));
+    const auto reader = Must(VideoReader::Open(source));
+    source->failing = true;
+    EXPECT_TRUE(Fails(reader->Get(15), absl::StatusCode::kUnavailable, "the disk is away"));
+    source->failing = false;
+    {
+      const InterruptScope scope([polls = 0]() mutable { return ++polls > 9; });
+      EXPECT_TRUE(absl::IsCancelled(reader->Get(15).status()));
+    }
+    EXPECT_TRUE(Same(Must(reader->Get(15)), all.Row(15)));
+  }
+}
+
+TEST(VideoReaderTest, ServesThreadsAndForkedChildren) {
+  const Tensor all = All(Clip());
+  const auto reader = Must(VideoReader::Open(Remux(Clip(), "clip.mkv"), {.threads = 2}));
+  const auto right = [&](int64_t frame) { return Same(Must(reader->Get(frame)), all.Row(frame)); };
+  std::thread other([&] {
+    for (int64_t i = 0; i < 60; ++i) EXPECT_TRUE(right(i));
+  });
+  for (int64_t i = 59; i >= 0; i -= 7) EXPECT_TRUE(right(i));
+  other.join();
+  const pid_t child = fork();
+  if (child == 0) _exit(right(31) && right(5) ? 0 : 1);
+  EXPECT_TRUE(right(32));
+  int status = -1;
+  waitpid(child, &status, 0);
+  EXPECT_EQ(status, 0);
+}
+
+}  // namespace
+}  // namespace framefeed::test
