@@ -1,0 +1,48 @@
+#include "framefeed/bench/inputs.h"
+#include "framefeed/loader/loader.h"
+#include "framefeed/loader/video_loader.h"
+
+namespace framefeed::bench {
+namespace {
+
+// An epoch of sixteen training clips from 340x256 videos, by wall time. The argument is the
+// threads.
+void Epochs(benchmark::State& state) {
+  LoaderConfig config = ParseLoaderConfig(R"(
+      dataset: {name: VideoClips, root: ., sampler: {name: Strided, num_frames: 16, stride: 4}}
+      transforms: [{name: RandomCrop, size: 224}, VideoToTensor, {name: Normalize, mean: 0.45, std: 0.225}]
+      batch_size: 4)",
+                                          InputFolder(256, 16))
+                            .value();
+  config.set_threads(static_cast<int>(state.range(0)));
+  Loader loader = Loader::Create(config).value();
+  for ([[maybe_unused]] const auto iteration : state) {
+    for (const auto epoch = loader.StartEpoch(); epoch->Next().value();) {
+    }
+  }
+  Report(state, 16, int64_t{16} * 3 * 16 * 224 * 224 * 4);
+}
+
+BENCHMARK(Epochs)->Arg(1)->Arg(2)->UseRealTime()->Unit(benchmark::kMillisecond);
+
+void VideoLoaderPass(benchmark::State& state, GridShuffle shuffle) {
+  VideoLoader loader =
+      VideoLoader::Create({InputVideo(256), InputVideo(256)},
+                          {.batch_size = 8, .interval = 1, .shuffle = shuffle, .prefetch = 2})
+          .value();
+  for ([[maybe_unused]] const auto iteration : state) {
+    for (loader.Reset(); loader.Next().value();) {
+    }
+  }
+  Report(state, loader.size() * 8, loader.size() * 8 * 256 * 340 * 3);
+}
+
+BENCHMARK_CAPTURE(VideoLoaderPass, Interleaved, GridShuffle::kInterleave)
+    ->UseRealTime()
+    ->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(VideoLoaderPass, Shuffled, GridShuffle::kAll)
+    ->UseRealTime()
+    ->Unit(benchmark::kMillisecond);
+
+}  // namespace
+}  // namespace framefeed::bench

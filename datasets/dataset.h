@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "framefeed/core/random.h"
+#include "framefeed/core/sample.h"
+
+namespace framefeed {
+
+// Turns an index into a sample. It is called from many threads at once, and draws only from
+// `random`. Indices are in [0, size()).
+class Dataset {
+ public:
+  static constexpr std::string_view kKind = "dataset";
+
+  virtual ~Dataset() = default;
+
+  // At least 1.
+  virtual int64_t size() const = 0;
+  virtual absl::StatusOr<Sample> Get(int64_t index, Random random) const = 0;
+  // What errors call a sample: usually its file.
+  virtual std::string NameOf(int64_t index) const = 0;
+  // The name of each label, if they have names.
+  virtual std::vector<std::string> classes() const { return {}; }
+};
+
+}  // namespace framefeed

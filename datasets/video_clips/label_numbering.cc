@@ -1,0 +1,74 @@
+#include "framefeed/datasets/video_clips/label_numbering.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "absl/strings/numbers.h"
+#include "framefeed/core/limits.h"
+#include "framefeed/core/status.h"
+
+namespace framefeed::internal {
+
+std::optional<int64_t> ParseLabelNumber(std::string_view text) {
+  if (const size_t point = text.find('.'); point != std::string_view::npos) {
+    if (text.find_first_not_of('0', point + 1) != std::string_view::npos) return std::nullopt;
+    text = text.substr(0, point);
+  }
+  int64_t number = 0;
+  return absl::SimpleAtoi(text, &number) ? std::optional(number) : std::nullopt;
+}
+
+int32_t LabelNumbering::Intern(std::string_view label, int64_t line) {
+  auto found = seen_.find(label);
+  if (found == seen_.end())
+    found = seen_.emplace(label, Seen{static_cast<int32_t>(seen_.size()), line}).first;
+  return found->second.id;
+}
+
+absl::Status LabelNumbering::Finish(std::span<const std::string> classes, bool numbers_allowed,
+                                    VideoTable& table) const {
+  const auto describe = [](const auto& item) {
+    return absl::StrCat("'", item.first, "'",
+                        item.second.line > 0 ? absl::StrCat(" on line ", item.second.line) : "");
+  };
+  std::map<std::string_view, int64_t> positions;
+  for (const std::string& name : classes) {
+    if (!positions.emplace(name, positions.size()).second)
+      return InvalidArgument("classes has '", name, "' twice");
+  }
+  const auto is_number = [&](const auto& item) {
+    return numbers_allowed && !positions.contains(item.first) && ParseLabelNumber(item.first);
+  };
+  const auto number = std::ranges::find_if(seen_, is_number);
+  const auto name = std::ranges::find_if_not(seen_, is_number);
+  if (number != seen_.end() && name != seen_.end() && classes.empty()) {
+    return InvalidArgument(
+        "labels are both numbers (", describe(*number), ") and names (", describe(*name),
+        "); list the names in `classes`, or set `multi_label` if a cell holds several");
+  }
+  table.classes.assign(classes.begin(), classes.end());
+  table.num_classes = std::ssize(classes);
+  std::vector<int32_t> labels(seen_.size());
+  for (const auto& item : seen_) {
+    int64_t label = std::ssize(table.classes);
+    if (name == seen_.end()) {
+      label = *ParseLabelNumber(item.first);
+      const int64_t limit = classes.empty() ? limits::kClasses : std::ssize(classes);
+      if (label < (table.multi_label ? 0 : -1) || label >= limit) {
+        return InvalidArgument("the label ", describe(item), " is not from 0 to ", limit - 1);
+      }
+    } else if (classes.empty()) {
+      table.classes.push_back(item.first);
+    } else if (const auto position = positions.find(item.first); position != positions.end()) {
+      label = position->second;
+    } else {
+      return InvalidArgument("the label ", describe(item), " is not among `classes`");
+    }
+    labels[item.second.id] = static_cast<int32_t>(label);
+    table.num_classes = std::max(table.num_classes, label + 1);
+  }
+  for (int32_t& label : table.labels) label = labels[label];
+  return absl::OkStatus();
+}
+
+}  // namespace framefeed::internal

@@ -1,0 +1,84 @@
+#include "framefeed/core/registry.h"
+#include "framefeed/datasets/dataset.h"
+#include "framefeed/decode/audio_reader.h"
+#include "framefeed/decode/video_reader.h"
+#include "framefeed/tests/support/checks.h"
+#include "framefeed/tests/support/ffmpeg_command.h"
+
+namespace framefeed::test {
+namespace {
+
+Registry<Dataset>::Result Make(std::string_view options,
+                               std::string_view sampler = "{name: Uniform, num_frames: 3}") {
+  return Registry<Dataset>::Parse(
+      absl::StrCat("{name: VideoClips, sampler: ", sampler, ", ", options, "}"));
+}
+
+template <typename T>
+T Field(const Dataset& dataset, int64_t index, const std::string& key) {
+  return std::get<T>(Must(dataset.Get(index, Random(0))).fields.at(key));
+}
+
+TEST(VideoClipsTest, SubFoldersAreTheClasses) {
+  for (const char* name : {"root/dog/deep/a.MP4", "root/cat/b.mkv", "root/loose.mp4"})
+    MakeClip(name, 9);
+  for (const char* name : {"root/cat/._b.mkv", "root/cat/Thumbs.db", "root/notes/readme.txt"})
+    WriteScratch(name, "x");
+  const auto dataset = Must(Make("root: " + ScratchPath("root")));
+  EXPECT_THAT(dataset->classes(), ElementsAre("cat", "dog"));
+  ASSERT_EQ(dataset->size(), 3);
+  for (const int64_t i : {0, 1, 2}) EXPECT_EQ(Field<int64_t>(*dataset, i, "label"), i < 2 ? i : -1);
+  const std::string path = ScratchPath("root/cat/b.mkv");
+  EXPECT_EQ(std::get<std::string>(Must(dataset->Get(0, Random(0))).meta.at("video_path")), path);
+  const std::vector<int64_t> frames =
+      ValuesOf<int64_t>(Field<Tensor>(*dataset, 0, "frame_indices"));
+  EXPECT_THAT(frames, ElementsAre(0, 4, 8));
+  EXPECT_TRUE(BytesOf(Must(Field<Picture>(*dataset, 0, "video").Render())) ==
+              BytesOf(Must(Must(VideoReader::Open(path))->GetBatch(frames))));
+  EXPECT_TRUE(
+      Fails(Make("root: " + ScratchPath("root/notes")), kInvalid, "notes: there is no video"));
+}
+
+TEST(VideoClipsTest, ListRowsCarryTimesLabelsAndCaptions) {
+  MakeClip("listed/a.mp4", 60);
+  const auto dataset =
+      Must(Make("list: " + WriteScratch("listed/list.csv",
+                                        "path,start,end,labels,caption\na.mp4,0.5,1,2|0,a pattern\n"
+                                        "a.mp4,1.5,99,1,\na.mp4,7,8,1,\nb.mp4,0,1,1,\n")));
+  EXPECT_THAT(ValuesOf<int64_t>(Field<Tensor>(*dataset, 0, "frame_indices")),
+              ElementsAre(15, 22, 29));
+  EXPECT_THAT(ValuesOf<int64_t>(Field<Tensor>(*dataset, 1, "frame_indices")),
+              ElementsAre(45, 52, 59));
+  EXPECT_THAT(ValuesOf<float>(Field<Tensor>(*dataset, 0, "labels")), ElementsAre(1, 0, 1));
+  EXPECT_EQ(std::get<std::string>(Must(dataset->Get(0, Random(0))).meta.at("caption")),
+            "a pattern");
+  EXPECT_TRUE(Fails(dataset->Get(2, Random(0)), kOutOfRange, "a.mp4: 7 s is outside its 2 s"));
+  EXPECT_TRUE(Fails(dataset->Get(3, Random(0)), kNotFound, "b.mp4"));
+}
+
+TEST(VideoClipsTest, SeveralClipsEachWithItsSound) {
+  const std::string path =
+      MakeClip("sound/a.mov", 60, "-f lavfi -i anoisesrc=d=2:r=8000 -c:a pcm_s16le");
+  MakeClip("sound/silent.mp4", 60);
+  constexpr char kTwoClips[] =
+      "{name: Strided, num_frames: 4, stride: 3, mode: even, num_clips: 2}";
+  const auto with = [&](const char* audio) {
+    return Must(Make(absl::StrCat("root: ", ScratchPath("sound"), ", audio: ", audio), kTwoClips));
+  };
+  const auto dataset = with("{sample_rate: 6000}");
+  EXPECT_THAT(Field<Picture>(*dataset, 0, "video").shape(), ElementsAre(2, 4, 64, 96, 3));
+  EXPECT_THAT(ValuesOf<int64_t>(Field<Tensor>(*dataset, 0, "frame_indices").Row(1)),
+              ElementsAre(50, 53, 56, 59));
+  const Tensor audio = Field<Tensor>(*dataset, 0, "audio");
+  EXPECT_THAT(audio.shape(), ElementsAre(2, 1, 2000));
+  EXPECT_TRUE(
+      BytesOf(audio.Row(1)) ==
+      BytesOf(Must(Must(AudioReader::Open(path, {.sample_rate = 6000})).Read(50 / 30.0, 2))));
+  EXPECT_TRUE(Fails(dataset->Get(1, Random(0)), kDataLoss, "silent.mp4: it has no audio"));
+  EXPECT_EQ(
+      ValuesOf<float>(Field<Tensor>(*with("{duration: 0.01, allow_missing: true}"), 1, "audio")),
+      std::vector<float>(320));
+}
+
+}  // namespace
+}  // namespace framefeed::test

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "framefeed/core/sample.h"
+#include "framefeed/core/tensor.h"
+
+namespace framefeed {
+
+// Samples gathered by field. Its memory is the caller's for as long as a tensor is held.
+struct Batch {
+  int64_t size() const { return std::ssize(meta); }
+
+  // Numbers, tensors and pictures, stacked along a new first axis. `index` is always there.
+  std::map<std::string, Tensor, std::less<>> tensors;
+  // A value per sample for everything else: text, host objects, and as tensors, boxes, masks and
+  // whatever has a row per box.
+  std::map<std::string, std::vector<Value>, std::less<>> lists;
+  std::vector<Fields> meta;
+};
+
+}  // namespace framefeed

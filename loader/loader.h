@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "framefeed/datasets/dataset.h"
+#include "framefeed/loader/batch.h"
+#include "framefeed/loader/config_file.h"
+
+namespace framefeed {
+
+// A sample that `on_error` replaced or skipped.
+struct BadSample {
+  int64_t index = 0;
+  std::string name;
+  absl::Status cause;  // Its message starts with the name.
+};
+
+// Where a loader stands. The batches that follow depend on nothing else but the config.
+struct LoaderState {
+  int version = 1;
+  int64_t epoch = 0;
+  int64_t place = 0;         // Samples of the epoch that all ranks together have consumed.
+  uint64_t fingerprint = 0;  // Of the dataset, the seed and shuffling.
+};
+
+// One pass over the dataset, made by worker threads. Destroying it stops them promptly.
+class Epoch {
+ public:
+  virtual ~Epoch() = default;
+
+  // The next batch in order, or nothing at the end. After kCancelled it can be called again; any
+  // other error ends the epoch. Not thread-safe.
+  virtual absl::StatusOr<std::optional<Batch>> Next() = 0;
+};
+
+// Makes batches by a config. Their bytes do not depend on the number of threads or on timing.
+// Link the targets of the components that the config names. Not thread-safe.
+class Loader {
+ public:
+  static absl::StatusOr<Loader> Create(LoaderConfig config);
+
+  // Batches per epoch; `on_error: skip` drops those that it empties.
+  int64_t size() const;
+  // With the transforms applied.
+  const std::shared_ptr<const Dataset>& dataset() const;
+  const LoaderConfig& config() const;
+
+  // Starts the next epoch, whether or not the last was finished. It may outlive the loader.
+  std::unique_ptr<Epoch> StartEpoch();
+  // Chooses the number of the next epoch. A restored place is kept if it lies in that epoch.
+  void SetEpoch(int64_t epoch);
+
+  // Just after the last batch that was returned.
+  LoaderState SaveState() const;
+  // The next epoch resumes there, and decodes nothing that it skips.
+  absl::Status RestoreState(const LoaderState& state);
+
+  // Called from Next for each bad sample, once an epoch. By default it prints to standard error.
+  void SetBadSampleHandler(std::function<void(const BadSample&)> handler);
+
+ private:
+  struct Impl;
+
+  explicit Loader(std::shared_ptr<Impl> impl) : impl_(std::move(impl)) {}
+
+  std::shared_ptr<Impl> impl_;
+};
+
+}  // namespace framefeed

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+
+#include "absl/status/status.h"
+
+namespace framefeed::internal {
+
+// Runs task(0), task(1) and so on, started in that order, on threads of its own. One thread at a
+// time controls it.
+class OrderedWorkers {
+ public:
+  // `task` must own what it uses, as it may outlive this object.
+  OrderedWorkers(int threads, std::function<void(int64_t)> task);
+  OrderedWorkers(const OrderedWorkers&) = delete;
+  OrderedWorkers& operator=(const OrderedWorkers&) = delete;
+  // Interrupts the running tasks. One that is stuck in foreign code is left to end by itself.
+  ~OrderedWorkers();
+
+  // Lets the tasks below `end` start.
+  void Allow(int64_t end);
+  // Allows the tasks below `end` and waits until they are done. It can be interrupted and called
+  // again. Fails in a forked child, where the threads do not exist.
+  absl::Status Await(int64_t end);
+
+  bool InForkedChild() const;
+
+ private:
+  struct Shared;
+
+  pid_t process_;
+  std::shared_ptr<Shared> shared_;
+};
+
+}  // namespace framefeed::internal

@@ -1,0 +1,51 @@
+#include "framefeed/loader/pipeline.h"
+
+#include <utility>
+
+#include "framefeed/core/option_rules.h"
+#include "framefeed/core/registry.h"
+#include "framefeed/transforms/compose.pb.h"
+#include "framefeed/transforms/transform.h"
+
+namespace framefeed::internal {
+namespace {
+
+class Pipeline final : public Dataset {
+ public:
+  Pipeline(std::shared_ptr<const Dataset> dataset, std::shared_ptr<const Transform> transform)
+      : dataset_(std::move(dataset)), transform_(std::move(transform)) {}
+
+  int64_t size() const override { return dataset_->size(); }
+  std::string NameOf(int64_t index) const override { return dataset_->NameOf(index); }
+  std::vector<std::string> classes() const override { return dataset_->classes(); }
+
+  absl::StatusOr<Sample> Get(int64_t index, Random random) const override {
+    FF_ASSIGN_OR_RETURN(Sample sample,
+                        WithContext(dataset_->Get(index, random.Derive(0)), NameOf(index)));
+    FF_RETURN_IF_ERROR(WithContext(transform_->Apply(sample, random.Derive(1)), NameOf(index)));
+    sample.fields["index"] = index;
+    return sample;
+  }
+
+ private:
+  std::shared_ptr<const Dataset> dataset_;
+  std::shared_ptr<const Transform> transform_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::shared_ptr<const Dataset>> MakePipeline(LoaderConfig& config) {
+  FF_RETURN_IF_ERROR(ApplyRules(config));
+  if (config.device() != "cpu") {
+    return InvalidArgument("device '", config.device(),
+                           "' is not available: this build has only cpu");
+  }
+  ComposeOptions steps;
+  *steps.mutable_transforms() = config.transforms();
+  FF_ASSIGN_OR_RETURN(auto transform, Registry<Transform>::Create(steps));
+  FF_ASSIGN_OR_RETURN(auto dataset, Registry<Dataset>::Create(config.dataset()));
+  if (dataset->size() < 1) return InvalidArgument("the dataset is empty");
+  return std::make_shared<Pipeline>(std::move(dataset), std::move(transform));
+}
+
+}  // namespace framefeed::internal

@@ -1,0 +1,117 @@
+#include "framefeed/loader/video_loader.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "framefeed/core/limits.h"
+#include "framefeed/core/lru_cache.h"
+#include "framefeed/core/status.h"
+#include "framefeed/loader/ordered_workers.h"
+
+namespace framefeed {
+namespace {
+
+constexpr int kMostPrefetched = 4096;
+
+struct Setup {
+  std::vector<std::string> paths;
+  VideoLoaderOptions options;
+  FrameGrid grid;
+  std::vector<int64_t> counts;
+};
+
+// One order of the batches. A single worker reads them, because a video read forward by one
+// decoder never has to seek; the decoder's own threads use the other cores.
+struct Pass {
+  Pass(std::shared_ptr<const Setup> shared, uint64_t number)
+      : setup(std::move(shared)),
+        order(OrderBatches(setup->counts, setup->options.shuffle,
+                           Random(setup->options.seed).Derive(number))),
+        ring(setup->options.prefetch + 1) {}
+
+  absl::StatusOr<VideoLoader::Batch>& Slot(int64_t number) {
+    return ring[number % std::ssize(ring)];
+  }
+
+  absl::StatusOr<VideoLoader::Batch> Read(const GridBatch& batch) {
+    std::shared_ptr<VideoReader> reader = open.Find(batch.video);
+    if (!reader) {
+      FF_ASSIGN_OR_RETURN(reader,
+                          VideoReader::Open(setup->paths[batch.video], setup->options.reader));
+      open.Insert(batch.video, reader, 1, setup->options.max_open);
+    }
+    const std::vector<int64_t> frames = setup->grid.FramesOf(batch.batch);
+    FF_ASSIGN_OR_RETURN(const Picture picture, reader->Defer(frames));
+    FF_ASSIGN_OR_RETURN(Tensor pixels, picture.Render(&pool));
+    std::vector<int64_t> indices;
+    for (const int64_t frame : frames) indices.insert(indices.end(), {batch.video, frame});
+    return VideoLoader::Batch{std::move(pixels),
+                              Tensor::Of(std::move(indices), {std::ssize(frames), 2})};
+  }
+
+  std::shared_ptr<const Setup> setup;
+  std::vector<GridBatch> order;
+  std::vector<absl::StatusOr<VideoLoader::Batch>> ring;
+  LruCache<int64_t, VideoReader> open;
+  BufferPool pool{2};
+};
+
+}  // namespace
+
+struct VideoLoader::Impl {
+  void Prefetch() {
+    workers->Allow(std::min(next + setup->options.prefetch, std::ssize(pass->order)));
+  }
+
+  std::shared_ptr<const Setup> setup;
+  uint64_t passes = 0;
+  std::shared_ptr<Pass> pass;
+  std::optional<internal::OrderedWorkers> workers;
+  int64_t next = 0;
+};
+
+absl::StatusOr<VideoLoader> VideoLoader::Create(std::vector<std::string> paths,
+                                                VideoLoaderOptions options) {
+  if (paths.empty()) return InvalidArgument("the list of videos is empty");
+  if (options.batch_size < 1 || options.batch_size > limits::kRequestFrames ||
+      options.max_open < 1) {
+    return InvalidArgument("batch_size must be from 1 to ", limits::kRequestFrames,
+                           ", and max_open at least 1");
+  }
+  options.prefetch = std::clamp(options.prefetch, 0, kMostPrefetched);
+  if (!options.reader.index_cache) options.reader.index_cache = std::make_shared<IndexCache>("");
+  const FrameGrid grid = {options.batch_size, std::max(options.interval, 0),
+                          std::max(options.skip, 0)};
+  std::vector<int64_t> counts;
+  for (const std::string& path : paths) {
+    FF_ASSIGN_OR_RETURN(const auto reader, VideoReader::Open(path, options.reader));
+    counts.push_back(grid.BatchCount(reader->size()));
+  }
+  VideoLoader loader(std::make_shared<Impl>());
+  loader.impl_->setup =
+      std::make_shared<Setup>(Setup{std::move(paths), std::move(options), grid, std::move(counts)});
+  loader.Reset();
+  return loader;
+}
+
+int64_t VideoLoader::size() const { return std::ssize(impl_->pass->order); }
+
+absl::StatusOr<std::optional<VideoLoader::Batch>> VideoLoader::Next() {
+  if (impl_->next == size()) return std::nullopt;
+  FF_RETURN_IF_ERROR(impl_->workers->Await(impl_->next + 1));
+  absl::StatusOr<Batch> batch = std::move(impl_->pass->Slot(impl_->next++));
+  impl_->Prefetch();
+  return batch;
+}
+
+void VideoLoader::Reset() {
+  impl_->workers.reset();
+  impl_->next = 0;
+  impl_->pass = std::make_shared<Pass>(impl_->setup, impl_->passes++);
+  impl_->workers.emplace(1, [pass = impl_->pass](int64_t number) {
+    pass->Slot(number) = pass->Read(pass->order[number]);
+  });
+  impl_->Prefetch();
+}
+
+}  // namespace framefeed

@@ -1,0 +1,169 @@
+#include <filesystem>
+#include <numeric>
+
+#include "framefeed/core/random.h"
+#include "framefeed/decode/audio_reader.h"
+#include "framefeed/decode/video_reader.h"
+#include "framefeed/tests/support/checks.h"
+#include "framefeed/tests/support/ffmpeg_command.h"
+
+namespace framefeed::test {
+namespace {
+
+std::vector<int64_t> AllOf(const VideoReader& reader) {
+  std::vector<int64_t> frames(reader.size());
+  std::iota(frames.begin(), frames.end(), 0);
+  return frames;
+}
+
+bool IsAboutTheFile(const absl::Status& status) {
+  return status.ok() || ((absl::IsDataLoss(status) || absl::IsResourceExhausted(status)) &&
+                         status.message().starts_with("changed: "));
+}
+
+// Run under ASan, and within the test's time limit, this rules out crashes and hangs.
+TEST(DamageTest, TruncationsAndByteChangesEndInFramesOrATypedError) {
+  const std::pair<const char*, const char*> kinds[] = {
+      {"a.mp4", "-c:v libx264 -g 12 -movflags faststart"},
+      {"b.mp4", "-c:v libx265 -g 12 -movflags frag_keyframe"},
+      {"c.mkv", "-c:v libx264 -g 12"},
+      {"d.ts", "-c:v libx264 -g 12"},
+      {"e.avi", "-c:v mpeg4 -bf 2"},
+      {"f.webm", "-c:v libvpx-vp9 -cpu-used 5 -g 12"},
+      {"g.mp4", "-c:v libsvtav1 -preset 11 -movflags faststart"},
+      {"h.mpg", "-c:v mpeg2video -bf 2"}};
+  int opened = 0;
+  for (const auto& [name, options] : kinds) {
+    const std::string whole =
+        Contents(MakeClip(name, 36, absl::StrCat("-f lavfi -i sine=d=1.2 ", options)));
+    for (int seed = 0; seed < SettingOr("FRAMEFEED_SEEDS", 60); ++seed) {
+      SCOPED_TRACE(absl::StrCat(name, ", seed ", seed));
+      Random random(seed);
+      std::string bytes = whole;
+      if (seed % 3 == 0) bytes.resize(random.Integer(0, std::ssize(bytes) - 1));
+      // Headers are small, so half of the changes aim at them.
+      const int64_t reach = seed % 2 == 0 ? std::ssize(whole) - 1 : 2000;
+      for (int64_t changes = seed % 3 == 0 ? 0 : random.Integer(1, 12); changes > 0; --changes) {
+        bytes[random.Integer(0, reach)] = static_cast<char>(random.Bits());
+      }
+      const auto source = MemorySource("changed", bytes);
+      const auto audio = AudioReader::Open(source, {.sample_rate = 16000});
+      const absl::Status sound = audio.ok() ? audio->Read(0.3, 0.9).status() : audio.status();
+      EXPECT_TRUE(IsAboutTheFile(sound)) << sound;
+      const auto reader = VideoReader::Open(
+          source, {.width = 32, .height = 32, .threads = 1 + seed / 6 % 2, .fault_tolerance = -1});
+      const absl::Status frames =
+          reader.ok() ? (*reader)->GetBatch(AllOf(**reader)).status() : reader.status();
+      EXPECT_TRUE(IsAboutTheFile(frames)) << frames;
+      opened += frames.ok();
+    }
+  }
+  EXPECT_GT(opened, 4 * SettingOr("FRAMEFEED_SEEDS", 60));
+}
+
+// The frames that fail when each is asked for alone; all others must equal the undamaged ones.
+std::vector<int64_t> LostFrames(const std::string& whole, const std::string& damaged, int threads) {
+  const auto good = Must(VideoReader::Open(whole));
+  const Tensor expected = Must(good->GetBatch(AllOf(*good)));
+  const auto reader = Must(VideoReader::Open(damaged, {.threads = threads}));
+  std::vector<int64_t> order = AllOf(*reader);
+  Random(threads).Shuffle(std::span(order));
+  std::vector<int64_t> lost;
+  for (const int64_t i : order) {
+    const absl::StatusOr<Tensor> frame = reader->Get(i);
+    if (frame.ok()) {
+      EXPECT_EQ(Compare(BytesOf(*frame), BytesOf(expected.Row(i))).max, 0) << "frame " << i;
+    } else {
+      EXPECT_TRUE(Fails(frame, kDataLoss, absl::StrCat(damaged, ": frame ", i, " of")));
+      lost.push_back(i);
+    }
+  }
+  std::ranges::sort(lost);
+  return lost;
+}
+
+constexpr char kSteady[] =
+    "-c:v libx264 -x264-params keyint=12:scenecut=0:b-adapt=0 -movflags faststart";
+
+// Breaks the framing of the packet that starts the third group of pictures, or of one after it.
+std::string Break(const std::string& path, const std::string& name, int packets_later) {
+  std::string damaged = ScratchPath(name);
+  Ffmpeg("", path, absl::StrCat("-c copy -bsf:v noise=amount=eq(n\\,", 24 + packets_later, ")"),
+         damaged);
+  return damaged;
+}
+
+TEST(DamageTest, ABadPacketCostsOnlyWhatDependsOnItAndRenumbersNothing) {
+  const std::string whole = MakeClip("whole.mp4", 60, kSteady);
+  for (const std::string name : {"bad.mp4", "bad.mkv"}) {
+    for (const int threads : {1, 3}) {
+      SCOPED_TRACE(absl::StrCat(name, " ", threads));
+      EXPECT_EQ(Must(VideoReader::Open(Break(whole, name, 1)))->size(), 60);
+      EXPECT_THAT(LostFrames(whole, Break(whole, name, 1), threads),
+                  ElementsAre(25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35));
+      EXPECT_EQ(LostFrames(whole, Break(whole, name, 0), threads).size(), 12);
+    }
+  }
+}
+
+TEST(DamageTest, IndexingByDecodingKeepsThePlaceOfLostFrames) {
+  const std::string whole = MakeClip("whole.mp4", 60, kSteady);
+  const auto good = Must(VideoReader::Open(whole));
+  const auto reader =
+      Must(VideoReader::Open(Break(whole, "bad.mp4", 1), {.index_by_decoding = true}));
+  ASSERT_EQ(reader->size(), 60);
+  EXPECT_TRUE(Fails(reader->Get(30), kDataLoss, "frame 30"));
+  for (const int64_t i : {23, 24, 36, 59}) {
+    EXPECT_EQ(Compare(BytesOf(Must(reader->Get(i))), BytesOf(Must(good->Get(i)))).max, 0) << i;
+  }
+}
+
+TEST(DamageTest, AFileCutShortKeepsItsNumbers) {
+  const std::string whole = MakeClip("whole.mp4", 60, kSteady);
+  const std::string bytes = Contents(whole);
+  for (size_t percent = 30; percent < 100; percent += 7) {
+    const std::string cut = WriteScratch("cut.mp4", bytes.substr(0, bytes.size() * percent / 100));
+    const int64_t length = Must(VideoReader::Open(cut))->size();
+    EXPECT_LT(length, 60);
+    for (const int64_t frame : LostFrames(whole, cut, 1)) EXPECT_GE(frame, length - 4);
+  }
+}
+
+TEST(DamageTest, FaultToleranceCountsItsSubstitutes) {
+  const std::string damaged = Break(MakeClip("whole.mp4", 60, kSteady), "bad.mp4", 1);
+  const auto reader = Must(VideoReader::Open(damaged, {.fault_tolerance = 2}));
+  const Tensor frames = Must(reader->GetBatch(std::vector<int64_t>{30, 24, 33, 30, 40}));
+  for (const int row : {0, 2, 3})
+    EXPECT_EQ(Compare(BytesOf(frames.Row(row)), BytesOf(frames.Row(1))).max, 0);
+  EXPECT_GT(Compare(BytesOf(frames.Row(4)), BytesOf(frames.Row(1))).max, 0);
+  EXPECT_THAT(reader->SubstitutedFrames(), ElementsAre(30, 33));
+  EXPECT_TRUE(Fails(reader->Get(31), kLimit, "allows 2"));
+
+  const std::vector<int64_t> all = AllOf(*reader);
+  EXPECT_TRUE(Must(VideoReader::Open(damaged, {.fault_tolerance = 0.19}))->GetBatch(all).ok());
+  EXPECT_TRUE(Fails(Must(VideoReader::Open(damaged, {.fault_tolerance = 0.18}))->GetBatch(all),
+                    kLimit, "allows 10"));
+}
+
+TEST(DamageTest, WhatIsNoVideoIsRefusedByName) {
+  const std::string clip = MakeClip("whole.mp4", 30);
+  const std::string sound = ScratchPath("sound.mp4");
+  Ffmpeg("-f lavfi -i sine=d=1", "", "", sound);
+  const std::pair<std::string, std::string> cases[] = {
+      {WriteScratch("empty.mp4", ""), "empty"},
+      {WriteScratch("page.mp4", "<!DOCTYPE html><html><body>Not found</body></html>"),
+       "not a video"},
+      {WriteScratch("headless.mp4", Contents(clip).substr(0, 3000)), "moov"},
+      {sound, "no video stream"},
+      // A playlist must not make the reader open the file that it names.
+      {WriteScratch("list.mp4", absl::StrCat("ffconcat version 1.0\nfile whole.mp4\n")), "concat"},
+  };
+  std::filesystem::current_path(ScratchPath(""));
+  for (const auto& [path, cause] : cases) {
+    EXPECT_TRUE(Fails(VideoReader::Open(path), kDataLoss, path));
+    EXPECT_TRUE(Fails(VideoReader::Open(path), kDataLoss, cause));
+  }
+}
+
+}  // namespace
+}  // namespace framefeed::test

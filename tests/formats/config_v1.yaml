@@ -1,0 +1,16 @@
+version: 1
+dataset:
+  name: VideoClips
+  root: videos
+  sampler: {name: Strided, num_frames: 16, stride: 4}
+transforms:
+  - {name: Resize, size: 256}
+  - {name: RandomCrop, size: 224}
+  - {name: RandomHorizontalFlip}
+  - {name: VideoToTensor}
+  - {name: Normalize, mean: [0.485, 0.456, 0.406], std: [0.229, 0.224, 0.225]}
+batch_size: 8
+shuffle: true
+seed: 0
+threads: 0
+on_error: replace

@@ -1,0 +1,76 @@
+#include "framefeed/tools/command/command.h"
+
+#include <algorithm>
+#include <iostream>
+
+#include "CLI/CLI.hpp"
+#include "framefeed/core/limits.h"
+#include "framefeed/core/version.h"
+#include "framefeed/tools/command/verbs.h"
+
+namespace framefeed::command {
+
+void PrintError(const absl::Status& status) {
+  std::cerr << "framefeed: " << status.message() << "\n";
+}
+
+int Main(std::vector<std::string> arguments) {
+  CLI::App app("Turns videos into training-ready tensors.", "framefeed");
+  app.set_version_flag("--version", kVersion);
+  app.footer("To start: framefeed template > clips.yaml, edit it, then framefeed run clips.yaml");
+  absl::Status status;
+  const auto threads = CLI::Range(0, limits::kThreads);
+
+  RunArguments run;
+  CLI::App* verb = app.add_subcommand("run", "Make a config's batches and report the throughput");
+  verb->add_option("config", run.config, "A YAML, JSON or text proto file")->required();
+  verb->add_option("-o,--output", run.output,
+                   "Write each batch to this new or empty folder, as .npy files");
+  verb->add_option("--epochs", run.epochs, "Passes over the dataset (default 1)")
+      ->check(CLI::PositiveNumber);
+  verb->add_option("--batches", run.batches, "Stop after this many batches")
+      ->check(CLI::PositiveNumber);
+  verb->add_option("--threads", run.threads, "Override the config's threads")->check(threads);
+  verb->callback([&] { status = Run(run); });
+
+  ProbeArguments probe;
+  verb = app.add_subcommand("probe", "Show the frames, size, rate and codec of videos");
+  verb->add_option("videos", probe.videos, "Video files")->required();
+  verb->add_flag("--json", probe.json, "Print one JSON object per video");
+  verb->callback([&] { status = Probe(probe); });
+
+  IndexArguments index;
+  verb = app.add_subcommand("index", "Fill an index cache, so that later runs open videos at once");
+  verb->add_option("inputs", index.inputs, "Video files, or folders to search")->required();
+  verb->add_option("--cache", index.cache, "The folder that index_cache will name")->required();
+  verb->add_option("--threads", index.threads, "Videos indexed at once (default: the usable cores)")
+      ->check(threads);
+  verb->callback([&] { status = Index(index); });
+
+  app.add_subcommand("list", "List the datasets, samplers and transforms")->callback([&] {
+    status = List();
+  });
+
+  std::string component;
+  verb = app.add_subcommand("template", "Print a commented config, or one component's options");
+  verb->add_option("name", component, "A name from `framefeed list`");
+  verb->callback([&] { status = Template(component); });
+
+  app.require_subcommand(0, 1);
+  if (arguments.empty()) {
+    std::cerr << app.help();
+    return 2;
+  }
+  try {
+    std::ranges::reverse(arguments);  // CLI11 reads a vector from its end.
+    app.parse(arguments);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
+  }
+  if (!std::cout.flush())
+    status.Update(absl::FailedPreconditionError("cannot write to standard output"));
+  if (!status.ok()) PrintError(status);
+  return status.ok() ? 0 : 1;
+}
+
+}  // namespace framefeed::command

@@ -1,0 +1,21 @@
+#include <iostream>
+
+#include "absl/strings/str_format.h"
+#include "framefeed/core/config_template.h"
+#include "framefeed/core/registry.h"
+#include "framefeed/tools/command/verbs.h"
+
+namespace framefeed::command {
+
+absl::Status List() {
+  for (const std::string_view kind : kComponentKinds) {
+    std::cout << kind << "s:\n";
+    for (const std::string& name : internal::RegisteredNames(kind)) {
+      FF_ASSIGN_OR_RETURN(const std::string summary, ComponentSummary(name));
+      std::cout << absl::StrFormat("  %-22s %s\n", name, summary);
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace framefeed::command

@@ -1,0 +1,72 @@
+#include <algorithm>
+#include <filesystem>
+#include <iostream>
+
+#include "absl/strings/str_format.h"
+#include "framefeed/core/status.h"
+#include "framefeed/loader/loader.h"
+#include "framefeed/tools/command/batch_files.h"
+#include "framefeed/tools/command/progress_bar.h"
+#include "framefeed/tools/command/verbs.h"
+
+namespace framefeed::command {
+namespace {
+
+// Files of two runs must not mix, and none is overwritten.
+absl::Status CheckOutputIsFree(const std::string& folder) {
+  std::error_code error;
+  if (!std::filesystem::exists(folder, error) || std::filesystem::is_empty(folder, error))
+    return absl::OkStatus();
+  return absl::FailedPreconditionError(
+      absl::StrCat(folder, ": --output needs a new or empty folder"));
+}
+
+}  // namespace
+
+absl::Status Run(const RunArguments& arguments) {
+  FF_ASSIGN_OR_RETURN(LoaderConfig config, ReadLoaderConfig(arguments.config));
+  if (arguments.threads) config.set_threads(*arguments.threads);
+  FF_ASSIGN_OR_RETURN(Loader loader,
+                      WithContext(Loader::Create(std::move(config)), arguments.config));
+  FF_RETURN_IF_ERROR(CheckOutputIsFree(arguments.output));
+
+  const int64_t total = std::min(loader.size() * std::min<int64_t>(arguments.epochs, INT32_MAX),
+                                 arguments.batches.value_or(INT64_MAX));
+  ProgressBar bar(total, "batches");
+  int64_t bad_samples = 0;
+  loader.SetBadSampleHandler([&](const BadSample& bad) {
+    bar.Clear();
+    PrintError(WithContext(bad.cause, "bad sample"));
+    ++bad_samples;
+  });
+  int64_t batches = 0;
+  int64_t samples = 0;
+  for (int64_t number = 0; number < arguments.epochs && batches < total; ++number) {
+    for (const std::unique_ptr<Epoch> epoch = loader.StartEpoch(); batches < total;
+         bar.Update(++batches)) {
+      FF_ASSIGN_OR_RETURN(const std::optional<Batch> batch, epoch->Next());
+      if (!batch) break;
+      if (batches == 0) {
+        bar.Clear();
+        std::cout << "First batch:\n";
+        for (const auto& [key, tensor] : batch->tensors) {
+          std::cout << absl::StrFormat("  %-14s %s", key, Describe(tensor.dtype(), tensor.shape()))
+                    << std::endl;
+        }
+      }
+      if (!arguments.output.empty())
+        FF_RETURN_IF_ERROR(WriteBatch(arguments.output, batches, *batch));
+      samples += batch->size();
+    }
+  }
+  bar.Clear();
+  const double seconds = bar.seconds();
+  std::cout << absl::StrFormat("%d samples in %d batches, %.2f s, threads: %d, %.1f samples/s\n",
+                               samples, batches, seconds, loader.config().threads(),
+                               static_cast<double>(samples) / seconds);
+  if (bad_samples > 0) std::cout << "Bad samples: " << bad_samples << "\n";
+  if (!arguments.output.empty()) std::cout << "Wrote the batches to " << arguments.output << "\n";
+  return absl::OkStatus();
+}
+
+}  // namespace framefeed::command

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+
+// The command's verbs, one source file each. Results go to standard output.
+namespace framefeed::command {
+
+struct RunArguments {
+  std::string config;
+  std::string output;
+  int64_t epochs = 1;
+  std::optional<int64_t> batches;
+  std::optional<int> threads;
+};
+absl::Status Run(const RunArguments& arguments);
+
+struct ProbeArguments {
+  std::vector<std::string> videos;
+  bool json = false;
+};
+absl::Status Probe(const ProbeArguments& arguments);
+
+struct IndexArguments {
+  std::vector<std::string> inputs;
+  std::string cache;
+  int threads = 0;
+};
+absl::Status Index(const IndexArguments& arguments);
+
+absl::Status List();
+
+// The loader's own template if `name` is empty.
+absl::Status Template(const std::string& name);
+
+// "framefeed: message", on standard error.
+void PrintError(const absl::Status& status);
+
+}  // namespace framefeed::command

@@ -1,0 +1,45 @@
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "framefeed/core/component_table.h"
+#include "framefeed/core/registry.h"
+#include "framefeed/transforms/compose.pb.h"
+#include "framefeed/transforms/transform.h"
+
+namespace framefeed {
+namespace {
+
+class Compose final : public Transform {
+ public:
+  static Registry<Transform>::Result Create(const ComposeOptions& options) {
+    auto compose = std::make_shared<Compose>();
+    for (const google::protobuf::Any& any : options.transforms()) {
+      FF_ASSIGN_OR_RETURN(const internal::Component component, internal::Unpack(kKind, any));
+      FF_ASSIGN_OR_RETURN(auto transform, Registry<Transform>::Create(any));
+      compose->steps_.push_back({component.registration.name, std::move(transform)});
+    }
+    return compose;
+  }
+
+  absl::Status Apply(Sample& sample, Random random) const override {
+    for (size_t i = 0; i < steps_.size(); ++i) {
+      FF_RETURN_IF_ERROR(
+          WithContext(steps_[i].transform->Apply(sample, random.Derive(i)), steps_[i].name));
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  struct Step {
+    std::string name;
+    std::shared_ptr<const Transform> transform;
+  };
+
+  std::vector<Step> steps_;
+};
+
+FRAMEFEED_REGISTER(Transform, "Compose", Compose, ComposeOptions);
+
+}  // namespace
+}  // namespace framefeed

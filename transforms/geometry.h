@@ -1,0 +1,63 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "framefeed/transforms/interpolation.pb.h"
+#include "framefeed/transforms/picture_transform.h"
+
+namespace framefeed::internal {
+
+// Moves a picture together with its boxes and masks.
+class Geometry {
+ public:
+  Geometry(Sample& sample, const std::string& key, Picture& picture);
+
+  Size size() const { return picture_.size(); }
+
+  // Clips boxes, and drops the emptied ones with their rows. Several rectangles give as many views.
+  absl::Status Crop(std::span<const Rect> rects);
+  absl::Status Crop(const Rect& rect) { return Crop({&rect, 1}); }
+  absl::Status Resize(Size size, Filter filter);
+  absl::Status Pad(int top, int left, int bottom, int right, const ChannelValues& fill = {});
+  void Flip();
+
+ private:
+  absl::Status CheckMaskSizes() const;
+  // Each x becomes x * scale_x + shift_x, and each y likewise.
+  void MapBoxes(float scale_x, float shift_x, float scale_y, float shift_y);
+  absl::Status KeepRows(const std::string& key, const std::vector<int64_t>& rows, int64_t count);
+
+  Sample& sample_;
+  Picture& picture_;
+  std::vector<Boxes*> boxes_;
+  std::vector<Picture*> masks_;
+};
+
+class GeometricTransform : public PictureTransform {
+ protected:
+  using PictureTransform::PictureTransform;
+
+  virtual absl::Status Move(Geometry& geometry, Random random) const = 0;
+
+ private:
+  absl::Status Edit(Sample& sample, const std::string& key, Picture& picture,
+                    Random random) const final {
+    Geometry geometry(sample, key, picture);
+    return Move(geometry, random);
+  }
+};
+
+Filter FilterOf(Interpolation::Kind kind, bool antialias);
+
+// Uniform among the places where `window` fits inside `picture`.
+Rect PlaceAtRandom(Size window, Size picture, Random& random);
+
+// From a `size` option: one side of a square, or height and width.
+template <typename Options>
+Size SizeOf(const Options& options) {
+  return {options.size(0), options.size(options.size_size() - 1)};
+}
+
+}  // namespace framefeed::internal

@@ -1,0 +1,38 @@
+#include "framefeed/core/registry.h"
+#include "framefeed/transforms/normalize.pb.h"
+#include "framefeed/transforms/picture_transform.h"
+
+namespace framefeed {
+namespace {
+
+class Normalize final : public internal::PictureTransform {
+ public:
+  explicit Normalize(const NormalizeOptions& options)
+      : PictureTransform(options), options_(options) {}
+
+ private:
+  absl::Status Edit(Sample&, const std::string& key, Picture& picture, Random) const override {
+    if (picture.dtype() != DType::kFloat32) {
+      return InvalidArgument("'", key, "' is still uint8; put VideoToTensor first");
+    }
+    if (std::max(options_.mean_size(), options_.std_size()) > picture.channels()) {
+      return InvalidArgument("'", key, "' has one channel, but mean and std are for three");
+    }
+    ChannelValues scale;
+    ChannelValues bias;
+    for (int c = 0; c < 3; ++c) {
+      const double deviation = options_.std(c % options_.std_size());
+      scale[c] = static_cast<float>(1 / deviation);
+      bias[c] = static_cast<float>(-options_.mean(c % options_.mean_size()) / deviation);
+    }
+    picture.Affine(scale, bias);
+    return absl::OkStatus();
+  }
+
+  NormalizeOptions options_;
+};
+
+FRAMEFEED_REGISTER(Transform, "Normalize", Normalize, NormalizeOptions);
+
+}  // namespace
+}  // namespace framefeed

@@ -1,0 +1,26 @@
+#include "framefeed/tests/support/checks.h"
+#include "framefeed/tests/support/pictures.h"
+
+namespace framefeed::test {
+namespace {
+
+TEST(NormalizeTest, ActsOnEachChannel) {
+  const Tensor image = Tensor::Of(std::vector<float>{1, 2, 3, 4, 5, 6}, {3, 1, 2});
+  EXPECT_THAT(ValuesOf<float>(PixelsAfter(
+                  "{name: Normalize, input_key: video, mean: [1, 2, 9], std: [1, 2, 4]}",
+                  {{{"video", image}}})),
+              ElementsAre(0, 1, 0.5, 1, -1, -0.75));
+  EXPECT_THAT(ValuesOf<float>(image), ElementsAre(1, 2, 3, 4, 5, 6));
+}
+
+TEST(NormalizeTest, Errors) {
+  EXPECT_TRUE(Fails(Transformed("{name: Normalize, mean: 0.5, std: 0.5}", CoordinateClip(1, 2, 2)),
+                    kInvalid, "VideoToTensor"));
+  EXPECT_TRUE(Fails(Registry<Transform>::Parse("{name: Normalize, mean: 0, std: 0}"), kInvalid,
+                    "'std' must be at least"));
+  EXPECT_TRUE(Fails(Registry<Transform>::Parse("{name: Normalize, mean: [0, 0], std: 1}"), kInvalid,
+                    "1 or 3 values"));
+}
+
+}  // namespace
+}  // namespace framefeed::test

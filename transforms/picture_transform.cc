@@ -1,0 +1,52 @@
+#include "framefeed/transforms/picture_transform.h"
+
+#include <utility>
+
+#include "framefeed/core/status.h"
+#include "framefeed/transforms/picture_edits.h"
+
+namespace framefeed::internal {
+namespace {
+
+absl::StatusOr<Picture> AsPicture(const Value& value) {
+  if (const auto* picture = std::get_if<Picture>(&value)) return *picture;
+  const auto* tensor = std::get_if<Tensor>(&value);
+  if (tensor == nullptr) return InvalidArgument("it is not a picture");
+  return PictureOf(*tensor);
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<std::string>> PictureTransform::Select(Sample& sample) const {
+  std::vector<std::string> inputs = inputs_;
+  for (const auto& [key, value] : sample.fields) {
+    if (inputs_.empty() && std::holds_alternative<Picture>(value)) inputs.push_back(key);
+  }
+  if (inputs.empty()) return InvalidArgument("the sample has no picture");
+  const std::vector<std::string>& outputs = outputs_.empty() ? inputs : outputs_;
+  if (outputs.size() != inputs.size()) {
+    return InvalidArgument("there are ", inputs.size(), " inputs for ", outputs.size(),
+                           " output keys");
+  }
+  std::vector<Picture> pictures;
+  for (const std::string& key : inputs) {
+    const auto field = sample.fields.find(key);
+    if (field == sample.fields.end()) return InvalidArgument("the sample has no '", key, "'");
+    FF_ASSIGN_OR_RETURN(Picture picture, WithContext(AsPicture(field->second), key));
+    pictures.push_back(std::move(picture));
+  }
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    sample.fields.insert_or_assign(outputs[i], std::move(pictures[i]));
+  }
+  return outputs;
+}
+
+absl::Status PictureTransform::Apply(Sample& sample, Random random) const {
+  FF_ASSIGN_OR_RETURN(const std::vector<std::string> keys, Select(sample));
+  for (const std::string& key : keys) {
+    FF_RETURN_IF_ERROR(Edit(sample, key, std::get<Picture>(sample.fields.at(key)), random));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace framefeed::internal

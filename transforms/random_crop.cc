@@ -1,0 +1,41 @@
+#include <algorithm>
+
+#include "framefeed/core/registry.h"
+#include "framefeed/transforms/geometry.h"
+#include "framefeed/transforms/random_crop.pb.h"
+
+namespace framefeed {
+namespace {
+
+class RandomCrop final : public internal::GeometricTransform {
+ public:
+  explicit RandomCrop(const RandomCropOptions& options)
+      : GeometricTransform(options), options_(options) {}
+
+ private:
+  absl::Status Move(internal::Geometry& geometry, Random random) const override {
+    const Size size = internal::SizeOf(options_);
+    ChannelValues fill;
+    for (int c = 0; c < 3; ++c) fill[c] = options_.fill(c % options_.fill_size());
+    if (!options_.padding().empty()) {
+      const auto side = [&](int i) { return options_.padding(i % options_.padding_size()); };
+      FF_RETURN_IF_ERROR(geometry.Pad(side(1), side(0), side(3), side(2), fill));
+    }
+    const int lack_y = std::max(size.height - geometry.size().height, 0);
+    const int lack_x = std::max(size.width - geometry.size().width, 0);
+    if ((lack_y > 0 || lack_x > 0) && !options_.pad_if_needed()) {
+      return InvalidArgument("a ", size.width, "x", size.height, " crop does not fit a ",
+                             geometry.size().width, "x", geometry.size().height,
+                             " picture; resize first, or set pad_if_needed");
+    }
+    FF_RETURN_IF_ERROR(geometry.Pad(lack_y, lack_x, lack_y, lack_x, fill));
+    return geometry.Crop(internal::PlaceAtRandom(size, geometry.size(), random));
+  }
+
+  RandomCropOptions options_;
+};
+
+FRAMEFEED_REGISTER(Transform, "RandomCrop", RandomCrop, RandomCropOptions);
+
+}  // namespace
+}  // namespace framefeed

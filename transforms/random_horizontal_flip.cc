@@ -1,0 +1,26 @@
+#include "framefeed/core/registry.h"
+#include "framefeed/transforms/geometry.h"
+#include "framefeed/transforms/random_horizontal_flip.pb.h"
+
+namespace framefeed {
+namespace {
+
+class RandomHorizontalFlip final : public internal::GeometricTransform {
+ public:
+  explicit RandomHorizontalFlip(const RandomHorizontalFlipOptions& options)
+      : GeometricTransform(options), options_(options) {}
+
+ private:
+  absl::Status Move(internal::Geometry& geometry, Random random) const override {
+    if (random.Real() < options_.p()) geometry.Flip();
+    return absl::OkStatus();
+  }
+
+  RandomHorizontalFlipOptions options_;
+};
+
+FRAMEFEED_REGISTER(Transform, "RandomHorizontalFlip", RandomHorizontalFlip,
+                   RandomHorizontalFlipOptions);
+
+}  // namespace
+}  // namespace framefeed
