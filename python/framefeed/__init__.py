@@ -1,0 +1,51 @@
+"""Videos to training-ready tensors: the right frame or a clear error."""
+
+from framefeed import _native, registry
+from framefeed._audio_reader import AudioReader
+from framefeed._clip_reader import ClipReader
+from framefeed._dataset import Dataset
+from framefeed._errors import (
+    ConfigError,
+    DecodeError,
+    Error,
+    FileAccessError,
+    FileError,
+    LimitError,
+    MissingFileError,
+    OutOfRangeError,
+    StateError,
+    TransformError,
+)
+from framefeed._loader import BadSample, Loader
+from framefeed._video_loader import VideoLoader
+from framefeed._video_reader import VideoReader
+from framefeed.registry import register_transform
+
+__version__: str = _native.VERSION
+
+__all__ = [
+    "AudioReader",
+    "BadSample",
+    "ClipReader",
+    "ConfigError",
+    "Dataset",
+    "DecodeError",
+    "Error",
+    "FileAccessError",
+    "FileError",
+    "LimitError",
+    "Loader",
+    "MissingFileError",
+    "OutOfRangeError",
+    "StateError",
+    "TransformError",
+    "VideoLoader",
+    "VideoReader",
+    "register_transform",
+    "registry",
+]
+
+# Tracebacks and pickles should carry the public names, which stay when files move.
+for _name in __all__:
+    if isinstance(globals()[_name], type):
+        globals()[_name].__module__ = __name__

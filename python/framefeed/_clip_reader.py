@@ -1,0 +1,52 @@
+"""Consecutive clips of one video."""
+
+import operator
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any, SupportsIndex, TypeAlias
+
+import numpy as np
+
+from framefeed import _native
+from framefeed._video_reader import VideoReader
+
+Seconds: TypeAlias = Fraction | float | str
+
+
+class ClipReader:
+    """Cuts a video into clips of one duration, and spreads frames evenly over each.
+
+    Each item has `video` (T, H, W, 3), `frame_indices`, `start_sec` and `end_sec`. A last clip that
+    would run past the end is left out.
+
+    Args:
+        video: The frames to cut.
+        num_frames: Frames per clip.
+        duration: Exact seconds, such as 2, 0.1 or "1001/500". A float counts as it prints.
+        overlap: How long before a clip's end the next one starts. A negative value leaves gaps.
+    """
+
+    def __init__(
+        self, video: VideoReader, num_frames: int, duration: Seconds, overlap: Seconds = 0
+    ) -> None:
+        self._arguments = video, num_frames, duration, overlap
+        self._clips = _native.Clips(video._video, num_frames, str(duration), str(overlap))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ClipReader, self._arguments
+
+    def __len__(self) -> int:
+        return self._clips.size()
+
+    def __getitem__(self, index: SupportsIndex) -> dict[str, Any]:
+        number = operator.index(index)
+        frames, indices, start, end = self._clips.get(number + len(self) if number < 0 else number)
+        return {
+            "video": frames,
+            "frame_indices": np.array(indices),
+            "start_sec": start,
+            "end_sec": end,
+        }
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        return (self[index] for index in range(len(self)))

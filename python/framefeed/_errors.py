@@ -1,0 +1,63 @@
+"""The exceptions that framefeed raises."""
+
+
+class Error(Exception):
+    """The base of all of them. The message names the file and the cause."""
+
+
+class ConfigError(Error, ValueError):
+    """A config, list or argument is wrong."""
+
+
+class OutOfRangeError(Error, IndexError):
+    """An index or time lies outside a video or dataset."""
+
+
+class DecodeError(Error, RuntimeError):
+    """A file is damaged, or is no video."""
+
+
+class LimitError(Error, RuntimeError):
+    """A limit was passed: on sizes, on lost frames or on bad samples."""
+
+
+class FileError(Error, OSError):
+    """A file cannot be opened, read or written."""
+
+
+class MissingFileError(FileError, FileNotFoundError):
+    """A file or folder does not exist."""
+
+
+class FileAccessError(FileError, PermissionError):
+    """A file or folder may not be read."""
+
+
+class TransformError(Error, RuntimeError):
+    """A Python transform raised an exception, which is this one's `__cause__`."""
+
+
+class StateError(Error, RuntimeError):
+    """An object cannot be used any more, such as a running loader after a fork."""
+
+
+_BY_CODE: dict[str, type[Error]] = {
+    "INVALID_ARGUMENT": ConfigError,
+    "OUT_OF_RANGE": OutOfRangeError,
+    "DATA_LOSS": DecodeError,
+    "RESOURCE_EXHAUSTED": LimitError,
+    "NOT_FOUND": MissingFileError,
+    "PERMISSION_DENIED": FileAccessError,
+    "ABORTED": StateError,
+    "CANCELLED": StateError,
+}
+
+
+def from_status(code: str, message: str, cause: BaseException | None) -> BaseException:
+    """The exception for a native status."""
+    if cause is not None and not isinstance(cause, Exception):
+        return cause  # Such as KeyboardInterrupt.
+    from_transform = code == "UNKNOWN" and cause is not None
+    error = (TransformError if from_transform else _BY_CODE.get(code, FileError))(message)
+    error.__cause__ = cause
+    return error

@@ -1,0 +1,89 @@
+"""Batches from a config, made by native threads."""
+
+import logging
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from framefeed import _native
+from framefeed._dataset import Config, Dataset
+from framefeed._errors import ConfigError
+
+
+class BadSample(NamedTuple):
+    """A sample that `on_error` replaced or skipped."""
+
+    dataset_index: int
+    path: str
+    error: BaseException
+
+
+class Loader:
+    """Iterates over a config's batches. Each pass is the next epoch, even after a `break`.
+
+    A batch is a dict of NumPy arrays over the loader's own memory, which `torch.from_dlpack` takes
+    without a copy, and `meta`, a dict per sample. A batch that is kept is never overwritten.
+
+    Args:
+        config: A YAML, JSON or text proto file, or a dict. `framefeed template` prints every key.
+
+    Attributes:
+        dataset: The same samples by index, with `classes`.
+        bad_samples: Those of the latest epoch so far. Each is also logged as a warning.
+    """
+
+    def __init__(self, config: Config) -> None:
+        self.dataset = Dataset(config)
+        self.bad_samples: list[BadSample] = []
+        self._loader = self.dataset._loader
+
+    def __len__(self) -> int:
+        return self._loader.batches()
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        self.bad_samples = []
+        return _Batches(_native.Epoch(self._loader), self.bad_samples)
+
+    def set_epoch(self, epoch: int) -> None:
+        """Chooses the number of the next epoch."""
+        self._loader.set_epoch(epoch)
+
+    def state_dict(self) -> dict[str, Any]:
+        """The place just after the last batch returned, as a few JSON values."""
+        version, epoch, place, fingerprint = self._loader.save_state()
+        return {
+            "version": version,
+            "epoch": epoch,
+            "place": place,
+            "fingerprint": f"{fingerprint:016x}",
+        }
+
+    def load_state_dict(self, state: Mapping[str, Any]) -> None:
+        """Makes the next pass resume there. Refuses the state of another dataset or seed."""
+        try:
+            self._loader.restore_state(
+                state["version"], state["epoch"], state["place"], int(state["fingerprint"], 16)
+            )
+        except (KeyError, TypeError) as error:
+            raise ConfigError(f"{state!r} is not the state of a Loader") from error
+
+
+class _Batches:
+    """Not a generator, so that it can go on after a KeyboardInterrupt."""
+
+    def __init__(self, epoch: _native.Epoch, bad_samples: list[BadSample]) -> None:
+        self._epoch = epoch
+        self._bad_samples = bad_samples
+
+    def __iter__(self) -> "_Batches":
+        return self
+
+    def __next__(self) -> dict[str, Any]:
+        try:
+            batch = self._epoch.next()
+        finally:
+            for bad in map(BadSample._make, self._epoch.take_bad_samples()):
+                logging.getLogger("framefeed").warning("bad sample: %s", bad.error)
+                self._bad_samples.append(bad)
+        if batch is None:
+            raise StopIteration
+        return batch

@@ -1,0 +1,92 @@
+"""decord's contexts and its own array type."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy import typing as npt
+
+from framefeed.compat.decord._errors import DECORDError
+
+
+@dataclass(frozen=True)
+class DECORDContext:
+    """A device, by DLPack's numbers."""
+
+    device_type: int
+    device_id: int
+
+    def __repr__(self) -> str:
+        return f"{'cpu' if self.device_type == 1 else 'gpu'}({self.device_id})"
+
+
+def cpu(dev_id: int = 0) -> DECORDContext:
+    """The context that decodes on the CPU."""
+    return DECORDContext(1, dev_id)
+
+
+def gpu(dev_id: int = 0) -> DECORDContext:
+    """The context of a GPU. Using it is an error in a build without CUDA."""
+    return DECORDContext(2, dev_id)
+
+
+CPU = cpu(0)
+
+
+def require_cpu(ctx: DECORDContext) -> None:
+    """Refuses any other context."""
+    if ctx.device_type != CPU.device_type:
+        raise DECORDError(f"{ctx} is not available: this build of framefeed has no CUDA support")
+
+
+class NDArray:
+    """What the native bridge returns."""
+
+    ctx = CPU
+
+    def __init__(self, values: npt.NDArray[Any]) -> None:
+        self._values = values
+
+    def __repr__(self) -> str:
+        return f"<decord.NDArray shape={self.shape}, {self.ctx}>\n{self._values!r}"
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The length of each axis."""
+        return self._values.shape
+
+    @property
+    def dtype(self) -> str:
+        """The type's name."""
+        return self._values.dtype.name
+
+    def asnumpy(self) -> npt.NDArray[Any]:
+        """The values, without a copy."""
+        return self._values
+
+    def copyto(self, target: "NDArray | DECORDContext") -> "NDArray":
+        """Copies into an array of the same shape, or into a new one on a context."""
+        if isinstance(target, NDArray):
+            np.copyto(target._values, self._values)
+            return target
+        require_cpu(target)
+        return array(self._values)
+
+    def to_dlpack(self) -> Any:
+        """A DLPack capsule over the same memory."""
+        return self._values.__dlpack__()
+
+    def __dlpack__(self, **options: Any) -> Any:
+        return self._values.__dlpack__(**options)
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return self._values.__dlpack_device__()
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> npt.NDArray[Any]:
+        return np.array(self._values, dtype) if copy else np.asarray(self._values, dtype)
+
+
+def array(arr: npt.ArrayLike, ctx: DECORDContext = CPU) -> NDArray:
+    """A copy of the values as an NDArray."""
+    require_cpu(ctx)
+    return NDArray(np.array(arr))

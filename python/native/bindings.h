@@ -1,0 +1,12 @@
+#pragma once
+
+#include "framefeed/python/native/interpreter.h"
+
+// Each adds its part of framefeed._native, which _native.pyi describes.
+namespace framefeed::python {
+
+void BindReaders(nb::module_& module);
+void BindLoaders(nb::module_& module);
+void BindRegistry(nb::module_& module);
+
+}  // namespace framefeed::python

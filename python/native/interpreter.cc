@@ -1,0 +1,145 @@
+#include "framefeed/python/native/interpreter.h"
+
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <chrono>
+
+#include "absl/strings/cord.h"
+#include "framefeed/core/interrupt.h"
+
+namespace framefeed::python {
+namespace {
+
+constexpr std::chrono::milliseconds kSignalPoll(50);
+constexpr char kCausePayload[] = "framefeed/python-exception";
+
+std::atomic<bool> exiting = false;
+
+// An exiting interpreter ends other threads by unwinding them when they want the GIL. Unwinding
+// through C++ would abort the process, so such a thread sleeps until the process ends instead.
+template <typename Step>
+auto OrSleepForever(Step step) {
+  try {
+    return step();
+  } catch (...) {
+    while (true) pause();
+  }
+}
+
+bool MayEnter() {
+  return !exiting || (Py_IsInitialized() && PyGILState_GetThisThreadState() != nullptr);
+}
+
+class GilHeld {
+ public:
+  GilHeld() : state_(OrSleepForever(PyGILState_Ensure)) {}
+  ~GilHeld() { PyGILState_Release(state_); }
+
+ private:
+  PyGILState_STATE state_;
+};
+
+class GilReleased {
+ public:
+  GilReleased() : thread_(PyEval_SaveThread()) {}
+  ~GilReleased() {
+    OrSleepForever([this] { PyEval_RestoreThread(thread_); });
+  }
+
+ private:
+  PyThreadState* thread_;
+};
+
+// The payload's address is the exception, and its releaser holds the reference.
+absl::Status StatusOf(absl::StatusCode code, const nb::python_error& error) {
+  const nb::object exception = nb::borrow(error.value());
+  absl::Status status(code, FromText(nb::repr(exception)));
+  status.SetPayload(kCausePayload,
+                    absl::MakeCordFromExternal({reinterpret_cast<const char*>(exception.ptr()), 1},
+                                               [held = Hold(exception)] {}));
+  return status;
+}
+
+}  // namespace
+
+void RunUnlocked(const std::function<void()>& work) {
+  using Clock = std::chrono::steady_clock;
+  const bool main_thread = syscall(SYS_gettid) == getpid();
+  std::optional<nb::python_error> raised;
+  {
+    const InterruptScope scope([&, due = Clock::now() + kSignalPoll]() mutable {
+      if (main_thread && !raised && Clock::now() >= due) {
+        const GilHeld gil;
+        if (PyErr_CheckSignals() != 0) raised.emplace();
+        due = Clock::now() + kSignalPoll;
+      }
+      return raised.has_value();
+    });
+    const GilReleased unlocked;
+    work();
+  }
+  if (raised) throw *std::move(raised);
+}
+
+nb::object ToException(const absl::Status& status) {
+  nb::object cause = nb::none();
+  if (const std::optional<absl::Cord> payload = status.GetPayload(kCausePayload)) {
+    cause = nb::borrow(reinterpret_cast<PyObject*>(const_cast<char*>(payload->TryFlat()->data())));
+  }
+  return nb::module_::import_("framefeed._errors")
+      .attr("from_status")(absl::StatusCodeToString(status.code()).c_str(),
+                           ToText(status.message()), cause);
+}
+
+void Check(const absl::Status& status) {
+  if (status.ok()) return;
+  const nb::object exception = ToException(status);
+  PyErr_SetObject(exception.type().ptr(), exception.ptr());
+  throw nb::python_error();
+}
+
+absl::Status WithPython(absl::StatusCode code, const std::function<void()>& work) {
+  if (!MayEnter()) return absl::AbortedError("the interpreter is exiting");
+  const GilHeld gil;
+  try {
+    work();
+    return absl::OkStatus();
+  } catch (const nb::python_error& error) {
+    return StatusOf(code, error);
+  } catch (const std::exception& error) {
+    return absl::Status(code, error.what());
+  }
+}
+
+nb::object Call(nb::handle function, const nb::object& arguments) {
+  PyObject* const result =
+      OrSleepForever([&] { return PyObject_CallObject(function.ptr(), arguments.ptr()); });
+  if (result == nullptr) throw nb::python_error();
+  return nb::steal(result);
+}
+
+std::shared_ptr<void> Hold(nb::object object) {
+  return std::shared_ptr<void>(object.release().ptr(), [](PyObject* held) {
+    if (!MayEnter()) return;
+    const GilHeld gil;
+    Py_DECREF(held);
+  });
+}
+
+nb::object ToText(std::string_view text) {
+  PyObject* const result = PyUnicode_DecodeFSDefaultAndSize(text.data(), std::ssize(text));
+  if (result == nullptr) throw nb::python_error();
+  return nb::steal(result);
+}
+
+std::string FromText(nb::handle text) {
+  const auto bytes = nb::steal<nb::bytes>(PyUnicode_EncodeFSDefault(text.ptr()));
+  if (!bytes.is_valid()) throw nb::python_error();
+  return {bytes.c_str(), bytes.size()};
+}
+
+void MarkExiting() { exiting = true; }
+
+}  // namespace framefeed::python

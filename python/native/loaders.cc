@@ -1,0 +1,166 @@
+#include <vector>
+
+#include "framefeed/core/per_process.h"
+#include "framefeed/loader/loader.h"
+#include "framefeed/loader/video_loader.h"
+#include "framefeed/python/native/bindings.h"
+#include "framefeed/python/native/values.h"
+#include "framefeed/sampling/epoch_order.h"
+#include "nanobind/stl/string.h"
+
+namespace framefeed::python {
+namespace {
+
+// Owns an object with worker threads. Calls are serialised, and both they and its destruction run
+// without the GIL, which the workers may need before they can finish.
+template <typename T>
+class Threaded {
+ public:
+  explicit Threaded(std::unique_ptr<T> object) : object_(std::move(object)) {}
+  ~Threaded() {
+    // Nothing polls for signals here, so nothing is thrown.
+    RunUnlocked([this] { object_.reset(); });
+  }
+
+  template <typename Work>
+  auto Use(Work work) {
+    return Unlocked([&] {
+      const auto lock = turn_.Lock();
+      return work(*object_);
+    });
+  }
+
+ private:
+  std::unique_ptr<T> object_;
+  PerProcess<bool> turn_;
+};
+
+// Keeps the bad samples of each call to Next for Python to report.
+struct ReportingEpoch {
+  std::vector<BadSample> bad_samples;
+  std::unique_ptr<Epoch> epoch;
+};
+
+void BindEpoch(nb::module_& module) {
+  using Running = Threaded<ReportingEpoch>;
+  nb::class_<Running>(module, "Epoch")
+      .def("__init__",
+           [](Running* self, Loader& loader) {
+             auto running = std::make_unique<ReportingEpoch>();
+             loader.SetBadSampleHandler(
+                 [list = &running->bad_samples](const BadSample& bad) { list->push_back(bad); });
+             running->epoch = loader.StartEpoch();
+             new (self) Running(std::move(running));
+           })
+      .def("next",
+           [](Running& self) -> nb::object {
+             const std::optional<Batch> batch =
+                 self.Use([](ReportingEpoch& running) { return running.epoch->Next(); });
+             return batch ? nb::object(ToDict(*batch)) : nb::none();
+           })
+      .def("take_bad_samples", [](Running& self) {
+        const auto take = [](ReportingEpoch& running) {
+          return absl::StatusOr<std::vector<BadSample>>(std::exchange(running.bad_samples, {}));
+        };
+        nb::list list;
+        for (const BadSample& bad : self.Use(take))
+          list.append(nb::make_tuple(bad.index, ToText(bad.name), ToException(bad.cause)));
+        return list;
+      });
+}
+
+void BindLoader(nb::module_& module) {
+  const auto serialized = [](const LoaderConfig& config) {
+    const std::string bytes = config.SerializeAsString();
+    return nb::bytes(bytes.data(), bytes.size());
+  };
+  module.def("read_config",
+             [=](nb::handle path) { return serialized(Check(ReadLoaderConfig(FromText(path)))); });
+  module.def("parse_config", [=](nb::handle text, nb::handle folder) {
+    return serialized(Check(ParseLoaderConfig(FromText(text), FromText(folder))));
+  });
+  nb::class_<Loader>(module, "Loader")
+      .def("__init__",
+           [](Loader* self, const nb::bytes& bytes) {
+             LoaderConfig config;
+             if (!config.ParseFromString({bytes.c_str(), bytes.size()}))
+               Check(InvalidArgument("the pickled config is damaged"));
+             new (self) Loader(Unlocked([&] { return Loader::Create(config); }));
+           })
+      .def("batches", &Loader::size)
+      .def("set_epoch", &Loader::SetEpoch)
+      .def("save_state",
+           [](const Loader& loader) {
+             const LoaderState state = loader.SaveState();
+             return nb::make_tuple(state.version, state.epoch, state.place, state.fingerprint);
+           })
+      .def("restore_state",
+           [](Loader& loader, int version, int64_t epoch, int64_t place, uint64_t fingerprint) {
+             Check(loader.RestoreState({version, epoch, place, fingerprint}));
+           })
+      .def("samples", [](const Loader& loader) { return loader.dataset()->size(); })
+      .def("classes",
+           [](const Loader& loader) {
+             nb::list names;
+             for (const std::string& name : loader.dataset()->classes()) names.append(ToText(name));
+             return names;
+           })
+      .def("sample", [](const Loader& loader, int64_t index, int64_t epoch, uint64_t worker_seed,
+                        int64_t call) {
+        const int64_t size = loader.dataset()->size();
+        if (index < -size || index >= size)
+          Check(OutOfRange("there is no sample ", index, " among ", size));
+        const Random random =
+            EpochOrder::RandomAt(loader.config().seed(), epoch, call).Derive(worker_seed);
+        return ToDict(Unlocked([&]() -> absl::StatusOr<Sample> {
+          FF_ASSIGN_OR_RETURN(const Sample sample,
+                              loader.dataset()->Get(index < 0 ? index + size : index, random));
+          return Decoded(sample);
+        }));
+      });
+}
+
+void BindVideoLoader(nb::module_& module) {
+  using Running = Threaded<VideoLoader>;
+  nb::class_<Running>(module, "VideoLoader")
+      .def("__init__",
+           [](Running* self, const nb::list& names, int batch_size, int interval, int skip,
+              int shuffle, uint64_t seed, int prefetch, int max_open,
+              const VideoReaderOptions& reader) {
+             std::vector<std::string> paths;
+             for (const nb::handle name : names) paths.push_back(FromText(name));
+             const VideoLoaderOptions options = {
+                 batch_size, interval, skip,     static_cast<GridShuffle>(shuffle),
+                 seed,       prefetch, max_open, reader};
+             new (self) Running(std::make_unique<VideoLoader>(
+                 Unlocked([&] { return VideoLoader::Create(paths, options); })));
+           })
+      .def("size",
+           [](Running& self) {
+             return self.Use(
+                 [](VideoLoader& loader) { return absl::StatusOr<int64_t>(loader.size()); });
+           })
+      .def("next",
+           [](Running& self) -> nb::object {
+             const auto batch = self.Use([](VideoLoader& loader) { return loader.Next(); });
+             return batch ? nb::object(
+                                nb::make_tuple(ToArray(batch->frames), ToArray(batch->indices)))
+                          : nb::none();
+           })
+      .def("reset", [](Running& self) {
+        self.Use([](VideoLoader& loader) {
+          loader.Reset();
+          return absl::OkStatus();
+        });
+      });
+}
+
+}  // namespace
+
+void BindLoaders(nb::module_& module) {
+  BindLoader(module);
+  BindEpoch(module);
+  BindVideoLoader(module);
+}
+
+}  // namespace framefeed::python

@@ -1,0 +1,187 @@
+#include <cstring>
+
+#include "framefeed/decode/audio_reader.h"
+#include "framefeed/decode/clip_reader.h"
+#include "framefeed/decode/video_reader.h"
+#include "framefeed/python/native/bindings.h"
+#include "framefeed/python/native/values.h"
+#include "nanobind/stl/optional.h"
+#include "nanobind/stl/string.h"
+#include "nanobind/stl/vector.h"
+
+namespace framefeed::python {
+namespace {
+
+// Reads through a Python function from (offset, count) to bytes.
+class CallbackSource final : public ByteSource {
+ public:
+  CallbackSource(std::string name, int64_t size, nb::object read)
+      : name_(std::move(name)), size_(size), read_(Hold(std::move(read))) {}
+
+  const std::string& name() const override { return name_; }
+  int64_t size() const override { return size_; }
+
+  absl::StatusOr<int64_t> ReadAt(int64_t offset, std::span<std::byte> buffer) const override {
+    size_t count = 0;
+    if (offset >= size_) return 0;
+    FF_RETURN_IF_ERROR(WithPython(absl::StatusCode::kUnavailable, [&] {
+      const nb::bytes bytes(Call(Held(read_), nb::make_tuple(offset, buffer.size())));
+      count = std::min(bytes.size(), buffer.size());
+      std::memcpy(buffer.data(), bytes.data(), count);
+    }));
+    return count;
+  }
+
+ private:
+  std::string name_;
+  int64_t size_;
+  std::shared_ptr<void> read_;
+};
+
+struct Source {
+  std::shared_ptr<const ByteSource> bytes;
+};
+
+struct Video {
+  std::shared_ptr<VideoReader> reader;
+};
+
+void BindSource(nb::module_& module) {
+  nb::class_<Source>(module, "Source")
+      .def_static("file",
+                  [](nb::handle path) {
+                    return Source{Unlocked([name = FromText(path)] { return OpenFile(name); })};
+                  })
+      .def_static(
+          "memory",
+          [](nb::handle name, const nb::bytes& bytes) {
+            return Source{MemorySource(FromText(name), {bytes.c_str(), bytes.size()}, Hold(bytes))};
+          })
+      .def_static("callback", [](nb::handle name, int64_t size, nb::object read) {
+        return Source{std::make_shared<CallbackSource>(FromText(name), size, std::move(read))};
+      });
+}
+
+void BindVideoOptions(nb::module_& module) {
+  using Options = VideoReaderOptions;
+  nb::class_<Options>(module, "VideoOptions")
+      .def(nb::init<>())
+      .def_rw("width", &Options::width)
+      .def_rw("height", &Options::height)
+      .def_rw("threads", &Options::threads)
+      .def_rw("stream", &Options::stream)
+      .def_rw("tone_map", &Options::tone_map)
+      .def_rw("square_pixels", &Options::square_pixels)
+      .def_rw("fault_tolerance", &Options::fault_tolerance)
+      .def_rw("index_by_decoding", &Options::index_by_decoding)
+      .def("use_floats", [](Options& options) { options.dtype = DType::kFloat32; })
+      .def("use_index_cache", [](Options& options, nb::handle folder) {
+        options.index_cache = std::make_shared<IndexCache>(FromText(folder));
+      });
+}
+
+// Whatever takes the reader's lock runs without the GIL, which the lock's holder may be waiting
+// for.
+void BindVideo(nb::module_& module) {
+  using Indices = std::vector<int64_t>;
+  nb::class_<Video>(module, "Video")
+      .def("__init__",
+           [](Video* self, const Source& source, const VideoReaderOptions& options) {
+             new (self) Video{Unlocked([&] { return VideoReader::Open(source.bytes, options); })};
+           })
+      .def("size", [](const Video& v) { return v.reader->size(); })
+      .def("frame_size",
+           [](const Video& v) {
+             return nb::make_tuple(v.reader->frame_size().height, v.reader->frame_size().width);
+           })
+      .def("fps", [](const Video& v) { return v.reader->fps(); })
+      .def("duration", [](const Video& v) { return v.reader->duration(); })
+      .def("start_time", [](const Video& v) { return v.reader->info().start_time; })
+      .def("get_batch",
+           [](const Video& v, const Indices& indices) {
+             return ToArray(Unlocked([&] { return v.reader->GetBatch(indices); }));
+           })
+      .def("get_clips",
+           [](const Video& v, const std::vector<Indices>& clips) {
+             nb::list arrays;
+             for (const Tensor& clip : Unlocked([&] { return v.reader->GetClips(clips); }))
+               arrays.append(ToArray(clip));
+             return arrays;
+           })
+      .def("next",
+           [](const Video& v) {
+             const std::optional<Tensor> frame = Unlocked([&] { return v.reader->Next(); });
+             return frame ? ToArray(*frame) : nb::none();
+           })
+      .def("position", [](const Video& v) { return v.reader->position(); })
+      .def("seek", [](const Video& v, int64_t index) { Check(v.reader->Seek(index)); })
+      .def("seek_to_key_frame",
+           [](const Video& v, int64_t index) { Check(v.reader->SeekToKeyFrame(index)); })
+      .def("skip", [](const Video& v, int64_t count) { Check(v.reader->Skip(count)); })
+      .def("key_frames", [](const Video& v) { return v.reader->KeyFrames(); })
+      .def("timestamps",
+           [](const Video& v, const Indices& indices) {
+             const Tensor times =
+                 Check(Tensor::Allocate(DType::kFloat64, {std::ssize(indices), 2}));
+             for (size_t i = 0; i < indices.size(); ++i) {
+               const TimeSpan span = Check(v.reader->Timestamp(indices[i]));
+               times.values<double>()[2 * i] = span.start;
+               times.values<double>()[2 * i + 1] = span.end;
+             }
+             return ToArray(times);
+           })
+      .def("index_at",
+           [](const Video& v, double seconds) { return Check(v.reader->IndexAt(seconds)); })
+      .def(
+          "indices_at_rate",
+          [](const Video& v, double fps, double start, std::optional<double> end) {
+            return Check(v.reader->IndicesAtRate(fps, start, end));
+          },
+          nb::arg(), nb::arg(), nb::arg().none())
+      .def("substituted_frames", [](const Video& v) {
+        return Unlocked([&] { return absl::StatusOr<Indices>(v.reader->SubstitutedFrames()); });
+      });
+}
+
+}  // namespace
+
+void BindReaders(nb::module_& module) {
+  BindSource(module);
+  BindVideoOptions(module);
+  BindVideo(module);
+  nb::class_<ClipReader>(module, "Clips")
+      .def("__init__",
+           [](ClipReader* self, const Video& video, int frames, const std::string& duration,
+              const std::string& overlap) {
+             new (self)
+                 ClipReader(Check(ClipReader::Create(video.reader, frames, duration, overlap)));
+           })
+      .def("size", &ClipReader::size)
+      .def("get", [](const ClipReader& clips, int64_t number) {
+        const ClipReader::Clip clip = Unlocked([&] { return clips.Get(number); });
+        return nb::make_tuple(ToArray(clip.frames), clip.indices, clip.time.start, clip.time.end);
+      });
+  nb::class_<AudioReader>(module, "Audio")
+      .def(
+          "__init__",
+          [](AudioReader* self, const Source& source, int rate, int channels,
+             std::optional<double> origin) {
+            new (self) AudioReader(Unlocked(
+                [&] { return AudioReader::Open(source.bytes, {rate, channels, origin}); }));
+          },
+          nb::arg(), nb::arg(), nb::arg(), nb::arg().none())
+      .def("sample_rate", &AudioReader::sample_rate)
+      .def("channels", &AudioReader::channels)
+      .def("start_time", &AudioReader::start_time)
+      .def("sample_at", &AudioReader::SampleAt)
+      .def("read",
+           [](const AudioReader& audio, double start, double end) {
+             return ToArray(Unlocked([&] { return audio.Read(start, end); }));
+           })
+      .def("read_all", [](const AudioReader& audio) {
+        return ToArray(Unlocked([&] { return audio.ReadAll(); }));
+      });
+  module.def("set_ffmpeg_log_level", SetFfmpegLogLevel);
+}
+
+}  // namespace framefeed::python

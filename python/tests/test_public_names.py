@@ -1,0 +1,36 @@
+import importlib
+import inspect
+from pathlib import Path
+
+MODULES = ["framefeed", "framefeed.registry", "framefeed.compat.decord", "framefeed.compat.scepter"]
+
+
+def describe(name, value):
+    if not inspect.isfunction(value):
+        return name
+    bare = [
+        parameter.replace(annotation=parameter.empty)
+        for parameter in inspect.signature(value).parameters.values()
+    ]
+    return f"{name}{inspect.Signature(bare)}"
+
+
+def public_names():
+    for module in map(importlib.import_module, MODULES):
+        for name in sorted(module.__all__):
+            value = getattr(module, name)
+            yield describe(f"{module.__name__}.{name}", value)
+            for member, attribute in sorted(vars(value).items()) if inspect.isclass(value) else ():
+                if not member.startswith("_") or member in (
+                    "__init__",
+                    "__call__",
+                    "__getitem__",
+                    "__iter__",
+                    "__len__",
+                ):
+                    yield describe(f"{module.__name__}.{name}.{member}", attribute)
+
+
+def test_the_public_names_are_the_promised_ones():
+    promised = Path(__file__).parents[2] / "tests/public_python.txt"
+    assert list(public_names()) == promised.read_text().splitlines()

@@ -1,0 +1,181 @@
+import gc
+import io
+import pickle
+import shutil
+from fractions import Fraction
+
+import numpy as np
+import pytest
+import torch
+from conftest import ffmpeg, mean_error, oracle_rgb
+from numpy.testing import assert_allclose, assert_array_equal
+
+import framefeed
+
+
+def test_frames_match_ffmpeg(clip):
+    reader = framefeed.VideoReader(clip)
+    assert (len(reader), reader.fps, reader.duration, reader.height, reader.width) == (
+        60,
+        30,
+        2,
+        64,
+        96,
+    )
+    frames = reader[:]
+    assert frames.dtype == np.uint8
+    assert mean_error(frames, oracle_rgb(clip)) < 0.6
+    assert_array_equal(np.stack(list(reader)), frames)
+    assert_array_equal(reader[np.int64(-1)], frames[59])
+    assert_array_equal(reader[50:10:-7], frames[50:10:-7])
+    for indices in ([41, 3, 3, -1], range(5, 9), np.array([7, 2]), torch.tensor([7, 2]), []):
+        assert_array_equal(reader.get_batch(indices), frames[[int(i) for i in indices]])
+    assert_array_equal(reader.get_clips([[1, 2], [30]])[1], frames[[30]])
+
+
+def test_resizing_matches_ffmpeg_followed_by_torch(clip):
+    full = torch.tensor(oracle_rgb(clip)).permute(0, 3, 1, 2).float()
+    expected = torch.nn.functional.interpolate(
+        full, (25, 41), mode="bilinear", antialias=True
+    ).permute(0, 2, 3, 1)
+    assert mean_error(framefeed.VideoReader(clip, width=41, height=25)[:], expected) < 0.6
+    assert mean_error(framefeed.VideoReader(clip, 41, 25, dtype="float32")[:] * 255, expected) < 0.6
+
+
+def test_cursor_and_time(clip):
+    reader = framefeed.VideoReader(clip)
+    frames = reader[:]
+    reader.seek(39, key_frame=True)
+    reader.skip(2)
+    assert_array_equal(reader.next(), frames[22])
+    assert (reader.position, reader.key_frames) == (23, [0, 20, 40])
+    assert_allclose(reader.timestamps([3]), [[0.1, 4 / 30]])
+    assert_array_equal(reader.get_at([0.1, 1.99]), frames[[3, 59]])
+    assert reader.indices_at_fps(2) == [0, 15, 30, 45]
+    with pytest.raises(StopIteration):
+        reader.next()
+
+
+class Dribble:
+    """A file object that gives a few bytes at a time."""
+
+    def __init__(self, data):
+        self.inner = io.BytesIO(data)
+        self.seek, self.tell = self.inner.seek, self.inner.tell
+        self.broken = False
+
+    def read(self, count):
+        if self.broken:
+            raise ConnectionError("unplugged")
+        return self.inner.read(min(count, 700))
+
+
+def test_every_kind_of_source_reads_and_pickles(clip, tmp_path):
+    expected = framefeed.VideoReader(clip, width=32)[33]
+    data = clip.read_bytes()
+    odd_name = shutil.copy(clip, str(tmp_path / "latin\udce9.mp4"))
+    with open(clip, "rb") as file:
+        for source in (
+            str(clip),
+            clip,
+            odd_name,
+            data,
+            bytearray(data),
+            io.BytesIO(data),
+            file,
+            Dribble(data),
+        ):
+            reader = framefeed.VideoReader(source, width=32)
+            assert_array_equal(reader[33], expected)
+            copy = pickle.loads(pickle.dumps(reader))
+            assert copy.position == 34
+            assert_array_equal(copy[33], expected)
+
+
+def test_errors_are_typed_and_name_the_file(clip, damaged, tmp_path):
+    (tmp_path / "page.mp4").write_text("<html></html>")
+    cases = [
+        (lambda: framefeed.VideoReader(tmp_path / "absent.mp4"), FileNotFoundError, "absent.mp4"),
+        (
+            lambda: framefeed.VideoReader(tmp_path / "page.mp4"),
+            framefeed.DecodeError,
+            "page.mp4: not a video",
+        ),
+        (lambda: framefeed.VideoReader(clip)[60], IndexError, "no frame 60"),
+        (
+            lambda: framefeed.VideoReader(damaged)[25],
+            framefeed.DecodeError,
+            "damaged.mp4: frame 25",
+        ),
+        (lambda: framefeed.VideoReader(clip, 10**5), framefeed.LimitError, "limit"),
+        (lambda: framefeed.VideoReader(clip, dtype="int8"), ValueError, "dtype"),
+        (lambda: framefeed.VideoReader(io.StringIO()), ValueError, "binary file"),
+    ]
+    for action, kind, text in cases:
+        with pytest.raises(kind, match=text) as caught:
+            action()
+        assert isinstance(caught.value, framefeed.Error)
+        assert type(pickle.loads(pickle.dumps(caught.value))) is type(caught.value)
+
+
+def test_a_failing_file_object_is_the_cause(clip):
+    file = Dribble(clip.read_bytes())
+    reader = framefeed.VideoReader(file)
+    file.broken = True
+    with pytest.raises(framefeed.FileError, match="unplugged") as caught:
+        reader[30]
+    assert isinstance(caught.value.__cause__, ConnectionError)
+
+
+def test_fault_tolerance(damaged):
+    reader = framefeed.VideoReader(damaged, fault_tolerance=-1)
+    assert_array_equal(reader[25], reader[19])
+    assert reader.substituted_frames == [25]
+
+
+def test_arrays_outlive_the_reader_and_reach_torch_without_a_copy(clip):
+    frames = framefeed.VideoReader(clip)[:30]
+    tensor = torch.from_dlpack(frames)
+    assert not frames.flags.owndata
+    assert tensor.data_ptr() == frames.ctypes.data
+    expected = frames.copy()
+    del frames
+    gc.collect()
+    framefeed.VideoReader(clip)[30:]
+    assert_array_equal(tensor.numpy(), expected)
+
+
+def test_index_cache(clip, tmp_path):
+    assert len(framefeed.VideoReader(clip, index_cache=tmp_path / "cache")) == 60
+    assert len(list(tmp_path.glob("cache/*/*.index"))) == 1
+
+
+def test_audio_matches_ffmpeg(clip):
+    expected = np.frombuffer(ffmpeg("-i", clip, "-ar", 16000, "-f", "f32le", "-"), np.float32)
+    for reader in (framefeed.AudioReader(clip, 16000), framefeed.VideoReader(clip).audio(16000)):
+        assert_allclose(reader.read_all(), expected[None], atol=1e-4)
+        assert_allclose(
+            pickle.loads(pickle.dumps(reader)).read(0.5, 0.75),
+            expected[None, 8000:12000],
+            atol=1e-4,
+        )
+
+
+def test_clips_have_exact_durations(clip):
+    video = framefeed.VideoReader(clip)
+    for duration in (0.1, "0.1", Fraction(1, 10), np.float32(0.1)):
+        assert len(framefeed.ClipReader(video, 3, duration)) == 20
+    last = list(framefeed.ClipReader(video, 2, 1, "1/2"))[-1]
+    assert (last["start_sec"], last["end_sec"]) == (1, 2)
+    assert_array_equal(last["video"], video.get_batch([30, 59]))
+
+
+def test_video_loader(clip):
+    loader = framefeed.VideoLoader([clip, clip], 4, interval=1, skip=13, shuffle="all", width=24)
+    frames = framefeed.VideoReader(clip, width=24)[:]
+    batches = list(loader)
+    assert sorted(tuple(indices[0]) for _, indices in batches) == [
+        (v, f) for v in (0, 1) for f in (0, 20, 40)
+    ]
+    for pixels, indices in batches:
+        assert_array_equal(pixels, frames[indices[:, 1]])

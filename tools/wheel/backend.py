@@ -1,0 +1,127 @@
+"""pip's build backend: builds the module with Bazel and packs it with its libraries."""
+
+import base64
+import hashlib
+import os
+import platform
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tarfile
+import tempfile
+import tomllib
+import zipfile
+from pathlib import Path
+
+from bundling import bundle
+
+ROOT = Path(__file__).resolve().parents[2]
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+STEM = f"{PROJECT['name']}-{PROJECT['version']}"
+_PYTHON = f"cp{sys.version_info.major}{sys.version_info.minor}"
+# The toolchain's sysroot has glibc 2.28.
+TAG = f"{_PYTHON}-{_PYTHON}{sys.abiflags}-manylinux_2_28_{platform.machine()}"
+
+
+def build_wheel(
+    wheel_directory: str, config_settings: object = None, metadata_directory: object = None
+) -> str:
+    name = f"{STEM}-{TAG}.whl"
+    with tempfile.TemporaryDirectory() as scratch:
+        tree = Path(scratch, "wheel")
+        package = tree / "framefeed"
+        shutil.copytree(
+            ROOT / "python/framefeed", package, ignore=shutil.ignore_patterns("__pycache__")
+        )
+        prefix = _prefix()
+        module = package / f"_native{sysconfig.get_config_var('EXT_SUFFIX')}"
+        _compile(prefix, Path(scratch, "bazel"), module)
+        bundle(module, tree / "framefeed.libs", prefix)
+        prepare_metadata_for_build_wheel(str(tree))
+        _pack(tree, Path(wheel_directory, name))
+    return name
+
+
+def prepare_metadata_for_build_wheel(
+    metadata_directory: str, config_settings: object = None
+) -> str:
+    folder = Path(metadata_directory, f"{STEM}.dist-info")
+    folder.mkdir()
+    (folder / "METADATA").write_text(_metadata())
+    (folder / "WHEEL").write_text(
+        f"Wheel-Version: 1.0\nGenerator: framefeed\nRoot-Is-Purelib: false\nTag: {TAG}\n"
+    )
+    scripts = "".join(f"{name} = {target}\n" for name, target in PROJECT["scripts"].items())
+    (folder / "entry_points.txt").write_text(f"[console_scripts]\n{scripts}")
+    return folder.name
+
+
+def build_sdist(sdist_directory: str, config_settings: object = None) -> str:
+    name = f"{STEM}.tar.gz"
+    files = subprocess.check_output(["git", "ls-files", "-z"], cwd=ROOT, text=True).split("\0")[:-1]
+    with (
+        tarfile.open(Path(sdist_directory, name), "w:gz") as archive,
+        tempfile.NamedTemporaryFile() as info,
+    ):
+        for file in files:
+            archive.add(ROOT / file, f"{STEM}/{file}")
+        Path(info.name).write_text(_metadata())
+        archive.add(info.name, f"{STEM}/PKG-INFO")
+    return name
+
+
+def _prefix() -> Path:
+    install = [ROOT / "tools/conda_prefix", ROOT / "environment.yml"]
+    return Path(
+        os.environ.get("FRAMEFEED_PREFIX") or subprocess.check_output(install, text=True).strip()
+    )
+
+
+def _compile(prefix: Path, output_base: Path, module: Path) -> None:
+    # A Bazel of its own leaves nothing behind, and the disk cache spares it work done before.
+    bazel = [str(ROOT / "tools/bazel"), "--batch", f"--output_base={output_base}"]
+    subprocess.run(
+        [
+            *bazel,
+            "build",
+            "--experimental_convenience_symlinks=ignore",
+            "//python/native:_native.so",
+        ],
+        cwd=ROOT,
+        env=os.environ | {"FRAMEFEED_PREFIX": str(prefix), "FRAMEFEED_PYTHON": sys.executable},
+        check=True,
+    )
+    (built,) = output_base.glob("execroot/framefeed/bazel-out/*-opt/bin/python/native/_native.so")
+    shutil.copyfile(built, module)
+
+
+def _metadata() -> str:
+    fields = [
+        ("Metadata-Version", "2.1"),
+        ("Name", PROJECT["name"]),
+        ("Version", PROJECT["version"]),
+        ("Summary", PROJECT["description"]),
+        ("Requires-Python", PROJECT["requires-python"]),
+        *(("Requires-Dist", requirement) for requirement in PROJECT["dependencies"]),
+        ("Description-Content-Type", "text/markdown"),
+    ]
+    return (
+        "".join(f"{key}: {value}\n" for key, value in fields)
+        + "\n"
+        + Path(ROOT, PROJECT["readme"]).read_text()
+    )
+
+
+def _pack(tree: Path, wheel: Path) -> None:
+    record = f"{STEM}.dist-info/RECORD"
+    rows = []
+    with zipfile.ZipFile(wheel, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        for path in sorted(path for path in tree.rglob("*") if path.is_file()):
+            content = path.read_bytes()
+            digest = (
+                base64.urlsafe_b64encode(hashlib.sha256(content).digest()).rstrip(b"=").decode()
+            )
+            rows.append(f"{path.relative_to(tree)},sha256={digest},{len(content)}\n")
+            archive.write(path, path.relative_to(tree))
+        archive.writestr(record, "".join(rows) + f"{record},,\n")
