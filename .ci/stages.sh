@@ -1,0 +1,46 @@
+# shellcheck shell=bash
+# What .ci/run and .ci/long share. Each stage is a function, named in the call to run_stages.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/framefeed
+work=$(mktemp -d)
+trap 'tools/bazel shutdown 2>/dev/null; rm -rf "$work"' EXIT
+
+if ! command -v micromamba mamba conda >/dev/null; then
+  echo "CI needs micromamba, mamba or conda on PATH." >&2
+  exit 1
+fi
+FRAMEFEED_PREFIX=$(tools/conda_prefix environment.yml) || exit
+export FRAMEFEED_PREFIX
+if [[ -z ${FRAMEFEED_TEST_DATA:-} && -d ../shared/data ]]; then
+  FRAMEFEED_TEST_DATA=$(realpath ../shared/data)
+  export FRAMEFEED_TEST_DATA
+fi
+
+# Prints a stage's "passed failed": of its test targets or pytest cases, or else of itself.
+count() {
+  local log=$1 status=$2 passed failed
+  passed=$(($(grep -cE '^//.* PASSED in ' "$log") + $(grep -oP '\d+(?= passed.* in [0-9.]+s)' "$log" || echo 0)))
+  failed=$(grep -cE '^//.* (FAILED|TIMEOUT|NO STATUS)|^(FAILED|ERROR) python/' "$log")
+  if ((status == 0)); then echo "$((passed > 0 ? passed : 1)) 0"; else echo "$passed $((failed > 0 ? failed : 1))"; fi
+}
+
+run_stages() {
+  local stage start status passed failed all_passed=0 all_failed=0 summary=""
+  for stage; do
+    echo "== $stage"
+    start=$SECONDS
+    (
+      set -e
+      "stage_$stage"
+    ) 2>&1 | tee "$work/log"
+    status=${PIPESTATUS[0]}
+    read -r passed failed < <(count "$work/log" "$status")
+    all_passed=$((all_passed + passed))
+    all_failed=$((all_failed + failed))
+    summary+=$(printf '%-16s %5d s  %s' "$stage" $((SECONDS - start)) "$( ((status == 0)) && echo ok || echo FAILED)")$'\n'
+  done
+  printf '\n%s%-16s %5d s\n' "$summary" total "$SECONDS"
+  echo "$all_passed passed, $all_failed failed"
+  ((all_failed == 0))
+}

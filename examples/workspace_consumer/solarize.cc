@@ -1,0 +1,31 @@
+// A transform that needs the pixels, so it decodes them first.
+
+#include "framefeed/core/registry.h"
+#include "framefeed/transforms/picture_edits.h"
+#include "framefeed/transforms/transform.h"
+#include "solarize.pb.h"
+
+namespace example {
+
+class Solarize : public framefeed::Transform {
+ public:
+  explicit Solarize(const SolarizeOptions& options) : threshold_(options.threshold()) {}
+
+  absl::Status Apply(framefeed::Sample& sample, framefeed::Random) const override {
+    auto* video = std::get_if<framefeed::Picture>(&sample.fields["video"]);
+    if (video == nullptr || video->dtype() != framefeed::DType::kUint8) {
+      return framefeed::InvalidArgument("it needs a uint8 video");
+    }
+    FF_ASSIGN_OR_RETURN(const framefeed::Tensor pixels, framefeed::Materialize(*video));
+    for (uint8_t& value : pixels.values<uint8_t>())
+      value = value < threshold_ ? value : 255 - value;
+    return absl::OkStatus();
+  }
+
+ private:
+  int threshold_;
+};
+
+FRAMEFEED_REGISTER(framefeed::Transform, "Solarize", Solarize, SolarizeOptions);
+
+}  // namespace example
