@@ -17,6 +17,8 @@ using internal::VideoIndex;
 
 // A time that rounding left this far short of a frame's start still means that frame.
 constexpr double kTimeSlack = 1e-6;
+// An idle reader keeps its pool, so only results up to the size of a 4K frame go through it.
+constexpr int64_t kMostPixelsPooled = int64_t{4096} * 2160;
 
 absl::Status CheckOptions(const VideoReaderOptions& options) {
   if (options.threads < 0 || options.threads > limits::kThreads) {
@@ -117,7 +119,10 @@ absl::StatusOr<Picture> VideoReader::Defer(std::span<const int64_t> indices, int
 
 absl::StatusOr<Tensor> VideoReader::GetBatch(std::span<const int64_t> indices) {
   FF_ASSIGN_OR_RETURN(const Picture picture, Defer(indices));
-  FF_ASSIGN_OR_RETURN(Tensor frames, WithContext(picture.Render(&pool_), pixels_->name()));
+  const int64_t pixels = std::ssize(indices) * frame_size_.height * frame_size_.width;
+  FF_ASSIGN_OR_RETURN(
+      Tensor frames,
+      WithContext(picture.Render(pixels <= kMostPixelsPooled ? &pool_ : nullptr), pixels_->name()));
   if (!indices.empty()) {
     const auto resolved = [&](int64_t index) { return *Resolve(index); };
     cursor_ = resolved(std::ranges::max(indices, {}, resolved)) + 1;

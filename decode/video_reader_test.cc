@@ -127,6 +127,15 @@ TEST(VideoReaderTest, StreamChoice) {
   EXPECT_TRUE(Fails(VideoReader::Open(path, {.stream = 1}), kInvalid, "choose from 0, 2"));
 }
 
+TEST(VideoReaderTest, CoverArtIsNoVideo) {
+  const std::string cover =
+      "-f lavfi -i color=size=320x240:d=0.04 -c:v:0 png -disposition:v:0 attached_pic";
+  EXPECT_EQ(Must(VideoReader::Open(MakeClip("cover.mp4", 5, cover + " -map 1 -map 0")))->size(), 5);
+  EXPECT_TRUE(Fails(VideoReader::Open(MakeClip("song.mp4", 5,
+                                               "-f lavfi -i sine=d=1 " + cover + " -map 2 -map 1")),
+                    kDataLoss, "no video stream"));
+}
+
 TEST(VideoReaderTest, TheCursor) {
   const Tensor all = All(Clip());
   const auto reader = Must(VideoReader::Open(Clip()));

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <vector>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
+#include "absl/strings/strip.h"
 #include "framefeed/core/limits.h"
 #include "framefeed/core/status.h"
 
@@ -45,6 +47,15 @@ absl::Status LabelNumbering::Finish(std::span<const std::string> classes, bool n
     return InvalidArgument(
         "labels are both numbers (", describe(*number), ") and names (", describe(*name),
         "); list the names in `classes`, or set `multi_label` if a cell holds several");
+  }
+  std::map<std::string, std::string> spellings;
+  for (const auto& item : seen_) {
+    if (!numbers_allowed || !classes.empty() || is_number(item)) break;
+    const auto [first, added] = spellings.emplace(
+        absl::AsciiStrToLower(absl::StripSuffix(item.first, ".")), describe(item));
+    if (added) continue;
+    return InvalidArgument("the labels ", first->second, " and ", describe(item),
+                           " look like one; spell them alike, or list both in `classes`");
   }
   table.classes.assign(classes.begin(), classes.end());
   table.num_classes = std::ssize(classes);

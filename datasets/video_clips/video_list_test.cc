@@ -72,6 +72,7 @@ TEST(VideoListTest, WhatIsAmbiguousOrWrongIsNamed) {
       {"a.mp4,3\nb.mp4,cat\n", "'cat' on line 2"},
       {"clip,action\na.mp4,cat\n", "line 1: 'clip' is not a video's path"},
       {"a.mp4,\"cat\n", "never closed"},
+      {"a.mp4,cat\nb.mp4,Cat.\n", "look like one"},
       {"path,start,end\na.mp4,3,2\n", "line 2: the start"},
       {"path,start\na.mp4,soon\n", "'soon' is not a time"},
       {"a.mp4,99999999999\n", "is not from 0 to"},

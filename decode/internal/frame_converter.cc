@@ -120,6 +120,7 @@ absl::Status FrameConverter::ConvertToRgb(AVFrame& frame) {
   }
   frame.flags &= ~AV_FRAME_FLAG_INTERLACED;
   if (IsUntagged(frame.colorspace)) frame.colorspace = AVCOL_SPC_UNSPECIFIED;
+  frame.chroma_location = AVCHROMA_LOC_UNSPECIFIED;
   frame.color_trc = AVCOL_TRC_UNSPECIFIED;
   frame.color_primaries = AVCOL_PRI_UNSPECIFIED;
   const AVPixelFormat wanted =

@@ -52,9 +52,20 @@ class GilReleased {
   PyThreadState* thread_;
 };
 
+// Before Python 3.12, an error's value may be a bare message without a traceback.
+nb::object ExceptionOf(nb::python_error& error) {
+  PyObject *type = nullptr, *value = nullptr, *traceback = nullptr;
+  error.restore();
+  PyErr_Fetch(&type, &value, &traceback);
+  PyErr_NormalizeException(&type, &value, &traceback);
+  if (traceback != nullptr) PyException_SetTraceback(value, traceback);
+  Py_XDECREF(type);
+  Py_XDECREF(traceback);
+  return nb::steal(value);
+}
+
 // The payload's address is the exception, and its releaser holds the reference.
-absl::Status StatusOf(absl::StatusCode code, const nb::python_error& error) {
-  const nb::object exception = nb::borrow(error.value());
+absl::Status StatusOf(absl::StatusCode code, const nb::object& exception) {
   absl::Status status(code, FromText(nb::repr(exception)));
   status.SetPayload(kCausePayload,
                     absl::MakeCordFromExternal({reinterpret_cast<const char*>(exception.ptr()), 1},
@@ -106,8 +117,8 @@ absl::Status WithPython(absl::StatusCode code, const std::function<void()>& work
   try {
     work();
     return absl::OkStatus();
-  } catch (const nb::python_error& error) {
-    return StatusOf(code, error);
+  } catch (nb::python_error& error) {
+    return StatusOf(code, ExceptionOf(error));
   } catch (const std::exception& error) {
     return absl::Status(code, error.what());
   }

@@ -129,12 +129,13 @@ def test_padding_covers_a_late_start(tmp_path):
 
 
 def test_video_loader_agrees_with_decord(clip):
-    arguments = {"shape": (2, 64, 96, 3), "interval": 1, "skip": 5, "shuffle": 0}
+    # This grid ends before the last two frames, which decord cannot reach.
+    arguments = {"shape": (2, 64, 96, 3), "interval": 1, "skip": 6, "shuffle": 0}
     ours, theirs = (
         module.VideoLoader([str(clip)] * 2, [module.cpu(0)], **arguments)
         for module in (decord, original)
     )
-    assert len(ours) == len(theirs) == 16
+    assert len(ours) == len(theirs) == 14
     for (frames, indices), (their_frames, their_indices) in zip(ours, theirs, strict=True):
         assert_array_equal(indices.asnumpy(), their_indices.asnumpy())
         assert_same_frames(frames, their_frames)

@@ -1,8 +1,5 @@
 """Runs clang-tidy on each hand-written C++ source as a cached action."""
 
-load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
-load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
-
 def _clang_tidy_impl(target, ctx):
     if CcInfo not in target and ctx.rule.kind != "cc_binary" or target.label.workspace_name:
         return []
@@ -13,11 +10,8 @@ def _clang_tidy_impl(target, ctx):
     toolchain = ctx.attr._toolchain[cc_common.CcToolchainInfo]
 
     # Clang reads GCC's standard library, but needs its own intrinsics.
-    system = [
-        folder
-        for folder in toolchain.built_in_include_directories
-        if "/c++" in folder or "/sysroot/" in folder
-    ]
+    folders = toolchain.built_in_include_directories
+    system = [f for f in folders if "/c++" in f] + [f for f in folders if "/lib/gcc/" not in f]
     flags = ["-xc++", "-std=c++20", "-DNDEBUG", "-nostdlibinc", "-w"]
     flags += [flag for flag in getattr(ctx.rule.attr, "copts", []) if flag.startswith("-D")]
     flags += ["-D" + define for define in context.defines.to_list()]
