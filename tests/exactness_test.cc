@@ -129,6 +129,13 @@ TEST(ExactnessTest, AnMp4WhoseTimesIgnoreReordering) {
   EXPECT_EQ(MethodFor(Remux(stream, "bare.mp4", "-r 30", "-bsf:v setts=pts=DTS")), "decode");
 }
 
+TEST(ExactnessTest, AnEditListOverSamplesThatFfmpegSplitsAnew) {
+  const std::string whole = MakeClip("mpeg1.mov", 60, "-c:v mpeg1video -g 5 -bf 2");
+  for (const char* start : {"-ss 0.2", "-ss 0.45", "-ss 0.7"}) {
+    EXPECT_EQ(MethodFor(Remux(whole, "cut.mov", start, "-t 0.7")), "decode");
+  }
+}
+
 TEST(ExactnessTest, ATableThatCallsEveryPacketAKey) {
   std::string bytes = Contents(MakeClip("keys.mp4", 60));
   bytes.replace(bytes.rfind("stss"), 4, "free");

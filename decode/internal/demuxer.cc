@@ -20,6 +20,14 @@ int RefuseToOpen(AVFormatContext*, AVIOContext**, const char*, int, AVDictionary
 
 bool IsMp4(const AVInputFormat& container) { return &container == av_find_input_format("mov"); }
 
+// With these codecs an MP4's samples need not be whole pictures, so FFmpeg parses them again.
+bool SplitsSamplesAnew(const AVFormatContext& format) {
+  return std::any_of(format.streams, format.streams + format.nb_streams, [](const AVStream* s) {
+    return s->codecpar->codec_id == AV_CODEC_ID_MPEG1VIDEO ||
+           s->codecpar->codec_id == AV_CODEC_ID_VC1;
+  });
+}
+
 bool HeaderIsEnough(const AVFormatContext& format, AVMediaType type) {
   if (format.ctx_flags & AVFMTCTX_NOHEADER) return false;
   return std::none_of(format.streams, format.streams + format.nb_streams, [&](const AVStream* s) {
@@ -69,12 +77,13 @@ absl::Status Demuxer::ReadHeader() {
   format_->pb = io_;
   format_->io_open = RefuseToOpen;
   format_->protocol_whitelist = av_strdup("none");
-  if (has_table_ && type_ == AVMEDIA_TYPE_VIDEO) {
-    format_->flags |= AVFMT_FLAG_NOPARSE | AVFMT_FLAG_NOFILLIN;
-  }
   const int error = avformat_open_input(&format_, "", container, nullptr);
   FF_RETURN_IF_ERROR(read_failure_);
-  if (error >= 0) return absl::OkStatus();
+  if (error >= 0) {
+    has_table_ = has_table_ && type_ == AVMEDIA_TYPE_VIDEO && !SplitsSamplesAnew(*format_);
+    if (has_table_) format_->flags |= AVFMT_FLAG_NOPARSE | AVFMT_FLAG_NOFILLIN;
+    return absl::OkStatus();
+  }
   if (has_table_) {
     return DataLoss("the MP4 header (moov) is missing or damaged; the file may be cut short");
   }
