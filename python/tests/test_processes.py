@@ -106,6 +106,7 @@ def test_threads_may_share_a_reader_of_a_file_object(clip):
 
 INTERRUPT = """
     import json, os, signal, sys, threading, time, framefeed
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
     def interrupt(work):
         threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
         try:
