@@ -12,7 +12,7 @@ _LIBRARIES = {
     "googletest": (["gmock", "gtest"], ["gmock_main", "gmock", "gtest"]),
     "highway": (["hwy"], ["libhwy"]),
     "opencv": (["opencv4/opencv2"], ["opencv4"]),
-    "protobuf": (["google"], ["protobuf"]),
+    "protobuf": (["google", "utf8_range.h", "utf8_validity.h"], ["protobuf"]),
     "yaml_cpp": (["yaml-cpp"], ["yaml-cpp"]),
 }
 
