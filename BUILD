@@ -2,6 +2,7 @@
 
 exports_files([
     ".clang-tidy",
+    "docs/reference.md",
     "environment.yml",
 ])
 

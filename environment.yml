@@ -12,12 +12,19 @@ dependencies:
   - gtest=1.17.0
   - gxx=14.4.0
   - libabseil=20260107.1
+  # OpenCV links a BLAS that framefeed never calls. This one is small and starts no threads.
+  - libblas=*=*netlib
   - libhwy=1.4.0
+  - libjpeg-turbo=3.2.0
   - libopencv=4.13.0=headless*
+  - libpng=1.6.59
   - libprotobuf=6.33.5
+  - libutf8proc=2.11.3
   - nanobind=2.12.0
   - patchelf=0.19.2
   - pkg-config=0.29.2
   - python=3.12.15
+  - simdjson=4.6.11
   - sysroot_linux-64=2.28
   - yaml-cpp=0.8.0
+  - zlib=1.3.2

@@ -151,11 +151,16 @@ ff_library(
 )
 
 ff_library(
-    name = "config_template",
+    name = "options_description",
     deps = [
         ":proto_comments",
         ":registry_internals",
     ],
+)
+
+ff_library(
+    name = "config_template",
+    deps = [":options_description"],
 )
 
 ff_library(

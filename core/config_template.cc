@@ -1,147 +1,93 @@
 #include "framefeed/core/config_template.h"
 
-#include <algorithm>
-#include <charconv>
-#include <vector>
-
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_split.h"
-#include "framefeed/core/component_table.h"
-#include "framefeed/core/option_rules.h"
-#include "framefeed/core/proto_comments.h"
-#include "framefeed/core/yaml_converter.h"
-#include "google/protobuf/descriptor.pb.h"
-#include "google/protobuf/text_format.h"
+#include "absl/strings/str_replace.h"
+#include "framefeed/core/registry.h"
 
 namespace framefeed {
 namespace {
 
-namespace pb = ::google::protobuf;
-
-// Where a message stands in its file, as SourceCodeInfo addresses it.
-std::vector<int> PathOf(const pb::Descriptor& message) {
-  if (message.containing_type() == nullptr) {
-    return {pb::FileDescriptorProto::kMessageTypeFieldNumber, message.index()};
-  }
-  std::vector<int> path = PathOf(*message.containing_type());
-  path.insert(path.end(), {pb::DescriptorProto::kNestedTypeFieldNumber, message.index()});
-  return path;
-}
-
-class Comments {
- public:
-  explicit Comments(const pb::Descriptor& message) : path_(PathOf(message)) {
-    for (auto* entry = internal::ProtoComments::first; entry != nullptr; entry = entry->next) {
-      pb::FileDescriptorSet set;
-      if (set.ParseFromArray(entry->bytes.data(), static_cast<int>(entry->bytes.size())) &&
-          set.file(0).name() == message.file()->name()) {
-        info_ = set.file(0).source_code_info();
-        return;
-      }
-    }
-  }
-
-  // The lines above a field, or above the message if it is null.
-  std::vector<std::string> Above(const pb::FieldDescriptor* field) const {
-    std::vector<int> path = path_;
-    if (field) path.insert(path.end(), {pb::DescriptorProto::kFieldFieldNumber, field->index()});
-    std::vector<std::string> lines;
-    for (const auto& location : info_.location()) {
-      if (!std::ranges::equal(location.path(), path)) continue;
-      for (const auto line : absl::StrSplit(location.leading_comments(), '\n', absl::SkipEmpty())) {
-        lines.emplace_back(absl::StripAsciiWhitespace(line));
-      }
-    }
-    return lines;
-  }
-
- private:
-  std::vector<int> path_;
-  pb::SourceCodeInfo info_;
-};
-
-// A field's value as YAML; empty if it has neither a value nor a default.
-std::string ValueOf(const pb::Message& message, const pb::FieldDescriptor* field) {
-  const auto text_at = [&](int index) {
-    std::string text;
-    pb::TextFormat::PrintFieldValueToString(message, field, index, &text);
-    return field->enum_type() ? absl::AsciiStrToLower(text) : text;
-  };
-  if (!field->is_repeated()) {
-    const bool known =
-        field->has_default_value() || message.GetReflection()->HasField(message, field);
-    return known ? text_at(-1) : "";
-  }
-  std::vector<std::string> items;
-  for (int i = 0; i < message.GetReflection()->FieldSize(message, field); ++i) {
-    items.push_back(text_at(i));
-  }
-  if (items.empty()) {
-    for (const double value : internal::RuleOf(*field).defaults()) {
-      char text[32];  // The shortest form that reads back as the same number.
-      items.emplace_back(text, std::to_chars(text, std::end(text), value).ptr);
-    }
-  }
-  return items.empty() ? "" : absl::StrCat("[", absl::StrJoin(items, ", "), "]");
-}
-
-std::string Template(const pb::Message& defaults, std::string_view name) {
-  const pb::Descriptor& type = *defaults.GetDescriptor();
-  const Comments comments(type);
+std::string Template(const OptionsDescription& options, std::string_view name) {
   std::string yaml;
-  for (const std::string& line : comments.Above(nullptr)) absl::StrAppend(&yaml, "# ", line, "\n");
+  for (const std::string& line : options.comment) absl::StrAppend(&yaml, "# ", line, "\n");
   if (!name.empty()) absl::StrAppend(&yaml, "name: ", name, "\n");
-  if (&type == FreeFormOptions::descriptor()) return absl::StrCat("name: ", name, "\n");
-  for (int i = 0; i < type.field_count(); ++i) {
-    const pb::FieldDescriptor* field = type.field(i);
-    const Rule& rule = internal::RuleOf(*field);
-    for (const std::string& line : comments.Above(field)) absl::StrAppend(&yaml, "# ", line, "\n");
-    if (const pb::EnumDescriptor* choices = field->enum_type()) {
-      std::vector<std::string> names;
-      for (int v = 0; v < choices->value_count(); ++v) {
-        names.push_back(absl::AsciiStrToLower(choices->value(v)->name()));
-      }
-      absl::StrAppend(&yaml, "# One of: ", absl::StrJoin(names, ", "), ".\n");
-    }
-    if (const std::string value = ValueOf(defaults, field); !value.empty()) {
-      absl::StrAppend(&yaml, field->name(), ": ", value, "\n");
-    } else if (rule.required() || rule.shown()) {
-      absl::StrAppend(&yaml, field->name(), ": ", rule.example(),
-                      rule.required() ? "  # required\n" : "  # example\n");
+  for (const OptionsDescription::Key& key : options.keys) {
+    for (const std::string& line : key.comment) absl::StrAppend(&yaml, "# ", line, "\n");
+    if (!key.default_value.empty()) {
+      absl::StrAppend(&yaml, key.name, ": ", key.default_value, "\n");
+    } else if (key.required || key.shown) {
+      absl::StrAppend(&yaml, key.name, ": ", key.example,
+                      key.required ? "  # required\n" : "  # example\n");
     } else {
-      absl::StrAppend(&yaml, "# ", field->name(), ":", rule.has_example() ? " " : "",
-                      rule.example(), "\n");
+      absl::StrAppend(&yaml, "# ", key.name, ":", key.example.empty() ? "" : " ", key.example,
+                      "\n");
     }
   }
   return yaml;
 }
 
-absl::StatusOr<internal::Registration> FindOfAnyKind(std::string_view name) {
-  std::vector<std::string> names;
-  for (const std::string_view kind : kComponentKinds) {
-    if (auto found = internal::FindRegistration(kind, name); found.ok()) return found;
-    std::ranges::move(internal::RegisteredNames(kind), std::back_inserter(names));
+std::string Section(const OptionsDescription& options) {
+  std::string text = absl::StrCat(absl::StrJoin(options.comment, " "), "\n");
+  if (!options.keys.empty()) text += "\n| Key | Type | Default | Meaning |\n|---|---|---|---|\n";
+  for (const OptionsDescription::Key& key : options.keys) {
+    const std::string fallback = key.default_value.empty()
+                                     ? (key.required ? "required" : "")
+                                     : absl::StrCat("`", key.default_value, "`");
+    absl::StrAppend(&text, "| `", key.name, "` | ", key.type, " | ", fallback, " | ",
+                    absl::StrReplaceAll(absl::StrJoin(key.comment, " "), {{"|", "\\|"}}), " |\n");
   }
-  return InvalidArgument("unknown component '", name, "'", internal::Suggest(name, names));
+  return text;
+}
+
+std::string AliasSection(const OptionsDescription& alias, const std::string& main_name,
+                         const OptionsDescription& main) {
+  std::vector<std::string> changes;
+  for (size_t i = 0; i < alias.keys.size(); ++i) {
+    const OptionsDescription::Key& key = alias.keys[i];
+    if (key.default_value != main.keys[i].default_value) {
+      changes.push_back(absl::StrCat("`", key.name, ": ", key.default_value, "`"));
+    }
+  }
+  return absl::StrCat("Another name for ", main_name, changes.empty() ? "" : ", with the defaults ",
+                      absl::StrJoin(changes, ", "), ".\n");
 }
 
 }  // namespace
 
-std::string ConfigTemplate(const pb::Message& defaults) { return Template(defaults, ""); }
+std::string ConfigTemplate(const google::protobuf::Message& defaults) {
+  return Template(DescribeOptions(defaults), "");
+}
 
 absl::StatusOr<std::string> ComponentTemplate(std::string_view name) {
-  FF_ASSIGN_OR_RETURN(const internal::Registration registration, FindOfAnyKind(name));
-  const std::unique_ptr<pb::Message> defaults(registration.prototype->New());
-  FF_RETURN_IF_ERROR(internal::ApplyOverrides(registration.overrides, *defaults));
-  return Template(*defaults, name);
+  FF_ASSIGN_OR_RETURN(const OptionsDescription options, DescribeComponent(name));
+  return Template(options, name);
 }
 
 absl::StatusOr<std::string> ComponentSummary(std::string_view name) {
-  FF_ASSIGN_OR_RETURN(const internal::Registration registration, FindOfAnyKind(name));
-  const std::string comment =
-      absl::StrJoin(Comments(*registration.prototype->GetDescriptor()).Above(nullptr), " ") + " ";
+  FF_ASSIGN_OR_RETURN(const OptionsDescription options, DescribeComponent(name));
+  const std::string comment = absl::StrJoin(options.comment, " ") + " ";
   return comment.substr(0, comment.find(". ") + 1);
+}
+
+absl::StatusOr<std::string> ReferencePage(const google::protobuf::Message& loader_defaults) {
+  std::string page = absl::StrCat(
+      "# Reference\n\nEvery key of a config. This page is generated from the options messages by\n"
+      "`tools/bazel run //tools:reference > docs/reference.md`.\n\n## The loader\n\n",
+      Section(DescribeOptions(loader_defaults)));
+  for (const std::string_view kind : kComponentKinds) {
+    absl::StrAppend(&page, "\n## The ", kind, "s\n");
+    for (const std::string& name : internal::RegisteredNames(kind)) {
+      FF_ASSIGN_OR_RETURN(const OptionsDescription options, DescribeComponent(name));
+      // A message is called after the component's main name.
+      const std::string main_name =
+          absl::StrReplaceAll(options.message, {{"framefeed.", ""}, {"Options", ""}});
+      const absl::StatusOr<OptionsDescription> main = DescribeComponent(main_name);
+      absl::StrAppend(&page, "\n### ", name, "\n\n",
+                      main.ok() && main_name != name ? AliasSection(options, main_name, *main)
+                                                     : Section(options));
+    }
+  }
+  return page;
 }
 
 }  // namespace framefeed

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "framefeed/core/options_description.h"
 #include "google/protobuf/message.h"
 
 namespace framefeed {
@@ -18,6 +19,7 @@ absl::StatusOr<std::string> ComponentTemplate(std::string_view name);
 // The first sentence of the comment on a component's options.
 absl::StatusOr<std::string> ComponentSummary(std::string_view name);
 
-inline constexpr std::string_view kComponentKinds[] = {"dataset", "sampler", "transform"};
+// docs/reference.md: a table of keys for the loader and for each linked component.
+absl::StatusOr<std::string> ReferencePage(const google::protobuf::Message& loader_defaults);
 
 }  // namespace framefeed

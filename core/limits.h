@@ -14,6 +14,12 @@ inline constexpr int64_t kConfigBytes = 4 << 20;
 inline constexpr int kConfigDepth = 32;
 inline constexpr int kConfigValues = 1 << 20;
 inline constexpr int64_t kListBytes = (int64_t{4} << 30) - 1;
+inline constexpr int64_t kImageBytes = (int64_t{2} << 30) - 1;
+inline constexpr int kJpegScans = 500;
+inline constexpr int64_t kAnnotationBytes = (int64_t{4} << 30) - 1;
+inline constexpr int kPolygonExtent = 1 << 20;
+inline constexpr int64_t kOutlinePixels = 1 << 26;
+inline constexpr int64_t kProposalBytes = 256 << 20;
 inline constexpr int64_t kClasses = 1 << 24;
 inline constexpr int kThreads = 1024;
 

@@ -70,6 +70,7 @@ absl::Status CheckField(Message& message, const FieldDescriptor* field) {
   if (!rule.lengths().empty() && std::ranges::count(rule.lengths(), count) == 0) {
     return InvalidArgument("needs ", absl::StrJoin(rule.lengths(), " or "), " values, not ", count);
   }
+  if (rule.pairs() && count % 2 != 0) return InvalidArgument("needs pairs of values");
   for (int i = 0; i < count; ++i) {
     if (field->message_type() != nullptr) {
       const auto& reflection = *message.GetReflection();

@@ -36,7 +36,7 @@ PixelRecipe Cropped(PixelRecipe recipe, const Rect& rect) {
 bool CanResize(const PixelRecipe& recipe, Filter filter, DType source_dtype) {
   if (recipe.resizes() || recipe.pads()) return false;
   // Nearest is not symmetric, so it does not commute with a flip.
-  if (filter == Filter::kNearest) return !recipe.flip;
+  if (IsNearest(filter)) return !recipe.flip;
   // A cubic's overshoot is clamped in integer pictures only.
   const bool overshoots = filter == Filter::kCubic || filter == Filter::kAntialiasCubic;
   return !overshoots || recipe.dtype == source_dtype;

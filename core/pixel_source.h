@@ -36,7 +36,14 @@ enum class Filter {
   kCubic,            // Four taps of Keys' cubic with a = -0.75.
   kAntialiasLinear,  // A triangle, widened when shrinking.
   kAntialiasCubic,   // Keys' cubic with a = -0.5, widened when shrinking.
+  kNearestOpenCv,    // As kNearest, but rounded as OpenCV does instead of as torch does.
+  kNearestPillow,    // The source pixel under the destination pixel's centre.
 };
+
+inline bool IsNearest(Filter filter) {
+  return filter == Filter::kNearest || filter == Filter::kNearestOpenCv ||
+         filter == Filter::kNearestPillow;
+}
 
 using ChannelValues = std::array<float, 3>;
 

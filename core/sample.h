@@ -25,11 +25,16 @@ struct Boxes {
 struct Masks {
   std::string picture_key;
   Picture pixels;  // One channel; a frame per instance or per time step.
+  Filter filter = Filter::kNearest;
+  bool stacked = false;  // A batch holds them as one tensor instead of one per sample.
 };
 
 // An object of the host language, passed through untouched.
 struct Opaque {
   std::shared_ptr<void> object;
+  // What transforms can read of it, if it is a path, a number or a list of either.
+  std::vector<std::string> texts = {};
+  std::vector<double> numbers = {};
 };
 
 using Value = std::variant<int64_t, double, std::string, Tensor, Picture, Boxes, Masks, Opaque>;

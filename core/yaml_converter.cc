@@ -11,6 +11,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
 #include "framefeed/core/component_table.h"
 #include "framefeed/core/json_text.h"
 #include "framefeed/core/limits.h"
@@ -84,7 +85,7 @@ absl::StatusOr<YAML::Node> Load(std::string_view yaml) {
   }
   std::vector<YAML::Node> documents;
   try {
-    documents = YAML::LoadAll(std::string(yaml));
+    documents = YAML::LoadAll(absl::StrReplaceAll(yaml, {{"\r\n", "\n"}, {"\r", "\n"}}));
   } catch (const YAML::Exception& error) {
     return InvalidArgument("line ", error.mark.line + 1, ": not valid YAML or JSON: ", error.msg);
   }
@@ -105,12 +106,14 @@ bool ParseInteger(const std::string& text, T* value) {
          absl::SimpleAtoi(absl::StrCat(static_cast<int64_t>(real)), value);
 }
 
-absl::StatusOr<std::string> ToJson(const YAML::Node& node, bool without_name = false) {
+// With `word_booleans`, yes, no, on and off are booleans too, as in YAML 1.1.
+absl::StatusOr<std::string> ToJson(const YAML::Node& node, bool word_booleans,
+                                   bool without_name = false) {
   if (node.IsNull()) return "null";
   std::vector<std::string> parts;
   if (node.IsSequence()) {
     for (const auto& item : node) {
-      FF_ASSIGN_OR_RETURN(parts.emplace_back(), ToJson(item));
+      FF_ASSIGN_OR_RETURN(parts.emplace_back(), ToJson(item, word_booleans));
     }
     return absl::StrCat("[", absl::StrJoin(parts, ","), "]");
   }
@@ -118,7 +121,7 @@ absl::StatusOr<std::string> ToJson(const YAML::Node& node, bool without_name = f
     FF_ASSIGN_OR_RETURN(const std::vector<Entry> entries, EntriesOf(node));
     for (const Entry& entry : entries) {
       if (without_name && absl::AsciiStrToLower(entry.key.Scalar()) == "name") continue;
-      FF_ASSIGN_OR_RETURN(const std::string value, ToJson(entry.value));
+      FF_ASSIGN_OR_RETURN(const std::string value, ToJson(entry.value, word_booleans));
       parts.push_back(absl::StrCat(JsonString(entry.key.Scalar()), ":", value));
     }
     return absl::StrCat("{", absl::StrJoin(parts, ","), "}");
@@ -127,6 +130,8 @@ absl::StatusOr<std::string> ToJson(const YAML::Node& node, bool without_name = f
   if (node.Tag() == "?") {  // Unquoted.
     const std::string lower = absl::AsciiStrToLower(text);
     if (lower == "true" || lower == "false") return lower;
+    if (word_booleans && (lower == "yes" || lower == "on")) return "true";
+    if (word_booleans && (lower == "no" || lower == "off")) return "false";
     if (int64_t whole = 0; absl::SimpleAtoi(text, &whole)) return absl::StrCat(whole);
     if (double real = 0; absl::SimpleAtod(text, &real) && std::isfinite(real)) {
       return absl::StrFormat("%.17e", real);
@@ -149,6 +154,11 @@ absl::Status ReadValue(const YAML::Node& node, const std::string& path, Message&
                                           : *reflection.MutableMessage(&message, field);
     if (child.GetDescriptor() != Any::descriptor()) return ReadMessage(node, path, child);
     return ReadComponent(RuleOf(*field).kind(), node, path, static_cast<Any&>(child));
+  }
+  if (RuleOf(*field).pairs() && node.IsSequence()) {
+    if (node.size() != 2) return ErrorAt(node, path, "expected a pair of values");
+    FF_RETURN_IF_ERROR(ReadValue(node[0], path, message, field));
+    return ReadValue(node[1], path, message, field);
   }
   if (!node.IsScalar()) return ErrorAt(node, path, "expected a single value");
   const std::string& text = node.Scalar();
@@ -273,7 +283,8 @@ absl::Status ReadComponent(std::string_view kind, const YAML::Node& node, const 
     FF_RETURN_IF_ERROR(CheckRules(node, path.empty() ? name : absl::StrCat(path, " (", name, ")"),
                                   *component.options));
   } else if (node.IsMap()) {
-    FF_ASSIGN_OR_RETURN(const std::string json, ToJson(node, /*without_name=*/true));
+    FF_ASSIGN_OR_RETURN(const std::string json,
+                        ToJson(node, /*word_booleans=*/false, /*without_name=*/true));
     static_cast<FreeFormOptions&>(*component.options).set_json(json);
   }
   Pack(component, any);
@@ -290,6 +301,11 @@ absl::Status MessageFromYaml(std::string_view yaml, Message& message) {
 absl::Status ComponentFromYaml(std::string_view kind, std::string_view yaml, Any& any) {
   FF_ASSIGN_OR_RETURN(const YAML::Node node, Load(yaml));
   return ReadComponent(kind, node, "", any);
+}
+
+absl::StatusOr<std::string> YamlToJson(std::string_view yaml) {
+  FF_ASSIGN_OR_RETURN(const YAML::Node node, Load(yaml));
+  return ToJson(node, /*word_booleans=*/true);
 }
 
 absl::Status ApplyOverrides(std::string_view yaml, Message& message) {

@@ -16,5 +16,26 @@ ff_library(
     srcs = [],
     hdrs = [],
     visibility = PUBLIC,
-    deps = ["//datasets/video_clips"],
+    deps = [
+        "//datasets/coco",
+        "//datasets/images",
+        "//datasets/video_clips",
+        "//datasets/vos",
+    ],
+)
+
+ff_library(
+    name = "clip_frames",
+    srcs = [],
+    visibility = ["//:from_datasets"],
+    deps = ["//sampling:frame_sampler"],
+)
+
+ff_library(
+    name = "json_file",
+    visibility = ["//:from_datasets"],
+    deps = [
+        "//core:tensor",
+        "//io:byte_source",
+    ],
 )

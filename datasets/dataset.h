@@ -26,6 +26,14 @@ class Dataset {
   virtual std::string NameOf(int64_t index) const = 0;
   // The name of each label, if they have names.
   virtual std::vector<std::string> classes() const { return {}; }
+  // What the annotation file calls each label, if it has ids of its own. Empty where it has none.
+  virtual std::vector<std::string> category_ids() const { return {}; }
+  // For each sample, 1 if it is wider than high and otherwise 0. Empty if that is not known.
+  virtual std::vector<uint8_t> aspect_groups() const { return {}; }
+  // Whether batches pad its pictures to one size where the config does not say.
+  virtual bool wants_padding() const { return false; }
+  // Whatever must be done to a sample after the config's transforms.
+  virtual absl::Status FinishSample(Sample&) const { return absl::OkStatus(); }
 };
 
 }  // namespace framefeed

@@ -19,8 +19,7 @@ ff_library(
     ],
     visibility = PUBLIC,
     deps = [
-        "//core:picture",
-        "//core:rational",
+        ":frame_source",
         "//io:byte_source",
     ],
 )
@@ -86,5 +85,82 @@ ff_test(
     deps = [
         ":clip_reader",
         "//tests/support:ffmpeg_command",
+    ],
+)
+
+ff_library(
+    name = "frame_source",
+    visibility = PUBLIC,
+    deps = [
+        "//core:picture",
+        "//core:rational",
+    ],
+)
+
+ff_library(
+    name = "image_decoder",
+    visibility = PUBLIC,
+    deps = [
+        "//core:picture",
+        "//io:byte_source",
+    ],
+)
+
+ff_library(
+    name = "image_reader",
+    implementation_deps = [
+        "//core:interrupt",
+        "//decode/internal:image_bytes",
+        "//kernels:renderer",
+    ],
+    visibility = PUBLIC,
+    deps = [":image_decoder"],
+)
+
+ff_library(
+    name = "label_png",
+    implementation_deps = [
+        "//decode/codecs:png_rows",
+        "//decode/internal:image_bytes",
+        "//io:write_file",
+        "//third_party/libpng",
+    ],
+    visibility = PUBLIC,
+    deps = ["//core:picture"],
+)
+
+ff_library(
+    name = "frame_folder_reader",
+    implementation_deps = [
+        ":image_reader",
+        "//core:interrupt",
+        "//core:lru_cache",
+        "//decode/codecs:jpeg_decoder",
+        "//decode/codecs:png_decoder",
+        "//io:list_files",
+        "//kernels:renderer",
+    ],
+    visibility = PUBLIC,
+    deps = [
+        ":frame_source",
+        ":image_decoder",
+    ],
+)
+
+ff_test(
+    name = "image_reader_test",
+    deps = [
+        ":image_reader",
+        "//core:random",
+        "//decode/codecs:all_image_decoders",
+        "//tests/support:ffmpeg_command",
+    ],
+)
+
+ff_test(
+    name = "frame_folder_reader_test",
+    deps = [
+        ":frame_folder_reader",
+        ":label_png",
     ],
 )

@@ -9,7 +9,7 @@
 
 namespace framefeed {
 
-absl::StatusOr<ClipReader> ClipReader::Create(std::shared_ptr<VideoReader> video, int num_frames,
+absl::StatusOr<ClipReader> ClipReader::Create(std::shared_ptr<FrameSource> video, int num_frames,
                                               std::string_view duration, std::string_view overlap) {
   if (num_frames < 1 || num_frames > limits::kRequestFrames) {
     return InvalidArgument("num_frames must be from 1 to ", limits::kRequestFrames);

@@ -24,7 +24,7 @@ class ClipReader {
 
   // The duration and overlap are exact seconds, written as "2", "0.5" or "1001/500". A negative
   // overlap leaves gaps. A last clip that would run past the end is left out.
-  static absl::StatusOr<ClipReader> Create(std::shared_ptr<VideoReader> video, int num_frames,
+  static absl::StatusOr<ClipReader> Create(std::shared_ptr<FrameSource> video, int num_frames,
                                            std::string_view duration,
                                            std::string_view overlap = "0");
 
@@ -35,7 +35,7 @@ class ClipReader {
  private:
   ClipReader() = default;
 
-  std::shared_ptr<VideoReader> video_;
+  std::shared_ptr<FrameSource> video_;
   std::shared_ptr<const ClipWindows> windows_;
   int num_frames_ = 0;
 };

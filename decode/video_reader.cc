@@ -15,8 +15,6 @@ namespace {
 using internal::VideoFile;
 using internal::VideoIndex;
 
-// A time that rounding left this far short of a frame's start still means that frame.
-constexpr double kTimeSlack = 1e-6;
 // An idle reader keeps its pool, so only results up to the size of a 4K frame go through it.
 constexpr int64_t kMostPixelsPooled = int64_t{4096} * 2160;
 
@@ -92,25 +90,9 @@ VideoInfo VideoReader::info() const {
           .start_time = file.Seconds(file.index.origin)};
 }
 
-absl::StatusOr<int64_t> VideoReader::Resolve(int64_t index, bool from_end) const {
-  if (index < (from_end ? -size() : 0) || index >= size()) {
-    return OutOfRange(pixels_->name(), ": there is no frame ", index, " among its ", size());
-  }
-  return index < 0 ? index + size() : index;
-}
+const std::string& VideoReader::name() const { return pixels_->name(); }
 
-absl::StatusOr<Picture> VideoReader::Defer(std::span<const int64_t> indices, int clips) const {
-  if (clips < 1 || indices.size() % clips != 0) {
-    return InvalidArgument(indices.size(), " frames do not make ", clips, " equal clips");
-  }
-  if (std::ssize(indices) > limits::kRequestFrames) {
-    return LimitExceeded(pixels_->name(), ": a request may have at most ", limits::kRequestFrames,
-                         " frames");
-  }
-  std::vector<int64_t> frames;
-  for (const int64_t index : indices) {
-    FF_ASSIGN_OR_RETURN(frames.emplace_back(), Resolve(index));
-  }
+Picture VideoReader::ClipOf(std::vector<int64_t> frames, int clips) const {
   Picture picture = Picture::Clip(pixels_, std::move(frames), clips);
   std::ignore = picture.TryResize(frame_size_, Filter::kAntialiasLinear);  // A first resize folds.
   if (dtype_ == DType::kFloat32) picture.ScaleToUnitRange();
@@ -128,25 +110,6 @@ absl::StatusOr<Tensor> VideoReader::GetBatch(std::span<const int64_t> indices) {
     cursor_ = resolved(std::ranges::max(indices, {}, resolved)) + 1;
   }
   return frames;
-}
-
-absl::StatusOr<Tensor> VideoReader::Get(int64_t index) {
-  FF_ASSIGN_OR_RETURN(const Tensor frames, GetBatch({&index, 1}));
-  return frames.Row(0);
-}
-
-absl::StatusOr<std::vector<Tensor>> VideoReader::GetClips(
-    std::span<const std::vector<int64_t>> clips) {
-  std::vector<int64_t> all;
-  for (const std::vector<int64_t>& clip : clips) all.insert(all.end(), clip.begin(), clip.end());
-  FF_ASSIGN_OR_RETURN(const Tensor frames, GetBatch(all));
-  std::vector<Tensor> result;
-  int64_t first = 0;
-  for (const std::vector<int64_t>& clip : clips) {
-    result.push_back(frames.Rows(first, std::ssize(clip)));
-    first += std::ssize(clip);
-  }
-  return result;
 }
 
 absl::StatusOr<std::optional<Tensor>> VideoReader::Next() {
@@ -193,32 +156,6 @@ absl::StatusOr<TimeSpan> VideoReader::Timestamp(int64_t index) const {
   const VideoFile& file = pixels_->file();
   const VideoIndex::Frame& frame = file.index.frames[resolved];
   return TimeSpan{file.Seconds(frame.time), file.Seconds(frame.time + frame.duration)};
-}
-
-absl::StatusOr<int64_t> VideoReader::IndexAt(double seconds) const {
-  if (!(seconds >= 0 && seconds < duration())) {
-    return OutOfRange(pixels_->name(), ": ", seconds, " s is outside its ", duration(), " s");
-  }
-  const VideoFile& file = pixels_->file();
-  const auto start = [&](const VideoIndex::Frame& frame) { return file.Seconds(frame.time); };
-  return std::ranges::upper_bound(file.index.frames, seconds + kTimeSlack, {}, start) -
-         file.index.frames.begin() - 1;
-}
-
-absl::StatusOr<std::vector<int64_t>> VideoReader::IndicesAtRate(double fps, double start,
-                                                                std::optional<double> end) const {
-  if (!(fps > 0) || !std::isfinite(fps)) return InvalidArgument("fps must be positive");
-  FF_RETURN_IF_ERROR(IndexAt(start).status());
-  const double stop = std::min(duration(), end.value_or(duration())) - kTimeSlack;
-  if ((stop - start) * fps > limits::kRequestFrames) {
-    return LimitExceeded(pixels_->name(), ": a request may have at most ", limits::kRequestFrames,
-                         " frames");
-  }
-  std::vector<int64_t> indices;
-  for (double time = start; time < stop; time = start + static_cast<double>(indices.size()) / fps) {
-    indices.push_back(*IndexAt(time));
-  }
-  return indices;
 }
 
 std::vector<int64_t> VideoReader::SubstitutedFrames() const {

@@ -12,6 +12,7 @@
 #include "framefeed/core/picture.h"
 #include "framefeed/core/rational.h"
 #include "framefeed/core/tensor.h"
+#include "framefeed/decode/frame_source.h"
 #include "framefeed/decode/index_cache.h"
 #include "framefeed/io/byte_source.h"
 
@@ -54,44 +55,28 @@ struct VideoInfo {
   double start_time = 0;     // The first frame's time in the file, in seconds.
 };
 
-// When a frame is on screen, in seconds from the first frame.
-struct TimeSpan {
-  double start = 0;
-  double end = 0;
-};
-
 // Exact random access to a video. Frame i is the i-th picture that a sequential decode shows, as
-// upright RGB. Wherever an index is taken, a negative one counts from the end. Errors name the
-// file.
+// upright RGB.
 //
 // Thread-safe, with calls serialised; a forked child may go on using it.
-class VideoReader {
+class VideoReader : public FrameSource {
  public:
   static absl::StatusOr<std::shared_ptr<VideoReader>> Open(const std::string& path,
                                                            const VideoReaderOptions& options = {});
   static absl::StatusOr<std::shared_ptr<VideoReader>> Open(std::shared_ptr<const ByteSource> source,
                                                            const VideoReaderOptions& options = {});
 
-  // The number of frames, at least 1.
-  int64_t size() const;
-  // Of the output.
-  Size frame_size() const { return frame_size_; }
+  const std::string& name() const override;
+  // At least 1.
+  int64_t size() const override;
+  Size frame_size() const override { return frame_size_; }
   // The stream's average rate, or one derived from its timestamps.
-  Rational frame_rate() const;
-  double fps() const { return frame_rate().value(); }
-  // When the last frame ends.
-  double duration() const;
+  Rational frame_rate() const override;
+  double duration() const override;
   VideoInfo info() const;
 
-  // (H, W, 3) and (n, H, W, 3). Indices may come in any order and repeat. Both leave the cursor
-  // after the last frame decoded.
-  absl::StatusOr<Tensor> Get(int64_t index);
-  absl::StatusOr<Tensor> GetBatch(std::span<const int64_t> indices);
-  // One (n, H, W, 3) per clip, all from one decoding pass.
-  absl::StatusOr<std::vector<Tensor>> GetClips(std::span<const std::vector<int64_t>> clips);
-  // The same frames undecoded, for transforms to work on. `indices` holds `clips` clips of equal
-  // length.
-  absl::StatusOr<Picture> Defer(std::span<const int64_t> indices, int clips = 1) const;
+  // It and Get leave the cursor after the last frame decoded.
+  absl::StatusOr<Tensor> GetBatch(std::span<const int64_t> indices) override;
 
   // The frame at the cursor, which moves on; nothing at the end.
   absl::StatusOr<std::optional<Tensor>> Next();
@@ -103,12 +88,7 @@ class VideoReader {
 
   // Ascending, from 0.
   std::vector<int64_t> KeyFrames() const;
-  absl::StatusOr<TimeSpan> Timestamp(int64_t index) const;
-  // The frame on screen at a time in [0, duration()).
-  absl::StatusOr<int64_t> IndexAt(double seconds) const;
-  // The frames on screen at start, start + 1 / fps and so on before `end` or the video's end.
-  absl::StatusOr<std::vector<int64_t>> IndicesAtRate(double fps, double start = 0,
-                                                     std::optional<double> end = {}) const;
+  absl::StatusOr<TimeSpan> Timestamp(int64_t index) const override;
 
   // The lost frames that were replaced so far in this process, ascending.
   std::vector<int64_t> SubstitutedFrames() const;
@@ -117,7 +97,7 @@ class VideoReader {
 
  private:
   VideoReader(std::shared_ptr<const internal::VideoPixels> pixels, Size frame_size, DType dtype);
-  absl::StatusOr<int64_t> Resolve(int64_t index, bool from_end = true) const;
+  Picture ClipOf(std::vector<int64_t> frames, int clips) const override;
 
   std::shared_ptr<const internal::VideoPixels> pixels_;
   Size frame_size_;

@@ -29,3 +29,17 @@ ff_test(
         ":write_file",
     ],
 )
+
+ff_library(
+    name = "field_reader",
+    deps = [":byte_source"],
+)
+
+ff_library(
+    name = "zip_archive",
+    implementation_deps = [
+        ":field_reader",
+        "//third_party/zlib",
+    ],
+    deps = [":byte_source"],
+)

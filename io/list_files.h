@@ -15,4 +15,16 @@ namespace framefeed {
 absl::StatusOr<std::vector<std::string>> ListFiles(
     const std::filesystem::path& root, const std::function<bool(std::string_view)>& wanted);
 
+// The same for the folders that directly hold such a file; "." for the root itself.
+absl::StatusOr<std::vector<std::string>> ListFoldersHolding(
+    const std::filesystem::path& root, const std::function<bool(std::string_view)>& wanted);
+
+enum class EntryKind { kFile, kFolder };
+
+// The names directly in `folder` that `wanted` accepts, without those that start with a dot. They
+// are in natural order: numbers go by value, so 2.jpg precedes 10.jpg, and letter case is ignored.
+absl::StatusOr<std::vector<std::string>> ListFolder(
+    const std::filesystem::path& folder, EntryKind kind,
+    const std::function<bool(std::string_view)>& wanted = [](std::string_view) { return true; });
+
 }  // namespace framefeed

@@ -50,6 +50,7 @@ ff_library(
 ff_library(
     name = "renderer",
     deps = [
+        ":packed_rgb",
         ":resample",
         ":yuv_to_rgb",
     ],
@@ -58,7 +59,10 @@ ff_library(
 ff_library(
     name = "scalar_twin",
     testonly = True,
-    deps = [":taps"],
+    deps = [
+        ":color_steps",
+        ":taps",
+    ],
 )
 
 ff_test(
@@ -88,6 +92,65 @@ ff_test(
     copts = SIMD_COPTS,
     deps = [
         ":tone_map",
+        "//core:random",
+        "//third_party/highway",
+    ],
+)
+
+ff_library(
+    name = "packed_rgb",
+    hdrs = [
+        "packed_rgb.cc",
+        "packed_rgb.h",
+    ],
+    copts = SIMD_COPTS,
+    implementation_deps = ["//third_party/highway"],
+    deps = [
+        ":image_view",
+        ":taps",
+    ],
+)
+
+ff_library(
+    name = "color_steps",
+    hdrs = [
+        "color_steps.cc",
+        "color_steps.h",
+    ],
+    copts = SIMD_COPTS,
+    implementation_deps = ["//third_party/highway"],
+)
+
+ff_library(
+    name = "mask_runs",
+    deps = [
+        "//core:limits",
+        "//core:picture",
+    ],
+)
+
+ff_library(
+    name = "run_painter",
+    deps = [
+        ":mask_runs",
+        ":taps",
+    ],
+)
+
+ff_test(
+    name = "masks_test",
+    deps = [
+        ":run_painter",
+        ":scalar_twin",
+        "//core:random",
+    ],
+)
+
+ff_test(
+    name = "color_steps_test",
+    copts = SIMD_COPTS,
+    deps = [
+        ":scalar_twin",
         "//core:random",
         "//third_party/highway",
     ],

@@ -24,6 +24,7 @@ struct Orientation {
 struct ColorMatrix {
   // To RGB levels from 0 to 255, given the luma weights of red and blue.
   static ColorMatrix FromYuv(double kr, double kb, int bits, bool full_range);
+  static ColorMatrix SwapRedAndBlue() { return {.gain = {{{0, 0, 1}, {0, 1, 0}, {1, 0, 0}}}}; }
 
   std::array<ChannelValues, 3> gain = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
   ChannelValues offset = {0, 0, 0};

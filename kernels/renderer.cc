@@ -20,10 +20,12 @@ void Pad(const PixelRecipe& recipe, int channels, int step, const WindowView& ca
     for (int y = 0; y < recipe.canvas.height; ++y) {
       T* const row = canvas.Row<T>(y) + c * canvas.channel_stride;
       const bool beside = y >= recipe.top && y < recipe.top + recipe.window.height;
-      for (int x = 0; x < recipe.left; ++x) row[x * step] = fill;
-      for (int x = recipe.left + (beside ? recipe.window.width : 0); x < recipe.canvas.width; ++x) {
-        row[x * step] = fill;
-      }
+      const auto paint = [&](int from, int to) {
+        if (step == 1) return std::fill(row + from, row + to, fill);
+        for (int x = from; x < to; ++x) row[x * step] = fill;
+      };
+      paint(0, recipe.left);
+      paint(recipe.left + (beside ? recipe.window.width : 0), recipe.canvas.width);
     }
   }
 }
@@ -58,6 +60,23 @@ Rect Stored(const ImageFormat& format, Rect rect) {
 
 }  // namespace
 
+Rect PixelsRead(const ImageFormat& format, const PixelRecipe& recipe) {
+  // Along one axis of the source window: the first pixel read, and how many.
+  const auto span = [](int from, int to, int start, int length) {
+    const double ratio = static_cast<double>(from) / to;
+    const double reach = from == to ? 0 : 2 * std::max(ratio, 1.0) + 1;  // The widest filter's.
+    const auto first = static_cast<int>(std::max(start * ratio - reach, 0.0));
+    return std::pair(
+        first, static_cast<int>(std::min<double>((start + length) * ratio + reach, from)) - first);
+  };
+  const Rect& window = recipe.window;
+  const auto [top, height] =
+      span(recipe.source.height, recipe.resized.height, window.top, window.height);
+  const auto [left, width] =
+      span(recipe.source.width, recipe.resized.width, window.left, window.width);
+  return Stored(format, {recipe.source.top + top, recipe.source.left + left, height, width});
+}
+
 Renderer::Renderer(const ImageFormat& format, const PixelRecipe& recipe)
     : format_(format), recipe_(recipe) {}
 
@@ -73,6 +92,13 @@ void Renderer::RunAs(const Planes& planes, const FrameBuffer& output) {
   const Size size = recipe_.window.size();
   if (size.height == 0 || size.width == 0) return;
   view.data += (recipe_.top * view.row_stride + int64_t{recipe_.left} * step) * sizeof(T);
+
+  if (CanConvertPacked(format_, recipe_, view.interleaved()))
+    return ConvertPacked(format_, recipe_, planes[0], view);
+  if (Enlarger::Handles(format_, recipe_, view.interleaved())) {
+    if (!enlarger_) enlarger_.emplace(format_, recipe_);
+    return enlarger_->Run(planes[0], view);
+  }
 
   // The resampler mirrors by itself, and the direct conversion keeps the stored orientation.
   const bool direct = view.interleaved() && CanConvertDirectly(format_, recipe_);

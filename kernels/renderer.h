@@ -5,6 +5,7 @@
 
 #include "framefeed/core/pixel_source.h"
 #include "framefeed/kernels/image_view.h"
+#include "framefeed/kernels/packed_rgb.h"
 #include "framefeed/kernels/resample.h"
 
 namespace framefeed::kernels {
@@ -28,7 +29,12 @@ class Renderer {
   ImageFormat format_;
   PixelRecipe recipe_;
   std::optional<Resampler> resampler_;
+  std::optional<Enlarger> enlarger_;
   std::vector<std::byte> unturned_;
 };
+
+// A rectangle of the stored picture that holds every pixel a recipe reads, so that a decoder can
+// leave out the rest.
+Rect PixelsRead(const ImageFormat& format, const PixelRecipe& recipe);
 
 }  // namespace framefeed::kernels

@@ -132,6 +132,46 @@ TEST(RendererTest, EverySimdTargetAgreesWithTheScalarTwin) {
   hwy::SetSupportedTargetsForTest(0);
 }
 
+TEST(RendererTest, ThePathsForPackedRgbAgreeWithTheScalarTwinAndReadOnlyWhatTheySay) {
+  for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    int converted = 0;
+    int enlarged = 0;
+    for (int seed = 0; seed < 1000; ++seed) {
+      Random random(seed);
+      ImageFormat format = {.size = {Draw(random, 1, 20), Draw(random, 16, 70)}, .packed = true};
+      if (seed % 2 == 0) format.color = kernels::ColorMatrix::SwapRedAndBlue();
+      const PixelRecipe recipe = DrawRecipe(random, format.size, seed % 5 == 0);
+      const Noise noise(format, random);
+      const int64_t area = int64_t{recipe.canvas.height} * recipe.canvas.width;
+      const int64_t channel_stride = seed % 3 == 0 ? 1 : area;
+      const Tensor fast = Must(Tensor::Allocate(recipe.dtype, {3, area}));
+      const Tensor slow = Must(Tensor::Allocate(recipe.dtype, {3, area}));
+      kernels::RenderScalar(format, recipe, noise.planes, {slow.data(), channel_stride});
+      const Rect read = kernels::PixelsRead(format, recipe);
+      for (int y = 0; y < format.size.height; ++y) {
+        for (int i = 0; i < 3 * format.size.width; ++i) {
+          const bool inside = y >= read.top && y < read.top + read.height && i / 3 >= read.left &&
+                              i / 3 < read.left + read.width;
+          if (!inside) const_cast<uint8_t*>(noise.planes[0].Row<uint8_t>(y))[i] ^= 128;
+        }
+      }
+      kernels::Renderer(format, recipe).Run(noise.planes, {fast.data(), channel_stride});
+      converted += kernels::CanConvertPacked(format, recipe, channel_stride == 1);
+      enlarged +=
+          recipe.resizes() && kernels::Enlarger::Handles(format, recipe, channel_stride == 1);
+      const bool bytes = recipe.dtype == DType::kUint8;
+      ASSERT_LE(bytes ? LargestDifference(fast.values<uint8_t>(), slow.values<uint8_t>())
+                      : LargestDifference(fast.values<float>(), slow.values<float>()),
+                bytes ? 1 : 0.01)
+          << hwy::TargetName(target) << ", seed " << seed;
+    }
+    EXPECT_GT(converted, 100);
+    EXPECT_GT(enlarged, 10);
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
 // The twin shares its weight tables with the kernel, so those need a reference of their own.
 TEST(RendererTest, GeometryMatchesOpenCv) {
   for (int seed = 0; seed < 300; ++seed) {

@@ -30,7 +30,49 @@ double Filtered(const ImageFormat& format, const Planes& planes, int component,
   return sum;
 }
 
+// Through HSV, by the six sectors of its circle.
+ChannelValues TurnHue(ChannelValues rgb, double turn) {
+  const auto [r, g, b] = rgb;
+  const auto [low, high] = std::ranges::minmax(rgb);
+  if (low == high) return rgb;
+  const double chroma = high - low;
+  double hue = high == r   ? (g - b) / chroma
+               : high == g ? 2 + (b - r) / chroma
+                           : 4 + (r - g) / chroma;
+  hue = std::fmod(hue + 6 * turn + 12, 6);
+  const auto rising = static_cast<float>(low + chroma * std::fmod(hue, 1));
+  const float falling = high + low - rising;
+  const ChannelValues sectors[] = {{high, rising, low}, {falling, high, low},
+                                   {low, high, rising}, {low, falling, high},
+                                   {rising, low, high}, {high, low, falling}};
+  return sectors[static_cast<int>(hue)];
+}
+
 }  // namespace
+
+void ApplyColorStepScalar(const ColorStep& step, std::span<float> frame) {
+  using Kind = ColorStep::Kind;
+  const size_t area = frame.size() / 3;
+  const auto grey_at = [&](size_t i) {
+    return 0.299F * frame[i] + 0.587F * frame[area + i] + 0.114F * frame[2 * area + i];
+  };
+  double mean = 0;
+  for (size_t i = 0; step.kind == Kind::kContrast && i < area; ++i)
+    mean += grey_at(i) / static_cast<double>(area);
+  for (size_t i = 0; i < area; ++i) {
+    ChannelValues rgb = {frame[i], frame[area + i], frame[2 * area + i]};
+    if (step.kind == Kind::kHue) {
+      rgb = TurnHue(rgb, step.amount);
+    } else if (step.kind == Kind::kGrey || step.kind == Kind::kOneChannel) {
+      rgb.fill(step.kind == Kind::kGrey ? grey_at(i) : float{rgb[static_cast<int>(step.amount)]});
+    } else {
+      const float other = step.kind == Kind::kSaturation ? grey_at(i) : static_cast<float>(mean);
+      for (float& value : rgb)
+        value = std::clamp(step.amount * value + (1 - step.amount) * other, 0.F, 1.F);
+    }
+    for (int c = 0; c < 3; ++c) frame[c * area + i] = rgb[c];
+  }
+}
 
 void RenderScalar(const ImageFormat& format, const PixelRecipe& recipe, const Planes& planes,
                   const FrameBuffer& output) {

@@ -37,17 +37,27 @@ void AddLinear(double position, int length, double weight, std::vector<Tap>& tap
   if (position > below) taps.push_back({below + 1, weight * (position - below)});
 }
 
+// The input that each output copies. The libraries differ in rounding, so each is followed exactly.
+std::vector<int> NearestInputs(Filter filter, int from, int to) {
+  std::vector<int> inputs(to);
+  const double ratio = static_cast<double>(from) / to;
+  double centre = ratio / 2;
+  for (int d = 0; d < to; ++d, centre += ratio) {
+    double position = centre;
+    if (filter == Filter::kNearestOpenCv) position = d * (1 / (static_cast<double>(to) / from));
+    if (filter == Filter::kNearest)
+      position = static_cast<float>(d) * (static_cast<float>(from) / static_cast<float>(to));
+    inputs[d] = std::min(static_cast<int>(position), from - 1);
+  }
+  return inputs;
+}
+
 // The taps of output `d` when `from` samples become `to`.
 void AddFilter(Filter filter, int from, int to, int d, std::vector<Tap>& taps) {
   const double ratio = static_cast<double>(from) / to;
   const double centre = (d + 0.5) * ratio;
   if (from == to) {
     taps.push_back({d, 1});
-  } else if (filter == Filter::kNearest) {
-    // In single precision, as torch computes it.
-    const float position =
-        static_cast<float>(d) * (static_cast<float>(from) / static_cast<float>(to));
-    taps.push_back({std::min(static_cast<int>(position), from - 1), 1});
   } else if (filter == Filter::kLinear) {
     AddLinear(centre - 0.5, from, 1, taps);
   } else if (filter == Filter::kCubic) {
@@ -75,16 +85,31 @@ Taps AxisTaps(const Axis& axis, Filter filter, const ChromaAxis& chroma) {
   std::vector<float> packed;
   std::vector<Tap> pixels;
   std::vector<Tap> samples;
+  const std::vector<int> nearest = IsNearest(filter)
+                                       ? NearestInputs(filter, axis.source_length, axis.resized)
+                                       : std::vector<int>();
+  const bool subsampled = chroma != ChromaAxis{};
+  taps.first.reserve(axis.window_length);
+  taps.count.reserve(axis.window_length);
+  packed.reserve(size_t{4} * axis.window_length);
   for (int i = 0; i < axis.window_length; ++i) {
     pixels.clear();
     samples.clear();
     const int d = axis.window_start + (axis.flip ? axis.window_length - 1 - i : i);
-    AddFilter(filter, axis.source_length, axis.resized, d, pixels);
+    if (nearest.empty()) {
+      AddFilter(filter, axis.source_length, axis.resized, d, pixels);
+    } else {
+      pixels.push_back({nearest[d], 1});
+    }
     for (const Tap& pixel : pixels) {
       const int upright = axis.source_start + pixel.index;
-      const double stored = axis.mirrored ? axis.extent - 1 - upright : upright;
-      AddLinear((stored - chroma.origin) / (1 << chroma.shift), chroma.SampleCount(axis.extent),
-                pixel.weight, samples);
+      const int stored = axis.mirrored ? axis.extent - 1 - upright : upright;
+      if (subsampled) {
+        AddLinear((stored - double{chroma.origin}) / (1 << chroma.shift),
+                  chroma.SampleCount(axis.extent), pixel.weight, samples);
+      } else {
+        samples.push_back({stored, pixel.weight});
+      }
     }
     const auto [lowest, highest] = std::ranges::minmax(samples, {}, &Tap::index);
     taps.first.push_back(lowest.index);

@@ -48,6 +48,10 @@ ff_library(
 
 ff_library(
     name = "batch_builder",
+    implementation_deps = [
+        ":padding",
+        "//transforms:picture_edits",
+    ],
     deps = [":batch"],
 )
 
@@ -64,6 +68,7 @@ ff_library(
     implementation_deps = [
         ":batch_builder",
         ":ordered_workers",
+        ":padding",
         ":pipeline",
         "//core:cpu_count",
         "//sampling:epoch_order",
@@ -109,5 +114,21 @@ ff_test(
     deps = [
         ":video_loader",
         "//tests/support:ffmpeg_command",
+    ],
+)
+
+ff_library(
+    name = "padding",
+    implementation_deps = ["//transforms:picture_edits"],
+    deps = ["//core:sample"],
+)
+
+ff_test(
+    name = "padding_test",
+    deps = [
+        ":loader",
+        "//core:options_proto",
+        "//core:registry",
+        "//transforms:picture_edits",
     ],
 )

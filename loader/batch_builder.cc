@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "framefeed/core/status.h"
+#include "framefeed/loader/padding.h"
+#include "framefeed/transforms/picture_edits.h"
 
 namespace framefeed::internal {
 namespace {
@@ -26,9 +28,9 @@ std::optional<std::string> UnsharedKey(const Map& a, const Map& b) {
 
 }  // namespace
 
-absl::StatusOr<Value> Realize(const Value& value) {
-  if (const auto* picture = std::get_if<Picture>(&value)) return picture->Render();
-  if (const auto* masks = std::get_if<Masks>(&value)) return masks->pixels.Render();
+absl::StatusOr<Value> Realize(const Value& value, const BufferPool* pool) {
+  if (const auto* picture = std::get_if<Picture>(&value)) return picture->Render(pool);
+  if (const auto* masks = std::get_if<Masks>(&value)) return masks->pixels.Render(pool);
   const auto* boxes = std::get_if<Boxes>(&value);
   if (boxes == nullptr) return value;
   std::vector<float> corners;
@@ -48,7 +50,8 @@ absl::StatusOr<Tensor> BatchBuilder::StackFor(const std::string& key, DType dtyp
 absl::Status BatchBuilder::Stack(int64_t slot, const std::string& key, const Value& value,
                                  Slot& filled) {
   Tensor& stack = filled.stacks[key];
-  if (const auto* picture = std::get_if<Picture>(&value)) {
+  if (const Picture* picture = StackedPicture(value)) {
+    filled.pictures[key] = {picture->layout(), picture->is_clip()};
     FF_ASSIGN_OR_RETURN(stack, StackFor(key, picture->dtype(), picture->shape()));
     return picture->RenderInto(stack.Row(slot).data());
   }
@@ -74,16 +77,36 @@ absl::Status BatchBuilder::Put(int64_t slot, std::string name, Sample sample) {
   }
   Slot filled = {.name = std::move(name), .meta = std::move(sample.meta)};
   for (const auto& [key, value] : sample.fields) {
-    const bool stacks =
-        std::holds_alternative<Picture>(value) || std::holds_alternative<Tensor>(value) ||
-        std::holds_alternative<int64_t>(value) || std::holds_alternative<double>(value);
+    const bool stacks = StackedPicture(value) != nullptr || std::holds_alternative<Tensor>(value) ||
+                        std::holds_alternative<int64_t>(value) ||
+                        std::holds_alternative<double>(value);
     if (stacks && !per_box.contains(key)) {
       FF_RETURN_IF_ERROR(WithContext(Stack(slot, key, value, filled), filled.name));
     } else {
-      FF_ASSIGN_OR_RETURN(filled.lists[key], WithContext(Realize(value), filled.name));
+      FF_ASSIGN_OR_RETURN(filled.lists[key], WithContext(Realize(value, &pool_), filled.name));
     }
   }
   slots_[slot] = std::move(filled);
+  return absl::OkStatus();
+}
+
+absl::Status BatchBuilder::PadToOneSize(const std::string& key) {
+  std::map<int64_t, Picture> pictures;
+  Size canvas;
+  for (int64_t i = 0; i < std::ssize(slots_); ++i) {
+    if (!slots_[i] || !slots_[i]->pictures.contains(key)) continue;
+    const auto [layout, is_clip] = slots_[i]->pictures[key];
+    FF_ASSIGN_OR_RETURN(const Picture picture,
+                        PictureOf(slots_[i]->stacks[key].Row(i), layout, is_clip));
+    canvas = {std::max(canvas.height, picture.size().height),
+              std::max(canvas.width, picture.size().width)};
+    pictures.emplace(i, picture);
+  }
+  for (auto& [i, picture] : pictures) {
+    if (picture.size() == canvas) continue;
+    FF_RETURN_IF_ERROR(PadPicture(picture, canvas, 0, 0, {}));
+    FF_RETURN_IF_ERROR(Stack(i, key, picture, *slots_[i]));
+  }
   return absl::OkStatus();
 }
 
@@ -100,7 +123,7 @@ absl::Status BatchBuilder::CheckAlike(const Slot& first, const Slot& other) {
     return InvalidArgument(
         "cannot batch '", name, "': it is ", DescribeRow(stack), " for ", first.name, " but ",
         DescribeRow(others), " for ", other.name, "; ",
-        name == "audio" ? "set the audio's duration" : "resize or crop to one size");
+        name == "audio" ? "set the audio's duration" : "resize or crop to one size, or set pad");
   }
   return absl::OkStatus();
 }
@@ -110,6 +133,9 @@ absl::StatusOr<Batch> BatchBuilder::Finish() {
   const auto first =
       std::ranges::find_if(slots_, [](const auto& slot) { return slot.has_value(); });
   if (first == slots_.end()) return batch;
+  for (const auto& [key, form] : (*first)->pictures) {
+    if (pads_) FF_RETURN_IF_ERROR(PadToOneSize(key));
+  }
   for (int64_t i = 0; i < std::ssize(slots_); ++i) {
     if (!slots_[i]) continue;
     Slot& slot = *slots_[i];

@@ -14,14 +14,16 @@
 namespace framefeed::internal {
 
 // Boxes as float32 (n, 4), and pictures and masks decoded; other values as they are.
-absl::StatusOr<Value> Realize(const Value& value);
+absl::StatusOr<Value> Realize(const Value& value, const BufferPool* pool = nullptr);
 
 // Collects one batch. Samples arrive on any threads in any order, and their pictures are rendered
 // straight into the batch's memory.
 class BatchBuilder {
  public:
-  // `pool` must outlive it.
-  BatchBuilder(int64_t size, const BufferPool& pool) : pool_(pool), slots_(size) {}
+  // `pool` must outlive it. With `pads`, pictures that still differ in size are padded at the end,
+  // at the cost of a copy.
+  BatchBuilder(int64_t size, const BufferPool& pool, bool pads)
+      : pool_(pool), pads_(pads), slots_(size) {}
 
   // May be called again for a slot after it fails.
   absl::Status Put(int64_t slot, std::string name, Sample sample);
@@ -33,15 +35,19 @@ class BatchBuilder {
   struct Slot {
     std::string name;
     std::map<std::string, Tensor> stacks;  // The whole batch's tensor, of which it filled a row.
+    std::map<std::string, std::pair<Layout, bool>>
+        pictures;  // Each one's layout, and whether it is a clip.
     Fields lists;
     Fields meta;
   };
 
   absl::StatusOr<Tensor> StackFor(const std::string& key, DType dtype, Shape shape);
   absl::Status Stack(int64_t slot, const std::string& key, const Value& value, Slot& filled);
+  absl::Status PadToOneSize(const std::string& key);
   static absl::Status CheckAlike(const Slot& first, const Slot& other);
 
   const BufferPool& pool_;
+  bool pads_;
   std::vector<std::optional<Slot>> slots_;
   std::mutex mutex_;
   // By shape too, so that the outcome does not depend on which sample comes first.

@@ -6,9 +6,11 @@
 #include <utility>
 
 #include "framefeed/core/cpu_count.h"
+#include "framefeed/core/limits.h"
 #include "framefeed/core/status.h"
 #include "framefeed/loader/pipeline.h"
 #include "framefeed/loader/threaded_epoch.h"
+#include "framefeed/sampling/group_sampler.h"
 
 namespace framefeed {
 namespace {
@@ -21,6 +23,7 @@ void PrintBadSample(const BadSample& bad) {
 uint64_t Fingerprint(const internal::EpochSetup& setup) {
   const Dataset& dataset = *setup.dataset;
   Random hash = Random(setup.config.seed()).Derive(setup.config.shuffle()).Derive(dataset.size());
+  if (setup.groups) hash = hash.Derive(setup.config.batch_size()).Derive(setup.config.world_size());
   for (int64_t index = 0; index < dataset.size(); index += dataset.size() / 1024 + 1) {
     for (const unsigned char letter :
          std::filesystem::path(dataset.NameOf(index)).filename().string()) {
@@ -49,10 +52,23 @@ absl::StatusOr<Loader> Loader::Create(LoaderConfig config) {
         std::max(2, (2 * config.threads() + config.batch_size() - 1) / config.batch_size()));
   }
   // Buffers pass through the pool one batch at a time, and all wait there between epochs.
-  const BufferPool pool(2 * (config.prefetch() + 2));
+  // Padded batches usually come with masks, which take a buffer for each sample.
+  if (!config.has_pad()) config.set_pad(dataset->wants_padding());
+  const BufferPool pool((config.pad() ? 2 + std::min(config.batch_size(), 64) : 2) *
+                        (config.prefetch() + 2));
+  std::shared_ptr<const GroupSampler> groups;
+  if (config.group_by_aspect_ratio()) {
+    const std::vector<uint8_t> flags = dataset->aspect_groups();
+    if (std::ssize(flags) != dataset->size())
+      return InvalidArgument(
+          "group_by_aspect_ratio needs a dataset that lists its sizes, such as Coco");
+    if (int64_t{config.batch_size()} * config.world_size() > limits::kRequestFrames)
+      return LimitExceeded("batch_size times world_size is too large to group");
+    groups = std::make_shared<GroupSampler>(flags, config.batch_size(), config.world_size());
+  }
   auto impl = std::make_shared<Impl>();
   impl->setup = std::make_shared<internal::EpochSetup>(
-      internal::EpochSetup{std::move(config), std::move(dataset), pool});
+      internal::EpochSetup{std::move(config), std::move(dataset), pool, std::move(groups)});
   Loader loader(std::move(impl));
   if (loader.size() == 0) {
     return InvalidArgument("drop_last leaves no batch: the dataset has only ",
@@ -96,7 +112,7 @@ absl::Status Loader::RestoreState(const LoaderState& state) {
                            ", which this release does not know");
   }
   if (state.fingerprint != Fingerprint(*impl_->setup) || state.place < 0 ||
-      state.place > dataset()->size()) {
+      state.place > impl_->setup->places()) {
     return InvalidArgument("the loader state belongs to another dataset, seed or shuffle setting");
   }
   impl_->next = state;

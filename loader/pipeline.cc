@@ -18,11 +18,15 @@ class Pipeline final : public Dataset {
   int64_t size() const override { return dataset_->size(); }
   std::string NameOf(int64_t index) const override { return dataset_->NameOf(index); }
   std::vector<std::string> classes() const override { return dataset_->classes(); }
+  std::vector<std::string> category_ids() const override { return dataset_->category_ids(); }
+  std::vector<uint8_t> aspect_groups() const override { return dataset_->aspect_groups(); }
+  bool wants_padding() const override { return dataset_->wants_padding(); }
 
   absl::StatusOr<Sample> Get(int64_t index, Random random) const override {
     FF_ASSIGN_OR_RETURN(Sample sample,
                         WithContext(dataset_->Get(index, random.Derive(0)), NameOf(index)));
     FF_RETURN_IF_ERROR(WithContext(transform_->Apply(sample, random.Derive(1)), NameOf(index)));
+    FF_RETURN_IF_ERROR(WithContext(dataset_->FinishSample(sample), NameOf(index)));
     sample.fields["index"] = index;
     return sample;
   }

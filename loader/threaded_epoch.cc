@@ -10,6 +10,7 @@
 #include "framefeed/core/status.h"
 #include "framefeed/loader/batch_builder.h"
 #include "framefeed/loader/ordered_workers.h"
+#include "framefeed/loader/padding.h"
 #include "framefeed/sampling/epoch_order.h"
 
 namespace framefeed::internal {
@@ -30,10 +31,14 @@ struct PendingBatch {
     absl::Status fatal;
   };
 
-  PendingBatch(int64_t size, const BufferPool& pool) : builder(size, pool), outcomes(size) {}
+  PendingBatch(int64_t size, const EpochSetup& setup)
+      : builder(size, setup.pool, setup.config.pad()), outcomes(size) {
+    if (setup.config.pad()) plan.emplace(size);
+  }
 
   BatchBuilder builder;
   std::vector<Outcome> outcomes;
+  std::optional<BatchPlan> plan;
 };
 
 // The workers' side: one task per sample.
@@ -44,7 +49,10 @@ class Producer {
         config_(setup_->config),
         epoch_(epoch),
         first_place_(first_place),
-        order_(setup_->dataset->size(), config_.shuffle(), config_.seed(), epoch) {}
+        order_(
+            setup_->groups
+                ? EpochOrder(*setup_->groups, config_.world_size(), config_.seed(), epoch)
+                : EpochOrder(setup_->dataset->size(), config_.shuffle(), config_.seed(), epoch)) {}
 
   int64_t samples() const { return setup_->SampleCount(first_place_); }
   // Where all ranks are after as many samples each.
@@ -56,16 +64,20 @@ class Producer {
     PendingBatch& batch = Find(number / config_.batch_size());
     const int64_t slot = number % config_.batch_size();
     PendingBatch::Outcome& outcome = batch.outcomes[slot];
-    const int64_t place = PlaceAfter(number) + config_.rank();
-    const Random random = EpochOrder::RandomAt(config_.seed(), epoch_, place);
+    const Random random = RandomOf(number);
     Random replacements = random.Derive(kReplacementStream);
     const Dataset& dataset = *setup_->dataset;
-    for (int64_t index = order_.IndexAt(place);;
-         index = replacements.Integer(0, dataset.size() - 1)) {
-      absl::StatusOr<Sample> sample = dataset.Get(index, random);
-      const absl::Status status =
-          sample.ok() ? batch.builder.Put(slot, dataset.NameOf(index), *std::move(sample))
-                      : sample.status();
+    const auto get = [&](int64_t other_slot) {
+      const int64_t other = number - slot + other_slot;
+      return dataset.Get(IndexOf(other), RandomOf(other));
+    };
+    int64_t index = IndexOf(number);
+    for (absl::StatusOr<Sample> sample = batch.plan ? batch.plan->Take(slot, get) : get(slot);;
+         index = replacements.Integer(0, dataset.size() - 1), sample = dataset.Get(index, random)) {
+      absl::Status status = sample.status();
+      if (status.ok() && batch.plan)
+        status = WithContext(PadSample(batch.plan->canvases(), *sample), dataset.NameOf(index));
+      if (status.ok()) status = batch.builder.Put(slot, dataset.NameOf(index), *std::move(sample));
       if (status.ok()) return;
       if (config_.on_error() == LoaderConfig::FAIL || !BlamesTheSample(status)) {
         outcome.fatal = status;
@@ -88,12 +100,18 @@ class Producer {
   }
 
  private:
+  int64_t PlaceOf(int64_t number) const { return PlaceAfter(number) + config_.rank(); }
+  int64_t IndexOf(int64_t number) const { return order_.IndexAt(PlaceOf(number)); }
+  Random RandomOf(int64_t number) const {
+    return EpochOrder::RandomAt(config_.seed(), epoch_, PlaceOf(number));
+  }
+
   PendingBatch& Find(int64_t batch) {
     const std::lock_guard lock(mutex_);
     std::unique_ptr<PendingBatch>& found = pending_[batch];
     const int64_t size =
         std::min<int64_t>(config_.batch_size(), samples() - batch * config_.batch_size());
-    if (!found) found = std::make_unique<PendingBatch>(size, setup_->pool);
+    if (!found) found = std::make_unique<PendingBatch>(size, *setup_);
     return *found;
   }
 
@@ -174,8 +192,10 @@ class ThreadedEpoch final : public Epoch {
 
 }  // namespace
 
+int64_t EpochSetup::places() const { return groups ? groups->size() : dataset->size(); }
+
 int64_t EpochSetup::SampleCount(int64_t first_place) const {
-  const int64_t left = std::max<int64_t>(dataset->size() - first_place, 0);
+  const int64_t left = std::max<int64_t>(places() - first_place, 0);
   if (config.drop_last())
     return left / config.world_size() / config.batch_size() * config.batch_size();
   return (left + config.world_size() - 1) / config.world_size();

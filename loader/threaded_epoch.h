@@ -6,10 +6,16 @@
 
 #include "framefeed/loader/loader.h"
 
+namespace framefeed {
+class GroupSampler;
+}  // namespace framefeed
+
 namespace framefeed::internal {
 
-// What all of a loader's epochs share. The config's threads and prefetch are filled in.
+// What all of a loader's epochs share. The config's threads, prefetch and pad are filled in.
 struct EpochSetup {
+  // The length of the order of all ranks.
+  int64_t places() const;
   // This rank's samples in an epoch, from a place in the order of all ranks.
   int64_t SampleCount(int64_t first_place) const;
   int64_t BatchCount(int64_t first_place) const;
@@ -17,6 +23,7 @@ struct EpochSetup {
   LoaderConfig config;
   std::shared_ptr<const Dataset> dataset;
   BufferPool pool;
+  std::shared_ptr<const GroupSampler> groups;  // Null unless batches are grouped.
 };
 
 // How far the consumer has come.

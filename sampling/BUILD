@@ -42,7 +42,7 @@ ff_library(
 
 ff_library(
     name = "epoch_order",
-    deps = ["//core:random"],
+    deps = [":group_sampler"],
 )
 
 ff_library(
@@ -73,5 +73,19 @@ ff_test(
         ":clip_windows",
         ":epoch_order",
         ":frame_grid",
+    ],
+)
+
+ff_library(
+    name = "group_sampler",
+    visibility = PUBLIC,
+    deps = ["//core:random"],
+)
+
+ff_library(
+    name = "scale_choice",
+    deps = [
+        "//core:picture",
+        "//core:random",
     ],
 )

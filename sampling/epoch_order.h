@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "framefeed/core/random.h"
+#include "framefeed/sampling/group_sampler.h"
 
 namespace framefeed {
 
@@ -11,6 +12,8 @@ namespace framefeed {
 class EpochOrder {
  public:
   EpochOrder(int64_t size, bool shuffle, uint64_t seed, int64_t epoch);
+  // Ranks take places in turn, and each gets its own part of the sampler's order.
+  EpochOrder(const GroupSampler& sampler, int world_size, uint64_t seed, int64_t epoch);
 
   // The dataset index at a place in the order. Places past the end start over.
   int64_t IndexAt(int64_t place) const;

@@ -15,6 +15,22 @@ std::vector<int64_t> Order(bool shuffle, uint64_t seed, int64_t epoch) {
   return indices;
 }
 
+TEST(GroupSamplerTest, NoBatchMixesGroupsAndSmallGroupsRepeat) {
+  const std::vector<uint8_t> groups = {1, 1, 0, 1, 1, 1, 1, 1};
+  const DistributedGroupSampler sampler(groups, 3, 2);
+  std::vector<int> counts(groups.size());
+  for (const int rank : {0, 1}) {
+    const std::vector<int64_t> order = sampler.Order(Random(5), rank);
+    ASSERT_EQ(order.size(), 9);
+    for (size_t i = 0; i < order.size(); ++i) {
+      EXPECT_EQ(groups[order[i]], groups[order[i / 3 * 3]]);
+      ++counts[order[i]];
+    }
+  }
+  std::ranges::sort(counts);
+  EXPECT_THAT(counts, ElementsAre(1, 1, 2, 2, 2, 2, 2, 6));
+}
+
 TEST(EpochOrderTest, IsAPermutationDecidedBySeedAndEpoch) {
   EXPECT_TRUE(std::ranges::is_sorted(Order(false, 1, 2)));
   EXPECT_TRUE(std::ranges::is_permutation(Order(true, 1, 2), Order(false, 0, 0)));

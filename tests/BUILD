@@ -34,7 +34,7 @@ ff_test(
 
 ff_test(
     name = "config_test",
-    data = ["//tests/formats:config_v1." + syntax for syntax in [
+    data = ["//:docs/reference.md"] + ["//tests/formats:config_v1." + syntax for syntax in [
         "json",
         "textproto",
         "yaml",

@@ -38,7 +38,7 @@ TEST(ConfigTest, SpellingsOfOneThing) {
       Must(With("transforms: [{name: Resize, size: [8]}]\nshuffle: true\nbatch_size: 10"))
           .SerializeAsString();
   for (const char* other :
-       {"TRANSFORMS: {NAME: Resize, SIZE: 8}\r\nShuffle: yes\r\nbatch_size: 1e1\r\nseed: null",
+       {"TRANSFORMS: {NAME: Resize, SIZE: 8}\rShuffle: yes\r\nbatch_size: 1e1\r\nseed: null",
         "transforms: [{<<: {name: Resize, size: 4}, size: '8'}]\nshuffle: On\nbatch_size: 10.0"}) {
     EXPECT_EQ(Must(With(other)).SerializeAsString(), plain) << other;
   }
@@ -80,11 +80,16 @@ TEST(ConfigTest, EveryTemplateIsValidAndCommented) {
     Must(Registry<Transform>::Parse(Must(ComponentTemplate(name))));
   for (const std::string& name : Registry<FrameSampler>::Names())
     Must(Registry<FrameSampler>::Parse(Must(ComponentTemplate(name))));
-  EXPECT_TRUE(
-      Fails(Registry<Dataset>::Parse(Must(ComponentTemplate("VideoClips"))), kNotFound, "videos"));
+  for (const std::string& name : Registry<Dataset>::Names()) {
+    EXPECT_TRUE(Fails(Registry<Dataset>::Parse(Must(ComponentTemplate(name))), kNotFound, name));
+  }
   EXPECT_THAT(Must(ComponentTemplate("RandomHorizontalFlip")),
               HasSubstr("# The probability.\np: 0.5\n"));
   EXPECT_THAT(Must(ComponentTemplate("RandomResizedCrop")), HasSubstr("\nscale: [0.08, 1]\n"));
+}
+
+TEST(ConfigTest, TheReferencePageIsCurrent) {
+  EXPECT_EQ(Contents("docs/reference.md"), Must(ReferencePage(LoaderConfig())));
 }
 
 TEST(ConfigTest, AnAliasIsANameWithOtherDefaults) {

@@ -7,3 +7,14 @@ ff_binary(
     visibility = PUBLIC,
     deps = ["//tools/command"],
 )
+
+ff_binary(
+    name = "reference",
+    deps = [
+        "//core:config_template",
+        "//datasets:all_datasets",
+        "//loader:loader_config_proto",
+        "//sampling:all_samplers",
+        "//transforms:all_transforms",
+    ],
+)

@@ -4,21 +4,42 @@ package(default_visibility = ["//:from_transforms"])
 
 GEOMETRIC = [
     "center_crop",
+    "flexible_crop_xl",
     "random_crop",
     "random_horizontal_flip",
 ]
 
 RESAMPLING = [
+    "auto_resized_crop_video",
+    "flexible_resize",
     "random_resized_crop",
     "resize",
 ]
 
 PER_PIXEL = [
+    "image_to_tensor",
     "normalize",
     "video_to_tensor",
 ]
 
-TRANSFORMS = GEOMETRIC + RESAMPLING + PER_PIXEL + ["compose"]
+BY_KEY = [
+    "host_types",
+    "rename",
+    "select",
+    "template_str",
+]
+
+LOADING_VIDEO = [
+    "decode_video_to_tensor",
+    "load_video_from_file",
+]
+
+TRANSFORMS = GEOMETRIC + RESAMPLING + PER_PIXEL + BY_KEY + LOADING_VIDEO + [
+    "color_jitter_general",
+    "compose",
+    "load_image_from_file",
+    "load_video_from_frame_list",
+]
 
 ff_library(
     name = "transform",
@@ -44,16 +65,61 @@ ff_library(
 ff_library(
     name = "picture_transform",
     deps = [
+        ":meta_values",
         ":picture_edits",
         ":transform",
     ],
 )
 
-ff_proto(name = "interpolation_proto")
+[ff_proto(name = name + "_proto") for name in [
+    "backend",
+    "color",
+    "interpolation",
+    "sample_type",
+]]
+
+ff_library(
+    name = "meta_values",
+    deps = [
+        "//core:sample",
+        "//core:status",
+    ],
+)
+
+ff_library(
+    name = "border",
+    deps = [":picture_edits"],
+)
+
+ff_library(
+    name = "image_flavour",
+    srcs = [],
+    deps = [
+        ":backend_proto",
+        ":color_proto",
+        "//decode:image_decoder",
+    ],
+)
+
+ff_library(
+    name = "clip_choice",
+    implementation_deps = [
+        "//sampling:interval",
+        "//sampling:segment",
+        "//sampling:uniform",
+    ],
+    deps = [
+        ":meta_values",
+        ":sample_type_proto",
+        "//sampling:frame_sampler",
+    ],
+)
 
 ff_library(
     name = "geometry",
     deps = [
+        ":backend_proto",
+        ":border",
         ":interpolation_proto",
         ":picture_transform",
     ],
@@ -61,19 +127,86 @@ ff_library(
 
 [ff_component(
     name = name,
+    proto_deps = [":backend_proto"],
     deps = [":geometry"],
 ) for name in GEOMETRIC]
 
 [ff_component(
     name = name,
-    proto_deps = [":interpolation_proto"],
-    deps = [":geometry"],
+    proto_deps = [
+        ":backend_proto",
+        ":interpolation_proto",
+    ],
+    deps = [
+        ":geometry",
+        ":short_side",
+    ],
 ) for name in RESAMPLING]
 
 [ff_component(
     name = name,
+    proto_deps = [":backend_proto"],
     deps = [":picture_transform"],
 ) for name in PER_PIXEL]
+
+[ff_component(
+    name = name,
+    deps = [
+        ":meta_values",
+        ":transform",
+    ],
+) for name in BY_KEY]
+
+[ff_component(
+    name = name,
+    implementation_deps = [
+        ":clip_choice",
+        "//decode:video_reader",
+        "//sampling:positions",
+    ],
+    proto_deps = [":sample_type_proto"],
+    deps = [":transform"],
+) for name in LOADING_VIDEO]
+
+ff_component(
+    name = "color_jitter_general",
+    implementation_deps = [
+        "//core:interrupt",
+        "//kernels:color_steps",
+    ],
+    proto_deps = [":backend_proto"],
+    deps = [":picture_transform"],
+)
+
+ff_component(
+    name = "load_image_from_file",
+    implementation_deps = [
+        ":image_flavour",
+        ":meta_values",
+        "//decode:image_reader",
+        "//decode/codecs:all_image_decoders",
+    ],
+    proto_deps = [
+        ":backend_proto",
+        ":color_proto",
+    ],
+    deps = [":transform"],
+)
+
+ff_component(
+    name = "load_video_from_frame_list",
+    implementation_deps = [
+        ":clip_choice",
+        ":image_flavour",
+        "//decode:frame_folder_reader",
+    ],
+    proto_deps = [
+        ":backend_proto",
+        ":color_proto",
+        ":sample_type_proto",
+    ],
+    deps = [":transform"],
+)
 
 ff_component(
     name = "compose",
@@ -94,5 +227,14 @@ ff_library(
     deps = [
         ":all_transforms" if name == "compose" else name,
         "//tests/support:pictures",
-    ],
+    ] + ([
+        "//decode:video_reader",
+        "//tests/support:ffmpeg_command",
+    ] if name in LOADING_VIDEO else ["//decode:label_png"] if name.startswith("load_") else []),
 ) for name in TRANSFORMS]
+
+ff_library(
+    name = "short_side",
+    srcs = [],
+    deps = ["//core:picture"],
+)

@@ -22,6 +22,10 @@ class Compose final : public Transform {
     return compose;
   }
 
+  static Registry<Transform>::Result Create(const IdentityOptions&) {
+    return std::make_shared<Compose>();
+  }
+
   absl::Status Apply(Sample& sample, Random random) const override {
     for (size_t i = 0; i < steps_.size(); ++i) {
       FF_RETURN_IF_ERROR(
@@ -40,6 +44,7 @@ class Compose final : public Transform {
 };
 
 FRAMEFEED_REGISTER(Transform, "Compose", Compose, ComposeOptions);
+FRAMEFEED_REGISTER(Transform, "Identity", Compose, IdentityOptions);
 
 }  // namespace
 }  // namespace framefeed

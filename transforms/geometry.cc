@@ -14,7 +14,7 @@ Geometry::Geometry(Sample& sample, const std::string& key, Picture& picture)
     if (auto* boxes = std::get_if<Boxes>(&value); boxes && boxes->picture_key == key) {
       boxes_.push_back(boxes);
     } else if (auto* masks = std::get_if<Masks>(&value); masks && masks->picture_key == key) {
-      masks_.push_back(&masks->pixels);
+      masks_.push_back(masks);
     }
   }
 }
@@ -24,7 +24,7 @@ absl::Status Geometry::Crop(std::span<const Rect> rects) {
   if (rects.size() > 1 && !boxes_.empty())
     return InvalidArgument("boxes cannot follow several crops");
   picture_.Crops(rects);
-  for (Picture* masks : masks_) masks->Crops(rects);
+  for (Masks* masks : masks_) masks->pixels.Crops(rects);
   MapBoxes(1, static_cast<float>(-rects[0].left), 1, static_cast<float>(-rects[0].top));
   const float limits[] = {static_cast<float>(size().width), static_cast<float>(size().height)};
   for (Boxes* boxes : boxes_) {
@@ -47,30 +47,36 @@ absl::Status Geometry::Crop(std::span<const Rect> rects) {
 absl::Status Geometry::Resize(Size new_size, Filter filter) {
   MapBoxes(static_cast<float>(static_cast<double>(new_size.width) / size().width), 0,
            static_cast<float>(static_cast<double>(new_size.height) / size().height), 0);
-  for (Picture* masks : masks_)
-    FF_RETURN_IF_ERROR(ResizePicture(*masks, new_size, Filter::kNearest));
+  for (Masks* masks : masks_)
+    FF_RETURN_IF_ERROR(ResizePicture(masks->pixels, new_size, masks->filter));
   return ResizePicture(picture_, new_size, filter);
 }
 
-absl::Status Geometry::Pad(int top, int left, int bottom, int right, const ChannelValues& fill) {
+absl::Status Geometry::Pad(int top, int left, int bottom, int right, const ChannelValues& fill,
+                           std::optional<Border> border) {
   FF_RETURN_IF_ERROR(CheckMaskSizes());
   const Size canvas = {top + size().height + bottom, left + size().width + right};
   MapBoxes(1, static_cast<float>(left), 1, static_cast<float>(top));
-  for (Picture* masks : masks_) FF_RETURN_IF_ERROR(PadPicture(*masks, canvas, top, left, {}));
-  return PadPicture(picture_, canvas, top, left, fill);
+  const auto pad = [&](Picture& picture, const ChannelValues& value) {
+    return border ? ExtendPicture(picture, canvas, top, left, *border)
+                  : PadPicture(picture, canvas, top, left, value);
+  };
+  for (Masks* masks : masks_) FF_RETURN_IF_ERROR(pad(masks->pixels, {}));
+  return pad(picture_, fill);
 }
 
 void Geometry::Flip() {
   picture_.Flip();
-  for (Picture* masks : masks_) masks->Flip();
+  for (Masks* masks : masks_) masks->pixels.Flip();
   MapBoxes(-1, static_cast<float>(size().width), 1, 0);
 }
 
 absl::Status Geometry::CheckMaskSizes() const {
-  for (const Picture* masks : masks_) {
-    if (masks->size() == size()) continue;
-    return InvalidArgument("the masks are ", masks->size().width, "x", masks->size().height,
-                           " but their picture is ", size().width, "x", size().height);
+  for (const Masks* masks : masks_) {
+    if (masks->pixels.size() == size()) continue;
+    return InvalidArgument("the masks are ", masks->pixels.size().width, "x",
+                           masks->pixels.size().height, " but their picture is ", size().width, "x",
+                           size().height);
   }
   return absl::OkStatus();
 }
@@ -115,8 +121,9 @@ Rect PlaceAtRandom(Size window, Size picture, Random& random) {
   return {top, left, window.height, window.width};
 }
 
-Filter FilterOf(Interpolation::Kind kind, bool antialias) {
-  if (kind == Interpolation::NEAREST) return Filter::kNearest;
+Filter FilterOf(Interpolation::Kind kind, Backend::Kind backend, bool antialias) {
+  constexpr Filter kNearest[] = {Filter::kNearestPillow, Filter::kNearestOpenCv, Filter::kNearest};
+  if (kind == Interpolation::NEAREST) return kNearest[backend];
   if (kind == Interpolation::BICUBIC) return antialias ? Filter::kAntialiasCubic : Filter::kCubic;
   return antialias ? Filter::kAntialiasLinear : Filter::kLinear;
 }

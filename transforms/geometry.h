@@ -1,9 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "framefeed/transforms/backend.pb.h"
+#include "framefeed/transforms/border.h"
 #include "framefeed/transforms/interpolation.pb.h"
 #include "framefeed/transforms/picture_transform.h"
 
@@ -14,13 +17,15 @@ class Geometry {
  public:
   Geometry(Sample& sample, const std::string& key, Picture& picture);
 
+  Sample& sample() const { return sample_; }
   Size size() const { return picture_.size(); }
 
   // Clips boxes, and drops the emptied ones with their rows. Several rectangles give as many views.
   absl::Status Crop(std::span<const Rect> rects);
   absl::Status Crop(const Rect& rect) { return Crop({&rect, 1}); }
   absl::Status Resize(Size size, Filter filter);
-  absl::Status Pad(int top, int left, int bottom, int right, const ChannelValues& fill = {});
+  absl::Status Pad(int top, int left, int bottom, int right, const ChannelValues& fill = {},
+                   std::optional<Border> border = {});
   void Flip();
 
  private:
@@ -32,7 +37,7 @@ class Geometry {
   Sample& sample_;
   Picture& picture_;
   std::vector<Boxes*> boxes_;
-  std::vector<Picture*> masks_;
+  std::vector<Masks*> masks_;
 };
 
 class GeometricTransform : public PictureTransform {
@@ -49,7 +54,14 @@ class GeometricTransform : public PictureTransform {
   }
 };
 
-Filter FilterOf(Interpolation::Kind kind, bool antialias);
+Filter FilterOf(Interpolation::Kind kind, Backend::Kind backend, bool antialias);
+
+template <typename Options>
+Filter FilterOf(const Options& options) {
+  return FilterOf(
+      options.interpolation(), options.backend(),
+      options.has_antialias() ? options.antialias() : options.backend() != Backend::CV2);
+}
 
 // Uniform among the places where `window` fits inside `picture`.
 Rect PlaceAtRandom(Size window, Size picture, Random& random);
@@ -58,6 +70,11 @@ Rect PlaceAtRandom(Size window, Size picture, Random& random);
 template <typename Options>
 Size SizeOf(const Options& options) {
   return {options.size(0), options.size(options.size_size() - 1)};
+}
+
+template <typename Options>
+std::optional<Size> SizeIfGiven(const Options& options) {
+  return options.size().empty() ? std::nullopt : std::optional(SizeOf(options));
 }
 
 }  // namespace framefeed::internal

@@ -13,7 +13,8 @@ class Normalize final : public internal::PictureTransform {
  private:
   absl::Status Edit(Sample&, const std::string& key, Picture& picture, Random) const override {
     if (picture.dtype() != DType::kFloat32) {
-      return InvalidArgument("'", key, "' is still uint8; put VideoToTensor first");
+      return InvalidArgument("'", key,
+                             "' is still uint8; put VideoToTensor or ImageToTensor first");
     }
     if (std::max(options_.mean_size(), options_.std_size()) > picture.channels()) {
       return InvalidArgument("'", key, "' has one channel, but mean and std are for three");
@@ -33,6 +34,8 @@ class Normalize final : public internal::PictureTransform {
 };
 
 FRAMEFEED_REGISTER(Transform, "Normalize", Normalize, NormalizeOptions);
+FRAMEFEED_REGISTER(Transform, "NormalizeVideo", Normalize, NormalizeOptions,
+                   internal::kVideoDefaults);
 
 }  // namespace
 }  // namespace framefeed

@@ -16,10 +16,10 @@ TEST(NormalizeTest, ActsOnEachChannel) {
 TEST(NormalizeTest, Errors) {
   EXPECT_TRUE(Fails(Transformed("{name: Normalize, mean: 0.5, std: 0.5}", CoordinateClip(1, 2, 2)),
                     kInvalid, "VideoToTensor"));
-  EXPECT_TRUE(Fails(Registry<Transform>::Parse("{name: Normalize, mean: 0, std: 0}"), kInvalid,
+  EXPECT_TRUE(Fails(Transformed("{name: Normalize, mean: 0, std: 0}", {}), kInvalid,
                     "'std' must be at least"));
-  EXPECT_TRUE(Fails(Registry<Transform>::Parse("{name: Normalize, mean: [0, 0], std: 1}"), kInvalid,
-                    "1 or 3 values"));
+  EXPECT_TRUE(
+      Fails(Transformed("{name: Normalize, mean: [0, 0], std: 1}", {}), kInvalid, "1 or 3 values"));
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "framefeed/core/status.h"
+#include "framefeed/transforms/meta_values.h"
 #include "framefeed/transforms/picture_edits.h"
 
 namespace framefeed::internal {
@@ -31,7 +32,7 @@ absl::StatusOr<std::vector<std::string>> PictureTransform::Select(Sample& sample
   std::vector<Picture> pictures;
   for (const std::string& key : inputs) {
     const auto field = sample.fields.find(key);
-    if (field == sample.fields.end()) return InvalidArgument("the sample has no '", key, "'");
+    if (field == sample.fields.end()) return MissingKey("the sample", key);
     FF_ASSIGN_OR_RETURN(Picture picture, WithContext(AsPicture(field->second), key));
     pictures.push_back(std::move(picture));
   }

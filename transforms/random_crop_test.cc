@@ -24,6 +24,20 @@ TEST(RandomCropTest, PadsLeftTopRightBottom) {
   EXPECT_EQ(OriginOf(clip, 5, 5), std::pair(50, 60));
 }
 
+TEST(RandomCropTest, PaddingModes) {
+  const std::pair<const char*, const char*> modes[] = {
+      {"edge", "000001222"}, {"reflect", "012101210"}, {"symmetric", "221001221"}};
+  for (const auto& [mode, columns] : modes) {
+    const Tensor clip = PixelsAfter(
+        absl::StrCat("{name: RandomCrop, size: 9, padding: [4, 4, 2, 2], padding_mode: ", mode,
+                     "}"),
+        CoordinateClip(2, 3, 3));
+    for (int i = 0; i < 9; ++i)
+      EXPECT_EQ(OriginOf(clip.Row(1), i, 8 - i), std::pair(columns[i] - '0', columns[8 - i] - '0'))
+          << mode;
+  }
+}
+
 TEST(RandomCropTest, TooSmallAPictureNeedsPadding) {
   EXPECT_TRUE(Fails(Transformed("{name: RandomCrop, size: 8}", CoordinateClip(1, 5, 9)), kInvalid,
                     "does not fit a 9x5"));

@@ -21,6 +21,8 @@ class RandomHorizontalFlip final : public internal::GeometricTransform {
 
 FRAMEFEED_REGISTER(Transform, "RandomHorizontalFlip", RandomHorizontalFlip,
                    RandomHorizontalFlipOptions);
+FRAMEFEED_REGISTER(Transform, "RandomHorizontalFlipVideo", RandomHorizontalFlip,
+                   RandomHorizontalFlipOptions, internal::kVideoDefaults);
 
 }  // namespace
 }  // namespace framefeed

@@ -16,8 +16,7 @@ class RandomResizedCrop final : public internal::GeometricTransform {
  private:
   absl::Status Move(internal::Geometry& geometry, Random random) const override {
     FF_RETURN_IF_ERROR(geometry.Crop(DrawWindow(geometry.size(), random)));
-    return geometry.Resize(internal::SizeOf(options_),
-                           internal::FilterOf(options_.interpolation(), options_.antialias()));
+    return geometry.Resize(internal::SizeOf(options_), internal::FilterOf(options_));
   }
 
   Rect DrawWindow(Size size, Random& random) const {
@@ -43,6 +42,8 @@ class RandomResizedCrop final : public internal::GeometricTransform {
 };
 
 FRAMEFEED_REGISTER(Transform, "RandomResizedCrop", RandomResizedCrop, RandomResizedCropOptions);
+FRAMEFEED_REGISTER(Transform, "RandomResizedCropVideo", RandomResizedCrop, RandomResizedCropOptions,
+                   internal::kVideoDefaults);
 
 }  // namespace
 }  // namespace framefeed

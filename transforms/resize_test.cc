@@ -39,7 +39,7 @@ TEST(ResizeTest, TheTriangleWidensWhenShrinking) {
 }
 
 TEST(ResizeTest, Errors) {
-  EXPECT_TRUE(Fails(Registry<Transform>::Parse("Resize"), kInvalid, "either size or size_range"));
+  EXPECT_TRUE(Fails(Transformed("Resize", {}), kInvalid, "either size or size_range"));
   EXPECT_TRUE(Fails(Transformed("{name: Resize, size: 60000}", CoordinateClip(1, 2, 3)), kLimit,
                     "90000x60000"));
 }

@@ -5,6 +5,7 @@ load("//tools/build:defs.bzl", "ff_library", "ff_proto", "ff_test")
 package(default_visibility = [
     "//decode:__subpackages__",
     "//tests:__subpackages__",
+    "//tools/command/pack:__pkg__",
 ])
 
 ff_library(
@@ -174,4 +175,12 @@ ff_library(
 ff_test(
     name = "decode_plan_test",
     deps = [":decode_plan"],
+)
+
+ff_library(
+    name = "image_bytes",
+    deps = [
+        "//core:tensor",
+        "//io:byte_source",
+    ],
 )

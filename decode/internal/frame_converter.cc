@@ -68,15 +68,19 @@ std::optional<ImageFormat> KernelFormat(const AVFrame& frame) {
 
 }  // namespace
 
+FramePtr Cropped(const AVFrame& frame, const std::array<int, 4>& crop) {
+  FramePtr visible(av_frame_clone(&frame));
+  if (crop == std::array<int, 4>{}) return visible;
+  visible->crop_top = crop[0];
+  visible->crop_bottom = crop[1];
+  visible->crop_left = crop[2];
+  visible->crop_right = crop[3];
+  av_frame_apply_cropping(visible.get(), AV_FRAME_CROP_UNALIGNED);
+  return visible;
+}
+
 absl::Status FrameConverter::Render(const AVFrame& frame, std::span<const FrameTarget> targets) {
-  const FramePtr visible(av_frame_clone(&frame));
-  if (const auto& crop = file_.stream.crop; crop != std::array<int, 4>{}) {
-    visible->crop_top = crop[0];
-    visible->crop_bottom = crop[1];
-    visible->crop_left = crop[2];
-    visible->crop_right = crop[3];
-    av_frame_apply_cropping(visible.get(), AV_FRAME_CROP_UNALIGNED);
-  }
+  const FramePtr visible = Cropped(frame, file_.stream.crop);
   const AVFrame* input = visible.get();
   std::optional<ImageFormat> format = KernelFormat(*input);
   if (!format || format->size != file_.visible_size) {

@@ -42,4 +42,7 @@ class FrameConverter {
   std::vector<Kept> renderers_;
 };
 
+// The same pixels without a container's crop: top, bottom, left and right.
+FramePtr Cropped(const AVFrame& frame, const std::array<int, 4>& crop);
+
 }  // namespace framefeed::internal

@@ -1,4 +1,4 @@
-"""Videos to training-ready tensors: the right frame or a clear error."""
+"""Videos, images and annotations to training-ready tensors: the right frame or a clear error."""
 
 from framefeed import _native, registry
 from framefeed._audio_reader import AudioReader
@@ -16,6 +16,8 @@ from framefeed._errors import (
     StateError,
     TransformError,
 )
+from framefeed._frame_folder_reader import FrameFolderReader
+from framefeed._images import image_size, read_image
 from framefeed._loader import BadSample, Loader
 from framefeed._video_loader import VideoLoader
 from framefeed._video_reader import VideoReader
@@ -33,6 +35,7 @@ __all__ = [
     "Error",
     "FileAccessError",
     "FileError",
+    "FrameFolderReader",
     "LimitError",
     "Loader",
     "MissingFileError",
@@ -41,6 +44,8 @@ __all__ = [
     "TransformError",
     "VideoLoader",
     "VideoReader",
+    "image_size",
+    "read_image",
     "register_transform",
     "registry",
 ]

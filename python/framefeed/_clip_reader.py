@@ -8,7 +8,7 @@ from typing import Any, SupportsIndex, TypeAlias
 import numpy as np
 
 from framefeed import _native
-from framefeed._video_reader import VideoReader
+from framefeed._frame_source import FrameSource
 
 Seconds: TypeAlias = Fraction | float | str
 
@@ -20,17 +20,17 @@ class ClipReader:
     would run past the end is left out.
 
     Args:
-        video: The frames to cut.
+        video: A VideoReader or FrameFolderReader.
         num_frames: Frames per clip.
         duration: Exact seconds, such as 2, 0.1 or "1001/500". A float counts as it prints.
         overlap: How long before a clip's end the next one starts. A negative value leaves gaps.
     """
 
     def __init__(
-        self, video: VideoReader, num_frames: int, duration: Seconds, overlap: Seconds = 0
+        self, video: FrameSource, num_frames: int, duration: Seconds, overlap: Seconds = 0
     ) -> None:
         self._arguments = video, num_frames, duration, overlap
-        self._clips = _native.Clips(video._video, num_frames, str(duration), str(overlap))
+        self._clips = _native.Clips(video._frames, num_frames, str(duration), str(overlap))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return ClipReader, self._arguments

@@ -66,6 +66,11 @@ class Dataset:
         """The name of each label. Empty if the labels are numbers."""
         return self._loader.classes()
 
+    @property
+    def category_ids(self) -> dict[int, int | str]:
+        """From each label to its id in the annotation file. Empty if there is no such file."""
+        return self._loader.category_ids()
+
     def set_epoch(self, epoch: int) -> None:
         """Starts the draws of an epoch from their beginning."""
         self._epoch = epoch

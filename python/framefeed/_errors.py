@@ -9,12 +9,19 @@ class ConfigError(Error, ValueError):
     """A config, list or argument is wrong."""
 
 
+class MissingKeyError(ConfigError, KeyError):
+    """A sample lacks a key that a transform needs."""
+
+    def __str__(self) -> str:
+        return str(self.args[0])  # KeyError would put quotes around it.
+
+
 class OutOfRangeError(Error, IndexError):
     """An index or time lies outside a video or dataset."""
 
 
 class DecodeError(Error, RuntimeError):
-    """A file is damaged, or is no video."""
+    """A file is damaged, or is no video or image."""
 
 
 class LimitError(Error, RuntimeError):
@@ -43,6 +50,7 @@ class StateError(Error, RuntimeError):
 
 _BY_CODE: dict[str, type[Error]] = {
     "INVALID_ARGUMENT": ConfigError,
+    "MISSING_KEY": MissingKeyError,
     "OUT_OF_RANGE": OutOfRangeError,
     "DATA_LOSS": DecodeError,
     "RESOURCE_EXHAUSTED": LimitError,

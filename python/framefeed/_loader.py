@@ -27,7 +27,7 @@ class Loader:
         config: A YAML, JSON or text proto file, or a dict. `framefeed template` prints every key.
 
     Attributes:
-        dataset: The same samples by index, with `classes`.
+        dataset: The same samples by index, with `classes` and `category_ids`.
         bad_samples: Those of the latest epoch so far. Each is also logged as a warning.
     """
 

@@ -2,16 +2,15 @@
 
 import operator
 import os
-from collections.abc import Iterable, Iterator
-from typing import Any, SupportsIndex
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from framefeed import _native
-from framefeed._arguments import index_list
 from framefeed._audio_reader import AudioReader
 from framefeed._errors import ConfigError
+from framefeed._frame_source import FrameSource
 from framefeed._sources import Path, Source, SourceLike
 
 
@@ -31,7 +30,7 @@ def video_options(
     return options
 
 
-class VideoReader:
+class VideoReader(FrameSource):
     """Exact random access to a video, as upright RGB arrays of shape (H, W, 3).
 
     Frame i is the i-th picture that a sequential decode shows; negative indices count from the end.
@@ -87,6 +86,7 @@ class VideoReader:
     def __setstate__(self, state: tuple[Source, dict[str, Any], int]) -> None:
         self._source, self._options, position = state
         self._video = _native.Video(self._source.native, video_options(**self._options))
+        self._frames = self._video
         if position:
             self.skip(position)
 
@@ -94,48 +94,6 @@ class VideoReader:
         return (
             f"<VideoReader {self._source.name!r}: {len(self)} frames of {self.width}x{self.height}>"
         )
-
-    def __len__(self) -> int:
-        return self._video.size()
-
-    @property
-    def height(self) -> int:
-        """The height of the output."""
-        return self._video.frame_size()[0]
-
-    @property
-    def width(self) -> int:
-        """The width of the output."""
-        return self._video.frame_size()[1]
-
-    @property
-    def fps(self) -> float:
-        """The average frame rate."""
-        return self._video.fps()
-
-    @property
-    def duration(self) -> float:
-        """When the last frame ends, in seconds from the first."""
-        return self._video.duration()
-
-    def __getitem__(self, index: SupportsIndex | slice) -> NDArray[Any]:
-        """One frame, or a batch for a slice."""
-        if isinstance(index, slice):
-            return self.get_batch(range(len(self))[index])
-        frame: NDArray[Any] = self.get_batch([operator.index(index)])[0]
-        return frame
-
-    def __iter__(self) -> Iterator[NDArray[Any]]:
-        """Every frame from the first, wherever the cursor is."""
-        return (self[index] for index in range(len(self)))
-
-    def get_batch(self, indices: Iterable[SupportsIndex]) -> NDArray[Any]:
-        """Frames as (n, H, W, 3). Indices may come in any order and repeat."""
-        return self._video.get_batch(index_list(indices))
-
-    def get_clips(self, clips: Iterable[Iterable[SupportsIndex]]) -> list[NDArray[Any]]:
-        """A batch for each list of indices, all from one decoding pass."""
-        return self._video.get_clips([index_list(clip) for clip in clips])
 
     @property
     def position(self) -> int:
@@ -161,22 +119,6 @@ class VideoReader:
     def key_frames(self) -> list[int]:
         """The frames that are cheapest to reach, ascending from 0."""
         return self._video.key_frames()
-
-    def timestamps(self, indices: Iterable[SupportsIndex] | None = None) -> NDArray[np.float64]:
-        """When frames start and end, as (n, 2) seconds from the first frame. By default, all."""
-        return self._video.timestamps(index_list(range(len(self)) if indices is None else indices))
-
-    def index_at(self, seconds: float) -> int:
-        """The frame that is on screen at a time."""
-        return self._video.index_at(seconds)
-
-    def get_at(self, seconds: Iterable[float]) -> NDArray[Any]:
-        """The frames that are on screen at these times."""
-        return self.get_batch([self.index_at(time) for time in seconds])
-
-    def indices_at_fps(self, fps: float, start: float = 0, end: float | None = None) -> list[int]:
-        """The frames on screen every 1 / `fps` seconds, from `start` until `end` or the last."""
-        return self._video.indices_at_rate(fps, start, end)
 
     def audio(self, sample_rate: int | None = None, channels: int | None = 1) -> AudioReader:
         """A reader for the file's sound, on the clock of these frames."""

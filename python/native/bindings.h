@@ -8,5 +8,7 @@ namespace framefeed::python {
 void BindReaders(nb::module_& module);
 void BindLoaders(nb::module_& module);
 void BindRegistry(nb::module_& module);
+void BindPictures(nb::module_& module);
+void BindAnnotations(nb::module_& module);
 
 }  // namespace framefeed::python

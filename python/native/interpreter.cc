@@ -8,6 +8,7 @@
 
 #include "absl/strings/cord.h"
 #include "framefeed/core/interrupt.h"
+#include "framefeed/transforms/meta_values.h"
 
 namespace framefeed::python {
 namespace {
@@ -100,7 +101,9 @@ nb::object ToException(const absl::Status& status) {
     cause = nb::borrow(reinterpret_cast<PyObject*>(const_cast<char*>(payload->TryFlat()->data())));
   }
   return nb::module_::import_("framefeed._errors")
-      .attr("from_status")(absl::StatusCodeToString(status.code()).c_str(),
+      .attr("from_status")(internal::IsMissingKey(status)
+                               ? "MISSING_KEY"
+                               : absl::StatusCodeToString(status.code()).c_str(),
                            ToText(status.message()), cause);
 }
 

@@ -105,6 +105,15 @@ void BindLoader(nb::module_& module) {
              for (const std::string& name : loader.dataset()->classes()) names.append(ToText(name));
              return names;
            })
+      .def("category_ids",
+           [](const Loader& loader) {
+             nb::dict ids;
+             for (int label = 0; const std::string& id : loader.dataset()->category_ids()) {
+               if (!id.empty()) ids[nb::int_(label)] = ToId(id);
+               ++label;
+             }
+             return ids;
+           })
       .def("sample", [](const Loader& loader, int64_t index, int64_t epoch, uint64_t worker_seed,
                         int64_t call) {
         const int64_t size = loader.dataset()->size();

@@ -22,6 +22,8 @@ NB_MODULE(_native, module) {
   BindReaders(module);
   BindLoaders(module);
   BindRegistry(module);
+  BindPictures(module);
+  BindAnnotations(module);
 }
 
 }  // namespace framefeed::python

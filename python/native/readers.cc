@@ -2,8 +2,10 @@
 
 #include "framefeed/decode/audio_reader.h"
 #include "framefeed/decode/clip_reader.h"
+#include "framefeed/decode/frame_folder_reader.h"
 #include "framefeed/decode/video_reader.h"
 #include "framefeed/python/native/bindings.h"
+#include "framefeed/python/native/sources.h"
 #include "framefeed/python/native/values.h"
 #include "nanobind/stl/optional.h"
 #include "nanobind/stl/string.h"
@@ -38,11 +40,13 @@ class CallbackSource final : public ByteSource {
   std::shared_ptr<void> read_;
 };
 
-struct Source {
-  std::shared_ptr<const ByteSource> bytes;
+using Indices = std::vector<int64_t>;
+
+struct Frames {
+  std::shared_ptr<FrameSource> source;
 };
 
-struct Video {
+struct Video : Frames {
   std::shared_ptr<VideoReader> reader;
 };
 
@@ -82,32 +86,62 @@ void BindVideoOptions(nb::module_& module) {
 
 // Whatever takes the reader's lock runs without the GIL, which the lock's holder may be waiting
 // for.
-void BindVideo(nb::module_& module) {
-  using Indices = std::vector<int64_t>;
-  nb::class_<Video>(module, "Video")
-      .def("__init__",
-           [](Video* self, const Source& source, const VideoReaderOptions& options) {
-             new (self) Video{Unlocked([&] { return VideoReader::Open(source.bytes, options); })};
-           })
-      .def("size", [](const Video& v) { return v.reader->size(); })
+void BindFrames(nb::module_& module) {
+  nb::class_<Frames>(module, "Frames")
+      .def("size", [](const Frames& f) { return f.source->size(); })
       .def("frame_size",
-           [](const Video& v) {
-             return nb::make_tuple(v.reader->frame_size().height, v.reader->frame_size().width);
+           [](const Frames& f) {
+             return nb::make_tuple(f.source->frame_size().height, f.source->frame_size().width);
            })
-      .def("fps", [](const Video& v) { return v.reader->fps(); })
-      .def("duration", [](const Video& v) { return v.reader->duration(); })
-      .def("start_time", [](const Video& v) { return v.reader->info().start_time; })
+      .def("fps", [](const Frames& f) { return f.source->fps(); })
+      .def("duration", [](const Frames& f) { return f.source->duration(); })
       .def("get_batch",
-           [](const Video& v, const Indices& indices) {
-             return ToArray(Unlocked([&] { return v.reader->GetBatch(indices); }));
+           [](const Frames& f, const Indices& indices) {
+             return ToArray(Unlocked([&] { return f.source->GetBatch(indices); }));
            })
       .def("get_clips",
-           [](const Video& v, const std::vector<Indices>& clips) {
+           [](const Frames& f, const std::vector<Indices>& clips) {
              nb::list arrays;
-             for (const Tensor& clip : Unlocked([&] { return v.reader->GetClips(clips); }))
+             for (const Tensor& clip : Unlocked([&] { return f.source->GetClips(clips); }))
                arrays.append(ToArray(clip));
              return arrays;
            })
+      .def("timestamps",
+           [](const Frames& f, const Indices& indices) {
+             const Tensor times =
+                 Check(Tensor::Allocate(DType::kFloat64, {std::ssize(indices), 2}));
+             for (size_t i = 0; i < indices.size(); ++i) {
+               const TimeSpan span = Check(f.source->Timestamp(indices[i]));
+               times.values<double>()[2 * i] = span.start;
+               times.values<double>()[2 * i + 1] = span.end;
+             }
+             return ToArray(times);
+           })
+      .def("index_at",
+           [](const Frames& f, double seconds) { return Check(f.source->IndexAt(seconds)); })
+      .def(
+          "indices_at_rate",
+          [](const Frames& f, double fps, double start, std::optional<double> end) {
+            return Check(f.source->IndicesAtRate(fps, start, end));
+          },
+          nb::arg(), nb::arg(), nb::arg().none());
+  module.def("open_frame_folder", [](nb::handle folder, double fps, nb::handle suffix,
+                                     int64_t cache_bytes, bool as_opencv) {
+    FrameFolderOptions options = {fps, FromText(suffix), cache_bytes};
+    if (as_opencv) options.image = {.alpha = ImageOptions::Alpha::kDrop, .opencv_cmyk = true};
+    return Frames{
+        Unlocked([&, path = FromText(folder)] { return FrameFolderReader::Open(path, options); })};
+  });
+}
+
+void BindVideo(nb::module_& module) {
+  nb::class_<Video, Frames>(module, "Video")
+      .def("__init__",
+           [](Video* self, const Source& source, const VideoReaderOptions& options) {
+             const auto reader = Unlocked([&] { return VideoReader::Open(source.bytes, options); });
+             new (self) Video{{reader}, reader};
+           })
+      .def("start_time", [](const Video& v) { return v.reader->info().start_time; })
       .def("next",
            [](const Video& v) {
              const std::optional<Tensor> frame = Unlocked([&] { return v.reader->Next(); });
@@ -119,25 +153,6 @@ void BindVideo(nb::module_& module) {
            [](const Video& v, int64_t index) { Check(v.reader->SeekToKeyFrame(index)); })
       .def("skip", [](const Video& v, int64_t count) { Check(v.reader->Skip(count)); })
       .def("key_frames", [](const Video& v) { return v.reader->KeyFrames(); })
-      .def("timestamps",
-           [](const Video& v, const Indices& indices) {
-             const Tensor times =
-                 Check(Tensor::Allocate(DType::kFloat64, {std::ssize(indices), 2}));
-             for (size_t i = 0; i < indices.size(); ++i) {
-               const TimeSpan span = Check(v.reader->Timestamp(indices[i]));
-               times.values<double>()[2 * i] = span.start;
-               times.values<double>()[2 * i + 1] = span.end;
-             }
-             return ToArray(times);
-           })
-      .def("index_at",
-           [](const Video& v, double seconds) { return Check(v.reader->IndexAt(seconds)); })
-      .def(
-          "indices_at_rate",
-          [](const Video& v, double fps, double start, std::optional<double> end) {
-            return Check(v.reader->IndicesAtRate(fps, start, end));
-          },
-          nb::arg(), nb::arg(), nb::arg().none())
       .def("substituted_frames", [](const Video& v) {
         return Unlocked([&] { return absl::StatusOr<Indices>(v.reader->SubstitutedFrames()); });
       });
@@ -148,13 +163,14 @@ void BindVideo(nb::module_& module) {
 void BindReaders(nb::module_& module) {
   BindSource(module);
   BindVideoOptions(module);
+  BindFrames(module);
   BindVideo(module);
   nb::class_<ClipReader>(module, "Clips")
       .def("__init__",
-           [](ClipReader* self, const Video& video, int frames, const std::string& duration,
+           [](ClipReader* self, const Frames& video, int frames, const std::string& duration,
               const std::string& overlap) {
              new (self)
-                 ClipReader(Check(ClipReader::Create(video.reader, frames, duration, overlap)));
+                 ClipReader(Check(ClipReader::Create(video.source, frames, duration, overlap)));
            })
       .def("size", &ClipReader::size)
       .def("get", [](const ClipReader& clips, int64_t number) {

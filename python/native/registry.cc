@@ -1,7 +1,11 @@
 #include "framefeed/core/registry.h"
 
+#include "absl/strings/str_join.h"
 #include "framefeed/core/config_template.h"
+#include "framefeed/core/limits.h"
 #include "framefeed/core/options.pb.h"
+#include "framefeed/core/yaml_converter.h"
+#include "framefeed/io/byte_source.h"
 #include "framefeed/python/native/bindings.h"
 #include "framefeed/python/native/values.h"
 #include "framefeed/sampling/frame_sampler.h"
@@ -56,6 +60,20 @@ struct Component {
 void BindRegistry(nb::module_& module) {
   module.def("names", [](const std::string& kind) { return internal::RegisteredNames(kind); });
   module.def("template", [](const std::string& name) { return Check(ComponentTemplate(name)); });
+  module.def("describe", [](const std::string& name) {
+    nb::list keys;
+    for (const OptionsDescription options = Check(DescribeComponent(name));
+         const auto& key : options.keys) {
+      keys.append(nb::make_tuple(key.name, absl::StrJoin(key.comment, " "), key.type,
+                                 key.default_value, key.example));
+    }
+    return nb::make_tuple(Check(ComponentSummary(name)), keys);
+  });
+  module.def("read_yaml_as_json", [](nb::handle name) {
+    const std::string path = FromText(name);
+    return ToText(Check(
+        WithContext(internal::YamlToJson(Check(ReadFile(path, limits::kConfigBytes))), path)));
+  });
   module.def("register_transform", [](std::string name, nb::object function) {
     Registry<Transform>::Add<FreeFormOptions>(
         std::move(name), [held = Hold(std::move(function))](const FreeFormOptions& options) {
@@ -64,6 +82,12 @@ void BindRegistry(nb::module_& module) {
   });
   nb::class_<Component<Transform>>(module, "Transform")
       .def(nb::init<nb::handle>())
+      .def("apply_deferred",
+           [](const Component<Transform>& transform, const nb::dict& fields, uint64_t seed) {
+             Sample sample = FromDictUntouched(fields);
+             Unlocked([&] { return transform.made->Apply(sample, Random(seed)); });
+             return ToDict(sample);
+           })
       .def("apply",
            [](const Component<Transform>& transform, const nb::dict& fields, uint64_t seed) {
              Sample sample = FromDict(fields, {});

@@ -1,8 +1,10 @@
 #include "framefeed/python/native/values.h"
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
+#include "framefeed/datasets/coco/coco_file.h"
 #include "framefeed/loader/batch_builder.h"
 #include "framefeed/transforms/picture_edits.h"
 #include "nanobind/ndarray.h"
@@ -19,6 +21,7 @@ nb::object ToObject(const Value& value) {
   if (const auto* real = std::get_if<double>(&value)) return nb::float_(*real);
   if (const auto* text = std::get_if<std::string>(&value)) return ToText(*text);
   if (const auto* opaque = std::get_if<Opaque>(&value)) return Held(opaque->object);
+  if (const auto* picture = std::get_if<Picture>(&value)) return nb::cast(Picture(*picture));
   return ToArray(std::get<Tensor>(value));
 }
 
@@ -26,18 +29,6 @@ nb::dict ToDict(const Fields& fields) {
   nb::dict dict;
   for (const auto& [key, value] : fields) dict[ToText(key)] = ToObject(value);
   return dict;
-}
-
-// Nothing unless it is an array of a type that tensors have.
-std::optional<Tensor> CopyArray(nb::handle object) {
-  nb::ndarray<nb::ro, nb::c_contig, nb::device::cpu> array;
-  if (!nb::try_cast(object, array)) return std::nullopt;
-  const auto* const dtype = std::ranges::find(kDTypes, array.dtype());
-  if (dtype == std::end(kDTypes)) return std::nullopt;
-  const Tensor tensor = Check(Tensor::Allocate(
-      static_cast<DType>(dtype - kDTypes), {array.shape_ptr(), array.shape_ptr() + array.ndim()}));
-  std::copy_n(static_cast<const std::byte*>(array.data()), tensor.bytes(), tensor.data());
-  return tensor;
 }
 
 Value FromObject(nb::handle object) {
@@ -85,7 +76,67 @@ bool IsDeferred(const Value& value) {
          std::holds_alternative<Boxes>(value);
 }
 
+// False if `item` is neither a path nor a number.
+bool AddReadable(nb::handle item, Opaque& opaque) {
+  if (PyUnicode_Check(item.ptr()) || nb::hasattr(item, "__fspath__")) {
+    opaque.texts.push_back(FromText(nb::module_::import_("os").attr("fsdecode")(item)));
+    return true;
+  }
+  return !nb::getattr(item, "ndim", nb::int_(0)).not_equal(nb::int_(0)) &&
+         nb::try_cast(item, opaque.numbers.emplace_back());
+}
+
+Value FromMeta(nb::handle object) {
+  constexpr size_t kMostNumbers = 4;
+  if (PyUnicode_CheckExact(object.ptr())) return FromText(object);
+  Opaque opaque = {Hold(nb::borrow(object))};
+  bool readable = true;
+  if (PyList_Check(object.ptr()) || PyTuple_Check(object.ptr()) ||
+      nb::getattr(object, "ndim", nb::int_(0)).equal(nb::int_(1))) {
+    for (const nb::handle item : object) {
+      readable = AddReadable(item, opaque) && opaque.numbers.size() <= kMostNumbers;
+      if (!readable) break;
+    }
+  } else if (!object.is_none()) {
+    readable = AddReadable(object, opaque);
+  }
+  if (!readable) opaque.numbers = {NAN};  // Which no transform accepts.
+  return opaque;
+}
+
+Fields MetaOf(nb::handle object) {
+  if (!nb::isinstance<nb::dict>(object)) Check(InvalidArgument("meta must be a dict"));
+  Fields meta;
+  for (const auto [key, value] : nb::borrow<nb::dict>(object))
+    meta[FromText(key)] = FromMeta(value);
+  return meta;
+}
+
 }  // namespace
+
+std::optional<Tensor> CopyArray(nb::handle object) {
+  nb::ndarray<nb::ro, nb::c_contig, nb::device::cpu> array;
+  if (!nb::try_cast(object, array)) return std::nullopt;
+  const auto* const dtype = std::ranges::find(kDTypes, array.dtype());
+  if (dtype == std::end(kDTypes)) return std::nullopt;
+  const Tensor tensor = Check(Tensor::Allocate(
+      static_cast<DType>(dtype - kDTypes), {array.shape_ptr(), array.shape_ptr() + array.ndim()}));
+  std::copy_n(static_cast<const std::byte*>(array.data()), tensor.bytes(), tensor.data());
+  return tensor;
+}
+
+nb::object ToId(std::string_view id) {
+  const std::optional<int64_t> number = internal::NumberOfId(id);
+  return number ? nb::int_(*number) : ToText(id);
+}
+
+const BufferPool* PoolFor(const Picture& picture) {
+  constexpr int64_t kLargestKept = 64 << 20;
+  static const auto* const pool = new BufferPool(8);
+  int64_t bytes = ElementSize(picture.dtype());
+  for (const int64_t extent : picture.shape()) bytes = std::min(bytes, kLargestKept + 1) * extent;
+  return bytes <= kLargestKept ? pool : nullptr;
+}
 
 nb::object ToArray(const Tensor& tensor) {
   const nb::capsule owner(new Tensor(tensor),
@@ -100,7 +151,9 @@ absl::StatusOr<Sample> Decoded(const Sample& sample) {
   Sample decoded = sample;
   for (Fields* fields : {&decoded.fields, &decoded.meta}) {
     for (auto& [key, value] : *fields) {
-      FF_ASSIGN_OR_RETURN(value, internal::Realize(value));
+      const auto* masks = std::get_if<Masks>(&value);
+      const auto* picture = masks ? &masks->pixels : std::get_if<Picture>(&value);
+      FF_ASSIGN_OR_RETURN(value, internal::Realize(value, picture ? PoolFor(*picture) : nullptr));
     }
   }
   return decoded;
@@ -132,14 +185,28 @@ Sample FromDict(const nb::dict& fields, const Sample& before) {
     const std::string key = FromText(name);
     const auto old = before.fields.find(key);
     if (key == "meta") {
-      if (!nb::isinstance<nb::dict>(object)) Check(InvalidArgument("meta must be a dict"));
-      for (const auto [meta_key, value] : nb::borrow<nb::dict>(object)) {
-        sample.meta[FromText(meta_key)] = Opaque{Hold(nb::borrow(value))};
-      }
+      sample.meta = MetaOf(object);
     } else if (old != before.fields.end() && IsDeferred(old->second)) {
       sample.fields[key] = Check(WithContext(Rewrap(object, old->second), key));
     } else {
       sample.fields[key] = FromObject(object);
+    }
+  }
+  return sample;
+}
+
+Sample FromDictUntouched(const nb::dict& fields) {
+  Sample sample;
+  for (const auto [name, object] : fields) {
+    const std::string key = FromText(name);
+    if (key == "meta") {
+      sample.meta = MetaOf(object);
+    } else if (nb::isinstance<Picture>(object)) {
+      sample.fields[key] = nb::cast<Picture>(object);
+    } else if (PyUnicode_CheckExact(object.ptr())) {
+      sample.fields[key] = FromText(object);
+    } else {
+      sample.fields[key] = Opaque{Hold(nb::borrow(object))};
     }
   }
   return sample;

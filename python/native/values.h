@@ -4,20 +4,32 @@
 #include "framefeed/loader/batch.h"
 #include "framefeed/python/native/interpreter.h"
 
-// Tensors, samples and batches as NumPy arrays and dicts. All but Decoded need the GIL.
+// Tensors, samples and batches as NumPy arrays and dicts. All but Decoded and PoolFor need the GIL.
 namespace framefeed::python {
 
 // Over the tensor's own memory, which the array keeps alive.
 nb::object ToArray(const Tensor& tensor);
 
+// Nothing unless it is an array of a type that tensors have.
+std::optional<Tensor> CopyArray(nb::handle object);
+
+// An annotation file's id: an int if it is written as one, and otherwise text.
+nb::object ToId(std::string_view id);
+
+// For results that no loader owns. Null for one too large to keep idle.
+const BufferPool* PoolFor(const Picture& picture);
+
 // The sample with its pictures, masks and boxes as tensors.
 absl::StatusOr<Sample> Decoded(const Sample& sample);
 
-// The fields of a decoded sample, and its meta under "meta".
+// The fields of a sample without boxes and masks, and its meta under "meta".
 nb::dict ToDict(const Sample& sample);
 nb::dict ToDict(const Batch& batch);
 
 // Arrays are copied. One under a key that `before` has as a picture, masks or boxes stays that.
 Sample FromDict(const nb::dict& fields, const Sample& before);
+
+// Copies nothing: every field but text and picture handles passes through as it is.
+Sample FromDictUntouched(const nb::dict& fields);
 
 }  // namespace framefeed::python

@@ -9,6 +9,19 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+DATA = Path(os.environ["FRAMEFEED_TEST_DATA"]) if os.environ.get("FRAMEFEED_TEST_DATA") else None
+needs_data = pytest.mark.skipif(DATA is None, reason="FRAMEFEED_TEST_DATA is not set")
+
+
+def photo(height, width, seed=0):
+    """Coloured waves with some grain."""
+    rng = np.random.default_rng(seed)
+    y, x = np.mgrid[:height, :width]
+    waves = [np.sin(y * rng.uniform(0.02, 0.2) + x * rng.uniform(0.02, 0.2) + c) for c in range(3)]
+    return (128 + 115 * np.dstack(waves) + rng.uniform(-12, 12, (height, width, 3))).astype(
+        np.uint8
+    )
+
 
 def ffmpeg(*arguments):
     command = [Path(os.environ["FRAMEFEED_PREFIX"], "bin/ffmpeg"), "-nostdin", "-v", "error", "-y"]

@@ -2,7 +2,14 @@ import importlib
 import inspect
 from pathlib import Path
 
-MODULES = ["framefeed", "framefeed.registry", "framefeed.compat.decord", "framefeed.compat.scepter"]
+MODULES = [
+    "framefeed",
+    "framefeed.registry",
+    "framefeed.compat.decord",
+    "framefeed.compat.mmdet",
+    "framefeed.compat.scepter",
+    "framefeed.compat.xmem",
+]
 
 
 def describe(name, value):
@@ -15,12 +22,22 @@ def describe(name, value):
     return f"{name}{inspect.Signature(bare)}"
 
 
+def members(value):
+    """With those that it inherits from private classes."""
+    bases = (
+        [base for base in inspect.getmro(value) if base is value or "._" in base.__module__]
+        if inspect.isclass(value)
+        else []
+    )
+    return {name: member for base in reversed(bases) for name, member in vars(base).items()}
+
+
 def public_names():
     for module in map(importlib.import_module, MODULES):
         for name in sorted(module.__all__):
             value = getattr(module, name)
             yield describe(f"{module.__name__}.{name}", value)
-            for member, attribute in sorted(vars(value).items()) if inspect.isclass(value) else ():
+            for member, attribute in sorted(members(value).items()):
                 if not member.startswith("_") or member in (
                     "__init__",
                     "__call__",

@@ -38,7 +38,6 @@ ff_library(
 
 ff_library(
     name = "pictures",
-    srcs = [],
     deps = [
         ":checks",
         "//core:registry",

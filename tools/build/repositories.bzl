@@ -11,9 +11,14 @@ _LIBRARIES = {
     ),
     "googletest": (["gmock", "gtest"], ["gmock_main", "gmock", "gtest"]),
     "highway": (["hwy"], ["libhwy"]),
+    "libjpeg": (["jconfig.h", "jerror.h", "jmorecfg.h", "jpeglib.h"], ["libjpeg"]),
+    "libpng": (["png.h", "pngconf.h", "pnglibconf.h"], ["libpng"]),
     "opencv": (["opencv4/opencv2"], ["opencv4"]),
     "protobuf": (["google", "utf8_range.h", "utf8_validity.h"], ["protobuf"]),
+    "simdjson": (["simdjson.h"], ["simdjson"]),
+    "utf8proc": (["utf8proc.h"], ["libutf8proc"]),
     "yaml_cpp": (["yaml-cpp"], ["yaml-cpp"]),
+    "zlib": (["zconf.h", "zlib.h"], ["zlib"]),
 }
 
 _LIBRARY = """

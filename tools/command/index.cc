@@ -3,7 +3,7 @@
 
 #include "framefeed/core/cpu_count.h"
 #include "framefeed/core/status.h"
-#include "framefeed/datasets/video_clips/video_folder.h"
+#include "framefeed/datasets/listing/media.h"
 #include "framefeed/decode/video_reader.h"
 #include "framefeed/io/list_files.h"
 #include "framefeed/loader/ordered_workers.h"

@@ -5,16 +5,13 @@ from typing import Any, SupportsIndex
 
 import framefeed
 from framefeed._clip_reader import Seconds
+from framefeed._frame_source import FrameSource
 from framefeed._sources import Path
 from framefeed.compat._tensors import as_tensor
 
 
-class VideoReaderWrapper:
-    """A video as a source of frames."""
-
-    def __init__(self, video_path: Path) -> None:
-        self.video_path = video_path
-        self._reader = framefeed.VideoReader(video_path)
+class _Wrapper:
+    _reader: FrameSource
 
     @property
     def len(self) -> int:
@@ -34,6 +31,26 @@ class VideoReaderWrapper:
     def sample_frames(self, decode_list: Iterable[SupportsIndex]) -> Any:
         """Frames as uint8 (T, H, W, 3)."""
         return as_tensor(self._reader.get_batch(decode_list))
+
+
+class VideoReaderWrapper(_Wrapper):
+    """A video as a source of frames."""
+
+    def __init__(self, video_path: Path) -> None:
+        self.video_path = video_path
+        self._reader = framefeed.VideoReader(video_path)
+
+
+class _OpenCvFrames(framefeed.FrameFolderReader):
+    _opencv_flavour = True
+
+
+class FramesReaderWrapper(_Wrapper):
+    """A folder of images as a source of frames, in natural order."""
+
+    def __init__(self, frame_dir: Path, extract_fps: float, suffix: str = ".jpg") -> None:
+        self.frame_dir = frame_dir
+        self._reader = _OpenCvFrames(frame_dir, extract_fps, suffix=suffix)
 
 
 class EasyVideoReader:

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "google/protobuf/message.h"
+
+namespace framefeed {
+
+inline constexpr std::string_view kComponentKinds[] = {"dataset", "sampler", "transform"};
+
+// What an options message says about itself. Comments are lists of lines.
+struct OptionsDescription {
+  struct Key {
+    std::string name;
+    std::vector<std::string> comment;
+    std::string type;
+    std::string default_value;  // As YAML; empty if there is none.
+    std::string example;
+    bool required = false;
+    bool shown = false;
+  };
+
+  std::string message;
+  std::vector<std::string> comment;
+  std::vector<Key> keys;
+};
+
+// Values that are set count as the defaults.
+OptionsDescription DescribeOptions(const google::protobuf::Message& defaults);
+
+// For a registered dataset, sampler or transform, with the defaults that go with that name.
+absl::StatusOr<OptionsDescription> DescribeComponent(std::string_view name);
+
+}  // namespace framefeed

@@ -1,0 +1,100 @@
+load("//tools/build:defs.bzl", "ff_component", "ff_library", "ff_test")
+
+package(default_visibility = ["//:from_datasets"])
+
+ff_library(
+    name = "coco_file",
+    deps = [
+        "//datasets/listing:string_column",
+        "//kernels:mask_runs",
+    ],
+)
+
+ff_library(
+    name = "json_values",
+    srcs = [],
+    deps = [
+        "//third_party/abseil",
+        "//third_party/simdjson",
+    ],
+)
+
+ff_library(
+    name = "coco_parser",
+    implementation_deps = [
+        ":json_values",
+        "//core:interrupt",
+        "//datasets:json_file",
+    ],
+    deps = [
+        ":coco_file",
+        "//io:byte_source",
+    ],
+)
+
+ff_library(
+    name = "mask_pixels",
+    implementation_deps = [
+        "//core:interrupt",
+        "//kernels:renderer",
+        "//kernels:run_painter",
+    ],
+    deps = ["//kernels:mask_runs"],
+)
+
+ff_library(
+    name = "coco_images",
+    implementation_deps = [
+        ":coco_parser",
+        ":mask_pixels",
+        "//core:registry_internals",
+        "//datasets/listing:unicode",
+        "//decode:image_reader",
+        "//decode/codecs:all_image_decoders",
+        "//sampling:group_sampler",
+    ],
+    deps = [":coco_file"],
+)
+
+ff_library(
+    name = "coco_drawing",
+    implementation_deps = ["//third_party/opencv"],
+    deps = [
+        ":coco_images",
+        "//core:random",
+    ],
+)
+
+ff_library(
+    name = "proposals",
+    implementation_deps = ["//core:limits"],
+    deps = ["//io:zip_archive"],
+)
+
+ff_component(
+    name = "coco",
+    implementation_deps = [
+        ":coco_drawing",
+        ":coco_images",
+        ":proposals",
+        "//decode:label_png",
+        "//sampling:scale_choice",
+        "//transforms:geometry",
+    ],
+    proto_deps = ["//transforms:color_proto"],
+    deps = ["//datasets:dataset"],
+)
+
+ff_test(
+    name = "coco_parser_test",
+    deps = [":coco_parser"],
+)
+
+ff_test(
+    name = "coco_test",
+    data = ["sample_proposals.npz"],
+    deps = [
+        ":coco",
+        "//decode:label_png",
+    ],
+)

@@ -1,0 +1,227 @@
+#include <optional>
+#include <utility>
+
+#include "framefeed/core/registry.h"
+#include "framefeed/datasets/coco/coco.pb.h"
+#include "framefeed/datasets/coco/coco_drawing.h"
+#include "framefeed/datasets/coco/coco_images.h"
+#include "framefeed/datasets/coco/proposals.h"
+#include "framefeed/datasets/dataset.h"
+#include "framefeed/decode/label_png.h"
+#include "framefeed/sampling/scale_choice.h"
+#include "framefeed/transforms/geometry.h"
+
+namespace framefeed {
+namespace {
+
+using internal::CocoImages;
+using internal::CocoSelection;
+using internal::Scale;
+
+Tensor PairOf(Size size) { return Tensor::Of(std::vector<int64_t>{size.height, size.width}, {2}); }
+
+Boxes BoxesOf(const std::vector<std::array<double, 4>>& boxes,
+              std::vector<std::string> per_box_keys = {}) {
+  Boxes result = {"image", {}, std::move(per_box_keys)};
+  for (const auto& [x, y, width, height] : boxes) {
+    result.corners.push_back({static_cast<float>(x), static_cast<float>(y),
+                              static_cast<float>(x + width), static_cast<float>(y + height)});
+  }
+  return result;
+}
+
+class Coco final : public Dataset {
+ public:
+  static Registry<Dataset>::Result Create(const CocoOptions& options) {
+    const bool testing = options.test_mode();
+    if (options.has_scale_mode() && options.scale_mode() == CocoOptions::RANGE &&
+        options.scales_size() > 4) {
+      return InvalidArgument("a range has two scales; set scale_mode to value");
+    }
+    FF_ASSIGN_OR_RETURN(
+        CocoImages images,
+        CocoImages::Open(
+            {.annotations = options.annotations(),
+             .root = options.has_root()
+                         ? options.root()
+                         : std::filesystem::path(options.annotations()).parent_path().string(),
+             .classes = {options.classes().begin(), options.classes().end()},
+             .keep = testing || options.keep_empty() ? CocoSelection::Keep::kAll
+                                                     : CocoSelection::Keep::kWithObjects,
+             .min_size = testing ? 0 : options.min_size(),
+             .with_masks = options.with_mask() && !testing,
+             .allow_truncated = options.allow_truncated()}));
+    auto coco = std::make_shared<Coco>(options, std::move(images));
+    if (options.has_proposals()) {
+      FF_ASSIGN_OR_RETURN(auto source, OpenFile(options.proposals()));
+      FF_ASSIGN_OR_RETURN(
+          coco->proposals_,
+          internal::ProposalFile::Open(std::move(source), coco->images_.file().image_records));
+    }
+    return coco;
+  }
+
+  Coco(const CocoOptions& options, CocoImages images)
+      : options_(options), images_(std::move(images)) {
+    for (int i = 0; i < options.scales_size(); i += 2)
+      scales_.push_back(Scale::Of(options.scales(i), options.scales(i + 1)));
+    if (options.test_mode()) {
+      flips_ = options.flip_ratio() > 0 ? 2 : 1;
+      views_ = flips_ * std::max<int64_t>(std::ssize(scales_), 1);
+    }
+    for (int64_t i = 0; i < images_.size() && numbered_; ++i) {
+      numbered_ = internal::NumberOfId(images_.IdOf(i)).has_value();
+    }
+  }
+
+  int64_t size() const override { return images_.size() * views_; }
+  std::string NameOf(int64_t index) const override { return images_.PathOf(index / views_); }
+  bool wants_padding() const override { return true; }
+
+  std::vector<std::string> classes() const override {
+    std::vector<std::string> names = {"background"};
+    for (auto& category : images_.Categories()) names.push_back(std::move(category.name));
+    return names;
+  }
+
+  std::vector<std::string> category_ids() const override {
+    std::vector<std::string> ids = {""};
+    for (auto& category : images_.Categories()) ids.push_back(std::move(category.id));
+    return ids;
+  }
+
+  std::vector<uint8_t> aspect_groups() const override {
+    std::vector<uint8_t> groups;
+    for (const uint8_t group : images_.AspectGroups()) groups.insert(groups.end(), views_, group);
+    return groups;
+  }
+
+  absl::StatusOr<Sample> Get(int64_t index, Random random) const override {
+    const int64_t image = index / views_;
+    Sample sample;
+    FF_ASSIGN_OR_RETURN(sample.fields["image"],
+                        images_.PictureOf(image, options_.rgb_order() == Color::BGR));
+    sample.fields["original_size"] = PairOf(images_.ImageAt(image).size);
+    const std::string id(images_.IdOf(image));
+    sample.fields["image_id"] = numbered_ ? Value(*internal::NumberOfId(id)) : Value(id);
+    sample.meta["img_path"] = NameOf(index);
+    if (!options_.test_mode()) FF_RETURN_IF_ERROR(AddGroundTruth(image, sample));
+    if (proposals_) FF_RETURN_IF_ERROR(AddProposals(image, sample));
+    if (options_.debug() || options_.has_debug_folder())
+      FF_RETURN_IF_ERROR(AddDrawing(index, sample));
+    FF_RETURN_IF_ERROR(ScaleAndFlip(index % views_, random, sample));
+    return sample;
+  }
+
+  // A transform may have renamed the image, so this goes by kind.
+  absl::Status FinishSample(Sample& sample) const override {
+    bool found = false;
+    for (auto& [key, value] : sample.fields) {
+      auto* picture = std::get_if<Picture>(&value);
+      if (picture == nullptr) continue;
+      found = true;
+      const Size size = picture->size();
+      sample.fields[key + "_size"] = PairOf(size);
+      FF_RETURN_IF_ERROR(Normalize(*picture));
+      const auto lack = [&](int side) {
+        return options_.size_divisor() - 1 - (side - 1) % options_.size_divisor();
+      };
+      FF_RETURN_IF_ERROR(
+          internal::Geometry(sample, key, *picture).Pad(0, 0, lack(size.height), lack(size.width)));
+    }
+    if (found || (!normalizes() && options_.size_divisor() == 1)) return absl::OkStatus();
+    return InvalidArgument(
+        "the transforms left no picture for mean, std and size_divisor to act on");
+  }
+
+ private:
+  bool normalizes() const { return !options_.mean().empty() || !options_.std().empty(); }
+
+  absl::Status Normalize(Picture& picture) const {
+    if (!normalizes()) return absl::OkStatus();
+    if (picture.dtype() != DType::kUint8)
+      return InvalidArgument(
+          "Coco's mean and std are for levels; use them or ImageToTensor, not both");
+    ChannelValues scale;
+    ChannelValues bias;
+    for (int c = 0; c < 3; ++c) {
+      const double deviation = options_.std().empty() ? 1 : options_.std(c % options_.std_size());
+      scale[c] = static_cast<float>(1 / deviation);
+      bias[c] = options_.mean().empty()
+                    ? 0
+                    : static_cast<float>(-options_.mean(c % options_.mean_size()) / deviation);
+    }
+    picture.Affine(scale, bias);
+    picture.SetLayout(Layout::kCTHW);
+    return absl::OkStatus();
+  }
+
+  absl::Status AddGroundTruth(int64_t image, Sample& sample) const {
+    const CocoImages::Objects objects = images_.ObjectsOf(image);
+    sample.fields["boxes"] = BoxesOf(objects.boxes, {"labels", "masks"});
+    if (options_.with_label())
+      sample.fields["labels"] = Tensor::Of(objects.labels, {std::ssize(objects.labels)});
+    if (options_.with_crowd()) sample.fields["crowd_boxes"] = BoxesOf(objects.crowds);
+    if (!options_.with_mask()) return absl::OkStatus();
+    FF_ASSIGN_OR_RETURN(Picture masks, images_.MasksOf(image));
+    sample.fields["masks"] = Masks{"image", std::move(masks), Filter::kNearestOpenCv};
+    return absl::OkStatus();
+  }
+
+  absl::Status AddProposals(int64_t image, Sample& sample) const {
+    const int64_t record = images_.ImageAt(image).record;
+    FF_ASSIGN_OR_RETURN(const auto proposals, proposals_->Read(record, options_.max_proposals()));
+    if (!proposals.corners.empty() && proposals.scored != proposals_->scored()) {
+      return InvalidArgument(options_.proposals(), ": arr_", record,
+                             " and the first array differ in whether they have scores");
+    }
+    sample.fields["proposals"] = Boxes{"image", proposals.corners, {"proposal_scores"}};
+    if (proposals_->scored())
+      sample.fields["proposal_scores"] =
+          Tensor::Of(proposals.scores, {std::ssize(proposals.scores)});
+    return absl::OkStatus();
+  }
+
+  absl::Status AddDrawing(int64_t index, Sample& sample) const {
+    FF_ASSIGN_OR_RETURN(const Tensor drawing,
+                        internal::DrawAnnotations(images_, index / views_, Random(index)));
+    if (options_.debug()) sample.meta["drawing"] = drawing;
+    if (!options_.has_debug_folder()) return absl::OkStatus();
+    return WritePng(absl::StrCat(options_.debug_folder(), "/", index, ".png"), drawing);
+  }
+
+  absl::Status ScaleAndFlip(int64_t view, Random random, Sample& sample) const {
+    internal::Geometry geometry(sample, "image", std::get<Picture>(sample.fields["image"]));
+    const bool flip =
+        options_.test_mode() ? view % flips_ == 1 : random.Derive(0).Real() < options_.flip_ratio();
+    double factor = 1;
+    if (!scales_.empty()) {
+      const bool as_range = scales_.size() == 2 && options_.scale_mode() == CocoOptions::RANGE;
+      FF_ASSIGN_OR_RETURN(const Scale scale,
+                          options_.test_mode()
+                              ? scales_[view / flips_]
+                              : internal::ChooseScale(scales_, as_range, random.Derive(1)));
+      factor = scale.FactorFor(geometry.size());
+      FF_ASSIGN_OR_RETURN(const Size size, internal::Scaled(geometry.size(), factor));
+      FF_RETURN_IF_ERROR(
+          geometry.Resize(size, options_.antialias() ? Filter::kAntialiasLinear : Filter::kLinear));
+    }
+    if (flip) geometry.Flip();
+    sample.meta["scale_factor"] = factor;
+    sample.meta["flip"] = int64_t{flip};
+    return absl::OkStatus();
+  }
+
+  CocoOptions options_;
+  CocoImages images_;
+  std::optional<internal::ProposalFile> proposals_;
+  std::vector<Scale> scales_;
+  int64_t flips_ = 1;
+  int64_t views_ = 1;
+  bool numbered_ = true;  // Every image's id is a whole number.
+};
+
+FRAMEFEED_REGISTER(Dataset, "Coco", Coco, CocoOptions);
+
+}  // namespace
+}  // namespace framefeed

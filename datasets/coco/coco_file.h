@@ -1,0 +1,82 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "framefeed/core/pixel_source.h"
+#include "framefeed/datasets/listing/string_column.h"
+#include "framefeed/kernels/mask_runs.h"
+
+namespace framefeed::internal {
+
+// A COCO file in flat arrays. They are never written after parsing, so forked processes share them.
+// Ids are text, with numbers in their plain form, so that 1, 1.0 and "1" are one id.
+struct CocoFile {
+  struct Category {
+    std::string id;
+    std::string name;
+    std::vector<int32_t> skeleton;  // Pairs of keypoint numbers, from 1.
+  };
+
+  struct Image {
+    Size size;           // Zero where the file gives none.
+    int32_t record = 0;  // Its place in the file's list, which may repeat an image.
+    uint32_t annotations_end = 0;
+  };
+
+  struct Slice {
+    uint32_t begin = 0;
+    uint32_t count = 0;
+  };
+
+  struct Annotation {
+    // Whether it counts as an object or a crowd.
+    bool usable() const { return !ignored && box[2] >= 1 && box[3] >= 1; }
+
+    std::array<double, 4> box = {};  // x, y, width, height.
+    uint32_t record = 0;
+    int32_t image = 0;
+    int32_t category = 0;
+    bool crowd = false;
+    bool ignored = false;  // Marked so, or without area.
+    bool run_lengths = false;
+    Size run_size;
+    // Of `numbers`: run lengths, or polygons as a count and then as many fine-grid coordinates.
+    Slice segmentation;
+    Slice keypoints;  // Fine-grid x and y, then visibility.
+  };
+
+  std::span<const Annotation> AnnotationsOf(int64_t image) const;
+  std::span<const int32_t> Numbers(Slice slice) const {
+    return std::span(numbers).subspan(slice.begin, slice.count);
+  }
+  std::vector<std::span<const int32_t>> PolygonsOf(const Annotation& annotation) const;
+
+  // Errors name the annotation.
+  absl::Status CheckMask(const Annotation& annotation, Size image_size) const;
+  absl::StatusOr<kernels::Runs> MaskOf(const Annotation& annotation, Size image_size) const;
+
+  std::string name;
+  std::vector<Category> categories;
+  std::vector<Image> images;
+  int64_t image_records = 0;
+  StringColumn image_ids;
+  StringColumn file_names;
+  bool has_annotations = false;
+  std::vector<Annotation> annotations;  // By image, and otherwise in the file's order.
+  StringColumn annotation_ids;          // By record.
+  std::vector<int32_t> numbers;
+};
+
+// The number that an id is, if it is written plainly as one.
+std::optional<int64_t> NumberOfId(std::string_view id);
+
+// Such as "annotations[3] (id 17)".
+std::string RecordName(std::string_view list, int64_t record, std::string_view id);
+
+}  // namespace framefeed::internal

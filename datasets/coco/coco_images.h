@@ -1,0 +1,75 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "framefeed/core/picture.h"
+#include "framefeed/datasets/coco/coco_file.h"
+
+namespace framefeed::internal {
+
+struct CocoSelection {
+  enum class Keep { kWithObjects, kAnnotated, kAll };
+
+  std::string annotations;
+  std::string root;
+  std::vector<std::string> classes;  // Empty for all, in the file's order.
+  Keep keep = Keep::kWithObjects;
+  int min_size = 32;
+  bool with_masks = true;  // Then their run lengths are checked at once.
+  bool allow_truncated = false;
+};
+
+// The images of a COCO file that pass the filters, in its order, with labels from 1.
+class CocoImages {
+ public:
+  struct Objects {
+    std::vector<std::array<double, 4>> boxes;  // x, y, width, height.
+    std::vector<int64_t> labels;
+    std::vector<std::array<double, 4>> crowds;
+  };
+
+  static absl::StatusOr<CocoImages> Open(const CocoSelection& selection);
+
+  const CocoFile& file() const { return file_; }
+  // The categories of labels 1, 2 and so on.
+  std::vector<CocoFile::Category> Categories() const;
+
+  int64_t size() const { return std::ssize(kept_); }
+  // These take an index from 0 to below size().
+  const CocoFile::Image& ImageAt(int64_t index) const { return file_.images[kept_[index]]; }
+  std::string_view IdOf(int64_t index) const { return file_.image_ids[kept_[index]]; }
+  std::string_view FileNameOf(int64_t index) const { return file_.file_names[kept_[index]]; }
+  std::string PathOf(int64_t index) const { return root_ / FileNameOf(index); }
+  // All of them, also those that are no objects.
+  std::span<const CocoFile::Annotation> AnnotationsOf(int64_t index) const {
+    return file_.AnnotationsOf(kept_[index]);
+  }
+  Objects ObjectsOf(int64_t index) const;
+  // Decoded as OpenCV does, and of the size that the file gives.
+  absl::StatusOr<Picture> PictureOf(int64_t index, bool bgr) const;
+  // One for each object.
+  absl::StatusOr<Picture> MasksOf(int64_t index) const;
+
+  std::vector<uint8_t> AspectGroups() const;
+
+ private:
+  absl::Status AssignLabels(const std::vector<std::string>& classes);
+  absl::Status Filter(const CocoSelection& selection);
+  bool Counts(const CocoFile::Annotation& annotation) const {
+    return annotation.usable() && labels_[annotation.category] > 0;
+  }
+  bool IsObject(const CocoFile::Annotation& annotation) const {
+    return Counts(annotation) && !annotation.crowd;
+  }
+
+  CocoFile file_;
+  std::filesystem::path root_;
+  bool allow_truncated_ = false;
+  std::vector<int32_t> labels_;  // By category; 0 for one that is left out.
+  std::vector<int32_t> kept_;
+};
+
+}  // namespace framefeed::internal

@@ -1,0 +1,294 @@
+#include "framefeed/datasets/coco/coco_parser.h"
+
+#include <algorithm>
+#include <optional>
+#include <unordered_map>
+#include <utility>
+
+#include "absl/strings/strip.h"
+#include "framefeed/core/interrupt.h"
+#include "framefeed/core/limits.h"
+#include "framefeed/core/status.h"
+#include "framefeed/datasets/coco/json_values.h"
+#include "framefeed/datasets/json_file.h"
+
+namespace framefeed::internal {
+
+namespace {
+
+static_assert(JsonText::kSpareBytes >= simdjson::SIMDJSON_PADDING);
+
+// An id may be used before the record that has it, so each gets a number when it is first seen.
+class Ids {
+ public:
+  int32_t NumberOf(const std::string& id) {
+    const auto [found, added] = numbers_.try_emplace(id, places_.size());
+    if (added) places_.push_back(-1);
+    return found->second;
+  }
+
+  // Where the record with that id is kept, or -1.
+  int32_t& PlaceOf(int32_t number) { return places_[number]; }
+
+  std::string_view TextOf(int32_t number) const {
+    return std::ranges::find(numbers_, number, [](const auto& item) { return item.second; })->first;
+  }
+
+ private:
+  std::unordered_map<std::string, int32_t> numbers_;
+  std::vector<int32_t> places_;
+};
+
+class Parser {
+ public:
+  absl::StatusOr<CocoFile> Run(std::string_view text) && {
+    // Pages that are never touched cost nothing, where growing would copy the largest array.
+    file_.numbers.reserve(text.size() / 4);
+    simdjson::ondemand::parser parser;
+    simdjson::ondemand::document document;
+    if (const auto error =
+            parser.iterate(text.data(), text.size(), text.size() + JsonText::kSpareBytes)
+                .get(document)) {
+      return InvalidArgument("it is not valid JSON: ", simdjson::error_message(error));
+    }
+    try {
+      ReadDocument(document);
+      Link();
+    } catch (const absl::Status& status) {
+      return status;
+    } catch (const std::invalid_argument& error) {
+      return InvalidArgument(Place(), error.what());
+    } catch (const simdjson::simdjson_error& error) {
+      const char* at = text.data() + text.size();
+      std::ignore = document.current_location().get(at);
+      return InvalidArgument("line ", 1 + std::count(text.data(), at, '\n'), ": ", Place(),
+                             "it is not valid JSON, or is cut short: ", error.what());
+    }
+    return std::move(file_);
+  }
+
+ private:
+  std::string Place() const {
+    if (list_.empty()) return "";
+    if (record_ < 0) return absl::StrCat(list_, ": ");
+    return absl::StrCat(RecordName(list_, record_, id_), key_.empty() ? "" : ", ", key_, ": ");
+  }
+
+  void ReadDocument(simdjson::ondemand::document& document) {
+    if (document.type() != json::Type::object)
+      json::Refuse("it is not a COCO file, which has the keys images, annotations and categories");
+    json::Value root = document.get_value();
+    json::ForEachMember(root, [&](std::string_view key, json::Value& list) {
+      const auto read = key == "images"        ? &Parser::ReadImage
+                        : key == "annotations" ? &Parser::ReadAnnotation
+                        : key == "categories"  ? &Parser::ReadCategory
+                                               : nullptr;
+      if (read == nullptr) return;
+      list_ = key;
+      record_ = -1;
+      if (std::ranges::count(lists_read_, key) > 0) json::Refuse("it is given twice");
+      lists_read_.push_back(key);
+      json::ForEachItem(list, [&](json::Value& record) {
+        if (absl::Status status = CheckInterrupt(); !status.ok()) throw status;
+        ++record_;
+        id_.clear();
+        (this->*read)(record);
+      });
+      list_ = {};
+    });
+    if (!document.at_end()) json::Refuse("text follows the end of the JSON");
+    if (std::ranges::count(lists_read_, "images") == 0)
+      json::Refuse("it is not a COCO file: it has no images");
+    file_.has_annotations = std::ranges::count(lists_read_, "annotations") > 0;
+  }
+
+  template <typename Visit>
+  void ReadRecord(json::Value& record, Visit visit) {
+    json::ForEachMember(record, [&](std::string_view key, json::Value& value) {
+      key_ = key;
+      if (key == "id") id_ = json::Text(value);
+      visit(key, value);
+      key_ = {};
+    });
+  }
+
+  void ReadCategory(json::Value& record) {
+    CocoFile::Category category;
+    ReadRecord(record, [&](std::string_view key, json::Value& value) {
+      if (key == "name") category.name = json::Text(value);
+      if (key != "skeleton") return;
+      json::ForEachItem(value, [&](json::Value& limb) {
+        json::ForEachItem(limb,
+                          [&](json::Value& end) { category.skeleton.push_back(json::Count(end)); });
+      });
+    });
+    if (id_.empty()) json::Refuse("it has no id");
+    category.id = id_;
+    if (category.name.empty()) category.name = id_;
+    int32_t& place = category_ids_.PlaceOf(category_ids_.NumberOf(id_));
+    if (place >= 0 && file_.categories[place].name != category.name)
+      json::Refuse("'", file_.categories[place].name, "' has the same id");
+    if (place >= 0) return;
+    place = static_cast<int32_t>(file_.categories.size());
+    file_.categories.push_back(std::move(category));
+  }
+
+  void ReadImage(json::Value& record) {
+    CocoFile::Image image = {.record = static_cast<int32_t>(file_.image_records++)};
+    std::string name;
+    ReadRecord(record, [&](std::string_view key, json::Value& value) {
+      if (key == "file_name") name = json::Text(value);
+      if (key == "height") image.size.height = json::Count(value);
+      if (key == "width") image.size.width = json::Count(value);
+    });
+    if (id_.empty()) json::Refuse("it has no id");
+    if (name.empty()) json::Refuse("it has no file_name");
+    std::ranges::replace(name, '\\', '/');
+    if (image.size.height == 0 || image.size.width == 0) image.size = {};
+    int32_t& place = image_ids_.PlaceOf(image_ids_.NumberOf(id_));
+    if (place >= 0 && file_.file_names[place] != name)
+      json::Refuse("'", file_.file_names[place], "' has the same id");
+    if (place >= 0) return;
+    place = static_cast<int32_t>(file_.images.size());
+    file_.images.push_back(image);
+    file_.image_ids.Add(id_);
+    file_.file_names.Add(name);
+  }
+
+  void ReadAnnotation(json::Value& record) {
+    CocoFile::Annotation annotation = {
+        .record = static_cast<uint32_t>(record_), .image = -1, .category = -1};
+    size_t box_numbers = 0;
+    ReadRecord(record, [&](std::string_view key, json::Value& value) {
+      if (key == "segmentation") {
+        annotation.segmentation = Appended([&] { ReadSegmentation(value, annotation); });
+      } else if (key == "bbox") {
+        json::ForEachItem(value, [&](json::Value& item) {
+          annotation.box[box_numbers++ % 4] = Coordinate(item);
+        });
+      } else if (key == "image_id") {
+        annotation.image = image_ids_.NumberOf(json::Text(value));
+      } else if (key == "category_id") {
+        annotation.category = category_ids_.NumberOf(json::Text(value));
+      } else if (key == "iscrowd") {
+        annotation.crowd = json::Flag(value);
+      } else if (key == "area" || key == "ignore") {
+        annotation.ignored |= key == "area" ? json::Number(value) <= 0 : json::Flag(value);
+      } else if (key == "keypoints") {
+        annotation.keypoints = Appended([&] { ReadCoordinates(value); });
+      }
+    });
+    if (annotation.image < 0) json::Refuse("it has no image_id");
+    if (annotation.category < 0) json::Refuse("it has no category_id");
+    if (box_numbers != 4)
+      json::Refuse("its bbox has ", box_numbers, " numbers instead of x, y, width and height");
+    file_.annotations.push_back(annotation);
+    file_.annotation_ids.Add(id_);
+  }
+
+  template <typename Read>
+  CocoFile::Slice Appended(Read read) {
+    const size_t begin = file_.numbers.size();
+    read();
+    return {static_cast<uint32_t>(begin), static_cast<uint32_t>(file_.numbers.size() - begin)};
+  }
+
+  static double Coordinate(json::Value& value) {
+    const double number = json::Number(value);
+    if (std::abs(number) > limits::kPolygonExtent)
+      json::Refuse(number, " is beyond the limit of ", limits::kPolygonExtent, " pixels");
+    return number;
+  }
+
+  void ReadCoordinates(json::Value& list) {
+    json::ForEachItem(list, [&](json::Value& item) {
+      file_.numbers.push_back(kernels::ToFineGrid(Coordinate(item)));
+    });
+  }
+
+  void ReadSegmentation(json::Value& value, CocoFile::Annotation& annotation) {
+    annotation.run_lengths = false;
+    if (value.type() == json::Type::object) return ReadRunLengths(value, annotation);
+    // Some tools leave out the list around a single polygon.
+    std::optional<bool> nested;
+    size_t count_at = 0;
+    json::ForEachItem(value, [&](json::Value& item) {
+      if (nested.value_or(true)) {
+        count_at = file_.numbers.size();
+        file_.numbers.push_back(0);
+      }
+      if (!nested) nested = item.type() == json::Type::array;
+      *nested ? ReadCoordinates(item)
+              : file_.numbers.push_back(kernels::ToFineGrid(Coordinate(item)));
+      file_.numbers[count_at] = static_cast<int32_t>(file_.numbers.size() - count_at - 1);
+    });
+  }
+
+  void ReadRunLengths(json::Value& object, CocoFile::Annotation& annotation) {
+    std::vector<int32_t> sides;
+    json::ForEachMember(object, [&](std::string_view key, json::Value& value) {
+      if (key == "size")
+        json::ForEachItem(value, [&](json::Value& side) { sides.push_back(json::Count(side)); });
+      if (key != "counts") return;
+      annotation.run_lengths = true;
+      if (value.type() != json::Type::string) {
+        return json::ForEachItem(
+            value, [&](json::Value& count) { file_.numbers.push_back(json::Count(count)); });
+      }
+      const absl::Status status =
+          kernels::DecodeRleString(value.get_string().value(), file_.numbers);
+      if (!status.ok()) json::Refuse(status.message());
+    });
+    if (!annotation.run_lengths && sides.empty()) return;
+    if (!annotation.run_lengths || sides.size() != 2)
+      json::Refuse("an RLE needs counts, and size as [height, width]");
+    annotation.run_size = {sides[0], sides[1]};
+  }
+
+  // Turns the ids' numbers into places, and gathers each image's annotations.
+  void Link() {
+    for (CocoFile::Annotation& annotation : file_.annotations) {
+      const auto resolve = [&](int32_t& number, Ids& ids, std::string_view key,
+                               std::string_view list) {
+        if (ids.PlaceOf(number) < 0) {
+          json::Refuse(
+              RecordName("annotations", annotation.record, file_.annotation_ids[annotation.record]),
+              ": its ", key, " ", ids.TextOf(number), " is not among the ", list);
+        }
+        number = ids.PlaceOf(number);
+      };
+      resolve(annotation.image, image_ids_, "image_id", "images");
+      resolve(annotation.category, category_ids_, "category_id", "categories");
+      ++file_.images[annotation.image].annotations_end;
+    }
+    uint32_t start = 0;
+    for (CocoFile::Image& image : file_.images)
+      start += std::exchange(image.annotations_end, start);
+    std::vector<CocoFile::Annotation> gathered(file_.annotations.size());
+    for (const CocoFile::Annotation& annotation : file_.annotations) {
+      gathered[file_.images[annotation.image].annotations_end++] = annotation;
+    }
+    file_.annotations = std::move(gathered);
+  }
+
+  CocoFile file_;
+  Ids image_ids_;
+  Ids category_ids_;
+  std::vector<std::string_view> lists_read_;
+  // Where the parser is, for errors.
+  std::string_view list_;
+  int64_t record_ = -1;
+  std::string id_;
+  std::string_view key_;
+};
+
+}  // namespace
+
+absl::StatusOr<CocoFile> ParseCocoFile(const ByteSource& source) {
+  FF_ASSIGN_OR_RETURN(const JsonText json, WithContext(ReadJsonText(source), source.name()));
+  FF_ASSIGN_OR_RETURN(CocoFile file, WithContext(Parser().Run(json.text), source.name()));
+  file.name = source.name();
+  return file;
+}
+
+}  // namespace framefeed::internal

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "framefeed/core/picture.h"
+#include "framefeed/kernels/mask_runs.h"
+
+namespace framefeed::internal {
+
+// Deferred uint8 (n, H, W) masks of 0 and 1.
+Picture MaskPicture(std::vector<kernels::Runs> masks, Size size);
+
+}  // namespace framefeed::internal

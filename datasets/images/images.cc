@@ -1,0 +1,55 @@
+#include <utility>
+
+#include "framefeed/core/registry.h"
+#include "framefeed/datasets/dataset.h"
+#include "framefeed/datasets/images/images.pb.h"
+#include "framefeed/datasets/listing/labelled_files.h"
+#include "framefeed/decode/image_reader.h"
+
+namespace framefeed {
+namespace {
+
+class Images final : public Dataset {
+ public:
+  static Registry<Dataset>::Result Create(const ImagesOptions& options) {
+    FF_ASSIGN_OR_RETURN(auto files,
+                        internal::LabelledFiles::Load(options, {"image", IsImageName, false}));
+    return std::make_shared<Images>(options, std::move(files));
+  }
+
+  Images(const ImagesOptions& options, internal::LabelledFiles files)
+      : files_(std::move(files)),
+        loads_(options.load()),
+        decoding_{.bgr = options.rgb_order() == Color::BGR,
+                  .alpha = options.alpha() == Color::DROP ? ImageOptions::Alpha::kDrop
+                                                          : ImageOptions::Alpha::kOverWhite,
+                  .exif_orientation = options.exif_orientation(),
+                  .allow_truncated = options.allow_truncated(),
+                  .dct_scaling = options.dct_scaling()} {}
+
+  int64_t size() const override { return files_.size(); }
+  std::string NameOf(int64_t index) const override { return files_.PathOf(index); }
+  std::vector<std::string> classes() const override { return files_.table().classes; }
+
+  absl::StatusOr<Sample> Get(int64_t index, Random) const override {
+    const std::string path = NameOf(index);
+    Sample sample;
+    if (loads_) {
+      FF_ASSIGN_OR_RETURN(auto pixels, OpenImage(path, decoding_));
+      sample.fields["image"] = Picture::Images(std::move(pixels));
+    }
+    files_.Describe(index, sample);
+    sample.meta["img_path"] = path;
+    return sample;
+  }
+
+ private:
+  internal::LabelledFiles files_;
+  bool loads_;
+  ImageOptions decoding_;
+};
+
+FRAMEFEED_REGISTER(Dataset, "Images", Images, ImagesOptions);
+
+}  // namespace
+}  // namespace framefeed

@@ -1,0 +1,68 @@
+load("//tools/build:defs.bzl", "ff_library", "ff_test")
+
+package(default_visibility = ["//:from_datasets"])
+
+ff_library(
+    name = "string_column",
+    srcs = [],
+)
+
+ff_library(
+    name = "file_table",
+    srcs = [],
+    deps = [":string_column"],
+)
+
+ff_library(
+    name = "media",
+    deps = ["//third_party/abseil"],
+)
+
+ff_library(
+    name = "unicode",
+    implementation_deps = ["//third_party/utf8proc"],
+)
+
+ff_library(
+    name = "label_numbering",
+    deps = [
+        ":file_table",
+        ":unicode",
+        "//core:limits",
+        "//core:status",
+    ],
+)
+
+ff_library(
+    name = "row_reader",
+    deps = [
+        ":media",
+        "//core:status",
+    ],
+)
+
+ff_library(
+    name = "file_list",
+    deps = [
+        ":label_numbering",
+        ":row_reader",
+        "//core:interrupt",
+    ],
+)
+
+ff_library(
+    name = "labelled_files",
+    implementation_deps = [
+        "//io:byte_source",
+        "//io:list_files",
+    ],
+    deps = [
+        ":file_list",
+        "//core:sample",
+    ],
+)
+
+ff_test(
+    name = "file_list_test",
+    deps = [":file_list"],
+)

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "framefeed/datasets/listing/string_column.h"
+
+namespace framefeed::internal {
+
+// A dataset's files, by column.
+struct FileTable {
+  struct Extra {
+    std::string name;
+    StringColumn values;
+  };
+
+  std::span<const int32_t> LabelsOf(int64_t row) const {
+    const size_t begin = row == 0 ? 0 : label_ends[row - 1];
+    return std::span(labels).subspan(begin, label_ends[row] - begin);
+  }
+
+  StringColumn paths;
+  std::vector<int32_t> labels;
+  std::vector<size_t> label_ends;
+  std::vector<std::string> classes;  // Empty if the labels are numbers.
+  int64_t num_classes = 0;
+  bool multi_label = false;
+  std::vector<double> starts;  // In seconds; empty without that column.
+  std::vector<double> ends;    // Infinite where a row gives none.
+  std::vector<Extra> extras;
+};
+
+}  // namespace framefeed::internal

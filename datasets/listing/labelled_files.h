@@ -1,0 +1,46 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "framefeed/core/sample.h"
+#include "framefeed/datasets/listing/file_list.h"
+
+namespace framefeed::internal {
+
+// A dataset's files with their labels, from class folders or from a list.
+class LabelledFiles {
+ public:
+  // From the options root, list, columns, classes and multi_label. With `folders_of`, a root is
+  // searched for the folders that hold files of such names, instead of for files.
+  template <typename Options>
+  static absl::StatusOr<LabelledFiles> Load(const Options& options, const Media& media,
+                                            bool (*folders_of)(std::string_view) = nullptr) {
+    return Load(options.has_root() ? std::optional(options.root()) : std::nullopt,
+                options.has_list() ? std::optional(options.list()) : std::nullopt,
+                {{options.columns().begin(), options.columns().end()},
+                 {options.classes().begin(), options.classes().end()},
+                 options.multi_label(),
+                 media},
+                folders_of);
+  }
+
+  const FileTable& table() const { return table_; }
+  int64_t size() const { return table_.paths.size(); }
+  std::string PathOf(int64_t row) const { return folder_ / table_.paths[row]; }
+
+  // Adds a row's labels to the sample, and its other columns to the meta.
+  void Describe(int64_t row, Sample& sample) const;
+
+ private:
+  static absl::StatusOr<LabelledFiles> Load(const std::optional<std::string>& root,
+                                            const std::optional<std::string>& list,
+                                            const ListOptions& options,
+                                            bool (*folders_of)(std::string_view));
+
+  std::filesystem::path folder_;
+  FileTable table_;
+};
+
+}  // namespace framefeed::internal

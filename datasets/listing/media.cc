@@ -1,0 +1,18 @@
+#include "framefeed/datasets/listing/media.h"
+
+#include <algorithm>
+
+#include "absl/strings/match.h"
+
+namespace framefeed::internal {
+
+bool IsVideoName(std::string_view name) {
+  constexpr std::string_view kExtensions[] = {
+      ".mp4",  ".avi", ".mkv", ".webm", ".mov", ".m4v",  ".ts",  ".mts",  ".m2ts", ".mpg",
+      ".mpeg", ".vob", ".flv", ".f4v",  ".wmv", ".asf",  ".ogv", ".3gp",  ".3g2",  ".mxf",
+      ".nut",  ".gif", ".y4m", ".ivf",  ".dv",  ".h264", ".264", ".h265", ".265",  ".hevc"};
+  return std::ranges::any_of(
+      kExtensions, [&](std::string_view end) { return absl::EndsWithIgnoreCase(name, end); });
+}
+
+}  // namespace framefeed::internal

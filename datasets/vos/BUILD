@@ -1,0 +1,52 @@
+load("//tools/build:defs.bzl", "ff_component", "ff_library", "ff_test")
+
+package(default_visibility = ["//:from_datasets"])
+
+ff_library(
+    name = "vos_video",
+    implementation_deps = [
+        "//decode:frame_folder_reader",
+        "//decode:image_reader",
+        "//io:list_files",
+    ],
+    deps = ["//core:picture"],
+)
+
+ff_library(
+    name = "youtube_meta",
+    implementation_deps = [
+        "//datasets:json_file",
+        "//third_party/simdjson",
+    ],
+    deps = ["//io:byte_source"],
+)
+
+ff_library(
+    name = "vos_layouts",
+    implementation_deps = [
+        ":youtube_meta",
+        "//io:list_files",
+    ],
+    deps = [":vos_video"],
+)
+
+ff_component(
+    name = "vos",
+    implementation_deps = [
+        ":vos_layouts",
+        "//datasets:clip_frames",
+        "//decode:label_png",
+        "//transforms:geometry",
+        "//transforms:short_side",
+    ],
+    deps = ["//datasets:dataset"],
+)
+
+ff_test(
+    name = "vos_test",
+    deps = [
+        ":vos",
+        "//decode:label_png",
+        "//sampling:strided",
+    ],
+)

@@ -1,0 +1,165 @@
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+#include "framefeed/core/registry.h"
+#include "framefeed/datasets/clip_frames.h"
+#include "framefeed/datasets/dataset.h"
+#include "framefeed/datasets/vos/vos.pb.h"
+#include "framefeed/datasets/vos/vos_layouts.h"
+#include "framefeed/decode/label_png.h"
+#include "framefeed/sampling/frame_sampler.h"
+#include "framefeed/transforms/geometry.h"
+#include "framefeed/transforms/picture_edits.h"
+#include "framefeed/transforms/short_side.h"
+
+namespace framefeed {
+namespace {
+
+using internal::VosVideo;
+
+internal::VosVideos ListVideos(const VosOptions& options) {
+  if (options.layout() == VosOptions::FOLDERS) return internal::ListPlainVos(options.root());
+  if (options.layout() == VosOptions::YOUTUBE_VOS)
+    return internal::ListYouTubeVos(options.root(), options.split());
+  return internal::ListDavis(
+      options.root(), options.has_image_set() ? std::optional(options.image_set()) : std::nullopt,
+      options.size(),
+      options.has_resolution() ? std::optional(options.resolution()) : std::nullopt);
+}
+
+Tensor Reshaped(const Tensor& tensor, Shape shape) {
+  return {tensor.dtype(), std::move(shape), {std::make_shared<Tensor>(tensor), tensor.data()}};
+}
+
+std::vector<int64_t> FramesWithMasks(const VosVideo& video) {
+  std::vector<int64_t> frames;
+  for (int64_t frame = 0; frame < video.size(); ++frame) {
+    if (video.MaskPathOf(frame)) frames.push_back(frame);
+  }
+  return frames;
+}
+
+// A clip's masks need one size, so one that is a pixel off its frame is stretched to fit.
+absl::Status ReadFittedMask(const std::string& path, Size size, const Tensor& into) {
+  FF_ASSIGN_OR_RETURN(const Tensor labels, ReadLabelPng(path));
+  FF_ASSIGN_OR_RETURN(Picture mask, PictureOf(labels, Layout::kTHW, /*is_clip=*/false));
+  if (std::abs(mask.size().height - size.height) > 1 ||
+      std::abs(mask.size().width - size.width) > 1) {
+    return DataLoss(path, ": it is ", mask.size().width, "x", mask.size().height,
+                    ", but its frame is ", size.width, "x", size.height);
+  }
+  FF_RETURN_IF_ERROR(ResizePicture(mask, size, Filter::kNearest));
+  return mask.RenderInto(into.data());
+}
+
+class Vos final : public Dataset {
+ public:
+  static Registry<Dataset>::Result Create(const VosOptions& options) {
+    auto vos = std::make_shared<Vos>(options);
+    if (options.has_sampler()) {
+      FF_ASSIGN_OR_RETURN(vos->sampler_, Registry<FrameSampler>::Create(options.sampler()));
+    }
+    FF_ASSIGN_OR_RETURN(std::vector<internal::VosFolders> listed, ListVideos(options));
+    if (options.layout() == VosOptions::FOLDERS &&
+        std::ranges::count(listed, "480p", &internal::VosFolders::name) > 0) {
+      return InvalidArgument(options.root(), ": it has DAVIS's folders; set layout to davis");
+    }
+    for (internal::VosFolders& folders : listed) {
+      folders.all_masks = folders.all_masks || options.use_all_mask() || options.has_sampler();
+      FF_ASSIGN_OR_RETURN(VosVideo video, VosVideo::Open(std::move(folders)));
+      vos->starts_.push_back(vos->starts_.back() + (options.has_sampler() ? 1 : video.size()));
+      vos->videos_.push_back(std::move(video));
+    }
+    return vos;
+  }
+
+  explicit Vos(const VosOptions& options) : options_(options) {}
+
+  int64_t size() const override { return starts_.back(); }
+
+  std::string NameOf(int64_t index) const override {
+    const int64_t video = VideoOf(index);
+    const std::filesystem::path path = videos_[video].PathOf(index - starts_[video]);
+    return sampler_ ? path.parent_path() : path;
+  }
+
+  absl::StatusOr<Sample> Get(int64_t index, Random random) const override {
+    const int64_t number = VideoOf(index);
+    const VosVideo& video = videos_[number];
+    FF_ASSIGN_OR_RETURN(Sample sample, sampler_ ? GetClip(video, random)
+                                                : GetFrame(video, index - starts_[number]));
+    sample.fields["video_index"] = number;
+    sample.meta["video_name"] = video.name();
+    sample.meta["first_mask_path"] = video.first_mask_path();
+    if (!options_.has_size()) return sample;
+    const std::string key = sampler_ ? "video" : "image";
+    internal::Geometry geometry(sample, key, std::get<Picture>(sample.fields[key]));
+    FF_ASSIGN_OR_RETURN(const Size size, internal::WithShortSide(geometry.size(), options_.size()));
+    FF_RETURN_IF_ERROR(
+        geometry.Resize(size, options_.antialias() ? Filter::kAntialiasLinear : Filter::kLinear));
+    return sample;
+  }
+
+ private:
+  int64_t VideoOf(int64_t index) const {
+    return std::ranges::upper_bound(starts_, index) - starts_.begin() - 1;
+  }
+
+  static absl::StatusOr<Sample> GetFrame(const VosVideo& video, int64_t frame) {
+    FF_ASSIGN_OR_RETURN(const Picture image, video.PictureOf(frame));
+    FF_ASSIGN_OR_RETURN(const Size original, video.OriginalSizeOf(frame, image.size()));
+    const std::optional<std::string> path = video.MaskPathOf(frame);
+    FF_ASSIGN_OR_RETURN(
+        const Tensor labels,
+        path ? ReadLabelPng(*path)
+             : Tensor::Allocate(DType::kUint8, {0, image.size().height, image.size().width}));
+    Shape shape = labels.shape();
+    if (path) shape.insert(shape.begin(), 1);
+    FF_ASSIGN_OR_RETURN(Picture masks, PictureOf(Reshaped(labels, std::move(shape)), Layout::kTHW,
+                                                 /*is_clip=*/true));
+    return Sample{
+        .fields = {{"image", image},
+                   {"masks", Masks{"image", std::move(masks)}},
+                   {"frame_index", frame},
+                   {"original_size",
+                    Tensor::Of(std::vector<int64_t>{original.height, original.width}, {2})},
+                   {"save", int64_t{video.Saves(frame)}}},
+        .meta = {{"img_path", video.PathOf(frame)}}};
+  }
+
+  absl::StatusOr<Sample> GetClip(const VosVideo& video, Random random) const {
+    const std::vector<int64_t> annotated = FramesWithMasks(video);
+    if (annotated.empty()) return InvalidArgument("no frame has a mask of the same name");
+    FF_ASSIGN_OR_RETURN(std::vector<int64_t> frames,
+                        SampleClips(*sampler_, {std::ssize(annotated), options_.fps()}, random));
+    for (int64_t& frame : frames) frame = annotated[frame];
+    const int clips = sampler_->num_clips();
+    FF_ASSIGN_OR_RETURN(const Picture clip, video.ClipOf(frames, clips));
+    const Size size = clip.size();
+    FF_ASSIGN_OR_RETURN(
+        const Tensor labels,
+        Tensor::Allocate(DType::kUint8, {std::ssize(frames), size.height, size.width}));
+    for (int64_t i = 0; i < std::ssize(frames); ++i)
+      FF_RETURN_IF_ERROR(ReadFittedMask(*video.MaskPathOf(frames[i]), size, labels.Row(i)));
+    const int64_t length = clip.frames_per_view();
+    FF_ASSIGN_OR_RETURN(Picture masks,
+                        PictureOf(Reshaped(labels, {clips, length, size.height, size.width}),
+                                  Layout::kTHW, /*is_clip=*/true));
+    return Sample{
+        .fields = {{"video", clip},
+                   {"masks", Masks{"video", std::move(masks), Filter::kNearest, /*stacked=*/true}},
+                   {"frame_indices",
+                    Tensor::Of(frames, clips == 1 ? Shape{length} : Shape{clips, length})}}};
+  }
+
+  VosOptions options_;
+  std::shared_ptr<const FrameSampler> sampler_;
+  std::vector<VosVideo> videos_;
+  std::vector<int64_t> starts_ = {0};  // Each video's first sample, and then the number of all.
+};
+
+FRAMEFEED_REGISTER(Dataset, "Vos", Vos, VosOptions);
+
+}  // namespace
+}  // namespace framefeed

@@ -1,0 +1,101 @@
+#include "framefeed/datasets/vos/vos_layouts.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "framefeed/core/limits.h"
+#include "framefeed/core/status.h"
+#include "framefeed/datasets/vos/youtube_meta.h"
+#include "framefeed/io/list_files.h"
+
+namespace framefeed::internal {
+
+namespace {
+
+namespace fs = std::filesystem;
+
+absl::StatusOr<std::vector<std::string>> ReadImageSet(const std::string& path) {
+  FF_ASSIGN_OR_RETURN(const std::string text, ReadFile(path, limits::kListBytes));
+  if (text.find('\0') != text.npos)
+    return InvalidArgument(path, ": it is not UTF-8 text; if it is UTF-16, save it as UTF-8");
+  std::vector<std::string> names;
+  for (const std::string_view line :
+       absl::StrSplit(absl::StripPrefix(text, "\xEF\xBB\xBF"), absl::ByAnyChar("\r\n"),
+                      absl::SkipWhitespace())) {
+    names.emplace_back(absl::StripAsciiWhitespace(line));
+  }
+  if (names.empty()) return InvalidArgument(path, ": it lists no video");
+  return names;
+}
+
+// Without names, every sub-folder of `images`.
+VosVideos VideosIn(const fs::path& images, const fs::path& masks,
+                   std::vector<std::string> names = {}) {
+  if (names.empty()) {
+    FF_ASSIGN_OR_RETURN(names, ListFolder(images, EntryKind::kFolder));
+  }
+  if (names.empty()) return InvalidArgument(images.string(), ": it has no sub-folder of frames");
+  std::ranges::sort(names);
+  std::vector<VosFolders> videos;
+  for (const std::string& name : names) videos.push_back({name, images / name, masks / name});
+  return videos;
+}
+
+}  // namespace
+
+VosVideos ListPlainVos(const fs::path& root) {
+  FF_ASSIGN_OR_RETURN(std::vector<VosFolders> videos,
+                      VideosIn(root / "JPEGImages", root / "Annotations"));
+  for (VosFolders& video : videos) {
+    FF_ASSIGN_OR_RETURN(const std::vector<std::string> masks, ListMasks(video.masks));
+    video.to_save.emplace();
+    for (const std::string& mask : masks) video.to_save->insert(StemOf(mask));
+  }
+  return videos;
+}
+
+VosVideos ListDavis(const fs::path& root, const std::optional<std::string>& image_set, int size,
+                    std::optional<std::string> resolution) {
+  const fs::path images = root / "JPEGImages";
+  std::error_code error;
+  if (!resolution && size == 480) resolution = "480p";
+  for (const char* full : {"Full-Resolution", "1080p"}) {
+    if (!resolution && fs::is_directory(images / full, error)) resolution = full;
+  }
+  if (!resolution) {
+    return absl::NotFoundError(absl::StrCat(
+        images.string(),
+        ": it has neither Full-Resolution nor 1080p; for the 480p frames, set size to 480"));
+  }
+  std::vector<std::string> names;
+  if (image_set) {
+    FF_ASSIGN_OR_RETURN(names, ReadImageSet(root / "ImageSets" / *image_set));
+  }
+  FF_ASSIGN_OR_RETURN(
+      std::vector<VosFolders> videos,
+      VideosIn(images / *resolution, root / "Annotations" / *resolution, std::move(names)));
+  // DAVIS scores predictions at 480p.
+  for (VosFolders& video : videos) video.sizes = images / "480p" / video.name;
+  return videos;
+}
+
+VosVideos ListYouTubeVos(const fs::path& root, const std::string& split) {
+  FF_ASSIGN_OR_RETURN(std::vector<VosFolders> videos,
+                      VideosIn(root / "all_frames" / (split + "_all_frames") / "JPEGImages",
+                               root / split / "Annotations"));
+  FF_ASSIGN_OR_RETURN(const auto source, OpenFile(root / split / "meta.json"));
+  FF_ASSIGN_OR_RETURN(const auto stems, ParseYouTubeMeta(*source));
+  for (VosFolders& video : videos) {
+    const auto found = stems.find(video.name);
+    if (found == stems.end())
+      return InvalidArgument(source->name(), ": it does not list the video '", video.name, "'");
+    video.to_save = found->second;
+    video.all_masks = true;
+  }
+  return videos;
+}
+
+}  // namespace framefeed::internal

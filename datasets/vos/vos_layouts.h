@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "framefeed/datasets/vos/vos_video.h"
+// The videos of each benchmark's folder layout, sorted by name.
+
+namespace framefeed::internal {
+
+using VosVideos = absl::StatusOr<std::vector<VosFolders>>;
+
+// JPEGImages/VIDEO and Annotations/VIDEO. The frames that have masks are the ones to save.
+VosVideos ListPlainVos(const std::filesystem::path& root);
+
+// The videos that ImageSets/`image_set` names, or else all. Without a resolution, 480p for a size
+// of 480, and otherwise the full one.
+VosVideos ListDavis(const std::filesystem::path& root, const std::optional<std::string>& image_set,
+                    int size, std::optional<std::string> resolution = {});
+
+VosVideos ListYouTubeVos(const std::filesystem::path& root, const std::string& split);
+
+}  // namespace framefeed::internal

@@ -1,0 +1,63 @@
+#include <algorithm>
+
+#include "framefeed/core/registry.h"
+#include "framefeed/datasets/dataset.h"
+#include "framefeed/decode/label_png.h"
+#include "framefeed/tests/support/checks.h"
+
+namespace framefeed::test {
+namespace {
+
+void Write(const std::string& name, uint8_t level, int width = 30) {
+  const Tensor pixels = Must(Tensor::Allocate(DType::kUint8, {20, width}));
+  std::ranges::fill(pixels.values<uint8_t>(), level);
+  Must(WritePng(ScratchPath(name), pixels));
+}
+
+absl::StatusOr<std::shared_ptr<const Dataset>> Open(std::string_view root,
+                                                    std::string_view options) {
+  return Registry<Dataset>::Parse(
+      absl::StrCat("{name: Vos, root: ", ScratchPath(root), ", ", options, "}"));
+}
+
+Tensor MasksOf(const Dataset& vos, int64_t index) {
+  return Must(std::get<Masks>(Must(vos.Get(index, Random(0))).fields.at("masks")).pixels.Render());
+}
+
+TEST(VosTest, FramesAndClips) {
+  for (const char* frame : {"a/2.jpg", "a/10.jpg", "a/11.jpg", "b/0.jpg"})
+    Write(absl::StrCat("v/JPEGImages/", frame), 0);
+  Write("v/Annotations/a/10.png", 1);
+  Write("v/Annotations/a/11.png", 2, 29);
+  Write("v/Annotations/b/0.png", 3, 10);
+  const auto first_only = Must(Open("v", "size: 10"));
+  ASSERT_EQ(first_only->size(), 4);
+  for (int i = 0; i < 4; ++i)
+    EXPECT_THAT(MasksOf(*first_only, i).shape(), ElementsAre(i % 2, 10, 15));
+  EXPECT_THAT(MasksOf(*Must(Open("v", "use_all_mask: true")), 2).shape(), ElementsAre(1, 20, 29));
+
+  const auto clips = Must(Open("v", "sampler: {name: Strided, num_frames: 2, stride: 1}"));
+  const Tensor masks = MasksOf(*clips, 0);
+  EXPECT_THAT(masks.shape(), ElementsAre(2, 20, 30));
+  EXPECT_EQ(std::ranges::count(masks.Row(1).values<uint8_t>(), 2), 20 * 30);
+  EXPECT_TRUE(
+      Fails(clips->Get(1, Random(0)), kDataLoss, "b/0.png: it is 10x20, but its frame is 30x20"));
+}
+
+TEST(VosTest, MistakesInTheMetaFile) {
+  Write("y/all_frames/valid_all_frames/JPEGImages/a/0.jpg", 0);
+  Write("y/valid/Annotations/a/0.png", 0);
+  const std::pair<const char*, const char*> cases[] = {
+      {"{\"videos\": ", "it is not valid JSON"},
+      {R"({"videos": {}})", "it does not list the video 'a'"},
+      {R"({"videos": {"a": {"objects": {"1": {}}}}})",
+       "videos.a.objects.1 has no list of `frames`"}};
+  for (const auto& [text, message] : cases) {
+    WriteScratch("y/valid/meta.json", text);
+    EXPECT_TRUE(
+        Fails(Open("y", "layout: youtube_vos"), kInvalid, absl::StrCat("meta.json: ", message)));
+  }
+}
+
+}  // namespace
+}  // namespace framefeed::test

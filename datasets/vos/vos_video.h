@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "framefeed/core/picture.h"
+
+namespace framefeed::internal {
+
+// Where one video's frames and masks are.
+struct VosFolders {
+  std::string name;
+  std::string images;
+  std::string masks;
+  std::string sizes;  // Frames of the size to predict at. Empty means `images`.
+  // The stems of the frames whose predictions count. Without them, all do.
+  std::optional<std::set<std::string>> to_save;
+  bool all_masks = false;  // Otherwise only the first mask is given.
+};
+
+// A video for object segmentation: frames in natural order, some with a PNG mask of the same stem.
+// It holds names only, and no pixels. Frame numbers must be from 0 to below size().
+class VosVideo {
+ public:
+  static absl::StatusOr<VosVideo> Open(VosFolders folders);
+
+  const std::string& name() const { return folders_.name; }
+  int64_t size() const { return std::ssize(frames_); }
+  const std::string& FileNameOf(int64_t frame) const { return frames_[frame]; }
+  std::string PathOf(int64_t frame) const;
+  bool Saves(int64_t frame) const;
+  std::optional<std::string> MaskPathOf(int64_t frame) const;
+  // It need not belong to frame 0, or to any frame.
+  std::string first_mask_path() const;
+
+  // As stored: without regard to EXIF or alpha.
+  absl::StatusOr<Picture> PictureOf(int64_t frame) const;
+  absl::StatusOr<Picture> ClipOf(const std::vector<int64_t>& frames, int clips) const;
+  // The size that its prediction must have.
+  absl::StatusOr<Size> OriginalSizeOf(int64_t frame, Size stored) const;
+
+ private:
+  VosFolders folders_;
+  std::vector<std::string> frames_;
+  std::vector<std::string> masks_;
+  std::vector<int32_t> mask_of_frame_;  // -1 for none.
+};
+
+// The names of a folder's PNG files, in natural order.
+absl::StatusOr<std::vector<std::string>> ListMasks(const std::string& folder);
+std::string StemOf(const std::string& file_name);
+
+}  // namespace framefeed::internal

@@ -1,0 +1,78 @@
+load("//tools/build:defs.bzl", "PUBLIC", "ff_library")
+
+package(default_visibility = ["//:from_decode"])
+
+ff_library(
+    name = "tiff_directory",
+    deps = ["//io:field_reader"],
+)
+
+ff_library(
+    name = "alpha",
+    srcs = [],
+    deps = ["//decode:image_decoder"],
+)
+
+ff_library(
+    name = "png_rows",
+    implementation_deps = [
+        ":tiff_directory",
+        "//third_party/libpng",
+    ],
+    deps = ["//decode:image_decoder"],
+)
+
+ff_library(
+    name = "other_headers",
+    deps = [
+        ":tiff_directory",
+        "//decode:image_decoder",
+    ],
+)
+
+ff_library(
+    name = "jpeg_decoder",
+    hdrs = [],
+    implementation_deps = [
+        ":tiff_directory",
+        "//decode:image_decoder",
+        "//third_party/libjpeg",
+    ],
+    visibility = PUBLIC,
+    alwayslink = True,
+)
+
+ff_library(
+    name = "png_decoder",
+    hdrs = [],
+    implementation_deps = [
+        ":alpha",
+        ":png_rows",
+    ],
+    visibility = PUBLIC,
+    alwayslink = True,
+)
+
+ff_library(
+    name = "opencv_decoder",
+    hdrs = [],
+    implementation_deps = [
+        ":alpha",
+        ":other_headers",
+        "//third_party/opencv",
+    ],
+    visibility = PUBLIC,
+    alwayslink = True,
+)
+
+ff_library(
+    name = "all_image_decoders",
+    srcs = [],
+    hdrs = [],
+    visibility = PUBLIC,
+    deps = [
+        ":jpeg_decoder",
+        ":opencv_decoder",
+        ":png_decoder",
+    ],
+)

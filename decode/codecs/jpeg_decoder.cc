@@ -1,0 +1,178 @@
+#include <algorithm>
+#include <csetjmp>
+#include <cstdio>
+#include <vector>
+
+#include "framefeed/core/limits.h"
+#include "framefeed/core/status.h"
+#include "framefeed/decode/codecs/tiff_directory.h"
+#include "framefeed/decode/image_decoder.h"
+#include "jpeglib.h"
+// Its message numbers depend on what jpeglib.h defines.
+#include "jerror.h"
+
+namespace framefeed {
+namespace {
+
+// libjpeg reports an error by a long jump, so all that needs destroying lives here, outside the
+// functions that it leaves.
+class Decompression {
+ public:
+  Decompression(std::span<const char> file, const ImageRequest& request)
+      : file_(file), request_(request) {
+    jpeg_.err = jpeg_std_error(&errors_);
+    jpeg_.client_data = this;
+    errors_.error_exit = OnError;
+    errors_.emit_message = OnMessage;
+    progress_.progress_monitor = OnProgress;
+  }
+  ~Decompression() { jpeg_destroy_decompress(&jpeg_); }
+
+  absl::Status Run(uint8_t* rgb) {
+    if (setjmp(exit_) == 0) Decode(rgb);
+    return status_;
+  }
+
+ private:
+  static Decompression& Of(j_common_ptr jpeg) {
+    return *static_cast<Decompression*>(jpeg->client_data);
+  }
+
+  [[noreturn]] static void OnError(j_common_ptr jpeg) {
+    char message[JMSG_LENGTH_MAX];
+    jpeg->err->format_message(jpeg, message);
+    Of(jpeg).status_ = DataLoss("the JPEG cannot be decoded: ", message);
+    std::longjmp(Of(jpeg).exit_, 1);
+  }
+
+  // Some warnings mean that pixels are made up; the rest concern only the file's form.
+  static void OnMessage(j_common_ptr jpeg, int level) {
+    Decompression& self = Of(jpeg);
+    if (level >= 0 || self.request_.options.allow_truncated) return;
+    const int code = jpeg->err->msg_code;
+    self.ended_ = self.ended_ || code == JWRN_JPEG_EOF;
+    // A single scan may lack just its end marker, but of several, whole ones may be missing.
+    const bool scans_missing =
+        code == JWRN_JPEG_EOF &&
+        (self.jpeg_.progressive_mode || self.jpeg_.comps_in_scan < self.jpeg_.num_components);
+    if (!scans_missing && code != JWRN_HIT_MARKER && code != JWRN_HUFF_BAD_CODE &&
+        code != JWRN_MUST_RESYNC && code != JWRN_ARITH_BAD_CODE)
+      return;
+    self.status_ = DataLoss(self.ended_ ? "the JPEG is cut short" : "the JPEG's data is damaged",
+                            "; allow_truncated reads what there is");
+    std::longjmp(self.exit_, 1);
+  }
+
+  // Each scan may cost a pass over the whole image, however few bytes it has.
+  static void OnProgress(j_common_ptr jpeg) {
+    Decompression& self = Of(jpeg);
+    if (self.jpeg_.input_scan_number <= limits::kJpegScans) return;
+    self.status_ =
+        LimitExceeded("the JPEG has more than the limit of ", limits::kJpegScans, " scans");
+    std::longjmp(self.exit_, 1);
+  }
+
+  void Decode(uint8_t* rgb) {
+    jpeg_create_decompress(&jpeg_);
+    jpeg_.progress = &progress_;
+    jpeg_mem_src(&jpeg_, reinterpret_cast<const unsigned char*>(file_.data()), file_.size());
+    jpeg_read_header(&jpeg_, TRUE);
+    const bool inks = jpeg_.num_components == 4;
+    jpeg_.out_color_space = inks ? JCS_CMYK : JCS_RGB;
+    jpeg_.scale_denom = request_.reduction;
+    jpeg_calc_output_dimensions(&jpeg_);
+    const Size size = request_.size;
+    if (size != Size{static_cast<int>(jpeg_.output_height), static_cast<int>(jpeg_.output_width)}) {
+      status_ = DataLoss("the JPEG's size changed after it was opened");
+      return;
+    }
+    jpeg_start_decompress(&jpeg_);
+
+    // A file that may be cut short is decoded whole, so that the outcome is the same for any crop.
+    const bool complete = std::string_view(file_.data(), file_.size()).ends_with("\xFF\xD9");
+    const Rect region = complete ? request_.region : Rect{0, 0, size.height, size.width};
+    // Chroma is interpolated from two pixels further out, and differently in very narrow crops.
+    const int margin = region.width < 16 ? 16 : 2;
+    JDIMENSION left = std::max(region.left - margin, 0);
+    JDIMENSION width = std::min(region.left + region.width + margin, size.width) - left;
+    jpeg_crop_scanline(&jpeg_, &left, &width);
+    if (region.top > 0) jpeg_skip_scanlines(&jpeg_, region.top);
+    if (inks) inks_.resize(size_t{4} * width);
+    const auto row = [&](int64_t y) { return rgb + 3 * (y * size.width + left); };
+    for (int y = region.top; y < region.top + region.height;) {
+      JSAMPROW rows[4];
+      const int count = inks ? 1 : std::min(4, region.top + region.height - y);
+      for (int i = 0; i < count; ++i) rows[i] = inks ? inks_.data() : row(y + i);
+      const int done = static_cast<int>(jpeg_read_scanlines(&jpeg_, rows, count));
+      if (inks) ConvertInks(row(y));
+      y += done;
+    }
+  }
+
+  // JPEG files store each ink inverted, as Adobe's do.
+  void ConvertInks(uint8_t* rgb) const {
+    for (size_t i = 0; i < inks_.size(); i += 4) {
+      const int light = inks_[i + 3];
+      for (int c = 0; c < 3; ++c) {
+        const int taken = (255 - inks_[i + c]) * light;
+        *rgb++ = static_cast<uint8_t>(
+            light - (request_.options.opencv_cmyk ? taken / 256 : (taken + 127) / 255));
+      }
+    }
+  }
+
+  std::span<const char> file_;
+  const ImageRequest& request_;
+  jpeg_decompress_struct jpeg_ = {};
+  jpeg_error_mgr errors_ = {};
+  jpeg_progress_mgr progress_ = {};
+  std::jmp_buf exit_;
+  bool ended_ = false;
+  absl::Status status_;
+  std::vector<uint8_t> inks_;
+};
+
+class JpegDecoder final : public ImageDecoder {
+ public:
+  bool Recognizes(std::string_view start) const override {
+    return start.starts_with("\xFF\xD8\xFF");
+  }
+
+  absl::StatusOr<ImageHeader> ReadHeader(const ByteSource& source) const override {
+    constexpr int kStartOfScan = 0xDA;
+    constexpr int kExif = 0xE1;
+    internal::FieldReader file(source);
+    ImageHeader header;
+    bool has_exif = false;
+    for (int64_t at = 2; file.ok();) {
+      const int marker = file.Byte(at) == 0xFF ? file.Byte(at + 1) : 0;
+      if (marker == kStartOfScan) return header;
+      // Fill bytes, stray bytes and markers without a length.
+      if (marker < 0xC0 || marker == 0xFF || (marker >= 0xD0 && marker <= 0xD9)) {
+        ++at;
+        continue;
+      }
+      if (marker < 0xD0 && marker != 0xC4 && marker != 0xC8 && marker != 0xCC) {
+        header.height = file.Big(at + 5, 2);
+        header.width = file.Big(at + 7, 2);
+        const bool lossless = marker % 4 == 3;
+        header.max_reduction = lossless ? 1 : 8;
+      } else if (marker == kExif && !has_exif && file.Matches(at + 4, "Exif")) {
+        has_exif = true;
+        header.orientation = internal::ExifOrientation(source, at + 10);
+      }
+      at += 2 + file.Big(at + 2, 2);
+    }
+    return file.status();
+  }
+
+  absl::Status Decode(std::span<char> file, const ImageRequest& request,
+                      uint8_t* rgb) const override {
+    return Decompression(file, request).Run(rgb);
+  }
+};
+
+[[maybe_unused]] const bool kAdded = AddImageDecoder(new JpegDecoder);
+
+}  // namespace
+}  // namespace framefeed

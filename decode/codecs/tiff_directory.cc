@@ -1,0 +1,34 @@
+#include "framefeed/decode/codecs/tiff_directory.h"
+
+namespace framefeed::internal {
+
+std::optional<TiffField> FindTiffField(FieldReader& file, int64_t base, int tag) {
+  const bool big_endian = file.Matches(base, "MM");
+  if (!big_endian && !file.Matches(base, "II")) return std::nullopt;
+  const auto number = [&](int64_t offset, int bytes) {
+    return file.Number(offset, bytes, big_endian);
+  };
+  const int word = number(base + 2, 2) == 43 ? 8 : 4;
+  const int count_bytes = word == 8 ? 8 : 2;
+  const int64_t directory = base + number(base + word, word);
+  int64_t entry = directory + count_bytes;
+  for (int64_t left = number(directory, count_bytes); left > 0 && file.ok();
+       --left, entry += 4 + 2 * word) {
+    if (number(entry, 2) != tag) continue;
+    const int64_t type = number(entry + 2, 2);
+    const int bytes = type == 3 ? 2 : type == 4 ? 4 : type == 16 ? 8 : 1;
+    const int64_t value = entry + 4 + word;
+    return TiffField{number(value, bytes), big_endian ? value + bytes - 1 : value};
+  }
+  return std::nullopt;
+}
+
+int ExifOrientation(const ByteSource& source, int64_t offset) {
+  FieldReader file(source);
+  if (file.Matches(offset, {"Exif\0\0", 6})) offset += 6;
+  const int64_t value =
+      FindTiffField(file, offset, TiffField::kOrientation).value_or(TiffField()).value;
+  return value >= 1 && value <= 8 ? static_cast<int>(value) : 1;
+}
+
+}  // namespace framefeed::internal

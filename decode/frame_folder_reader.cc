@@ -1,0 +1,143 @@
+#include "framefeed/decode/frame_folder_reader.h"
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <numeric>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_replace.h"
+#include "framefeed/core/interrupt.h"
+#include "framefeed/core/lru_cache.h"
+#include "framefeed/core/per_process.h"
+#include "framefeed/core/status.h"
+#include "framefeed/decode/image_reader.h"
+#include "framefeed/io/list_files.h"
+#include "framefeed/kernels/renderer.h"
+
+namespace framefeed {
+
+namespace {
+
+// Exact for whole rates, for decimals such as 12.5, and for those such as 30000/1001.
+Rational RateOf(double fps) {
+  constexpr int64_t kSteps = int64_t{1001} * 1000 * 900;
+  const int64_t numerator = std::llround(fps * kSteps);
+  const int64_t common = std::gcd(numerator, kSteps);
+  return {numerator / common, kSteps / common};
+}
+
+std::string Unified(std::string_view name) {
+  return absl::StrReplaceAll(absl::AsciiStrToLower(name), {{"jpeg", "jpg"}});
+}
+
+}  // namespace
+
+class FrameFolderReader::Pixels final : public PixelSource {
+ public:
+  Pixels(std::vector<std::string> paths, Size size, const FrameFolderOptions& options)
+      : paths_(std::move(paths)), size_(size), options_(options) {}
+
+  const std::vector<std::string>& paths() const { return paths_; }
+  Size frame_size() const override { return size_; }
+
+  absl::Status Render(std::span<const FrameTarget> all) const override {
+    std::vector<FrameTarget> targets(all.begin(), all.end());
+    std::ranges::sort(targets, {}, &FrameTarget::frame);
+    for (auto next = targets.begin(); next != targets.end();) {
+      FF_RETURN_IF_ERROR(CheckInterrupt());
+      const std::span same =
+          std::ranges::equal_range(next, targets.end(), next->frame, {}, &FrameTarget::frame);
+      FF_RETURN_IF_ERROR(RenderFrame(next->frame, same));
+      next += std::ssize(same);
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  absl::Status RenderFrame(int64_t frame, std::span<FrameTarget> targets) const {
+    std::shared_ptr<const Tensor> pixels = cache_.Lock()->Find(frame);
+    if (!pixels) {
+      FF_ASSIGN_OR_RETURN(const auto image, OpenImage(paths_[frame], options_.image));
+      if (const Size size = image->frame_size(); size != size_) {
+        return DataLoss(paths_[frame], ": it is ", size.width, "x", size.height, ", but ",
+                        paths_[0], " is ", size_.width, "x", size_.height);
+      }
+      if (options_.cache_bytes < int64_t{3} * size_.height * size_.width) {
+        for (FrameTarget& target : targets) target.frame = 0;
+        return image->Render(targets);
+      }
+      FF_ASSIGN_OR_RETURN(const Tensor decoded, Picture::Images(image).Render());
+      pixels = std::make_shared<Tensor>(decoded);
+      cache_.Lock()->Insert(frame, pixels, decoded.bytes(), options_.cache_bytes);
+    }
+    for (const FrameTarget& target : targets) {
+      kernels::Renderer({.size = size_, .packed = true}, *target.recipe)
+          .Run({{{pixels->data(), int64_t{3} * size_.width}}}, target.buffer);
+    }
+    return absl::OkStatus();
+  }
+
+  std::vector<std::string> paths_;
+  Size size_;
+  FrameFolderOptions options_;
+  PerProcess<LruCache<int64_t, const Tensor>> cache_;
+};
+
+absl::StatusOr<std::shared_ptr<FrameFolderReader>> FrameFolderReader::Open(
+    const std::string& folder, const FrameFolderOptions& options) {
+  const std::string suffix = Unified(options.suffix);
+  FF_ASSIGN_OR_RETURN(std::vector<std::string> paths,
+                      ListFolder(folder, EntryKind::kFile, [&](std::string_view name) {
+                        return suffix.empty() ? IsImageName(name) : Unified(name).ends_with(suffix);
+                      }));
+  for (std::string& path : paths) path = std::filesystem::path(folder) / path;
+  return OfFiles(folder, std::move(paths), options);
+}
+
+absl::StatusOr<std::shared_ptr<FrameFolderReader>> FrameFolderReader::OfFiles(
+    std::string name, std::vector<std::string> paths, const FrameFolderOptions& options) {
+  if (!(options.fps >= 1e-6 && options.fps <= 1e6))
+    return InvalidArgument(name, ": fps must be from 1e-6 to 1e6");
+  Size size;
+  if (!paths.empty()) {
+    FF_ASSIGN_OR_RETURN(const auto first, OpenImage(paths[0], options.image));
+    size = first->frame_size();
+  }
+  std::shared_ptr<FrameFolderReader> reader(new FrameFolderReader);
+  reader->name_ = std::move(name);
+  reader->frame_rate_ = RateOf(options.fps);
+  reader->pixels_ = std::make_shared<Pixels>(std::move(paths), size, options);
+  return reader;
+}
+
+absl::StatusOr<Picture> DeferFrameFiles(const std::vector<std::string>& paths, int clips,
+                                        const ImageOptions& options) {
+  // A frame that repeats is decoded once.
+  std::vector<std::string> distinct;
+  std::vector<int64_t> positions;
+  for (const std::string& path : paths) {
+    if (distinct.empty() || distinct.back() != path) distinct.push_back(path);
+    positions.push_back(std::ssize(distinct) - 1);
+  }
+  FF_ASSIGN_OR_RETURN(const auto reader,
+                      FrameFolderReader::OfFiles(paths[0], std::move(distinct),
+                                                 {.cache_bytes = 0, .image = options}));
+  return reader->Defer(positions, clips);
+}
+
+Size FrameFolderReader::frame_size() const { return pixels_->frame_size(); }
+
+const std::vector<std::string>& FrameFolderReader::paths() const { return pixels_->paths(); }
+
+absl::StatusOr<TimeSpan> FrameFolderReader::Timestamp(int64_t index) const {
+  FF_ASSIGN_OR_RETURN(const int64_t frame, Resolve(index));
+  return TimeSpan{static_cast<double>(frame) / fps(), static_cast<double>(frame + 1) / fps()};
+}
+
+Picture FrameFolderReader::ClipOf(std::vector<int64_t> frames, int clips) const {
+  return Picture::Clip(pixels_, std::move(frames), clips);
+}
+
+}  // namespace framefeed

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "framefeed/core/picture.h"
+#include "framefeed/core/rational.h"
+#include "framefeed/core/tensor.h"
+
+namespace framefeed {
+
+// When a frame is on screen, in seconds from the first frame.
+struct TimeSpan {
+  double start = 0;
+  double end = 0;
+};
+
+// Numbered RGB frames of one size: a video, or a folder of images. Wherever an index is taken, a
+// negative one counts from the end. Errors name the file. Implementations are thread-safe.
+class FrameSource {
+ public:
+  virtual ~FrameSource() = default;
+
+  virtual const std::string& name() const = 0;
+  virtual int64_t size() const = 0;
+  // Of the output.
+  virtual Size frame_size() const = 0;
+  virtual Rational frame_rate() const = 0;
+  double fps() const { return frame_rate().value(); }
+  // When the last frame ends.
+  virtual double duration() const = 0;
+
+  // (H, W, 3) and (n, H, W, 3). Indices may come in any order and repeat.
+  absl::StatusOr<Tensor> Get(int64_t index);
+  virtual absl::StatusOr<Tensor> GetBatch(std::span<const int64_t> indices);
+  // One (n, H, W, 3) per clip, all from one decoding pass.
+  absl::StatusOr<std::vector<Tensor>> GetClips(std::span<const std::vector<int64_t>> clips);
+  // The same frames undecoded, for transforms to work on. `indices` holds `clips` clips of equal
+  // length.
+  absl::StatusOr<Picture> Defer(std::span<const int64_t> indices, int clips = 1) const;
+
+  virtual absl::StatusOr<TimeSpan> Timestamp(int64_t index) const = 0;
+  // The frame on screen at a time in [0, duration()).
+  absl::StatusOr<int64_t> IndexAt(double seconds) const;
+  // The frames on screen at start, start + 1 / fps and so on before `end` or the video's end.
+  absl::StatusOr<std::vector<int64_t>> IndicesAtRate(double fps, double start = 0,
+                                                     std::optional<double> end = {}) const;
+
+ protected:
+  absl::StatusOr<int64_t> Resolve(int64_t index, bool from_end = true) const;
+  // Requires frames in [0, size()).
+  virtual Picture ClipOf(std::vector<int64_t> frames, int clips) const = 0;
+};
+
+}  // namespace framefeed

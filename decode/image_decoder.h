@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "framefeed/core/pixel_source.h"
+#include "framefeed/io/byte_source.h"
+
+namespace framefeed {
+
+struct ImageOptions {
+  enum class Alpha { kOverWhite, kDrop };
+
+  // Blue first instead of red.
+  bool bgr = false;
+  Alpha alpha = Alpha::kOverWhite;
+  // Turns the picture as its EXIF tag says. A TIFF's own orientation always applies.
+  bool exif_orientation = true;
+  // Gives what there is of a JPEG or PNG that is cut short, or of a JPEG with damaged data, instead
+  // of an error. The missing part is grey in a JPEG and black in a PNG.
+  bool allow_truncated = false;
+  // Converts CMYK with OpenCV's rounding instead of Pillow's.
+  bool opencv_cmyk = false;
+  // Lossy: decodes a JPEG at 1/2, 1/4 or 1/8 of its size where it is to be shrunk that much.
+  bool dct_scaling = false;
+};
+
+struct ImageHeader {
+  // Of what Decode gives, as the file claims them.
+  int64_t height = 0;
+  int64_t width = 0;
+  // EXIF's number, from 1 to 8, for what remains to be done to that.
+  int orientation = 1;
+  // The largest power of two by which Decode can divide both sides, rounding up.
+  int max_reduction = 1;
+};
+
+struct ImageRequest {
+  ImageOptions options;
+  int reduction = 1;
+  Size size;    // After the reduction.
+  Rect region;  // Pixels outside it need not be written.
+};
+
+// One image format. Linking its target adds it to those that OpenImage chooses from.
+// Implementations have no state.
+class ImageDecoder {
+ public:
+  static constexpr int kSignatureBytes = 64;
+
+  virtual ~ImageDecoder() = default;
+
+  // From a file's first kSignatureBytes, or all of a shorter one.
+  virtual bool Recognizes(std::string_view start) const = 0;
+  virtual absl::StatusOr<ImageHeader> ReadHeader(const ByteSource& source) const = 0;
+  // Writes packed RGB rows of `request.size`, and fails if the image has another size. It may
+  // change `file`.
+  virtual absl::Status Decode(std::span<char> file, const ImageRequest& request,
+                              uint8_t* rgb) const = 0;
+};
+
+// Call it only while the program starts. The decoder must never be destroyed.
+bool AddImageDecoder(const ImageDecoder* decoder);
+// Null if no linked decoder recognises the file.
+const ImageDecoder* FindImageDecoder(std::string_view start);
+
+}  // namespace framefeed

@@ -1,0 +1,163 @@
+#include "framefeed/decode/image_reader.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "absl/strings/match.h"
+#include "framefeed/core/interrupt.h"
+#include "framefeed/core/status.h"
+#include "framefeed/decode/internal/image_bytes.h"
+#include "framefeed/kernels/renderer.h"
+
+namespace framefeed {
+
+namespace {
+
+// By EXIF's number, from 1.
+constexpr kernels::Orientation kOrientations[] = {
+    {false, false, false}, {false, true, false}, {false, true, true}, {false, false, true},
+    {true, false, false},  {true, true, false},  {true, true, true},  {true, false, true}};
+
+Rect Union(const Rect& a, const Rect& b) {
+  if (a.height == 0 || b.height == 0) return a.height == 0 ? b : a;
+  const int top = std::min(a.top, b.top);
+  const int left = std::min(a.left, b.left);
+  return {top, left, std::max(a.top + a.height, b.top + b.height) - top,
+          std::max(a.left + a.width, b.left + b.width) - left};
+}
+
+// The same recipe for a picture that has been shrunk from one size to another.
+PixelRecipe Reduced(PixelRecipe recipe, Size from, Size to) {
+  const auto shrink = [](int& start, int& length, int before, int after) {
+    const auto edge = [&](int at) {
+      return static_cast<int>(std::lround(static_cast<double>(at) * after / before));
+    };
+    const int end = edge(start + length);
+    start = std::min(edge(start), after - 1);
+    length = std::max(end - start, 1);
+  };
+  shrink(recipe.source.top, recipe.source.height, from.height, to.height);
+  shrink(recipe.source.left, recipe.source.width, from.width, to.width);
+  return recipe;
+}
+
+class ImagePixels final : public PixelSource {
+ public:
+  // Without a source, `name` is a path to open.
+  ImagePixels(std::string name, std::shared_ptr<const ByteSource> source,
+              const ImageDecoder& decoder, const ImageHeader& header, const ImageOptions& options)
+      : name_(std::move(name)),
+        source_(std::move(source)),
+        decoder_(decoder),
+        options_(options),
+        max_reduction_(options.dct_scaling ? header.max_reduction : 1),
+        format_{
+            .size = {static_cast<int>(header.height), static_cast<int>(header.width)},
+            .packed = true,
+            .color = options.bgr ? kernels::ColorMatrix::SwapRedAndBlue() : kernels::ColorMatrix(),
+            .orientation = kOrientations[options.exif_orientation ? header.orientation - 1 : 0]} {}
+
+  Size frame_size() const override { return format_.orientation.Apply(format_.size); }
+
+  absl::Status Render(std::span<const FrameTarget> targets) const override {
+    FF_RETURN_IF_ERROR(CheckInterrupt());
+    return targets.empty() ? absl::OkStatus() : WithContext(Decode(targets), name_);
+  }
+
+ private:
+  int ReductionFor(std::span<const FrameTarget> targets) const {
+    int reduction = max_reduction_;
+    for (const FrameTarget& target : targets) {
+      const PixelRecipe& recipe = *target.recipe;
+      while (reduction > 1 && (recipe.source.height < reduction * recipe.resized.height ||
+                               recipe.source.width < reduction * recipe.resized.width)) {
+        reduction /= 2;
+      }
+    }
+    return reduction;
+  }
+
+  absl::Status Decode(std::span<const FrameTarget> targets) const {
+    ImageRequest request = {.options = options_, .reduction = ReductionFor(targets)};
+    kernels::ImageFormat format = format_;
+    format.size = request.size = {(format_.size.height - 1) / request.reduction + 1,
+                                  (format_.size.width - 1) / request.reduction + 1};
+    std::vector<PixelRecipe> recipes;
+    for (const FrameTarget& target : targets) {
+      recipes.push_back(
+          Reduced(*target.recipe, frame_size(), format.orientation.Apply(format.size)));
+      if (target.recipe->window.height > 0)
+        request.region = Union(request.region, kernels::PixelsRead(format, recipes.back()));
+    }
+    if (request.region.height == 0) request.region = {0, 0, 1, 1};
+
+    FF_ASSIGN_OR_RETURN(const auto source, source_ ? source_ : OpenFile(name_));
+    FF_ASSIGN_OR_RETURN(const Tensor file, internal::ReadImageBytes(*source));
+    if (targets.size() == 1 && targets[0].buffer.channel_stride == 1 && !options_.bgr &&
+        format.orientation == kernels::Orientation{} &&
+        recipes[0] == PixelRecipe::Identity(format.size, DType::kUint8)) {
+      return decoder_.Decode(internal::CharsOf(file), request,
+                             reinterpret_cast<uint8_t*>(targets[0].buffer.data));
+    }
+    const int64_t stride = int64_t{3} * format.size.width;
+    FF_ASSIGN_OR_RETURN(const Tensor rgb, internal::ScratchBytes(stride * format.size.height));
+    FF_RETURN_IF_ERROR(
+        decoder_.Decode(internal::CharsOf(file), request, rgb.values<uint8_t>().data()));
+    for (size_t i = 0; i < targets.size(); ++i) {
+      kernels::Renderer(format, recipes[i]).Run({{{rgb.data(), stride}}}, targets[i].buffer);
+    }
+    return absl::OkStatus();
+  }
+
+  std::string name_;
+  std::shared_ptr<const ByteSource> source_;
+  const ImageDecoder& decoder_;
+  ImageOptions options_;
+  int max_reduction_;
+  kernels::ImageFormat format_;
+};
+
+absl::StatusOr<std::shared_ptr<const PixelSource>> Open(const ByteSource& source,
+                                                        std::shared_ptr<const ByteSource> kept,
+                                                        const ImageOptions& options) {
+  char start[ImageDecoder::kSignatureBytes];
+  FF_ASSIGN_OR_RETURN(const size_t count,
+                      source.ReadAt(0, std::as_writable_bytes(std::span(start))));
+  if (count == 0) return DataLoss("the file is empty");
+  const ImageDecoder* const decoder = FindImageDecoder({start, count});
+  if (decoder == nullptr)
+    return DataLoss(
+        "it is not a JPEG, PNG, WebP, TIFF, BMP, GIF or AVIF image, or its decoder is not linked");
+  FF_ASSIGN_OR_RETURN(const ImageHeader header, decoder->ReadHeader(source));
+  if (header.height < 1 || header.width < 1) return DataLoss("its header gives no size");
+  FF_RETURN_IF_ERROR(CheckFrameSize(header.height, header.width));
+  return std::make_shared<ImagePixels>(source.name(), std::move(kept), *decoder, header, options);
+}
+
+}  // namespace
+
+absl::StatusOr<std::shared_ptr<const PixelSource>> OpenImage(const std::string& path,
+                                                             const ImageOptions& options) {
+  FF_ASSIGN_OR_RETURN(const auto file, OpenFile(path));
+  return WithContext(Open(*file, nullptr, options), path);
+}
+
+absl::StatusOr<std::shared_ptr<const PixelSource>> OpenImage(
+    std::shared_ptr<const ByteSource> source, const ImageOptions& options) {
+  return WithContext(Open(*source, source, options), source->name());
+}
+
+absl::StatusOr<Tensor> ReadImage(const std::string& path, const ImageOptions& options) {
+  FF_ASSIGN_OR_RETURN(auto pixels, OpenImage(path, options));
+  return Picture::Images(std::move(pixels)).Render();
+}
+
+bool IsImageName(std::string_view name) {
+  constexpr std::string_view kExtensions[] = {".jpg", ".jpeg", ".png", ".webp", ".jpe", ".jfif",
+                                              ".tif", ".tiff", ".bmp", ".gif",  ".avif"};
+  return std::ranges::any_of(
+      kExtensions, [&](std::string_view end) { return absl::EndsWithIgnoreCase(name, end); });
+}
+
+}  // namespace framefeed

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "framefeed/core/picture.h"
+#include "framefeed/decode/image_decoder.h"
+#include "framefeed/io/byte_source.h"
+// Images of any format whose decoder is linked, told by content and not by name. Errors name the
+// file.
+
+namespace framefeed {
+
+// Reads only the header. The result has one RGB frame, and decodes as little of it as each render
+// needs; Picture::Images makes a picture of it. One made from a path keeps no file open.
+absl::StatusOr<std::shared_ptr<const PixelSource>> OpenImage(const std::string& path,
+                                                             const ImageOptions& options = {});
+absl::StatusOr<std::shared_ptr<const PixelSource>> OpenImage(
+    std::shared_ptr<const ByteSource> source, const ImageOptions& options = {});
+
+// uint8 (H, W, 3).
+absl::StatusOr<Tensor> ReadImage(const std::string& path, const ImageOptions& options = {});
+
+// By its extension, in any letter case.
+bool IsImageName(std::string_view name);
+
+}  // namespace framefeed

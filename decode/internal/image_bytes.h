@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+
+#include "absl/status/statusor.h"
+#include "framefeed/core/tensor.h"
+#include "framefeed/io/byte_source.h"
+
+namespace framefeed::internal {
+
+// Uninitialised bytes for the length of one decode. Those of usual sizes are recycled.
+absl::StatusOr<Tensor> ScratchBytes(int64_t count);
+
+// A whole image file, within the limit on its size.
+absl::StatusOr<Tensor> ReadImageBytes(const ByteSource& source);
+
+inline std::span<char> CharsOf(const Tensor& bytes) { return bytes.values<char>(); }
+
+}  // namespace framefeed::internal

@@ -1,0 +1,75 @@
+"""What videos and folders of frames have in common."""
+
+import operator
+from collections.abc import Iterable, Iterator
+from typing import Any, SupportsIndex
+
+import numpy as np
+from numpy.typing import NDArray
+
+from framefeed import _native
+from framefeed._arguments import index_list
+
+
+class FrameSource:
+    """Numbered RGB frames of one size. Negative indices count from the end."""
+
+    _frames: _native.Frames
+
+    def __len__(self) -> int:
+        return self._frames.size()
+
+    @property
+    def height(self) -> int:
+        """The height of the output."""
+        return self._frames.frame_size()[0]
+
+    @property
+    def width(self) -> int:
+        """The width of the output."""
+        return self._frames.frame_size()[1]
+
+    @property
+    def fps(self) -> float:
+        """The average frame rate."""
+        return self._frames.fps()
+
+    @property
+    def duration(self) -> float:
+        """When the last frame ends, in seconds from the first."""
+        return self._frames.duration()
+
+    def __getitem__(self, index: SupportsIndex | slice) -> NDArray[Any]:
+        """One frame, or a batch for a slice."""
+        if isinstance(index, slice):
+            return self.get_batch(range(len(self))[index])
+        frame: NDArray[Any] = self.get_batch([operator.index(index)])[0]
+        return frame
+
+    def __iter__(self) -> Iterator[NDArray[Any]]:
+        """Every frame from the first, wherever the cursor is."""
+        return (self[index] for index in range(len(self)))
+
+    def get_batch(self, indices: Iterable[SupportsIndex]) -> NDArray[Any]:
+        """Frames as (n, H, W, 3). Indices may come in any order and repeat."""
+        return self._frames.get_batch(index_list(indices))
+
+    def get_clips(self, clips: Iterable[Iterable[SupportsIndex]]) -> list[NDArray[Any]]:
+        """A batch for each list of indices, all from one decoding pass."""
+        return self._frames.get_clips([index_list(clip) for clip in clips])
+
+    def timestamps(self, indices: Iterable[SupportsIndex] | None = None) -> NDArray[np.float64]:
+        """When frames start and end, as (n, 2) seconds from the first frame. By default, all."""
+        return self._frames.timestamps(index_list(range(len(self)) if indices is None else indices))
+
+    def index_at(self, seconds: float) -> int:
+        """The frame that is on screen at a time."""
+        return self._frames.index_at(seconds)
+
+    def get_at(self, seconds: Iterable[float]) -> NDArray[Any]:
+        """The frames that are on screen at these times."""
+        return self.get_batch([self.index_at(time) for time in seconds])
+
+    def indices_at_fps(self, fps: float, start: float = 0, end: float | None = None) -> list[int]:
+        """The frames on screen every 1 / `fps` seconds, from `start` until `end` or the last."""
+        return self._frames.indices_at_rate(fps, start, end)

@@ -1,0 +1,48 @@
+"""Single images."""
+
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from framefeed import _native
+from framefeed._errors import ConfigError
+from framefeed._sources import Source, SourceLike
+
+
+def read_image(
+    source: SourceLike,
+    *,
+    rgb_order: Literal["RGB", "BGR"] = "RGB",
+    alpha: Literal["over_white", "drop"] = "over_white",
+    exif_orientation: bool = True,
+    allow_truncated: bool = False,
+) -> NDArray[np.uint8]:
+    """A JPEG, PNG, WebP, TIFF, BMP, GIF or AVIF image as uint8 (H, W, 3), as a viewer shows it.
+
+    Args:
+        source: A path, bytes, or a seekable binary file. The format is told by content.
+        rgb_order: The order of the channels.
+        alpha: What becomes of transparency.
+        exif_orientation: Turns the picture as its EXIF tag says.
+        allow_truncated: Gives what there is of a JPEG or PNG that is cut short, instead of a
+            DecodeError.
+    """
+    if rgb_order.upper() not in ("RGB", "BGR"):
+        raise ConfigError(f"rgb_order is 'RGB' or 'BGR', not {rgb_order!r}")
+    if alpha not in ("over_white", "drop"):
+        raise ConfigError(f"alpha is 'over_white' or 'drop', not {alpha!r}")
+    options = (
+        rgb_order.upper() == "BGR",
+        alpha == "drop",
+        bool(exif_orientation),
+        bool(allow_truncated),
+    )
+    return _native.open_image(Source(source).native, *options).render()
+
+
+def image_size(source: SourceLike, *, exif_orientation: bool = True) -> tuple[int, int]:
+    """The height and width that `read_image` would give, from the header alone."""
+    return _native.open_image(
+        Source(source).native, False, False, bool(exif_orientation), False
+    ).size()

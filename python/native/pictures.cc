@@ -1,0 +1,103 @@
+#include "framefeed/decode/image_reader.h"
+#include "framefeed/decode/label_png.h"
+#include "framefeed/python/native/bindings.h"
+#include "framefeed/python/native/sources.h"
+#include "framefeed/python/native/values.h"
+#include "framefeed/sampling/scale_choice.h"
+#include "framefeed/transforms/picture_edits.h"
+#include "framefeed/transforms/short_side.h"
+#include "nanobind/stl/array.h"
+#include "nanobind/stl/pair.h"
+#include "nanobind/stl/vector.h"
+
+namespace framefeed::python {
+
+namespace {
+
+using Pair = std::pair<int, int>;
+
+Pair PairOf(Size size) { return {size.height, size.width}; }
+
+Tensor Copied(nb::handle array) {
+  std::optional<Tensor> tensor = CopyArray(array);
+  if (!tensor) Check(InvalidArgument("expected a uint8 or float32 array"));
+  return *std::move(tensor);
+}
+
+// Python's handle on deferred pixels, so that the compatible classes fold their steps too.
+void BindPicture(nb::module_& module) {
+  nb::enum_<Layout>(module, "Layout")
+      .value("THWC", Layout::kTHWC)
+      .value("CTHW", Layout::kCTHW)
+      .value("THW", Layout::kTHW);
+  nb::enum_<Filter>(module, "Filter")
+      .value("LINEAR", Filter::kLinear)
+      .value("ANTIALIAS_LINEAR", Filter::kAntialiasLinear)
+      .value("NEAREST", Filter::kNearest)
+      .value("NEAREST_OPENCV", Filter::kNearestOpenCv);
+  nb::class_<Picture>(module, "Picture")
+      .def("__init__",
+           [](Picture* self, nb::handle array, Layout layout, bool is_clip) {
+             new (self) Picture(Check(PictureOf(Copied(array), layout, is_clip)));
+           })
+      .def("size", [](const Picture& picture) { return PairOf(picture.size()); })
+      .def("set_layout", &Picture::SetLayout)
+      .def("flip", &Picture::Flip)
+      .def("affine", &Picture::Affine)
+      .def("resize",
+           [](Picture& picture, Pair size, Filter filter) {
+             Unlocked([&] { return ResizePicture(picture, {size.first, size.second}, filter); });
+           })
+      .def("pad",
+           [](Picture& picture, Pair size) {
+             if (size.first < picture.size().height || size.second < picture.size().width)
+               Check(InvalidArgument("the padded shape is smaller than the picture"));
+             Unlocked([&] { return PadPicture(picture, {size.first, size.second}, 0, 0, {}); });
+           })
+      .def("render", [](const Picture& picture) {
+        return ToArray(Unlocked([&] { return picture.Render(PoolFor(picture)); }));
+      });
+}
+
+}  // namespace
+
+void BindPictures(nb::module_& module) {
+  BindPicture(module);
+  module.def("open_image", [](const Source& source, bool bgr, bool drop_alpha,
+                              bool exif_orientation, bool allow_truncated) {
+    const ImageOptions options = {
+        bgr, drop_alpha ? ImageOptions::Alpha::kDrop : ImageOptions::Alpha::kOverWhite,
+        exif_orientation, allow_truncated};
+    return Picture::Images(Unlocked([&] { return OpenImage(source.bytes, options); }));
+  });
+  module.def("read_labels", [](nb::handle path) {
+    return ToArray(Unlocked([name = FromText(path)] { return ReadLabelPng(name); }));
+  });
+  module.def("read_palette", [](nb::handle path) {
+    return Unlocked([name = FromText(path)] { return ReadLabelPngHeader(name); }).palette;
+  });
+  module.def("write_png",
+             [](nb::handle path, nb::handle array, const std::vector<uint8_t>& palette) {
+               Unlocked([&, name = FromText(path), pixels = Copied(array)] {
+                 return WritePng(name, pixels, palette);
+               });
+             });
+  module.def("with_short_side", [](Pair size, int side) {
+    Check(CheckFrameSize(size.first, size.second));
+    return PairOf(Check(internal::WithShortSide({size.first, size.second}, side)));
+  });
+  module.def("scale_factor", [](Pair size, Pair edges) {
+    return internal::Scale::Of(edges.first, edges.second).FactorFor({size.first, size.second});
+  });
+  module.def("scaled", [](Pair size, double factor) {
+    return PairOf(Check(internal::Scaled({size.first, size.second}, factor)));
+  });
+  module.def("choose_scale", [](const std::vector<Pair>& pairs, bool as_range, uint64_t seed) {
+    std::vector<internal::Scale> scales;
+    for (const auto& [a, b] : pairs) scales.push_back(internal::Scale::Of(a, b));
+    const internal::Scale scale = Check(internal::ChooseScale(scales, as_range, Random(seed)));
+    return Pair(scale.long_edge, scale.short_edge);
+  });
+}
+
+}  // namespace framefeed::python

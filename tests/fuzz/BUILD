@@ -1,0 +1,35 @@
+"""libFuzzer targets. Their libraries are built with everything else; `run` links and runs them."""
+
+load("//tools/build:defs.bzl", "ff_binary", "ff_library")
+
+FUZZERS = {
+    "annotations": [
+        "//datasets/coco:coco_parser",
+        "//datasets/coco:proposals",
+        "//datasets/vos:youtube_meta",
+    ],
+    "image_header": [
+        "//decode:image_reader",
+        "//decode/codecs:jpeg_decoder",
+        "//decode/codecs:other_headers",
+        "//decode/codecs:png_decoder",
+    ],
+    "list": ["//datasets/listing:file_list"],
+    "rle": ["//kernels:run_painter"],
+}
+
+[ff_library(
+    name = name,
+    srcs = [name + "_fuzzer.cc"],
+    hdrs = [],
+    deps = deps,
+    alwayslink = True,
+) for name, deps in FUZZERS.items()]
+
+[ff_binary(
+    name = name + "_fuzzer",
+    srcs = [],
+    linkopts = ["-fsanitize=fuzzer"],
+    tags = ["manual"],
+    deps = [name],
+) for name in FUZZERS]

@@ -1,0 +1,16 @@
+#include "framefeed/decode/codecs/other_headers.h"
+#include "framefeed/decode/image_reader.h"
+
+// Every format's header, and the pixels of small JPEG and PNG files.
+extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t length) {
+  const auto source = framefeed::MemorySource("input", {data, length}, nullptr);
+  std::ignore = framefeed::internal::ReadOtherHeader(*source);
+  const auto image = framefeed::OpenImage(source, {.allow_truncated = length % 2 == 0});
+  if (!image.ok() || (*image)->frame_size().height * (*image)->frame_size().width > 1 << 14)
+    return 0;
+  framefeed::Picture picture = framefeed::Picture::Images(*image);
+  const auto [height, width] = picture.size();
+  picture.Crop({height / 2, width / 3, height - height / 2, width - width / 2});
+  std::ignore = picture.Render();
+  return 0;
+}

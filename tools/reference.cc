@@ -1,0 +1,7 @@
+#include <iostream>
+
+#include "framefeed/core/config_template.h"
+#include "framefeed/loader/loader_config.pb.h"
+
+// Prints docs/reference.md.
+int main() { std::cout << framefeed::ReferencePage(framefeed::LoaderConfig()).value(); }

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "absl/status/status.h"
+#include "framefeed/core/picture.h"
+
+namespace framefeed::internal {
+
+enum class Border {
+  kEdge,       // aaa|abcd
+  kReflect,    // dcb|abcd
+  kSymmetric,  // cba|abcd
+};
+
+// Puts the picture at (top, left) of a larger canvas, and fills the rest from its own pixels.
+absl::Status ExtendPicture(Picture& picture, Size canvas, int top, int left, Border border);
+
+}  // namespace framefeed::internal

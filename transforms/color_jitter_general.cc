@@ -1,0 +1,91 @@
+#include <algorithm>
+#include <vector>
+
+#include "framefeed/core/interrupt.h"
+#include "framefeed/core/registry.h"
+#include "framefeed/kernels/color_steps.h"
+#include "framefeed/transforms/color_jitter_general.pb.h"
+#include "framefeed/transforms/picture_edits.h"
+#include "framefeed/transforms/picture_transform.h"
+
+namespace framefeed {
+namespace {
+
+using Kind = kernels::ColorStep::Kind;
+
+struct StepRange {
+  Kind kind;
+  double low = 0;
+  double high = 0;
+};
+
+class ColorJitterGeneral final : public internal::PictureTransform {
+ public:
+  static Registry<Transform>::Result Create(const ColorJitterGeneralOptions& options) {
+    if (options.hue_size() == 1 && options.hue(0) < 0)
+      return InvalidArgument("a single hue must not be negative");
+    return std::make_shared<ColorJitterGeneral>(options);
+  }
+
+  explicit ColorJitterGeneral(const ColorJitterGeneralOptions& options)
+      : PictureTransform(options), options_(options) {
+    const auto add = [&](Kind kind, const auto& values, double neutral, double least) {
+      const StepRange range =
+          values.size() == 2
+              ? StepRange{kind, values[0], values[1]}
+              : StepRange{kind, std::max(neutral - values[0], least), neutral + values[0]};
+      if (range.low != neutral || range.high != neutral) ranges_.push_back(range);
+    };
+    add(Kind::kBrightness, options.brightness(), 1, 0);
+    add(Kind::kContrast, options.contrast(), 1, 0);
+    add(Kind::kSaturation, options.saturation(), 1, 0);
+    add(Kind::kHue, options.hue(), 0, -1);
+  }
+
+ private:
+  // The steps that a picture takes, in order. Their amounts are drawn later.
+  std::vector<StepRange> Plan(Random random) const {
+    std::vector<StepRange> steps = ranges_;
+    if (options_.shuffle()) random.Shuffle(std::span(steps));
+    if (random.Real() < options_.grayscale()) {
+      const auto channel = static_cast<double>(random.Integer(0, 2));
+      steps.insert(options_.gray_first() ? steps.begin() : steps.end(),
+                   {options_.is_split() ? Kind::kOneChannel : Kind::kGrey, channel, channel});
+    }
+    return steps;
+  }
+
+  absl::Status Edit(Sample&, const std::string& key, Picture& picture,
+                    Random random) const override {
+    if (picture.channels() != 3) return InvalidArgument("'", key, "' is not an RGB picture");
+    const std::vector<StepRange> steps = Plan(random.Derive(0));
+    if (steps.empty()) return absl::OkStatus();
+    const Layout layout = picture.layout();
+    picture.SetLayout(Layout::kTCHW);
+    FF_ASSIGN_OR_RETURN(const Tensor pixels, Materialize(picture));
+    picture.SetLayout(layout);
+    const int64_t length = int64_t{3} * picture.size().height * picture.size().width;
+    for (int64_t frame = 0; frame * length < pixels.size(); ++frame) {
+      FF_RETURN_IF_ERROR(CheckInterrupt());
+      Random draws = random.Derive(1 + (options_.consistent() ? 0 : frame));
+      for (const StepRange& range : steps) {
+        const kernels::ColorStep step = {range.kind,
+                                         static_cast<float>(draws.Real(range.low, range.high))};
+        if (pixels.dtype() == DType::kUint8) {
+          kernels::ApplyColorStep(step, pixels.values<uint8_t>().subspan(frame * length, length));
+        } else {
+          kernels::ApplyColorStep(step, pixels.values<float>().subspan(frame * length, length));
+        }
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  ColorJitterGeneralOptions options_;
+  std::vector<StepRange> ranges_;
+};
+
+FRAMEFEED_REGISTER(Transform, "ColorJitterGeneral", ColorJitterGeneral, ColorJitterGeneralOptions);
+
+}  // namespace
+}  // namespace framefeed

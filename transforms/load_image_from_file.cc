@@ -1,0 +1,45 @@
+#include "absl/strings/str_replace.h"
+#include "framefeed/core/registry.h"
+#include "framefeed/decode/image_reader.h"
+#include "framefeed/transforms/image_flavour.h"
+#include "framefeed/transforms/load_image_from_file.pb.h"
+#include "framefeed/transforms/meta_values.h"
+#include "framefeed/transforms/transform.h"
+
+namespace framefeed {
+namespace {
+
+class LoadImageFromFile final : public Transform {
+ public:
+  explicit LoadImageFromFile(const LoadImageFromFileOptions& options)
+      : keys_(options.file_keys().begin(), options.file_keys().end()),
+        decoding_(internal::ImageFlavour(options)) {
+    if (keys_.empty()) keys_ = {"img_path"};
+  }
+
+  absl::Status Apply(Sample& sample, Random) const override {
+    for (const std::string& key : keys_) {
+      FF_ASSIGN_OR_RETURN(const std::string path, internal::MetaPath(sample, key));
+      FF_ASSIGN_OR_RETURN(auto pixels, OpenImage(path, decoding_));
+      sample.fields[absl::StrReplaceAll(key, {{"_path", ""}})] = Picture::Images(std::move(pixels));
+    }
+    sample.meta["rgb_order"] = decoding_.bgr ? "BGR" : "RGB";
+    return absl::OkStatus();
+  }
+
+ private:
+  std::vector<std::string> keys_;
+  ImageOptions decoding_;
+};
+
+FRAMEFEED_REGISTER(Transform, "LoadImageFromFile", LoadImageFromFile, LoadImageFromFileOptions,
+                   "{file_keys: img_path}");
+FRAMEFEED_REGISTER(Transform, "LoadImageFromFileList", LoadImageFromFile, LoadImageFromFileOptions,
+                   "{file_keys: img_path}");
+FRAMEFEED_REGISTER(Transform, "LoadPILImageFromFile", LoadImageFromFile, LoadImageFromFileOptions,
+                   "{file_keys: img_path, alpha: drop}");
+FRAMEFEED_REGISTER(Transform, "LoadCvImageFromFile", LoadImageFromFile, LoadImageFromFileOptions,
+                   "{file_keys: img_path, backend: cv2}");
+
+}  // namespace
+}  // namespace framefeed

@@ -1,0 +1,39 @@
+#include "framefeed/core/registry.h"
+#include "framefeed/decode/video_reader.h"
+#include "framefeed/transforms/clip_choice.h"
+#include "framefeed/transforms/load_video_from_file.pb.h"
+#include "framefeed/transforms/meta_values.h"
+#include "framefeed/transforms/transform.h"
+
+namespace framefeed {
+namespace {
+
+class LoadVideoFromFile final : public Transform {
+ public:
+  static Registry<Transform>::Result Create(const LoadVideoFromFileOptions& options) {
+    FF_ASSIGN_OR_RETURN(const auto choice, internal::ClipChoice::Of(options));
+    return std::make_shared<LoadVideoFromFile>(choice);
+  }
+
+  explicit LoadVideoFromFile(const internal::ClipChoice& choice) : choice_(choice) {}
+
+  absl::Status Apply(Sample& sample, Random random) const override {
+    FF_ASSIGN_OR_RETURN(const std::string path, internal::MetaPath(sample, "video_path"));
+    FF_ASSIGN_OR_RETURN(const auto video, VideoReader::Open(path, reading_));
+    FF_ASSIGN_OR_RETURN(
+        const auto frames,
+        WithContext(choice_.Frames(sample, {video->size(), video->fps()}, random), path));
+    FF_ASSIGN_OR_RETURN(Picture clip, video->Defer(frames));
+    internal::SetVideo(sample, std::move(clip), frames);
+    return absl::OkStatus();
+  }
+
+ private:
+  internal::ClipChoice choice_;
+  VideoReaderOptions reading_ = {.threads = 1, .index_cache = std::make_shared<IndexCache>("")};
+};
+
+FRAMEFEED_REGISTER(Transform, "LoadVideoFromFile", LoadVideoFromFile, LoadVideoFromFileOptions);
+
+}  // namespace
+}  // namespace framefeed

@@ -1,0 +1,79 @@
+#include <map>
+#include <string>
+#include <type_traits>
+
+#include "framefeed/core/registry.h"
+#include "framefeed/transforms/meta_values.h"
+#include "framefeed/transforms/rename.pb.h"
+#include "framefeed/transforms/transform.h"
+
+namespace framefeed {
+namespace {
+
+using Names = std::map<std::string, std::string>;
+
+// Boxes and masks refer to other fields by name.
+void FollowNames(const Names& names, Fields& fields) {
+  const auto follow = [&](std::string& key) {
+    if (const auto renamed = names.find(key); renamed != names.end()) key = renamed->second;
+  };
+  for (auto& [key, value] : fields) {
+    if (auto* masks = std::get_if<Masks>(&value)) follow(masks->picture_key);
+    if (auto* boxes = std::get_if<Boxes>(&value)) {
+      follow(boxes->picture_key);
+      for (std::string& row_key : boxes->per_box_keys) follow(row_key);
+    }
+  }
+}
+
+class Rename final : public Transform {
+ public:
+  template <typename Options>
+  static Registry<Transform>::Result Create(const Options& options) {
+    if (options.input_key_size() != options.output_key_size()) {
+      return InvalidArgument("there are ", options.input_key_size(), " input keys for ",
+                             options.output_key_size(), " output keys");
+    }
+    auto rename = std::make_shared<Rename>();
+    for (int i = 0; i < options.input_key_size(); ++i)
+      rename->pairs_.emplace_back(options.input_key(i), options.output_key(i));
+    if constexpr (std::is_same_v<Options, RenameMetaOptions>) {
+      rename->from_meta_ = true;
+      rename->force_ = options.force();
+      rename->copies_ = options.move();
+    }
+    return rename;
+  }
+
+  absl::Status Apply(Sample& sample, Random) const override {
+    if (from_meta_ && sample.meta.empty()) return absl::OkStatus();
+    Fields& from = from_meta_ ? sample.meta : sample.fields;
+    Fields& to = copies_ ? sample.fields : from;
+    Fields renamed;
+    for (const auto& [old_name, new_name] : pairs_) {
+      if (!from.contains(old_name))
+        return internal::MissingKey(from_meta_ ? "the sample's meta" : "the sample", old_name);
+      renamed[new_name] = from[old_name];
+    }
+    for (const auto& [old_name, new_name] : pairs_) {
+      if (!copies_) from.erase(old_name);
+    }
+    for (auto& [name, value] : renamed) {
+      if (force_ || !to.contains(name)) to[name] = std::move(value);
+    }
+    if (!from_meta_) FollowNames({pairs_.begin(), pairs_.end()}, sample.fields);
+    return absl::OkStatus();
+  }
+
+ private:
+  std::vector<std::pair<std::string, std::string>> pairs_;
+  bool from_meta_ = false;
+  bool force_ = false;
+  bool copies_ = false;
+};
+
+FRAMEFEED_REGISTER(Transform, "Rename", Rename, RenameOptions);
+FRAMEFEED_REGISTER(Transform, "RenameMeta", Rename, RenameMetaOptions);
+
+}  // namespace
+}  // namespace framefeed

@@ -1,0 +1,39 @@
+#include "framefeed/core/registry.h"
+#include "framefeed/transforms/meta_values.h"
+#include "framefeed/transforms/select.pb.h"
+#include "framefeed/transforms/transform.h"
+
+namespace framefeed {
+namespace {
+
+class Select final : public Transform {
+ public:
+  explicit Select(const SelectOptions& options) : options_(options) {}
+
+  absl::Status Apply(Sample& sample, Random) const override {
+    Sample kept;
+    for (const std::string& key : options_.keys()) {
+      if (key == "meta") {
+        if (options_.meta_keys().empty()) kept.meta = sample.meta;
+        continue;
+      }
+      if (!sample.fields.contains(key)) return internal::MissingKey("the sample", key);
+      kept.fields[key] = sample.fields[key];
+    }
+    for (const std::string& key : options_.meta_keys()) {
+      if (sample.meta.empty()) break;
+      if (!sample.meta.contains(key)) return internal::MissingKey("the sample's meta", key);
+      kept.meta[key] = sample.meta.at(key);
+    }
+    sample = std::move(kept);
+    return absl::OkStatus();
+  }
+
+ private:
+  SelectOptions options_;
+};
+
+FRAMEFEED_REGISTER(Transform, "Select", Select, SelectOptions);
+
+}  // namespace
+}  // namespace framefeed
