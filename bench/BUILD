@@ -3,11 +3,13 @@ load("//tools/build:defs.bzl", "ff_binary", "ff_library")
 package(default_testonly = True)
 
 ff_library(
+    name = "main",
+    hdrs = [],
+    deps = ["//third_party/benchmark"],
+)
+
+ff_library(
     name = "inputs",
-    srcs = [
-        "inputs.cc",
-        "main.cc",
-    ],
     deps = [
         "//tests/support:ffmpeg_command",
         "//third_party/benchmark",
@@ -26,20 +28,22 @@ ff_library(
 BENCHMARKS = {
     "datasets": [
         "//core:json_text",
-        "//datasets/video_clips",
-        "//datasets/video_clips:video_list",
+        "//datasets:all_datasets",
+        "//datasets/listing:file_list",
         "//sampling:strided",
     ],
     "decode": [
         "//decode:audio_reader",
         "//decode:clip_reader",
     ],
-    "kernels": [
-        "//core:random",
-        "//kernels:renderer",
-        "//kernels:scalar_twin",
-        "//kernels:tone_map",
+    "images": [
+        "//decode:frame_folder_reader",
+        "//decode:image_reader",
+        "//decode:label_png",
+        "//decode/codecs:all_image_decoders",
+        "//third_party/opencv",
     ],
+    "kernels": [":kernel_jobs"],
     "loader": [
         "//datasets/video_clips",
         "//loader",
@@ -54,6 +58,7 @@ BENCHMARKS = {
     "sampling": [
         "//sampling:all_samplers",
         "//sampling:epoch_order",
+        "//sampling:group_sampler",
     ],
     "transforms": [
         "//transforms:all_transforms",
@@ -68,5 +73,39 @@ BENCHMARKS = {
 
 [ff_binary(
     name = name + "_bench",
-    deps = deps + [":inputs"],
+    deps = deps + [
+        ":inputs",
+        ":main",
+    ],
 ) for name, deps in BENCHMARKS.items()]
+
+ff_library(
+    name = "kernel_jobs",
+    deps = [
+        "//core:random",
+        "//kernels:renderer",
+        "//kernels:run_painter",
+        "//kernels:scalar_twin",
+        "//kernels:tone_map",
+    ],
+)
+
+ff_binary(
+    name = "counts",
+    deps = [
+        ":inputs",
+        "//core:json_text",
+        "//datasets/images",
+        "//datasets/video_clips",
+        "//decode:video_reader",
+        "//loader",
+        "//sampling:strided",
+        "//tests/support:counting_source",
+        "//transforms:all_transforms",
+    ],
+)
+
+ff_binary(
+    name = "run_kernel",
+    deps = [":kernel_jobs"],
+)

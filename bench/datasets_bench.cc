@@ -1,40 +1,85 @@
+#include <cmath>
 #include <string>
 
+#include "absl/strings/str_format.h"
 #include "framefeed/bench/inputs.h"
 #include "framefeed/core/json_text.h"
 #include "framefeed/core/registry.h"
 #include "framefeed/datasets/dataset.h"
-#include "framefeed/datasets/video_clips/video_list.h"
+#include "framefeed/datasets/listing/file_list.h"
+#include "framefeed/tests/support/scratch.h"
 
 namespace framefeed::bench {
 namespace {
 
-void VideoClips(benchmark::State& state) {
-  const auto dataset =
-      Registry<Dataset>::Parse(
-          absl::StrCat(
-              "{name: VideoClips, sampler: {name: Strided, num_frames: 16, stride: 4}, root: ",
-              JsonString(InputFolder(256, 1)), "}"))
-          .value();
+// Gets one sample, and renders its pictures and masks.
+void Get(benchmark::State& state, const std::string& options) {
+  const auto dataset = Registry<Dataset>::Parse("{" + options + "}").value();
+  const BufferPool pool(2);
   uint64_t seed = 0;
   int64_t bytes = 0;
   for ([[maybe_unused]] const auto iteration : state) {
-    bytes = std::get<Picture>(dataset->Get(0, Random(seed++)).value().fields["video"])
-                .Render()
-                .value()
-                .bytes();
+    Sample sample = dataset->Get(0, Random(seed++)).value();
+    Check(dataset->FinishSample(sample));
+    bytes = 0;
+    for (const auto& [key, value] : sample.fields) {
+      const auto* masks = std::get_if<Masks>(&value);
+      if (const auto* picture = masks ? &masks->pixels : std::get_if<Picture>(&value))
+        bytes += picture->Render(&pool).value().bytes();
+    }
   }
   Report(state, 1, bytes);
 }
 
-BENCHMARK(VideoClips);
+// Seven round objects on each image, as COCO has on average.
+std::string CocoText(int64_t images) {
+  std::string polygon;
+  for (int k = 0; k < 32; ++k)
+    absl::StrAppendFormat(&polygon, "%s%.2f, %.2f", k ? ", " : "", 250 + 80 * std::cos(k / 5.1),
+                          180 + 80 * std::sin(k / 5.1));
+  std::string text = R"({"categories": [{"id": 1, "name": "ball"}], "images": [)";
+  for (int64_t i = 0; i < images; ++i) {
+    absl::StrAppend(&text, i ? ", " : "", R"({"height": 375, "width": 500, "file_name": )",
+                    JsonString(InputImage("jpg")), R"(, "id": )", i, "}");
+  }
+  text += R"(], "annotations": [)";
+  for (int64_t i = 0; i < 7 * images; ++i) {
+    absl::StrAppend(&text, i ? ", " : "",
+                    R"({"category_id": 1, "bbox": [170, 100, 160, 160], "segmentation": [[)",
+                    polygon, R"(]], "image_id": )", i % images, "}");
+  }
+  return text + "]}";
+}
+
+constexpr char kSampler[] = "sampler: {name: Strided, num_frames: 16, stride: 4}, root: ";
+
+BENCHMARK_CAPTURE(Get, VideoClips,
+                  absl::StrCat("name: VideoClips, ", kSampler, JsonString(InputFolder(256, 1))));
+BENCHMARK_CAPTURE(Get, Images, "name: Images, root: " + JsonString(InputFrames(1) + "/JPEGImages"));
+BENCHMARK_CAPTURE(Get, VosFrame, "name: Vos, root: " + JsonString(InputFrames(1)));
+BENCHMARK_CAPTURE(Get, VosClip, absl::StrCat("name: Vos, ", kSampler, JsonString(InputFrames(64))));
+BENCHMARK_CAPTURE(
+    Get, Coco,
+    "name: Coco, scales: [1333, 800], size_divisor: 32, mean: 120, std: 58, annotations: " +
+        JsonString(test::WriteScratch("one.json", CocoText(1))));
+
+void OpenCoco(benchmark::State& state) {
+  const std::string text = CocoText(state.range(0));
+  const std::string config =
+      "{name: Coco, annotations: " + JsonString(test::WriteScratch("many.json", text)) + "}";
+  for ([[maybe_unused]] const auto iteration : state)
+    Check(Registry<Dataset>::Parse(config).status());
+  Report(state, 7 * state.range(0), std::ssize(text));
+}
+
+BENCHMARK(OpenCoco)->Arg(500)->Arg(5000);
 
 void ParseList(benchmark::State& state) {
   std::string text = "path,label\n";
   for (int64_t i = 0; i < state.range(0); ++i)
     absl::StrAppend(&text, "train/part", i % 97, "/", i, ".mp4,", i % 400, "\n");
   for ([[maybe_unused]] const auto iteration : state)
-    Check(internal::ParseVideoList(text, {}).status());
+    Check(internal::ParseFileList(text, {}).status());
   Report(state, state.range(0), std::ssize(text));
 }
 

@@ -32,6 +32,30 @@ std::string InputVideo(int64_t height) {
   return path;
 }
 
+std::string InputImage(const std::string& extension) {
+  const std::string path = test::ScratchPath("image." + extension);
+  const char* const options = extension == "jpg"    ? "-q:v 3"
+                              : extension == "avif" ? "-c:v libaom-av1 -cpu-used 8"
+                                                    : "";
+  if (!fs::exists(path))
+    test::Ffmpeg("", InputVideo(720), absl::StrCat("-frames:v 1 -s 500x375 ", options), path);
+  return path;
+}
+
+std::string InputFrames(int count) {
+  const std::string mask = test::ScratchPath("mask.png");
+  if (!fs::exists(mask))
+    test::Ffmpeg("", InputImage("jpg"), "-vf format=gray,lut=c0=floor(val/64)", mask);
+  const std::string root = absl::StrCat("frames", count);
+  for (int i = 0; i < count; ++i) {
+    const fs::path frame = test::ScratchPath(absl::StrCat(root, "/JPEGImages/a/", i, ".jpg"));
+    if (fs::exists(frame)) break;
+    fs::create_symlink(InputImage("jpg"), frame);
+    fs::create_symlink(mask, test::ScratchPath(absl::StrCat(root, "/Annotations/a/", i, ".png")));
+  }
+  return test::ScratchPath(root);
+}
+
 std::string InputFolder(int64_t height, int count) {
   const std::string name = absl::StrCat(height, "x", count, "/");
   for (int i = 0; i < count; ++i) {

@@ -17,6 +17,12 @@ std::string InputVideo(int64_t height);
 // A folder with `count` links to InputVideo(height).
 std::string InputFolder(int64_t height, int count);
 
+// A frame of the 720p video as a 500x375 image, in the format that `extension` names.
+std::string InputImage(const std::string& extension);
+
+// A folder in the layout of Vos, whose one video has `count` such frames, each with a mask.
+std::string InputFrames(int count);
+
 inline void Check(const absl::Status& status) {
   if (!status.ok()) throw std::runtime_error(status.ToString());
 }

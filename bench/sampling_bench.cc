@@ -30,5 +30,16 @@ void ShuffleEpoch(benchmark::State& state) {
 
 BENCHMARK(ShuffleEpoch)->Arg(1'000'000);
 
+void GroupOrder(benchmark::State& state) {
+  std::vector<uint8_t> groups(state.range(0));
+  for (size_t i = 0; i < groups.size(); i += 3) groups[i] = 1;
+  const GroupSampler sampler(groups, 2, 8);
+  for ([[maybe_unused]] const auto iteration : state)
+    benchmark::DoNotOptimize(sampler.Order(Random(0)));
+  Report(state, state.range(0), 8 * state.range(0));
+}
+
+BENCHMARK(GroupOrder)->Arg(100'000);
+
 }  // namespace
 }  // namespace framefeed::bench

@@ -8,21 +8,41 @@
 namespace framefeed::bench {
 namespace {
 
-// Applies a transform to 16 RGB frames of 340x256 in memory, and renders the result.
-void Apply(benchmark::State& state, const char* yaml) {
+// Applies a transform, and renders the sample's pictures.
+void Run(benchmark::State& state, const char* yaml, const Sample& input, int64_t items) {
   const auto transform = Registry<Transform>::Parse(yaml).value();
-  const Tensor clip = Tensor::Allocate(DType::kUint8, {16, 256, 340, 3}).value();
-  std::ranges::generate(clip.values<uint8_t>(),
-                        [random = Random(0)]() mutable { return random.Bits(); });
   const BufferPool pool(1);
   uint64_t seed = 0;
   int64_t bytes = 0;
   for ([[maybe_unused]] const auto iteration : state) {
-    Sample sample = {.fields = {{"video", PictureOf(clip, Layout::kTHWC, true).value()}}};
+    Sample sample = input;
     Check(transform->Apply(sample, Random(seed++)));
-    bytes = std::get<Picture>(sample.fields["video"]).Render(&pool).value().bytes();
+    for (const auto& [key, value] : sample.fields) {
+      if (const auto* picture = std::get_if<Picture>(&value))
+        bytes = picture->Render(&pool).value().bytes();
+    }
   }
-  Report(state, 16, bytes);
+  Report(state, items, bytes);
+}
+
+// On 16 RGB frames of 340x256 in memory.
+void Apply(benchmark::State& state, const char* yaml) {
+  const Tensor clip = Tensor::Allocate(DType::kUint8, {16, 256, 340, 3}).value();
+  std::ranges::generate(clip.values<uint8_t>(),
+                        [random = Random(0)]() mutable { return random.Bits(); });
+  Run(state, yaml, {.fields = {{"video", PictureOf(clip, Layout::kTHWC, true).value()}}}, 16);
+}
+
+// On a sample that names files, and has no pictures.
+void ApplyToKeys(benchmark::State& state, const char* yaml) {
+  const std::string image = InputImage("jpg");
+  Run(state, yaml,
+      {.fields = {{"label", int64_t{1}}, {"prompt", "a cat"}},
+       .meta = {{"img_path", image},
+                {"video_path", InputVideo(256)},
+                {"frames", Opaque{.texts = {60, image}}},
+                {"fps", 30.0}}},
+      1);
 }
 
 BENCHMARK_CAPTURE(Apply, Resize, "{name: Resize, size: 128}");
@@ -32,6 +52,26 @@ BENCHMARK_CAPTURE(Apply, RandomResizedCrop, "{name: RandomResizedCrop, size: 224
 BENCHMARK_CAPTURE(Apply, RandomHorizontalFlip, "{name: RandomHorizontalFlip, p: 1}");
 BENCHMARK_CAPTURE(Apply, VideoToTensor, "VideoToTensor");
 BENCHMARK_CAPTURE(Apply, Normalize, "[VideoToTensor, {name: Normalize, mean: 0.45, std: 0.225}]");
+BENCHMARK_CAPTURE(Apply, FlexibleResize, "{name: FlexibleResize, size: 128}");
+BENCHMARK_CAPTURE(Apply, FlexibleCenterCrop, "{name: FlexibleCenterCrop, size: 224}");
+BENCHMARK_CAPTURE(Apply, FlexibleCropXL, "{name: FlexibleCropXL, size: 224}");
+BENCHMARK_CAPTURE(Apply, AutoResizedCropVideo, "{name: AutoResizedCropVideo, size: 224}");
+BENCHMARK_CAPTURE(Apply, ImageToTensor, "{name: ImageToTensor}");
+BENCHMARK_CAPTURE(
+    Apply, ColorJitterGeneral,
+    "{name: ColorJitterGeneral, brightness: 0.4, contrast: 0.4, saturation: 0.4, hue: 0.1}");
+BENCHMARK_CAPTURE(ApplyToKeys, LoadImageFromFile, "{name: LoadImageFromFile}");
+BENCHMARK_CAPTURE(ApplyToKeys, LoadVideoFromFile,
+                  "{name: LoadVideoFromFile, num_frames: 8, clip_duration: 1}");
+BENCHMARK_CAPTURE(ApplyToKeys, LoadVideoFromFrameList,
+                  "{name: LoadVideoFromFrameList, num_frames: 8, clip_duration: 1}");
+BENCHMARK_CAPTURE(ApplyToKeys, DecodeVideoToTensor, "{name: DecodeVideoToTensor, num_frames: 8}");
+BENCHMARK_CAPTURE(ApplyToKeys, Select, "{name: Select, keys: label}");
+BENCHMARK_CAPTURE(ApplyToKeys, Rename, "{name: Rename, input_key: label, output_key: y}");
+BENCHMARK_CAPTURE(ApplyToKeys, TemplateStr, "{name: TemplateStr, template_str: 'see {prompt}'}");
+BENCHMARK_CAPTURE(ApplyToKeys, ToTensor, "{name: ToTensor, keys: label}");
+BENCHMARK_CAPTURE(Apply, RandomCropReflected,
+                  "{name: RandomCrop, size: 256, padding: 4, padding_mode: reflect}");
 BENCHMARK_CAPTURE(Apply, Compose,
                   "[{name: RandomResizedCrop, size: 224}, RandomHorizontalFlip, VideoToTensor, "
                   "{name: Normalize, mean: 0.45, std: 0.225}]");

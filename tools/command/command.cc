@@ -15,7 +15,7 @@ void PrintError(const absl::Status& status) {
 }
 
 int Main(std::vector<std::string> arguments) {
-  CLI::App app("Turns videos into training-ready tensors.", "framefeed");
+  CLI::App app("Turns videos, images and annotations into training-ready tensors.", "framefeed");
   app.set_version_flag("--version", kVersion);
   app.footer("To start: framefeed template > clips.yaml, edit it, then framefeed run clips.yaml");
   absl::Status status;
@@ -46,6 +46,23 @@ int Main(std::vector<std::string> arguments) {
   verb->add_option("--threads", index.threads, "Videos indexed at once (default: the usable cores)")
       ->check(threads);
   verb->callback([&] { status = Index(index); });
+
+  PackArguments pack;
+  verb = app.add_subcommand("pack",
+                            "Re-encode a folder of videos so that clips decode far faster (lossy)");
+  verb->add_option("source", pack.source, "A folder of videos, which is never changed")->required();
+  verb->add_option("target", pack.target, "The folder for the MP4 files; run again to resume")
+      ->required();
+  verb->add_option("--short-side", pack.short_side, "Shrink larger videos to this (default 256)")
+      ->check(CLI::Range(2, 16384));
+  verb->add_option("--gop", pack.gop, "Frames from one key frame to the next (default 16)")
+      ->check(CLI::Range(1, 10000));
+  verb->add_option("--crf", pack.crf, "x264's quality: lower is better and larger (default 20)")
+      ->check(CLI::Range(1.0, 51.0));
+  verb->add_flag("--audio", pack.audio, "Keep the sound, as AAC");
+  verb->add_option("--threads", pack.threads, "Videos packed at once (default: the usable cores)")
+      ->check(threads);
+  verb->callback([&] { status = Pack(pack); });
 
   app.add_subcommand("list", "List the datasets, samplers and transforms")->callback([&] {
     status = List();

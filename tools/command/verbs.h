@@ -32,6 +32,17 @@ struct IndexArguments {
 };
 absl::Status Index(const IndexArguments& arguments);
 
+struct PackArguments {
+  std::string source;
+  std::string target;
+  int short_side = 256;
+  int gop = 16;
+  double crf = 20;
+  bool audio = false;
+  int threads = 0;
+};
+absl::Status Pack(const PackArguments& arguments);
+
 absl::Status List();
 
 // The loader's own template if `name` is empty.

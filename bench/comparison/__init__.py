@@ -1,0 +1,1 @@
+"""framefeed beside its peers. bench/compare runs it."""

@@ -1,0 +1,77 @@
+"""Whether a contender returned what was asked for. Each check gives the reason if it did not."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+from PIL import Image
+
+from comparison.inputs import ffmpeg
+from comparison.tasks import MEAN, STD, VideoTask
+
+Check: TypeAlias = Callable[[Any], str | None]
+
+_THUMBNAIL = 56
+
+
+def same_frames(task: VideoTask) -> Check:
+    """Filters differ, so each frame need only be more like the right one than its neighbours."""
+    top, left, height, width = task.window
+    filters = f"crop={width}:{height}:{left}:{top}:exact=1,"
+    filters += f"scale={_THUMBNAIL}:{_THUMBNAIL}:flags=area,format=gray"
+    raw = ffmpeg("-i", task.path, "-vf", filters, "-fps_mode", "passthrough", "-f", "rawvideo", "-")
+    oracle = _standardized(np.frombuffer(raw, np.uint8).reshape(300, -1))
+
+    def check(result: Any) -> str | None:
+        wanted = task.frames(0)
+        if task.workload == "W1":
+            result = _levels(result.transpose(1, 2, 3, 0))
+        elif task.workload == "W3":
+            result, wanted = [result], wanted[-1:]
+        if len(result) != len(wanted):
+            return f"it returned {len(result)} frames instead of {len(wanted)}"
+        for index, frame in zip(wanted, result, strict=True):
+            thumbnail = (
+                Image.fromarray(np.ascontiguousarray(frame))
+                .convert("L")
+                .resize((_THUMBNAIL, _THUMBNAIL), Image.Resampling.BOX)
+            )
+            distances = np.square(
+                oracle - _standardized(np.asarray(thumbnail).reshape(1, -1))
+            ).mean(axis=1)
+            if (
+                distances[index] > 0.1
+                or distances[index] > 1.1 * distances[max(index - 8, 0) : index + 9].min()
+            ):
+                return f"for frame {index} it returned one more like frame {distances.argmin()}"
+        return None
+
+    return check
+
+
+def same_image(reference: Any) -> Check:
+    """Within a few levels on average, since not all antialias."""
+
+    def check(result: Any) -> str | None:
+        if result.shape != reference.shape:
+            return f"it returned the shape {result.shape}"
+        difference = np.abs(result - reference).mean() * 255 * STD.mean()
+        return f"it differs by {difference:.1f} levels" if difference > 8 else None
+
+    return check
+
+
+def same_sample(reference: Any) -> Check:
+    image = same_image(reference[0])
+    return lambda result: (
+        image(result[0]) if np.array_equal(result[1], reference[1]) else "its masks differ"
+    )
+
+
+def _levels(normalized: Any) -> Any:
+    return ((normalized * STD + MEAN) * 255).round().clip(0, 255).astype(np.uint8)
+
+
+def _standardized(rows: Any) -> Any:
+    centred = rows - rows.mean(axis=1, keepdims=True)
+    return centred / (centred.std(axis=1, keepdims=True) + 1)

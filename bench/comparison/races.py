@@ -1,0 +1,214 @@
+"""Each workload as a race between contenders."""
+
+import dataclasses
+import os
+import statistics
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+import framefeed
+from comparison import checks, coco_contenders, image_contenders, video_contenders
+from comparison.inputs import Inputs
+from comparison.loader_contenders import LoaderTask
+from comparison.tasks import CocoTask, ImageTask, VideoTask
+from comparison.worker import NotRunError, Worker
+
+
+@dataclasses.dataclass
+class Row:
+    """Times are milliseconds per item, in each round."""
+
+    workload: str
+    input: str
+    target: float | None
+    times: dict[str, list[float]] = dataclasses.field(default_factory=dict)
+    not_run: dict[str, str] = dataclasses.field(default_factory=dict)
+    megabytes: dict[str, float] = dataclasses.field(default_factory=dict)
+
+    def median(self, name: str) -> float:
+        return statistics.median(self.times[name])
+
+    def speedup(self, over: str) -> float:
+        """The median of the rounds' ratios."""
+        return statistics.median(
+            theirs / ours
+            for theirs, ours in zip(
+                self.times[over], self.times[next(iter(self.times))], strict=True
+            )
+        )
+
+    @property
+    def fastest_peer(self) -> str | None:
+        peers = [name for name in self.times if not name.startswith(("framefeed", "floor"))]
+        return min(peers, key=self.speedup, default=None)
+
+
+class Races:
+    def __init__(self, inputs: Inputs, coco: CocoTask | None, rounds: int) -> None:
+        self._inputs = inputs
+        self._coco = coco
+        self._rounds = rounds
+        self._workers: dict[str, Worker] = {}
+        self._fastest: dict[str, str | None] = {}
+
+    def close(self) -> None:
+        while self._workers:
+            self._workers.popitem()[1].close()
+
+    def w1(self) -> Iterator[Row]:
+        for name in ("720p", "340x256", "1080p", "720p, no B-frames", "720p, VP9", "720p, AV1"):
+            row = self._video(
+                Row("W1", name, 1.6 if name == "720p" else None), self._video_task("W1", name, 16)
+            )
+            self._fastest.setdefault("W1", row.fastest_peer)
+            yield row
+
+    def w2(self) -> Iterator[Row]:
+        for count in (8, 32):
+            yield self._video(
+                Row("W2", f"720p, {count} frames", 1.6), self._video_task("W2", "720p", count)
+            )
+
+    def w3(self) -> Iterator[Row]:
+        yield self._video(Row("W3", "720p", 1.0), self._video_task("W3", "720p", 300), items=300)
+
+    def w4(self) -> Iterator[Row]:
+        row = self._images(Row("W4", "JPEG 500x375", 1.6), self._photos())
+        self._fastest["W4"] = row.fastest_peer
+        yield row
+
+    def w5(self) -> Iterator[Row]:
+        if self._coco:
+            count = len(
+                framefeed.Dataset(
+                    {"dataset": {"name": "Coco", "annotations": self._coco.annotations}}
+                )
+            )
+            entries = [(name, self._coco) for name in coco_contenders.CONTENDERS]
+            yield self._race(Row("W5", "COCO", 2.8), "coco", entries, checks.same_sample, count)
+
+    def w6(self) -> Iterator[Row]:
+        yield self._images(Row("W6", "JPEG 854x480", 1.5), ImageTask(self._inputs.frames(), []))
+
+    def w7(self) -> Iterator[Row]:
+        for megabytes, target in [(416, 7), (41.6, None)] if self._coco else []:
+            row = Row("W7", f"{megabytes} MB", target)
+            task = CocoTask(str(self._inputs.large_coco(megabytes)), "")
+            counts = set()
+            for name in ["framefeed", "pycocotools"] * min(self._rounds, 3):
+                self.close()  # A used heap would hide what the next round keeps.
+                self._worker(name).prepare("opening", name, task)
+                cpu, _, (count, kept) = self._worker(name).run(0, keep=True)
+                row.times.setdefault(name, []).append(1000 * cpu)
+                row.megabytes[name] = kept / 1e6
+                counts.add(count)
+            if len(counts) > 1:
+                raise RuntimeError(f"the contenders found {counts} images")
+            self.close()
+            yield row
+
+    def w8(self) -> Iterator[Row]:
+        original, packed = (self._video_task("W1", name, 16) for name in ("720p", "720p, packed"))
+        peers = list(video_contenders.CONTENDERS)[2:]
+        entries = [("framefeed", packed), ("floor", packed), *((name, original) for name in peers)]
+        same = {task.path: checks.same_frames(task) for task in (original, packed)}
+        row = Row("W8", "packed; peers on the original", 20)
+        yield self._race(
+            row,
+            "video",
+            entries,
+            lambda _: lambda result: same[packed.path](result) and same[original.path](result),
+        )
+        yield self._video(Row("W8", "packed; peers too", None), packed)
+
+    def w9(self) -> Iterator[Row]:
+        cores = len(os.sched_getaffinity(0))
+        cases: list[tuple[str, VideoTask | ImageTask, int, int]] = [
+            ("W1", self._video_task("W1", "720p", 16), 8 * cores, 2),
+            ("W4", self._photos(), 512 * cores, 32),
+        ]
+        for workload, item, samples, batch_size in cases:
+            if workload not in self._fastest:
+                next(getattr(self, workload.lower())())
+            peer = self._fastest[workload] or "OpenCV"
+            self.close()
+            names = dict.fromkeys(
+                [
+                    f"framefeed {cores}",
+                    "framefeed 1",
+                    "framefeed 2",
+                    f"DataLoader with {peer} {cores}",
+                ]
+            )
+            task = LoaderTask(item, samples, batch_size, peer)
+            yield self._race(
+                Row("W9", f"{workload} on {cores} cores", 1.6),
+                "loader",
+                [(name, task) for name in names],
+                None,
+                samples,
+            )
+
+    def _photos(self) -> ImageTask:
+        paths = self._inputs.photos() * 4
+        return ImageTask(paths, image_contenders.crops_of([(375, 500)] * len(paths)))
+
+    def _video_task(self, workload: str, name: str, count: int) -> VideoTask:
+        path = self._inputs.video(name)
+        reader = framefeed.VideoReader(path)
+        return VideoTask(workload, str(path), reader.height, reader.width, reader.key_frames, count)
+
+    def _video(self, row: Row, task: VideoTask, items: int = 1) -> Row:
+        return self._race(
+            row,
+            "video",
+            [(name, task) for name in video_contenders.CONTENDERS],
+            lambda _: checks.same_frames(task),
+            items,
+        )
+
+    def _images(self, row: Row, task: ImageTask) -> Row:
+        return self._race(
+            row,
+            "image",
+            [(name, task) for name in image_contenders.READERS],
+            checks.same_image,
+            len(task.paths),
+        )
+
+    def _worker(self, name: str) -> Worker:
+        if name not in self._workers or not self._workers[name].alive:
+            self._workers[name] = Worker(name)
+        return self._workers[name]
+
+    def _race(
+        self,
+        row: Row,
+        kind: str,
+        entries: Iterable[tuple[str, Any]],
+        check_for: Callable[[Any], checks.Check] | None,
+        items: int = 1,
+    ) -> Row:
+        """The first entry is framefeed's, and `check_for` gets its result. Loaders have none."""
+        check = None
+        for name, task in entries:
+            try:
+                self._worker(name).prepare(kind, name, task)
+                result = self._worker(name).run(0, keep=True)[2]
+                if check_for is None:
+                    row.megabytes[name] = result / 1e6
+                elif name != "floor":
+                    check = check or check_for(result)
+                    if reason := check(result):
+                        raise NotRunError(reason)
+                row.times[name] = []
+            except NotRunError as error:
+                if name.startswith("framefeed"):
+                    raise
+                row.not_run[name] = str(error)
+        names = list(row.times)
+        for round_ in range(1, self._rounds + 1):
+            for name in names[:: 1 if round_ % 2 else -1]:
+                cpu, wall, _ = self._worker(name).run(round_)
+                row.times[name].append(1000 * (wall if kind == "loader" else cpu) / items)
+        return row

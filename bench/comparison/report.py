@@ -1,0 +1,112 @@
+"""The results as JSON, as a table and as a chart."""
+
+import dataclasses
+import importlib.metadata
+import json
+import os
+import platform
+from pathlib import Path
+
+from comparison.races import Row
+
+TITLES = {
+    "W1": "16-frame clip, 720p",
+    "W2": "Spread frames, 720p",
+    "W3": "Every frame, 720p",
+    "W4": "JPEG random crop",
+    "W5": "COCO sample with masks",
+    "W6": "VOS frame",
+    "W7": "Opening a COCO file",
+    "W8": "16-frame clip after pack",
+    "W9": "Whole loader",
+}
+
+
+def write(rows: list[Row], folder: Path) -> str:
+    """Returns the table."""
+    folder.mkdir(parents=True, exist_ok=True)
+    wanted = {*(Path(__file__).parent / "peers.txt").read_text().split(), "framefeed"}
+    names = {
+        package.name.lower().replace("_", "-"): package.version
+        for package in importlib.metadata.distributions()
+    }
+    results = {
+        "machine": {"architecture": platform.machine(), "cores": len(os.sched_getaffinity(0))},
+        "versions": {name: names.get(name) for name in sorted(wanted)},
+        "rows": [dataclasses.asdict(row) for row in rows],
+    }
+    (folder / "results.json").write_text(json.dumps(results, indent=1) + "\n")
+    (folder / "results.md").write_text(table := _table(rows))
+    _chart([row for row in rows if row.target and row.fastest_peer], folder / "results.png")
+    return table
+
+
+def _number(value: float) -> str:
+    return f"{value:.0f}" if value >= 100 else f"{value:#.3g}"
+
+
+def _table(rows: list[Row]) -> str:
+    lines = [
+        "| | Input | framefeed | Floor | Speed-up | Target | Peers, fastest first |",
+        "|---|---|---|---|---|---|---|",
+    ]
+    notes = []
+    for row in rows:
+        ours, *others = row.times
+        peers = sorted(
+            (name for name in others if not name.startswith(("framefeed", "floor"))),
+            key=row.speedup,
+        )
+        speedup = row.speedup(peers[0]) if peers else 0
+        cells = [
+            row.workload,
+            row.input,
+            _number(row.median(ours)),
+            _number(row.median("floor")) if "floor" in row.times else "",
+            f"**{speedup:.2f}**" if peers else "",
+            f"{row.target:g}, {'met' if speedup >= row.target else 'missed'}" if row.target else "",
+            ", ".join(f"{name} {_number(row.median(name))}" for name in peers),
+        ]
+        lines.append(f"| {' | '.join(cells)} |")
+        place = f"- {row.workload}, {row.input}:"
+        if row.megabytes:
+            notes.append(
+                f"{place} MB of memory: "
+                f"{', '.join(f'{name}: {size:.0f}' for name, size in row.megabytes.items())}"
+            )
+        if "framefeed 2" in row.times:
+            notes.append(
+                f"{place} {row.median('framefeed 1') / row.median('framefeed 2'):.2f}x from one "
+                "thread to two"
+            )
+        notes += [f"{place} {name} was not run: {reason}" for name, reason in row.not_run.items()]
+    return "\n".join([*lines, "", *notes]) + "\n"
+
+
+def _chart(rows: list[Row], path: Path) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure((8, 1.1 + 0.32 * len(rows)), layout="constrained")
+    axes = figure.subplots()
+    speedups = [row.speedup(str(row.fastest_peer)) for row in rows]
+    labels = [
+        TITLES[row.workload]
+        + (f" ({row.input.removeprefix('720p, ')})" if row.workload in ("W2", "W9") else "")
+        for row in rows
+    ]
+    bars = axes.barh(labels, [speedup - 1 for speedup in speedups], left=1, color="#2b6cb0")
+    peers = [str(row.fastest_peer).rstrip(" 0123456789") for row in rows]
+    axes.bar_label(
+        bars,
+        [f"{speedup:.2f}x {peer}" for speedup, peer in zip(speedups, peers, strict=True)],
+        padding=4,
+    )
+    axes.set_xscale("log")
+    axes.set_xticks([1, 2, 5, 10, 20], ["1x", "2x", "5x", "10x", "20x"])
+    axes.minorticks_off()
+    axes.set_xlim(0.8 * min([1, *speedups]), 4 * max([10, *speedups]))
+    axes.axvline(1, color="black", linewidth=0.8)
+    axes.invert_yaxis()
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.set_title("framefeed's speed over the fastest peer", loc="left")
+    figure.savefig(path, dpi=110)

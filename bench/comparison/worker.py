@@ -1,0 +1,110 @@
+"""A process for each library, because their bundled libraries and thread pools clash."""
+
+import os
+import pickle
+import subprocess
+import sys
+import sysconfig
+import time
+from pathlib import Path
+from typing import Any
+
+from comparison import coco_contenders, image_contenders, loader_contenders, video_contenders
+from comparison.tasks import Work
+
+
+class NotRunError(Exception):
+    """A contender cannot take part."""
+
+
+class Worker:
+    def __init__(self, name: str) -> None:
+        environment = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+        if "torchcodec" in name or "spdl" in name:
+            # They bring no FFmpeg, so they get the one that framefeed uses.
+            environment["LD_LIBRARY_PATH"] = f"{os.environ['FRAMEFEED_PREFIX']}/lib"
+        elif "video-reader-rs" in name:
+            # Its bundled libraries do not find one another.
+            bundled = Path(sysconfig.get_path("platlib")).glob("video_reader*.libs")
+            environment["LD_LIBRARY_PATH"] = ":".join(map(str, bundled))
+        self._process = subprocess.Popen(
+            [sys.executable, "-m", __name__],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=environment,
+        )
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def prepare(self, kind: str, name: str, task: Any) -> None:
+        self._ask("prepare", kind, name, task)
+
+    def run(self, round_: int, keep: bool = False) -> tuple[float, float, Any]:
+        """CPU seconds, wall seconds and, with `keep`, the result."""
+        cpu, wall, result = self._ask("run", round_, keep)
+        return cpu, wall, result
+
+    def close(self) -> None:
+        self._process.communicate()
+
+    def _ask(self, *request: Any) -> Any:
+        assert self._process.stdin and self._process.stdout
+        try:
+            self._process.stdin.write(pickle.dumps(request))
+            self._process.stdin.flush()
+            succeeded, answer = pickle.load(self._process.stdout)
+        except (EOFError, BrokenPipeError):
+            raise NotRunError(f"its process ended with status {self._process.wait()}") from None
+        if not succeeded:
+            raise NotRunError(answer)
+        return answer
+
+
+def _prepare(kind: str, name: str, task: Any) -> Work:
+    if kind == "video":
+        return video_contenders.CONTENDERS[name](task)
+    if kind == "coco":
+        return coco_contenders.CONTENDERS[name](task)
+    makers: dict[str, Any] = {
+        "image": image_contenders.contender,
+        "opening": coco_contenders.opening,
+        "loader": loader_contenders.contender,
+    }
+    work: Work = makers[kind](name, task)
+    return work
+
+
+def _serve() -> None:
+    # Libraries print, so the answers get a descriptor of their own.
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    requests = os.fdopen(0, "rb")
+    while requests.peek(1):
+        verb, *arguments = pickle.load(requests)
+        answer: Any = None
+        try:
+            if verb == "prepare":
+                work = _prepare(*arguments)
+            else:
+                cpu, wall = time.process_time(), time.perf_counter()
+                result = work(arguments[0])
+                answer = (
+                    time.process_time() - cpu,
+                    time.perf_counter() - wall,
+                    result if arguments[1] else None,
+                )
+            answers.write(pickle.dumps((True, answer)))
+        except Exception as error:
+            answers.write(
+                pickle.dumps(
+                    (False, f"{type(error).__name__}: {' '.join(str(error).split())[:300]}")
+                )
+            )
+        answers.flush()
+
+
+if __name__ == "__main__":
+    _serve()

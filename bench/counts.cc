@@ -1,0 +1,89 @@
+#include <malloc.h>
+
+#include <atomic>
+#include <cerrno>
+#include <cstdlib>
+#include <iostream>
+#include <string_view>
+#include <vector>
+
+#include "framefeed/bench/inputs.h"
+#include "framefeed/core/json_text.h"
+#include "framefeed/decode/video_reader.h"
+#include "framefeed/loader/loader.h"
+#include "framefeed/tests/support/counting_source.h"
+#include "framefeed/tests/support/ffmpeg_command.h"
+#include "framefeed/tests/support/scratch.h"
+
+// Work that is the same on every run, as lines of a name and a count. With --no-skipping, unwanted
+// frames are decoded too.
+
+static std::atomic<int64_t> allocations = 0;
+
+// framefeed and FFmpeg allocate through these two. The standard operator delete calls free.
+void* operator new(size_t bytes) {
+  ++allocations;
+  return std::malloc(bytes);
+}
+
+extern "C" int posix_memalign(void** memory, size_t alignment, size_t bytes) noexcept {
+  ++allocations;
+  *memory = memalign(alignment, bytes);
+  return *memory ? 0 : ENOMEM;
+}
+
+namespace framefeed::bench {
+namespace {
+
+void CountRequest(std::string_view name, const std::string& path, int first, int stride, int count,
+                  bool skip) {
+  const auto source = std::make_shared<test::CountingSource>(OpenFile(path).value());
+  const auto reader = VideoReader::Open(source, {.threads = 1, .skip_unwanted = skip}).value();
+  std::vector<int64_t> frames;
+  for (int k = 0; k < count; ++k) frames.push_back(first + k * stride);
+  Check(reader->GetBatch(frames).status());
+  std::cout << "frames_decoded/" << name << " " << reader->PacketsDecoded() << "\n";
+  std::cout << "bytes_read/" << name << " " << source->bytes_read << "\n";
+}
+
+// In a second epoch, when pools and indexes are warm.
+void CountAllocations(std::string_view name, const std::string& dataset) {
+  const std::string config = "{threads: 1, batch_size: 4, dataset: {" + dataset +
+                             "}, transforms: [{name: RandomResizedCrop, size: 224}, ImageToTensor, "
+                             "{name: Normalize, mean: 0.4, std: 0.2}]}";
+  Loader loader = Loader::Create(ParseLoaderConfig(config).value()).value();
+  for (int pass = 0; pass < 2; ++pass) {
+    allocations = 0;
+    for (const auto epoch = loader.StartEpoch(); epoch->Next().value();) {
+    }
+  }
+  std::cout << "allocations_per_batch/" << name << " " << allocations / loader.size() << "\n";
+}
+
+void CountAll(bool skip) {
+  // Fixed patterns of frames, and one encoder thread, keep the files alike on every machine.
+  const auto clip = [](std::string_view name, std::string_view codec) {
+    return test::MakeClip(name, 300, absl::StrCat("-threads 1 -g 100 -c:v ", codec), "320x180");
+  };
+  const std::string h264 = clip("videos/0.mp4", "libx264 -x264-params b-adapt=0:scenecut=0");
+  const std::string hevc = clip("hevc.mp4",
+                                "libx265 -preset ultrafast -x265-params "
+                                "b-adapt=0:scenecut=0:pools=none:frame-threads=1:log-level=none");
+  CountRequest("h264_clip", h264, 121, 4, 16, skip);
+  CountRequest("h264_spread", h264, 0, 42, 8, skip);
+  CountRequest("h264_one_frame", h264, 205, 1, 1, skip);
+  CountRequest("h264_matroska_clip", test::Remux(h264, "h264.mkv"), 121, 4, 16, skip);
+  CountRequest("hevc_clip", hevc, 121, 4, 16, skip);
+  for (int i = 1; i < 8; ++i) test::Remux(h264, absl::StrCat("videos/", i, ".mp4"));
+  CountAllocations("clips",
+                   "name: VideoClips, sampler: {name: Strided, num_frames: 16, stride: 4}, root: " +
+                       JsonString(test::ScratchPath("videos")));
+  CountAllocations("images", "name: Images, root: " + JsonString(InputFrames(16) + "/JPEGImages"));
+}
+
+}  // namespace
+}  // namespace framefeed::bench
+
+int main(int count, char** words) {
+  framefeed::bench::CountAll(count < 2 || std::string_view(words[1]) != "--no-skipping");
+}

@@ -1,0 +1,108 @@
+#include "framefeed/bench/kernel_jobs.h"
+
+#include <cmath>
+#include <memory>
+
+#include "framefeed/core/random.h"
+#include "framefeed/kernels/renderer.h"
+#include "framefeed/kernels/run_painter.h"
+#include "framefeed/kernels/scalar_twin.h"
+#include "framefeed/kernels/tone_map.h"
+
+namespace framefeed::bench {
+
+namespace {
+
+using kernels::ImageFormat;
+
+template <typename T>
+std::vector<T> Noise(size_t count) {
+  std::vector<T> values(count);
+  Random random(0);
+  for (T& value : values) value = static_cast<T>(random.Bits() % 256);
+  return values;
+}
+
+ImageFormat Yuv(int height, bool turned = false) {
+  return {.size = {height, height * 16 / 9},
+          .chroma_x = {1, 0},
+          .chroma_y = {1, 0.5},
+          .color = kernels::ColorMatrix::FromYuv(0.2126, 0.0722, 8, false),
+          .orientation = {.transpose = turned}};
+}
+
+// Resizes, and takes the middle. Floats come out planar. Stills build their weights on every call.
+KernelJob Render(std::string name, ImageFormat format, Size resized, Size window, DType dtype) {
+  PixelRecipe recipe = PixelRecipe::Identity(format.orientation.Apply(format.size), dtype);
+  recipe.resized = resized;
+  recipe.window = {(resized.height - window.height) / 2, (resized.width - window.width) / 2,
+                   window.height, window.width};
+  recipe.canvas = window;
+  const auto prepare = [=](bool scalar) {
+    const int64_t width = format.size.width;
+    const int64_t area = format.size.height * width;
+    const Tensor output = Tensor::Allocate(dtype, {3, window.height, window.width}).value();
+    return [=, samples = Noise<std::byte>(3 * area),
+            renderer = kernels::Renderer(format, recipe)]() mutable {
+      const kernels::Planes planes = {{{samples.data(), format.packed ? 3 * width : width},
+                                       {&samples[area], width / 2},
+                                       {&samples[2 * area], width / 2}}};
+      const FrameBuffer buffer = {output.data(), dtype == DType::kFloat32 ? output.size() / 3 : 1};
+      if (format.packed) renderer = kernels::Renderer(format, recipe);
+      scalar ? kernels::RenderScalar(format, recipe, planes, buffer) : renderer.Run(planes, buffer);
+      return output.bytes();
+    };
+  };
+  return {std::move(name), prepare, true};
+}
+
+std::function<int64_t()> TurnHue(bool scalar) {
+  return [scalar, frame = Noise<float>(size_t{3} * 224 * 224)]() mutable {
+    const kernels::ColorStep step = {kernels::ColorStep::Kind::kHue, 0.1F};
+    scalar ? kernels::ApplyColorStepScalar(step, frame) : kernels::ApplyColorStep(step, frame);
+    return 4 * std::ssize(frame);
+  };
+}
+
+std::function<int64_t()> ToneMap(bool) {
+  return [rgb = Noise<float>(size_t{3} * 1280 * 720)]() mutable {
+    kernels::ToneMap(kernels::HdrTransfer::kHlg, true, rgb.data(), std::ssize(rgb) / 3);
+    return 4 * std::ssize(rgb);
+  };
+}
+
+// A round polygon on 640x480, drawn at 1067x800.
+std::function<int64_t()> DrawMask(bool) {
+  std::vector<int32_t> numbers;
+  for (int k = 0; k < 64; ++k)
+    numbers.push_back(
+        kernels::ToFineGrid(240 + 100 * (k % 2 ? std::sin(k / 10.2) : std::cos(k / 10.2))));
+  PixelRecipe recipe = PixelRecipe::Identity({800, 1067}, DType::kUint8);
+  recipe.source = {0, 0, 480, 640};
+  recipe.filter = Filter::kNearestOpenCv;
+  return [numbers, painter = kernels::RunPainter({480, 640}, recipe),
+          mask = std::vector<uint8_t>(size_t{800} * 1067)]() mutable {
+    const std::span<const int32_t> polygon = numbers;
+    painter.Paint(kernels::RunsOfPolygons({&polygon, 1}, {480, 640}).value(), mask.data());
+    return std::ssize(mask);
+  };
+}
+
+}  // namespace
+
+std::vector<KernelJob> KernelJobs() {
+  const auto rgb = [](Size size) { return ImageFormat{.size = size, .packed = true}; };
+  return {Render("TrainingCrop720", Yuv(720), {256, 455}, {224, 224}, DType::kFloat32),
+          Render("TrainingCrop1080", Yuv(1080), {256, 455}, {224, 224}, DType::kFloat32),
+          Render("Thumbnail720", Yuv(720), {224, 224}, {224, 224}, DType::kUint8),
+          Render("FullSize720", Yuv(720), {720, 1280}, {720, 1280}, DType::kUint8),
+          Render("FullSizeTurned1080", Yuv(1080, true), {1920, 1080}, {1920, 1080}, DType::kUint8),
+          Render("RgbShrink", rgb({280, 320}), {224, 224}, {224, 224}, DType::kFloat32),
+          Render("RgbEnlarge", rgb({480, 640}), {800, 1067}, {800, 1067}, DType::kFloat32),
+          Render("RgbToFloats", rgb({480, 854}), {480, 854}, {480, 854}, DType::kFloat32),
+          {"TurnHue", TurnHue, true},
+          {"ToneMap720", ToneMap},
+          {"DrawMask", DrawMask}};
+}
+
+}  // namespace framefeed::bench

@@ -1,0 +1,117 @@
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from conftest import DATA, ffmpeg, make_clip, mean_error, needs_data
+
+import framefeed
+
+PACK = [sys.executable, "-m", "framefeed", "pack"]
+
+
+def pack(*arguments):
+    return subprocess.run(
+        [*PACK, *map(str, arguments)], capture_output=True, text=True, timeout=300
+    )
+
+
+def snapshot(root):
+    return {
+        str(path.relative_to(root)): path.read_bytes() for path in root.rglob("*") if path.is_file()
+    }
+
+
+def test_a_tree_is_packed_and_its_failures_are_listed(videos, damaged, tmp_path):
+    source = shutil.copytree(videos, tmp_path / "source")
+    shutil.copy(damaged, source / "dog")
+    shutil.copy(source / "cat/1.mkv", source / "cat/0.mkv")
+    before = snapshot(source)
+    result = pack(source, tmp_path / "packed", "--short-side", 32)
+    assert result.returncode == 1
+    assert re.search(
+        r"Packed 7 videos.*Size: .*PSNR.*Failed:\n  \S+damaged.mp4: frame \d+ of 60 is lost",
+        result.stdout,
+        re.DOTALL,
+    )
+    assert snapshot(source) == before
+    assert sorted(snapshot(tmp_path / "packed")) == [
+        "cat/0.mkv.mp4",
+        "cat/0.mp4",
+        "cat/1.mp4",
+        "cat/2.mp4",
+        "dog/3.mp4",
+        "dog/4.mp4",
+        "dog/5.mp4",
+    ]
+    dataset = framefeed.Dataset(
+        {
+            "dataset": {
+                "name": "VideoClips",
+                "root": tmp_path / "packed",
+                "sampler": {"name": "Uniform", "num_frames": 2},
+            }
+        }
+    )
+    assert (dataset.classes, dataset[6]["video"].shape, dataset[6]["frame_indices"][-1]) == (
+        ["cat", "dog"],
+        (2, 32, 48, 3),
+        44,
+    )
+    assert "neither folder may hold the other" in pack(source, source / "cat/inside").stderr
+
+
+def test_the_reported_psnr_is_the_true_one(tmp_path):
+    source = make_clip(tmp_path / "source/a.mp4")
+    report = pack(source.parent, tmp_path / "packed", "--crf", 30).stdout
+    before, after = (
+        np.frombuffer(ffmpeg("-i", path, "-f", "rawvideo", "-"), np.uint8).astype(float)
+        for path in (source, tmp_path / "packed/a.mp4")
+    )
+    assert float(re.search(r"(\S+) dB on average", report)[1]) == pytest.approx(
+        10 * np.log10(255**2 / np.mean((before - after) ** 2)), abs=0.02
+    )
+
+
+def test_it_resumes_after_a_kill(tmp_path):
+    source, target = tmp_path / "source", tmp_path / "packed"
+    first = make_clip(source / "00.mp4", 90, "320x240")
+    for number in range(1, 12):
+        os.link(first, source / f"{number:02}.mp4")
+    with subprocess.Popen([*PACK, source, target, "--threads=1"]) as process:
+        while process.poll() is None and not (
+            list(target.glob("0[1-9].mp4")) and list(target.glob(".*.part"))
+        ):
+            time.sleep(0.002)
+        process.kill()
+    assert process.returncode == -signal.SIGKILL
+    finished = {path: path.stat().st_mtime_ns for path in target.glob("*.mp4")}
+    assert f"{len(finished)} were done before" in pack(source, target).stdout
+    assert all(path.stat().st_mtime_ns == moment for path, moment in finished.items())
+    assert sorted(os.listdir(target)) == sorted(os.listdir(source))
+    assert {len(framefeed.VideoReader(path)) for path in target.iterdir()} == {90}
+
+
+@needs_data
+def test_real_videos_keep_their_frames_and_times(tmp_path):
+    source = tmp_path / "source"
+    source.mkdir()
+    for path in [*(DATA / "video/edge").iterdir(), *(DATA / "video/real").iterdir()]:
+        if path.stat().st_size < 300_000:
+            (source / f"{path.name}{path.suffix}").symlink_to(path)
+    result = pack(source, tmp_path / "packed", "--short-side", 96, "--audio")
+    assert result.returncode == 0, result.stdout
+    for path in source.iterdir():
+        after = framefeed.VideoReader(Path(tmp_path, "packed", path.name).with_suffix(".mp4"))
+        before = framefeed.VideoReader(path, after.width, after.height)
+        np.testing.assert_allclose(
+            after.timestamps()[:, 0], before.timestamps()[:, 0], atol=1e-6, err_msg=path.name
+        )
+        assert after.duration == pytest.approx(before.duration, abs=1e-6), path.name
+        assert mean_error(after[::7], before[::7]) < 8, path.name

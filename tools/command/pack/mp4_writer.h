@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "framefeed/core/tensor.h"
+#include "framefeed/decode/internal/ffmpeg.h"
+
+namespace framefeed::command {
+
+struct PackSettings {
+  int short_side = 256;
+  int gop = 16;
+  double crf = 20;
+  bool audio = false;
+};
+
+// Encodes H.264 that is quick to seek in and to decode, and optionally AAC, into an MP4 file.
+class Mp4Writer {
+ public:
+  struct Form {
+    const AVFrame* frame = nullptr;  // The first, for its size, format and tags.
+    AVRational time_base = {1, 1};
+    AVRational frame_rate = {1, 1};
+    int audio_rate = 0;  // 0 without audio.
+    int audio_channels = 0;
+  };
+
+  static absl::StatusOr<std::unique_ptr<Mp4Writer>> Open(const std::string& path, const Form& form,
+                                                         const PackSettings& settings);
+  ~Mp4Writer();
+
+  // Its pts and duration must be set.
+  absl::Status AddFrame(const AVFrame& frame);
+  // The next float32 (channels, samples). All but the last must hold a multiple of kAudioBlock.
+  static constexpr int kAudioBlock = 1024;
+  absl::Status AddAudio(const Tensor& samples);
+
+  // Encodes what is still held back, and returns the PSNR of all planes in dB.
+  absl::StatusOr<double> Drain();
+  absl::Status Close(const std::string& comment);
+
+ private:
+  Mp4Writer() = default;
+
+  absl::Status Start(AVCodecContext& encoder);
+  absl::Status Encode(AVCodecContext& encoder, int stream, const AVFrame* frame);
+  absl::Status Checked(int result) const;
+
+  std::string path_;
+  AVFormatContext* format_ = nullptr;
+  internal::CodecContextPtr video_;
+  internal::CodecContextPtr audio_;
+  std::map<int64_t, int64_t> durations_;  // By pts, of the frames in the encoder.
+  int64_t audio_position_ = 0;
+  int64_t frames_ = 0;
+  double squared_error_ = 0;
+};
+
+}  // namespace framefeed::command

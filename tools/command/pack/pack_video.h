@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+
+#include "absl/status/statusor.h"
+#include "framefeed/tools/command/pack/mp4_writer.h"
+
+namespace framefeed::command {
+
+struct Packed {
+  int64_t source_bytes = 0;
+  int64_t bytes = 0;
+  double psnr = 0;       // Against the scaled frames.
+  bool existed = false;  // From an earlier run with the same source and settings.
+};
+
+// Re-encodes one video, frame for frame. The result appears whole or not at all, and replaces only
+// a file that an earlier pack wrote.
+absl::StatusOr<Packed> PackVideo(const std::filesystem::path& source,
+                                 const std::filesystem::path& target, const PackSettings& settings);
+
+}  // namespace framefeed::command
