@@ -3,6 +3,7 @@
 #include "framefeed/core/random.h"
 #include "framefeed/tests/support/checks.h"
 #include "framefeed/tests/support/ffmpeg_command.h"
+#include "opencv2/imgcodecs.hpp"
 
 namespace framefeed::test {
 namespace {
@@ -72,6 +73,34 @@ INSTANTIATE_TEST_SUITE_P(
                       Format{"a.gif", "-pix_fmt rgb8", 0},
                       Format{"a.webp", "-lossless 1 -pix_fmt bgra", 0},
                       Format{"a.avif", "-c:v libaom-av1 -cpu-used 8 -pix_fmt yuv444p10le", 1}));
+
+// OpenCV leaves the coefficients to libjpeg, so this checks JpegScan against it.
+TEST(JpegScanTest, CleanAndDamagedFilesGiveWhatLibjpegAloneGives) {
+  for (int seed = 0; seed < 4 * SettingOr("FRAMEFEED_SEEDS", 100); ++seed) {
+    Random random(seed);
+    const auto draw = [&](int low, int high) {
+      return static_cast<int>(random.Integer(low, high));
+    };
+    cv::Mat noise(draw(1, 70), draw(1, 70), seed % 5 == 0 ? CV_8UC1 : CV_8UC3);
+    cv::RNG(seed).fill(noise, cv::RNG::UNIFORM, 0, 1 << draw(1, 8));
+    std::vector<uint8_t> file;
+    cv::imencode(".jpg", noise, file,
+                 {cv::IMWRITE_JPEG_QUALITY, draw(5, 100), cv::IMWRITE_JPEG_OPTIMIZE, draw(0, 1),
+                  cv::IMWRITE_JPEG_RST_INTERVAL, draw(0, 3), cv::IMWRITE_JPEG_SAMPLING_FACTOR,
+                  std::array{0x111111, 0x211111, 0x221111, 0x411111}[draw(0, 3)]});
+    std::string bytes(file.begin(), file.end());
+    const int scan = static_cast<int>(bytes.find("\xFF\xDA")) + 14;
+    if (seed % 2 == 1 && scan + 3 <= std::ssize(bytes))
+      bytes[draw(scan, static_cast<int>(bytes.size()) - 3)] = static_cast<char>(draw(0, 254));
+    const cv::Mat expected = cv::imread(WriteScratch("noise.jpg", bytes), cv::IMREAD_COLOR_RGB);
+    const absl::StatusOr<Tensor> pixels =
+        ReadImage(ScratchPath("noise.jpg"), {.allow_truncated = seed % 2 == 1});
+    if (expected.empty()) continue;
+    ASSERT_TRUE(std::ranges::equal(Must(pixels).values<uint8_t>(),
+                                   std::span(expected.data, 3 * expected.total())))
+        << seed;
+  }
+}
 
 TEST(ImageLimitsTest, AHugeImageIsRefusedByItsHeader) {
   std::string png = Contents(MakeClip("small.png", 1, ""));

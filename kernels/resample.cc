@@ -158,8 +158,12 @@ struct Channel {
 
   template <typename T>
   HWY_INLINE auto Make(Vector a, Vector b, Vector c) const {
-    const Vector level =
-        hn::MulAdd(c, gain[2], hn::MulAdd(b, gain[1], hn::MulAdd(a, gain[0], offset)));
+    return Finish<T>(
+        hn::MulAdd(c, gain[2], hn::MulAdd(b, gain[1], hn::MulAdd(a, gain[0], offset))));
+  }
+
+  template <typename T>
+  HWY_INLINE auto Finish(Vector level) const {
     const Vector value = hn::MulAdd(hn::Min(high, hn::Max(low, level)), scale, bias);
     if constexpr (hwy::IsFloat<T>()) {
       return value;
@@ -171,27 +175,34 @@ struct Channel {
   Vector gain[3], offset, low, high, scale, bias;
 };
 
-template <typename T, bool kInterleaved>
-void StoreRow(const Channel* channels, int count, const std::array<const float*, 3> rows, int width,
-              T* HWY_RESTRICT out, int64_t channel_stride) {
-  const hn::Rebind<T, Floats> d;
+using Rows = std::array<const float*, 3>;
+
+template <typename T>
+void StoreInterleavedRow(const Channel* channels, const Rows rows, int width, T* HWY_RESTRICT out) {
   for (int x = 0; x < width; x += kLanes) {
     const Vector a = hn::LoadU(kFloats, rows[0] + x);
     const Vector b = hn::LoadU(kFloats, rows[1] + x);
     const Vector c = hn::LoadU(kFloats, rows[2] + x);
     const bool whole = x + kLanes <= width;
     T tail[3 * kLanes];
-    if constexpr (kInterleaved) {
-      hn::StoreInterleaved3(channels[0].Make<T>(a, b, c), channels[1].Make<T>(a, b, c),
-                            channels[2].Make<T>(a, b, c), d, whole ? out + 3 * x : tail);
-      if (!whole) std::memcpy(out + 3 * x, tail, sizeof(T) * 3 * (width - x));
-    } else {
-      for (int channel = 0; channel < count; ++channel) {
-        T* const to = out + channel * channel_stride + x;
-        hn::StoreU(channels[channel].Make<T>(a, b, c), d, whole ? to : tail);
-        if (!whole) std::memcpy(to, tail, sizeof(T) * (width - x));
-      }
-    }
+    hn::StoreInterleaved3(channels[0].Make<T>(a, b, c), channels[1].Make<T>(a, b, c),
+                          channels[2].Make<T>(a, b, c), hn::Rebind<T, Floats>(),
+                          whole ? out + 3 * x : tail);
+    if (!whole) std::memcpy(out + 3 * x, tail, sizeof(T) * 3 * (width - x));
+  }
+}
+
+// One channel at a time, so that its constants stay in registers. Without kMixes it is the first
+// of `rows` as it stands.
+template <typename T, bool kMixes>
+void StorePlanarRow(const Channel channel, const Rows rows, int width, T* HWY_RESTRICT out) {
+  const hn::Rebind<T, Floats> d;
+  for (int x = 0; x < width; x += kLanes) {
+    const Vector a = hn::LoadU(kFloats, rows[0] + x);
+    const auto value = kMixes ? channel.Make<T>(a, hn::LoadU(kFloats, rows[1] + x),
+                                                hn::LoadU(kFloats, rows[2] + x))
+                              : channel.Finish<T>(a);
+    x + kLanes <= width ? hn::StoreU(value, d, out + x) : hn::StoreN(value, d, out + x, width - x);
   }
 }
 
@@ -200,12 +211,14 @@ void StoreRow(const Channel* channels, int count, const std::array<const float*,
 void Resample(Resampler::State& state, const Planes& planes, const WindowView& output) {
   const ImageFormat& format = state.format;
   const Channel channels[3] = {Channel(state, 0), Channel(state, 1), Channel(state, 2)};
+  const bool swaps = format.color == ColorMatrix::SwapRedAndBlue() && format.channels == 3;
+  const bool mixes = !swaps && format.color != ColorMatrix();
   for (int y = 0; y < state.luma.rows.outputs(); ++y) {
     if (format.packed) {
       FilterRows(format.type, planes[0], state.luma, y, 3, state.packed_row.data());
       Deinterleave(state);
     }
-    std::array<const float*, 3> rows;
+    Rows rows;
     rows.fill(state.output_rows[2].data());  // Zeros, for the components that grey lacks.
     for (int c = 0; c < format.channels; ++c) {
       const Resampler::Component& component = c == 0 ? state.luma : state.chroma;
@@ -219,9 +232,14 @@ void Resample(Resampler::State& state, const Planes& planes, const WindowView& o
       filter(component, source, state.width, state.output_rows[c].data());
     }
     const auto store = [&]<typename T>(T) {
-      const auto run =
-          output.interleaved() && format.channels == 3 ? StoreRow<T, true> : StoreRow<T, false>;
-      run(channels, format.channels, rows, state.width, output.Row<T>(y), output.channel_stride);
+      T* const out = output.Row<T>(y);
+      if (output.interleaved() && format.channels == 3)
+        return StoreInterleavedRow(channels, rows, state.width, out);
+      for (int c = 0; c < format.channels; ++c) {
+        const auto run = mixes ? StorePlanarRow<T, true> : StorePlanarRow<T, false>;
+        run(channels[c], mixes ? rows : Rows{rows[swaps ? 2 - c : c]}, state.width,
+            out + c * output.channel_stride);
+      }
     };
     state.recipe.dtype == DType::kUint8 ? store(uint8_t{}) : store(float{});
   }

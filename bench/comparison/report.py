@@ -41,6 +41,10 @@ def write(rows: list[Row], folder: Path) -> str:
     return table
 
 
+def _library(name: str) -> str:
+    return name.split()[0]
+
+
 def _number(value: float) -> str:
     return f"{value:.0f}" if value >= 100 else f"{value:#.3g}"
 
@@ -58,6 +62,10 @@ def _table(rows: list[Row]) -> str:
             key=row.speedup,
         )
         speedup = row.speedup(peers[0]) if peers else 0
+        # Of a library's several settings, the best.
+        best: dict[str, str] = {}
+        for name in peers:
+            best.setdefault(_library(name), name)
         cells = [
             row.workload,
             row.input,
@@ -65,7 +73,7 @@ def _table(rows: list[Row]) -> str:
             _number(row.median("floor")) if "floor" in row.times else "",
             f"**{speedup:.2f}**" if peers else "",
             f"{row.target:g}, {'met' if speedup >= row.target else 'missed'}" if row.target else "",
-            ", ".join(f"{name} {_number(row.median(name))}" for name in peers),
+            ", ".join(f"{library} {_number(row.median(name))}" for library, name in best.items()),
         ]
         lines.append(f"| {' | '.join(cells)} |")
         place = f"- {row.workload}, {row.input}:"
@@ -79,7 +87,11 @@ def _table(rows: list[Row]) -> str:
                 f"{place} {row.median('framefeed 1') / row.median('framefeed 2'):.2f}x from one "
                 "thread to two"
             )
-        notes += [f"{place} {name} was not run: {reason}" for name, reason in row.not_run.items()]
+        notes += [
+            f"{place} {name} was not run: {reason}"
+            for name, reason in row.not_run.items()
+            if _library(name) not in best
+        ]
     return "\n".join([*lines, "", *notes]) + "\n"
 
 
@@ -95,7 +107,7 @@ def _chart(rows: list[Row], path: Path) -> None:
         for row in rows
     ]
     bars = axes.barh(labels, [speedup - 1 for speedup in speedups], left=1, color="#2b6cb0")
-    peers = [str(row.fastest_peer).rstrip(" 0123456789") for row in rows]
+    peers = [_library(str(row.fastest_peer)) for row in rows]
     axes.bar_label(
         bars,
         [f"{speedup:.2f}x {peer}" for speedup, peer in zip(speedups, peers, strict=True)],

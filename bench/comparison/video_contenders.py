@@ -141,7 +141,7 @@ def opencv(task: VideoTask) -> Work:
     return functools.partial(_gather, task, frames_of)
 
 
-def video_reader_rs(task: VideoTask) -> Work:
+def video_reader_rs(task: VideoTask, sequential: bool | None = None) -> Work:
     from video_reader import PyVideoReader
 
     def work(round_: int) -> Any:
@@ -154,7 +154,7 @@ def video_reader_rs(task: VideoTask) -> Work:
             target_width=task.scaled[1],
             resize_algo="fast_bilinear",
         )
-        return task.finish(reader.get_batch(task.frames(round_)))
+        return task.finish(reader.get_batch(task.frames(round_), with_fallback=sequential))
 
     return work
 
@@ -240,6 +240,7 @@ CONTENDERS: dict[str, Callable[[VideoTask], Work]] = {
     "PyAV": pyav,
     "OpenCV": opencv,
     "video-reader-rs": video_reader_rs,
+    "video-reader-rs sequential": functools.partial(video_reader_rs, sequential=True),
     "spdl-io": spdl,
     "DALI": dali,
 }

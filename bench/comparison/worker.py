@@ -98,11 +98,9 @@ def _serve() -> None:
                 )
             answers.write(pickle.dumps((True, answer)))
         except Exception as error:
-            answers.write(
-                pickle.dumps(
-                    (False, f"{type(error).__name__}: {' '.join(str(error).split())[:300]}")
-                )
-            )
+            # DALI tells the cause after a traceback.
+            cause = str(error).split("encountered:")[-1].strip().partition("\n")[0]
+            answers.write(pickle.dumps((False, f"{type(error).__name__}: {cause}")))
         answers.flush()
 
 

@@ -237,7 +237,8 @@ absl::StatusOr<FileTable> ParseFileList(std::string_view text, const ListOptions
         continue;
       // Other extensions are fine, but a title, a total or a header of unknown names has none.
       if (std::ranges::none_of(cells, [](const std::string& cell) {
-            return std::filesystem::path(cell).has_extension();
+            return std::ranges::any_of(std::filesystem::path(cell).extension().string(),
+                                       absl::ascii_isalpha);
           })) {
         return InvalidArgument("line ", rows.line(), ": '", cells[0], "' is not ",
                                options.media.timed ? "a " : "an ", options.media.noun,

@@ -25,6 +25,11 @@ TEST(FileListTest, BothWaysToWriteAnAccentAreOneLabel) {
   EXPECT_THAT(Rows("a.mp4,cafe\u0301", {.classes = {"tea", "caf\u00e9"}}), ElementsAre("a.mp4=1"));
 }
 
+TEST(FileListTest, ARowOfTotalsIsNoPath) {
+  EXPECT_TRUE(Fails(ParseFileList("path,start\na.mp4,0.5\nTotal,0.5", {}), kInvalid,
+                    "line 3: 'Total' is not a video's path"));
+}
+
 TEST(FileListTest, HoweverItIsSavedItIsTheSameList) {
   for (const char* text :
        {"a/my clip.mp4 3\nb.AVI 0\n", "a/my clip.mp4,3\nb.AVI,0",

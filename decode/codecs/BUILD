@@ -34,6 +34,7 @@ ff_library(
     name = "jpeg_decoder",
     hdrs = [],
     implementation_deps = [
+        ":jpeg_scan",
         ":tiff_directory",
         "//decode:image_decoder",
         "//third_party/libjpeg",
@@ -76,3 +77,5 @@ ff_library(
         ":png_decoder",
     ],
 )
+
+ff_library(name = "jpeg_scan")

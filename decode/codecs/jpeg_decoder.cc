@@ -1,10 +1,12 @@
 #include <algorithm>
 #include <csetjmp>
 #include <cstdio>
+#include <optional>
 #include <vector>
 
 #include "framefeed/core/limits.h"
 #include "framefeed/core/status.h"
+#include "framefeed/decode/codecs/jpeg_scan.h"
 #include "framefeed/decode/codecs/tiff_directory.h"
 #include "framefeed/decode/image_decoder.h"
 #include "jpeglib.h"
@@ -13,6 +15,14 @@
 
 namespace framefeed {
 namespace {
+
+// The start of libjpeg's entropy decoder, which its installed headers only name. So its reading is
+// replaced only in the release that the tests run with.
+struct EntropyDecoder {
+  void (*start_pass)(j_decompress_ptr);
+  boolean (*decode_mcu)(j_decompress_ptr, JBLOCKROW*);
+};
+constexpr bool kKnowsEntropyDecoder = LIBJPEG_TURBO_VERSION_NUMBER / 1000 == 3002;
 
 // libjpeg reports an error by a long jump, so all that needs destroying lives here, outside the
 // functions that it leaves.
@@ -28,9 +38,11 @@ class Decompression {
   }
   ~Decompression() { jpeg_destroy_decompress(&jpeg_); }
 
-  absl::Status Run(uint8_t* rgb) {
-    if (setjmp(exit_) == 0) Decode(rgb);
-    return status_;
+  // With `quickly`, JpegScan reads the coefficients where it can. Nothing is returned if it gave
+  // up.
+  std::optional<absl::Status> Run(uint8_t* rgb, bool quickly) {
+    if (setjmp(exit_) == 0) Decode(rgb, quickly);
+    return gave_up_ ? std::nullopt : std::optional(status_);
   }
 
  private:
@@ -72,7 +84,40 @@ class Decompression {
     std::longjmp(self.exit_, 1);
   }
 
-  void Decode(uint8_t* rgb) {
+  static boolean OnUnit(j_decompress_ptr jpeg, JBLOCKROW* blocks) {
+    Decompression& self = *static_cast<Decompression*>(jpeg->client_data);
+    int16_t* outputs[internal::JpegScan::kMostBlocks];
+    for (int i = 0; blocks != nullptr && i < jpeg->blocks_in_MCU; ++i) outputs[i] = *blocks[i];
+    if (self.scan_->ReadUnit(blocks ? outputs : nullptr)) return TRUE;
+    self.gave_up_ = true;
+    std::longjmp(self.exit_, 1);
+  }
+
+  // Huffman decoding is most of a JPEG's cost. libjpeg has checked the tables by now.
+  void TakeOverTheScan() {
+    tables_.reserve(size_t{2} * NUM_HUFF_TBLS);
+    std::vector<const JHUFF_TBL*> sources;
+    const auto table_of = [&](const JHUFF_TBL* source) {
+      const size_t place = std::ranges::find(sources, source) - sources.begin();
+      if (place == sources.size()) {
+        sources.push_back(source);
+        tables_.emplace_back(std::span(source->bits).subspan<1>(), source->huffval);
+      }
+      return &tables_[place];
+    };
+    std::vector<internal::JpegScan::Block> blocks;
+    for (const int number : std::span(jpeg_.MCU_membership, jpeg_.blocks_in_MCU)) {
+      const jpeg_component_info& component = *jpeg_.cur_comp_info[number];
+      blocks.push_back({number, table_of(jpeg_.dc_huff_tbl_ptrs[component.dc_tbl_no]),
+                        table_of(jpeg_.ac_huff_tbl_ptrs[component.ac_tbl_no])});
+    }
+    scan_.emplace(std::string_view(reinterpret_cast<const char*>(jpeg_.src->next_input_byte),
+                                   jpeg_.src->bytes_in_buffer),
+                  std::move(blocks), jpeg_.restart_interval);
+    reinterpret_cast<EntropyDecoder*>(jpeg_.entropy)->decode_mcu = OnUnit;
+  }
+
+  void Decode(uint8_t* rgb, bool quickly) {
     jpeg_create_decompress(&jpeg_);
     jpeg_.progress = &progress_;
     jpeg_mem_src(&jpeg_, reinterpret_cast<const unsigned char*>(file_.data()), file_.size());
@@ -87,6 +132,10 @@ class Decompression {
       return;
     }
     jpeg_start_decompress(&jpeg_);
+    // A lossless scan has other limits than the first and last of 64 coefficients.
+    const bool baseline = !jpeg_has_multiple_scans(&jpeg_) && !jpeg_.arith_code &&
+                          jpeg_.data_precision == 8 && jpeg_.Ss == 0 && jpeg_.Se == 63;
+    if (quickly && baseline) TakeOverTheScan();
 
     // A file that may be cut short is decoded whole, so that the outcome is the same for any crop.
     const bool complete = std::string_view(file_.data(), file_.size()).ends_with("\xFF\xD9");
@@ -128,7 +177,10 @@ class Decompression {
   jpeg_progress_mgr progress_ = {};
   std::jmp_buf exit_;
   bool ended_ = false;
+  bool gave_up_ = false;
   absl::Status status_;
+  std::vector<internal::HuffmanTable> tables_;
+  std::optional<internal::JpegScan> scan_;
   std::vector<uint8_t> inks_;
 };
 
@@ -168,7 +220,9 @@ class JpegDecoder final : public ImageDecoder {
 
   absl::Status Decode(std::span<char> file, const ImageRequest& request,
                       uint8_t* rgb) const override {
-    return Decompression(file, request).Run(rgb);
+    const std::optional<absl::Status> status =
+        Decompression(file, request).Run(rgb, kKnowsEntropyDecoder);
+    return status ? *status : *Decompression(file, request).Run(rgb, /*quickly=*/false);
   }
 };
 

@@ -102,7 +102,11 @@ void BindLoader(nb::module_& module) {
       .def("classes",
            [](const Loader& loader) {
              nb::list names;
-             for (const std::string& name : loader.dataset()->classes()) names.append(ToText(name));
+             for (const std::string& name : loader.dataset()->classes()) {
+               // Names come from UTF-8 files, whatever the locale.
+               names.append(
+                   nb::bytes(name.data(), name.size()).attr("decode")("utf-8", "surrogateescape"));
+             }
              return names;
            })
       .def("category_ids",

@@ -101,7 +101,7 @@ class BboxTransform:
         if flip:
             boxes[:, 0::2] = (width - boxes[:, 2::-2]) - 1
         limits = np.array([width, height] * 2, boxes.dtype) - int(self.clamp_inside)
-        boxes = np.minimum(np.maximum(boxes, 0), limits)
+        np.minimum(np.maximum(boxes, 0), limits, out=boxes)
         if self.max_num_gts is None:
             return boxes
         if len(boxes) > self.max_num_gts:
