@@ -6,7 +6,7 @@ import statistics
 import sys
 from pathlib import Path
 
-# Counts repeat exactly on one machine, but encoders and the C library differ a little by processor.
+# Encoders and the C library differ a little between processors, and allocations with timing.
 TOLERANCE = 0.05
 
 

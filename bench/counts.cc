@@ -74,6 +74,8 @@ void CountAll(bool skip) {
   CountRequest("h264_one_frame", h264, 205, 1, 1, skip);
   CountRequest("h264_matroska_clip", test::Remux(h264, "h264.mkv"), 121, 4, 16, skip);
   CountRequest("hevc_clip", hevc, 121, 4, 16, skip);
+  CountRequest("av1_clip", clip("av1.mp4", "libsvtav1 -preset 11 -svtav1-params lp=1"), 121, 4, 16,
+               skip);
   for (int i = 1; i < 8; ++i) test::Remux(h264, absl::StrCat("videos/", i, ".mp4"));
   CountAllocations("clips",
                    "name: VideoClips, sampler: {name: Strided, num_frames: 16, stride: 4}, root: " +

@@ -183,6 +183,8 @@ TEST(VideoReaderTest, DecodesNoMoreThanItMust) {
   EXPECT_EQ(PacketsFor(Clip(), {24, 28, 32}, true), 6);
   const std::string hevc = MakeClip("hevc.mp4", 40, "-c:v libx265 -x265-params b-adapt=0");
   EXPECT_LT(PacketsFor(hevc, {38}, true), PacketsFor(hevc, {38}, false) * 2 / 3);
+  const std::string av1 = MakeClip("av1.mp4", 40, "-c:v libsvtav1 -preset 11");
+  EXPECT_LT(PacketsFor(av1, {38}, true), PacketsFor(av1, {38}, false) * 7 / 8);
 
   const auto stepping = Must(VideoReader::Open(Clip(), {.threads = 1}));
   for (int64_t i = 0; i < 60; ++i) Must(stepping->Get(i));

@@ -124,6 +124,19 @@ TEST(ExactnessTest, TheCheapestTrustworthyIndexIsUsed) {
             "decode");
 }
 
+TEST(ExactnessTest, Av1StaysExactWithItsUnusedFramesLeftOut) {
+  for (const char* encoder :
+       {"libsvtav1 -preset 10", "libsvtav1 -preset 10 -svtav1-params scm=1:hierarchical-levels=3",
+        "libsvtav1 -preset 10 -svtav1-params film-grain=8:enable-overlays=1 -pix_fmt yuv420p10le",
+        "libsvtav1 -preset 10 -svtav1-params pred-struct=1",
+        "libaom-av1 -cpu-used 8 -aom-params enable-order-hint=0:timing-info=constant",
+        "libaom-av1 -cpu-used 8 -aom-params tune-content=screen"}) {
+    const absl::StatusOr<std::string> method =
+        CheckRandomAccess(MakeClip("av1.mkv", 70, StrCat("-g 33 -c:v ", encoder)), Random(2), 30);
+    EXPECT_TRUE(method.ok()) << encoder << ": " << method.status();
+  }
+}
+
 TEST(ExactnessTest, AnMp4WhoseTimesIgnoreReordering) {
   const std::string stream = MakeClip("bare.h264", 60);
   EXPECT_EQ(MethodFor(Remux(stream, "bare.mp4", "-r 30", "-bsf:v setts=pts=DTS")), "decode");

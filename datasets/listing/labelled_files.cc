@@ -43,9 +43,10 @@ absl::StatusOr<LabelledFiles> LabelledFiles::Load(const std::optional<std::strin
     FF_ASSIGN_OR_RETURN(const std::string text, ReadFile(*list, limits::kListBytes));
     FF_ASSIGN_OR_RETURN(files.table_, WithContext(ParseFileList(text, options), *list));
   } else {
-    FF_ASSIGN_OR_RETURN(const std::vector<std::string> paths,
-                        folders_of ? ListFoldersHolding(*root, folders_of)
-                                   : ListFiles(*root, options.media.is_name));
+    FF_ASSIGN_OR_RETURN(std::vector<std::string> paths, ListFiles(*root, options.media.is_name));
+    if (paths.empty() && folders_of != nullptr) {
+      FF_ASSIGN_OR_RETURN(paths, ListFoldersHolding(*root, folders_of));
+    }
     FF_ASSIGN_OR_RETURN(files.table_, WithContext(TableOf(paths, options), *root));
   }
   return files;

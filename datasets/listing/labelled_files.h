@@ -12,8 +12,8 @@ namespace framefeed::internal {
 // A dataset's files with their labels, from class folders or from a list.
 class LabelledFiles {
  public:
-  // From the options root, list, columns, classes and multi_label. With `folders_of`, a root is
-  // searched for the folders that hold files of such names, instead of for files.
+  // From the options root, list, columns, classes and multi_label. With `folders_of`, a root
+  // without any of the media gives the folders that hold files of such names.
   template <typename Options>
   static absl::StatusOr<LabelledFiles> Load(const Options& options, const Media& media,
                                             bool (*folders_of)(std::string_view) = nullptr) {

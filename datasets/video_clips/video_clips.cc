@@ -20,9 +20,8 @@ class VideoClips final : public Dataset {
  public:
   static Registry<Dataset>::Result Create(const VideoClipsOptions& options) {
     FF_ASSIGN_OR_RETURN(auto sampler, Registry<FrameSampler>::Create(options.sampler()));
-    FF_ASSIGN_OR_RETURN(
-        auto files, internal::LabelledFiles::Load(options, internal::kVideos,
-                                                  options.frame_folders() ? IsImageName : nullptr));
+    FF_ASSIGN_OR_RETURN(auto files,
+                        internal::LabelledFiles::Load(options, internal::kVideos, IsImageName));
     return std::make_shared<VideoClips>(options, std::move(sampler), std::move(files));
   }
 

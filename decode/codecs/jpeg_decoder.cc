@@ -64,10 +64,11 @@ class Decompression {
     const int code = jpeg->err->msg_code;
     self.ended_ = self.ended_ || code == JWRN_JPEG_EOF;
     // A single scan may lack just its end marker, but of several, whole ones may be missing.
-    const bool scans_missing =
-        code == JWRN_JPEG_EOF &&
-        (self.jpeg_.progressive_mode || self.jpeg_.comps_in_scan < self.jpeg_.num_components);
-    if (!scans_missing && code != JWRN_HIT_MARKER && code != JWRN_HUFF_BAD_CODE &&
+    // Arithmetic coding gives no other sign.
+    const bool data_missing =
+        code == JWRN_JPEG_EOF && (self.jpeg_.progressive_mode || self.jpeg_.arith_code ||
+                                  self.jpeg_.comps_in_scan < self.jpeg_.num_components);
+    if (!data_missing && code != JWRN_HIT_MARKER && code != JWRN_HUFF_BAD_CODE &&
         code != JWRN_MUST_RESYNC && code != JWRN_ARITH_BAD_CODE)
       return;
     self.status_ = DataLoss(self.ended_ ? "the JPEG is cut short" : "the JPEG's data is damaged",

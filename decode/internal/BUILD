@@ -34,15 +34,23 @@ ff_library(
 
 ff_library(
     name = "nal_units",
-    hdrs = [
-        "bit_reader.h",
-        "nal_units.h",
-    ],
+    deps = [":bit_reader"],
+)
+
+ff_library(
+    name = "bit_reader",
+    srcs = [],
+)
+
+ff_library(
+    name = "av1_headers",
+    deps = [":bit_reader"],
 )
 
 ff_library(
     name = "packet_inspector",
     deps = [
+        ":av1_headers",
         ":ffmpeg",
         ":nal_units",
     ],

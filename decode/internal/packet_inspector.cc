@@ -50,10 +50,12 @@ PacketFacts InspectVp9(Bytes packet) {
   return facts;
 }
 
-PacketFacts InspectAv1(Bytes packet) {
+PacketFacts InspectAv1(Bytes packet, std::optional<Av1Sequence>& sequence) {
+  constexpr int kSequenceHeader = 1;
+  constexpr int kDelimiter = 2;
   constexpr int kFrameHeader = 3;
   constexpr int kFrame = 6;
-  PacketFacts facts = {.shown_pictures = 0};
+  PacketFacts facts = {.shown_pictures = 0, .disposable = true};
   bool first = true;
   while (!packet.empty()) {
     const int type = packet[0] >> 3 & 15;
@@ -68,6 +70,11 @@ PacketFacts InspectAv1(Bytes packet) {
       size = packet.size() - start;
     }
     if (start > packet.size() || size > packet.size() - start) return {.malformed = true};
+    const Bytes content = packet.subspan(start, size);
+    if (type == kSequenceHeader) sequence = Av1Sequence::Parse(content);
+    facts.disposable =
+        facts.disposable &&
+        (type == kDelimiter || (type == kFrame && sequence && sequence->IsDisposable(content)));
     if ((type == kFrameHeader || type == kFrame) && size > 0) {
       // The bits are show_existing_frame, two of frame_type, and show_frame.
       const int bits = packet[start] >> 4;
@@ -77,6 +84,7 @@ PacketFacts InspectAv1(Bytes packet) {
     packet = packet.subspan(start + size);
   }
   facts.irregular = facts.shown_pictures != 1;
+  facts.disposable = facts.disposable && !facts.irregular;
   return facts;
 }
 
@@ -138,7 +146,7 @@ PacketFacts PacketInspector::Inspect(Bytes packet) {
     case AV_CODEC_ID_VP9:
       return InspectVp9(packet);
     case AV_CODEC_ID_AV1:
-      return InspectAv1(packet);
+      return InspectAv1(packet, av1_sequence_);
     default:
       const AVCodecDescriptor* codec = avcodec_descriptor_get(codec_);
       const bool intra_only = codec != nullptr && (codec->props & AV_CODEC_PROP_INTRA_ONLY);

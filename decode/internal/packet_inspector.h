@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
+#include "framefeed/decode/internal/av1_headers.h"
 #include "framefeed/decode/internal/ffmpeg.h"
 #include "framefeed/decode/internal/nal_units.h"
 
@@ -47,6 +49,7 @@ class PacketInspector {
   AVCodecID codec_;
   int length_size_ = 0;
   SequenceFacts sequence_;
+  std::optional<Av1Sequence> av1_sequence_;  // From the key frame that decoding started at.
   bool has_extradata_;
   std::vector<NalUnit> units_;
 };

@@ -91,8 +91,10 @@ Value FromMeta(nb::handle object) {
   if (PyUnicode_CheckExact(object.ptr())) return FromText(object);
   Opaque opaque = {Hold(nb::borrow(object))};
   bool readable = true;
-  if (PyList_Check(object.ptr()) || PyTuple_Check(object.ptr()) ||
-      nb::getattr(object, "ndim", nb::int_(0)).equal(nb::int_(1))) {
+  const bool row = nb::getattr(object, "ndim", nb::int_(0)).equal(nb::int_(1));
+  if (row && nb::hasattr(object, "detach") && nb::len(object) > kMostNumbers) {
+    readable = false;  // Iterating a tensor would split all of it first.
+  } else if (PyList_Check(object.ptr()) || PyTuple_Check(object.ptr()) || row) {
     for (const nb::handle item : object) {
       readable = AddReadable(item, opaque) && opaque.numbers.size() <= kMostNumbers;
       if (!readable) break;

@@ -257,7 +257,6 @@ def test_datasets_of_images_and_of_frame_folders(frames, tmp_path):
             "dataset": {
                 "name": "VideoClips",
                 "root": tmp_path,
-                "frame_folders": True,
                 "sampler": sampler,
             }
         }

@@ -53,6 +53,13 @@ absl::Status Run(const RunArguments& arguments) {
           std::cout << absl::StrFormat("  %-14s %s", key, Describe(tensor.dtype(), tensor.shape()))
                     << std::endl;
         }
+        for (const auto& [key, values] : batch->lists) {
+          const auto* tensor = std::get_if<Tensor>(&values[0]);
+          std::cout << absl::StrFormat(
+                           "  %-14s a list%s", key,
+                           tensor ? ", from " + Describe(tensor->dtype(), tensor->shape()) : "")
+                    << std::endl;
+        }
       }
       if (!arguments.output.empty())
         FF_RETURN_IF_ERROR(WriteBatch(arguments.output, batches, *batch));

@@ -43,6 +43,8 @@ class Pending:
             raise TypeError(
                 f"{key!r} is {array.dtype} {array.shape}, not a uint8 or float32 picture"
             )
+        if channels_first and array.ndim == 3 and array.shape[0] > 3 and array.shape[2] == 3:
+            raise TypeError(f"{key!r} is {array.shape}, not (C, H, W); put ImageToTensor first")
         if array.ndim == 4:
             last = array.dtype == np.uint8 and array.shape[3] in (1, 3)
         else:
