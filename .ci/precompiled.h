@@ -1,5 +1,5 @@
-// Parsing these is most of a compile. CI precompiles them for the sanitizers; the optimised build
-// goes without, and so still notices a missing include.
+// Parsing these is half of a compile, so CI precompiles them for the sanitizers and clang-tidy. The
+// optimised build goes without, and so still notices a missing include.
 
 #include <algorithm>
 #include <filesystem>
@@ -12,11 +12,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
+#include "gmock/gmock.h"
 #include "google/protobuf/generated_message_reflection.h"
 #include "google/protobuf/generated_message_tctable_impl.h"
 #include "google/protobuf/message.h"
 #include "google/protobuf/wire_format.h"
-
-#ifdef WITH_TESTS
-#include "gmock/gmock.h"
-#endif

@@ -13,6 +13,7 @@ def _clang_tidy_impl(target, ctx):
     folders = toolchain.built_in_include_directories
     system = [f for f in folders if "/c++" in f] + [f for f in folders if "/lib/gcc/" not in f]
     flags = ["-xc++", "-std=c++20", "-DNDEBUG", "-nostdlibinc", "-w"]
+    flags += ["-include-pch", ctx.attr.precompiled] if ctx.attr.precompiled else []
     flags += [flag for flag in getattr(ctx.rule.attr, "copts", []) if flag.startswith("-D")]
     flags += ["-D" + define for define in context.defines.to_list()]
     flags += ["-D" + define.replace("\\", "") for define in getattr(ctx.rule.attr, "local_defines", [])]
@@ -40,6 +41,7 @@ clang_tidy = aspect(
     _clang_tidy_impl,
     attrs = {
         "clang_tidy": attr.string(default = "clang-tidy", doc = "The program's path."),
+        "precompiled": attr.string(default = "", doc = "A precompiled header's path."),
         "_config": attr.label(default = "//:.clang-tidy", allow_single_file = True),
         "_toolchain": attr.label(default = "@bazel_tools//tools/cpp:current_cc_toolchain"),
     },
