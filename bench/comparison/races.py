@@ -29,13 +29,15 @@ class Row:
         return statistics.median(self.times[name])
 
     def speedup(self, over: str) -> float:
-        """The median of the rounds' ratios."""
-        return statistics.median(
+        """The median of the rounds' ratios or the ratio of the medians, whichever is lower."""
+        paired = statistics.median(
             theirs / ours
             for theirs, ours in zip(
                 self.times[over], self.times[next(iter(self.times))], strict=True
             )
         )
+
+        return min(paired, self.median(over) / self.median(next(iter(self.times))))
 
     @property
     def fastest_peer(self) -> str | None:

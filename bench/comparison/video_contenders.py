@@ -151,7 +151,7 @@ def video_reader_rs(task: VideoTask, sequential: bool | None = None) -> Work:
             task.path,
             threads=1,
             target_height=task.scaled[0],
-            target_width=task.scaled[1],
+            target_width=task.scaled[1] + task.scaled[1] % 2,  # It fails on an odd width.
             resize_algo="fast_bilinear",
         )
         return task.finish(reader.get_batch(task.frames(round_), with_fallback=sequential))

@@ -8,6 +8,7 @@
 #include "framefeed/decode/image_decoder.h"
 #include "opencv2/core.hpp"
 #include "opencv2/imgcodecs.hpp"
+#include "opencv2/imgproc.hpp"
 
 namespace framefeed {
 namespace {
@@ -71,7 +72,9 @@ class OpenCvDecoder final : public ImageDecoder {
         request.options.alpha != ImageOptions::Alpha::kDrop) {
       return DataLoss("OpenCV cannot read the alpha of a grey or palette TIFF; set alpha to drop");
     }
-    if (image.depth() == CV_8U) {
+    if (image.type() == CV_8UC3) {
+      cv::cvtColor(image, cv::Mat(image.size(), CV_8UC3, rgb), cv::COLOR_BGR2RGB);
+    } else if (image.depth() == CV_8U) {
       ToRgb<uint8_t>(image, 0, header.premultiplied, request.options.alpha, rgb);
     } else if (image.depth() == CV_16U) {
       ToRgb<uint16_t>(image, header.deep_bits - 8, header.premultiplied, request.options.alpha,
