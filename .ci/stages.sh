@@ -36,7 +36,7 @@ test_sanitized() {
   mapfile -t flags < <(tools/bazel aquery "$config" 'mnemonic(CppCompile, //core:cpu_count)' |
     grep -oP "^ +'?\K-(?!frandom-seed)([fgODUW]|std=)[^ ']*")
   header=$(precompile "$FRAMEFEED_PREFIX/bin/x86_64-conda-linux-gnu-gcc" "${flags[@]}")
-  tools/bazel test "$config" --per_file_copt=".*,-kernels/.*@-Winvalid-pch,-include,$header" "$@"
+  tools/bazel test "$config" --per_file_copt=".*,-.*kernels[/:].*@-Winvalid-pch,-include,$header" "$@"
 }
 
 # Prints a stage's "passed failed": of its test targets or pytest cases, or else of itself.
