@@ -14,6 +14,7 @@ dependencies:
   - libabseil=20260107.1
   # OpenCV links a BLAS that framefeed never calls. This one is small and starts no threads.
   - libblas=*=*netlib
+  - libcurl=8.23.0
   - libhwy=1.4.0
   - libjpeg-turbo=3.2.0
   - libopencv=4.13.0=headless*

@@ -17,6 +17,17 @@ if [[ -z ${FRAMEFEED_TEST_DATA:-} && -d ../shared/data ]]; then
   export FRAMEFEED_TEST_DATA
 fi
 
+venv=$cache/venv-$({ python3 --version && cat .ci/requirements.txt; } | sha256sum | cut -c1-12)
+
+# Builds the wheel into $work, and installs it with the tests' packages into $venv.
+install_wheel() {
+  [[ -x $venv/bin/pip ]] || python3 -m venv "$venv"
+  local pip=("$venv/bin/pip" --quiet --disable-pip-version-check)
+  "${pip[@]}" install --no-compile --requirement .ci/requirements.txt
+  "${pip[@]}" wheel --no-deps --wheel-dir "$work" .
+  "${pip[@]}" install --force-reinstall --no-deps "$work"/framefeed-*.whl
+}
+
 # Precompiles .ci/precompiled.h with a compiler and its flags. Prints a header's path, beside which
 # the result lies with the extension .gch.
 precompile() {

@@ -60,6 +60,11 @@ BENCHMARKS = {
         "//sampling:epoch_order",
         "//sampling:group_sampler",
     ],
+    "sources": [
+        "//io:remote_source",
+        "//io:byte_source",
+        "//tests/support:scratch",
+    ],
     "transforms": [
         "//transforms:all_transforms",
         "//transforms:picture_edits",

@@ -4,6 +4,7 @@ package(default_visibility = ["//:from_core"])
 
 ff_library(
     name = "status",
+    implementation_deps = [":location"],
     visibility = PUBLIC,
     deps = ["//third_party/abseil"],
 )
@@ -59,6 +60,7 @@ ff_library(
         "buffer_pool.h",
         "tensor.h",
     ],
+    implementation_deps = [":huge_pages"],
     visibility = PUBLIC,
     deps = [
         ":limits",
@@ -77,6 +79,7 @@ ff_library(
         "picture.h",
         "pixel_source.h",
     ],
+    implementation_deps = [":work_meter"],
     visibility = PUBLIC,
     deps = [
         ":limits",
@@ -121,6 +124,7 @@ ff_library(
         "registry.h",
         "yaml_converter.h",
     ],
+    implementation_deps = [":location"],
     deps = [
         ":json_text",
         ":limits",
@@ -177,3 +181,29 @@ ff_test(
         ":random",
     ],
 )
+
+ff_library(
+    name = "ordered_workers",
+    linkopts = ["-pthread"],
+    deps = [
+        ":interrupt",
+        ":status",
+    ],
+)
+
+ff_library(
+    name = "location",
+    implementation_deps = ["//third_party/abseil"],
+)
+
+ff_library(name = "work_meter")
+
+ff_test(
+    name = "location_test",
+    deps = [
+        ":location",
+        ":status",
+    ],
+)
+
+ff_library(name = "huge_pages")

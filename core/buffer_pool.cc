@@ -1,18 +1,16 @@
 #include "framefeed/core/buffer_pool.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <vector>
 
+#include "framefeed/core/huge_pages.h"
 #include "framefeed/core/per_process.h"
 #include "framefeed/core/status.h"
 
 namespace framefeed {
 namespace {
 
-constexpr int64_t kHugePage = 2 << 20;
 // Below this, malloc recycles as well as the pool would.
 constexpr int64_t kSmallestPooled = 64 << 10;
 
@@ -29,7 +27,7 @@ absl::StatusOr<std::shared_ptr<void>> AllocateBuffer(int64_t bytes) {
   if (posix_memalign(&memory, huge ? kHugePage : 64, std::max<int64_t>(bytes, 1)) != 0) {
     return LimitExceeded("out of memory for ", bytes, " bytes");
   }
-  if (huge) madvise(memory, bytes, MADV_HUGEPAGE);
+  PreferHugePages(memory, bytes);
   return std::shared_ptr<void>(memory, std::free);
 }
 

@@ -21,6 +21,12 @@ inline constexpr int kPolygonExtent = 1 << 20;
 inline constexpr int64_t kOutlinePixels = 1 << 26;
 inline constexpr int64_t kProposalBytes = 256 << 20;
 inline constexpr int64_t kClasses = 1 << 24;
+inline constexpr int64_t kTarMembers = 1 << 24;
+inline constexpr int64_t kTarHeaderBytes = 1 << 20;
+inline constexpr int64_t kShards = 1 << 20;
+inline constexpr int64_t kShardTextBytes = 16 << 20;
+inline constexpr int64_t kListingPageBytes = 16 << 20;
+inline constexpr int kRedirects = 10;
 inline constexpr int kThreads = 1024;
 
 }  // namespace framefeed::limits

@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_join.h"
 #include "framefeed/core/component_table.h"
+#include "framefeed/core/location.h"
 
 namespace framefeed::internal {
 namespace {
@@ -122,10 +123,10 @@ absl::Status ResolvePaths(Message& message, const std::filesystem::path& folder)
       if (RuleOf(*field).path() && list) {
         reflection.SetRepeatedString(
             &message, field, i,
-            (folder / reflection.GetRepeatedString(message, field, i)).string());
+            JoinPath(folder.string(), reflection.GetRepeatedString(message, field, i)));
       } else if (RuleOf(*field).path()) {
         reflection.SetString(&message, field,
-                             (folder / reflection.GetString(message, field)).string());
+                             JoinPath(folder.string(), reflection.GetString(message, field)));
       } else if (field->cpp_type() == FieldDescriptor::CPPTYPE_MESSAGE) {
         Message& child = list ? *reflection.MutableRepeatedMessage(&message, field, i)
                               : *reflection.MutableMessage(&message, field);

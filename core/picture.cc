@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "framefeed/core/status.h"
+#include "framefeed/core/work_meter.h"
 
 namespace framefeed {
 namespace {
@@ -62,16 +63,31 @@ Picture Picture::Clip(std::shared_ptr<const PixelSource> source, std::vector<int
   return Picture(std::move(source), std::move(frames), clips, true);
 }
 
-Shape Picture::shape() const {
+Shape PictureForm::shape() const {
   Shape shape;
-  if (views() > 1) shape.push_back(views());
-  if (layout_ == Layout::kCTHW) shape.push_back(channels());
-  if (is_clip_) shape.push_back(frames_per_view());
-  if (layout_ == Layout::kTCHW) shape.push_back(channels());
-  shape.push_back(size().height);
-  shape.push_back(size().width);
-  if (layout_ == Layout::kTHWC) shape.push_back(channels());
+  if (views > 1) shape.push_back(views);
+  if (layout == Layout::kCTHW) shape.push_back(channels);
+  if (is_clip) shape.push_back(frames_per_view);
+  if (layout == Layout::kTCHW) shape.push_back(channels);
+  shape.push_back(size.height);
+  shape.push_back(size.width);
+  if (layout == Layout::kTHWC) shape.push_back(channels);
   return shape;
+}
+
+FrameBuffer PictureForm::BufferOf(int64_t position, std::byte* output, DType dtype) const {
+  const int64_t plane = int64_t{size.height} * size.width;
+  if (layout != Layout::kCTHW) {
+    return {output + position * channels * plane * ElementSize(dtype),
+            layout == Layout::kTCHW ? plane : 1};
+  }
+  const int64_t time = position % frames_per_view;
+  return {output + ((position - time) * channels + time) * plane * ElementSize(dtype),
+          plane * frames_per_view};
+}
+
+Tensor SizeTensor(Size size) {
+  return Tensor::Of(std::vector<int64_t>{size.height, size.width}, {2});
 }
 
 void Picture::Crops(std::span<const Rect> rects) {
@@ -98,6 +114,17 @@ void Picture::Affine(const ChannelValues& scale, const ChannelValues& bias) {
     }
     recipe.dtype = DType::kFloat32;
   }
+}
+
+void Picture::Standardize(std::span<const double> mean, std::span<const double> deviation) {
+  ChannelValues scale;
+  ChannelValues bias;
+  for (size_t c = 0; c < 3; ++c) {
+    const double divisor = deviation.empty() ? 1 : deviation[c % deviation.size()];
+    scale[c] = static_cast<float>(1 / divisor);
+    bias[c] = mean.empty() ? 0 : static_cast<float>(-mean[c % mean.size()] / divisor);
+  }
+  Affine(scale, bias);
 }
 
 void Picture::SelectFrames(std::span<const int64_t> positions) {
@@ -144,24 +171,25 @@ absl::StatusOr<Tensor> Picture::Render(const BufferPool* pool) const {
 }
 
 absl::Status Picture::RenderInto(std::byte* output) const {
+  const internal::WorkScope decoding(internal::Work::kDecoding);
+  std::vector<FrameTarget> targets = Targets();
+  const PictureForm layout = form();
+  for (FrameTarget& target : targets)
+    target.buffer = layout.BufferOf(target.position, output, dtype());
+  return source_->Render(targets);
+}
+
+std::vector<FrameTarget> Picture::Targets() const {
   const int64_t length = frames_per_view();
-  const int64_t plane = int64_t{size().height} * size().width;
-  const int64_t frame_stride = layout_ == Layout::kCTHW ? plane : plane * channels();
-  const int64_t channel_stride =
-      layout_ == Layout::kCTHW ? plane * length : (layout_ == Layout::kTCHW ? plane : 1);
-  const int element = ElementSize(dtype());
   std::vector<FrameTarget> targets;
   for (int clip = 0; clip < clips_; ++clip) {
     for (const PixelRecipe& recipe : recipes_) {
       for (int64_t t = 0; t < length; ++t) {
-        targets.push_back({frames_[clip * length + t],
-                           &recipe,
-                           {output + t * frame_stride * element, channel_stride}});
+        targets.push_back({frames_[clip * length + t], &recipe, {}, std::ssize(targets)});
       }
-      output += length * plane * channels() * element;
     }
   }
-  return source_->Render(targets);
+  return targets;
 }
 
 }  // namespace framefeed

@@ -14,6 +14,23 @@ namespace framefeed {
 // The order of time, channel, height and width. An image has no T; kTHW is for one-channel masks.
 enum class Layout { kTHWC, kTCHW, kCTHW, kTHW };
 
+// How a picture's frames lie in a tensor.
+struct PictureForm {
+  Shape shape() const;
+  // Where a frame goes, counted through all views, if the tensor starts at `output`.
+  FrameBuffer BufferOf(int64_t position, std::byte* output, DType dtype) const;
+
+  Layout layout = Layout::kTHWC;
+  bool is_clip = false;
+  int views = 1;
+  int64_t frames_per_view = 1;
+  int channels = 3;
+  Size size;
+};
+
+// int64 (2): the height and the width.
+Tensor SizeTensor(Size size);
+
 // An image or clip whose pixels are deferred: a source, and a recipe that edits rewrite. Nothing is
 // decoded before Render. A picture with several views (clips times crops, the crop varying faster)
 // has a leading axis for them. Copies are independent.
@@ -33,7 +50,13 @@ class Picture {
   bool is_clip() const { return is_clip_; }
   int64_t frames_per_view() const { return std::ssize(frames_) / clips_; }
   int views() const { return clips_ * static_cast<int>(recipes_.size()); }
-  Shape shape() const;
+  Shape shape() const { return form().shape(); }
+  PictureForm form() const {
+    return {layout_, is_clip_, views(), frames_per_view(), channels(), size()};
+  }
+  const PixelSource& source() const { return *source_; }
+  // The first view's.
+  const PixelRecipe& recipe() const { return recipes_[0]; }
 
   // These edits always fold. Rectangles must lie inside size(); Crops makes a view of each, so they
   // must be of one size.
@@ -42,6 +65,8 @@ class Picture {
   void Flip();
   // Each value becomes the float32 value * scale + bias.
   void Affine(const ChannelValues& scale, const ChannelValues& bias);
+  // Each value becomes (value - mean) / deviation. A list is empty, or has one value or three.
+  void Standardize(std::span<const double> mean, std::span<const double> deviation);
   // From uint8 levels to float32 from 0 to 1, without rounding in between.
   void ScaleToUnitRange() { Affine({1 / 255.F, 1 / 255.F, 1 / 255.F}, {0, 0, 0}); }
   void SetLayout(Layout layout) { layout_ = layout; }
@@ -56,6 +81,8 @@ class Picture {
   absl::StatusOr<Tensor> Render(const BufferPool* pool = nullptr) const;
   // Requires room for shape() and dtype().
   absl::Status RenderInto(std::byte* output) const;
+  // What the source must render, without buffers. They point into this picture.
+  std::vector<FrameTarget> Targets() const;
 
  private:
   Picture(std::shared_ptr<const PixelSource> source, std::vector<int64_t> frames, int clips,

@@ -10,6 +10,10 @@
 
 namespace framefeed {
 
+namespace internal {
+class GpuStaging;
+}  // namespace internal
+
 struct Size {
   int height = 0;
   int width = 0;
@@ -80,6 +84,7 @@ struct FrameTarget {
   int64_t frame = 0;
   const PixelRecipe* recipe = nullptr;
   FrameBuffer buffer;
+  int64_t position = 0;  // Among all the targets of its picture.
 };
 
 // Frames that know their size before they are decoded. Implementations are thread-safe.
@@ -96,6 +101,11 @@ class PixelSource {
   // Fills every target. They come in any order, and each frame is decoded once however often it
   // appears. Requires frames that exist and recipes that fit frame_size().
   virtual absl::Status Render(std::span<const FrameTarget> targets) const = 0;
+
+  // Puts the targets' frames on a GPU instead. False if it leaves that to Render and an upload.
+  virtual absl::StatusOr<bool> Stage(std::span<const FrameTarget>, internal::GpuStaging&) const {
+    return false;
+  }
 };
 
 }  // namespace framefeed

@@ -3,12 +3,22 @@
 #include <string>
 
 #include "absl/strings/cord.h"
+#include "framefeed/core/location.h"
 
 namespace framefeed {
 
+absl::Status MakeError(absl::StatusCode code, std::string_view message) {
+  return absl::Status(code, WithoutSecrets(message));
+}
+
+bool BlamesTheFile(const absl::Status& status) {
+  return !absl::IsCancelled(status) && !absl::IsUnavailable(status) && !absl::IsAborted(status) &&
+         !absl::IsUnauthenticated(status);
+}
+
 absl::Status WithContext(const absl::Status& status, std::string_view context) {
   if (status.ok()) return status;
-  const std::string prefix = absl::StrCat(context, ": ");
+  const std::string prefix = absl::StrCat(WithoutSecrets(context), ": ");
   if (status.message().starts_with(prefix)) return status;
   absl::Status result(status.code(), absl::StrCat(prefix, status.message()));
   status.ForEachPayload(

@@ -14,7 +14,8 @@
 //   kResourceExhausted  a limit was passed
 //   kNotFound, kPermissionDenied, kFailedPrecondition   a file cannot be opened or written
 //   kUnavailable        reading failed; the data itself may be fine
-//   kAborted            the object cannot be used any more
+//   kUnauthenticated    a server refuses the credentials
+//   kAborted            the object or its GPU cannot be used any more
 //   kCancelled          the call was interrupted
 
 #define FF_RETURN_IF_ERROR(expression)                                            \
@@ -32,6 +33,12 @@
 
 namespace framefeed {
 
+// Like the functions below, it keeps the secrets of URLs out of the message.
+absl::Status MakeError(absl::StatusCode code, std::string_view message);
+
+// False for errors that would strike a good file just as well.
+bool BlamesTheFile(const absl::Status& status);
+
 // Puts "context: " before an error's message, unless the message already starts that way.
 absl::Status WithContext(const absl::Status& status, std::string_view context);
 
@@ -43,22 +50,27 @@ absl::StatusOr<T> WithContext(absl::StatusOr<T> result, std::string_view context
 
 template <typename... Parts>
 absl::Status InvalidArgument(const Parts&... parts) {
-  return absl::InvalidArgumentError(absl::StrCat(parts...));
+  return MakeError(absl::StatusCode::kInvalidArgument, absl::StrCat(parts...));
 }
 
 template <typename... Parts>
 absl::Status OutOfRange(const Parts&... parts) {
-  return absl::OutOfRangeError(absl::StrCat(parts...));
+  return MakeError(absl::StatusCode::kOutOfRange, absl::StrCat(parts...));
 }
 
 template <typename... Parts>
 absl::Status DataLoss(const Parts&... parts) {
-  return absl::DataLossError(absl::StrCat(parts...));
+  return MakeError(absl::StatusCode::kDataLoss, absl::StrCat(parts...));
 }
 
 template <typename... Parts>
 absl::Status LimitExceeded(const Parts&... parts) {
-  return absl::ResourceExhaustedError(absl::StrCat(parts...));
+  return MakeError(absl::StatusCode::kResourceExhausted, absl::StrCat(parts...));
+}
+
+template <typename... Parts>
+absl::Status Unavailable(const Parts&... parts) {
+  return MakeError(absl::StatusCode::kUnavailable, absl::StrCat(parts...));
 }
 
 }  // namespace framefeed

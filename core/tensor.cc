@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "framefeed/core/limits.h"
 #include "framefeed/core/status.h"
@@ -20,20 +21,33 @@ Tensor Adopt(DType dtype, std::vector<T> values, Shape shape) {
 }  // namespace
 
 int ElementSize(DType dtype) {
-  constexpr int kSizes[] = {1, 8, 4, 8};
+  constexpr int kSizes[] = {1, 8, 4, 8, 2, 2};
   return kSizes[static_cast<int>(dtype)];
 }
 
 std::string_view DTypeName(DType dtype) {
-  constexpr std::string_view kNames[] = {"uint8", "int64", "float32", "float64"};
+  constexpr std::string_view kNames[] = {"uint8",   "int64",   "float32",
+                                         "float64", "float16", "bfloat16"};
   return kNames[static_cast<int>(dtype)];
 }
+
+absl::StatusOr<Device> Device::Parse(std::string_view name) {
+  if (name == "cpu") return Device();
+  int index = 0;
+  if (name == "cuda" ||
+      (name.starts_with("cuda:") && absl::SimpleAtoi(name.substr(5), &index) && index >= 0)) {
+    return Device{Kind::kCuda, index};
+  }
+  return InvalidArgument("there is no device '", name, "'; choose cpu, cuda, or such as cuda:1");
+}
+
+std::string Device::name() const { return is_cpu() ? "cpu" : absl::StrCat("cuda:", index); }
 
 std::string Describe(DType dtype, const Shape& shape) {
   return absl::StrCat(DTypeName(dtype), " (", absl::StrJoin(shape, ", "), ")");
 }
 
-absl::StatusOr<Tensor> Tensor::Allocate(DType dtype, Shape shape, const BufferPool* pool) {
+absl::StatusOr<int64_t> CheckedBytes(DType dtype, const Shape& shape) {
   int64_t bytes = ElementSize(dtype);
   for (const int64_t extent : shape) {
     if (extent < 0) return InvalidArgument(Describe(dtype, shape), " has a negative extent");
@@ -42,6 +56,11 @@ absl::StatusOr<Tensor> Tensor::Allocate(DType dtype, Shape shape, const BufferPo
                            limits::kRequestBytes >> 30, " GiB per request");
     }
   }
+  return bytes;
+}
+
+absl::StatusOr<Tensor> Tensor::Allocate(DType dtype, Shape shape, const BufferPool* pool) {
+  FF_ASSIGN_OR_RETURN(const int64_t bytes, CheckedBytes(dtype, shape));
   FF_ASSIGN_OR_RETURN(auto data, pool ? pool->Acquire(bytes) : AllocateBuffer(bytes));
   return Tensor(dtype, std::move(shape), std::move(data));
 }

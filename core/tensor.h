@@ -13,7 +13,8 @@
 
 namespace framefeed {
 
-enum class DType { kUint8, kInt64, kFloat32, kFloat64 };
+// The 16-bit floats are made only on a GPU.
+enum class DType { kUint8, kInt64, kFloat32, kFloat64, kFloat16, kBfloat16 };
 
 int ElementSize(DType dtype);
 // NumPy's name, such as "float32".
@@ -21,6 +22,13 @@ std::string_view DTypeName(DType dtype);
 
 struct Device {
   enum class Kind { kCpu, kCuda };
+
+  // From "cpu", "cuda" or such as "cuda:1".
+  static absl::StatusOr<Device> Parse(std::string_view name);
+  std::string name() const;
+  bool is_cpu() const { return kind == Kind::kCpu; }
+  bool operator==(const Device&) const = default;
+
   Kind kind = Kind::kCpu;
   int index = 0;
 };
@@ -29,6 +37,9 @@ using Shape = std::vector<int64_t>;
 
 // Such as "float32 (8, 3, 16, 224, 224)".
 std::string Describe(DType dtype, const Shape& shape);
+
+// The bytes of such an array. Fails beyond the limit on bytes per request.
+absl::StatusOr<int64_t> CheckedBytes(DType dtype, const Shape& shape);
 
 // A contiguous, row-major array. Copies share the memory.
 class Tensor {
@@ -53,7 +64,10 @@ class Tensor {
   int64_t bytes() const { return size() * ElementSize(dtype_); }
   std::byte* data() const { return static_cast<std::byte*>(data_.get()); }
 
-  // Requires that T is the dtype's type.
+  // What keeps the memory alive.
+  const std::shared_ptr<void>& owner() const { return data_; }
+
+  // Requires a tensor on the CPU, and that T is the dtype's type.
   template <typename T>
   std::span<T> values() const {
     return {static_cast<T*>(data_.get()), static_cast<size_t>(size())};

@@ -3,6 +3,10 @@ load("//tools/build:defs.bzl", "PUBLIC", "ff_library")
 ff_library(
     name = "dataset",
     srcs = [],
+    hdrs = [
+        "dataset.h",
+        "finding.h",
+    ],
     visibility = PUBLIC,
     deps = [
         "//core:random",
@@ -37,5 +41,19 @@ ff_library(
     deps = [
         "//core:tensor",
         "//io:byte_source",
+    ],
+)
+
+ff_library(
+    name = "inspection",
+    implementation_deps = [
+        "//core:location",
+        "//decode:image_reader",
+        "//io:list_files",
+    ],
+    visibility = ["//:from_datasets"],
+    deps = [
+        ":dataset",
+        "//decode:image_decoder",
     ],
 )

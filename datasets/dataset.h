@@ -8,6 +8,7 @@
 #include "absl/status/statusor.h"
 #include "framefeed/core/random.h"
 #include "framefeed/core/sample.h"
+#include "framefeed/datasets/finding.h"
 
 namespace framefeed {
 
@@ -34,6 +35,10 @@ class Dataset {
   virtual bool wants_padding() const { return false; }
   // Whatever must be done to a sample after the config's transforms.
   virtual absl::Status FinishSample(Sample&) const { return absl::OkStatus(); }
+
+  // Examines all of a sample's files, also the parts that Get would not touch. It fails only where
+  // no file is to blame.
+  virtual absl::Status Inspect(int64_t, Findings&) const { return absl::OkStatus(); }
 };
 
 }  // namespace framefeed

@@ -16,6 +16,7 @@ ff_library(
         "//decode/internal:saved_index",
         "//decode/internal:video_pixels",
         "//io:write_file",
+        "//kernels/gpu",
     ],
     visibility = PUBLIC,
     deps = [
@@ -90,6 +91,7 @@ ff_test(
 
 ff_library(
     name = "frame_source",
+    implementation_deps = ["//kernels/gpu:gpu_render"],
     visibility = PUBLIC,
     deps = [
         "//core:picture",
@@ -110,8 +112,11 @@ ff_library(
     name = "image_reader",
     implementation_deps = [
         "//core:interrupt",
+        "//core:location",
         "//decode/internal:image_bytes",
+        "//decode/internal:plain_jpeg",
         "//kernels:renderer",
+        "//kernels/gpu:gpu_staging",
     ],
     visibility = PUBLIC,
     deps = [":image_decoder"],
@@ -134,11 +139,13 @@ ff_library(
     implementation_deps = [
         ":image_reader",
         "//core:interrupt",
+        "//core:location",
         "//core:lru_cache",
         "//decode/codecs:jpeg_decoder",
         "//decode/codecs:png_decoder",
         "//io:list_files",
         "//kernels:renderer",
+        "//kernels/gpu",
     ],
     visibility = PUBLIC,
     deps = [

@@ -9,11 +9,13 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "framefeed/core/interrupt.h"
+#include "framefeed/core/location.h"
 #include "framefeed/core/lru_cache.h"
 #include "framefeed/core/per_process.h"
 #include "framefeed/core/status.h"
 #include "framefeed/decode/image_reader.h"
 #include "framefeed/io/list_files.h"
+#include "framefeed/kernels/gpu/gpu.h"
 #include "framefeed/kernels/renderer.h"
 
 namespace framefeed {
@@ -42,32 +44,53 @@ class FrameFolderReader::Pixels final : public PixelSource {
   const std::vector<std::string>& paths() const { return paths_; }
   Size frame_size() const override { return size_; }
 
-  absl::Status Render(std::span<const FrameTarget> all) const override {
+  absl::Status Render(std::span<const FrameTarget> targets) const override {
+    return ForEachFrame(targets, [&](int64_t frame, std::span<FrameTarget> same) {
+      return RenderFrame(frame, same);
+    });
+  }
+
+  absl::StatusOr<bool> Stage(std::span<const FrameTarget> targets,
+                             internal::GpuStaging& staging) const override {
+    FF_RETURN_IF_ERROR(ForEachFrame(targets, [&](int64_t frame, std::span<FrameTarget> same) {
+      FF_ASSIGN_OR_RETURN(const auto image, OpenFrame(frame));
+      return image->Stage(same, staging).status();
+    }));
+    return true;
+  }
+
+ private:
+  // The targets that `visit` gets are for frame 0, as an image has no other.
+  template <typename Visit>
+  static absl::Status ForEachFrame(std::span<const FrameTarget> all, Visit visit) {
     std::vector<FrameTarget> targets(all.begin(), all.end());
     std::ranges::sort(targets, {}, &FrameTarget::frame);
     for (auto next = targets.begin(); next != targets.end();) {
       FF_RETURN_IF_ERROR(CheckInterrupt());
       const std::span same =
           std::ranges::equal_range(next, targets.end(), next->frame, {}, &FrameTarget::frame);
-      FF_RETURN_IF_ERROR(RenderFrame(next->frame, same));
+      const int64_t frame = next->frame;
+      for (FrameTarget& target : same) target.frame = 0;
+      FF_RETURN_IF_ERROR(visit(frame, same));
       next += std::ssize(same);
     }
     return absl::OkStatus();
   }
 
- private:
-  absl::Status RenderFrame(int64_t frame, std::span<FrameTarget> targets) const {
+  absl::StatusOr<std::shared_ptr<const PixelSource>> OpenFrame(int64_t frame) const {
+    FF_ASSIGN_OR_RETURN(auto image, OpenImage(paths_[frame], options_.image));
+    const Size size = image->frame_size();
+    if (size == size_) return image;
+    return DataLoss(paths_[frame], ": it is ", size.width, "x", size.height, ", but ", paths_[0],
+                    " is ", size_.width, "x", size_.height);
+  }
+
+  absl::Status RenderFrame(int64_t frame, std::span<const FrameTarget> targets) const {
     std::shared_ptr<const Tensor> pixels = cache_.Lock()->Find(frame);
     if (!pixels) {
-      FF_ASSIGN_OR_RETURN(const auto image, OpenImage(paths_[frame], options_.image));
-      if (const Size size = image->frame_size(); size != size_) {
-        return DataLoss(paths_[frame], ": it is ", size.width, "x", size.height, ", but ",
-                        paths_[0], " is ", size_.width, "x", size_.height);
-      }
-      if (options_.cache_bytes < int64_t{3} * size_.height * size_.width) {
-        for (FrameTarget& target : targets) target.frame = 0;
+      FF_ASSIGN_OR_RETURN(const auto image, OpenFrame(frame));
+      if (options_.cache_bytes < int64_t{3} * size_.height * size_.width)
         return image->Render(targets);
-      }
       FF_ASSIGN_OR_RETURN(const Tensor decoded, Picture::Images(image).Render());
       pixels = std::make_shared<Tensor>(decoded);
       cache_.Lock()->Insert(frame, pixels, decoded.bytes(), options_.cache_bytes);
@@ -92,7 +115,7 @@ absl::StatusOr<std::shared_ptr<FrameFolderReader>> FrameFolderReader::Open(
                       ListFolder(folder, EntryKind::kFile, [&](std::string_view name) {
                         return suffix.empty() ? IsImageName(name) : Unified(name).ends_with(suffix);
                       }));
-  for (std::string& path : paths) path = std::filesystem::path(folder) / path;
+  for (std::string& path : paths) path = JoinPath(folder, path);
   return OfFiles(folder, std::move(paths), options);
 }
 
@@ -105,7 +128,8 @@ absl::StatusOr<std::shared_ptr<FrameFolderReader>> FrameFolderReader::OfFiles(
     FF_ASSIGN_OR_RETURN(const auto first, OpenImage(paths[0], options.image));
     size = first->frame_size();
   }
-  std::shared_ptr<FrameFolderReader> reader(new FrameFolderReader);
+  FF_RETURN_IF_ERROR(internal::Gpu::Of(options.device).status());
+  std::shared_ptr<FrameFolderReader> reader(new FrameFolderReader(options.device));
   reader->name_ = std::move(name);
   reader->frame_rate_ = RateOf(options.fps);
   reader->pixels_ = std::make_shared<Pixels>(std::move(paths), size, options);

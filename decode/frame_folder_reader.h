@@ -19,6 +19,8 @@ struct FrameFolderOptions {
   // Keeps the latest frames decoded, up to this much. With 0, only the needed part is decoded.
   int64_t cache_bytes = 256 << 20;
   ImageOptions image;
+  // Where frames are decoded and returned. A GPU keeps none.
+  Device device;
 };
 
 // Image files as the frames of a video. They are decoded on demand, and must all have the first
@@ -45,7 +47,7 @@ class FrameFolderReader final : public FrameSource {
  private:
   class Pixels;
 
-  FrameFolderReader() = default;
+  explicit FrameFolderReader(Device device) : FrameSource(device, DType::kUint8) {}
   Picture ClipOf(std::vector<int64_t> frames, int clips) const override;
 
   std::string name_;

@@ -6,6 +6,7 @@
 
 #include "framefeed/core/limits.h"
 #include "framefeed/core/status.h"
+#include "framefeed/kernels/gpu/gpu_render.h"
 
 namespace framefeed {
 namespace {
@@ -37,7 +38,11 @@ absl::StatusOr<Picture> FrameSource::Defer(std::span<const int64_t> indices, int
 
 absl::StatusOr<Tensor> FrameSource::GetBatch(std::span<const int64_t> indices) {
   FF_ASSIGN_OR_RETURN(const Picture picture, Defer(indices));
-  return picture.Render();
+  return Render(picture);
+}
+
+absl::StatusOr<Tensor> FrameSource::Render(const Picture& picture, const BufferPool* pool) const {
+  return internal::RenderOn(device_, picture, dtype_, pool);
 }
 
 absl::StatusOr<Tensor> FrameSource::Get(int64_t index) {

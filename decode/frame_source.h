@@ -23,6 +23,7 @@ struct TimeSpan {
 // negative one counts from the end. Errors name the file. Implementations are thread-safe.
 class FrameSource {
  public:
+  FrameSource() = default;
   virtual ~FrameSource() = default;
 
   virtual const std::string& name() const = 0;
@@ -51,9 +52,19 @@ class FrameSource {
                                                      std::optional<double> end = {}) const;
 
  protected:
+  // With a `dtype` of 16 bits, the pictures of ClipOf must be float32.
+  FrameSource(Device device, DType dtype) : device_(device), dtype_(dtype) {}
+
+  DType dtype() const { return dtype_; }
+  // On the device. `pool` is for the CPU.
+  absl::StatusOr<Tensor> Render(const Picture& picture, const BufferPool* pool = nullptr) const;
   absl::StatusOr<int64_t> Resolve(int64_t index, bool from_end = true) const;
   // Requires frames in [0, size()).
   virtual Picture ClipOf(std::vector<int64_t> frames, int clips) const = 0;
+
+ private:
+  Device device_;
+  DType dtype_ = DType::kUint8;
 };
 
 }  // namespace framefeed

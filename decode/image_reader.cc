@@ -4,10 +4,12 @@
 #include <cmath>
 #include <utility>
 
-#include "absl/strings/match.h"
 #include "framefeed/core/interrupt.h"
+#include "framefeed/core/location.h"
 #include "framefeed/core/status.h"
 #include "framefeed/decode/internal/image_bytes.h"
+#include "framefeed/decode/internal/plain_jpeg.h"
+#include "framefeed/kernels/gpu/gpu_staging.h"
 #include "framefeed/kernels/renderer.h"
 
 namespace framefeed {
@@ -62,10 +64,38 @@ class ImagePixels final : public PixelSource {
 
   absl::Status Render(std::span<const FrameTarget> targets) const override {
     FF_RETURN_IF_ERROR(CheckInterrupt());
-    return targets.empty() ? absl::OkStatus() : WithContext(Decode(targets), name_);
+    return targets.empty() ? absl::OkStatus() : WithContext(Decode(targets, Read()), name_);
+  }
+
+  absl::StatusOr<bool> Stage(std::span<const FrameTarget> targets,
+                             internal::GpuStaging& staging) const override {
+    FF_RETURN_IF_ERROR(CheckInterrupt());
+    FF_ASSIGN_OR_RETURN(const Tensor file, WithContext(Read(), name_));
+    const std::span<char> bytes = internal::CharsOf(file);
+    std::optional<kernels::ImageFormat> format =
+        internal::PlainJpegFormat({bytes.data(), bytes.size()});
+    if (!staging.defers_jpegs() || !format || format->size != format_.size ||
+        ReductionFor(targets) > 1) {
+      FF_RETURN_IF_ERROR(staging.AddRendered(
+          targets, internal::Work::kFramesDecodedOnCpu,
+          [&](auto placed) { return WithContext(Decode(placed, file), name_); }));
+      return true;
+    }
+    format->orientation = format_.orientation;
+    if (options_.bgr) {
+      std::ranges::reverse(format->color.gain);
+      std::ranges::reverse(format->color.offset);
+    }
+    FF_RETURN_IF_ERROR(staging.AddJpeg(file, *format, targets));
+    return true;
   }
 
  private:
+  absl::StatusOr<Tensor> Read() const {
+    FF_ASSIGN_OR_RETURN(const auto source, source_ ? source_ : OpenFile(name_));
+    return internal::ReadImageBytes(*source);
+  }
+
   int ReductionFor(std::span<const FrameTarget> targets) const {
     int reduction = max_reduction_;
     for (const FrameTarget& target : targets) {
@@ -78,7 +108,8 @@ class ImagePixels final : public PixelSource {
     return reduction;
   }
 
-  absl::Status Decode(std::span<const FrameTarget> targets) const {
+  absl::Status Decode(std::span<const FrameTarget> targets, absl::StatusOr<Tensor> read) const {
+    FF_ASSIGN_OR_RETURN(const Tensor file, std::move(read));
     ImageRequest request = {.options = options_, .reduction = ReductionFor(targets)};
     kernels::ImageFormat format = format_;
     format.size = request.size = {(format_.size.height - 1) / request.reduction + 1,
@@ -92,8 +123,6 @@ class ImagePixels final : public PixelSource {
     }
     if (request.region.height == 0) request.region = {0, 0, 1, 1};
 
-    FF_ASSIGN_OR_RETURN(const auto source, source_ ? source_ : OpenFile(name_));
-    FF_ASSIGN_OR_RETURN(const Tensor file, internal::ReadImageBytes(*source));
     if (targets.size() == 1 && targets[0].buffer.channel_stride == 1 && !options_.bgr &&
         format.orientation == kernels::Orientation{} &&
         recipes[0] == PixelRecipe::Identity(format.size, DType::kUint8)) {
@@ -140,7 +169,7 @@ absl::StatusOr<std::shared_ptr<const PixelSource>> Open(const ByteSource& source
 absl::StatusOr<std::shared_ptr<const PixelSource>> OpenImage(const std::string& path,
                                                              const ImageOptions& options) {
   FF_ASSIGN_OR_RETURN(const auto file, OpenFile(path));
-  return WithContext(Open(*file, nullptr, options), path);
+  return WithContext(Open(*file, IsUrl(path) ? file : nullptr, options), path);
 }
 
 absl::StatusOr<std::shared_ptr<const PixelSource>> OpenImage(
@@ -156,8 +185,7 @@ absl::StatusOr<Tensor> ReadImage(const std::string& path, const ImageOptions& op
 bool IsImageName(std::string_view name) {
   constexpr std::string_view kExtensions[] = {".jpg", ".jpeg", ".png", ".webp", ".jpe", ".jfif",
                                               ".tif", ".tiff", ".bmp", ".gif",  ".avif"};
-  return std::ranges::any_of(
-      kExtensions, [&](std::string_view end) { return absl::EndsWithIgnoreCase(name, end); });
+  return HasExtension(name, kExtensions);
 }
 
 }  // namespace framefeed

@@ -1,5 +1,6 @@
 #include "framefeed/decode/index_cache.h"
 
+#include <algorithm>
 #include <cstdio>
 #include <filesystem>
 #include <utility>
@@ -26,8 +27,9 @@ std::filesystem::path PathFor(const std::string& folder, const std::string& key)
 }
 
 int64_t BytesOf(const VideoIndex& index) {
-  return static_cast<int64_t>(1024 + index.packets.capacity() * sizeof(VideoIndex::Packet) +
-                              index.frames.capacity() * sizeof(VideoIndex::Frame));
+  // The floor caps the number of entries, so that memory soon levels off over many short videos.
+  return std::max<int64_t>(32 << 10, 1024 + index.packets.capacity() * sizeof(VideoIndex::Packet) +
+                                         index.frames.capacity() * sizeof(VideoIndex::Frame));
 }
 
 }  // namespace

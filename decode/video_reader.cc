@@ -8,6 +8,7 @@
 #include "framefeed/core/limits.h"
 #include "framefeed/core/status.h"
 #include "framefeed/decode/internal/video_pixels.h"
+#include "framefeed/kernels/gpu/gpu.h"
 
 namespace framefeed {
 namespace {
@@ -22,9 +23,11 @@ absl::Status CheckOptions(const VideoReaderOptions& options) {
   if (options.threads < 0 || options.threads > limits::kThreads) {
     return InvalidArgument("threads must be from 0 to ", limits::kThreads);
   }
-  if (options.dtype != DType::kUint8 && options.dtype != DType::kFloat32) {
-    return InvalidArgument("dtype must be uint8 or float32");
+  if (options.dtype == DType::kInt64 || options.dtype == DType::kFloat64 ||
+      (options.device.is_cpu() && ElementSize(options.dtype) == 2)) {
+    return InvalidArgument("dtype must be uint8 or float32, or on a GPU float16 or bfloat16");
   }
+  FF_RETURN_IF_ERROR(internal::Gpu::Of(options.device).status());
   return std::isnan(options.fault_tolerance) ? InvalidArgument("fault_tolerance is not a number")
                                              : absl::OkStatus();
 }
@@ -45,8 +48,10 @@ absl::StatusOr<Size> OutputSize(const VideoFile& file, const VideoReaderOptions&
 }  // namespace
 
 VideoReader::VideoReader(std::shared_ptr<const internal::VideoPixels> pixels, Size frame_size,
-                         DType dtype)
-    : pixels_(std::move(pixels)), frame_size_(frame_size), dtype_(dtype) {}
+                         const VideoReaderOptions& options)
+    : FrameSource(options.device, options.dtype),
+      pixels_(std::move(pixels)),
+      frame_size_(frame_size) {}
 
 absl::StatusOr<std::shared_ptr<VideoReader>> VideoReader::Open(const std::string& path,
                                                                const VideoReaderOptions& options) {
@@ -71,7 +76,7 @@ absl::StatusOr<std::shared_ptr<VideoReader>> VideoReader::Open(
       .fault_tolerance = options.fault_tolerance};
   auto pixels = std::make_shared<internal::VideoPixels>(std::move(source), std::move(file),
                                                         std::move(demuxer), decoding);
-  return std::shared_ptr<VideoReader>(new VideoReader(std::move(pixels), size, options.dtype));
+  return std::shared_ptr<VideoReader>(new VideoReader(std::move(pixels), size, options));
 }
 
 int64_t VideoReader::size() const { return std::ssize(pixels_->file().index.frames); }
@@ -87,7 +92,8 @@ VideoInfo VideoReader::info() const {
           .codec = avcodec_get_name(file.stream.codec->codec_id),
           .stream = file.stream.number,
           .index_method = kMethods[static_cast<int>(file.index.method)],
-          .start_time = file.Seconds(file.index.origin)};
+          .start_time = file.Seconds(file.index.origin),
+          .stated_duration = file.stream.stated_duration};
 }
 
 const std::string& VideoReader::name() const { return pixels_->name(); }
@@ -95,16 +101,16 @@ const std::string& VideoReader::name() const { return pixels_->name(); }
 Picture VideoReader::ClipOf(std::vector<int64_t> frames, int clips) const {
   Picture picture = Picture::Clip(pixels_, std::move(frames), clips);
   std::ignore = picture.TryResize(frame_size_, Filter::kAntialiasLinear);  // A first resize folds.
-  if (dtype_ == DType::kFloat32) picture.ScaleToUnitRange();
+  if (dtype() != DType::kUint8) picture.ScaleToUnitRange();
   return picture;
 }
 
 absl::StatusOr<Tensor> VideoReader::GetBatch(std::span<const int64_t> indices) {
   FF_ASSIGN_OR_RETURN(const Picture picture, Defer(indices));
   const int64_t pixels = std::ssize(indices) * frame_size_.height * frame_size_.width;
-  FF_ASSIGN_OR_RETURN(
-      Tensor frames,
-      WithContext(picture.Render(pixels <= kMostPixelsPooled ? &pool_ : nullptr), pixels_->name()));
+  FF_ASSIGN_OR_RETURN(Tensor frames,
+                      WithContext(Render(picture, pixels <= kMostPixelsPooled ? &pool_ : nullptr),
+                                  pixels_->name()));
   if (!indices.empty()) {
     const auto resolved = [&](int64_t index) { return *Resolve(index); };
     cursor_ = resolved(std::ranges::max(indices, {}, resolved)) + 1;
@@ -120,7 +126,7 @@ absl::StatusOr<std::optional<Tensor>> VideoReader::Next() {
   if (index >= size()) return std::nullopt;
   pixels_->ExpectSequence();
   FF_ASSIGN_OR_RETURN(const Picture picture, Defer({&index, 1}));
-  FF_ASSIGN_OR_RETURN(const Tensor frames, picture.Render(&pool_));
+  FF_ASSIGN_OR_RETURN(const Tensor frames, Render(picture, &pool_));
   return frames.Row(0);
 }
 
@@ -163,6 +169,8 @@ std::vector<int64_t> VideoReader::SubstitutedFrames() const {
 }
 
 int64_t VideoReader::PacketsDecoded() const { return pixels_->packets_decoded(); }
+
+int64_t VideoReader::FramesUploaded() const { return pixels_->frames_uploaded(); }
 
 void SetFfmpegLogLevel(int level) {
   internal::QuietenFfmpeg();

@@ -45,14 +45,17 @@ struct VideoReaderOptions {
   bool skip_unwanted = true;
   // Optional.
   std::shared_ptr<const IndexCache> index_cache;
+  // Where frames are decoded and returned. A GPU also takes kFloat16 and kBfloat16 as `dtype`.
+  Device device;
 };
 
 struct VideoInfo {
   std::string container;
   std::string codec;
   int stream = 0;
-  std::string index_method;  // "table", "scan" or "decode".
-  double start_time = 0;     // The first frame's time in the file, in seconds.
+  std::string index_method;    // "table", "scan" or "decode".
+  double start_time = 0;       // The first frame's time in the file, in seconds.
+  double stated_duration = 0;  // What the header says, in seconds; 0 if it does not.
 };
 
 // Exact random access to a video. Frame i is the i-th picture that a sequential decode shows, as
@@ -94,14 +97,16 @@ class VideoReader : public FrameSource {
   std::vector<int64_t> SubstitutedFrames() const;
   // The work done so far in this process.
   int64_t PacketsDecoded() const;
+  // Of the frames for a GPU, those that the CPU had to decode.
+  int64_t FramesUploaded() const;
 
  private:
-  VideoReader(std::shared_ptr<const internal::VideoPixels> pixels, Size frame_size, DType dtype);
+  VideoReader(std::shared_ptr<const internal::VideoPixels> pixels, Size frame_size,
+              const VideoReaderOptions& options);
   Picture ClipOf(std::vector<int64_t> frames, int clips) const override;
 
   std::shared_ptr<const internal::VideoPixels> pixels_;
   Size frame_size_;
-  DType dtype_;
   BufferPool pool_{2};
   std::atomic<int64_t> cursor_ = 0;
 };

@@ -3,13 +3,11 @@ load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_test")
 package(default_visibility = ["//:from_io"])
 
 ff_library(
-    name = "byte_source",
-    visibility = PUBLIC,
-    deps = ["//core:status"],
-)
-
-ff_library(
     name = "list_files",
+    implementation_deps = [
+        ":byte_source",
+        "//core:location",
+    ],
     deps = [
         "//core:interrupt",
         "//core:status",
@@ -18,6 +16,10 @@ ff_library(
 
 ff_library(
     name = "write_file",
+    implementation_deps = [
+        "//core:location",
+        "//core:status",
+    ],
     deps = ["//third_party/abseil"],
 )
 
@@ -42,4 +44,130 @@ ff_library(
         "//third_party/zlib",
     ],
     deps = [":byte_source"],
+)
+
+ff_library(
+    name = "byte_source",
+    srcs = [
+        "byte_source.cc",
+        "file_system.cc",
+        "tar_file.cc",
+        "tar_index.cc",
+    ],
+    hdrs = [
+        "byte_source.h",
+        "file_system.h",
+        "tar_file.h",
+        "tar_index.h",
+    ],
+    implementation_deps = [
+        "//core:huge_pages",
+        "//core:interrupt",
+        "//core:limits",
+        "//core:location",
+        "//core:lru_cache",
+        "//core:per_process",
+        "//core:work_meter",
+    ],
+    visibility = PUBLIC,
+    deps = ["//core:status"],
+)
+
+ff_library(
+    name = "remote_source",
+    implementation_deps = [
+        "//core:location",
+        "//core:lru_cache",
+        "//core:per_process",
+        "//core:random",
+        "//core:work_meter",
+    ],
+    deps = [":byte_source"],
+)
+
+ff_library(
+    name = "xml_text",
+    implementation_deps = ["//third_party/abseil"],
+)
+
+ff_library(
+    name = "http_transfer",
+    implementation_deps = [
+        "//core:interrupt",
+        "//core:limits",
+        "//core:location",
+        "//core:per_process",
+        "//core:version",
+        "//third_party/curl",
+    ],
+    deps = [":remote_source"],
+)
+
+ff_library(
+    name = "http_client",
+    implementation_deps = [
+        ":xml_text",
+        "//core:interrupt",
+        "//core:limits",
+        "//core:location",
+        "//core:random",
+    ],
+    deps = [":http_transfer"],
+)
+
+ff_library(
+    name = "http",
+    hdrs = [],
+    implementation_deps = [":http_client"],
+    visibility = PUBLIC,
+    alwayslink = True,
+)
+
+ff_library(
+    name = "s3",
+    hdrs = [],
+    implementation_deps = [
+        ":http_client",
+        ":xml_text",
+        "//core:location",
+    ],
+    visibility = PUBLIC,
+    alwayslink = True,
+)
+
+ff_library(
+    name = "all_sources",
+    srcs = [],
+    hdrs = [],
+    visibility = PUBLIC,
+    deps = [
+        ":http",
+        ":s3",
+    ],
+)
+
+ff_test(
+    name = "tar_file_test",
+    deps = [
+        ":byte_source",
+        ":list_files",
+        "//core:random",
+    ],
+)
+
+ff_test(
+    name = "remote_source_test",
+    deps = [
+        ":remote_source",
+        "//core:random",
+    ],
+)
+
+ff_test(
+    name = "http_test",
+    deps = [
+        ":all_sources",
+        ":byte_source",
+        ":list_files",
+    ],
 )

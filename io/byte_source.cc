@@ -10,7 +10,12 @@
 #include <system_error>
 #include <utility>
 
+#include "framefeed/core/huge_pages.h"
+#include "framefeed/core/location.h"
 #include "framefeed/core/status.h"
+#include "framefeed/core/work_meter.h"
+#include "framefeed/io/file_system.h"
+#include "framefeed/io/tar_file.h"
 
 namespace framefeed {
 namespace {
@@ -31,6 +36,7 @@ class File final : public ByteSource {
   int64_t size() const override { return status_.st_size; }
 
   absl::StatusOr<int64_t> ReadAt(int64_t offset, std::span<std::byte> buffer) const override {
+    const internal::WorkScope reading(internal::Work::kReading);
     size_t done = 0;
     while (done < buffer.size() && offset < size()) {
       const ssize_t count = pread(descriptor_, &buffer[done], buffer.size() - done, offset);
@@ -43,6 +49,7 @@ class File final : public ByteSource {
       done += count;
       offset += count;
     }
+    internal::CountWork(internal::Work::kBytesRead, static_cast<int64_t>(done));
     return done;
   }
 
@@ -82,16 +89,33 @@ class Memory final : public ByteSource {
   std::shared_ptr<const void> owner_;
 };
 
-}  // namespace
-
-absl::StatusOr<std::shared_ptr<const ByteSource>> OpenFile(const std::string& path) {
-  if (path.find('\0') != std::string::npos) return InvalidArgument("a path contains a NUL byte");
+absl::StatusOr<std::shared_ptr<const ByteSource>> OpenWhole(const std::string& path) {
+  if (IsUrl(path)) {
+    FF_ASSIGN_OR_RETURN(const auto file_system, internal::FileSystemFor(path));
+    return file_system->Open(path);
+  }
   // Without O_NONBLOCK, opening a named pipe would wait for a writer.
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (descriptor < 0) return absl::ErrnoToStatus(errno, path);
   const auto file = std::make_shared<File>(path, descriptor);
   FF_RETURN_IF_ERROR(file->Inspect());
   return file;
+}
+
+}  // namespace
+
+absl::StatusOr<std::shared_ptr<const ByteSource>> OpenFile(const std::string& location) {
+  if (location.find('\0') != std::string::npos)
+    return InvalidArgument("a path contains a NUL byte");
+  const internal::WorkScope reading(internal::Work::kReading);
+  const std::string path = LocalIfFileUrl(location);
+  if (const auto tar = internal::TarPath::Of(path); tar && !tar->member.empty()) {
+    auto archive = OpenWhole(tar->archive);
+    if (archive.ok()) return internal::OpenTarMember(*std::move(archive), tar->member, path);
+    // Servers have folders with any name too.
+    if (!absl::IsNotFound(archive.status())) return archive;
+  }
+  return OpenWhole(path);
 }
 
 std::shared_ptr<const ByteSource> MemorySource(std::string name, std::string_view bytes,
@@ -109,7 +133,10 @@ absl::StatusOr<std::string> ReadFile(const std::string& path, int64_t limit) {
   if (file->size() > limit) {
     return LimitExceeded(path, ": its ", file->size(), " bytes are beyond the limit of ", limit);
   }
-  std::string bytes(file->size(), '\0');
+  std::string bytes;
+  bytes.reserve(file->size());
+  PreferHugePages(bytes.data(), file->size());
+  bytes.resize(file->size());
   FF_ASSIGN_OR_RETURN(const int64_t count,
                       file->ReadAt(0, std::as_writable_bytes(std::span(bytes))));
   bytes.resize(count);

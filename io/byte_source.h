@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "framefeed/core/status.h"
 
 namespace framefeed {
 
@@ -24,13 +25,17 @@ class ByteSource {
   // Fills `buffer` from `offset` >= 0 and returns the count, which falls short only at the end.
   virtual absl::StatusOr<int64_t> ReadAt(int64_t offset, std::span<std::byte> buffer) const = 0;
 
+  // Says that these bytes will soon be read in order, so that a slow source can fetch them at once.
+  virtual void WillRead(int64_t /*offset*/, int64_t /*count*/) const {}
+
   // Names the source among all others across runs, such as by its absolute path, and changes
   // whenever its bytes do. Both are empty if it cannot be told; the source is then never cached.
   virtual std::string identity() const { return ""; }
   virtual std::string version() const { return ""; }
 };
 
-// `path` is only ever a path, never a pattern or a URL. It must name a regular file.
+// `path` names a regular file, a member of a tar file as in "shard.tar/a.mp4", or a URL whose
+// source is linked, such as //io:s3. It is never a pattern.
 absl::StatusOr<std::shared_ptr<const ByteSource>> OpenFile(const std::string& path);
 
 // `bytes` stay valid as long as `owner` lives.

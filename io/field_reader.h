@@ -19,6 +19,11 @@ class FieldReader {
   int64_t size() const { return source_.size(); }
   bool ok() const { return status_.ok(); }
   const absl::Status& status() const { return status_; }
+  // The error for a file that is not as it should be, unless it only seems so as a read failed.
+  absl::Status Refusal(std::string_view why) const {
+    return ok() || absl::IsDataLoss(status_) ? DataLoss(why) : status_;
+  }
+  void Fail(const absl::Status& status) { status_.Update(status); }
   const ByteSource& source() const { return source_; }
 
   uint8_t Byte(int64_t offset);

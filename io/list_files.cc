@@ -1,67 +1,104 @@
 #include "framefeed/io/list_files.h"
 
 #include <algorithm>
-#include <system_error>
+#include <filesystem>
+#include <set>
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "framefeed/core/interrupt.h"
-#include "framefeed/core/status.h"
+#include "framefeed/core/location.h"
+#include "framefeed/io/file_system.h"
+#include "framefeed/io/tar_file.h"
 
 namespace framefeed {
+
 namespace {
 
 namespace fs = std::filesystem;
+using Names = std::vector<std::string>;
+using Wanted = std::function<bool(std::string_view)>;
 
-absl::Status ForEachEntry(const fs::path& folder,
-                          const std::function<absl::Status(const std::string&, EntryKind)>& visit) {
-  std::error_code error;
-  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
-       entry.increment(error)) {
-    FF_RETURN_IF_ERROR(CheckInterrupt());
-    const std::string name = entry->path().filename().string();
-    if (name.starts_with('.')) continue;
-    // A broken link counts as a file, so that reading it reports the loss.
-    std::error_code broken;
-    FF_RETURN_IF_ERROR(
-        visit(name, entry->is_directory(broken) ? EntryKind::kFolder : EntryKind::kFile));
+// Lists as a FileSystem does.
+class LocalWalk {
+ public:
+  static absl::StatusOr<Names> List(const fs::path& root, bool recursive) {
+    LocalWalk walk;
+    FF_RETURN_IF_ERROR(walk.Visit(root, "", recursive));
+    return std::move(walk.names_);
   }
-  return absl::ErrnoToStatus(error.value(), folder.string());
-}
 
-struct Walk {
-  absl::Status Visit(const fs::path& folder, const std::string& prefix) {
+ private:
+  absl::Status Visit(const fs::path& folder, const std::string& prefix, bool recursive) {
     std::error_code error;
     const fs::path real = fs::canonical(folder, error);
     if (error) return absl::ErrnoToStatus(error.value(), folder.string());
-    if (std::ranges::count(ancestors, real) > 0) return absl::OkStatus();
-    ancestors.push_back(real);
-    bool listed = false;
-    const absl::Status status = ForEachEntry(folder, [&](const std::string& name, EntryKind kind) {
-      if (kind == EntryKind::kFolder) return Visit(folder / name, absl::StrCat(prefix, name, "/"));
-      if (!wanted(name)) return absl::OkStatus();
-      if (!lists_folders) {
-        files.push_back(prefix + name);
-      } else if (!std::exchange(listed, true)) {
-        files.push_back(prefix.empty() ? "." : prefix.substr(0, prefix.size() - 1));
+    if (std::ranges::count(ancestors_, real) > 0) return absl::OkStatus();
+    ancestors_.push_back(real);
+    for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
+         entry.increment(error)) {
+      FF_RETURN_IF_ERROR(CheckInterrupt());
+      const std::string name = entry->path().filename().string();
+      if (name.starts_with('.')) continue;
+      // A broken link counts as a file, so that reading it reports the loss.
+      std::error_code broken;
+      const bool is_folder = entry->is_directory(broken);
+      std::string path = absl::StrCat(prefix, name, is_folder ? "/" : "");
+      if (is_folder && recursive) {
+        FF_RETURN_IF_ERROR(Visit(folder / name, path, recursive));
+      } else {
+        names_.push_back(std::move(path));
       }
-      return absl::OkStatus();
-    });
-    ancestors.pop_back();
-    return status;
+    }
+    ancestors_.pop_back();
+    return absl::ErrnoToStatus(error.value(), folder.string());
   }
 
-  absl::StatusOr<std::vector<std::string>> From(const fs::path& root) && {
-    FF_RETURN_IF_ERROR(Visit(root, ""));
-    std::ranges::sort(files);
-    return std::move(files);
-  }
-
-  const std::function<bool(std::string_view)>& wanted;
-  bool lists_folders;
-  std::vector<fs::path> ancestors;
-  std::vector<std::string> files;
+  std::vector<fs::path> ancestors_;
+  Names names_;
 };
+
+absl::StatusOr<Names> ListTar(const internal::TarPath& tar, bool recursive) {
+  FF_ASSIGN_OR_RETURN(const auto archive, OpenFile(tar.archive));
+  FF_ASSIGN_OR_RETURN(const auto index, internal::IndexOfTar(*archive));
+  const std::string prefix =
+      tar.member.empty() || tar.member.ends_with('/') ? tar.member : tar.member + "/";
+  const auto& members = index->members();
+  Names names;
+  for (auto member =
+           std::ranges::lower_bound(members, prefix, {}, &internal::TarIndex::Member::name);
+       member != members.end() && member->name.starts_with(prefix); ++member) {
+    std::string name = member->name.substr(prefix.size());
+    if (const size_t slash = name.find('/'); !recursive && slash != name.npos)
+      name.resize(slash + 1);
+    if (names.empty() || names.back() != name) names.push_back(std::move(name));
+  }
+  return names;
+}
+
+absl::StatusOr<Names> ListElsewhere(const std::string& folder, bool recursive) {
+  if (const auto tar = internal::TarPath::Of(folder)) {
+    absl::StatusOr<Names> names = ListTar(*tar, recursive);
+    // Object stores have folders with any name too.
+    if (!IsUrl(folder) || !absl::IsNotFound(names.status())) return names;
+  }
+  FF_ASSIGN_OR_RETURN(const auto file_system, internal::FileSystemFor(folder));
+  return file_system->List(folder, recursive);
+}
+
+absl::StatusOr<Names> List(const std::string& location, bool recursive) {
+  const std::string folder = LocalIfFileUrl(location);
+  if (!IsUrl(folder) && !internal::TarPath::Of(folder)) return LocalWalk::List(folder, recursive);
+  FF_ASSIGN_OR_RETURN(Names names, ListElsewhere(folder, recursive));
+  if (names.empty())
+    return MakeError(absl::StatusCode::kNotFound,
+                     folder + ": there is no such folder, or it is empty");
+  std::erase_if(names, [](const std::string& name) {
+    return name.starts_with('.') || absl::StrContains(name, "/.");
+  });
+  return names;
+}
 
 // Sorts as text in natural order, since each number is preceded by its count of digits.
 std::string NaturalKey(std::string_view name) {
@@ -82,27 +119,44 @@ std::string NaturalKey(std::string_view name) {
 
 }  // namespace
 
-absl::StatusOr<std::vector<std::string>> ListFolder(
-    const fs::path& folder, EntryKind kind, const std::function<bool(std::string_view)>& wanted) {
+absl::StatusOr<Names> ListFolder(const std::string& folder, EntryKind kind, const Wanted& wanted) {
+  FF_ASSIGN_OR_RETURN(Names names, List(folder, /*recursive=*/false));
   std::vector<std::pair<std::string, std::string>> keyed;
-  FF_RETURN_IF_ERROR(ForEachEntry(folder, [&](const std::string& name, EntryKind found) {
-    if (found == kind && wanted(name)) keyed.emplace_back(NaturalKey(name), name);
-    return absl::OkStatus();
-  }));
+  for (std::string& name : names) {
+    if (name.ends_with('/') != (kind == EntryKind::kFolder)) continue;
+    if (kind == EntryKind::kFolder) name.pop_back();
+    if (wanted(name)) keyed.emplace_back(NaturalKey(name), name);
+  }
   std::ranges::sort(keyed);
-  std::vector<std::string> names;
+  names.clear();
   for (auto& [key, name] : keyed) names.push_back(std::move(name));
   return names;
 }
 
-absl::StatusOr<std::vector<std::string>> ListFiles(
-    const fs::path& root, const std::function<bool(std::string_view)>& wanted) {
-  return Walk{wanted, false}.From(root);
+absl::StatusOr<Names> ListFiles(const std::string& root, const Wanted& wanted) {
+  FF_ASSIGN_OR_RETURN(Names names, List(root, /*recursive=*/true));
+  std::erase_if(names, [&](std::string_view path) {
+    return path.ends_with('/') || !wanted(path.substr(path.rfind('/') + 1));
+  });
+  std::ranges::sort(names);
+  return names;
 }
 
-absl::StatusOr<std::vector<std::string>> ListFoldersHolding(
-    const fs::path& root, const std::function<bool(std::string_view)>& wanted) {
-  return Walk{wanted, true}.From(root);
+absl::StatusOr<Names> ListFoldersHolding(const std::string& root, const Wanted& wanted) {
+  FF_ASSIGN_OR_RETURN(const Names files, ListFiles(root, wanted));
+  std::set<std::string> folders;
+  for (const std::string& file : files)
+    folders.insert(absl::StrContains(file, '/') ? ParentPath(file) : ".");
+  return Names(folders.begin(), folders.end());
+}
+
+absl::StatusOr<bool> IsFolder(const std::string& location) {
+  const std::string path = LocalIfFileUrl(location);
+  if (std::error_code ignored; !IsUrl(path) && !internal::TarPath::Of(path))
+    return fs::is_directory(path, ignored);
+  const absl::Status status = List(path, /*recursive=*/false).status();
+  if (!status.ok() && !BlamesTheFile(status)) return status;
+  return status.ok();
 }
 
 }  // namespace framefeed

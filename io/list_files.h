@@ -1,30 +1,32 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "absl/status/statusor.h"
+#include "framefeed/core/status.h"
 
 namespace framefeed {
+
+// A folder may be on disk, on a server that lists, a tar file, or inside one.
+absl::StatusOr<bool> IsFolder(const std::string& path);
 
 // The files below `root` whose names `wanted` accepts, as sorted relative paths. Links are
 // followed, except in circles; names that start with a dot are left out.
 absl::StatusOr<std::vector<std::string>> ListFiles(
-    const std::filesystem::path& root, const std::function<bool(std::string_view)>& wanted);
+    const std::string& root, const std::function<bool(std::string_view)>& wanted);
 
 // The same for the folders that directly hold such a file; "." for the root itself.
 absl::StatusOr<std::vector<std::string>> ListFoldersHolding(
-    const std::filesystem::path& root, const std::function<bool(std::string_view)>& wanted);
+    const std::string& root, const std::function<bool(std::string_view)>& wanted);
 
 enum class EntryKind { kFile, kFolder };
 
 // The names directly in `folder` that `wanted` accepts, without those that start with a dot. They
 // are in natural order: numbers go by value, so 2.jpg precedes 10.jpg, and letter case is ignored.
 absl::StatusOr<std::vector<std::string>> ListFolder(
-    const std::filesystem::path& folder, EntryKind kind,
+    const std::string& folder, EntryKind kind,
     const std::function<bool(std::string_view)>& wanted = [](std::string_view) { return true; });
 
 }  // namespace framefeed

@@ -7,11 +7,15 @@
 #include <system_error>
 
 #include "absl/strings/str_cat.h"
+#include "framefeed/core/location.h"
+#include "framefeed/core/status.h"
 
 namespace framefeed {
 
 absl::Status WriteFileAtomically(const std::filesystem::path& path,
                                  std::initializer_list<std::string_view> parts) {
+  if (IsUrl(path.string()))
+    return InvalidArgument(path.string(), ": framefeed writes only to local folders");
   const auto failure = [&](int error) {
     return absl::FailedPreconditionError(
         absl::StrCat(path.string(), ": cannot write: ", std::generic_category().message(error)));

@@ -46,7 +46,7 @@ absl::StatusOr<ZipArchive> ZipArchive::Open(std::shared_ptr<const ByteSource> so
   for (int64_t at = std::max<int64_t>(file.size() - 22 - 0xFFFF, 0); at + 22 <= file.size(); ++at) {
     if (file.Byte(at) == 'P' && file.Matches(at, "PK\5\6")) last = at;
   }
-  if (last < 0) return DataLoss("it is not a ZIP archive, or is cut short");
+  if (last < 0) return file.Refusal("it is not a ZIP archive, or is cut short");
   const bool wide = last >= 20 && file.Matches(last - 20, "PK\6\7");
   ZipArchive archive;
   for (int64_t at = wide ? file.Little(file.Little(last - 12, 8) + 48, 8)

@@ -49,6 +49,7 @@ ff_library(
 
 ff_library(
     name = "renderer",
+    implementation_deps = ["//core:work_meter"],
     deps = [
         ":packed_rgb",
         ":resample",

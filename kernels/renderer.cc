@@ -5,6 +5,7 @@
 #include <cstring>
 #include <utility>
 
+#include "framefeed/core/work_meter.h"
 #include "framefeed/kernels/yuv_to_rgb.h"
 
 namespace framefeed::kernels {
@@ -81,6 +82,7 @@ Renderer::Renderer(const ImageFormat& format, const PixelRecipe& recipe)
     : format_(format), recipe_(recipe) {}
 
 void Renderer::Run(const Planes& planes, const FrameBuffer& output) {
+  const internal::WorkScope transforming(internal::Work::kTransforming);
   recipe_.dtype == DType::kUint8 ? RunAs<uint8_t>(planes, output) : RunAs<float>(planes, output);
 }
 

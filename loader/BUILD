@@ -11,6 +11,7 @@ ff_library(
     name = "config_file",
     implementation_deps = [
         "//core:config",
+        "//core:location",
         "//io:byte_source",
     ],
     deps = [
@@ -23,20 +24,12 @@ ff_library(
     name = "pipeline",
     implementation_deps = [
         "//core:registry_internals",
+        "//core:work_meter",
         "//transforms:compose",
     ],
     deps = [
         ":loader_config_proto",
         "//datasets:dataset",
-    ],
-)
-
-ff_library(
-    name = "ordered_workers",
-    linkopts = ["-pthread"],
-    deps = [
-        "//core:interrupt",
-        "//core:status",
     ],
 )
 
@@ -52,40 +45,18 @@ ff_library(
         ":padding",
         "//transforms:picture_edits",
     ],
-    deps = [":batch"],
-)
-
-ff_library(
-    name = "loader",
-    srcs = [
-        "loader.cc",
-        "threaded_epoch.cc",
-    ],
-    hdrs = [
-        "loader.h",
-        "threaded_epoch.h",
-    ],
-    implementation_deps = [
-        ":batch_builder",
-        ":ordered_workers",
-        ":padding",
-        ":pipeline",
-        "//core:cpu_count",
-        "//sampling:epoch_order",
-    ],
-    visibility = PUBLIC,
     deps = [
         ":batch",
-        ":config_file",
-        "//datasets:dataset",
+        ":gpu_stacker",
     ],
 )
 
 ff_library(
     name = "video_loader",
     implementation_deps = [
-        ":ordered_workers",
         "//core:lru_cache",
+        "//core:ordered_workers",
+        "//kernels/gpu:gpu_render",
     ],
     visibility = PUBLIC,
     deps = [
@@ -119,7 +90,10 @@ ff_test(
 
 ff_library(
     name = "padding",
-    implementation_deps = ["//transforms:picture_edits"],
+    implementation_deps = [
+        "//core:work_meter",
+        "//transforms:picture_edits",
+    ],
     deps = ["//core:sample"],
 )
 
@@ -130,5 +104,81 @@ ff_test(
         "//core:options_proto",
         "//core:registry",
         "//transforms:picture_edits",
+    ],
+)
+
+ff_library(
+    name = "gpu_stacker",
+    implementation_deps = ["//kernels/gpu:gpu_render"],
+    deps = [
+        ":batch",
+        "//kernels/gpu:gpu_staging",
+    ],
+)
+
+ff_library(
+    name = "epoch_setup",
+    implementation_deps = [
+        ":pipeline",
+        "//core:cpu_count",
+        "//core:limits",
+        "//kernels/gpu",
+    ],
+    deps = [
+        ":loader_config_proto",
+        "//core:work_meter",
+        "//datasets:dataset",
+        "//sampling:group_sampler",
+    ],
+)
+
+ff_library(
+    name = "epoch_share",
+    deps = [
+        ":epoch_setup",
+        "//sampling:epoch_order",
+    ],
+)
+
+ff_library(
+    name = "fingerprint",
+    implementation_deps = ["//core:location"],
+    deps = [":epoch_setup"],
+)
+
+ff_library(
+    name = "loader",
+    srcs = [
+        "loader.cc",
+        "producer.cc",
+        "threaded_epoch.cc",
+    ],
+    hdrs = [
+        "loader.h",
+        "producer.h",
+        "threaded_epoch.h",
+    ],
+    implementation_deps = [
+        ":batch_builder",
+        ":epoch_share",
+        ":fingerprint",
+        ":padding",
+        "//core:location",
+        "//core:ordered_workers",
+    ],
+    visibility = PUBLIC,
+    deps = [
+        ":batch",
+        ":config_file",
+        "//datasets:dataset",
+    ],
+)
+
+ff_test(
+    name = "ranks_test",
+    deps = [
+        ":loader",
+        "//core:options_proto",
+        "//core:registry",
     ],
 )

@@ -14,7 +14,8 @@ namespace framefeed {
 struct Batch {
   int64_t size() const { return std::ssize(meta); }
 
-  // Numbers, tensors and pictures, stacked along a new first axis. `index` is always there.
+  // Numbers, tensors and pictures, stacked along a new first axis. `index` is always there. Only
+  // pictures go to the config's device.
   std::map<std::string, Tensor, std::less<>> tensors;
   // A value per sample for everything else: text, host objects, and as tensors, boxes, masks and
   // whatever has a row per box.

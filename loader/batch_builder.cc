@@ -80,7 +80,10 @@ absl::Status BatchBuilder::Put(int64_t slot, std::string name, Sample sample) {
     const bool stacks = StackedPicture(value) != nullptr || std::holds_alternative<Tensor>(value) ||
                         std::holds_alternative<int64_t>(value) ||
                         std::holds_alternative<double>(value);
-    if (stacks && !per_box.contains(key)) {
+    if (const auto* picture = std::get_if<Picture>(&value);
+        picture && gpu_.enabled() && !per_box.contains(key)) {
+      FF_ASSIGN_OR_RETURN(filled.staged[key], WithContext(gpu_.Stage(*picture), filled.name));
+    } else if (stacks && !per_box.contains(key)) {
       FF_RETURN_IF_ERROR(WithContext(Stack(slot, key, value, filled), filled.name));
     } else {
       FF_ASSIGN_OR_RETURN(filled.lists[key], WithContext(Realize(value, &pool_), filled.name));
@@ -113,6 +116,7 @@ absl::Status BatchBuilder::PadToOneSize(const std::string& key) {
 absl::Status BatchBuilder::CheckAlike(const Slot& first, const Slot& other) {
   std::optional<std::string> key = UnsharedKey(first.stacks, other.stacks);
   if (!key) key = UnsharedKey(first.lists, other.lists);
+  if (!key) key = UnsharedKey(first.staged, other.staged);
   if (key) {
     return InvalidArgument("cannot batch ", first.name, " with ", other.name, ": '", *key,
                            "' is missing from one, or of another kind");
@@ -120,10 +124,7 @@ absl::Status BatchBuilder::CheckAlike(const Slot& first, const Slot& other) {
   for (const auto& [name, stack] : first.stacks) {
     const Tensor& others = other.stacks.at(name);
     if (others.data() == stack.data()) continue;
-    return InvalidArgument(
-        "cannot batch '", name, "': it is ", DescribeRow(stack), " for ", first.name, " but ",
-        DescribeRow(others), " for ", other.name, "; ",
-        name == "audio" ? "set the audio's duration" : "resize or crop to one size, or set pad");
+    return CannotBatch(name, first.name, DescribeRow(stack), other.name, DescribeRow(others));
   }
   return absl::OkStatus();
 }
@@ -136,6 +137,7 @@ absl::StatusOr<Batch> BatchBuilder::Finish() {
   for (const auto& [key, form] : (*first)->pictures) {
     if (pads_) FF_RETURN_IF_ERROR(PadToOneSize(key));
   }
+  std::vector<GpuStacker::Row> staged;
   for (int64_t i = 0; i < std::ssize(slots_); ++i) {
     if (!slots_[i]) continue;
     Slot& slot = *slots_[i];
@@ -145,10 +147,12 @@ absl::StatusOr<Batch> BatchBuilder::Finish() {
       if (i != batch.size()) std::copy_n(row.data(), row.bytes(), stack.Row(batch.size()).data());
     }
     for (const auto& [key, value] : slot.lists) batch.lists[key].push_back(value);
+    if (gpu_.enabled()) staged.push_back({&slot.name, &slot.staged});
     batch.meta.push_back(std::move(slot.meta));
   }
   for (const auto& [key, stack] : (*first)->stacks)
     batch.tensors[key] = stack.Rows(0, batch.size());
+  if (gpu_.enabled()) FF_RETURN_IF_ERROR(gpu_.Render(staged, pads_, batch));
   return batch;
 }
 

@@ -10,6 +10,7 @@
 
 #include "absl/status/statusor.h"
 #include "framefeed/loader/batch.h"
+#include "framefeed/loader/gpu_stacker.h"
 
 namespace framefeed::internal {
 
@@ -22,8 +23,8 @@ class BatchBuilder {
  public:
   // `pool` must outlive it. With `pads`, pictures that still differ in size are padded at the end,
   // at the cost of a copy.
-  BatchBuilder(int64_t size, const BufferPool& pool, bool pads)
-      : pool_(pool), pads_(pads), slots_(size) {}
+  BatchBuilder(int64_t size, const BufferPool& pool, bool pads, const GpuStacker::Options& gpu = {})
+      : pool_(pool), pads_(pads), gpu_(gpu), slots_(size) {}
 
   // May be called again for a slot after it fails.
   absl::Status Put(int64_t slot, std::string name, Sample sample);
@@ -37,6 +38,7 @@ class BatchBuilder {
     std::map<std::string, Tensor> stacks;  // The whole batch's tensor, of which it filled a row.
     std::map<std::string, std::pair<Layout, bool>>
         pictures;  // Each one's layout, and whether it is a clip.
+    GpuStacker::Pictures staged;
     Fields lists;
     Fields meta;
   };
@@ -48,6 +50,7 @@ class BatchBuilder {
 
   const BufferPool& pool_;
   bool pads_;
+  GpuStacker gpu_;
   std::vector<std::optional<Slot>> slots_;
   std::mutex mutex_;
   // By shape too, so that the outcome does not depend on which sample comes first.

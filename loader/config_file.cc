@@ -4,6 +4,7 @@
 
 #include "framefeed/core/config.h"
 #include "framefeed/core/limits.h"
+#include "framefeed/core/location.h"
 #include "framefeed/core/status.h"
 #include "framefeed/io/byte_source.h"
 
@@ -13,8 +14,7 @@ absl::StatusOr<LoaderConfig> ReadLoaderConfig(const std::string& path) {
   FF_ASSIGN_OR_RETURN(const std::string text, ReadFile(path, limits::kConfigBytes));
   LoaderConfig config;
   FF_RETURN_IF_ERROR(WithContext(
-      ParseConfig(text, SyntaxOfFile(path), std::filesystem::path(path).parent_path(), config),
-      path));
+      ParseConfig(text, SyntaxOfFile(WithoutQuery(path)), ParentPath(path), config), path));
   return config;
 }
 

@@ -1,94 +1,64 @@
 #include "framefeed/loader/loader.h"
 
-#include <algorithm>
 #include <cstdio>
-#include <filesystem>
 #include <utility>
 
-#include "framefeed/core/cpu_count.h"
 #include "framefeed/core/limits.h"
 #include "framefeed/core/status.h"
-#include "framefeed/loader/pipeline.h"
+#include "framefeed/loader/fingerprint.h"
 #include "framefeed/loader/threaded_epoch.h"
-#include "framefeed/sampling/group_sampler.h"
 
 namespace framefeed {
+
 namespace {
+
+using internal::EpochShare;
+using internal::Work;
 
 void PrintBadSample(const BadSample& bad) {
   std::fprintf(stderr, "framefeed: bad sample: %s\n", std::string(bad.cause.message()).c_str());
 }
 
-// From the names of some samples, without their folders, so that a dataset may move.
-uint64_t Fingerprint(const internal::EpochSetup& setup) {
-  const Dataset& dataset = *setup.dataset;
-  Random hash = Random(setup.config.seed()).Derive(setup.config.shuffle()).Derive(dataset.size());
-  if (setup.groups) hash = hash.Derive(setup.config.batch_size()).Derive(setup.config.world_size());
-  for (int64_t index = 0; index < dataset.size(); index += dataset.size() / 1024 + 1) {
-    for (const unsigned char letter :
-         std::filesystem::path(dataset.NameOf(index)).filename().string()) {
-      hash = hash.Derive(letter);
-    }
-  }
-  return hash.Bits();
-}
-
 }  // namespace
 
 struct Loader::Impl {
+  EpochShare ShareFrom(const LoaderState& state) const {
+    return {setup, state.epoch, state.place,
+            state.grouped_ranks > 0 ? state.grouped_ranks : setup->config.world_size()};
+  }
+
+  uint64_t Fingerprint() {
+    if (!fingerprint) fingerprint = internal::Fingerprint(*setup);
+    return *fingerprint;
+  }
+
   std::shared_ptr<const internal::EpochSetup> setup;
   std::function<void(const BadSample&)> on_bad_sample = PrintBadSample;
+  std::optional<uint64_t> fingerprint;
   LoaderState next;
-  std::shared_ptr<const internal::EpochProgress> current;
+  std::optional<EpochShare> current;
+  std::shared_ptr<std::atomic<int64_t>> current_place;
 };
 
 absl::StatusOr<Loader> Loader::Create(LoaderConfig config) {
-  FF_ASSIGN_OR_RETURN(auto dataset, internal::MakePipeline(config));
-  if (config.rank() >= config.world_size())
-    return InvalidArgument("rank must be less than world_size");
-  if (config.threads() == 0) config.set_threads(UsableCores());
-  if (!config.has_prefetch()) {
-    config.set_prefetch(
-        std::max(2, (2 * config.threads() + config.batch_size() - 1) / config.batch_size()));
-  }
-  // Buffers pass through the pool one batch at a time, and all wait there between epochs.
-  // Padded batches usually come with masks, which take a buffer for each sample.
-  if (!config.has_pad()) config.set_pad(dataset->wants_padding());
-  const BufferPool pool((config.pad() ? 2 + std::min(config.batch_size(), 64) : 2) *
-                        (config.prefetch() + 2));
-  std::shared_ptr<const GroupSampler> groups;
-  if (config.group_by_aspect_ratio()) {
-    const std::vector<uint8_t> flags = dataset->aspect_groups();
-    if (std::ssize(flags) != dataset->size())
-      return InvalidArgument(
-          "group_by_aspect_ratio needs a dataset that lists its sizes, such as Coco");
-    if (int64_t{config.batch_size()} * config.world_size() > limits::kRequestFrames)
-      return LimitExceeded("batch_size times world_size is too large to group");
-    groups = std::make_shared<GroupSampler>(flags, config.batch_size(), config.world_size());
-  }
-  auto impl = std::make_shared<Impl>();
-  impl->setup = std::make_shared<internal::EpochSetup>(
-      internal::EpochSetup{std::move(config), std::move(dataset), pool, std::move(groups)});
-  Loader loader(std::move(impl));
-  if (loader.size() == 0) {
+  Loader loader(std::make_shared<Impl>());
+  FF_ASSIGN_OR_RETURN(loader.impl_->setup, internal::EpochSetup::Create(std::move(config)));
+  if (loader.size() == 0 && loader.config().drop_last()) {
     return InvalidArgument("drop_last leaves no batch: the dataset has only ",
                            loader.dataset()->size(), " samples");
   }
   return loader;
 }
 
-int64_t Loader::size() const { return impl_->setup->BatchCount(0); }
-
+int64_t Loader::size() const { return impl_->ShareFrom({}).batches(); }
 const std::shared_ptr<const Dataset>& Loader::dataset() const { return impl_->setup->dataset; }
-
 const LoaderConfig& Loader::config() const { return impl_->setup->config; }
 
 std::unique_ptr<Epoch> Loader::StartEpoch() {
-  const auto progress = std::make_shared<internal::EpochProgress>();
-  progress->epoch = impl_->next.epoch++;
-  progress->place = std::exchange(impl_->next.place, 0);
-  impl_->current = progress;
-  return internal::StartThreadedEpoch(impl_->setup, progress, impl_->on_bad_sample);
+  const LoaderState start = std::exchange(impl_->next, {.epoch = impl_->next.epoch + 1});
+  impl_->current = impl_->ShareFrom(start);
+  impl_->current_place = std::make_shared<std::atomic<int64_t>>(start.place);
+  return internal::StartThreadedEpoch(*impl_->current, impl_->current_place, impl_->on_bad_sample);
 }
 
 void Loader::SetEpoch(int64_t epoch) {
@@ -98,26 +68,54 @@ void Loader::SetEpoch(int64_t epoch) {
 
 LoaderState Loader::SaveState() const {
   LoaderState state = impl_->next;
-  if (const auto& current = impl_->current;
-      current && impl_->setup->SampleCount(current->place) > 0) {
-    state = {.epoch = current->epoch, .place = current->place};
+  if (const auto& current = impl_->current; current && !current->EndsBy(*impl_->current_place)) {
+    state = {.epoch = current->epoch(),
+             .place = *impl_->current_place,
+             .grouped_ranks = impl_->setup->groups ? current->grouped_ranks() : 0};
   }
-  state.fingerprint = Fingerprint(*impl_->setup);
+  state.fingerprint = impl_->Fingerprint();
   return state;
 }
 
 absl::Status Loader::RestoreState(const LoaderState& state) {
-  if (state.version != LoaderState().version) {
+  if (state.version < 1 || state.version > LoaderState().version) {
     return InvalidArgument("the loader state has version ", state.version,
                            ", which this release does not know");
   }
-  if (state.fingerprint != Fingerprint(*impl_->setup) || state.place < 0 ||
-      state.place > impl_->setup->places()) {
+  const internal::EpochSetup& setup = *impl_->setup;
+  if (state.fingerprint != impl_->Fingerprint() &&
+      state.fingerprint != internal::FingerprintOfVersion1(setup)) {
     return InvalidArgument("the loader state belongs to another dataset, seed or shuffle setting");
   }
-  impl_->next = state;
+  const int64_t batch_size = setup.config.batch_size();
+  if (state.epoch < 0 || state.epoch == INT64_MAX || state.grouped_ranks < 0 ||
+      state.grouped_ranks * batch_size > limits::kRequestFrames || state.place < 0 ||
+      state.place > impl_->ShareFrom(state).places() ||
+      (setup.groups && state.place % batch_size != 0)) {
+    return InvalidArgument("the loader state is damaged: this dataset has no place ", state.place,
+                           " in an epoch ", state.epoch);
+  }
+  impl_->next = {.epoch = state.epoch,
+                 .place = state.place,
+                 .grouped_ranks = state.place > 0 ? state.grouped_ranks : 0};
   impl_->current.reset();
   return absl::OkStatus();
+}
+
+LoaderStats Loader::stats() const {
+  const internal::WorkMeter& meter = *impl_->setup->meter;
+  const auto seconds = [&](Work work) { return static_cast<double>(meter.Total(work)) / 1e9; };
+  return {.reading_seconds = seconds(Work::kReading),
+          .decoding_seconds = seconds(Work::kDecoding),
+          .transforming_seconds = seconds(Work::kTransforming),
+          .waiting_seconds = seconds(Work::kWaiting),
+          .batches = meter.Total(Work::kBatches),
+          .samples = meter.Total(Work::kSamples),
+          .bad_samples = meter.Total(Work::kBadSamples),
+          .bytes_read = meter.Total(Work::kBytesRead),
+          .frames_decoded_on_gpu = meter.Total(Work::kFramesDecodedOnGpu),
+          .frames_decoded_on_cpu = meter.Total(Work::kFramesDecodedOnCpu),
+          .frames_not_folded = meter.Total(Work::kFramesNotFolded)};
 }
 
 void Loader::SetBadSampleHandler(std::function<void(const BadSample&)> handler) {

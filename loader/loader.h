@@ -22,10 +22,32 @@ struct BadSample {
 
 // Where a loader stands. The batches that follow depend on nothing else but the config.
 struct LoaderState {
-  int version = 1;
+  int version = 2;
   int64_t epoch = 0;
   int64_t place = 0;         // Samples of the epoch that all ranks together have consumed.
   uint64_t fingerprint = 0;  // Of the dataset, the seed and shuffling.
+  int grouped_ranks = 0;     // The world size that a grouped epoch began with. Otherwise 0.
+};
+
+// Totals since the loader was made.
+struct LoaderStats {
+  // Summed over the worker threads. Decoding includes opening and indexing.
+  double reading_seconds = 0;
+  double decoding_seconds = 0;
+  double transforming_seconds = 0;
+  // How long the consumer has waited for batches.
+  double waiting_seconds = 0;
+
+  int64_t batches = 0;
+  int64_t samples = 0;
+  int64_t bad_samples = 0;
+  int64_t bytes_read = 0;  // From disks and servers.
+
+  // Only with a GPU. The CPU decodes what NVDEC and nvJPEG do not take, and does all the work on a
+  // picture whose transforms do not fold.
+  int64_t frames_decoded_on_gpu = 0;
+  int64_t frames_decoded_on_cpu = 0;
+  int64_t frames_not_folded = 0;
 };
 
 // One pass over the dataset, made by worker threads. Destroying it stops them promptly.
@@ -44,7 +66,7 @@ class Loader {
  public:
   static absl::StatusOr<Loader> Create(LoaderConfig config);
 
-  // Batches per epoch; `on_error: skip` drops those that it empties.
+  // Batches per epoch; `on_error: skip` drops those that it empties, unless ranks must keep step.
   int64_t size() const;
   // With the transforms applied.
   const std::shared_ptr<const Dataset>& dataset() const;
@@ -59,6 +81,9 @@ class Loader {
   LoaderState SaveState() const;
   // The next epoch resumes there, and decodes nothing that it skips.
   absl::Status RestoreState(const LoaderState& state);
+
+  // It may be called while an epoch runs.
+  LoaderStats stats() const;
 
   // Called from Next for each bad sample, once an epoch. By default it prints to standard error.
   void SetBadSampleHandler(std::function<void(const BadSample&)> handler);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "framefeed/core/status.h"
+#include "framefeed/core/work_meter.h"
 #include "framefeed/transforms/picture_edits.h"
 
 namespace framefeed::internal {
@@ -23,8 +24,7 @@ absl::Status PadSample(const Canvases& canvases, Sample& sample) {
     if (picture == nullptr) continue;
     const Size size = picture->size();
     if (std::holds_alternative<Picture>(value)) {
-      sample.fields.try_emplace(key + "_size",
-                                Tensor::Of(std::vector<int64_t>{size.height, size.width}, {2}));
+      sample.fields.try_emplace(key + "_size", SizeTensor(size));
     }
     if (const auto canvas = canvases.find(key); canvas != canvases.end()) {
       FF_RETURN_IF_ERROR(PadPicture(*picture, Covering(size, canvas->second), 0, 0, {}));
@@ -48,6 +48,7 @@ absl::StatusOr<Sample> BatchPlan::Take(int64_t slot, const Getter& get) {
     }
   }
   finished_.notify_all();
+  const WorkScope unmeasured(Work::kWaiting, nullptr);
   // Only running threads are waited for, so this ends whatever tasks have not started.
   finished_.wait(lock, [&] { return done_ == std::ssize(samples_); });
   return std::move(samples_[slot]);

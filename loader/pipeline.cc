@@ -4,6 +4,7 @@
 
 #include "framefeed/core/option_rules.h"
 #include "framefeed/core/registry.h"
+#include "framefeed/core/work_meter.h"
 #include "framefeed/transforms/compose.pb.h"
 #include "framefeed/transforms/transform.h"
 
@@ -22,9 +23,14 @@ class Pipeline final : public Dataset {
   std::vector<uint8_t> aspect_groups() const override { return dataset_->aspect_groups(); }
   bool wants_padding() const override { return dataset_->wants_padding(); }
 
+  absl::Status Inspect(int64_t index, Findings& findings) const override {
+    return dataset_->Inspect(index, findings);
+  }
+
   absl::StatusOr<Sample> Get(int64_t index, Random random) const override {
     FF_ASSIGN_OR_RETURN(Sample sample,
                         WithContext(dataset_->Get(index, random.Derive(0)), NameOf(index)));
+    const WorkScope transforming(Work::kTransforming);
     FF_RETURN_IF_ERROR(WithContext(transform_->Apply(sample, random.Derive(1)), NameOf(index)));
     FF_RETURN_IF_ERROR(WithContext(dataset_->FinishSample(sample), NameOf(index)));
     sample.fields["index"] = index;
@@ -40,10 +46,6 @@ class Pipeline final : public Dataset {
 
 absl::StatusOr<std::shared_ptr<const Dataset>> MakePipeline(LoaderConfig& config) {
   FF_RETURN_IF_ERROR(ApplyRules(config));
-  if (config.device() != "cpu") {
-    return InvalidArgument("device '", config.device(),
-                           "' is not available: this build has only cpu");
-  }
   ComposeOptions steps;
   *steps.mutable_transforms() = config.transforms();
   FF_ASSIGN_OR_RETURN(auto transform, Registry<Transform>::Create(steps));

@@ -1,12 +1,15 @@
 #include "framefeed/loader/video_loader.h"
 
 #include <algorithm>
+#include <condition_variable>
+#include <mutex>
 #include <utility>
 
 #include "framefeed/core/limits.h"
 #include "framefeed/core/lru_cache.h"
+#include "framefeed/core/ordered_workers.h"
 #include "framefeed/core/status.h"
-#include "framefeed/loader/ordered_workers.h"
+#include "framefeed/kernels/gpu/gpu_render.h"
 
 namespace framefeed {
 namespace {
@@ -20,29 +23,54 @@ struct Setup {
   std::vector<int64_t> counts;
 };
 
-// One order of the batches. A single worker reads them, because a video read forward by one
-// decoder never has to seek; the decoder's own threads use the other cores.
+// One device's part of the work. Its batches are read one at a time and in order, because a video
+// read forward by one decoder never has to seek; the decoder's own threads use the other cores.
+struct Lane {
+  std::mutex mutex;
+  std::condition_variable turn_over;
+  int64_t done = 0;
+  LruCache<int64_t, VideoReader> open;
+};
+
+// One order of the batches.
 struct Pass {
   Pass(std::shared_ptr<const Setup> shared, uint64_t number)
       : setup(std::move(shared)),
         order(OrderBatches(setup->counts, setup->options.shuffle,
                            Random(setup->options.seed).Derive(number))),
-        ring(setup->options.prefetch + 1) {}
+        ring(setup->options.prefetch + 1),
+        lanes(setup->options.devices.size()) {
+    std::vector<int64_t> counts(lanes.size());
+    for (const GridBatch& batch : order) turns.push_back(counts[batch.video % lanes.size()]++);
+  }
+
+  void Produce(int64_t number) {
+    Lane& lane = lanes[order[number].video % lanes.size()];
+    std::unique_lock lock(lane.mutex);
+    lane.turn_over.wait(lock, [&] { return lane.done == turns[number]; });
+    Slot(number) = Read(order[number], lane.open);
+    ++lane.done;
+    lane.turn_over.notify_all();
+  }
 
   absl::StatusOr<VideoLoader::Batch>& Slot(int64_t number) {
     return ring[number % std::ssize(ring)];
   }
 
-  absl::StatusOr<VideoLoader::Batch> Read(const GridBatch& batch) {
+  absl::StatusOr<VideoLoader::Batch> Read(const GridBatch& batch,
+                                          LruCache<int64_t, VideoReader>& open) {
+    VideoReaderOptions options = setup->options.reader;
+    options.device = setup->options.devices[batch.video % lanes.size()];
     std::shared_ptr<VideoReader> reader = open.Find(batch.video);
     if (!reader) {
-      FF_ASSIGN_OR_RETURN(reader,
-                          VideoReader::Open(setup->paths[batch.video], setup->options.reader));
-      open.Insert(batch.video, reader, 1, setup->options.max_open);
+      FF_ASSIGN_OR_RETURN(reader, VideoReader::Open(setup->paths[batch.video], options));
+      open.Insert(batch.video, reader, 1,
+                  std::max<int64_t>(setup->options.max_open / std::ssize(lanes), 1));
     }
     const std::vector<int64_t> frames = setup->grid.FramesOf(batch.batch);
     FF_ASSIGN_OR_RETURN(const Picture picture, reader->Defer(frames));
-    FF_ASSIGN_OR_RETURN(Tensor pixels, picture.Render(&pool));
+    FF_ASSIGN_OR_RETURN(Tensor pixels,
+                        internal::RenderOn(options.device, picture, options.dtype, &pool));
     std::vector<int64_t> indices;
     for (const int64_t frame : frames) indices.insert(indices.end(), {batch.video, frame});
     return VideoLoader::Batch{std::move(pixels),
@@ -52,7 +80,8 @@ struct Pass {
   std::shared_ptr<const Setup> setup;
   std::vector<GridBatch> order;
   std::vector<absl::StatusOr<VideoLoader::Batch>> ring;
-  LruCache<int64_t, VideoReader> open;
+  std::vector<Lane> lanes;
+  std::vector<int64_t> turns;  // Each batch's number within its lane.
   BufferPool pool{2};
 };
 
@@ -78,12 +107,18 @@ absl::StatusOr<VideoLoader> VideoLoader::Create(std::vector<std::string> paths,
     return InvalidArgument("batch_size must be from 1 to ", limits::kRequestFrames,
                            ", and max_open at least 1");
   }
+  if (options.devices.empty()) options.devices = {options.reader.device};
+  if (std::ssize(options.devices) > limits::kThreads)
+    return LimitExceeded("there are more than ", limits::kThreads, " devices");
+  for (const Device device : options.devices)
+    FF_RETURN_IF_ERROR(internal::Gpu::Of(device).status());
   options.prefetch = std::clamp(options.prefetch, 0, kMostPrefetched);
   if (!options.reader.index_cache) options.reader.index_cache = std::make_shared<IndexCache>("");
   const FrameGrid grid = {options.batch_size, std::max(options.interval, 0),
                           std::max(options.skip, 0)};
   std::vector<int64_t> counts;
   for (const std::string& path : paths) {
+    options.reader.device = options.devices[counts.size() % options.devices.size()];
     FF_ASSIGN_OR_RETURN(const auto reader, VideoReader::Open(path, options.reader));
     counts.push_back(grid.BatchCount(reader->size()));
   }
@@ -108,9 +143,8 @@ void VideoLoader::Reset() {
   impl_->workers.reset();
   impl_->next = 0;
   impl_->pass = std::make_shared<Pass>(impl_->setup, impl_->passes++);
-  impl_->workers.emplace(1, [pass = impl_->pass](int64_t number) {
-    pass->Slot(number) = pass->Read(pass->order[number]);
-  });
+  impl_->workers.emplace(static_cast<int>(impl_->pass->lanes.size()),
+                         [pass = impl_->pass](int64_t number) { pass->Produce(number); });
   impl_->Prefetch();
 }
 

@@ -26,6 +26,8 @@ struct VideoLoaderOptions {
   int max_open = 16;
   // The output size, decoder threads and so on.
   VideoReaderOptions reader;
+  // Instead of the reader's device, several that take the videos in turn and work at once.
+  std::vector<Device> devices;
 };
 
 // Batches of evenly spaced frames, each batch from one video. The grid starts at each video's first

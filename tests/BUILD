@@ -48,3 +48,14 @@ ff_test(
         "//transforms:all_transforms",
     ],
 )
+
+ff_test(
+    name = "failed_reads_test",
+    deps = [
+        "//decode:audio_reader",
+        "//decode:image_reader",
+        "//decode:video_reader",
+        "//decode/codecs:all_image_decoders",
+        "//tests/support:ffmpeg_command",
+    ],
+)

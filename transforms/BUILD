@@ -80,6 +80,7 @@ ff_library(
 
 ff_library(
     name = "meta_values",
+    implementation_deps = ["//core:location"],
     deps = [
         "//core:sample",
         "//core:status",

@@ -19,8 +19,7 @@ class FlexibleResize final : public internal::GeometricTransform {
     Sample& sample = geometry.sample();
     FF_ASSIGN_OR_RETURN(const Size target,
                         internal::MetaImageSize(sample, internal::SizeIfGiven(options_)));
-    sample.meta.try_emplace("image_size",
-                            Tensor::Of(std::vector<int64_t>{target.height, target.width}, {2}));
+    sample.meta.try_emplace("image_size", SizeTensor(target));
     const double height = geometry.size().height;
     const double width = geometry.size().width;
     const double scale = std::max(target.width / width, target.height / height);

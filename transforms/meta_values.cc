@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 
 #include "absl/strings/cord.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
+#include "framefeed/core/location.h"
 #include "framefeed/core/status.h"
 
 namespace framefeed::internal {
@@ -84,7 +84,7 @@ absl::StatusOr<std::vector<std::string>> MetaPaths(const Sample& sample, std::st
   if (paths.empty()) return InvalidArgument("meta's '", key, "' holds no path");
   FF_ASSIGN_OR_RETURN(const std::vector<std::string> prefix, MetaTexts(sample, "prefix"));
   for (std::string& path : paths) {
-    if (!prefix.empty()) path = std::filesystem::path(prefix[0]) / path;
+    if (!prefix.empty()) path = JoinPath(prefix[0], path);
   }
   return paths;
 }

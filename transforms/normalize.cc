@@ -19,14 +19,7 @@ class Normalize final : public internal::PictureTransform {
     if (std::max(options_.mean_size(), options_.std_size()) > picture.channels()) {
       return InvalidArgument("'", key, "' has one channel, but mean and std are for three");
     }
-    ChannelValues scale;
-    ChannelValues bias;
-    for (int c = 0; c < 3; ++c) {
-      const double deviation = options_.std(c % options_.std_size());
-      scale[c] = static_cast<float>(1 / deviation);
-      bias[c] = static_cast<float>(-options_.mean(c % options_.mean_size()) / deviation);
-    }
-    picture.Affine(scale, bias);
+    picture.Standardize(options_.mean(), options_.std());
     return absl::OkStatus();
   }
 

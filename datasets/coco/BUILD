@@ -53,7 +53,10 @@ ff_library(
         "//decode/codecs:all_image_decoders",
         "//sampling:group_sampler",
     ],
-    deps = [":coco_file"],
+    deps = [
+        ":coco_file",
+        "//core:location",
+    ],
 )
 
 ff_library(
@@ -76,6 +79,7 @@ ff_component(
     implementation_deps = [
         ":coco_drawing",
         ":coco_images",
+        ":coco_inspection",
         ":proposals",
         "//decode:label_png",
         "//sampling:scale_choice",
@@ -96,5 +100,14 @@ ff_test(
     deps = [
         ":coco",
         "//decode:label_png",
+    ],
+)
+
+ff_library(
+    name = "coco_inspection",
+    implementation_deps = ["//datasets:inspection"],
+    deps = [
+        ":coco_images",
+        "//datasets:dataset",
     ],
 )

@@ -5,6 +5,7 @@
 #include "framefeed/datasets/coco/coco.pb.h"
 #include "framefeed/datasets/coco/coco_drawing.h"
 #include "framefeed/datasets/coco/coco_images.h"
+#include "framefeed/datasets/coco/coco_inspection.h"
 #include "framefeed/datasets/coco/proposals.h"
 #include "framefeed/datasets/dataset.h"
 #include "framefeed/decode/label_png.h"
@@ -17,8 +18,6 @@ namespace {
 using internal::CocoImages;
 using internal::CocoSelection;
 using internal::Scale;
-
-Tensor PairOf(Size size) { return Tensor::Of(std::vector<int64_t>{size.height, size.width}, {2}); }
 
 Boxes BoxesOf(const std::vector<std::array<double, 4>>& boxes,
               std::vector<std::string> per_box_keys = {}) {
@@ -42,14 +41,12 @@ class Coco final : public Dataset {
         CocoImages images,
         CocoImages::Open(
             {.annotations = options.annotations(),
-             .root = options.has_root()
-                         ? options.root()
-                         : std::filesystem::path(options.annotations()).parent_path().string(),
+             .root = options.has_root() ? options.root() : ParentPath(options.annotations()),
              .classes = {options.classes().begin(), options.classes().end()},
              .keep = testing || options.keep_empty() ? CocoSelection::Keep::kAll
                                                      : CocoSelection::Keep::kWithObjects,
              .min_size = testing ? 0 : options.min_size(),
-             .with_masks = options.with_mask() && !testing,
+             .with_masks = options.with_mask() && options.check_masks_first() && !testing,
              .allow_truncated = options.allow_truncated()}));
     auto coco = std::make_shared<Coco>(options, std::move(images));
     if (options.has_proposals()) {
@@ -101,7 +98,7 @@ class Coco final : public Dataset {
     Sample sample;
     FF_ASSIGN_OR_RETURN(sample.fields["image"],
                         images_.PictureOf(image, options_.rgb_order() == Color::BGR));
-    sample.fields["original_size"] = PairOf(images_.ImageAt(image).size);
+    sample.fields["original_size"] = SizeTensor(images_.ImageAt(image).size);
     const std::string id(images_.IdOf(image));
     sample.fields["image_id"] = numbered_ ? Value(*internal::NumberOfId(id)) : Value(id);
     sample.meta["img_path"] = NameOf(index);
@@ -121,7 +118,7 @@ class Coco final : public Dataset {
       if (picture == nullptr) continue;
       found = true;
       const Size size = picture->size();
-      sample.fields[key + "_size"] = PairOf(size);
+      sample.fields[key + "_size"] = SizeTensor(size);
       FF_RETURN_IF_ERROR(Normalize(*picture));
       const auto lack = [&](int side) {
         return options_.size_divisor() - 1 - (side - 1) % options_.size_divisor();
@@ -134,6 +131,11 @@ class Coco final : public Dataset {
         "the transforms left no picture for mean, std and size_divisor to act on");
   }
 
+  absl::Status Inspect(int64_t index, Findings& findings) const override {
+    return index % views_ == 0 ? internal::InspectCocoImage(images_, index / views_, findings)
+                               : absl::OkStatus();
+  }
+
  private:
   bool normalizes() const { return !options_.mean().empty() || !options_.std().empty(); }
 
@@ -142,16 +144,7 @@ class Coco final : public Dataset {
     if (picture.dtype() != DType::kUint8)
       return InvalidArgument(
           "Coco's mean and std are for levels; use them or ImageToTensor, not both");
-    ChannelValues scale;
-    ChannelValues bias;
-    for (int c = 0; c < 3; ++c) {
-      const double deviation = options_.std().empty() ? 1 : options_.std(c % options_.std_size());
-      scale[c] = static_cast<float>(1 / deviation);
-      bias[c] = options_.mean().empty()
-                    ? 0
-                    : static_cast<float>(-options_.mean(c % options_.mean_size()) / deviation);
-    }
-    picture.Affine(scale, bias);
+    picture.Standardize(options_.mean(), options_.std());
     picture.SetLayout(Layout::kCTHW);
     return absl::OkStatus();
   }

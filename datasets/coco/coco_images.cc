@@ -71,7 +71,7 @@ absl::Status CocoImages::Filter(const CocoSelection& selection) {
                                                             note));
     };
     if (image.size == Size()) {
-      const auto pixels = OpenImage(root_ / file_.file_names[number]);
+      const auto pixels = OpenImage(JoinPath(root_, file_.file_names[number]));
       FF_RETURN_IF_ERROR(
           at_image(pixels.status(), " has no width and height, and its file cannot tell them"));
       image.size = (*pixels)->frame_size();

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <array>
-#include <filesystem>
 #include <string>
 #include <vector>
 
+#include "framefeed/core/location.h"
 #include "framefeed/core/picture.h"
 #include "framefeed/datasets/coco/coco_file.h"
 
@@ -42,7 +42,7 @@ class CocoImages {
   const CocoFile::Image& ImageAt(int64_t index) const { return file_.images[kept_[index]]; }
   std::string_view IdOf(int64_t index) const { return file_.image_ids[kept_[index]]; }
   std::string_view FileNameOf(int64_t index) const { return file_.file_names[kept_[index]]; }
-  std::string PathOf(int64_t index) const { return root_ / FileNameOf(index); }
+  std::string PathOf(int64_t index) const { return JoinPath(root_, FileNameOf(index)); }
   // All of them, also those that are no objects.
   std::span<const CocoFile::Annotation> AnnotationsOf(int64_t index) const {
     return file_.AnnotationsOf(kept_[index]);
@@ -55,18 +55,20 @@ class CocoImages {
 
   std::vector<uint8_t> AspectGroups() const;
 
+  bool IsObject(const CocoFile::Annotation& annotation) const {
+    return Counts(annotation) && !annotation.crowd;
+  }
+  bool allows_truncated() const { return allow_truncated_; }
+
  private:
   absl::Status AssignLabels(const std::vector<std::string>& classes);
   absl::Status Filter(const CocoSelection& selection);
   bool Counts(const CocoFile::Annotation& annotation) const {
     return annotation.usable() && labels_[annotation.category] > 0;
   }
-  bool IsObject(const CocoFile::Annotation& annotation) const {
-    return Counts(annotation) && !annotation.crowd;
-  }
 
   CocoFile file_;
-  std::filesystem::path root_;
+  std::string root_;
   bool allow_truncated_ = false;
   std::vector<int32_t> labels_;  // By category; 0 for one that is left out.
   std::vector<int32_t> kept_;

@@ -5,6 +5,7 @@ package(default_visibility = ["//:from_datasets"])
 ff_component(
     name = "images",
     implementation_deps = [
+        "//datasets:inspection",
         "//datasets/listing:labelled_files",
         "//decode:image_reader",
         "//decode/codecs:all_image_decoders",

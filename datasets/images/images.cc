@@ -3,6 +3,7 @@
 #include "framefeed/core/registry.h"
 #include "framefeed/datasets/dataset.h"
 #include "framefeed/datasets/images/images.pb.h"
+#include "framefeed/datasets/inspection.h"
 #include "framefeed/datasets/listing/labelled_files.h"
 #include "framefeed/decode/image_reader.h"
 
@@ -38,9 +39,13 @@ class Images final : public Dataset {
       FF_ASSIGN_OR_RETURN(auto pixels, OpenImage(path, decoding_));
       sample.fields["image"] = Picture::Images(std::move(pixels));
     }
-    files_.Describe(index, sample);
+    FF_RETURN_IF_ERROR(files_.Describe(index, sample));
     sample.meta["img_path"] = path;
     return sample;
+  }
+
+  absl::Status Inspect(int64_t index, Findings& findings) const override {
+    return internal::InspectImage(NameOf(index), decoding_, findings).status();
   }
 
  private:

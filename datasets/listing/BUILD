@@ -5,6 +5,7 @@ package(default_visibility = ["//:from_datasets"])
 ff_library(
     name = "string_column",
     srcs = [],
+    deps = ["//core:huge_pages"],
 )
 
 ff_library(
@@ -15,6 +16,7 @@ ff_library(
 
 ff_library(
     name = "media",
+    implementation_deps = ["//core:location"],
     deps = ["//third_party/abseil"],
 )
 
@@ -53,11 +55,13 @@ ff_library(
 ff_library(
     name = "labelled_files",
     implementation_deps = [
+        ":shards",
         "//io:byte_source",
         "//io:list_files",
     ],
     deps = [
         ":file_list",
+        "//core:location",
         "//core:sample",
     ],
 )
@@ -65,4 +69,20 @@ ff_library(
 ff_test(
     name = "file_list_test",
     deps = [":file_list"],
+)
+
+ff_library(
+    name = "shards",
+    implementation_deps = [
+        "//core:limits",
+        "//core:location",
+        "//core:ordered_workers",
+        "//io:byte_source",
+        "//io:list_files",
+    ],
+    deps = [
+        ":file_table",
+        ":media",
+        "//core:status",
+    ],
 )

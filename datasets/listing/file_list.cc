@@ -102,6 +102,14 @@ class TableBuilder {
     table_.multi_label = options.multi_label;
   }
 
+  void ReserveFor(std::string_view text) {
+    // Blank lines must not make it larger than the text could fill.
+    const size_t rows = std::min<size_t>(std::ranges::count(text, '\n'), text.size() / 16) + 1;
+    table_.paths.Reserve(rows, text.size());
+    table_.labels.reserve(rows);
+    table_.label_ends.reserve(rows);
+  }
+
   absl::Status AddColumn(const std::string& name) {
     Role role = RoleOf(name, media_);
     if (role == Role::kLabels) {
@@ -127,7 +135,7 @@ class TableBuilder {
       std::string& cell = cells[i];
       if (roles_[i] == Role::kPath) {
         if (cell.empty()) return InvalidArgument("the path is missing");
-        std::ranges::replace(cell, '\\', '/');
+        if (cell.find('\\') != cell.npos) std::ranges::replace(cell, '\\', '/');
         table_.paths.Add(cell);
       } else if (roles_[i] == Role::kStart) {
         FF_RETURN_IF_ERROR(ReadSeconds(cell, start));
@@ -221,6 +229,7 @@ absl::StatusOr<FileTable> ParseFileList(std::string_view text, const ListOptions
   const Dialect dialect = Detect(text, options);
   Cells columns = options.columns.empty() ? dialect.header : options.columns;
   TableBuilder builder(dialect.delimiter, !columns.empty(), options);
+  builder.ReserveFor(text);
   if (columns.empty()) columns = {"path", "label"};
   for (const std::string& column : columns) FF_RETURN_IF_ERROR(builder.AddColumn(column));
 

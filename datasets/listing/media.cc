@@ -1,8 +1,6 @@
 #include "framefeed/datasets/listing/media.h"
 
-#include <algorithm>
-
-#include "absl/strings/match.h"
+#include "framefeed/core/location.h"
 
 namespace framefeed::internal {
 
@@ -11,8 +9,7 @@ bool IsVideoName(std::string_view name) {
       ".mp4",  ".avi", ".mkv", ".webm", ".mov", ".m4v",  ".ts",  ".mts",  ".m2ts", ".mpg",
       ".mpeg", ".vob", ".flv", ".f4v",  ".wmv", ".asf",  ".ogv", ".3gp",  ".3g2",  ".mxf",
       ".nut",  ".gif", ".y4m", ".ivf",  ".dv",  ".h264", ".264", ".h265", ".265",  ".hevc"};
-  return std::ranges::any_of(
-      kExtensions, [&](std::string_view end) { return absl::EndsWithIgnoreCase(name, end); });
+  return HasExtension(name, kExtensions);
 }
 
 }  // namespace framefeed::internal

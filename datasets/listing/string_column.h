@@ -5,12 +5,21 @@
 #include <string_view>
 #include <vector>
 
+#include "framefeed/core/huge_pages.h"
+
 namespace framefeed::internal {
 
 // Many short strings in one allocation, so that millions of rows stay small and forked processes
 // share them.
 class StringColumn {
  public:
+  // Growing would copy, and pages that stay unused cost nothing.
+  void Reserve(size_t rows, size_t bytes) {
+    text_.reserve(bytes);
+    ends_.reserve(rows);
+    PreferHugePages(text_.data(), static_cast<int64_t>(bytes));
+  }
+
   void Add(std::string_view text) {
     text_ += text;
     ends_.push_back(text_.size());

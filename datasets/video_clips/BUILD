@@ -1,16 +1,19 @@
-load("//tools/build:defs.bzl", "ff_component", "ff_test")
+load("//tools/build:defs.bzl", "ff_component", "ff_library", "ff_test")
 
 package(default_visibility = ["//:from_datasets"])
 
 ff_component(
     name = "video_clips",
     implementation_deps = [
+        ":video_inspection",
         "//datasets:clip_frames",
+        "//datasets:inspection",
         "//datasets/listing:labelled_files",
         "//decode:audio_reader",
         "//decode:frame_folder_reader",
         "//decode:image_reader",
         "//decode:video_reader",
+        "//io:list_files",
     ],
     deps = ["//datasets:dataset"],
 )
@@ -23,5 +26,14 @@ ff_test(
         "//decode:video_reader",
         "//sampling:all_samplers",
         "//tests/support:ffmpeg_command",
+    ],
+)
+
+ff_library(
+    name = "video_inspection",
+    implementation_deps = ["//datasets:inspection"],
+    deps = [
+        "//datasets:dataset",
+        "//decode:video_reader",
     ],
 )

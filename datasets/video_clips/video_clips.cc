@@ -1,17 +1,19 @@
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 #include <utility>
 
 #include "framefeed/core/registry.h"
 #include "framefeed/datasets/clip_frames.h"
 #include "framefeed/datasets/dataset.h"
+#include "framefeed/datasets/inspection.h"
 #include "framefeed/datasets/listing/labelled_files.h"
 #include "framefeed/datasets/video_clips/video_clips.pb.h"
+#include "framefeed/datasets/video_clips/video_inspection.h"
 #include "framefeed/decode/audio_reader.h"
 #include "framefeed/decode/frame_folder_reader.h"
 #include "framefeed/decode/image_reader.h"
 #include "framefeed/decode/video_reader.h"
+#include "framefeed/io/list_files.h"
 
 namespace framefeed {
 namespace {
@@ -42,14 +44,13 @@ class VideoClips final : public Dataset {
 
   absl::StatusOr<Sample> Get(int64_t index, Random random) const override {
     const std::string path = NameOf(index);
-    std::shared_ptr<const ByteSource> source;  // Null for a folder.
+    FF_ASSIGN_OR_RETURN(const std::shared_ptr<const ByteSource> source, OpenUnlessFolder(path));
     std::shared_ptr<const FrameSource> video;
-    if (std::error_code error; std::filesystem::is_directory(path, error)) {
+    if (!source) {
       FF_ASSIGN_OR_RETURN(video, FrameFolderReader::Open(
                                      path, {.fps = options_.frame_folder_fps(), .cache_bytes = 0}));
       if (video->size() == 0) return InvalidArgument(path, ": it is a folder without frames");
     } else {
-      FF_ASSIGN_OR_RETURN(source, OpenFile(path));
       FF_ASSIGN_OR_RETURN(video, VideoReader::Open(source, reading_));
     }
     FF_ASSIGN_OR_RETURN(const std::vector<int64_t> frames,
@@ -63,12 +64,32 @@ class VideoClips final : public Dataset {
       FF_ASSIGN_OR_RETURN(const Tensor audio, ReadAudio(source, *video, frames));
       sample.fields["audio"] = PerClip(audio);
     }
-    files_.Describe(index, sample);
+    FF_RETURN_IF_ERROR(files_.Describe(index, sample));
     sample.meta["video_path"] = path;
     return sample;
   }
 
+  absl::Status Inspect(int64_t index, Findings& findings) const override {
+    const std::string path = NameOf(index);
+    const auto source = OpenUnlessFolder(path);
+    if (!source.ok()) return internal::NoteUnreadable(path, source.status(), findings);
+    return *source ? internal::InspectVideo(path, reading_, findings)
+                   : internal::InspectFrameFolder(path, findings);
+  }
+
  private:
+  // Null for a folder. Asking first would cost a request for every remote file.
+  static absl::StatusOr<std::shared_ptr<const ByteSource>> OpenUnlessFolder(
+      const std::string& path) {
+    auto source = OpenFile(path);
+    if (source.ok() || !BlamesTheFile(source.status()) ||
+        (IsUrl(path) && internal::IsVideoName(path)))
+      return source;
+    FF_ASSIGN_OR_RETURN(const bool folder, IsFolder(path));
+    if (folder) return nullptr;
+    return source;
+  }
+
   // A single clip has no axis of clips.
   static Tensor PerClip(const Tensor& clips) {
     return clips.shape()[0] == 1 ? clips.Row(0) : clips;

@@ -5,11 +5,15 @@ package(default_visibility = ["//:from_datasets"])
 ff_library(
     name = "vos_video",
     implementation_deps = [
+        "//core:location",
         "//decode:frame_folder_reader",
         "//decode:image_reader",
         "//io:list_files",
     ],
-    deps = ["//core:picture"],
+    deps = [
+        "//core:picture",
+        "//decode:image_decoder",
+    ],
 )
 
 ff_library(
@@ -33,6 +37,7 @@ ff_library(
 ff_component(
     name = "vos",
     implementation_deps = [
+        ":vos_inspection",
         ":vos_layouts",
         "//datasets:clip_frames",
         "//decode:label_png",
@@ -48,5 +53,18 @@ ff_test(
         ":vos",
         "//decode:label_png",
         "//sampling:strided",
+    ],
+)
+
+ff_library(
+    name = "vos_inspection",
+    implementation_deps = [
+        "//core:location",
+        "//datasets:inspection",
+        "//decode:label_png",
+    ],
+    deps = [
+        ":vos_video",
+        "//datasets:dataset",
     ],
 )

@@ -6,6 +6,7 @@
 #include "framefeed/datasets/clip_frames.h"
 #include "framefeed/datasets/dataset.h"
 #include "framefeed/datasets/vos/vos.pb.h"
+#include "framefeed/datasets/vos/vos_inspection.h"
 #include "framefeed/datasets/vos/vos_layouts.h"
 #include "framefeed/decode/label_png.h"
 #include "framefeed/sampling/frame_sampler.h"
@@ -29,7 +30,7 @@ internal::VosVideos ListVideos(const VosOptions& options) {
 }
 
 Tensor Reshaped(const Tensor& tensor, Shape shape) {
-  return {tensor.dtype(), std::move(shape), {std::make_shared<Tensor>(tensor), tensor.data()}};
+  return {tensor.dtype(), std::move(shape), tensor.owner()};
 }
 
 std::vector<int64_t> FramesWithMasks(const VosVideo& video) {
@@ -101,6 +102,15 @@ class Vos final : public Dataset {
     return sample;
   }
 
+  absl::Status Inspect(int64_t index, Findings& findings) const override {
+    const int64_t number = VideoOf(index);
+    const int64_t first = index - starts_[number];
+    for (int64_t frame = first; frame < (sampler_ ? videos_[number].size() : first + 1); ++frame) {
+      FF_RETURN_IF_ERROR(internal::InspectVosFrame(videos_[number], frame, findings));
+    }
+    return absl::OkStatus();
+  }
+
  private:
   int64_t VideoOf(int64_t index) const {
     return std::ranges::upper_bound(starts_, index) - starts_.begin() - 1;
@@ -118,14 +128,12 @@ class Vos final : public Dataset {
     if (path) shape.insert(shape.begin(), 1);
     FF_ASSIGN_OR_RETURN(Picture masks, PictureOf(Reshaped(labels, std::move(shape)), Layout::kTHW,
                                                  /*is_clip=*/true));
-    return Sample{
-        .fields = {{"image", image},
-                   {"masks", Masks{"image", std::move(masks)}},
-                   {"frame_index", frame},
-                   {"original_size",
-                    Tensor::Of(std::vector<int64_t>{original.height, original.width}, {2})},
-                   {"save", int64_t{video.Saves(frame)}}},
-        .meta = {{"img_path", video.PathOf(frame)}}};
+    return Sample{.fields = {{"image", image},
+                             {"masks", Masks{"image", std::move(masks)}},
+                             {"frame_index", frame},
+                             {"original_size", SizeTensor(original)},
+                             {"save", int64_t{video.Saves(frame)}}},
+                  .meta = {{"img_path", video.PathOf(frame)}}};
   }
 
   absl::StatusOr<Sample> GetClip(const VosVideo& video, Random random) const {

@@ -60,10 +60,11 @@ VosVideos ListPlainVos(const fs::path& root) {
 VosVideos ListDavis(const fs::path& root, const std::optional<std::string>& image_set, int size,
                     std::optional<std::string> resolution) {
   const fs::path images = root / "JPEGImages";
-  std::error_code error;
   if (!resolution && size == 480) resolution = "480p";
   for (const char* full : {"Full-Resolution", "1080p"}) {
-    if (!resolution && fs::is_directory(images / full, error)) resolution = full;
+    if (resolution) break;
+    FF_ASSIGN_OR_RETURN(const bool present, IsFolder(images / full));
+    if (present) resolution = full;
   }
   if (!resolution) {
     return absl::NotFoundError(absl::StrCat(

@@ -5,22 +5,13 @@
 #include <utility>
 
 #include "absl/strings/match.h"
+#include "framefeed/core/location.h"
 #include "framefeed/core/status.h"
 #include "framefeed/decode/frame_folder_reader.h"
 #include "framefeed/decode/image_reader.h"
 #include "framefeed/io/list_files.h"
 
 namespace framefeed::internal {
-
-namespace {
-
-constexpr ImageOptions kAsStored = {.alpha = ImageOptions::Alpha::kDrop, .exif_orientation = false};
-
-std::string Inside(const std::string& folder, const std::string& name) {
-  return std::filesystem::path(folder) / name;
-}
-
-}  // namespace
 
 std::string StemOf(const std::string& file_name) {
   return file_name.substr(0, file_name.rfind('.'));
@@ -50,7 +41,7 @@ absl::StatusOr<VosVideo> VosVideo::Open(VosFolders folders) {
 }
 
 std::string VosVideo::PathOf(int64_t frame) const {
-  return Inside(folders_.images, frames_[frame]);
+  return JoinPath(folders_.images, frames_[frame]);
 }
 
 bool VosVideo::Saves(int64_t frame) const {
@@ -59,10 +50,10 @@ bool VosVideo::Saves(int64_t frame) const {
 
 std::optional<std::string> VosVideo::MaskPathOf(int64_t frame) const {
   if (mask_of_frame_[frame] < 0) return std::nullopt;
-  return Inside(folders_.masks, masks_[mask_of_frame_[frame]]);
+  return JoinPath(folders_.masks, masks_[mask_of_frame_[frame]]);
 }
 
-std::string VosVideo::first_mask_path() const { return Inside(folders_.masks, masks_[0]); }
+std::string VosVideo::first_mask_path() const { return JoinPath(folders_.masks, masks_[0]); }
 
 absl::StatusOr<Picture> VosVideo::PictureOf(int64_t frame) const {
   FF_ASSIGN_OR_RETURN(auto pixels, OpenImage(PathOf(frame), kAsStored));
@@ -78,7 +69,7 @@ absl::StatusOr<Picture> VosVideo::ClipOf(const std::vector<int64_t>& frames, int
 absl::StatusOr<Size> VosVideo::OriginalSizeOf(int64_t frame, Size stored) const {
   if (folders_.sizes.empty()) return stored;
   FF_ASSIGN_OR_RETURN(const auto pixels,
-                      OpenImage(Inside(folders_.sizes, frames_[frame]), kAsStored));
+                      OpenImage(JoinPath(folders_.sizes, frames_[frame]), kAsStored));
   return pixels->frame_size();
 }
 

@@ -8,6 +8,7 @@
 
 #include "absl/status/statusor.h"
 #include "framefeed/core/picture.h"
+#include "framefeed/decode/image_decoder.h"
 
 namespace framefeed::internal {
 
@@ -26,6 +27,9 @@ struct VosFolders {
 // It holds names only, and no pixels. Frame numbers must be from 0 to below size().
 class VosVideo {
  public:
+  static constexpr ImageOptions kAsStored = {.alpha = ImageOptions::Alpha::kDrop,
+                                             .exif_orientation = false};
+
   static absl::StatusOr<VosVideo> Open(VosFolders folders);
 
   const std::string& name() const { return folders_.name; }
@@ -34,6 +38,8 @@ class VosVideo {
   std::string PathOf(int64_t frame) const;
   bool Saves(int64_t frame) const;
   std::optional<std::string> MaskPathOf(int64_t frame) const;
+  const std::string& mask_folder() const { return folders_.masks; }
+  const std::vector<std::string>& mask_names() const { return masks_; }
   // It need not belong to frame 0, or to any frame.
   std::string first_mask_path() const;
 

@@ -212,7 +212,7 @@ class JpegDecoder final : public ImageDecoder {
         header.max_reduction = lossless ? 1 : 8;
       } else if (marker == kExif && !has_exif && file.Matches(at + 4, "Exif")) {
         has_exif = true;
-        header.orientation = internal::ExifOrientation(source, at + 10);
+        header.orientation = internal::ExifOrientation(file, at + 10);
       }
       at += 2 + file.Big(at + 2, 2);
     }

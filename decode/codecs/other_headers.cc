@@ -22,7 +22,7 @@ OtherHeader ReadWebp(FieldReader& file) {
   const bool has_exif = (file.Byte(20) & 8) != 0;
   for (int64_t at = 12; has_exif && file.ok() && at + 8 <= file.size();
        at += 8 + (file.Little(at + 4, 4) + 1) / 2 * 2) {
-    if (file.Matches(at, "EXIF")) header.image.orientation = ExifOrientation(file.source(), at + 8);
+    if (file.Matches(at, "EXIF")) header.image.orientation = ExifOrientation(file, at + 8);
   }
   return header;
 }
@@ -34,7 +34,7 @@ OtherHeader ReadTiff(FieldReader& file) {
                         .premultiplied = extra.value == 1,
                         .extra_samples = extra.value == 2 ? extra.low_byte : 0};
   // OpenCV turns a TIFF upright by itself.
-  if (ExifOrientation(file.source(), 0) >= 5) std::swap(header.image.height, header.image.width);
+  if (ExifOrientation(file, 0) >= 5) std::swap(header.image.height, header.image.width);
   return header;
 }
 
@@ -141,7 +141,7 @@ absl::StatusOr<OtherHeader> ReadOtherHeader(const ByteSource& source) {
   FieldReader file(source);
   const std::optional<OtherFormat> format = RecognizeOtherFormat(file.Text(
       0, static_cast<int>(std::min<int64_t>(file.size(), ImageDecoder::kSignatureBytes))));
-  if (!format) return DataLoss("its format changed after it was opened");
+  if (!format) return file.Refusal("its format changed after it was opened");
   constexpr OtherHeader (*kReaders[])(FieldReader&) = {ReadWebp, ReadTiff, ReadBmp, ReadGif,
                                                        ReadAvif};
   const OtherHeader header = kReaders[static_cast<int>(*format)](file);

@@ -94,14 +94,14 @@ class Reading {
 
 absl::StatusOr<PngHeader> ReadPngHeader(const ByteSource& source) {
   FieldReader file(source);
-  if (!file.Matches(0, kPngSignature)) return DataLoss("it is not a PNG file");
-  if (!file.Matches(12, "IHDR")) return DataLoss("the PNG has no header");
+  if (!file.Matches(0, kPngSignature)) return file.Refusal("it is not a PNG file");
+  if (!file.Matches(12, "IHDR")) return file.Refusal("the PNG has no header");
   PngHeader header = {{file.Big(20, 4), file.Big(16, 4)}, file.Byte(25) == PNG_COLOR_TYPE_PALETTE};
   // EXIF data may follow the pixels, so the walk goes on past them.
   for (int64_t at = 8; file.ok() && at + 12 <= file.size(); at += 12 + file.Big(at, 4)) {
     const std::string type = file.Text(at + 4, 4);
     if (type == "IEND") break;
-    if (type == "eXIf") header.image.orientation = ExifOrientation(source, at + 8);
+    if (type == "eXIf") header.image.orientation = ExifOrientation(file, at + 8);
     if (type != "PLTE" || !header.indexed) continue;
     const std::string colors =
         file.Text(at + 8, 3 * static_cast<int>(std::min<int64_t>(file.Big(at, 4) / 3, 256)));

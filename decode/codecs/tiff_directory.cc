@@ -23,11 +23,12 @@ std::optional<TiffField> FindTiffField(FieldReader& file, int64_t base, int tag)
   return std::nullopt;
 }
 
-int ExifOrientation(const ByteSource& source, int64_t offset) {
-  FieldReader file(source);
+int ExifOrientation(FieldReader& whole, int64_t offset) {
+  FieldReader file(whole.source());
   if (file.Matches(offset, {"Exif\0\0", 6})) offset += 6;
   const int64_t value =
       FindTiffField(file, offset, TiffField::kOrientation).value_or(TiffField()).value;
+  if (!absl::IsDataLoss(file.status())) whole.Fail(file.status());
   return value >= 1 && value <= 8 ? static_cast<int>(value) : 1;
 }
 

@@ -22,6 +22,7 @@ struct TiffField {
 std::optional<TiffField> FindTiffField(FieldReader& file, int64_t base, int tag);
 
 // From 1 to 8. Viewers show a picture with damaged EXIF data as it is stored, so that gives 1.
-int ExifOrientation(const ByteSource& source, int64_t offset);
+// Only a failure to read sets the status of `whole`.
+int ExifOrientation(FieldReader& whole, int64_t offset);
 
 }  // namespace framefeed::internal

@@ -125,6 +125,10 @@ ff_library(
 
 ff_library(
     name = "decode_session",
+    implementation_deps = [
+        ":frame_converter",
+        ":nvdec",
+    ],
     deps = [
         ":decode_plan",
         ":frame_tracker",
@@ -159,6 +163,7 @@ ff_library(
     deps = [
         ":decode_session",
         ":frame_converter",
+        ":nvdec",
         "//core:per_process",
     ],
 )
@@ -191,4 +196,29 @@ ff_library(
         "//core:tensor",
         "//io:byte_source",
     ],
+)
+
+ff_library(
+    name = "cuda_frames",
+    srcs = [],
+    deps = [":ffmpeg"],
+)
+
+ff_library(
+    name = "nvdec",
+    implementation_deps = [
+        ":cuda_frames",
+        ":frame_converter",
+        "//core:per_process",
+    ],
+    deps = [
+        ":decoder",
+        ":video_file",
+        "//kernels/gpu:gpu_staging",
+    ],
+)
+
+ff_library(
+    name = "plain_jpeg",
+    deps = ["//kernels:image_view"],
 )

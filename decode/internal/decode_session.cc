@@ -5,6 +5,8 @@
 
 #include "framefeed/core/interrupt.h"
 #include "framefeed/core/status.h"
+#include "framefeed/decode/internal/frame_converter.h"
+#include "framefeed/decode/internal/nvdec.h"
 
 namespace framefeed::internal {
 
@@ -18,6 +20,19 @@ DecodeSession::DecodeSession(std::shared_ptr<const ByteSource> source,
       packets_(std::move(source), index_, file_->stream.number, std::move(demuxer)),
       inspector_(*file_->stream.codec),
       tracker_(index_) {}
+
+void DecodeSession::UseGpu(Gpu* gpu, bool tone_maps) {
+  if (gpu != gpu_) CloseDecoder();
+  gpu_ = gpu;
+  tone_maps_ = tone_maps;
+}
+
+void DecodeSession::CloseDecoder() {
+  if (decoder_ && decoder_->on_hardware())
+    KeepNvdec(*gpu_, *file_, {*std::move(decoder_), decoder_saw_headers_});
+  decoder_.reset();
+  position_.reset();
+}
 
 absl::StatusOr<std::vector<int64_t>> DecodeSession::Decode(std::span<const int64_t> frames,
                                                            bool sequential, const Sink& sink) {
@@ -36,11 +51,17 @@ absl::StatusOr<std::vector<int64_t>> DecodeSession::Decode(std::span<const int64
     std::vector<DecodeRun> plan = PlanDecode(index_, lessons_, pending, position_);
     sequential = (sequential || !plan[0].seek) && !failed_ahead_;
     if (drained_ && !plan[0].seek) plan = PlanDecode(index_, lessons_, pending, std::nullopt);
+    const Lessons before = gpu_ ? lessons_ : Lessons();
     size_t done = 0;
     for (const DecodeRun& run : plan) {
       const absl::StatusOr<bool> went_well =
           Execute(run, sequential && &run == &plan.back(), sink, done);
       if (went_well.ok() && *went_well) continue;
+      if (went_well.ok() && decoder_ && decoder_->on_hardware()) {
+        // Only the CPU's decoders are trusted to tell what is wrong with a file.
+        nvdec_failed_ = true;
+        lessons_ = before;
+      }
       position_.reset();
       decoder_.reset();
       FF_RETURN_IF_ERROR(went_well.status());
@@ -55,6 +76,7 @@ absl::StatusOr<std::vector<int64_t>> DecodeSession::Decode(std::span<const int64
 absl::StatusOr<bool> DecodeSession::Execute(const DecodeRun& run, bool stay_open, const Sink& sink,
                                             size_t& done) {
   last_needed_packet_ = run.last_packet;
+  if (!stay_open) packets_.WillRead(run.first_packet, run.last_packet);
   if (run.seek) {
     position_ = {.start_packet = run.first_packet, .next_packet = run.first_packet};
     FF_ASSIGN_OR_RETURN(const bool started, Feed(run, /*first=*/true));
@@ -76,6 +98,9 @@ absl::StatusOr<bool> DecodeSession::Execute(const DecodeRun& run, bool stay_open
     std::optional<int32_t> damaged;
     switch (output) {
       case Decoder::Output::kFrame:
+        if (decoder_->on_hardware() &&
+            (!FormatOnGpu(*frame, *file_) || (tone_maps_ && IsHdr(*frame))))
+          return false;
         damaged = tracker_.Add(std::move(frame));
         break;
       case Decoder::Output::kError:
@@ -133,6 +158,11 @@ absl::Status DecodeSession::ResetDecoder(int32_t start_packet, const PacketFacts
   drained_ = false;
   disposable_sent_.clear();
   tracker_.Restart(start_packet, /*by_definition=*/start_packet == 0 && lessons_.careful);
+  const bool nvdec = gpu_ != nullptr && !nvdec_failed_ && !lessons_.careful && SuitsNvdec(*file_);
+  if (auto idle = nvdec && !decoder_ ? TakeNvdec(*gpu_, *file_) : std::nullopt) {
+    decoder_ = std::move(idle->decoder);
+    decoder_saw_headers_ = idle->saw_headers;
+  }
   // A flush keeps parameter sets that came with packets, and those may not suit this entry.
   const bool stale_headers = decoder_saw_headers_ && !facts.has_sequence_header;
   if (decoder_ && !stale_headers && !lessons_.careful) {
@@ -141,6 +171,12 @@ absl::Status DecodeSession::ResetDecoder(int32_t start_packet, const PacketFacts
   }
   decoder_.reset();
   decoder_saw_headers_ = false;
+  if (nvdec) {
+    absl::StatusOr<Decoder> opened = OpenNvdec(*gpu_, *file_);
+    nvdec_failed_ = !opened.ok();
+    if (opened.ok()) decoder_ = *std::move(opened);
+  }
+  if (decoder_) return absl::OkStatus();
   FF_ASSIGN_OR_RETURN(decoder_, Decoder::Open(*file_->stream.codec, file_->stream.time_base,
                                               lessons_.careful ? 1 : threads_, index_.x264_build));
   return absl::OkStatus();

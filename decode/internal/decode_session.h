@@ -16,6 +16,8 @@
 
 namespace framefeed::internal {
 
+class Gpu;
+
 // Carries out decode plans. When one goes wrong it records the lesson and plans again, so every
 // frame ends up either right or lost. This is a reader's disposable state; not thread-safe.
 class DecodeSession {
@@ -25,6 +27,11 @@ class DecodeSession {
   // `demuxer` may be null.
   DecodeSession(std::shared_ptr<const ByteSource> source, std::shared_ptr<const VideoFile> file,
                 std::unique_ptr<Demuxer> demuxer, int threads, bool skip_unwanted);
+  ~DecodeSession() { CloseDecoder(); }
+
+  // With a GPU, sinks get CUDA frames for as long as NVDEC gives ones that the kernel takes, and
+  // not HDR ones if `tone_maps`. After any trouble, the CPU decodes for the rest of the session.
+  void UseGpu(Gpu* gpu, bool tone_maps);
 
   // Passes each of `frames`, which must be ascending and distinct, to `sink`, except for the lost
   // ones, which it returns. `sequential` says that the next request will follow on from this one.
@@ -41,6 +48,7 @@ class DecodeSession {
   absl::StatusOr<bool> Feed(const DecodeRun& run, bool first);
 
   absl::Status ResetDecoder(int32_t start_packet, const PacketFacts& facts);
+  void CloseDecoder();
   bool BlameReadingAhead();
   void LearnOfDamage(int32_t packet);
   void LearnOfMissingFrame(int64_t frame);
@@ -55,6 +63,9 @@ class DecodeSession {
   PacketPtr packet_{av_packet_alloc()};
   std::optional<Decoder> decoder_;
   bool decoder_saw_headers_ = false;
+  Gpu* gpu_ = nullptr;
+  bool tone_maps_ = false;
+  bool nvdec_failed_ = false;
   std::optional<DecodePosition> position_;
   bool drained_ = false;  // Before the end. The position then only hints at how it is being used.
   std::set<int32_t> disposable_sent_;

@@ -10,9 +10,11 @@ extern "C" {
 namespace framefeed::internal {
 
 absl::StatusOr<Decoder> Decoder::Open(const AVCodecParameters& codec, AVRational time_base,
-                                      int threads, int x264_build) {
+                                      int threads, int x264_build, const Hardware* hardware) {
   const char* const name = avcodec_get_name(codec.codec_id);
-  const AVCodec* implementation = avcodec_find_decoder(codec.codec_id);
+  // Only FFmpeg's own decoders, which bear their codecs' names, drive hardware.
+  const AVCodec* implementation =
+      hardware ? avcodec_find_decoder_by_name(name) : avcodec_find_decoder(codec.codec_id);
   if (implementation == nullptr) return DataLoss("there is no decoder for its codec (", name, ")");
   CodecContextPtr context(avcodec_alloc_context3(implementation));
   int error = avcodec_parameters_to_context(context.get(), &codec);
@@ -25,9 +27,13 @@ absl::StatusOr<Decoder> Decoder::Open(const AVCodecParameters& codec, AVRational
   if (codec.codec_id == AV_CODEC_ID_HEVC) context->err_recognition |= AV_EF_EXPLODE;
   if (x264_build >= 0)
     av_opt_set_int(context.get(), "x264_build", x264_build, AV_OPT_SEARCH_CHILDREN);
+  if (hardware != nullptr) {
+    context->hw_device_ctx = av_buffer_ref(hardware->device);
+    context->get_format = hardware->choose_format;
+  }
   if (error >= 0) error = avcodec_open2(context.get(), implementation, nullptr);
   if (error < 0) return DataLoss("the ", name, " decoder refuses its header: ", ErrorText(error));
-  return Decoder(std::move(context));
+  return Decoder(std::move(context), hardware ? hardware->kept : nullptr);
 }
 
 bool Decoder::Send(AVPacket& packet, int32_t number) {

@@ -12,10 +12,19 @@ class Decoder {
  public:
   enum class Output { kFrame, kNeedsInput, kEnd, kError };
 
+  struct Hardware {
+    AVBufferRef* device;
+    AVPixelFormat (*choose_format)(AVCodecContext*, const AVPixelFormat*);
+    std::shared_ptr<void> kept;  // Until just before the decoder closes.
+  };
+
   // `x264_build` selects FFmpeg's workarounds for old encoders, which it otherwise learns only by
   // decoding the first packet; -1 if unknown.
   static absl::StatusOr<Decoder> Open(const AVCodecParameters& codec, AVRational time_base,
-                                      int threads, int x264_build = -1);
+                                      int threads, int x264_build = -1,
+                                      const Hardware* hardware = nullptr);
+
+  bool on_hardware() const { return context_->hw_device_ctx != nullptr; }
 
   // False if the packet is damaged. With several threads, the fault may be an earlier packet's.
   [[nodiscard]] bool Send(AVPacket& packet, int32_t number);
@@ -30,9 +39,11 @@ class Decoder {
   static bool IsDamaged(const AVFrame& frame);
 
  private:
-  explicit Decoder(CodecContextPtr context) : context_(std::move(context)) {}
+  Decoder(CodecContextPtr context, std::shared_ptr<void> kept)
+      : context_(std::move(context)), kept_(std::move(kept)) {}
 
   CodecContextPtr context_;
+  std::shared_ptr<void> kept_;
   bool draining_ = false;
 };
 

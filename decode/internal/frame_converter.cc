@@ -36,17 +36,18 @@ bool IsPlanarYuv(const AVPixFmtDescriptor& layout) {
   return true;
 }
 
-// Nothing unless the kernel takes the frame as it is.
-std::optional<ImageFormat> KernelFormat(const AVFrame& frame) {
+}  // namespace
+
+std::optional<ImageFormat> KernelFormat(const AVFrame& frame, int pixels) {
   ImageFormat format = {.size = {frame.height, frame.width}};
-  if (frame.format == AV_PIX_FMT_RGB24 || frame.format == AV_PIX_FMT_RGB48) {
+  if (pixels == AV_PIX_FMT_RGB24 || pixels == AV_PIX_FMT_RGB48) {
     format.packed = true;
-    if (frame.format == AV_PIX_FMT_RGB24) return format;
+    if (pixels == AV_PIX_FMT_RGB24) return format;
     format.type = SampleType::kUint16;
     for (int c = 0; c < 3; ++c) format.color.gain[c][c] = 255.F / 65535;
     return format;
   }
-  const AVPixFmtDescriptor& layout = LayoutOf(frame);
+  const AVPixFmtDescriptor& layout = *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(pixels));
   const AVColorSpace matrix = IsUntagged(frame.colorspace) ? AVCOL_SPC_BT470BG : frame.colorspace;
   const AVLumaCoefficients* luma = av_csp_luma_coeffs_from_avcsp(matrix);
   if (!IsPlanarYuv(layout) || luma == nullptr || matrix == AVCOL_SPC_YCGCO) return std::nullopt;
@@ -66,7 +67,9 @@ std::optional<ImageFormat> KernelFormat(const AVFrame& frame) {
   return format;
 }
 
-}  // namespace
+bool IsHdr(const AVFrame& frame) {
+  return frame.color_trc == AVCOL_TRC_SMPTE2084 || frame.color_trc == AVCOL_TRC_ARIB_STD_B67;
+}
 
 FramePtr Cropped(const AVFrame& frame, const std::array<int, 4>& crop) {
   FramePtr visible(av_frame_clone(&frame));
@@ -82,18 +85,17 @@ FramePtr Cropped(const AVFrame& frame, const std::array<int, 4>& crop) {
 absl::Status FrameConverter::Render(const AVFrame& frame, std::span<const FrameTarget> targets) {
   const FramePtr visible = Cropped(frame, file_.stream.crop);
   const AVFrame* input = visible.get();
-  std::optional<ImageFormat> format = KernelFormat(*input);
+  std::optional<ImageFormat> format = KernelFormat(*input, input->format);
   if (!format || format->size != file_.visible_size) {
     FF_RETURN_IF_ERROR(ConvertToRgb(*visible));
     input = rgb_.get();
-    format = KernelFormat(*input);
+    format = KernelFormat(*input, input->format);
   }
   kernels::Planes planes;
   for (int c = 0; c < 3; ++c) {
     planes[c] = {reinterpret_cast<const std::byte*>(input->data[c]), input->linesize[c]};
   }
-  if (tone_map_ &&
-      (frame.color_trc == AVCOL_TRC_SMPTE2084 || frame.color_trc == AVCOL_TRC_ARIB_STD_B67)) {
+  if (tone_map_ && IsHdr(frame)) {
     ToneMap(frame, *format, planes);
   }
   format->orientation = file_.stream.orientation;

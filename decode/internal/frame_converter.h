@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -41,6 +42,11 @@ class FrameConverter {
   std::vector<float> mapped_;
   std::vector<Kept> renderers_;
 };
+
+// Nothing unless the kernel takes the frame as it is, were its AVPixelFormat `pixels`.
+std::optional<kernels::ImageFormat> KernelFormat(const AVFrame& frame, int pixels);
+
+bool IsHdr(const AVFrame& frame);
 
 // The same pixels without a container's crop: top, bottom, left and right.
 FramePtr Cropped(const AVFrame& frame, const std::array<int, 4>& crop);

@@ -38,6 +38,14 @@ absl::StatusOr<bool> PacketReader::Read(int32_t number, AVPacket& packet) {
   return found.ok() ? DataLoss("its content changed after it was indexed") : found.status();
 }
 
+void PacketReader::WillRead(int32_t first, int32_t last) const {
+  if (first > last) return;
+  const int64_t start = index_.packets[first].position;
+  const VideoIndex::Packet& end = index_.packets[last];
+  if (start >= 0 && end.position >= start)
+    source_->WillRead(start, end.position + end.size - start);
+}
+
 absl::StatusOr<bool> PacketReader::Demux(int32_t number, AVPacket& packet) {
   if (!demuxer_) {
     FF_ASSIGN_OR_RETURN(demuxer_, Demuxer::Open(source_, AVMEDIA_TYPE_VIDEO));

@@ -23,6 +23,9 @@ class PacketReader {
   // `number` is an entry's packet, or follows the one read last. False if it is cut short.
   absl::StatusOr<bool> Read(int32_t number, AVPacket& packet);
 
+  // Lets a remote source fetch these packets by one request.
+  void WillRead(int32_t first, int32_t last) const;
+
  private:
   absl::StatusOr<bool> Demux(int32_t number, AVPacket& packet);
   absl::StatusOr<bool> SeekTo(int32_t number, AVPacket& packet);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "framefeed/core/status.h"
+#include "framefeed/decode/internal/nvdec.h"
 
 namespace framefeed::internal {
 namespace {
@@ -36,15 +37,37 @@ void VideoPixels::Start(State& state, std::unique_ptr<Demuxer> demuxer) const {
 }
 
 absl::Status VideoPixels::Render(std::span<const FrameTarget> targets) const {
-  const auto state = state_.Lock();
-  if (!state->session) Start(*state, nullptr);
-  return WithContext(RenderLocked(*state, {targets.begin(), targets.end()}), name());
+  return Produce(targets, nullptr);
 }
 
-absl::Status VideoPixels::RenderLocked(State& state, std::vector<FrameTarget> targets) const {
+absl::StatusOr<bool> VideoPixels::Stage(std::span<const FrameTarget> targets,
+                                        GpuStaging& staging) const {
+  FF_RETURN_IF_ERROR(Produce(targets, &staging));
+  return true;
+}
+
+absl::Status VideoPixels::Produce(std::span<const FrameTarget> targets, GpuStaging* staging) const {
+  const auto state = state_.Lock();
+  if (!state->session) Start(*state, nullptr);
+  state->session->UseGpu(staging ? &staging->gpu() : nullptr, options_.tone_map);
+  return WithContext(RenderLocked(*state, {targets.begin(), targets.end()}, staging), name());
+}
+
+absl::Status VideoPixels::Deliver(State& state, const AVFrame& pixels,
+                                  std::span<const FrameTarget> targets, GpuStaging* staging) const {
+  if (staging == nullptr) return state.converter->Render(pixels, targets);
+  if (pixels.format == AV_PIX_FMT_CUDA) return StageNvdecFrame(pixels, *file_, targets, *staging);
+  state.frames_uploaded += std::ssize(targets);
+  return staging->AddRendered(targets, Work::kFramesDecodedOnCpu, [&](GpuStaging::Targets placed) {
+    return state.converter->Render(pixels, placed);
+  });
+}
+
+absl::Status VideoPixels::RenderLocked(State& state, std::vector<FrameTarget> targets,
+                                       GpuStaging* staging) const {
   const auto render = [&](int64_t frame, const AVFrame& pixels) {
-    return state.converter->Render(
-        pixels, std::ranges::equal_range(targets, frame, {}, &FrameTarget::frame));
+    return Deliver(state, pixels, std::ranges::equal_range(targets, frame, {}, &FrameTarget::frame),
+                   staging);
   };
   // Later rounds fill the targets of lost frames with stand-ins, which may prove lost in turn.
   for (bool first_round = true; !targets.empty(); first_round = false) {

@@ -30,6 +30,8 @@ class VideoPixels final : public PixelSource {
 
   Size frame_size() const override { return file_->stream.orientation.Apply(file_->visible_size); }
   absl::Status Render(std::span<const FrameTarget> targets) const override;
+  absl::StatusOr<bool> Stage(std::span<const FrameTarget> targets,
+                             GpuStaging& staging) const override;
 
   const std::string& name() const { return source_->name(); }
   const VideoFile& file() const { return *file_; }
@@ -37,6 +39,7 @@ class VideoPixels final : public PixelSource {
   void ExpectSequence() const { state_.Lock()->sequential = true; }
   std::vector<int64_t> substituted_frames() const;
   int64_t packets_decoded() const;
+  int64_t frames_uploaded() const { return state_.Lock()->frames_uploaded; }
 
  private:
   struct State {
@@ -44,10 +47,16 @@ class VideoPixels final : public PixelSource {
     std::optional<FrameConverter> converter;
     std::set<int64_t> substituted;
     bool sequential = false;
+    int64_t frames_uploaded = 0;
   };
 
   void Start(State& state, std::unique_ptr<Demuxer> demuxer) const;
-  absl::Status RenderLocked(State& state, std::vector<FrameTarget> targets) const;
+  // `staging` is null for the CPU.
+  absl::Status Produce(std::span<const FrameTarget> targets, GpuStaging* staging) const;
+  absl::Status Deliver(State& state, const AVFrame& pixels, std::span<const FrameTarget> targets,
+                       GpuStaging* staging) const;
+  absl::Status RenderLocked(State& state, std::vector<FrameTarget> targets,
+                            GpuStaging* staging) const;
   absl::Status Tolerate(State& state, const std::vector<int64_t>& lost) const;
 
   std::shared_ptr<const ByteSource> source_;

@@ -12,6 +12,7 @@
 extern "C" {
 #include <libavutil/display.h>
 #include <libavutil/intreadwrite.h>
+#include <libavutil/parseutils.h>
 }
 
 namespace framefeed::internal {
@@ -40,6 +41,20 @@ kernels::Orientation OrientationOf(const AVStream& stream) {
   if (crossed < straight / 100) return {.mirror_x = a < 0, .mirror_y = d < 0};
   if (straight < crossed / 100) return {.transpose = true, .mirror_x = c < 0, .mirror_y = b < 0};
   return {};
+}
+
+double StatedDuration(const AVFormatContext& format, const AVStream& stream) {
+  const std::string_view container = format.iformat->name;
+  if (container.starts_with("mov"))
+    return stream.duration > 0 ? static_cast<double>(stream.duration) * av_q2d(stream.time_base)
+                               : 0;
+  // Matroska's muxers write where a track ends into a tag.
+  const AVDictionaryEntry* const tag = av_dict_get(stream.metadata, "DURATION", nullptr, 0);
+  int64_t end = 0;
+  if (!container.starts_with("matroska") || tag == nullptr ||
+      av_parse_time(&end, tag->value, 1) < 0)
+    return 0;
+  return static_cast<double>(end) / AV_TIME_BASE;
 }
 
 }  // namespace
@@ -75,6 +90,7 @@ VideoStream VideoStream::Of(AVFormatContext& format, AVStream& stream) {
                         .codec = CodecParametersPtr(avcodec_parameters_alloc()),
                         .time_base = stream.time_base,
                         .frame_rate = stream.avg_frame_rate,
+                        .stated_duration = StatedDuration(format, stream),
                         .pixel_aspect = av_guess_sample_aspect_ratio(&format, &stream, nullptr),
                         .orientation = OrientationOf(stream)};
   avcodec_parameters_copy(result.codec.get(), stream.codecpar);

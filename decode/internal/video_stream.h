@@ -22,6 +22,7 @@ struct VideoStream {
   CodecParametersPtr codec;
   AVRational time_base = {1, 1};
   AVRational frame_rate = {0, 1};  // Zero if unknown.
+  double stated_duration = 0;      // In seconds. Zero unless the header tells it.
   AVRational pixel_aspect = {0, 1};
   kernels::Orientation orientation;
   std::array<int, 4> crop = {};  // Top, bottom, left, right, on top of the codec's own.

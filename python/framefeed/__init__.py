@@ -1,9 +1,11 @@
 """Videos, images and annotations to training-ready tensors: the right frame or a clear error."""
 
+from framefeed import _fsspec as _fsspec
 from framefeed import _native, registry
 from framefeed._audio_reader import AudioReader
 from framefeed._clip_reader import ClipReader
 from framefeed._dataset import Dataset
+from framefeed._device_array import DeviceArray
 from framefeed._errors import (
     ConfigError,
     DecodeError,
@@ -32,6 +34,7 @@ __all__ = [
     "ConfigError",
     "Dataset",
     "DecodeError",
+    "DeviceArray",
     "Error",
     "FileAccessError",
     "FileError",

@@ -11,9 +11,26 @@ from typing import Any, SupportsIndex, TypeAlias
 
 from framefeed import _native, registry
 from framefeed._arguments import config_text
-from framefeed._sources import Path
+from framefeed._sources import Path, absolute
 
 Config: TypeAlias = Path | Mapping[str, Any]
+
+
+class Serialized(bytes):
+    """A config that has been read and checked, with its paths made absolute."""
+
+
+def serialize_config(config: Config | Serialized) -> bytes:
+    if isinstance(config, Serialized):
+        return bytes(config)
+    if isinstance(config, str | os.PathLike):
+        return _native.read_config(absolute(config))
+    return _native.parse_config(config_text(config), os.getcwd())
+
+
+def transforms_named_in(config: bytes) -> dict[str, Any]:
+    known = registry._python_transforms
+    return {name: known[name] for name in known if f"{name}/".encode() in config}
 
 
 class Dataset:
@@ -27,19 +44,14 @@ class Dataset:
     """
 
     def __init__(self, config: Config) -> None:
-        if isinstance(config, str | os.PathLike):
-            serialized = _native.read_config(os.path.join(os.getcwd(), os.fsdecode(config)))
-        else:
-            serialized = _native.parse_config(config_text(config), os.getcwd())
-        self.__setstate__((serialized, {}, 0))
+        self.__setstate__((serialize_config(config), {}, 0))
 
     def __getstate__(self) -> tuple[bytes, dict[str, bytes], int]:
         # Python transforms travel along where they can. Others must register themselves on import.
         transforms = {}
-        for name, function in registry._python_transforms.items():
-            if f"{name}/".encode() in self._config:
-                with contextlib.suppress(pickle.PicklingError, AttributeError, TypeError):
-                    transforms[name] = pickle.dumps(function)
+        for name, function in transforms_named_in(self._config).items():
+            with contextlib.suppress(pickle.PicklingError, AttributeError, TypeError):
+                transforms[name] = pickle.dumps(function)
         return self._config, transforms, self._epoch
 
     def __setstate__(self, state: tuple[bytes, dict[str, bytes], int]) -> None:

@@ -37,7 +37,7 @@ class MissingFileError(FileError, FileNotFoundError):
 
 
 class FileAccessError(FileError, PermissionError):
-    """A file or folder may not be read."""
+    """A file or folder may not be read, or a server refuses the credentials."""
 
 
 class TransformError(Error, RuntimeError):
@@ -45,7 +45,7 @@ class TransformError(Error, RuntimeError):
 
 
 class StateError(Error, RuntimeError):
-    """An object cannot be used any more, such as a running loader after a fork."""
+    """An object cannot be used any more: a running loader after a fork, or a failed GPU."""
 
 
 _BY_CODE: dict[str, type[Error]] = {
@@ -56,6 +56,7 @@ _BY_CODE: dict[str, type[Error]] = {
     "RESOURCE_EXHAUSTED": LimitError,
     "NOT_FOUND": MissingFileError,
     "PERMISSION_DENIED": FileAccessError,
+    "UNAUTHENTICATED": FileAccessError,
     "ABORTED": StateError,
     "CANCELLED": StateError,
 }

@@ -17,16 +17,18 @@ def read_image(
     alpha: Literal["over_white", "drop"] = "over_white",
     exif_orientation: bool = True,
     allow_truncated: bool = False,
+    device: object = "cpu",
 ) -> NDArray[np.uint8]:
     """A JPEG, PNG, WebP, TIFF, BMP, GIF or AVIF image as uint8 (H, W, 3), as a viewer shows it.
 
     Args:
-        source: A path, bytes, or a seekable binary file. The format is told by content.
+        source: A path, a URL, bytes, or a seekable binary file. The format is told by content.
         rgb_order: The order of the channels.
         alpha: What becomes of transparency.
         exif_orientation: Turns the picture as its EXIF tag says.
         allow_truncated: Gives what there is of a JPEG or PNG that is cut short, instead of a
             DecodeError.
+        device: With a GPU such as "cuda:0", the result is a DeviceArray.
     """
     if rgb_order.upper() not in ("RGB", "BGR"):
         raise ConfigError(f"rgb_order is 'RGB' or 'BGR', not {rgb_order!r}")
@@ -38,7 +40,7 @@ def read_image(
         bool(exif_orientation),
         bool(allow_truncated),
     )
-    return _native.open_image(Source(source).native, *options).render()
+    return _native.open_image(Source(source).native, *options).render_on(str(device))
 
 
 def image_size(source: SourceLike, *, exif_orientation: bool = True) -> tuple[int, int]:

@@ -21,7 +21,8 @@ class Loader:
     """Iterates over a config's batches. Each pass is the next epoch, even after a `break`.
 
     A batch is a dict of NumPy arrays over the loader's own memory, which `torch.from_dlpack` takes
-    without a copy, and `meta`, a dict per sample. A batch that is kept is never overwritten.
+    without a copy, and `meta`, a dict per sample. A batch that is kept is never overwritten. With
+    `device: cuda`, each picture is a DeviceArray.
 
     Args:
         config: A YAML, JSON or text proto file, or a dict. `framefeed template` prints every key.
@@ -47,23 +48,40 @@ class Loader:
         """Chooses the number of the next epoch."""
         self._loader.set_epoch(epoch)
 
+    def stats(self) -> dict[str, float]:
+        """Where time went since the loader was made, and how much it has done.
+
+        `reading_seconds`, `decoding_seconds` and `transforming_seconds` are summed over its
+        threads, and `waiting_seconds` is how long the caller waited for batches. The counts are
+        `batches`, `samples`, `bad_samples`, `bytes_read` and, with a GPU, `frames_decoded_on_gpu`,
+        `frames_decoded_on_cpu` and `frames_not_folded`.
+        """
+        return self._loader.stats()
+
     def state_dict(self) -> dict[str, Any]:
-        """The place just after the last batch returned, as a few JSON values."""
-        version, epoch, place, fingerprint = self._loader.save_state()
+        """The place just after the last batch returned, as a few JSON values that fit any rank."""
+        version, epoch, place, fingerprint, grouped_ranks = self._loader.save_state()
         return {
             "version": version,
             "epoch": epoch,
             "place": place,
             "fingerprint": f"{fingerprint:016x}",
+            "grouped_ranks": grouped_ranks,
         }
 
     def load_state_dict(self, state: Mapping[str, Any]) -> None:
         """Makes the next pass resume there. Refuses the state of another dataset or seed."""
         try:
             self._loader.restore_state(
-                state["version"], state["epoch"], state["place"], int(state["fingerprint"], 16)
+                state["version"],
+                state["epoch"],
+                state["place"],
+                int(state["fingerprint"], 16),
+                state.get("grouped_ranks", 0),
             )
-        except (KeyError, TypeError) as error:
+        except ConfigError:
+            raise
+        except (KeyError, TypeError, ValueError) as error:
             raise ConfigError(f"{state!r} is not the state of a Loader") from error
 
 

@@ -1,4 +1,4 @@
-"""Paths, bytes and file objects as native byte sources."""
+"""Paths, URLs, bytes and file objects as native byte sources."""
 
 import io
 import os
@@ -11,6 +11,11 @@ from framefeed._errors import ConfigError
 
 Path: TypeAlias = str | os.PathLike[str]
 SourceLike: TypeAlias = Path | bytes | bytearray | memoryview | IO[bytes]
+
+
+def absolute(path: Path) -> str:
+    """A URL as it is, and a path so that it outlasts a change of the working folder."""
+    return _native.join_path(os.getcwd(), os.fsdecode(path))
 
 
 class _FileObject:
@@ -55,9 +60,10 @@ class Source:
     def __init__(self, source: SourceLike) -> None:
         self._stored: str | bytes | _FileObject
         if isinstance(source, str | os.PathLike):
-            self.name = os.fsdecode(source)
-            self.native = _native.Source.file(self.name)
-            self._stored = os.path.realpath(self.name)
+            path = os.fsdecode(source)
+            self.name = _native.without_secrets(path)
+            self.native = _native.Source.file(path)
+            self._stored = path if _native.is_url(path) else os.path.realpath(path)
         elif isinstance(source, bytes | bytearray | memoryview | io.BytesIO):
             self.name = "<bytes>"
             self._stored = source.getvalue() if isinstance(source, io.BytesIO) else bytes(source)

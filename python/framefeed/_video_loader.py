@@ -33,6 +33,7 @@ class VideoLoader:
         seed: Decides the orders.
         prefetch: Batches decoded ahead in the background.
         max_open: How many videos stay open.
+        device: As for VideoReader, or a list of devices that take the videos in turn.
         **reader_options: VideoReader's, such as `width` and `height`.
     """
 
@@ -47,6 +48,7 @@ class VideoLoader:
         seed: int = 0,
         prefetch: int = 2,
         max_open: int = 16,
+        device: object = "cpu",
         **reader_options: Any,
     ) -> None:
         if shuffle not in SHUFFLES:
@@ -63,6 +65,7 @@ class VideoLoader:
             prefetch,
             max_open,
             video_options(**reader_options),
+            [str(one) for one in (device if isinstance(device, list | tuple) else [device])],
         )
 
     def __len__(self) -> int:

@@ -9,22 +9,24 @@ from numpy.typing import DTypeLike, NDArray
 
 from framefeed import _native
 from framefeed._audio_reader import AudioReader
-from framefeed._errors import ConfigError
 from framefeed._frame_source import FrameSource
 from framefeed._sources import Path, Source, SourceLike
 
 
 def video_options(
-    dtype: DTypeLike = "uint8", index_cache: Path | None = None, **plain: Any
+    dtype: DTypeLike = "uint8",
+    index_cache: Path | None = None,
+    device: object = "cpu",
+    **plain: Any,
 ) -> _native.VideoOptions:
     options = _native.VideoOptions()
     for name, value in plain.items():
         if value is not None:
             setattr(options, name, value)
-    if np.dtype(dtype) == np.float32:
-        options.use_floats()
-    elif np.dtype(dtype) != np.uint8:
-        raise ConfigError(f"dtype must be uint8 or float32, not {dtype}")
+    options.use_dtype(
+        "bfloat16" if isinstance(dtype, str) and dtype == "bfloat16" else np.dtype(dtype).name
+    )
+    options.use_device(str(device))
     if index_cache is not None:
         options.use_index_cache(os.fsdecode(index_cache))
     return options
@@ -37,7 +39,7 @@ class VideoReader(FrameSource):
     A reader pickles, and may be shared between threads and used after a fork.
 
     Args:
-        source: A path, bytes, or a seekable binary file.
+        source: A path, a URL, bytes, or a seekable binary file.
         width: The output's width. By default the video's own, whatever `height` is.
         height: The output's height, likewise.
         threads: Decoder threads. 0 means the usable cores, up to 8.
@@ -49,6 +51,8 @@ class VideoReader(FrameSource):
             fraction of the video, or -1 for any number. With 0, a lost frame is a DecodeError.
         index_cache: A folder that keeps the video's index between runs.
         index_by_decoding: Decodes the whole video to index it, trusting nothing else.
+        device: "cpu" or, experimentally, a GPU such as "cuda:0". Frames are then DeviceArrays, and
+            `dtype` may be "float16" or "bfloat16" too.
     """
 
     def __init__(
@@ -65,6 +69,7 @@ class VideoReader(FrameSource):
         fault_tolerance: float = 0,
         index_cache: Path | None = None,
         index_by_decoding: bool = False,
+        device: object = "cpu",
     ) -> None:
         options = {
             "width": width,
@@ -77,6 +82,7 @@ class VideoReader(FrameSource):
             "fault_tolerance": fault_tolerance,
             "index_cache": index_cache,
             "index_by_decoding": index_by_decoding,
+            "device": str(device),
         }
         self.__setstate__((Source(source), options, 0))
 
@@ -128,3 +134,8 @@ class VideoReader(FrameSource):
     def substituted_frames(self) -> list[int]:
         """The lost frames that `fault_tolerance` has replaced so far in this process."""
         return self._video.substituted_frames()
+
+    @property
+    def frames_decoded_on_cpu(self) -> int:
+        """With a GPU, how many frames so far NVDEC could not give."""
+        return self._video.frames_uploaded()

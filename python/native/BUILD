@@ -11,6 +11,8 @@ ff_library(
     name = "bindings",
     srcs = [
         "annotations.cc",
+        "device_arrays.cc",
+        "file_systems.cc",
         "interpreter.cc",
         "loaders.cc",
         "pictures.cc",
@@ -29,6 +31,7 @@ ff_library(
     deps = [
         "//core:config_template",
         "//core:interrupt",
+        "//core:location",
         "//core:options_proto",
         "//core:per_process",
         "//core:registry",
@@ -42,8 +45,13 @@ ff_library(
         "//decode:image_reader",
         "//decode:label_png",
         "//decode:video_reader",
+        "//io:http_client",
+        "//io:list_files",
+        "//kernels/gpu:device_tensor",
+        "//kernels/gpu:gpu_render",
         "//loader",
         "//loader:batch_builder",
+        "//loader:epoch_setup",
         "//loader:video_loader",
         "//sampling:epoch_order",
         "//sampling:frame_sampler",
@@ -57,17 +65,26 @@ ff_library(
     ],
 )
 
-ff_binary(
-    name = "_native.so",
-    srcs = ["module.cc"],
-    additional_linker_inputs = ["exports.map"],
+ff_library(
+    name = "module",
+    hdrs = [],
     copts = COPTS,
-    linkopts = ["-Wl,--version-script=$(location exports.map)"],
-    linkshared = True,
     tags = ["manual"],
+    visibility = ["//tests/gpu:__pkg__"],
     deps = [
         ":bindings",
         "//core:version",
         "//tools/command",
     ],
+    alwayslink = True,
+)
+
+ff_binary(
+    name = "_native.so",
+    srcs = [],
+    additional_linker_inputs = ["exports.map"],
+    linkopts = ["-Wl,--version-script=$(location exports.map)"],
+    linkshared = True,
+    tags = ["manual"],
+    deps = [":module"],
 )

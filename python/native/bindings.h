@@ -10,5 +10,7 @@ void BindLoaders(nb::module_& module);
 void BindRegistry(nb::module_& module);
 void BindPictures(nb::module_& module);
 void BindAnnotations(nb::module_& module);
+void BindDeviceArrays(nb::module_& module);
+void BindFileSystems(nb::module_& module);
 
 }  // namespace framefeed::python

@@ -1,6 +1,7 @@
 #include <vector>
 
 #include "framefeed/core/per_process.h"
+#include "framefeed/loader/epoch_setup.h"
 #include "framefeed/loader/loader.h"
 #include "framefeed/loader/video_loader.h"
 #include "framefeed/python/native/bindings.h"
@@ -69,34 +70,79 @@ void BindEpoch(nb::module_& module) {
       });
 }
 
+LoaderConfig ConfigOf(const nb::bytes& bytes) {
+  LoaderConfig config;
+  if (!config.ParseFromString({bytes.c_str(), bytes.size()}))
+    Check(InvalidArgument("the pickled config is damaged"));
+  return config;
+}
+
+// One of `count` parts that together give each sample once.
+LoaderConfig Shard(LoaderConfig config, int number, int count, int threads) {
+  internal::MoveToCpu(config);
+  config.clear_ranks_from_torchrun();
+  config.clear_drop_last();
+  config.clear_group_by_aspect_ratio();
+  if (config.on_error() == LoaderConfig::REPLACE) config.set_on_error(LoaderConfig::SKIP);
+  // The limit is for a whole dataset; a small part could pass it with one bad file.
+  config.set_max_error_fraction(std::min(config.max_error_fraction() * count, 1.0));
+  config.set_evaluation(true);
+  config.set_rank(number);
+  config.set_world_size(count);
+  config.set_threads(threads);
+  return config;
+}
+
+nb::dict StatsOf(const Loader& loader) {
+  const LoaderStats stats = loader.stats();
+  nb::dict dict;
+  dict["reading_seconds"] = stats.reading_seconds;
+  dict["decoding_seconds"] = stats.decoding_seconds;
+  dict["transforming_seconds"] = stats.transforming_seconds;
+  dict["waiting_seconds"] = stats.waiting_seconds;
+  dict["batches"] = stats.batches;
+  dict["samples"] = stats.samples;
+  dict["bad_samples"] = stats.bad_samples;
+  dict["bytes_read"] = stats.bytes_read;
+  dict["frames_decoded_on_gpu"] = stats.frames_decoded_on_gpu;
+  dict["frames_decoded_on_cpu"] = stats.frames_decoded_on_cpu;
+  dict["frames_not_folded"] = stats.frames_not_folded;
+  return dict;
+}
+
 void BindLoader(nb::module_& module) {
   const auto serialized = [](const LoaderConfig& config) {
     const std::string bytes = config.SerializeAsString();
     return nb::bytes(bytes.data(), bytes.size());
   };
-  module.def("read_config",
-             [=](nb::handle path) { return serialized(Check(ReadLoaderConfig(FromText(path)))); });
+  module.def("read_config", [=](nb::handle path) {
+    return serialized(Unlocked([name = FromText(path)] { return ReadLoaderConfig(name); }));
+  });
+  module.def("shard_config", [=](const nb::bytes& bytes, int number, int count, int threads) {
+    return serialized(Shard(ConfigOf(bytes), number, count, threads));
+  });
   module.def("parse_config", [=](nb::handle text, nb::handle folder) {
     return serialized(Check(ParseLoaderConfig(FromText(text), FromText(folder))));
   });
   nb::class_<Loader>(module, "Loader")
       .def("__init__",
            [](Loader* self, const nb::bytes& bytes) {
-             LoaderConfig config;
-             if (!config.ParseFromString({bytes.c_str(), bytes.size()}))
-               Check(InvalidArgument("the pickled config is damaged"));
+             const LoaderConfig config = ConfigOf(bytes);
              new (self) Loader(Unlocked([&] { return Loader::Create(config); }));
            })
       .def("batches", &Loader::size)
+      .def("stats", StatsOf)
       .def("set_epoch", &Loader::SetEpoch)
       .def("save_state",
            [](const Loader& loader) {
              const LoaderState state = loader.SaveState();
-             return nb::make_tuple(state.version, state.epoch, state.place, state.fingerprint);
+             return nb::make_tuple(state.version, state.epoch, state.place, state.fingerprint,
+                                   state.grouped_ranks);
            })
       .def("restore_state",
-           [](Loader& loader, int version, int64_t epoch, int64_t place, uint64_t fingerprint) {
-             Check(loader.RestoreState({version, epoch, place, fingerprint}));
+           [](Loader& loader, int version, int64_t epoch, int64_t place, uint64_t fingerprint,
+              int grouped_ranks) {
+             Check(loader.RestoreState({version, epoch, place, fingerprint, grouped_ranks}));
            })
       .def("samples", [](const Loader& loader) { return loader.dataset()->size(); })
       .def("classes",
@@ -139,12 +185,15 @@ void BindVideoLoader(nb::module_& module) {
       .def("__init__",
            [](Running* self, const nb::list& names, int batch_size, int interval, int skip,
               int shuffle, uint64_t seed, int prefetch, int max_open,
-              const VideoReaderOptions& reader) {
+              const VideoReaderOptions& reader, const nb::list& device_names) {
+             std::vector<Device> devices;
+             for (const nb::handle name : device_names)
+               devices.push_back(Check(Device::Parse(FromText(name))));
              std::vector<std::string> paths;
              for (const nb::handle name : names) paths.push_back(FromText(name));
              const VideoLoaderOptions options = {
-                 batch_size, interval, skip,     static_cast<GridShuffle>(shuffle),
-                 seed,       prefetch, max_open, reader};
+                 batch_size, interval, skip,   static_cast<GridShuffle>(shuffle), seed, prefetch,
+                 max_open,   reader,   devices};
              new (self) Running(std::make_unique<VideoLoader>(
                  Unlocked([&] { return VideoLoader::Create(paths, options); })));
            })

@@ -24,6 +24,8 @@ NB_MODULE(_native, module) {
   BindRegistry(module);
   BindPictures(module);
   BindAnnotations(module);
+  BindDeviceArrays(module);
+  BindFileSystems(module);
 }
 
 }  // namespace framefeed::python

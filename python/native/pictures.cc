@@ -1,5 +1,6 @@
 #include "framefeed/decode/image_reader.h"
 #include "framefeed/decode/label_png.h"
+#include "framefeed/kernels/gpu/gpu_render.h"
 #include "framefeed/python/native/bindings.h"
 #include "framefeed/python/native/sources.h"
 #include "framefeed/python/native/values.h"
@@ -8,6 +9,7 @@
 #include "framefeed/transforms/short_side.h"
 #include "nanobind/stl/array.h"
 #include "nanobind/stl/pair.h"
+#include "nanobind/stl/string.h"
 #include "nanobind/stl/vector.h"
 
 namespace framefeed::python {
@@ -53,6 +55,12 @@ void BindPicture(nb::module_& module) {
              if (size.first < picture.size().height || size.second < picture.size().width)
                Check(InvalidArgument("the padded shape is smaller than the picture"));
              Unlocked([&] { return PadPicture(picture, {size.first, size.second}, 0, 0, {}); });
+           })
+      .def("render_on",
+           [](const Picture& picture, const std::string& name) {
+             return ToArray(Unlocked([&, device = Check(Device::Parse(name))] {
+               return internal::RenderOn(device, picture, DType::kFloat32, PoolFor(picture));
+             }));
            })
       .def("render", [](const Picture& picture) {
         return ToArray(Unlocked([&] { return picture.Render(PoolFor(picture)); }));

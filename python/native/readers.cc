@@ -52,6 +52,15 @@ struct Video : Frames {
 
 void BindSource(nb::module_& module) {
   nb::class_<Source>(module, "Source")
+      .def("size", [](const Source& source) { return source.bytes->size(); })
+      .def("read",
+           [](const Source& source, int64_t offset, int64_t count) {
+             const Tensor bytes = Check(
+                 Tensor::Allocate(DType::kUint8, {std::min(count, source.bytes->size() - offset)}));
+             return nb::bytes(bytes.data(), Unlocked([&] {
+                                return source.bytes->ReadAt(offset, bytes.values<std::byte>());
+                              }));
+           })
       .def_static("file",
                   [](nb::handle path) {
                     return Source{Unlocked([name = FromText(path)] { return OpenFile(name); })};
@@ -78,7 +87,19 @@ void BindVideoOptions(nb::module_& module) {
       .def_rw("square_pixels", &Options::square_pixels)
       .def_rw("fault_tolerance", &Options::fault_tolerance)
       .def_rw("index_by_decoding", &Options::index_by_decoding)
-      .def("use_floats", [](Options& options) { options.dtype = DType::kFloat32; })
+      .def("use_dtype",
+           [](Options& options, const std::string& name) {
+             for (const DType dtype :
+                  {DType::kUint8, DType::kFloat32, DType::kFloat16, DType::kBfloat16}) {
+               if (name == DTypeName(dtype)) options.dtype = dtype;
+             }
+             if (name != DTypeName(options.dtype))
+               Check(InvalidArgument("dtype must be uint8 or float32, not ", name));
+           })
+      .def("use_device",
+           [](Options& options, const std::string& name) {
+             options.device = Check(Device::Parse(name));
+           })
       .def("use_index_cache", [](Options& options, nb::handle folder) {
         options.index_cache = std::make_shared<IndexCache>(FromText(folder));
       });
@@ -126,8 +147,10 @@ void BindFrames(nb::module_& module) {
           },
           nb::arg(), nb::arg(), nb::arg().none());
   module.def("open_frame_folder", [](nb::handle folder, double fps, nb::handle suffix,
-                                     int64_t cache_bytes, bool as_opencv) {
-    FrameFolderOptions options = {fps, FromText(suffix), cache_bytes};
+                                     int64_t cache_bytes, bool as_opencv,
+                                     const std::string& device) {
+    FrameFolderOptions options = {
+        fps, FromText(suffix), cache_bytes, {}, Check(Device::Parse(device))};
     if (as_opencv) options.image = {.alpha = ImageOptions::Alpha::kDrop, .opencv_cmyk = true};
     return Frames{
         Unlocked([&, path = FromText(folder)] { return FrameFolderReader::Open(path, options); })};
@@ -153,6 +176,10 @@ void BindVideo(nb::module_& module) {
            [](const Video& v, int64_t index) { Check(v.reader->SeekToKeyFrame(index)); })
       .def("skip", [](const Video& v, int64_t count) { Check(v.reader->Skip(count)); })
       .def("key_frames", [](const Video& v) { return v.reader->KeyFrames(); })
+      .def("frames_uploaded",
+           [](const Video& v) {
+             return Unlocked([&] { return absl::StatusOr<int64_t>(v.reader->FramesUploaded()); });
+           })
       .def("substituted_frames", [](const Video& v) {
         return Unlocked([&] { return absl::StatusOr<Indices>(v.reader->SubstitutedFrames()); });
       });

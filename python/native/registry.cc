@@ -71,8 +71,9 @@ void BindRegistry(nb::module_& module) {
   });
   module.def("read_yaml_as_json", [](nb::handle name) {
     const std::string path = FromText(name);
-    return ToText(Check(
-        WithContext(internal::YamlToJson(Check(ReadFile(path, limits::kConfigBytes))), path)));
+    return ToText(Check(WithContext(
+        internal::YamlToJson(Unlocked([&] { return ReadFile(path, limits::kConfigBytes); })),
+        path)));
   });
   module.def("register_transform", [](std::string name, nb::object function) {
     Registry<Transform>::Add<FreeFormOptions>(

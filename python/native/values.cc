@@ -12,7 +12,7 @@
 namespace framefeed::python {
 namespace {
 
-// In the order of DType.
+// In the order of DType, as far as the CPU makes them.
 const nb::dlpack::dtype kDTypes[] = {nb::dtype<uint8_t>(), nb::dtype<int64_t>(), nb::dtype<float>(),
                                      nb::dtype<double>()};
 
@@ -140,12 +140,23 @@ const BufferPool* PoolFor(const Picture& picture) {
   return bytes <= kLargestKept ? pool : nullptr;
 }
 
+nb::dlpack::dtype DlpackTypeOf(DType dtype) {
+  using Code = nb::dlpack::dtype_code;
+  if (ElementSize(dtype) != 2) return kDTypes[static_cast<int>(dtype)];
+  return {static_cast<uint8_t>(dtype == DType::kFloat16 ? Code::Float : Code::Bfloat), 16, 1};
+}
+
+nb::capsule OwnerOf(const Tensor& tensor) {
+  return nb::capsule(new Tensor(tensor),
+                     [](void* held) noexcept { delete static_cast<Tensor*>(held); });
+}
+
 nb::object ToArray(const Tensor& tensor) {
-  const nb::capsule owner(new Tensor(tensor),
-                          [](void* held) noexcept { delete static_cast<Tensor*>(held); });
+  if (!tensor.device().is_cpu())
+    return nb::module_::import_("framefeed._device_array").attr("DeviceArray")(Tensor(tensor));
   const std::vector<size_t> shape(tensor.shape().begin(), tensor.shape().end());
-  return nb::ndarray<nb::numpy>(tensor.data(), shape.size(), shape.data(), owner, nullptr,
-                                kDTypes[static_cast<int>(tensor.dtype())])
+  return nb::ndarray<nb::numpy>(tensor.data(), shape.size(), shape.data(), OwnerOf(tensor), nullptr,
+                                DlpackTypeOf(tensor.dtype()))
       .cast(nb::rv_policy::reference);
 }
 

@@ -3,11 +3,16 @@
 #include "framefeed/core/sample.h"
 #include "framefeed/loader/batch.h"
 #include "framefeed/python/native/interpreter.h"
+#include "nanobind/ndarray.h"
 
 // Tensors, samples and batches as NumPy arrays and dicts. All but Decoded and PoolFor need the GIL.
 namespace framefeed::python {
 
-// Over the tensor's own memory, which the array keeps alive.
+nb::dlpack::dtype DlpackTypeOf(DType dtype);
+// Keeps the tensor's memory alive.
+nb::capsule OwnerOf(const Tensor& tensor);
+
+// Over the tensor's own memory: a NumPy array or, on a GPU, a framefeed.DeviceArray.
 nb::object ToArray(const Tensor& tensor);
 
 // Nothing unless it is an array of a type that tensors have.

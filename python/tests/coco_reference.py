@@ -105,3 +105,9 @@ def write_dataset(folder, sizes, annotations):
     }
     (folder / "coco.json").write_text(json.dumps(content))
     return folder / "coco.json"
+
+
+def write_small_dataset(folder):
+    """Images of three sizes, with one, two and one objects."""
+    annotations = [{"image_id": image} for image in (0, 1, 1, 2)]
+    return write_dataset(folder, [(40, 50), (60, 40), (45, 45)], annotations)

@@ -9,8 +9,25 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import framefeed
+
 DATA = Path(os.environ["FRAMEFEED_TEST_DATA"]) if os.environ.get("FRAMEFEED_TEST_DATA") else None
 needs_data = pytest.mark.skipif(DATA is None, reason="FRAMEFEED_TEST_DATA is not set")
+
+
+COMMAND = Path(sys.executable).with_name("framefeed")
+
+
+def command(*arguments, **options):
+    return subprocess.run(
+        [COMMAND, *map(str, arguments)], text=True, **{"capture_output": True} | options
+    )
+
+
+def assert_same_batches(config, expected, field="video"):
+    for batch, wanted in zip(framefeed.Loader(config), framefeed.Loader(expected), strict=True):
+        np.testing.assert_array_equal(batch[field], wanted[field])
+        np.testing.assert_array_equal(batch.get("label"), wanted.get("label"))
 
 
 def photo(height, width, seed=0):

@@ -1,22 +1,12 @@
 import json
 import os
 import pty
-import subprocess
-import sys
-from pathlib import Path
 
 import numpy as np
+from conftest import command
 from numpy.testing import assert_array_equal
 
 import framefeed
-
-COMMAND = Path(sys.executable).with_name("framefeed")
-
-
-def command(*arguments, **options):
-    return subprocess.run(
-        [COMMAND, *map(str, arguments)], text=True, **{"capture_output": True} | options
-    )
 
 
 def test_run_writes_the_loaders_batches(config, tmp_path):

@@ -72,9 +72,13 @@ def test_state_resumes_through_json(config):
     assert_array_equal([batch["video"] for batch in resumed], [batch["video"] for batch in batches])
 
 
-def test_a_state_of_version_one_still_resumes(config):
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_state_of_each_version_still_resumes(config, version):
     stored = json.loads(
-        Path(__file__).parents[2].joinpath("tests/formats/loader_state_v1.json").read_text()
+        Path(__file__)
+        .parents[2]
+        .joinpath(f"tests/formats/loader_state_v{version}.json")
+        .read_text()
     )
     loader = framefeed.Loader(config | {"shuffle": True})
     loader.load_state_dict(stored["state"])

@@ -4,6 +4,7 @@ from pathlib import Path
 
 MODULES = [
     "framefeed",
+    "framefeed.ray",
     "framefeed.registry",
     "framefeed.compat.decord",
     "framefeed.compat.mmdet",

@@ -15,6 +15,7 @@ FUZZERS = {
         "//decode/codecs:png_decoder",
     ],
     "list": ["//datasets/listing:file_list"],
+    "tar": ["//io:byte_source"],
     "rle": ["//kernels:run_painter"],
 }
 

@@ -1,10 +1,13 @@
 """Exposes the libraries of a conda environment, and a Python's headers, as Bazel repositories."""
 
+load(":cuda.bzl", "cuda_toolkit")
+
 # Each library gets an include folder of its own, so that replacing one hides its headers.
 _LIBRARIES = {
     "abseil": (["absl"], ["absl_cleanup", "absl_statusor", "absl_str_format", "absl_strings"]),
     "benchmark": (["benchmark"], ["benchmark"]),
     "cli11": (["CLI"], []),
+    "curl": (["curl"], ["libcurl"]),
     "ffmpeg": (
         ["libavcodec", "libavformat", "libavutil", "libswresample", "libswscale"],
         ["libavformat", "libavcodec", "libswresample", "libswscale", "libavutil"],
@@ -106,5 +109,6 @@ def framefeed_repositories():
     """Defines the repositories that framefeed needs. Call it from a WORKSPACE file."""
     _libraries(name = "framefeed_libraries")
     _python(name = "framefeed_python")
+    cuda_toolkit(name = "framefeed_cuda")
 
 libraries = module_extension(lambda _: framefeed_repositories())

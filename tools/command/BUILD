@@ -10,6 +10,7 @@ ff_library(
     deps = [
         "//core:json_text",
         "//io:write_file",
+        "//kernels/gpu:device_tensor",
         "//loader:batch",
     ],
 )
@@ -17,10 +18,12 @@ ff_library(
 ff_library(
     name = "command",
     srcs = [
+        "check.cc",
         "command.cc",
         "index.cc",
         "list.cc",
         "pack.cc",
+        "preview.cc",
         "probe.cc",
         "run.cc",
         "template.cc",
@@ -36,21 +39,38 @@ ff_library(
     ],
     implementation_deps = [
         ":batch_files",
+        ":check_report",
         ":progress_bar",
         "//core:config_template",
         "//core:cpu_count",
+        "//core:location",
+        "//core:ordered_workers",
         "//core:version",
         "//datasets:all_datasets",
+        "//datasets:inspection",
         "//datasets/listing:media",
+        "//decode:label_png",
         "//decode:video_reader",
+        "//io:all_sources",
         "//io:list_files",
         "//loader",
-        "//loader:ordered_workers",
+        "//loader:batch_builder",
+        "//loader:epoch_share",
         "//sampling:all_samplers",
         "//third_party/cli11",
         "//tools/command/pack:pack_video",
+        "//tools/command/preview:contact_sheet",
         "//transforms:all_transforms",
     ],
     # The Python package installs the same command.
     visibility = ["//:from_python"],
+)
+
+ff_library(
+    name = "check_report",
+    implementation_deps = [
+        "//core:json_text",
+        "//core:location",
+    ],
+    deps = ["//datasets:dataset"],
 )

@@ -10,12 +10,16 @@
 #include "framefeed/core/json_text.h"
 #include "framefeed/core/status.h"
 #include "framefeed/io/write_file.h"
+#include "framefeed/kernels/gpu/device_tensor.h"
 
 namespace framefeed::command {
 namespace {
 
-absl::Status WriteNpy(const std::filesystem::path& path, const Tensor& tensor) {
-  constexpr const char* kTypes[] = {"|u1", "<i8", "<f4", "<f8"};
+absl::Status WriteNpy(const std::filesystem::path& path, const Tensor& anywhere) {
+  if (anywhere.dtype() == DType::kBfloat16)
+    return InvalidArgument(path.string(), ": .npy files have no bfloat16");
+  FF_ASSIGN_OR_RETURN(const Tensor tensor, ToDevice(anywhere, {}));
+  constexpr const char* kTypes[] = {"|u1", "<i8", "<f4", "<f8", "<f2"};
   constexpr std::string_view kMagic("\x93NUMPY\x01\x00", 8);
   std::string header =
       absl::StrFormat("{'descr': '%s', 'fortran_order': False, 'shape': (%s%s)}",

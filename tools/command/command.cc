@@ -33,6 +33,21 @@ int Main(std::vector<std::string> arguments) {
   verb->add_option("--threads", run.threads, "Override the config's threads")->check(threads);
   verb->callback([&] { status = Run(run); });
 
+  PreviewArguments preview;
+  verb = app.add_subcommand("preview", "Draw the first samples that a config gives the model");
+  verb->add_option("config", preview.config, "A YAML, JSON or text proto file")->required();
+  verb->add_option("-o,--output", preview.output, "The PNG file to write (default preview.png)");
+  verb->add_option("--samples", preview.samples, "How many to draw (default 8)")
+      ->check(CLI::Range(1, 256));
+  verb->callback([&] { status = Preview(preview); });
+
+  CheckArguments check;
+  verb = app.add_subcommand("check", "Decode a whole dataset and report what is wrong with it");
+  verb->add_option("config", check.config, "A YAML, JSON or text proto file")->required();
+  verb->add_flag("--json", check.json, "Print the report as JSON");
+  verb->add_option("--threads", check.threads, "Override the config's threads")->check(threads);
+  verb->callback([&] { status = Check(check); });
+
   ProbeArguments probe;
   verb = app.add_subcommand("probe", "Show the frames, size, rate and codec of videos");
   verb->add_option("videos", probe.videos, "Video files")->required();

@@ -1,12 +1,12 @@
-#include <filesystem>
 #include <iostream>
 
 #include "framefeed/core/cpu_count.h"
+#include "framefeed/core/location.h"
+#include "framefeed/core/ordered_workers.h"
 #include "framefeed/core/status.h"
 #include "framefeed/datasets/listing/media.h"
 #include "framefeed/decode/video_reader.h"
 #include "framefeed/io/list_files.h"
-#include "framefeed/loader/ordered_workers.h"
 #include "framefeed/tools/command/progress_bar.h"
 #include "framefeed/tools/command/verbs.h"
 
@@ -20,16 +20,17 @@ struct Job {
 
 absl::StatusOr<std::vector<Job>> FindVideos(const std::vector<std::string>& inputs) {
   std::vector<Job> jobs;
-  for (const std::filesystem::path input : inputs) {
-    if (std::error_code ignored; !std::filesystem::is_directory(input, ignored)) {
+  for (const std::string& input : inputs) {
+    FF_ASSIGN_OR_RETURN(const bool folder, IsFolder(input));
+    if (!folder) {
       jobs.push_back({input});
       continue;
     }
     FF_ASSIGN_OR_RETURN(const std::vector<std::string> files,
                         ListFiles(input, internal::IsVideoName));
     if (files.empty())
-      return InvalidArgument(input.string(), ": there is no video in it or its sub-folders");
-    for (const std::string& file : files) jobs.push_back({input / file});
+      return InvalidArgument(input, ": there is no video in it or its sub-folders");
+    for (const std::string& file : files) jobs.push_back({JoinPath(input, file)});
   }
   return jobs;
 }

@@ -10,10 +10,11 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_format.h"
 #include "framefeed/core/cpu_count.h"
+#include "framefeed/core/location.h"
+#include "framefeed/core/ordered_workers.h"
 #include "framefeed/core/status.h"
 #include "framefeed/datasets/listing/media.h"
 #include "framefeed/io/list_files.h"
-#include "framefeed/loader/ordered_workers.h"
 #include "framefeed/tools/command/pack/pack_video.h"
 #include "framefeed/tools/command/progress_bar.h"
 #include "framefeed/tools/command/verbs.h"
@@ -97,6 +98,8 @@ absl::Status Summarize(const std::vector<Job>& jobs, const std::string& target, 
 
 absl::Status Pack(const PackArguments& arguments) {
   if (arguments.target.empty()) return InvalidArgument("the packed videos need a folder");
+  if (IsUrl(arguments.target))
+    return InvalidArgument(arguments.target, ": the target must be a local folder");
   FF_ASSIGN_OR_RETURN(const std::vector<std::string> files,
                       ListFiles(arguments.source, internal::IsVideoName));
   if (files.empty())

@@ -37,7 +37,9 @@ absl::Status Probe(const ProbeArguments& arguments) {
   for (const std::string& path : arguments.videos) {
     const auto video = VideoReader::Open(path);
     if (video.ok()) {
-      std::cout << (arguments.json ? AsJson(path, **video) : AsText(path, **video)) << std::flush;
+      std::cout << (arguments.json ? AsJson((*video)->name(), **video)
+                                   : AsText((*video)->name(), **video))
+                << std::flush;
       continue;
     }
     if (arguments.videos.size() == 1) return video.status();

@@ -21,6 +21,26 @@ absl::Status CheckOutputIsFree(const std::string& folder) {
       absl::StrCat(folder, ": --output needs a new or empty folder"));
 }
 
+void PrintStats(const LoaderStats& stats, bool on_gpu) {
+  const double busy =
+      std::max(stats.reading_seconds + stats.decoding_seconds + stats.transforming_seconds, 1e-9);
+  const auto share = [&](double seconds) {
+    return absl::StrFormat("%.2f s (%.0f%%)", seconds, 100 * seconds / busy);
+  };
+  std::cout << absl::StrFormat("Threads' time: reading %s, decoding %s, transforming %s\n",
+                               share(stats.reading_seconds), share(stats.decoding_seconds),
+                               share(stats.transforming_seconds));
+  std::cout << absl::StrFormat("Waiting for batches: %.2f s. Read: %.1f MB\n",
+                               stats.waiting_seconds, static_cast<double>(stats.bytes_read) / 1e6);
+  if (on_gpu) {
+    std::cout << absl::StrFormat(
+        "Frames: %d decoded on the GPU, %d decoded on the CPU, %d also transformed there as their "
+        "steps do not fold\n",
+        stats.frames_decoded_on_gpu, stats.frames_decoded_on_cpu, stats.frames_not_folded);
+  }
+  if (stats.bad_samples > 0) std::cout << "Bad samples: " << stats.bad_samples << "\n";
+}
+
 }  // namespace
 
 absl::Status Run(const RunArguments& arguments) {
@@ -33,11 +53,9 @@ absl::Status Run(const RunArguments& arguments) {
   const int64_t total = std::min(loader.size() * std::min<int64_t>(arguments.epochs, INT32_MAX),
                                  arguments.batches.value_or(INT64_MAX));
   ProgressBar bar(total, "batches");
-  int64_t bad_samples = 0;
   loader.SetBadSampleHandler([&](const BadSample& bad) {
     bar.Clear();
     PrintError(WithContext(bad.cause, "bad sample"));
-    ++bad_samples;
   });
   int64_t batches = 0;
   int64_t samples = 0;
@@ -71,7 +89,7 @@ absl::Status Run(const RunArguments& arguments) {
   std::cout << absl::StrFormat("%d samples in %d batches, %.2f s, threads: %d, %.1f samples/s\n",
                                samples, batches, seconds, loader.config().threads(),
                                static_cast<double>(samples) / seconds);
-  if (bad_samples > 0) std::cout << "Bad samples: " << bad_samples << "\n";
+  PrintStats(loader.stats(), loader.config().device() != "cpu");
   if (!arguments.output.empty()) std::cout << "Wrote the batches to " << arguments.output << "\n";
   return absl::OkStatus();
 }

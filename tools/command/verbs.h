@@ -19,6 +19,20 @@ struct RunArguments {
 };
 absl::Status Run(const RunArguments& arguments);
 
+struct PreviewArguments {
+  std::string config;
+  std::string output = "preview.png";
+  int samples = 8;
+};
+absl::Status Preview(const PreviewArguments& arguments);
+
+struct CheckArguments {
+  std::string config;
+  bool json = false;
+  std::optional<int> threads;
+};
+absl::Status Check(const CheckArguments& arguments);
+
 struct ProbeArguments {
   std::vector<std::string> videos;
   bool json = false;

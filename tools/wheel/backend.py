@@ -18,6 +18,7 @@ from bundling import bundle
 
 ROOT = Path(__file__).resolve().parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+EXTRAS = PROJECT["optional-dependencies"]
 STEM = f"{PROJECT['name']}-{PROJECT['version']}"
 _PYTHON = f"cp{sys.version_info.major}{sys.version_info.minor}"
 # The toolchain's sysroot has glibc 2.28.
@@ -25,8 +26,13 @@ TAG = f"{_PYTHON}-{_PYTHON}{sys.abiflags}-manylinux_2_28_{platform.machine()}"
 
 
 def build_wheel(
-    wheel_directory: str, config_settings: object = None, metadata_directory: object = None
+    wheel_directory: str,
+    config_settings: dict[str, str] | None = None,
+    metadata_directory: object = None,
 ) -> str:
+    cuda = (config_settings or {}).get("cuda", "false")
+    if cuda not in ("true", "false"):
+        raise ValueError(f"the setting cuda is true or false, not {cuda!r}")
     name = f"{STEM}-{TAG}.whl"
     with tempfile.TemporaryDirectory() as scratch:
         tree = Path(scratch, "wheel")
@@ -36,7 +42,9 @@ def build_wheel(
         )
         prefix = _prefix()
         module = package / f"_native{sysconfig.get_config_var('EXT_SUFFIX')}"
-        _compile(prefix, Path(scratch, "bazel"), module)
+        _compile(
+            prefix, Path(scratch, "bazel"), module, ["--config=cuda"] if cuda == "true" else []
+        )
         bundle(module, tree / "framefeed.libs", prefix)
         prepare_metadata_for_build_wheel(str(tree))
         _pack(tree, Path(wheel_directory, name))
@@ -78,13 +86,14 @@ def _prefix() -> Path:
     )
 
 
-def _compile(prefix: Path, output_base: Path, module: Path) -> None:
+def _compile(prefix: Path, output_base: Path, module: Path, flags: list[str]) -> None:
     # A Bazel of its own leaves nothing behind, and the disk cache spares it work done before.
     bazel = [str(ROOT / "tools/bazel"), "--batch", f"--output_base={output_base}"]
     subprocess.run(
         [
             *bazel,
             "build",
+            *flags,
             "--experimental_convenience_symlinks=ignore",
             "//python/native:_native.so",
         ],
@@ -104,6 +113,12 @@ def _metadata() -> str:
         ("Summary", PROJECT["description"]),
         ("Requires-Python", PROJECT["requires-python"]),
         *(("Requires-Dist", requirement) for requirement in PROJECT["dependencies"]),
+        *(("Provides-Extra", extra) for extra in EXTRAS),
+        *(
+            ("Requires-Dist", f'{one}; extra == "{extra}"')
+            for extra in EXTRAS
+            for one in EXTRAS[extra]
+        ),
         ("Description-Content-Type", "text/markdown"),
     ]
     return (

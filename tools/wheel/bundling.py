@@ -16,15 +16,22 @@ SHARED_WITH_THE_SYSTEM = {"libgcc_s.so.1"}
 
 def bundle(module: Path, folder: Path, prefix: Path) -> None:
     """Copies what `module` needs from `prefix` into `folder`, which lies beside its package."""
+    linked = dict(re.findall(r"(\S+) => (.+) \(0x", _run("ldd", module)))
     needed = {
         name: path
-        for name, path in re.findall(r"(\S+) => (.+) \(0x", _run("ldd", module))
+        for name, path in linked.items()
         if Path(path).resolve().is_relative_to(prefix.resolve())
         and name not in SHARED_WITH_THE_SYSTEM
+        and not name.startswith("libnvjpeg.so")
     }
     private = {name: name.replace(".so", "-framefeed.so", 1) for name in needed}
     folder.mkdir()
     libraries = [shutil.copyfile(path, folder / private[name]) for name, path in needed.items()]
+
+    # NVIDIA's licence lets its libraries be passed on only as they are.
+    for name in linked:
+        if name.startswith("libnvjpeg.so"):
+            shutil.copyfile(linked[name], folder / name)
 
     binutils = f"{prefix}/bin/x86_64-conda-linux-gnu-"
     listing = _run(

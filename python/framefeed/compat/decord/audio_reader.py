@@ -8,7 +8,7 @@ import numpy as np
 import framefeed
 from framefeed.compat.decord._errors import decord_errors
 from framefeed.compat.decord.bridge import bridge_out
-from framefeed.compat.decord.ndarray import CPU, DECORDContext, require_cpu
+from framefeed.compat.decord.ndarray import CPU, DECORDContext, device_of
 from framefeed.compat.decord.video_reader import whole_numbers, whole_source
 
 
@@ -18,7 +18,7 @@ class AudioReader:
     def __init__(
         self, uri: Any, ctx: DECORDContext = CPU, sample_rate: int = -1, mono: bool = True
     ) -> None:
-        require_cpu(ctx)
+        device_of(ctx)  # It must exist, though sound stays on the host.
         with decord_errors():
             reader = framefeed.AudioReader(whole_source(uri), sample_rate, 1 if mono else None)
             self._array = reader.read_all()

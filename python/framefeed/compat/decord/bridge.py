@@ -10,12 +10,18 @@ from typing import Any
 
 from numpy import typing as npt
 
-from framefeed import ConfigError
+from framefeed import ConfigError, DeviceArray
 from framefeed.compat.decord.ndarray import NDArray
+
+
+def _to_torch(values: Any) -> Any:
+    torch = importlib.import_module("torch")
+    return (torch.from_dlpack if isinstance(values, DeviceArray) else torch.from_numpy)(values)
+
 
 _CONVERTERS: dict[str, Callable[[npt.NDArray[Any]], Any]] = {
     "native": NDArray,
-    "torch": lambda values: importlib.import_module("torch").from_numpy(values),
+    "torch": _to_torch,
 }
 
 _thread = threading.local()

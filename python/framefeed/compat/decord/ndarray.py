@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy import typing as npt
 
+from framefeed import ConfigError, DeviceArray, _native
 from framefeed.compat.decord._errors import DECORDError
 
 
@@ -33,10 +34,14 @@ def gpu(dev_id: int = 0) -> DECORDContext:
 CPU = cpu(0)
 
 
-def require_cpu(ctx: DECORDContext) -> None:
-    """Refuses any other context."""
-    if ctx.device_type != CPU.device_type:
-        raise DECORDError(f"{ctx} is not available: this build of framefeed has no CUDA support")
+def device_of(ctx: DECORDContext) -> str:
+    """framefeed's name for a context. A GPU that is not there is an error."""
+    if ctx.device_type == CPU.device_type:
+        return "cpu"
+    try:
+        return str(_native.upload(np.empty(0, np.uint8), f"cuda:{ctx.device_id}").device)
+    except ConfigError as error:
+        raise DECORDError(f"{ctx}: {error}") from error
 
 
 class NDArray:
@@ -44,8 +49,10 @@ class NDArray:
 
     ctx = CPU
 
-    def __init__(self, values: npt.NDArray[Any]) -> None:
+    def __init__(self, values: npt.NDArray[Any] | DeviceArray) -> None:
         self._values = values
+        if isinstance(values, DeviceArray):
+            self.ctx = DECORDContext(*values.__dlpack_device__())
 
     def __repr__(self) -> str:
         return f"<decord.NDArray shape={self.shape}, {self.ctx}>\n{self._values!r}"
@@ -58,19 +65,20 @@ class NDArray:
     @property
     def dtype(self) -> str:
         """The type's name."""
-        return self._values.dtype.name
+        return str(self._values.dtype)
 
     def asnumpy(self) -> npt.NDArray[Any]:
-        """The values, without a copy."""
-        return self._values
+        """The values, without a copy unless they are on a GPU."""
+        return self._values.numpy() if isinstance(self._values, DeviceArray) else self._values
 
     def copyto(self, target: "NDArray | DECORDContext") -> "NDArray":
         """Copies into an array of the same shape, or into a new one on a context."""
-        if isinstance(target, NDArray):
-            np.copyto(target._values, self._values)
-            return target
-        require_cpu(target)
-        return array(self._values)
+        if not isinstance(target, NDArray):
+            return array(self.asnumpy(), target)
+        if isinstance(target._values, DeviceArray):
+            raise DECORDError("an array on a GPU cannot be written to; copy to its context instead")
+        np.copyto(target._values, self.asnumpy())
+        return target
 
     def to_dlpack(self) -> Any:
         """A DLPack capsule over the same memory."""
@@ -83,10 +91,10 @@ class NDArray:
         return self._values.__dlpack_device__()
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> npt.NDArray[Any]:
-        return np.array(self._values, dtype) if copy else np.asarray(self._values, dtype)
+        return np.array(self.asnumpy(), dtype) if copy else np.asarray(self.asnumpy(), dtype)
 
 
 def array(arr: npt.ArrayLike, ctx: DECORDContext = CPU) -> NDArray:
     """A copy of the values as an NDArray."""
-    require_cpu(ctx)
-    return NDArray(np.array(arr))
+    device, values = device_of(ctx), np.array(arr)
+    return NDArray(values if device == "cpu" else _native.upload(values, device))

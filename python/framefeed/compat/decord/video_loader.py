@@ -8,7 +8,7 @@ from framefeed._arguments import seed_or_fresh
 from framefeed._video_loader import SHUFFLES
 from framefeed.compat.decord._errors import decord_errors
 from framefeed.compat.decord.bridge import bridge_out
-from framefeed.compat.decord.ndarray import DECORDContext, require_cpu
+from framefeed.compat.decord.ndarray import DECORDContext, device_of
 
 
 class VideoLoader:
@@ -28,8 +28,7 @@ class VideoLoader:
         shuffle: int,
         prefetch: int = 0,
     ) -> None:
-        for context in ctx if isinstance(ctx, Sequence) else [ctx]:
-            require_cpu(context)
+        devices = [device_of(one) for one in (ctx if isinstance(ctx, Sequence) else [ctx])]
         if len(shape) != 4 or shape[3] != 3:
             raise framefeed.ConfigError(f"shape must be (B, H, W, 3), not {shape}")
         if shuffle not in range(len(SHUFFLES)):
@@ -43,6 +42,7 @@ class VideoLoader:
                 shuffle=SHUFFLES[shuffle],
                 seed=seed_or_fresh(None),
                 prefetch=prefetch,
+                device=devices,
                 height=shape[1],
                 width=shape[2],
             )

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 import framefeed
 from framefeed.compat.decord._errors import decord_errors
 from framefeed.compat.decord.bridge import bridge_out
-from framefeed.compat.decord.ndarray import CPU, DECORDContext, require_cpu
+from framefeed.compat.decord.ndarray import CPU, DECORDContext, device_of
 
 
 def whole_source(uri: Any) -> Any:
@@ -30,13 +30,18 @@ class VideoReader:
         num_threads: int = 0,
         fault_tol: float | str = -1,
     ) -> None:
-        require_cpu(ctx)
+        device = device_of(ctx)
         tolerance = float(fault_tol)
         # Natively, 0 makes a lost frame a plain error; here it is a limit, which no frame fits in.
         tolerance = tolerance or 1e-18
         with decord_errors():
             self._reader = framefeed.VideoReader(
-                whole_source(uri), width, height, max(num_threads, 0), fault_tolerance=tolerance
+                whole_source(uri),
+                width,
+                height,
+                max(num_threads, 0),
+                fault_tolerance=tolerance,
+                device=device,
             )
         self._warned = False
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from framefeed import _native
 from framefeed._errors import ConfigError
-from framefeed._sources import Path
+from framefeed._sources import Path, absolute
 from framefeed.compat._tensors import as_tensor
 from framefeed.compat.mmdet._collate import DataContainer
 from framefeed.compat.mmdet._proposals import load_proposals
@@ -89,9 +89,7 @@ class CocoDataset:
         self.bbox_transform = BboxTransform(clamp_inside=clamp_inside)
         self.mask_transform = MaskTransform()
 
-        annotations, root = (
-            os.path.join(os.getcwd(), os.fsdecode(path)) for path in (ann_file, img_prefix)
-        )
+        annotations, root = (absolute(path) for path in (ann_file, img_prefix))
         self._opening = (
             annotations,
             root,

@@ -1,6 +1,7 @@
 """scepter's readers, frame samplers, transforms and configs."""
 
 from framefeed.compat.scepter._config import Config
+from framefeed.compat.scepter._file_system import FS
 from framefeed.compat.scepter._frame_samplers import FRAME_SAMPLERS, do_frame_sample
 from framefeed.compat.scepter._transform_registry import TRANSFORMS, Compose, Identity
 from framefeed.compat.scepter._transforms import (
@@ -45,6 +46,7 @@ from framefeed.compat.scepter._video_readers import (
 
 __all__ = [
     "FRAME_SAMPLERS",
+    "FS",
     "TRANSFORMS",
     "AutoResizedCropVideo",
     "CenterCrop",

@@ -1,4 +1,4 @@
-#include "framefeed/loader/ordered_workers.h"
+#include "framefeed/core/ordered_workers.h"
 
 #include <unistd.h>
 

@@ -1,0 +1,123 @@
+#include "framefeed/core/location.h"
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+
+namespace framefeed {
+
+namespace {
+
+constexpr size_t kNone = std::string_view::npos;
+
+bool InScheme(char letter) {
+  return absl::ascii_isalnum(letter) || letter == '+' || letter == '-' || letter == '.';
+}
+
+bool IsHttp(std::string_view path) {
+  return absl::StartsWithIgnoreCase(path, "http://") ||
+         absl::StartsWithIgnoreCase(path, "https://");
+}
+
+// `address` is what follows "://".
+std::string AddressWithoutSecrets(std::string_view address, bool http, char secret_mark) {
+  const std::string_view authority = address.substr(0, address.find_first_of("/?"));
+  if (const size_t at = authority.rfind('@'); at != kNone && (http || authority.find(':') < at)) {
+    address.remove_prefix(at + 1);
+  }
+  const size_t query = address.find(secret_mark);
+  if (query == kNone) return std::string(address);
+  const size_t punctuation = address.find_last_not_of(":,;')") + 1;
+  return absl::StrCat(address.substr(0, query + 1), "...", address.substr(punctuation));
+}
+
+}  // namespace
+
+std::string SchemeOf(std::string_view path) {
+  const size_t length = std::ranges::find_if_not(path, InScheme) - path.begin();
+  if (length < 2 || !absl::ascii_isalpha(path[0]) || !path.substr(length).starts_with("://"))
+    return "";
+  return absl::AsciiStrToLower(path.substr(0, length));
+}
+
+std::string_view WithoutQuery(std::string_view path) {
+  return IsHttp(path) ? path.substr(0, path.find('?')) : path;
+}
+
+std::string JoinPath(std::string_view folder, std::string_view name) {
+  if (folder.empty() || name.starts_with('/') || IsUrl(name)) return std::string(name);
+  const std::string_view base = WithoutQuery(folder);
+  if (name == "." && IsUrl(folder)) return std::string(folder);
+  while (name.starts_with("./") && IsUrl(folder)) name.remove_prefix(2);
+  const char* const slash = base.ends_with('/') ? "" : "/";
+  if (!IsHttp(folder)) return absl::StrCat(base, slash, name);
+  return absl::StrCat(base, slash, PercentEncoded(name, "/{}"), folder.substr(base.size()));
+}
+
+std::string ParentPath(std::string_view path) {
+  const size_t slash = WithoutQuery(path).rfind('/');
+  return slash == kNone ? "" : std::string(path.substr(0, std::max<size_t>(slash, 1)));
+}
+
+bool HasExtension(std::string_view path, std::span<const std::string_view> extensions) {
+  path = WithoutQuery(path);
+  const size_t dot = path.rfind('.');
+  return dot != kNone && std::ranges::any_of(extensions, [&](std::string_view extension) {
+           return extension.size() == path.size() - dot &&
+                  absl::EqualsIgnoreCase(path.substr(dot), extension);
+         });
+}
+
+std::string PercentEncoded(std::string_view text, std::string_view kept) {
+  std::string encoded;
+  for (const char letter : text) {
+    if (absl::ascii_isalnum(letter) || absl::StrContains("-._~", letter) ||
+        absl::StrContains(kept, letter)) {
+      encoded += letter;
+    } else {
+      const absl::Hex code(static_cast<unsigned char>(letter), absl::kZeroPad2);
+      absl::StrAppend(&encoded, "%", absl::AsciiStrToUpper(absl::StrCat(code)));
+    }
+  }
+  return encoded;
+}
+
+std::string PercentDecoded(std::string_view text) {
+  std::string decoded;
+  for (std::string byte; !text.empty();) {
+    const bool escaped =
+        text[0] == '%' && text.size() >= 3 && absl::HexStringToBytes(text.substr(1, 2), &byte);
+    decoded += escaped ? byte[0] : text[0];
+    text.remove_prefix(escaped ? 3 : 1);
+  }
+  return decoded;
+}
+
+std::string LocalIfFileUrl(const std::string& path) {
+  return absl::StartsWithIgnoreCase(path, "file://") ? path.substr(std::size("file://") - 1) : path;
+}
+
+std::string WithoutSecrets(std::string_view text) {
+  std::string shown;
+  for (size_t mark = text.find("://"); mark != kNone; mark = text.find("://")) {
+    shown += text.substr(0, mark + 3);
+    text.remove_prefix(mark + 3);
+    const bool http =
+        absl::EndsWithIgnoreCase(shown, "http://") || absl::EndsWithIgnoreCase(shown, "https://");
+    // ModelScope's URLs end in a token.
+    const char secret_mark = http ? '?' : (shown.ends_with("ms://") ? '#' : '\0');
+    // A path may hold spaces, so the URL runs on to the end of a query where one follows.
+    const size_t query =
+        text.substr(0, std::min(text.find("://"), text.find(": "))).find(secret_mark);
+    const std::string_view address =
+        text.substr(0, text.find_first_of(" \n", query == kNone ? 0 : query));
+    shown += AddressWithoutSecrets(address, http, secret_mark);
+    text.remove_prefix(address.size());
+  }
+  return shown.append(text);
+}
+
+}  // namespace framefeed

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+
+// Where the time of a loader's threads goes. On a thread without a meter, nothing is measured.
+
+namespace framefeed::internal {
+
+enum class Work {
+  // Nanoseconds.
+  kReading,
+  kDecoding,
+  kTransforming,
+  kWaiting,
+  // Counts.
+  kBatches,
+  kSamples,
+  kBadSamples,
+  kBytesRead,
+  kFramesDecodedOnGpu,
+  kFramesDecodedOnCpu,  // For a GPU, as are the next.
+  kFramesNotFolded,
+};
+
+// Thread-safe.
+class WorkMeter {
+ public:
+  void Add(Work work, int64_t amount) { totals_[static_cast<int>(work)] += amount; }
+  int64_t Total(Work work) const { return totals_[static_cast<int>(work)]; }
+
+ private:
+  std::array<std::atomic<int64_t>, static_cast<int>(Work::kFramesNotFolded) + 1> totals_ = {};
+};
+
+// While one lives, its thread's time counts towards `work`, and not towards an outer scope's.
+class WorkScope {
+ public:
+  explicit WorkScope(Work work);
+  // Also makes `meter` this thread's.
+  WorkScope(Work work, WorkMeter* meter);
+  WorkScope(const WorkScope&) = delete;
+  WorkScope& operator=(const WorkScope&) = delete;
+  ~WorkScope();
+
+ private:
+  WorkMeter* outer_meter_;
+  Work outer_work_;
+};
+
+// Adds to this thread's meter.
+void CountWork(Work work, int64_t amount);
+
+}  // namespace framefeed::internal

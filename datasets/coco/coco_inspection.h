@@ -1,0 +1,11 @@
+#pragma once
+
+#include "framefeed/datasets/coco/coco_images.h"
+#include "framefeed/datasets/finding.h"
+
+namespace framefeed::internal {
+
+// Dataset::Inspect for one image and its annotations.
+absl::Status InspectCocoImage(const CocoImages& images, int64_t index, Findings& findings);
+
+}  // namespace framefeed::internal

@@ -1,0 +1,67 @@
+#include "framefeed/datasets/inspection.h"
+
+#include <utility>
+
+#include "absl/strings/strip.h"
+#include "framefeed/core/location.h"
+#include "framefeed/decode/image_reader.h"
+#include "framefeed/io/list_files.h"
+
+namespace framefeed::internal {
+
+namespace {
+
+using Kind = Finding::Kind;
+
+}  // namespace
+
+absl::Status NoteUnreadable(const std::string& path, const absl::Status& status,
+                            Findings& findings) {
+  if (status.ok() || !BlamesTheFile(status)) return status;
+  findings.push_back({Kind::kUnreadable, path,
+                      std::string(absl::StripPrefix(status.message(), WithoutSecrets(path) + ": ")),
+                      absl::IsNotFound(status)
+                          ? "restore the file, or correct its path or the dataset's root"
+                          : kCopyAgain});
+  return absl::OkStatus();
+}
+
+std::string SizesDiffer(Size size, std::string_view other, Size others_size) {
+  return absl::StrCat("it is ", size.width, "x", size.height, ", but ", other, " ",
+                      others_size.width, "x", others_size.height);
+}
+
+absl::StatusOr<std::optional<Size>> InspectImage(const std::string& path, ImageOptions options,
+                                                 Findings& findings) {
+  const bool tolerated = std::exchange(options.allow_truncated, false);
+  const auto pixels = OpenImage(path, options);
+  const absl::Status status =
+      pixels.ok() ? Picture::Images(*pixels).Render().status() : pixels.status();
+  FF_RETURN_IF_ERROR(NoteUnreadable(path, status, findings));
+  if (!pixels.ok()) return std::nullopt;
+  options.allow_truncated = true;
+  if (!status.ok() && ReadImage(path, options).ok()) {
+    findings.back().kind = Kind::kTruncated;
+    findings.back().warning = tolerated;
+  }
+  return (*pixels)->frame_size();
+}
+
+absl::Status InspectFrameFolder(const std::string& folder, Findings& findings) {
+  const auto names = ListFolder(folder, EntryKind::kFile, IsImageName);
+  if (!names.ok()) return NoteUnreadable(folder, names.status(), findings);
+  std::optional<Size> first;
+  for (const std::string& name : *names) {
+    const std::string path = JoinPath(folder, name);
+    FF_ASSIGN_OR_RETURN(const std::optional<Size> size, InspectImage(path, {}, findings));
+    if (!first) first = size;
+    if (size && size != first) {
+      findings.push_back({Kind::kSizeMismatch, path,
+                          SizesDiffer(*size, "the first frame is", *first),
+                          "extract the folder's frames again, at one size"});
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace framefeed::internal

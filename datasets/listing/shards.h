@@ -1,0 +1,25 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "framefeed/core/status.h"
+#include "framefeed/datasets/listing/file_table.h"
+#include "framefeed/datasets/listing/media.h"
+
+// Tar shards by the WebDataset convention: the members whose names agree up to the first dot of
+// their last component are one sample.
+
+namespace framefeed::internal {
+
+// Each of `patterns` is a tar file, a folder of them, or a name with ranges as in {000..127}.
+absl::StatusOr<std::vector<std::string>> FindShards(const std::vector<std::string>& patterns);
+
+// The path of each sample's video or image, by shard and then by name.
+absl::StatusOr<FileTable> ListShards(const std::vector<std::string>& shards, const Media& media);
+
+// The content of the .cls, .txt and .json members of the sample at `path`, by extension.
+absl::StatusOr<std::map<std::string, std::string>> ReadShardTexts(const std::string& path);
+
+}  // namespace framefeed::internal

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "framefeed/datasets/finding.h"
+#include "framefeed/datasets/vos/vos_video.h"
+
+namespace framefeed::internal {
+
+// Dataset::Inspect for one frame and its mask. The first frame also answers for stray masks.
+absl::Status InspectVosFrame(const VosVideo& video, int64_t frame, Findings& findings);
+
+}  // namespace framefeed::internal

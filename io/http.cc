@@ -1,0 +1,10 @@
+#include "framefeed/io/http_client.h"
+
+namespace framefeed::internal {
+namespace {
+
+[[maybe_unused]] const bool kAdded =
+    AddFileSystem("http://", HttpFileSystem()) && AddFileSystem("https://", HttpFileSystem());
+
+}  // namespace
+}  // namespace framefeed::internal

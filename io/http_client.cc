@@ -1,0 +1,167 @@
+#include "framefeed/io/http_client.h"
+
+#include <algorithm>
+#include <chrono>
+#include <thread>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
+#include "framefeed/core/interrupt.h"
+#include "framefeed/core/limits.h"
+#include "framefeed/core/location.h"
+#include "framefeed/core/random.h"
+#include "framefeed/io/xml_text.h"
+
+namespace framefeed::internal {
+
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr int kRangeNotSatisfiable = 416;
+
+bool MayPass(long status) {
+  return status == 408 || status == 429 || (status >= 500 && status != 501);
+}
+
+// Ranks that failed together should not all come back together.
+absl::Status BackOff(int attempt, const std::string& retry_after) {
+  Random random(Clock::now().time_since_epoch().count());
+  double seconds = std::min(0.25 * (1 << std::min(attempt, 10)), 15.0) * random.Real(0.5, 1);
+  if (int asked = 0; absl::SimpleAtoi(retry_after, &asked))
+    seconds = std::max<double>(seconds, std::min(asked, 60));
+  for (const auto end = Clock::now() + std::chrono::duration<double>(seconds);
+       Clock::now() < end;) {
+    FF_RETURN_IF_ERROR(CheckInterrupt());
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+  return absl::OkStatus();
+}
+
+// A server's text may repeat the request's secrets, so only single words are passed on.
+std::string Word(std::string_view text) {
+  const bool plain =
+      std::ranges::all_of(text, [](char c) { return absl::ascii_isalnum(c) || c == '-'; });
+  return std::string(plain && text.size() < 40 ? text : "");
+}
+
+absl::Status Refusal(const HttpResponse& response) {
+  std::string text = absl::StrCat("the server answered ", response.status);
+  if (const std::string code = Word(XmlText(response.body, "Code")); !code.empty())
+    absl::StrAppend(&text, " ", code);
+  if (const std::string region = Word(response.Header("x-amz-bucket-region"));
+      !region.empty() && response.status < 401) {
+    absl::StrAppend(&text, "; set AWS_REGION to ", region);
+  }
+  if (response.status == 404 || response.status == 410)
+    return absl::NotFoundError(text + ": there is no such file");
+  if (response.status == 401 || response.status == 403)
+    return absl::UnauthenticatedError(text + ": access is denied");
+  return absl::UnavailableError(text);
+}
+
+absl::StatusOr<HttpResponse> Follow(HttpRequest request, int64_t timeout) {
+  for (int hops = 0; hops <= limits::kRedirects; ++hops) {
+    FF_ASSIGN_OR_RETURN(HttpResponse response, Transfer(request, timeout));
+    if (response.redirect.empty()) return response;
+    const std::string scheme = SchemeOf(response.redirect);
+    if (scheme != "https" && (scheme != "http" || SchemeOf(request.url) == "https")) {
+      return Unavailable("the server redirects from ", SchemeOf(request.url), " to ", Word(scheme),
+                         ", which is not followed");
+    }
+    if (OriginOf(response.redirect) != OriginOf(request.url)) request.credentials = {};
+    request.url = std::move(response.redirect);
+  }
+  return Unavailable("the server redirects more than ", limits::kRedirects, " times");
+}
+
+// Some servers send less of a range than was asked for.
+absl::StatusOr<Fetched> FetchRange(HttpRequest request, const ByteRange& range) {
+  std::optional<Fetched> fetched;
+  for (int64_t done = 0; !fetched || done < std::min(range.count, fetched->size - range.first);
+       done = std::ssize(fetched->bytes)) {
+    request.range = ByteRange{range.first + done, range.count - done, range.most - done};
+    FF_ASSIGN_OR_RETURN(HttpResponse response, HttpGet(request));
+    if (response.status == kRangeNotSatisfiable) return Fetched();
+    std::string version =
+        response.Header(response.headers.contains("etag") ? "etag" : "last-modified");
+    if (!fetched) {
+      fetched = {response.size, std::move(version), std::move(response.body)};
+    } else if (response.body.empty() || response.size != fetched->size ||
+               version != fetched->version) {
+      return Unavailable("it changed on the server while it was being read");
+    } else {
+      fetched->bytes += response.body;
+    }
+  }
+  return *std::move(fetched);
+}
+
+class Http final : public FileSystem {
+ public:
+  explicit Http(std::optional<int> retries) : retries_(retries) {}
+
+  absl::StatusOr<std::shared_ptr<const ByteSource>> Open(const std::string& url) const override {
+    HttpRequest request = {.url = url, .retries = retries_};
+    // Taken out of the URL, a password outlasts a redirect within its host.
+    const size_t start = url.find("://") + 3;
+    const std::string authority = url.substr(start, url.find_first_of("/?", start) - start);
+    if (const size_t at = authority.rfind('@'); at != authority.npos) {
+      const std::pair<std::string, std::string> login =
+          absl::StrSplit(authority.substr(0, at), absl::MaxSplits(':', 1));
+      request.credentials = {.user = PercentDecoded(login.first),
+                             .password = PercentDecoded(login.second)};
+      request.url.erase(start, at + 1);
+    }
+    return OpenHttp(url, std::move(request));
+  }
+
+  absl::StatusOr<std::vector<std::string>> List(const std::string& folder, bool) const override {
+    return MakeError(
+        absl::StatusCode::kFailedPrecondition,
+        absl::StrCat(folder,
+                     ": HTTP cannot list a folder; name the files in a list, or use tar shards"));
+  }
+
+ private:
+  std::optional<int> retries_;
+};
+
+}  // namespace
+
+absl::StatusOr<HttpResponse> HttpGet(const HttpRequest& request) {
+  FF_ASSIGN_OR_RETURN(const int64_t timeout,
+                      NumberFromEnvironment("FRAMEFEED_HTTP_TIMEOUT", 30, 1, 86400));
+  FF_ASSIGN_OR_RETURN(const int64_t usual,
+                      NumberFromEnvironment("FRAMEFEED_HTTP_RETRIES", 7, 0, 1000));
+  for (int attempt = 0;; ++attempt) {
+    FF_ASSIGN_OR_RETURN(HttpResponse response, Follow(request, timeout));
+    if (response.broken.empty() && !MayPass(response.status)) {
+      // No range of an empty object can be satisfied.
+      if (response.status / 100 == 2 || response.status == kRangeNotSatisfiable) return response;
+      return Refusal(response);
+    }
+    if (attempt >= request.retries.value_or(usual)) {
+      return Unavailable(response.broken.empty() ? Refusal(response).message() : response.broken,
+                         " (tried ", attempt + 1, attempt == 0 ? " time)" : " times)");
+    }
+    FF_RETURN_IF_ERROR(BackOff(attempt, response.Header("retry-after")));
+  }
+}
+
+absl::StatusOr<std::shared_ptr<const ByteSource>> OpenHttp(const std::string& name,
+                                                           HttpRequest request) {
+  std::string address = request.url;
+  return OpenRemote(name, std::move(address),
+                    [request = std::move(request)](const ByteRange& range) {
+                      return FetchRange(request, range);
+                    });
+}
+
+std::shared_ptr<const FileSystem> HttpFileSystem(std::optional<int> retries) {
+  return std::make_shared<Http>(retries);
+}
+
+}  // namespace framefeed::internal

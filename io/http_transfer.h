@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "framefeed/io/remote_source.h"
+
+namespace framefeed::internal {
+
+struct HttpRequest {
+  std::string url;
+  // Without a range, a whole body of up to limits::kListingPageBytes.
+  std::optional<ByteRange> range;
+  // These go only to the URL's own scheme, host and port.
+  struct Credentials {
+    std::string sigv4;  // libcurl's provider string. Empty for Basic authentication.
+    std::string user;
+    std::string password;
+    std::vector<std::string> headers;
+  } credentials;
+  // By default, FRAMEFEED_HTTP_RETRIES.
+  std::optional<int> retries;
+};
+
+struct HttpResponse {
+  std::string Header(const std::string& name) const {
+    return headers.contains(name) ? headers.at(name) : "";
+  }
+
+  long status = 0;
+  std::map<std::string, std::string> headers;  // With names in lower case.
+  std::string body;                            // Of a success with a range, from the range's start.
+  int64_t size = 0;                            // Of the whole object, if a range was asked for.
+  std::string redirect;
+  std::string broken;  // Why the answer did not arrive whole, if it is worth asking again.
+};
+
+// One GET, on a connection that is kept for later ones. It follows no redirect, and gives up when
+// nothing comes for `timeout_seconds`.
+absl::StatusOr<HttpResponse> Transfer(const HttpRequest& request, int64_t timeout_seconds);
+
+// The scheme, host and port. Empty for a URL that is not valid.
+std::string OriginOf(const std::string& url);
+
+}  // namespace framefeed::internal

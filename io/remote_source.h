@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "framefeed/io/byte_source.h"
+
+namespace framefeed::internal {
+
+struct ByteRange {
+  int64_t first = 0;
+  int64_t count = 0;
+  // How much is worth keeping from a server that can only send the whole object.
+  int64_t most = 0;
+};
+
+struct Fetched {
+  int64_t size = 0;     // Of the whole object.
+  std::string version;  // Changes with its content. Empty if the server does not tell.
+  std::string bytes;    // From the range's start. Short only at the object's end.
+};
+
+using Fetch = std::function<absl::StatusOr<Fetched>(const ByteRange&)>;
+
+// An object that is read in blocks, through a cache that all of a process's objects share. It is
+// an error if the object changes while it is open. `address` tells it apart from all others.
+absl::StatusOr<std::shared_ptr<const ByteSource>> OpenRemote(const std::string& url,
+                                                             std::string address, Fetch fetch);
+
+// A whole number from the environment, or `usual` if the variable is not set.
+absl::StatusOr<int64_t> NumberFromEnvironment(const char* variable, int64_t usual, int64_t least,
+                                              int64_t most);
+
+}  // namespace framefeed::internal

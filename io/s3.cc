@@ -1,0 +1,113 @@
+#include <cstdlib>
+#include <set>
+#include <utility>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "framefeed/core/location.h"
+#include "framefeed/io/http_client.h"
+#include "framefeed/io/xml_text.h"
+
+namespace framefeed::internal {
+namespace {
+
+// The first of the variables that is set.
+std::string Setting(std::initializer_list<const char*> variables, const char* usual = "") {
+  for (const char* variable : variables) {
+    if (const char* value = std::getenv(variable); value && *value) return value;
+  }
+  return usual;
+}
+
+struct Bucket {
+  // The variables are read each time, so that renewed keys take effect.
+  static absl::StatusOr<Bucket> Of(const std::string& url) {
+    const std::pair<std::string, std::string> parts =
+        absl::StrSplit(url.substr(std::size("s3://") - 1), absl::MaxSplits('/', 1));
+    const std::string& name = parts.first;
+    if (name.empty() || PercentEncoded(name) != name)
+      return InvalidArgument(url, ": it does not start with a bucket's name");
+    const std::string region = Setting({"AWS_REGION", "AWS_DEFAULT_REGION"}, "us-east-1");
+    const std::string endpoint = Setting({"AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL"});
+    const std::string host = absl::StrCat(
+        "s3.", region, region.starts_with("cn-") ? ".amazonaws.com.cn" : ".amazonaws.com");
+
+    Bucket bucket = {.key = parts.second};
+    if (!endpoint.empty()) {
+      if (!IsUrl(endpoint))
+        return Unavailable("AWS_ENDPOINT_URL must start with http:// or https://");
+      bucket.request.url = absl::StrCat(absl::StripSuffix(endpoint, "/"), "/", name);
+    } else if (absl::StrContains(name, '.')) {
+      // Amazon's certificates cover no further dot in the host's name.
+      bucket.request.url = absl::StrCat("https://", host, "/", name);
+    } else {
+      bucket.request.url = absl::StrCat("https://", name, ".", host);
+    }
+
+    HttpRequest::Credentials& credentials = bucket.request.credentials;
+    credentials.user = Setting({"AWS_ACCESS_KEY_ID"});
+    credentials.password = Setting({"AWS_SECRET_ACCESS_KEY"});
+    if (credentials.user.empty() != credentials.password.empty()) {
+      return absl::UnauthenticatedError(
+          "set both AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or neither");
+    }
+    if (credentials.user.empty()) return bucket;
+    credentials.sigv4 = absl::StrCat("aws:amz:", region, ":s3");
+    if (const std::string token = Setting({"AWS_SESSION_TOKEN"}); !token.empty()) {
+      credentials.headers.push_back(
+          absl::StrCat("x-amz-security-token: ", token.substr(0, token.find_first_of("\r\n"))));
+    }
+    return bucket;
+  }
+
+  HttpRequest request;  // For the bucket itself.
+  std::string key;
+};
+
+class S3 final : public FileSystem {
+ public:
+  absl::StatusOr<std::shared_ptr<const ByteSource>> Open(const std::string& url) const override {
+    FF_ASSIGN_OR_RETURN(Bucket bucket, Bucket::Of(url));
+    if (bucket.key.empty() || bucket.key.ends_with('/'))
+      return absl::FailedPreconditionError(url + ": is a folder, not a file");
+    absl::StrAppend(&bucket.request.url, "/", PercentEncoded(bucket.key, "/"));
+    return OpenHttp(url, std::move(bucket.request));
+  }
+
+  absl::StatusOr<std::vector<std::string>> List(const std::string& folder,
+                                                bool recursive) const override {
+    FF_ASSIGN_OR_RETURN(const Bucket bucket, Bucket::Of(folder));
+    const std::string prefix =
+        bucket.key.empty() || bucket.key.ends_with('/') ? bucket.key : bucket.key + "/";
+    std::vector<std::string> names;
+    std::set<std::string> tokens;
+    for (std::string token;;) {
+      HttpRequest request = bucket.request;
+      absl::StrAppend(&request.url, "/?",
+                      token.empty() ? "" : "continuation-token=" + PercentEncoded(token) + "&",
+                      recursive ? "" : "delimiter=%2F&",
+                      "list-type=2&prefix=", PercentEncoded(prefix));
+      FF_ASSIGN_OR_RETURN(const HttpResponse page, WithContext(HttpGet(request), folder));
+      if (!absl::StrContains(page.body, "</ListBucketResult>"))
+        return Unavailable(folder, ": the server's answer is no S3 listing");
+      for (const auto& [element, field] :
+           {std::pair("Contents", "Key"), std::pair("CommonPrefixes", "Prefix")}) {
+        for (const std::string_view entry : XmlElements(page.body, element)) {
+          const std::string key = XmlText(entry, field);
+          if (key.size() > prefix.size() && key.starts_with(prefix))
+            names.push_back(key.substr(prefix.size()));
+        }
+      }
+      if (XmlText(page.body, "IsTruncated") != "true") return names;
+      token = XmlText(page.body, "NextContinuationToken");
+      if (token.empty() || !tokens.insert(token).second)
+        return Unavailable(folder, ": the server's listing does not move on to its next page");
+    }
+  }
+};
+
+[[maybe_unused]] const bool kAdded = AddFileSystem("s3://", std::make_shared<S3>());
+
+}  // namespace
+}  // namespace framefeed::internal

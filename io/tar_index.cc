@@ -1,0 +1,161 @@
+#include "framefeed/io/tar_index.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <optional>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "framefeed/core/interrupt.h"
+#include "framefeed/core/limits.h"
+
+namespace framefeed::internal {
+
+namespace {
+
+constexpr int64_t kRecord = 512;
+
+std::string_view UpToNul(std::string_view field) { return field.substr(0, field.find('\0')); }
+
+// Octal text, or big-endian binary if the first bit is set. Negative if it is neither.
+int64_t NumberIn(std::string_view field) {
+  const bool binary = field[0] == '\x80';
+  int64_t number = 0;
+  for (const unsigned char digit :
+       binary ? field.substr(1) : absl::StripAsciiWhitespace(UpToNul(field))) {
+    if (number >> 52 != 0 || (!binary && (digit < '0' || digit > '7'))) return -1;
+    number = binary ? number * 256 + digit : number * 8 + (digit - '0');
+  }
+  return number;
+}
+
+bool ChecksumFits(std::string_view header) {
+  int64_t sum = 0;
+  for (int i = 0; i < kRecord; ++i)
+    sum += i >= 148 && i < 156 ? ' ' : static_cast<unsigned char>(header[i]);
+  return sum == NumberIn(header.substr(148, 8));
+}
+
+std::string Plain(std::string_view name) {
+  while (name.starts_with("./") || name.starts_with('/')) name.remove_prefix(name.find('/') + 1);
+  return std::string(name);
+}
+
+// What extended headers say about the member that follows them.
+struct Overrides {
+  // Each record is "LENGTH KEY=VALUE\n".
+  bool ReadPax(std::string_view records) {
+    while (!records.empty()) {
+      const size_t space = records.find(' ');
+      const size_t equals = records.find('=');
+      size_t length = 0;
+      if (!absl::SimpleAtoi(records.substr(0, space), &length) || space >= equals ||
+          equals >= length || equals + 1 >= length || length > records.size())
+        return false;
+      const std::string_view key = records.substr(space + 1, equals - space - 1);
+      const std::string_view value = records.substr(equals + 1, length - equals - 2);
+      if (key == "path") name = value;
+      if (key == "linkpath") link = value;
+      if (key == "size" && !absl::SimpleAtoi(value, &size.emplace())) return false;
+      sparse = sparse || key.starts_with("GNU.sparse");
+      records.remove_prefix(length);
+    }
+    return true;
+  }
+
+  std::optional<std::string> name;
+  std::optional<std::string> link;
+  std::optional<int64_t> size;
+  bool sparse = false;
+};
+
+absl::StatusOr<std::string> BytesAt(const ByteSource& source, int64_t offset, int64_t count) {
+  std::string bytes(count, '\0');
+  FF_ASSIGN_OR_RETURN(const int64_t read,
+                      source.ReadAt(offset, std::as_writable_bytes(std::span(bytes))));
+  bytes.resize(read);
+  return bytes;
+}
+
+absl::Status NoHeader(std::string_view bytes, int64_t at) {
+  if (at > 0)
+    return DataLoss("the tar file is ", std::ssize(bytes) < kRecord ? "cut short" : "damaged",
+                    " at byte ", at);
+  for (const std::string_view magic : {"\x1f\x8b", "BZh",
+                                       "\xfd"
+                                       "7zXZ",
+                                       "\x28\xb5\x2f\xfd"}) {
+    if (bytes.starts_with(magic))
+      return DataLoss("it is compressed; members can be read in place only from a plain tar file");
+  }
+  return DataLoss("it is not a tar file");
+}
+
+absl::StatusOr<std::map<std::string, TarIndex::Member>> ReadMembers(const ByteSource& source) {
+  std::map<std::string, TarIndex::Member> members;
+  Overrides next;
+  for (int64_t at = 0;;) {
+    FF_RETURN_IF_ERROR(CheckInterrupt());
+    FF_ASSIGN_OR_RETURN(const std::string bytes, BytesAt(source, at, kRecord));
+    const std::string_view header = bytes;
+    if (std::ranges::count(header, '\0') == kRecord) return members;
+    if (std::ssize(header) < kRecord || !ChecksumFits(header)) return NoHeader(header, at);
+    const char type = header[156];
+    const bool extends = type == 'x' || type == 'L' || type == 'K';
+    const int64_t size = next.size && !extends ? *next.size : NumberIn(header.substr(124, 12));
+    if (size < 0) return NoHeader(header, at);
+    const int64_t start = at + kRecord;
+    if (size > source.size() - start) return NoHeader("", source.size());
+    at = start + (size + kRecord - 1) / kRecord * kRecord;
+
+    if (extends) {
+      if (size > limits::kTarHeaderBytes)
+        return LimitExceeded("a header is beyond the limit of ", limits::kTarHeaderBytes, " bytes");
+      FF_ASSIGN_OR_RETURN(const std::string text, BytesAt(source, start, size));
+      if (type != 'x') (type == 'L' ? next.name : next.link) = UpToNul(text);
+      if (type == 'x' && !next.ReadPax(text)) return NoHeader(header, start);
+      continue;
+    }
+    const Overrides own = std::exchange(next, {});
+    const std::string_view prefix =
+        UpToNul(header.substr(257, 6)) == "ustar" ? UpToNul(header.substr(345, 155)) : "";
+    const std::string name =
+        Plain(own.name.value_or(absl::StrCat(prefix, "/", UpToNul(header.substr(0, 100)))));
+    if (own.sparse || type == 'S')
+      return DataLoss("'", name, "' is stored sparsely, so it cannot be read in place");
+    if (type == '2')
+      return DataLoss("'", name, "' is a symbolic link; make the tar file with --dereference");
+    if (type == '1') {
+      const auto target =
+          members.find(Plain(own.link.value_or(std::string(UpToNul(header.substr(157, 100))))));
+      if (target == members.end())
+        return DataLoss("'", name, "' links to a member that is missing");
+      members[name] = target->second;
+    } else if (type == '0' || type == '\0' || type == '7') {
+      members[name] = {"", start, size};
+    }
+    if (std::ssize(members) > limits::kTarMembers)
+      return LimitExceeded("it has more than the limit of ", limits::kTarMembers, " members");
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<TarIndex> TarIndex::Scan(const ByteSource& source) {
+  FF_ASSIGN_OR_RETURN(const auto members, WithContext(ReadMembers(source), source.name()));
+  TarIndex index;
+  index.members_.reserve(members.size());
+  for (const auto& [name, member] : members)
+    index.members_.push_back({name, member.offset, member.size});
+  return index;
+}
+
+const TarIndex::Member* TarIndex::Find(std::string_view name) const {
+  const auto found = std::ranges::lower_bound(
+      members_, name, {}, [](const Member& member) { return std::string_view(member.name); });
+  return found != members_.end() && found->name == name ? &*found : nullptr;
+}
+
+}  // namespace framefeed::internal

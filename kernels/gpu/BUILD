@@ -1,0 +1,118 @@
+"""The GPU path. Only the targets tagged manual need the CUDA toolkit."""
+
+load("//tools/build:cuda.bzl", "cuda_object")
+load("//tools/build:defs.bzl", "PUBLIC", "ff_library")
+
+package(default_visibility = ["//:from_kernels"])
+
+cuda_object(
+    name = "render_kernel",
+    src = "render_kernel.cu",
+    hdrs = [
+        "frame_job.h",
+        "render_kernel.h",
+        "row_math.h",
+    ],
+    tags = ["manual"],
+)
+
+ff_library(
+    name = "cuda_driver",
+    srcs = [
+        "cuda_driver.cc",
+        "cuda_jpeg.cc",
+        ":render_kernel",
+    ],
+    hdrs = [
+        "cuda_jpeg.h",
+        "render_kernel.h",
+    ],
+    tags = ["manual"],
+    deps = [
+        ":driver",
+        "//third_party/cuda",
+    ],
+)
+
+ff_library(
+    name = "gpu",
+    srcs = ["gpu.cc"],
+    implementation_deps = select({
+        "//third_party/cuda:enabled": [":cuda_driver"],
+        "//conditions:default": [":no_driver"],
+    }),
+    deps = [
+        ":gpu_pool",
+        "//core:tensor",
+    ],
+)
+
+ff_library(
+    name = "row_math",
+    srcs = [],
+    hdrs = [
+        "frame_job.h",
+        "row_math.h",
+    ],
+)
+
+ff_library(
+    name = "job_plan",
+    implementation_deps = ["//kernels:taps"],
+    deps = [
+        ":row_math",
+        "//kernels:image_view",
+    ],
+)
+
+ff_library(
+    name = "driver",
+    srcs = [],
+    deps = [
+        ":row_math",
+        "//core:status",
+        "//kernels:image_view",
+    ],
+)
+
+ff_library(
+    name = "no_driver",
+    hdrs = [],
+    deps = [":driver"],
+)
+
+ff_library(
+    name = "gpu_pool",
+    deps = [
+        ":driver",
+        "//core:per_process",
+    ],
+)
+
+ff_library(
+    name = "device_tensor",
+    implementation_deps = [":gpu"],
+    visibility = PUBLIC,
+    deps = ["//core:tensor"],
+)
+
+ff_library(
+    name = "gpu_staging",
+    deps = [
+        ":gpu",
+        ":job_plan",
+        "//core:picture",
+        "//core:work_meter",
+    ],
+)
+
+ff_library(
+    name = "gpu_render",
+    deps = [":gpu_staging"],
+)
+
+ff_library(
+    name = "host_launch",
+    testonly = True,
+    deps = [":row_math"],
+)

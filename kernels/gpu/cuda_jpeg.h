@@ -1,0 +1,29 @@
+#pragma once
+
+#include <nvjpeg.h>
+
+#include <memory>
+#include <vector>
+
+#include "framefeed/kernels/gpu/driver.h"
+
+namespace framefeed::internal {
+
+// nvJPEG's batched decoder, for one thread at a time. The device's context must be current.
+class CudaJpegDecoder {
+ public:
+  // It uses the JPEG engine of GPUs that have one.
+  static absl::StatusOr<std::unique_ptr<CudaJpegDecoder>> Create();
+  ~CudaJpegDecoder();
+
+  // The stream must finish before the next call.
+  absl::Status Decode(std::span<const JpegJob> jobs, cudaStream_t stream);
+
+ private:
+  CudaJpegDecoder() = default;
+
+  nvjpegHandle_t library_ = nullptr;
+  nvjpegJpegState_t state_ = nullptr;
+};
+
+}  // namespace framefeed::internal

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "framefeed/core/status.h"
+#include "framefeed/kernels/gpu/frame_job.h"
+#include "framefeed/kernels/image_view.h"
+
+namespace framefeed::internal {
+
+// A cudaStream_t.
+using Stream = void*;
+
+// Rows of bytes, each side on the host or on the device.
+struct RowCopy {
+  static RowCopy Flat(void* to, const void* from, int64_t bytes) {
+    return {to, bytes, from, bytes, bytes, 1};
+  }
+
+  void* to;
+  int64_t to_pitch;
+  const void* from;
+  int64_t from_pitch;
+  int64_t row_bytes;
+  int64_t rows;
+};
+
+struct JpegJob {
+  std::string_view file;
+  kernels::Planes planes;  // On the device, for Y, Cb and Cr as they are sampled.
+};
+
+// All that framefeed asks of one CUDA device, so that the rest needs no toolkit to build and no GPU
+// to test. Thread-safe. Failures are kAborted.
+class Driver {
+ public:
+  enum class Memory { kDevice, kPinned };
+  using Handle = absl::StatusOr<std::shared_ptr<void>>;
+
+  virtual ~Driver() = default;
+
+  // Aligned to 256 bytes.
+  virtual Handle Allocate(Memory memory, int64_t bytes) = 0;
+  // It does not wait for the default stream.
+  virtual Handle NewStream() = 0;
+
+  // An event that happens once the stream's work so far is done.
+  virtual Handle Record(Stream stream) = 0;
+  virtual absl::Status Await(void* event) = 0;
+  virtual absl::Status AwaitOn(Stream stream, void* event) = 0;
+
+  // These only queue their work.
+  virtual absl::Status Copy(const RowCopy& copy, Stream stream) = 0;
+  virtual absl::Status Render(const kernels::Launch& launch, Stream stream) = 0;
+
+  // Returns when they are decoded. kDataLoss if the decoder rejects any of them.
+  virtual absl::Status DecodeJpegs(std::span<const JpegJob> jobs, Stream stream) = 0;
+
+  // Runs `work` with the device's context current, for libraries that look for it.
+  virtual absl::Status InContext(const std::function<absl::Status()>& work) = 0;
+
+  absl::Status Finish(Stream stream) {
+    FF_ASSIGN_OR_RETURN(const auto event, Record(stream));
+    return Await(event.get());
+  }
+};
+
+// kInvalidArgument if the build has no CUDA, or the machine no such device.
+absl::StatusOr<std::unique_ptr<Driver>> OpenDriver(int index);
+
+}  // namespace framefeed::internal

@@ -1,0 +1,61 @@
+#include "framefeed/kernels/gpu/gpu.h"
+
+#include <map>
+#include <utility>
+
+namespace framefeed::internal {
+
+namespace {
+
+constexpr int64_t kIdleDeviceBytes = int64_t{2} << 30;
+constexpr int64_t kIdlePinnedBytes = int64_t{1} << 30;
+
+// A forked child finds none, and CUDA then refuses to start there if the parent had started it.
+PerProcess<std::map<int, Gpu*>>::Locked Opened() {
+  static const auto* const opened = new PerProcess<std::map<int, Gpu*>>;
+  return opened->Lock();
+}
+
+}  // namespace
+
+Gpu::Gpu(int index, std::unique_ptr<Driver> driver)
+    : device_{Device::Kind::kCuda, index},
+      driver_(std::move(driver)),
+      device_memory_(*driver_, Driver::Memory::kDevice, kIdleDeviceBytes),
+      pinned_memory_(*driver_, Driver::Memory::kPinned, kIdlePinnedBytes) {}
+
+absl::StatusOr<Gpu*> Gpu::Of(Device device) {
+  if (device.is_cpu()) return nullptr;
+  const auto opened = Opened();
+  Gpu*& gpu = (*opened)[device.index];
+  if (gpu == nullptr) {
+    FF_ASSIGN_OR_RETURN(auto driver, OpenDriver(device.index));
+    gpu = new Gpu(device.index, std::move(driver));
+  }
+  return gpu;
+}
+
+Gpu& Gpu::Install(int index, std::unique_ptr<Driver> driver) {
+  return *((*Opened())[index] = new Gpu(index, std::move(driver)));
+}
+
+absl::StatusOr<std::shared_ptr<void>> Gpu::BorrowStream() {
+  std::shared_ptr<void> stream;
+  if (const auto idle = idle_streams_.Lock(); !idle->empty()) {
+    stream = std::move(idle->back());
+    idle->pop_back();
+  }
+  if (!stream) {
+    FF_ASSIGN_OR_RETURN(stream, driver_->NewStream());
+  }
+  return std::shared_ptr<void>(stream.get(),
+                               [this, stream](void*) { idle_streams_.Lock()->push_back(stream); });
+}
+
+absl::StatusOr<Tensor> Gpu::Allocate(DType dtype, Shape shape) {
+  FF_ASSIGN_OR_RETURN(const int64_t bytes, CheckedBytes(dtype, shape));
+  FF_ASSIGN_OR_RETURN(auto memory, device_memory_.Acquire(bytes));
+  return Tensor(dtype, std::move(shape), std::move(memory), device_);
+}
+
+}  // namespace framefeed::internal

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "framefeed/core/tensor.h"
+#include "framefeed/kernels/gpu/gpu_pool.h"
+
+namespace framefeed::internal {
+
+// One CUDA device with its pools. It lives as long as the process. Thread-safe.
+class Gpu {
+ public:
+  // Null for the CPU.
+  static absl::StatusOr<Gpu*> Of(Device device);
+  // For tests: makes `driver` the one behind cuda:`index`.
+  static Gpu& Install(int index, std::unique_ptr<Driver> driver);
+
+  Device device() const { return device_; }
+  Driver& driver() const { return *driver_; }
+  GpuPool& device_memory() { return device_memory_; }
+  GpuPool& pinned_memory() { return pinned_memory_; }
+
+  // A Stream that nobody else is given while it is held.
+  absl::StatusOr<std::shared_ptr<void>> BorrowStream();
+
+  absl::StatusOr<Tensor> Allocate(DType dtype, Shape shape);
+
+ private:
+  Gpu(int index, std::unique_ptr<Driver> driver);
+
+  Device device_;
+  std::unique_ptr<Driver> driver_;
+  GpuPool device_memory_;
+  GpuPool pinned_memory_;
+  PerProcess<std::vector<std::shared_ptr<void>>> idle_streams_;
+};
+
+}  // namespace framefeed::internal

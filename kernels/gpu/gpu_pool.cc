@@ -1,0 +1,91 @@
+#include "framefeed/kernels/gpu/gpu_pool.h"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+namespace framefeed::internal {
+
+namespace {
+
+// Four sizes to each doubling, so that at most a fifth is wasted.
+int64_t SizeClassOf(int64_t bytes) {
+  const auto step =
+      static_cast<int64_t>(std::max<uint64_t>(std::bit_floor<uint64_t>(bytes) / 4, 4096));
+  return std::max((bytes + step - 1) / step, int64_t{1}) * step;
+}
+
+}  // namespace
+
+struct GpuPool::Lease {
+  void operator()(void*) { pool->Release(std::move(buffer), readers); }
+
+  GpuPool* pool;
+  Buffer buffer;
+  std::vector<Stream> readers;  // Guarded by the shelf's lock.
+};
+
+absl::StatusOr<std::shared_ptr<void>> GpuPool::Acquire(int64_t bytes) {
+  Buffer buffer = {.bytes = SizeClassOf(bytes)};
+  {
+    // The oldest is the likeliest to have no reader left.
+    const auto shelf = shelf_.Lock();
+    if (const auto fit = std::ranges::find(shelf->buffers, buffer.bytes, &Buffer::bytes);
+        fit != shelf->buffers.end()) {
+      buffer = std::move(*fit);
+      shelf->buffers.erase(fit);
+      shelf->bytes -= buffer.bytes;
+    }
+  }
+  FF_RETURN_IF_ERROR(AwaitReads(buffer));
+  if (!buffer.memory) {
+    FF_RETURN_IF_ERROR(Trim(most_idle_bytes_));
+    Driver::Handle memory = driver_.Allocate(memory_, buffer.bytes);
+    if (!memory.ok()) {
+      FF_RETURN_IF_ERROR(Trim(0));
+      memory = driver_.Allocate(memory_, buffer.bytes);
+    }
+    FF_ASSIGN_OR_RETURN(buffer.memory, std::move(memory));
+  }
+  void* const address = buffer.memory.get();
+  return std::shared_ptr<void>(address, Lease{this, std::move(buffer)});
+}
+
+bool GpuPool::NoteReader(const std::shared_ptr<void>& buffer, Stream stream) {
+  Lease* const lease = std::get_deleter<Lease>(buffer);
+  if (lease == nullptr) return false;
+  const auto lock = lease->pool->shelf_.Lock();
+  if (std::ranges::count(lease->readers, stream) == 0) lease->readers.push_back(stream);
+  return true;
+}
+
+// It never waits, since the consumer's thread calls it.
+void GpuPool::Release(Buffer buffer, const std::vector<Stream>& readers) {
+  for (const Stream stream : readers) {
+    Driver::Handle event = driver_.Record(stream);
+    // Freeing waits for the whole device, so it is safe without the event.
+    if (!event.ok()) return;
+    buffer.last_reads.push_back(*std::move(event));
+  }
+  const auto shelf = shelf_.Lock();
+  shelf->bytes += buffer.bytes;
+  shelf->buffers.push_back(std::move(buffer));
+}
+
+absl::Status GpuPool::Trim(int64_t bytes) {
+  std::list<Buffer> dropped;
+  for (const auto shelf = shelf_.Lock(); shelf->bytes > bytes;) {
+    shelf->bytes -= shelf->buffers.front().bytes;
+    dropped.splice(dropped.end(), shelf->buffers, shelf->buffers.begin());
+  }
+  for (Buffer& buffer : dropped) FF_RETURN_IF_ERROR(AwaitReads(buffer));
+  return absl::OkStatus();
+}
+
+absl::Status GpuPool::AwaitReads(Buffer& buffer) {
+  for (const auto& event : std::exchange(buffer.last_reads, {}))
+    FF_RETURN_IF_ERROR(driver_.Await(event.get()));
+  return absl::OkStatus();
+}
+
+}  // namespace framefeed::internal

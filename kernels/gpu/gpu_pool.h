@@ -1,0 +1,49 @@
+#pragma once
+
+#include <list>
+#include <memory>
+#include <vector>
+
+#include "framefeed/core/per_process.h"
+#include "framefeed/kernels/gpu/driver.h"
+
+namespace framefeed::internal {
+
+// Recycles device or pinned memory, because allocating and freeing either stalls the whole device.
+// Thread-safe. It must outlive its buffers.
+class GpuPool {
+ public:
+  GpuPool(Driver& driver, Driver::Memory memory, int64_t most_idle_bytes)
+      : driver_(driver), memory_(memory), most_idle_bytes_(most_idle_bytes) {}
+
+  // Whoever queues work on a buffer holds it until that is done, or else calls NoteReader.
+  absl::StatusOr<std::shared_ptr<void>> Acquire(int64_t bytes);
+
+  // The buffer will not be used again before `stream` has done all that it was given by the time
+  // of the buffer's release. False if the memory is not from a pool.
+  static bool NoteReader(const std::shared_ptr<void>& buffer, Stream stream);
+
+ private:
+  struct Buffer {
+    std::shared_ptr<void> memory;
+    int64_t bytes = 0;
+    std::vector<std::shared_ptr<void>> last_reads;  // Events.
+  };
+  struct Shelf {
+    std::list<Buffer> buffers;  // Oldest first.
+    int64_t bytes = 0;
+  };
+  struct Lease;
+
+  void Release(Buffer buffer, const std::vector<Stream>& readers);
+  // Frees the oldest buffers until at most `bytes` are idle.
+  absl::Status Trim(int64_t bytes);
+  absl::Status AwaitReads(Buffer& buffer);
+
+  Driver& driver_;
+  Driver::Memory memory_;
+  int64_t most_idle_bytes_;
+  PerProcess<Shelf> shelf_;
+};
+
+}  // namespace framefeed::internal

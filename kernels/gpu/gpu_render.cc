@@ -1,0 +1,89 @@
+#include "framefeed/kernels/gpu/gpu_render.h"
+
+#include <algorithm>
+#include <climits>
+#include <cstring>
+#include <utility>
+
+#include "framefeed/kernels/gpu/row_math.h"
+
+namespace framefeed::internal {
+
+namespace {
+
+using kernels::FrameJob;
+
+absl::StatusOr<Tensor> PlaceStack(Gpu& gpu, const GpuStack& stack, std::vector<FrameJob>& jobs) {
+  Shape shape = stack.form.shape();
+  shape.insert(shape.begin(), std::ssize(stack.rows));
+  FF_ASSIGN_OR_RETURN(Tensor output, gpu.Allocate(stack.dtype, std::move(shape)));
+  for (int64_t row = 0; row < std::ssize(stack.rows); ++row) {
+    std::byte* const start = output.Row(row).data();
+    for (int64_t position = 0; const GpuStaging::Job& staged : stack.rows[row]->jobs()) {
+      kernels::JobPlan::SetOutput(jobs.emplace_back(staged.job), staged.transposed, stack.form.size,
+                                  stack.form.BufferOf(position++, start, stack.dtype), stack.dtype);
+    }
+  }
+  return output;
+}
+
+absl::Status LaunchAndWait(Gpu& gpu, std::span<const FrameJob> jobs, Stream stream) {
+  int blocks_per_job = 0;
+  for (const FrameJob& job : jobs)
+    blocks_per_job = std::max(blocks_per_job, kernels::BlocksOf(job));
+  if (std::ssize(jobs) * blocks_per_job > INT_MAX)
+    return LimitExceeded("the batch is too large for one launch");
+  const auto bytes = static_cast<int64_t>(jobs.size_bytes());
+  FF_ASSIGN_OR_RETURN(const auto pinned, gpu.pinned_memory().Acquire(bytes));
+  FF_ASSIGN_OR_RETURN(const auto uploaded, gpu.device_memory().Acquire(bytes));
+  std::memcpy(pinned.get(), jobs.data(), bytes);
+  absl::Status status =
+      gpu.driver().Copy(RowCopy::Flat(uploaded.get(), pinned.get(), bytes), stream);
+  if (status.ok())
+    status = gpu.driver().Render({static_cast<const FrameJob*>(uploaded.get()),
+                                  static_cast<int>(jobs.size()), blocks_per_job},
+                                 stream);
+  status.Update(gpu.driver().Finish(stream));
+  return status;
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<Tensor>> RenderStaged(Gpu& gpu, std::span<const GpuStack> stacks) {
+  const WorkScope transforming(Work::kTransforming);
+  FF_ASSIGN_OR_RETURN(const auto stream, gpu.BorrowStream());
+  std::vector<JpegJob> jpegs;
+  std::vector<FrameJob> jobs;
+  std::vector<Tensor> outputs;
+  for (const GpuStack& stack : stacks) {
+    FF_ASSIGN_OR_RETURN(outputs.emplace_back(), PlaceStack(gpu, stack, jobs));
+    for (const GpuStaging* row : stack.rows) {
+      jpegs.insert(jpegs.end(), row->jpegs().begin(), row->jpegs().end());
+      FF_RETURN_IF_ERROR(gpu.driver().AwaitOn(stream.get(), row->ready()));
+    }
+  }
+  if (!jpegs.empty()) {
+    const WorkScope decoding(Work::kDecoding);
+    FF_RETURN_IF_ERROR(gpu.driver().DecodeJpegs(jpegs, stream.get()));
+    CountWork(Work::kFramesDecodedOnGpu, std::ssize(jpegs));
+  }
+  if (!jobs.empty()) FF_RETURN_IF_ERROR(LaunchAndWait(gpu, jobs, stream.get()));
+  return outputs;
+}
+
+absl::StatusOr<Tensor> RenderOn(Device device, const Picture& picture, DType float_type,
+                                const BufferPool* pool) {
+  FF_ASSIGN_OR_RETURN(Gpu* const gpu, Gpu::Of(device));
+  if (gpu == nullptr) return picture.Render(pool);
+  for (bool defers_jpegs = true;; defers_jpegs = false) {
+    FF_ASSIGN_OR_RETURN(const auto staging, GpuStaging::Of(picture, *gpu, defers_jpegs));
+    const GpuStack stack = {{staging.get()},
+                            picture.form(),
+                            picture.dtype() == DType::kUint8 ? DType::kUint8 : float_type};
+    const absl::StatusOr<std::vector<Tensor>> outputs = RenderStaged(*gpu, {&stack, 1});
+    if (outputs.ok()) return outputs->front().Row(0);
+    if (!defers_jpegs || !absl::IsDataLoss(outputs.status())) return outputs.status();
+  }
+}
+
+}  // namespace framefeed::internal

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "framefeed/core/picture.h"
+#include "framefeed/core/work_meter.h"
+#include "framefeed/kernels/gpu/gpu.h"
+#include "framefeed/kernels/gpu/job_plan.h"
+
+namespace framefeed::internal {
+
+// One picture's frames on their way to a GPU, with the jobs that will render them. Copies are only
+// queued, so decoding goes on meanwhile. Not thread-safe.
+class GpuStaging {
+ public:
+  using Targets = std::span<const FrameTarget>;
+
+  struct Job {
+    kernels::FrameJob job;
+    bool transposed;
+  };
+
+  // Decodes the picture, except for JPEGs, which wait for the batch if `defers_jpegs`.
+  static absl::StatusOr<std::unique_ptr<GpuStaging>> Of(const Picture& picture, Gpu& gpu,
+                                                        bool defers_jpegs);
+  // Waits for the copies, whose memory it holds.
+  ~GpuStaging();
+
+  // For PixelSource::Stage, which passes each target to one of the Add functions.
+  Gpu& gpu() const { return gpu_; }
+  bool defers_jpegs() const { return defers_jpegs_; }
+  // A frame on the device. It is copied by `stream`, whose later work may overwrite it.
+  absl::Status AddDecoded(const kernels::GpuFormat& format, const kernels::Planes& planes,
+                          Stream stream, Targets targets);
+  // `format` describes the planes that it decodes to.
+  absl::Status AddJpeg(Tensor file, const kernels::ImageFormat& format, Targets targets);
+  // Has the CPU render the targets, uploads them, and counts them as `work`.
+  absl::Status AddRendered(Targets targets, Work work,
+                           const std::function<absl::Status(Targets)>& render);
+
+  const PictureForm& form() const { return form_; }
+  DType dtype() const { return dtype_; }
+  const std::vector<Job>& jobs() const { return jobs_; }  // By position.
+  const std::vector<JpegJob>& jpegs() const { return jpegs_; }
+  // The event after which the jobs' inputs are on the device.
+  void* ready() const { return ready_.get(); }
+
+ private:
+  struct Plan {
+    kernels::GpuFormat format;
+    PixelRecipe recipe;
+    kernels::JobPlan plan;
+    const std::byte* tables;
+  };
+
+  GpuStaging(const Picture& picture, Gpu& gpu, bool defers_jpegs, std::shared_ptr<void> stream);
+
+  absl::StatusOr<std::byte*> Hold(GpuPool& pool, int64_t bytes);
+  absl::StatusOr<kernels::Planes> HoldPlanes(const kernels::GpuFormat& format);
+  absl::Status AddJob(const kernels::GpuFormat& format, const kernels::Planes& planes,
+                      const PixelRecipe& recipe, int64_t position);
+
+  Gpu& gpu_;
+  bool defers_jpegs_;
+  PictureForm form_;
+  DType dtype_;
+  std::shared_ptr<void> stream_;  // Only while frames are added.
+  std::shared_ptr<void> ready_;
+  std::vector<std::shared_ptr<void>> held_;
+  std::vector<Plan> plans_;
+  std::vector<Job> jobs_;
+  std::vector<JpegJob> jpegs_;
+};
+
+}  // namespace framefeed::internal

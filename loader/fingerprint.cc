@@ -1,0 +1,48 @@
+#include "framefeed/loader/fingerprint.h"
+
+#include "framefeed/core/location.h"
+
+namespace framefeed::internal {
+
+namespace {
+
+std::string_view FileNameOf(std::string_view path) {
+  path = WithoutQuery(path);
+  return path.substr(path.rfind('/') + 1);
+}
+
+Random OrderHash(const EpochSetup& setup) {
+  const Random hash =
+      Random(setup.config.seed()).Derive(setup.config.shuffle()).Derive(setup.dataset->size());
+  return setup.groups ? hash.Derive(setup.config.batch_size()) : hash;
+}
+
+// FNV-1a, which is quick enough for millions of names.
+uint64_t HashOf(std::string_view text) {
+  uint64_t hash = 0xcbf29ce484222325;
+  for (const unsigned char letter : text) hash = (hash ^ letter) * 0x100000001b3;
+  return hash;
+}
+
+}  // namespace
+
+uint64_t Fingerprint(const EpochSetup& setup) {
+  Random hash = OrderHash(setup);
+  for (int64_t index = 0; index < setup.dataset->size(); ++index)
+    hash = hash.Derive(HashOf(FileNameOf(setup.dataset->NameOf(index))));
+  for (const std::string& name : setup.dataset->classes()) hash = hash.Derive(HashOf(name));
+  return hash.Bits();
+}
+
+uint64_t FingerprintOfVersion1(const EpochSetup& setup) {
+  const Dataset& dataset = *setup.dataset;
+  Random hash =
+      setup.groups ? OrderHash(setup).Derive(setup.config.world_size()) : OrderHash(setup);
+  for (int64_t index = 0; index < dataset.size(); index += dataset.size() / 1024 + 1) {
+    const std::string name = dataset.NameOf(index);
+    for (const unsigned char letter : FileNameOf(name)) hash = hash.Derive(letter);
+  }
+  return hash.Bits();
+}
+
+}  // namespace framefeed::internal

@@ -1,0 +1,79 @@
+"""Arrays in a GPU's memory."""
+
+import operator
+from typing import Any, SupportsIndex
+
+from numpy.typing import NDArray
+
+from framefeed import _native
+
+_DLPACK_CUDA = 2
+_LEGACY_STREAM = 1
+_PER_THREAD_STREAM = 2
+
+
+class DeviceArray:
+    """A contiguous array on a GPU, which `torch.from_dlpack` takes without a copy.
+
+    It is complete when framefeed returns it. Once it and everything made from it are dropped, its
+    memory is used again only after the streams that took it have done their work so far.
+    """
+
+    def __init__(self, tensor: _native.DeviceTensor) -> None:
+        self._tensor = tensor
+
+    def __repr__(self) -> str:
+        return f"<DeviceArray {self.dtype} {self.shape} on {self.device}>"
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The length of each axis."""
+        return self._tensor.shape()
+
+    @property
+    def dtype(self) -> str:
+        """The type's name, such as "bfloat16"."""
+        return self._tensor.dtype()
+
+    @property
+    def device(self) -> str:
+        """Such as "cuda:0"."""
+        return f"cuda:{self._tensor.device_index()}"
+
+    def __len__(self) -> int:
+        return self.shape[0]
+
+    def __getitem__(self, index: SupportsIndex) -> "DeviceArray":
+        """One row, without a copy."""
+        row = operator.index(index)
+        return self._tensor.row(row + len(self) if row < 0 else row)
+
+    def numpy(self) -> NDArray[Any]:
+        """A copy on the host."""
+        values: NDArray[Any] = self._tensor.to("cpu")
+        return values
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        raise TypeError(f"{self!r} is not on the host; use torch.from_dlpack, or numpy() to copy")
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return _DLPACK_CUDA, self._tensor.device_index()
+
+    def __dlpack__(
+        self,
+        *,
+        stream: int | None = None,
+        max_version: tuple[int, int] | None = None,
+        dl_device: tuple[int, int] | None = None,
+        copy: bool | None = None,
+    ) -> Any:
+        if copy or dl_device not in (None, self.__dlpack_device__()):
+            raise BufferError(f"{self!r} can only be shared as it is")
+        if stream is not None and (stream == 0 or stream < -1):
+            raise ValueError(f"DLPack has no CUDA stream {stream}")
+        # Any thread may drop the array. The legacy stream waits for all their default streams.
+        if stream != -1:
+            self._tensor.record_stream(
+                _LEGACY_STREAM if stream is None or stream == _PER_THREAD_STREAM else stream
+            )
+        return self._tensor.capsule()

@@ -1,0 +1,73 @@
+"""Any config as a Ray Data dataset. It needs the extra `framefeed[ray]`."""
+
+import functools
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+import ray.data
+from ray.data.block import BlockAccessor, BlockMetadata
+
+from framefeed import _native, registry
+from framefeed._dataset import Config, Serialized, serialize_config, transforms_named_in
+from framefeed._loader import Loader
+
+__all__ = ["Datasource", "read"]
+
+
+class Datasource(ray.data.Datasource):  # type: ignore[misc]
+    """A config's samples, each exactly once, as rows with the fields of a batch.
+
+    Random draws are those of the first epoch, whatever the number of tasks. Keys about ranks,
+    grouping and devices are ignored, and `on_error: replace` skips. Every node must reach the files
+    by the same paths.
+
+    Args:
+        config: A config file or a dict, as for Loader.
+        threads: Each task's worker threads.
+    """
+
+    def __init__(self, config: Config, threads: int = 1) -> None:
+        super().__init__()
+        self._config = serialize_config(config)
+        self._threads = threads
+        self._transforms = transforms_named_in(self._config)
+        self._samples = _native.Loader(_native.shard_config(self._config, 0, 1, threads)).samples()
+
+    def get_name(self) -> str:
+        return "Framefeed"
+
+    def estimate_inmemory_data_size(self) -> None:
+        return None
+
+    def get_read_tasks(self, parallelism: int, *_: Any, **__: Any) -> list[Any]:
+        tasks = max(min(parallelism, self._samples), 1)
+        # Skipped samples make the number of rows unknown.
+        unknown = BlockMetadata(num_rows=None, size_bytes=None, input_files=None, exec_stats=None)
+        shards = (_native.shard_config(self._config, i, tasks, self._threads) for i in range(tasks))
+        return [
+            ray.data.ReadTask(functools.partial(_read, shard, self._transforms), unknown)
+            for shard in shards
+        ]
+
+
+def read(config: Config, *, threads: int = 1, **options: Any) -> Any:
+    """A `ray.data.Dataset` of a Datasource. `options` go to `ray.data.read_datasource`."""
+    return ray.data.read_datasource(Datasource(config, threads), **{"num_cpus": threads} | options)
+
+
+def _read(config: bytes, transforms: dict[str, Callable[..., Any]]) -> Iterator[Any]:
+    for name, function in transforms.items():
+        registry.register_transform(name, function)
+    for batch in Loader(Serialized(config)):  # type: ignore[arg-type]
+        yield BlockAccessor.batch_to_block({key: _column(value) for key, value in batch.items()})
+
+
+def _column(values: Any) -> Any:
+    """Lists of arrays stay ragged, also in a batch where they happen to agree."""
+    if not isinstance(values, list) or not isinstance(values[0], np.ndarray):
+        return values
+    column = np.empty(len(values), object)
+    for row, value in enumerate(values):
+        column[row] = value
+    return column

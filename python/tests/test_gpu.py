@@ -1,0 +1,59 @@
+"""FRAMEFEED_GPU_BUILD is the folder where Bazel put the programs of //tests/gpu."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import framefeed
+
+HERE = Path(__file__).parent
+BUILD = Path(os.environ.get("FRAMEFEED_GPU_BUILD", "none"))
+needs_build = pytest.mark.skipif(not BUILD.is_dir(), reason="FRAMEFEED_GPU_BUILD is not set")
+
+
+def test_the_default_wheel_says_that_it_has_no_cuda(clip, config, tmp_path):
+    for attempt in (
+        lambda: framefeed.VideoReader(clip, device="cuda:0"),
+        lambda: framefeed.VideoLoader([clip], 1, device=["cpu", "cuda:0"]),
+        lambda: framefeed.FrameFolderReader(tmp_path, device="cuda"),
+        lambda: framefeed.Loader(config | {"device": "cuda"}),
+    ):
+        with pytest.raises(
+            framefeed.ConfigError, match="cuda:0 is not available: this build has no CUDA"
+        ):
+            attempt()
+    with pytest.raises(framefeed.ConfigError, match="no device 'gpu'; choose cpu, cuda"):
+        framefeed.VideoReader(clip, device="gpu")
+    with pytest.raises(framefeed.ConfigError, match="on a GPU float16"):
+        framefeed.VideoReader(clip, dtype="float16")
+    with pytest.raises(framefeed.ConfigError, match="float_type needs device: cuda"):
+        framefeed.Loader(config | {"float_type": "bfloat16"})
+
+
+@needs_build
+def test_the_package_on_the_emulated_gpu(tmp_path):
+    package = shutil.copytree(
+        Path(framefeed.__file__).parent,
+        tmp_path / "framefeed",
+        ignore=shutil.ignore_patterns("*.so"),
+    )
+    shutil.copy(BUILD / "_native.so", package)
+    subprocess.run(
+        [sys.executable, HERE / "gpu_program.py", BUILD / "inputs"],
+        env=os.environ | {"PYTHONPATH": str(tmp_path)},
+        check=True,
+        timeout=120,
+    )
+
+
+@needs_build
+def test_the_bundles_timing_and_report_run():
+    """On the emulated GPU and PyTorch's CPU, so the figures mean nothing."""
+    figures = subprocess.check_output([BUILD / "emulated_timing", BUILD / "inputs", "1"])
+    command = [sys.executable, HERE.parents[1] / "tests/gpu/report.py", BUILD / "inputs", "cpu"]
+    report = subprocess.check_output(command, input=figures).decode()
+    assert report.count("(target ") == 3 and "W4 over torchvision" in report

@@ -1,0 +1,87 @@
+import io
+import tarfile
+
+import numpy as np
+import pytest
+from conftest import assert_same_batches, photo
+from numpy.testing import assert_array_equal
+from PIL import Image
+
+import framefeed
+
+
+def write_shard(path, members):
+    with tarfile.open(path, "w") as shard:
+        for name, data in members.items():
+            info = tarfile.TarInfo(name)
+            info.size = len(data)
+            shard.addfile(info, io.BytesIO(data))
+    return path
+
+
+def png(seed):
+    file = io.BytesIO()
+    Image.fromarray(photo(8, 9, seed)).save(file, "PNG")
+    return file.getvalue()
+
+
+def images(shards, **keys):
+    return framefeed.Dataset({"dataset": {"name": "Images", "shards": shards} | keys})
+
+
+def test_members_are_grouped_by_their_keys(tmp_path):
+    for shard in (9, 10):
+        members = {}
+        for n in (2 * shard, 2 * shard + 1):
+            members |= {
+                f"v1.0/{n}.txt": f"café {n}\n".encode(),
+                f"v1.0/{n}.left.png": png(n),
+                f"v1.0/{n}.cls": b"%d\n" % n,
+                f"v1.0/{n}.json": b"{}",
+            }
+        write_shard(tmp_path / f"train-{shard:03}.tar", members | {"README": b""})
+    for shards in (tmp_path / "train-{009..010}.tar", tmp_path, sorted(tmp_path.iterdir())):
+        samples = list(images(shards))
+        assert [(s["label"], s["meta"]["txt"], s["meta"]["json"]) for s in samples] == [
+            (n, f"café {n}", "{}") for n in range(18, 22)
+        ]
+        assert_array_equal([s["image"] for s in samples], [photo(8, 9, n) for n in range(18, 22)])
+
+
+def test_videos_in_shards_give_the_clips_of_their_files(config, videos, tmp_path):
+    members = {}
+    for path in sorted(videos.glob("*/*")):
+        members |= {path.name: path.read_bytes(), f"{path.stem}.cls": path.parent.name.encode()}
+    dataset = {
+        "name": "VideoClips",
+        "shards": write_shard(tmp_path / "0.tar", members),
+        "classes": ["cat", "dog"],
+        "sampler": config["dataset"]["sampler"],
+    }
+    assert_same_batches(config | {"dataset": dataset}, config)
+    assert_array_equal(
+        framefeed.VideoReader(tmp_path / "0.tar/1.mkv")[9],
+        framefeed.VideoReader(videos / "cat/1.mkv")[9],
+    )
+
+
+def test_mistakes_are_named(tmp_path):
+    shard = write_shard(tmp_path / "0.tar", {"a.png": png(0), "a.mask.png": png(1)})
+    with pytest.raises(
+        framefeed.ConfigError, match=r"0\.tar: 'a.mask.png' and 'a.png' belong to one sample"
+    ):
+        images(shard)
+    write_shard(shard, {"a.png": png(0), "a.cls": b"cat", "b.png": png(1)})
+    with pytest.raises(framefeed.ConfigError, match=r"a\.png: its \.cls member holds 'cat'"):
+        images(shard)[0]
+    assert images(shard)[1]["label"] == np.int64(-1)
+    for shards, message in {
+        "{0..1}.tar": r"1\.tar: No such file",
+        "{0,1}.tar": "braces must hold a range",
+        "0.tar.gz": "plain tar files",
+        "{0..9999}{0..9999}.tar": "more than the limit",
+    }.items():
+        with pytest.raises(framefeed.Error, match=message):
+            images(tmp_path / shards)
+    with pytest.raises(framefeed.ConfigError, match="or else shards"):
+        images(shard, root=tmp_path)

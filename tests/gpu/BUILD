@@ -1,0 +1,158 @@
+"""One set of checks for two GPUs: an emulated one, and the machine's own if it has one."""
+
+load("@rules_cc//cc:defs.bzl", "cc_test")
+load("//tools/build:defs.bzl", "ff_binary", "ff_library", "ff_test")
+
+package(default_testonly = True)
+
+genrule(
+    name = "inputs",
+    outs = ["inputs/" + name for name in [
+        "av1.mp4",
+        "clips.txt",
+        "damaged.mp4",
+        "full444.mp4",
+        "h264.mp4",
+        "hevc.mp4",
+        "hevc10.mp4",
+        "images.txt",
+        "images/420.jpg",
+        "images/422.jpg",
+        "images/444.jpg",
+        "images/cut.jpg",
+        "images/hollow.jpg",
+        "images/odd.jpg",
+        "images/plain.png",
+        "mpeg4.avi",
+        "open_gop.mkv",
+        "rotated.mp4",
+        "tiny.mp4",
+        "vp9.webm",
+    ]],
+    cmd = "$(location make_inputs) $(location @framefeed_libraries//:bin/ffmpeg) $(RULEDIR)/inputs",
+    tools = [
+        "make_inputs",
+        "@framefeed_libraries//:bin/ffmpeg",
+    ],
+)
+
+ff_library(
+    name = "emulated_gpu",
+    srcs = [
+        "emulated_gpu.cc",
+        "emulated_nvdec.cc",
+    ],
+    linkopts = ["-Wl,--wrap=" + function for function in [
+        "av_hwdevice_ctx_create",
+        "avcodec_find_decoder_by_name",
+        "avcodec_open2",
+        "avcodec_receive_frame",
+    ]],
+    deps = [
+        "//decode/internal:cuda_frames",
+        "//decode/internal:decoder",
+        "//kernels/gpu",
+        "//kernels/gpu:host_launch",
+    ],
+    alwayslink = True,
+)
+
+ff_library(
+    name = "components",
+    srcs = [],
+    hdrs = [],
+    deps = [
+        "//datasets/images",
+        "//datasets/video_clips",
+        "//decode/internal:decode_session",
+        "//kernels/gpu:gpu_render",
+        "//loader",
+        "//sampling:strided",
+        "//transforms:image_to_tensor",
+        "//transforms:normalize",
+        "//transforms:random_crop",
+        "//transforms:random_horizontal_flip",
+        "//transforms:random_resized_crop",
+        "//transforms:resize",
+        "//transforms:video_to_tensor",
+    ],
+)
+
+ff_library(
+    name = "checks",
+    srcs = [
+        "decoding_checks.cc",
+        "kernel_checks.cc",
+    ],
+    hdrs = ["on_gpu.h"],
+    copts = [
+        "-O0",
+        "-U_FORTIFY_SOURCE",
+    ],
+    deps = [
+        ":components",
+        "//decode:image_reader",
+        "//decode:video_reader",
+        "//decode/internal:cuda_frames",
+        "//kernels:scalar_twin",
+        "//kernels/gpu:device_tensor",
+        "//tests/support:checks",
+    ],
+    alwayslink = True,
+)
+
+# Its checks skip without --config=cuda and a device.
+cc_test(
+    name = "device_test",
+    data = [":inputs"],
+    linkstatic = True,
+    deps = [":checks"],
+)
+
+ff_test(
+    name = "emulated_test",
+    data = [":inputs"],
+    deps = [
+        ":checks",
+        ":emulated_gpu",
+        "//loader:video_loader",
+    ],
+)
+
+ff_library(
+    name = "timing_main",
+    srcs = ["timing.cc"],
+    hdrs = [],
+    deps = [
+        ":components",
+        "//core:cpu_count",
+    ],
+    alwayslink = True,
+)
+
+ff_binary(
+    name = "timing",
+    srcs = [],
+    deps = [":timing_main"],
+)
+
+ff_binary(
+    name = "emulated_timing",
+    srcs = [],
+    deps = [
+        ":emulated_gpu",
+        ":timing_main",
+    ],
+)
+
+# The Python module on the emulated GPU.
+ff_binary(
+    name = "_native.so",
+    srcs = [],
+    linkshared = True,
+    tags = ["manual"],
+    deps = [
+        ":emulated_gpu",
+        "//python/native:module",
+    ],
+)

@@ -1,0 +1,192 @@
+#include <map>
+#include <numeric>
+#include <vector>
+
+#include "framefeed/core/random.h"
+#include "framefeed/decode/image_reader.h"
+#include "framefeed/decode/internal/cuda_frames.h"
+#include "framefeed/decode/internal/decode_session.h"
+#include "framefeed/decode/video_reader.h"
+#include "framefeed/kernels/gpu/gpu_render.h"
+#include "framefeed/loader/loader.h"
+#include "framefeed/tests/gpu/on_gpu.h"
+
+namespace framefeed::test {
+namespace {
+
+using Samples = std::vector<int>;
+
+// Y, then U, then V, from a planar frame or a CUDA one.
+Samples SamplesOf(const AVFrame& frame, internal::Gpu& gpu) {
+  const bool cuda = frame.format == AV_PIX_FMT_CUDA;
+  const auto* const frames =
+      cuda ? reinterpret_cast<const AVHWFramesContext*>(frame.hw_frames_ctx->data) : nullptr;
+  const bool deep =
+      cuda ? frames->sw_format == AV_PIX_FMT_P010 : frame.format == AV_PIX_FMT_YUV420P10;
+  Samples samples;
+  for (int c = 0; c < 3; ++c) {
+    const int plane = cuda ? std::min(c, 1) : c;
+    const int rows = c ? frame.height / 2 : frame.height;
+    const int64_t pitch = frame.linesize[plane];
+    std::vector<uint8_t> bytes(rows * pitch);
+    if (cuda) {
+      Must(gpu.driver().Copy(
+          {bytes.data(), pitch, frame.data[plane], pitch, frame.width << deep, rows},
+          internal::StreamOf(*frames->device_ctx)));
+      Must(gpu.driver().Finish(internal::StreamOf(*frames->device_ctx)));
+    }
+    for (int y = 0; y < rows; ++y) {
+      const uint8_t* const row = (cuda ? bytes.data() : frame.data[plane]) + y * pitch;
+      for (int x = 0; x < (c ? frame.width / 2 : frame.width); ++x) {
+        const int at = cuda && c ? 2 * x + c - 1 : x;
+        samples.push_back(deep ? reinterpret_cast<const uint16_t*>(row)[at] >> (cuda ? 6 : 0)
+                               : row[at]);
+      }
+    }
+  }
+  return samples;
+}
+
+using Decoding = OnGpu;
+
+TEST_F(Decoding, NvdecGivesExactlyThePlanesOfASequentialDecode) {
+  for (const char* name :
+       {"h264.mp4", "open_gop.mkv", "hevc.mp4", "hevc10.mp4", "vp9.webm", "av1.mp4"}) {
+    SCOPED_TRACE(name);
+    const auto source = Must(OpenFile(Input(name)));
+    const auto file = Must(internal::VideoFile::Describe(
+        *Must(internal::OpenVideoStream(source, -1)), internal::VideoIndex::Method::kTable, {}));
+    std::vector<int64_t> all(file->index.frames.size());
+    std::iota(all.begin(), all.end(), 0);
+    std::map<int64_t, Samples> expected;
+    Must(internal::DecodeSession(source, file, nullptr, 1, false)
+             .Decode(all, false, [&](int64_t frame, const AVFrame& pixels) {
+               expected[frame] = SamplesOf(pixels, gpu());
+               return absl::OkStatus();
+             }));
+
+    internal::DecodeSession session(source, file, nullptr, 1, true);
+    session.UseGpu(&gpu(), false);
+    for (const std::vector<int64_t>& request :
+         {std::vector<int64_t>{13, 17, 21}, {0}, {1, 2}, {3, 29}, {9, 10, 11}}) {
+      std::vector<int64_t> right;
+      Must(session.Decode(request, false, [&](int64_t frame, const AVFrame& pixels) {
+        EXPECT_EQ(pixels.format, AV_PIX_FMT_CUDA) << "NVDEC did not decode it";
+        if (SamplesOf(pixels, gpu()) == expected.at(frame)) right.push_back(frame);
+        return absl::OkStatus();
+      }));
+      EXPECT_EQ(right, request);
+    }
+  }
+}
+
+TEST_F(Decoding, AReaderGivesTheFramesOfTheCpuAndSaysWhoDecodedThem) {
+  const std::vector<int64_t> frames = {25, 3, 3, 14};
+  const std::pair<const char*, int> cases[] = {
+      {"h264.mp4", 0}, {"rotated.mp4", 0}, {"hevc10.mp4", 0}, {"av1.mp4", 0},
+      {"tiny.mp4", 4}, {"full444.mp4", 4}, {"mpeg4.avi", 4}};
+  for (const auto& [name, uploaded] : cases) {
+    SCOPED_TRACE(name);
+    const auto reader =
+        Must(VideoReader::Open(Input(name), {.width = 90, .height = 70, .device = kCuda}));
+    const Tensor expected =
+        Must(Must(VideoReader::Open(Input(name), {.width = 90, .height = 70}))->GetBatch(frames));
+    EXPECT_LE(GapBetween(Must(reader->GetBatch(frames)), expected).max, 1);
+    EXPECT_EQ(reader->FramesUploaded(), uploaded);
+    Must(reader->Seek(3));
+    EXPECT_LE(GapBetween(*Must(reader->Next()), expected.Row(1)).max, 1);
+    EXPECT_THAT(Must(reader->GetBatch({})).shape(), ElementsAre(0, 70, 90, 3));
+  }
+}
+
+TEST_F(Decoding, ALostFrameIsAnErrorAndTheOthersAreRead) {
+  const auto reader = Must(VideoReader::Open(Input("damaged.mp4"), {.device = kCuda}));
+  EXPECT_TRUE(Fails(reader->Get(12), kDataLoss, "frame 12 of 30 is lost"));
+  EXPECT_LE(
+      GapBetween(Must(reader->Get(25)), Must(Must(VideoReader::Open(Input("h264.mp4")))->Get(25)))
+          .max,
+      1);
+}
+
+TEST_F(Decoding, TheCpuTakesOverInTheMiddleOfARequest) {
+  const std::vector<int64_t> frames = {2, 12, 25};
+  const auto reader =
+      Must(VideoReader::Open(Input("damaged.mp4"), {.fault_tolerance = -1, .device = kCuda}));
+  const Tensor expected =
+      Must(Must(VideoReader::Open(Input("h264.mp4")))->GetBatch(std::vector<int64_t>{2, 9, 25}));
+  EXPECT_LE(GapBetween(Must(reader->GetBatch(frames)), expected).max, 1);
+  EXPECT_EQ(reader->FramesUploaded(), 2);
+}
+
+TEST_F(Decoding, NvjpegIsWithinOneLevelOnAverage) {
+  for (const char* name : {"420.jpg", "422.jpg", "444.jpg", "odd.jpg"}) {
+    for (const bool bgr : {false, true}) {
+      const Picture picture =
+          Picture::Images(Must(OpenImage(Input(absl::StrCat("images/", name)), {.bgr = bgr})));
+      internal::WorkMeter meter;
+      const internal::WorkScope scope(internal::Work::kDecoding, &meter);
+      EXPECT_LE(GapBetween(Must(internal::RenderOn(kCuda, picture)), Must(picture.Render())).mean,
+                1)
+          << name;
+      EXPECT_EQ(meter.Total(internal::Work::kFramesDecodedOnGpu), 1) << name;
+    }
+  }
+}
+
+// Runs an epoch on both devices, and gives the GPU's stats.
+LoaderStats CompareLoaders(const std::string& keys, const char* field, double mean_gap) {
+  const auto make = [&](std::string_view device) {
+    Loader loader = Must(Loader::Create(Must(ParseLoaderConfig(
+        absl::StrCat("{threads: 3, shuffle: true, ", device, keys, "}"), Input("")))));
+    loader.SetBadSampleHandler([](const BadSample&) {});
+    return loader;
+  };
+  Loader on_gpu = make("device: cuda, float_type: float16, ");
+  const auto expected = make("").StartEpoch();
+  for (const auto epoch = on_gpu.StartEpoch();
+       const std::optional<Batch> batch = Must(epoch->Next());) {
+    const Batch reference = Must(expected->Next()).value();
+    EXPECT_EQ(BytesOf(batch->tensors.at("index")), BytesOf(reference.tensors.at("index")));
+    EXPECT_LE(GapBetween(batch->tensors.at(field), reference.tensors.at(field)).mean, mean_gap);
+  }
+  EXPECT_FALSE(Must(expected->Next()));
+  return on_gpu.stats();
+}
+
+constexpr char kClips[] =
+    "batch_size: 3, dataset: {name: VideoClips, list: clips.txt, sampler: {name: Strided, "
+    "num_frames: 2, stride: 3}}, ";
+
+TEST_F(Decoding, ALoaderGivesTheBatchesOfTheCpu) {
+  const LoaderStats stats = CompareLoaders(
+      absl::StrCat(
+          kClips,
+          "transforms: [{name: RandomResizedCrop, size: 32}, RandomHorizontalFlip, VideoToTensor]"),
+      "video", 0.1 / 255);
+  EXPECT_THAT((std::array{stats.frames_decoded_on_gpu, stats.frames_decoded_on_cpu,
+                          stats.frames_not_folded}),
+              ElementsAre(12, 2, 0));
+}
+
+TEST_F(Decoding, AChainThatDoesNotFoldRunsOnTheCpu) {
+  const LoaderStats stats = CompareLoaders(
+      absl::StrCat(kClips,
+                   "transforms: [{name: Resize, size: 40}, {name: Resize, size: [30, 30]}]"),
+      "video", 0);
+  EXPECT_THAT((std::array{stats.frames_decoded_on_gpu, stats.frames_decoded_on_cpu,
+                          stats.frames_not_folded}),
+              ElementsAre(0, 0, 14));
+}
+
+TEST_F(Decoding, BadImagesAreSkippedOrReplacedAsOnTheCpu) {
+  for (const char* on_error : {"skip", "replace"}) {
+    const LoaderStats stats = CompareLoaders(
+        absl::StrCat("batch_size: 3, pad: true, max_error_fraction: 1, on_error: ", on_error,
+                     ", dataset: {name: Images, root: images}"),
+        "image", 1);
+    EXPECT_EQ(stats.bad_samples, 2);
+  }
+}
+
+}  // namespace
+}  // namespace framefeed::test

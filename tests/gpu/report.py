@@ -1,0 +1,93 @@
+"""Reads what the timing program prints, adds PyTorch's, and holds them to the targets."""
+
+import importlib.util
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+MEAN, STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
+
+
+def seconds_of(work: Callable[[], Any], device: str) -> float:
+    """The median of five rounds, after one that warms up."""
+    import torch
+
+    times = []
+    for _ in range(6):
+        start = time.perf_counter()
+        work()
+        if device == "cuda":
+            torch.cuda.synchronize()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times[1:])
+
+
+def torch_steps_seconds(frames: int, device: str) -> float:
+    """W1's steps at PyTorch's best: it crops first, and converts colour at the small size."""
+    import torch
+    from torch.nn.functional import interpolate
+
+    nv12 = torch.randint(0, 256, (frames, 1080, 1280), dtype=torch.uint8, device=device)
+    rows = [[1.164, 0, 1.596], [1.164, -0.392, -0.813], [1.164, 2.017, 0]]
+    matrix, zero = (torch.tensor(values, device=device) for values in (rows, [16.0, 128, 128]))
+    mean, std = (torch.tensor(values, device=device)[:, None, None] * 255 for values in (MEAN, STD))
+
+    def steps() -> Any:
+        luma = nv12[:, None, 44:674, 324:954]
+        chroma = nv12[:, 742:1057, 324:954].unflatten(2, (315, 2)).permute(0, 3, 1, 2)
+        planes = [
+            interpolate(p.float(), (224, 224), mode="bilinear", antialias=True)
+            for p in (luma, chroma)
+        ]
+        rgb = torch.einsum("ck,nkhw->nchw", matrix, torch.cat(planes, 1).sub_(zero[:, None, None]))
+        return rgb.clamp_(0, 255).sub_(mean).div_(std)
+
+    return seconds_of(steps, device)
+
+
+def torchvision_images_per_second(folder: Path, device: str) -> float:
+    """W4 by its batched decoder, from one thread."""
+    import torch
+    from torchvision import io
+    from torchvision.transforms import v2
+
+    paths = [str(folder / name) for name in (folder / "images.txt").read_text().split()]
+    crop, normalize = v2.RandomResizedCrop(224), v2.Normalize(MEAN, STD, inplace=True)
+
+    def epoch() -> None:
+        for first in range(0, len(paths), 128):
+            files = [io.read_file(path) for path in paths[first : first + 128]]
+            images = io.decode_jpeg(files, mode=io.ImageReadMode.RGB, device=device)
+            normalize(torch.stack([crop(image) for image in images]).float().div_(255))
+
+    return len(paths) / seconds_of(epoch, device)
+
+
+def verdict(what: str, ratio: float, target: float) -> str:
+    return f"{what}: {ratio:.2f} (target {target}): {'met' if ratio >= target else 'MISSED'}"
+
+
+def main(folder: str, device: str = "cuda") -> None:
+    ours = {name: float(value) for name, value in map(str.split, sys.stdin)}
+    kernel, w1, w4 = ours["kernel_seconds"], ours["w1_per_second"], ours["w4_per_second"]
+    print(f"Kernel: {kernel * 1e6:.0f} us, {ours['kernel_bytes'] / kernel / 1e9:.0f} GB/s")
+    print(verdict("Kernel over copy bandwidth", ours["copy_seconds"] / kernel, 0.6))
+    print(f"W1: {w1:.0f} clips/s; frames decoded on the CPU: {ours['w1_frames_on_cpu']:.0f}")
+    print(verdict("W1 over decoding alone", w1 / ours["decoding_per_second"], 0.85))
+    print(f"W4: {w4:.0f} images/s; decoded on the CPU: {ours['w4_frames_on_cpu']:.0f}")
+    if not importlib.util.find_spec("torch"):
+        print("PyTorch is not installed, so it is not timed.")
+        return
+    theirs = torch_steps_seconds(int(ours["kernel_frames"]), device)
+    print(verdict("Kernel over W1's steps in PyTorch", theirs / kernel, 3))
+    if not importlib.util.find_spec("torchvision"):
+        print("torchvision is not installed, so it is not timed.")
+        return
+    print(f"W4 over torchvision: {w4 / torchvision_images_per_second(Path(folder), device):.2f}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,64 @@
+"""The CUDA toolkit as a repository, which only --config=cuda fetches, and a rule for kernels."""
+
+_BUILD = """
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+cc_library(
+    name = "cuda",
+    hdrs = glob(["include/*.h", "include/crt/*"]),
+    includes = ["include"],
+    linkopts = {linkopts},
+    visibility = ["//visibility:public"],
+)
+
+exports_files(["nvcc"])
+"""
+
+_NVCC = """#!/bin/sh
+exec '{home}/bin/nvcc' -ccbin '{compiler}' -I'{include}' "$@"
+"""
+
+def _toolkit_impl(ctx):
+    home = ctx.os.environ.get("FRAMEFEED_CUDA_HOME")
+    if not home:
+        result = ctx.execute(
+            [ctx.path(Label("//tools:conda_prefix")), ctx.path(Label("//third_party/cuda:environment.yml"))],
+            timeout = 3600,
+        )
+        if result.return_code:
+            fail("installing the CUDA toolkit failed:\n" + result.stderr)
+        home = result.stdout.strip()
+    target = home + "/targets/x86_64-linux"
+    if not ctx.path(target + "/include/nvjpeg.h").exists:
+        fail("%s has no nvjpeg.h: FRAMEFEED_CUDA_HOME must name a CUDA toolkit with nvJPEG" % target)
+    ctx.symlink(target + "/include", "include")
+    ctx.file("nvcc", _NVCC.format(home = home, compiler = ctx.os.environ.get("CC", "gcc"), include = target + "/include"))
+
+    # The runtime is linked in, so a machine needs only the driver and nvJPEG.
+    folder = target + "/lib"
+    linkopts = ["-L" + folder, "-Wl,-rpath," + folder, "-lnvjpeg", "-lcudart_static", "-ldl", "-lrt", "-pthread"]
+    ctx.file("BUILD", _BUILD.format(linkopts = linkopts))
+
+cuda_toolkit = repository_rule(_toolkit_impl, environ = ["CC", "FRAMEFEED_CUDA_HOME"])
+
+# Newer GPUs compile the last one's PTX when they first load it.
+_ARCHITECTURES = ["-gencode=arch=compute_%d,code=sm_%d" % (number, number) for number in (75, 80, 89, 90)] + [
+    "-gencode=arch=compute_90,code=compute_90",
+]
+
+def cuda_object(name, src, hdrs, **kwargs):
+    """Compiles one .cu file, which may include only `hdrs` and the toolkit, to NAME.o."""
+    native.genrule(
+        name = name,
+        srcs = [src] + hdrs,
+        outs = [name + ".o"],
+        cmd = " ".join([
+            'include=$$(mktemp -d); ln -s "$$(realpath $$(dirname $(location %s))/%s)" "$$include/framefeed";' % (
+                src,
+                "/".join([".."] * len(native.package_name().split("/"))),
+            ),
+            '$(location @framefeed_cuda//:nvcc) -std=c++20 -O3 -ftz=false -Werror=all-warnings -Xcompiler=-fPIC -I"$$include"',
+        ] + _ARCHITECTURES + ['-c $(location %s) -o $@; rm -r "$$include"' % src]),
+        tools = ["@framefeed_cuda//:nvcc"],
+        **kwargs
+    )

@@ -1,0 +1,72 @@
+#include "framefeed/tools/command/check_report.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "framefeed/core/json_text.h"
+#include "framefeed/core/location.h"
+
+namespace framefeed::command {
+
+namespace {
+
+const char* NameOf(Finding::Kind kind) {
+  constexpr const char* kNames[] = {"unreadable",     "truncated",    "size_mismatch",
+                                    "bad_annotation", "slow_to_seek", "rejected"};
+  return kNames[static_cast<int>(kind)];
+}
+
+const char* SeverityOf(const Finding& finding) { return finding.warning ? "warning" : "error"; }
+
+// A file's name must not steer the terminal or forge a line.
+std::string Printable(std::string text) {
+  std::ranges::replace_if(text, absl::ascii_iscntrl, '?');
+  return text;
+}
+
+}  // namespace
+
+CheckReport::CheckReport(int64_t samples, Findings findings) : samples_(samples) {
+  std::set<std::pair<std::string, std::string>> seen;
+  for (Finding& finding : findings) {
+    if (!seen.emplace(finding.path, finding.message).second) continue;
+    finding.path = WithoutSecrets(finding.path);
+    findings_.push_back(std::move(finding));
+  }
+}
+
+int64_t CheckReport::errors() const {
+  return std::ranges::count(findings_, false, &Finding::warning);
+}
+
+std::string CheckReport::AsText() const {
+  std::string text;
+  for (const Finding& finding : findings_) {
+    absl::StrAppendFormat(&text, "%s: %s: %s\n  %s\n  Remedy: %s\n", SeverityOf(finding),
+                          NameOf(finding.kind), Printable(finding.path), Printable(finding.message),
+                          finding.remedy);
+  }
+  return absl::StrFormat("%sSamples checked: %d. Errors: %d. Warnings: %d.\n", text, samples_,
+                         errors(), std::ssize(findings_) - errors());
+}
+
+std::string CheckReport::AsJson() const {
+  std::vector<std::string> items;
+  for (const Finding& finding : findings_) {
+    items.push_back(absl::StrFormat(
+        "\n"
+        R"(  {"severity": "%s", "kind": "%s", "path": %s, "message": %s, "remedy": %s})",
+        SeverityOf(finding), NameOf(finding.kind), JsonString(finding.path),
+        JsonString(finding.message), JsonString(finding.remedy)));
+  }
+  return absl::StrFormat(R"({"samples": %d, "errors": %d, "warnings": %d, "findings": [%s]})"
+                         "\n",
+                         samples_, errors(), std::ssize(findings_) - errors(),
+                         absl::StrJoin(items, ","));
+}
+
+}  // namespace framefeed::command

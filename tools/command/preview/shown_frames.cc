@@ -1,0 +1,68 @@
+#include "framefeed/tools/command/preview/shown_frames.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "framefeed/core/status.h"
+#include "framefeed/transforms/picture_edits.h"
+
+namespace framefeed::command {
+
+namespace {
+
+constexpr int64_t kMostFrames = 8;
+constexpr double kImageSide = 340;
+constexpr double kFrameSide = 172;
+
+// Back to the units of the picture's source.
+void UndoAffine(Picture& picture) {
+  ChannelValues scale;
+  ChannelValues bias;
+  for (int c = 0; c < 3; ++c) {
+    scale[c] = picture.recipe().scale[c] == 0 ? 1 : 1 / picture.recipe().scale[c];
+    bias[c] = -picture.recipe().bias[c] * scale[c];
+  }
+  picture.Affine(scale, bias);
+}
+
+}  // namespace
+
+absl::StatusOr<ShownFrames> ShownFrames::Of(Picture picture) {
+  ShownFrames shown;
+  const int64_t count = std::min(picture.frames_per_view(), kMostFrames);
+  for (int64_t i = 0; i < count; ++i)
+    shown.times.push_back(i * (picture.frames_per_view() - 1) / std::max<int64_t>(count - 1, 1));
+  picture.SelectFrames(shown.times);
+
+  const bool in_levels = picture.source().dtype() == DType::kUint8;
+  UndoAffine(picture);
+  picture.SetLayout(Layout::kTHWC);
+  // Rendering at the model's size first shows what a small size has lost.
+  FF_RETURN_IF_ERROR(Materialize(picture).status());
+  const Size size = picture.size();
+  const double zoom = (count > 1 ? kFrameSide : kImageSide) / std::max(size.height, size.width);
+  const auto zoomed = [&](int side) {
+    return std::max(static_cast<int>(std::lround(side * zoom)), 1);
+  };
+  shown.size = {zoomed(size.height), zoomed(size.width)};
+  FF_RETURN_IF_ERROR(ResizePicture(picture, shown.size,
+                                   zoom > 1 ? Filter::kNearestPillow : Filter::kAntialiasLinear));
+  FF_ASSIGN_OR_RETURN(const Tensor rendered, picture.Render());
+
+  // A float source runs from 0 to 1, unless it was normalised before a step that forced its pixels.
+  const std::span<const float> values = rendered.values<float>();
+  const auto [lowest, highest] = std::ranges::minmax(values);
+  const float black = in_levels ? 0 : std::min(lowest, 0.F);
+  const float white = in_levels ? 255 : std::max(highest, 1.F);
+  FF_ASSIGN_OR_RETURN(shown.pixels,
+                      Tensor::Allocate(DType::kUint8, {picture.views(), count, shown.size.height,
+                                                       shown.size.width, 3}));
+  for (size_t i = 0; uint8_t& level : shown.pixels.values<uint8_t>()) {
+    const float value = values[i++ / (picture.channels() == 1 ? 3 : 1)];
+    level = static_cast<uint8_t>(
+        std::lround(255 * std::clamp((value - black) / (white - black), 0.F, 1.F)));
+  }
+  return shown;
+}
+
+}  // namespace framefeed::command
