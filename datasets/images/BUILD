@@ -1,16 +1,27 @@
-load("//tools/build:defs.bzl", "ff_component", "ff_test")
+load("//tools/build:defs.bzl", "PUBLIC", "ff_component", "ff_library", "ff_test")
 
 package(default_visibility = ["//:from_datasets"])
 
-ff_component(
+ff_library(
     name = "images",
+    srcs = [],
+    hdrs = [],
+    implementation_deps = ["//decode/codecs:all_image_decoders"],
+    visibility = PUBLIC,
+    deps = [":without_decoders"],
+)
+
+# For the GPU bundle, which has no room for OpenCV.
+ff_component(
+    name = "without_decoders",
     implementation_deps = [
         "//datasets:inspection",
         "//datasets/listing:labelled_files",
         "//decode:image_reader",
-        "//decode/codecs:all_image_decoders",
     ],
     proto_deps = ["//transforms:color_proto"],
+    stem = "images",
+    visibility = ["//tests/gpu:__pkg__"],
     deps = ["//datasets:dataset"],
 )
 

@@ -62,8 +62,10 @@ ff_library(
     srcs = [],
     hdrs = [],
     deps = [
-        "//datasets/images",
+        "//datasets/images:without_decoders",
         "//datasets/video_clips",
+        "//decode/codecs:jpeg_decoder",
+        "//decode/codecs:png_decoder",
         "//decode/internal:decode_session",
         "//kernels/gpu:gpu_render",
         "//loader",

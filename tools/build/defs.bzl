@@ -26,15 +26,15 @@ def ff_proto(name, **kwargs):
     """The C++ library of X.proto, for the name X_proto."""
     proto_cc_library(name, name.removesuffix("_proto") + ".proto", include_prefix = "framefeed", **kwargs)
 
-def ff_component(name, **kwargs):
-    """A public component made of NAME.cc and NAME.proto."""
+def ff_component(name, stem = None, visibility = PUBLIC, **kwargs):
+    """A component made of STEM.cc and STEM.proto. By default the stem is its name."""
     framefeed_component(
         name = name,
-        proto = name + ".proto",
-        srcs = [name + ".cc"],
+        proto = (stem or name) + ".proto",
+        srcs = [(stem or name) + ".cc"],
         copts = _COPTS,
         include_prefix = "framefeed",
-        visibility = PUBLIC,
+        visibility = visibility,
         **kwargs
     )
 
