@@ -138,6 +138,11 @@ absl::StatusOr<Names> ListFiles(const std::string& root, const Wanted& wanted) {
   std::erase_if(names, [&](std::string_view path) {
     return path.ends_with('/') || !wanted(path.substr(path.rfind('/') + 1));
   });
+  // Joined to a folder, such a name would count as a path from the top of the disk.
+  for (const std::string& name : names) {
+    if (name.starts_with('/'))
+      return InvalidArgument(root, ": its entry '", name, "' follows a doubled slash; rename it");
+  }
   std::ranges::sort(names);
   return names;
 }

@@ -85,3 +85,11 @@ def test_mistakes_are_named(tmp_path):
             images(tmp_path / shards)
     with pytest.raises(framefeed.ConfigError, match="or else shards"):
         images(shard, root=tmp_path)
+
+
+def test_a_doubled_slash_does_not_lead_out_of_the_archive(tmp_path):
+    outside = tmp_path / "outside.png"
+    outside.write_bytes(png(0))
+    shard = write_shard(tmp_path / "a.tar", {f"train/{outside}": png(1)})
+    with pytest.raises(framefeed.ConfigError, match=r"outside\.png' follows a doubled slash"):
+        framefeed.Dataset({"dataset": {"name": "Images", "root": shard / "train"}})
