@@ -29,6 +29,7 @@ ff_library(
     name = "vos_layouts",
     implementation_deps = [
         ":youtube_meta",
+        "//core:location",
         "//io:list_files",
     ],
     deps = [":vos_video"],
@@ -39,6 +40,7 @@ ff_component(
     implementation_deps = [
         ":vos_inspection",
         ":vos_layouts",
+        "//core:location",
         "//datasets:clip_frames",
         "//decode:label_png",
         "//transforms:geometry",

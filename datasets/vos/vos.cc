@@ -2,6 +2,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "framefeed/core/location.h"
 #include "framefeed/core/registry.h"
 #include "framefeed/datasets/clip_frames.h"
 #include "framefeed/datasets/dataset.h"
@@ -81,8 +82,8 @@ class Vos final : public Dataset {
 
   std::string NameOf(int64_t index) const override {
     const int64_t video = VideoOf(index);
-    const std::filesystem::path path = videos_[video].PathOf(index - starts_[video]);
-    return sampler_ ? path.parent_path() : path;
+    const std::string path = videos_[video].PathOf(index - starts_[video]);
+    return sampler_ ? ParentPath(path) : path;
   }
 
   absl::StatusOr<Sample> Get(int64_t index, Random random) const override {

@@ -7,6 +7,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "framefeed/core/limits.h"
+#include "framefeed/core/location.h"
 #include "framefeed/core/status.h"
 #include "framefeed/datasets/vos/youtube_meta.h"
 #include "framefeed/io/list_files.h"
@@ -14,8 +15,6 @@
 namespace framefeed::internal {
 
 namespace {
-
-namespace fs = std::filesystem;
 
 absl::StatusOr<std::vector<std::string>> ReadImageSet(const std::string& path) {
   FF_ASSIGN_OR_RETURN(const std::string text, ReadFile(path, limits::kListBytes));
@@ -32,23 +31,24 @@ absl::StatusOr<std::vector<std::string>> ReadImageSet(const std::string& path) {
 }
 
 // Without names, every sub-folder of `images`.
-VosVideos VideosIn(const fs::path& images, const fs::path& masks,
+VosVideos VideosIn(const std::string& images, const std::string& masks,
                    std::vector<std::string> names = {}) {
   if (names.empty()) {
     FF_ASSIGN_OR_RETURN(names, ListFolder(images, EntryKind::kFolder));
   }
-  if (names.empty()) return InvalidArgument(images.string(), ": it has no sub-folder of frames");
+  if (names.empty()) return InvalidArgument(images, ": it has no sub-folder of frames");
   std::ranges::sort(names);
   std::vector<VosFolders> videos;
-  for (const std::string& name : names) videos.push_back({name, images / name, masks / name});
+  for (const std::string& name : names)
+    videos.push_back({name, JoinPath(images, name), JoinPath(masks, name)});
   return videos;
 }
 
 }  // namespace
 
-VosVideos ListPlainVos(const fs::path& root) {
+VosVideos ListPlainVos(const std::string& root) {
   FF_ASSIGN_OR_RETURN(std::vector<VosFolders> videos,
-                      VideosIn(root / "JPEGImages", root / "Annotations"));
+                      VideosIn(JoinPath(root, "JPEGImages"), JoinPath(root, "Annotations")));
   for (VosFolders& video : videos) {
     FF_ASSIGN_OR_RETURN(const std::vector<std::string> masks, ListMasks(video.masks));
     video.to_save.emplace();
@@ -57,37 +57,38 @@ VosVideos ListPlainVos(const fs::path& root) {
   return videos;
 }
 
-VosVideos ListDavis(const fs::path& root, const std::optional<std::string>& image_set, int size,
+VosVideos ListDavis(const std::string& root, const std::optional<std::string>& image_set, int size,
                     std::optional<std::string> resolution) {
-  const fs::path images = root / "JPEGImages";
+  const std::string images = JoinPath(root, "JPEGImages");
   if (!resolution && size == 480) resolution = "480p";
   for (const char* full : {"Full-Resolution", "1080p"}) {
     if (resolution) break;
-    FF_ASSIGN_OR_RETURN(const bool present, IsFolder(images / full));
+    FF_ASSIGN_OR_RETURN(const bool present, IsFolder(JoinPath(images, full)));
     if (present) resolution = full;
   }
   if (!resolution) {
-    return absl::NotFoundError(absl::StrCat(
-        images.string(),
-        ": it has neither Full-Resolution nor 1080p; for the 480p frames, set size to 480"));
+    return MakeError(
+        absl::StatusCode::kNotFound,
+        images +
+            ": it has neither Full-Resolution nor 1080p; for the 480p frames, set size to 480");
   }
   std::vector<std::string> names;
   if (image_set) {
-    FF_ASSIGN_OR_RETURN(names, ReadImageSet(root / "ImageSets" / *image_set));
+    FF_ASSIGN_OR_RETURN(names, ReadImageSet(JoinPath(JoinPath(root, "ImageSets"), *image_set)));
   }
-  FF_ASSIGN_OR_RETURN(
-      std::vector<VosFolders> videos,
-      VideosIn(images / *resolution, root / "Annotations" / *resolution, std::move(names)));
+  FF_ASSIGN_OR_RETURN(std::vector<VosFolders> videos,
+                      VideosIn(JoinPath(images, *resolution),
+                               JoinPath(root, "Annotations/" + *resolution), std::move(names)));
   // DAVIS scores predictions at 480p.
-  for (VosFolders& video : videos) video.sizes = images / "480p" / video.name;
+  for (VosFolders& video : videos) video.sizes = JoinPath(images, "480p/" + video.name);
   return videos;
 }
 
-VosVideos ListYouTubeVos(const fs::path& root, const std::string& split) {
+VosVideos ListYouTubeVos(const std::string& root, const std::string& split) {
   FF_ASSIGN_OR_RETURN(std::vector<VosFolders> videos,
-                      VideosIn(root / "all_frames" / (split + "_all_frames") / "JPEGImages",
-                               root / split / "Annotations"));
-  FF_ASSIGN_OR_RETURN(const auto source, OpenFile(root / split / "meta.json"));
+                      VideosIn(JoinPath(root, "all_frames/" + split + "_all_frames/JPEGImages"),
+                               JoinPath(root, split + "/Annotations")));
+  FF_ASSIGN_OR_RETURN(const auto source, OpenFile(JoinPath(root, split + "/meta.json")));
   FF_ASSIGN_OR_RETURN(const auto stems, ParseYouTubeMeta(*source));
   for (VosFolders& video : videos) {
     const auto found = stems.find(video.name);

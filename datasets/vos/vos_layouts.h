@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,13 +12,13 @@ namespace framefeed::internal {
 using VosVideos = absl::StatusOr<std::vector<VosFolders>>;
 
 // JPEGImages/VIDEO and Annotations/VIDEO. The frames that have masks are the ones to save.
-VosVideos ListPlainVos(const std::filesystem::path& root);
+VosVideos ListPlainVos(const std::string& root);
 
 // The videos that ImageSets/`image_set` names, or else all. Without a resolution, 480p for a size
 // of 480, and otherwise the full one.
-VosVideos ListDavis(const std::filesystem::path& root, const std::optional<std::string>& image_set,
-                    int size, std::optional<std::string> resolution = {});
+VosVideos ListDavis(const std::string& root, const std::optional<std::string>& image_set, int size,
+                    std::optional<std::string> resolution = {});
 
-VosVideos ListYouTubeVos(const std::filesystem::path& root, const std::string& split);
+VosVideos ListYouTubeVos(const std::string& root, const std::string& split);
 
 }  // namespace framefeed::internal

@@ -1,6 +1,5 @@
 #include "framefeed/datasets/vos/vos_video.h"
 
-#include <filesystem>
 #include <map>
 #include <utility>
 

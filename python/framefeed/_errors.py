@@ -1,8 +1,15 @@
 """The exceptions that framefeed raises."""
 
+from framefeed import _native
+
 
 class Error(Exception):
     """The base of all of them. The message names the file and the cause."""
+
+    def __init__(self, *args: object) -> None:
+        if args and isinstance(args[0], str) and "://" in args[0]:
+            args = (_native.without_secrets(args[0]), *args[1:])
+        super().__init__(*args)
 
 
 class ConfigError(Error, ValueError):

@@ -64,7 +64,8 @@ def test_a_tree_is_packed_and_its_failures_are_listed(videos, damaged, tmp_path)
         (2, 32, 48, 3),
         44,
     )
-    assert "neither folder may hold the other" in pack(source, source / "cat/inside").stderr
+    for name in (source, f"file://{source}"):
+        assert "neither folder may hold the other" in pack(name, source / "cat/inside").stderr
 
 
 def test_the_reported_psnr_is_the_true_one(tmp_path):

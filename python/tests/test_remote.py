@@ -18,7 +18,7 @@ from PIL import Image
 from servers import KEY, SECRET, FaultyProxy, Nginx, SeaweedFs, isolated, needs_servers
 
 import framefeed
-from framefeed.compat import scepter
+from framefeed.compat import mmdet, scepter, xmem
 
 pytestmark = [isolated, needs_servers]
 
@@ -121,6 +121,68 @@ def test_coco_over_http(nginx, root):
         for path in (annotations, f"{nginx.url}/coco/{annotations.name}")
     )
     assert_same_batches(remote, local, "image")
+
+
+def test_proposals_over_http(nginx, root):
+    (root / "proposals").mkdir()
+    annotations = write_small_dataset(root / "proposals")
+
+    def dataset(count):
+        np.savez(root / f"proposals/{count}.npz", *[np.ones((n, 4)) for n in range(count)])
+        url = f"{nginx.url}/proposals/{count}.npz?signature=hidden"
+        return mmdet.CocoDataset(
+            annotations, annotations.parent, (60, 40), {}, proposal_file=url, test_mode=True
+        )
+
+    assert dataset(3)[2]["proposals"][0].shape == (2, 4)
+    with pytest.raises(framefeed.ConfigError, match=r"7\.npz\?\.\.\.: it has 7 arrays"):
+        dataset(7)
+
+
+def test_vos_in_a_signed_tar_file(nginx, root, tmp_path):
+    for folder in ("JPEGImages", "Annotations"):
+        (tmp_path / folder / "a b%20").mkdir(parents=True)
+    Image.fromarray(photo(24, 32)).save(tmp_path / "JPEGImages/a b%20/0.jpg")
+    xmem.save_prediction(tmp_path / "Annotations/a b%20/0.png", np.ones((24, 32), np.uint8))
+    with tarfile.open(root / "vos.tar", "w") as archive:
+        archive.add(tmp_path, ".")
+    local, remote = (
+        {"dataset": {"name": "Vos", "root": path}}
+        for path in (tmp_path, f"{nginx.url}/vos.tar?signature=1")
+    )
+    assert_same_batches(remote, local, "image")
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "s3://data/videos",
+        "{url}/shard.tar?signature=hidden",
+        "{root}/shard.tar",
+        "file://{root}/videos",
+    ],
+)
+def test_pack_reads_any_source(nginx, s3, root, tmp_path, source):
+    def packed(source, name):
+        report = command("pack", source, tmp_path / name, "--short-side", 16).stdout
+        videos = sorted((tmp_path / name).glob("*/*"))
+        return report, [ffmpeg("-i", path, "-f", "rawvideo", "-") for path in videos]
+
+    source = source.format(url=nginx.url, root=root)
+    report, frames = packed(source, "remote")
+    assert "Packed 7 videos" in report and "hidden" not in report
+    assert frames == packed(root / "videos", "local")[1]
+    assert (
+        "7 were done before"
+        in command("pack", source, tmp_path / "remote", "--short-side", 16).stdout
+    )
+
+
+def test_pack_notices_a_changed_object(s3, root, tmp_path):
+    video = (root / "videos/cat/0.mp4").read_bytes()
+    for data in (video, video.replace(b"Lavf", b"Lavg")):
+        s3.put("changing/a.mp4", data)
+        assert "; 0 were done before" in command("pack", "s3://data/changing", tmp_path).stdout
 
 
 def test_a_server_that_ignores_range(nginx, root, monkeypatch):

@@ -26,12 +26,13 @@ namespace {
 namespace fs = std::filesystem;
 
 struct Job {
-  fs::path source;
+  std::string source;
   fs::path target;
   absl::StatusOr<Packed> result = Packed();
 };
 
-absl::Status CheckApart(const fs::path& source, const fs::path& target) {
+absl::Status CheckApart(const std::string& source, const std::string& target) {
+  if (IsUrl(source)) return absl::OkStatus();
   std::error_code ignored;
   const auto resolved = [&](const fs::path& path) {
     return (fs::weakly_canonical(fs::absolute(path), ignored) / "").string();
@@ -39,8 +40,7 @@ absl::Status CheckApart(const fs::path& source, const fs::path& target) {
   if (!resolved(source).starts_with(resolved(target)) &&
       !resolved(target).starts_with(resolved(source)))
     return absl::OkStatus();
-  return InvalidArgument(source.string(), " and ", target.string(),
-                         ": neither folder may hold the other");
+  return InvalidArgument(source, " and ", target, ": neither folder may hold the other");
 }
 
 // A name gets the extension .mp4 in place of its own, or after it where two would then be alike.
@@ -56,7 +56,7 @@ std::vector<Job> PlanJobs(const PackArguments& arguments, const std::vector<std:
     if (name != file && uses[name] > 1) {
       for (name = file + ".mp4"; uses[name]++ > 0;) name += ".mp4";
     }
-    jobs.push_back({fs::path(arguments.source) / file, fs::path(arguments.target) / name});
+    jobs.push_back({JoinPath(arguments.source, file), fs::path(arguments.target) / name});
   }
   return jobs;
 }
@@ -84,7 +84,8 @@ absl::Status Summarize(const std::vector<Job>& jobs, const std::string& target, 
                                  megabytes(total.source_bytes));
     std::cout << absl::StrFormat(
         "PSNR against the scaled frames: %.2f dB on average; the lowest is %.2f dB, for %s\n",
-        total.psnr / static_cast<double>(packed), worst->result->psnr, worst->source.string());
+        total.psnr / static_cast<double>(packed), worst->result->psnr,
+        WithoutSecrets(worst->source));
   }
   if (packed == std::ssize(jobs)) return absl::OkStatus();
   std::cout << "Failed:\n";
@@ -104,7 +105,7 @@ absl::Status Pack(const PackArguments& arguments) {
                       ListFiles(arguments.source, internal::IsVideoName));
   if (files.empty())
     return InvalidArgument(arguments.source, ": there is no video in it or its sub-folders");
-  FF_RETURN_IF_ERROR(CheckApart(arguments.source, arguments.target));
+  FF_RETURN_IF_ERROR(CheckApart(LocalIfFileUrl(arguments.source), arguments.target));
   std::error_code error;
   fs::create_directories(arguments.target, error);
   const int folder = open(arguments.target.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);

@@ -20,6 +20,7 @@ ff_library(
     name = "pack_video",
     implementation_deps = [
         ":frame_shrinker",
+        "//core:location",
         "//decode:audio_reader",
         "//decode/internal:decode_session",
     ],

@@ -12,6 +12,7 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
+#include "framefeed/core/location.h"
 #include "framefeed/core/status.h"
 #include "framefeed/decode/audio_reader.h"
 #include "framefeed/decode/internal/decode_session.h"
@@ -26,12 +27,17 @@ namespace fs = std::filesystem;
 // A packed file's comment is this word, a version, what it was made from and how, and its PSNR.
 constexpr std::string_view kMark = "framefeed-pack ";
 
-absl::StatusOr<std::string> StampOf(const fs::path& source, const PackSettings& settings) {
-  struct stat facts = {};
-  if (stat(source.c_str(), &facts) != 0) return absl::ErrnoToStatus(errno, source.string());
-  return absl::StrFormat("%s1 bytes=%d modified=%d.%09d short_side=%d gop=%d crf=%g audio=%d psnr=",
-                         kMark, facts.st_size, facts.st_mtim.tv_sec, facts.st_mtim.tv_nsec,
-                         settings.short_side, settings.gop, settings.crf, settings.audio);
+// Empty if a change of the source cannot be told.
+std::string EditionOf(const std::string& path, const ByteSource& source) {
+  // Unlike a local file's version, its time survives a move to another disk.
+  if (struct stat facts = {}; !IsUrl(path) && stat(path.c_str(), &facts) == 0)
+    return absl::StrFormat("modified=%d.%09d", facts.st_mtim.tv_sec, facts.st_mtim.tv_nsec);
+  return source.version().empty() ? "" : "version=" + PercentEncoded(source.version());
+}
+
+std::string StampOf(int64_t bytes, const std::string& edition, const PackSettings& settings) {
+  return absl::StrFormat("%s1 bytes=%d %s short_side=%d gop=%d crf=%g audio=%d psnr=", kMark, bytes,
+                         edition, settings.short_side, settings.gop, settings.crf, settings.audio);
 }
 
 std::string CommentOf(const fs::path& path) {
@@ -80,9 +86,9 @@ class Sound {
 };
 
 // Returns the PSNR.
-absl::StatusOr<double> Transcode(const fs::path& from, const fs::path& to,
-                                 const PackSettings& settings, const std::string& stamp) {
-  FF_ASSIGN_OR_RETURN(const auto source, OpenFile(from));
+absl::StatusOr<double> Transcode(const std::shared_ptr<const ByteSource>& source,
+                                 const fs::path& to, const PackSettings& settings,
+                                 const std::string& stamp) {
   FF_ASSIGN_OR_RETURN(auto demuxer, internal::OpenVideoStream(source, -1));
   FF_ASSIGN_OR_RETURN(
       const auto file,
@@ -138,19 +144,22 @@ absl::Status Publish(const fs::path& part, const fs::path& target) {
 
 }  // namespace
 
-absl::StatusOr<Packed> PackVideo(const fs::path& source, const fs::path& target,
+absl::StatusOr<Packed> PackVideo(const std::string& location, const fs::path& target,
                                  const PackSettings& settings) {
-  FF_ASSIGN_OR_RETURN(const std::string stamp, StampOf(source, settings));
+  const std::string path = LocalIfFileUrl(location);
+  FF_ASSIGN_OR_RETURN(const auto source, OpenFile(path));
+  const std::string edition = EditionOf(path, *source);
+  const std::string stamp = StampOf(source->size(), edition, settings);
   std::error_code error;
-  Packed packed = {.source_bytes = static_cast<int64_t>(fs::file_size(source, error))};
+  Packed packed = {.source_bytes = source->size()};
   if (fs::exists(target, error)) {
     const std::string comment = CommentOf(target);
-    if (fs::equivalent(source, target, error) || !comment.starts_with(kMark)) {
-      return absl::FailedPreconditionError(absl::StrCat(source.string(), ": ", target.string(),
+    if (fs::equivalent(path, target, error) || !comment.starts_with(kMark)) {
+      return absl::FailedPreconditionError(absl::StrCat(source->name(), ": ", target.string(),
                                                         " exists, and is not a packed copy of it"));
     }
-    packed.existed =
-        comment.starts_with(stamp) && absl::SimpleAtod(comment.substr(stamp.size()), &packed.psnr);
+    packed.existed = !edition.empty() && comment.starts_with(stamp) &&
+                     absl::SimpleAtod(comment.substr(stamp.size()), &packed.psnr);
   }
   if (!packed.existed) {
     // Readers pass over hidden files, and the next run overwrites one that a kill left behind.
@@ -159,7 +168,7 @@ absl::StatusOr<Packed> PackVideo(const fs::path& source, const fs::path& target,
     fs::create_directories(target.parent_path(), error);
     const absl::Cleanup remover = [&] { unlink(part.c_str()); };
     FF_ASSIGN_OR_RETURN(packed.psnr,
-                        WithContext(Transcode(source, part, settings, stamp), source.string()));
+                        WithContext(Transcode(source, part, settings, stamp), source->name()));
     FF_RETURN_IF_ERROR(Publish(part, target));
   }
   packed.bytes = static_cast<int64_t>(fs::file_size(target, error));

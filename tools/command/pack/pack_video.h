@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 
 #include "absl/status/statusor.h"
 #include "framefeed/tools/command/pack/mp4_writer.h"
@@ -16,7 +17,7 @@ struct Packed {
 
 // Re-encodes one video, frame for frame. The result appears whole or not at all, and replaces only
 // a file that an earlier pack wrote.
-absl::StatusOr<Packed> PackVideo(const std::filesystem::path& source,
-                                 const std::filesystem::path& target, const PackSettings& settings);
+absl::StatusOr<Packed> PackVideo(const std::string& source, const std::filesystem::path& target,
+                                 const PackSettings& settings);
 
 }  // namespace framefeed::command

@@ -18,11 +18,13 @@ def load_proposals(path: Path) -> list[NDArray[Any]]:
 
     A pickle may hold only lists and numeric arrays.
     """
-    name = os.fsdecode(path)
-    Source(name)  # For the usual error about a file that cannot be read.
-    with open(name, "rb") as file:
+    source = Source(os.fsdecode(path))
+    name = source.name
+    with io.BytesIO(source.native.read(0, source.native.size())) as file:
         try:
-            arrays = _from_npz(file) if name.lower().endswith(".npz") else _Unpickler(file).load()
+            arrays = (
+                _from_npz(file) if file.getvalue().startswith(b"PK") else _Unpickler(file).load()
+            )
             if not isinstance(arrays, list):
                 raise pickle.UnpicklingError("it is not a list")
             arrays = [
@@ -41,7 +43,7 @@ def load_proposals(path: Path) -> list[NDArray[Any]]:
     return arrays
 
 
-def _from_npz(file: io.BufferedReader) -> list[NDArray[Any]]:
+def _from_npz(file: io.BytesIO) -> list[NDArray[Any]]:
     with np.load(file, allow_pickle=False) as archive:
         return [archive[f"arr_{number}"] for number in range(len(archive))]
 
@@ -84,7 +86,7 @@ def _latin1(text: str, *_: object) -> bytes:
 
 
 class _Unpickler(pickle.Unpickler):
-    def __init__(self, file: io.BufferedReader) -> None:
+    def __init__(self, file: io.BytesIO) -> None:
         super().__init__(file, encoding="latin1")
 
     def find_class(self, module: str, name: str) -> Any:
