@@ -4,7 +4,7 @@ import io
 import math
 import os
 import pickle
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,13 +18,12 @@ def load_proposals(path: Path) -> list[NDArray[Any]]:
 
     A pickle may hold only lists and numeric arrays.
     """
-    source = Source(os.fsdecode(path))
-    name = source.name
-    with io.BytesIO(source.native.read(0, source.native.size())) as file:
+    name = os.fsdecode(path)
+    with _open(name) as file:
         try:
-            arrays = (
-                _from_npz(file) if file.getvalue().startswith(b"PK") else _Unpickler(file).load()
-            )
+            is_zip = file.read(2) == b"PK"
+            file.seek(0)
+            arrays = _from_npz(file) if is_zip else _Unpickler(file).load()
             if not isinstance(arrays, list):
                 raise pickle.UnpicklingError("it is not a list")
             arrays = [
@@ -43,7 +42,13 @@ def load_proposals(path: Path) -> list[NDArray[Any]]:
     return arrays
 
 
-def _from_npz(file: io.BytesIO) -> list[NDArray[Any]]:
+def _open(name: str) -> BinaryIO:
+    source = Source(name).native
+    # Proposals run to gigabytes, so a local file is not held in memory beside its arrays.
+    return open(name, "rb") if os.path.isfile(name) else io.BytesIO(source.read(0, source.size()))
+
+
+def _from_npz(file: BinaryIO) -> list[NDArray[Any]]:
     with np.load(file, allow_pickle=False) as archive:
         return [archive[f"arr_{number}"] for number in range(len(archive))]
 
@@ -86,7 +91,7 @@ def _latin1(text: str, *_: object) -> bytes:
 
 
 class _Unpickler(pickle.Unpickler):
-    def __init__(self, file: io.BytesIO) -> None:
+    def __init__(self, file: BinaryIO) -> None:
         super().__init__(file, encoding="latin1")
 
     def find_class(self, module: str, name: str) -> Any:
