@@ -5,7 +5,6 @@
 
 #include "absl/status/statusor.h"
 #include "framefeed/core/options_description.h"
-#include "google/protobuf/message.h"
 
 namespace framefeed {
 

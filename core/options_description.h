@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "google/protobuf/message.h"
+#include "framefeed/core/registry.h"
 
 namespace framefeed {
 

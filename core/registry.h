@@ -8,7 +8,11 @@
 #include <vector>
 
 #include "framefeed/core/status.h"
-#include "google/protobuf/message.h"
+
+// Protobuf's headers would double the time to compile a file that only uses components.
+namespace google::protobuf {
+class Message;
+}  // namespace google::protobuf
 
 namespace framefeed {
 namespace internal {
