@@ -28,28 +28,6 @@ install_wheel() {
   "${pip[@]}" install --force-reinstall --no-deps "$work"/framefeed-*.whl
 }
 
-# Precompiles .ci/precompiled.h with a compiler and its flags. Prints a header's path, beside which
-# the result lies with the extension .gch.
-precompile() {
-  local header
-  header=$cache/precompiled-$({ echo "$@" && cat .ci/precompiled.h; } | sha256sum | cut -c1-12).h
-  if [[ ! -e $header.gch ]]; then
-    cp .ci/precompiled.h "$header"
-    "$@" -x c++-header "$header" -o "$header.$$" >&2 && mv "$header.$$" "$header.gch" || return
-  fi
-  echo "$header"
-}
-
-# Runs `bazel test` under a sanitizer. The kernels have other flags, which the header would not fit.
-test_sanitized() {
-  local config=--config=$1 flags header
-  shift
-  mapfile -t flags < <(tools/bazel aquery "$config" 'mnemonic(CppCompile, //core:cpu_count)' |
-    grep -oP "^ +'?\K-(?!frandom-seed)([fgODUW]|std=)[^ ']*")
-  header=$(precompile "$FRAMEFEED_PREFIX/bin/x86_64-conda-linux-gnu-gcc" "${flags[@]}")
-  tools/bazel test "$config" --per_file_copt=".*,-.*kernels[/:].*@-Winvalid-pch,-include,$header" "$@"
-}
-
 # Prints a stage's "passed failed": of its test targets or pytest cases, or else of itself.
 count() {
   local log=$1 status=$2 passed failed

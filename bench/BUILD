@@ -97,6 +97,7 @@ ff_library(
 
 ff_binary(
     name = "counts",
+    precompiled = "protobuf",
     deps = [
         ":inputs",
         "//core:json_text",

@@ -112,6 +112,7 @@ ff_proto(
 
 ff_library(
     name = "registry_internals",
+    precompiled = "protobuf",
     srcs = [
         "component_table.cc",
         "option_rules.cc",
@@ -148,6 +149,7 @@ ff_library(
 
 ff_library(
     name = "config",
+    precompiled = "protobuf",
     deps = [
         ":limits",
         ":registry_internals",
@@ -156,6 +158,7 @@ ff_library(
 
 ff_library(
     name = "options_description",
+    precompiled = "protobuf",
     deps = [
         ":proto_comments",
         ":registry_internals",
@@ -164,6 +167,7 @@ ff_library(
 
 ff_library(
     name = "config_template",
+    precompiled = "protobuf",
     deps = [":options_description"],
 )
 

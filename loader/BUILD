@@ -9,6 +9,7 @@ ff_proto(
 
 ff_library(
     name = "config_file",
+    precompiled = "protobuf",
     implementation_deps = [
         "//core:config",
         "//core:location",
@@ -22,6 +23,7 @@ ff_library(
 
 ff_library(
     name = "pipeline",
+    precompiled = "protobuf",
     implementation_deps = [
         "//core:registry_internals",
         "//core:work_meter",
@@ -118,6 +120,7 @@ ff_library(
 
 ff_library(
     name = "epoch_setup",
+    precompiled = "protobuf",
     implementation_deps = [
         ":pipeline",
         "//core:cpu_count",
@@ -134,6 +137,7 @@ ff_library(
 
 ff_library(
     name = "epoch_share",
+    precompiled = "protobuf",
     deps = [
         ":epoch_setup",
         "//sampling:epoch_order",
@@ -142,12 +146,14 @@ ff_library(
 
 ff_library(
     name = "fingerprint",
+    precompiled = "protobuf",
     implementation_deps = ["//core:location"],
     deps = [":epoch_setup"],
 )
 
 ff_library(
     name = "loader",
+    precompiled = "protobuf",
     srcs = [
         "loader.cc",
         "producer.cc",

@@ -10,6 +10,7 @@ ff_binary(
 
 ff_binary(
     name = "reference",
+    precompiled = "protobuf",
     deps = [
         "//core:config_template",
         "//datasets:all_datasets",

@@ -104,6 +104,7 @@ ff_library(
 
 ff_library(
     name = "clip_choice",
+    precompiled = "protobuf",
     implementation_deps = [
         "//sampling:interval",
         "//sampling:segment",
@@ -118,6 +119,7 @@ ff_library(
 
 ff_library(
     name = "geometry",
+    precompiled = "protobuf",
     deps = [
         ":backend_proto",
         ":border",

@@ -44,6 +44,7 @@ ff_library(
 
 ff_library(
     name = "coco_images",
+    precompiled = "protobuf",
     implementation_deps = [
         ":coco_parser",
         ":mask_pixels",

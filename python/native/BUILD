@@ -9,6 +9,7 @@ COPTS = [
 
 ff_library(
     name = "bindings",
+    precompiled = "protobuf",
     srcs = [
         "annotations.cc",
         "device_arrays.cc",

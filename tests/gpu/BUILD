@@ -87,10 +87,7 @@ ff_library(
         "kernel_checks.cc",
     ],
     hdrs = ["on_gpu.h"],
-    copts = [
-        "-O0",
-        "-U_FORTIFY_SOURCE",
-    ],
+    precompiled = "testing",
     deps = [
         ":components",
         "//decode:image_reader",
@@ -123,6 +120,7 @@ ff_test(
 
 ff_library(
     name = "timing_main",
+    precompiled = "protobuf",
     srcs = ["timing.cc"],
     hdrs = [],
     deps = [

@@ -38,6 +38,7 @@ ff_library(
 
 ff_library(
     name = "pictures",
+    precompiled = "testing",
     deps = [
         ":checks",
         "//core:registry",

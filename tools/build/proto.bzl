@@ -1,6 +1,7 @@
 """Compiles one .proto file to a C++ library."""
 
 load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools/build/precompiled:precompiled.bzl", "precompiled_copts", "precompiled_file", "precompiled_library")
 
 _ImportsInfo = provider("The protos that a target offers.", fields = ["files"])
 
@@ -48,6 +49,22 @@ _generate = rule(
     },
 )
 
+# What a generated source includes.
+GENERATED_DEPS = [Label("//core:proto_comments"), Label("//third_party/protobuf")]
+
+def proto_sources(name, src, deps, include_prefix, visibility):
+    """Defines NAME_sources, which generates the .pb.h and the .pb.cc of `src`."""
+    stem = src.removesuffix(".proto")
+    _generate(
+        name = name + "_sources",
+        src = src,
+        hdr = stem + ".pb.h",
+        cc = stem + ".pb.cc",
+        deps = [str(native.package_relative_label(dep)) + "_sources" for dep in deps],
+        import_prefix = include_prefix + "/" if include_prefix else "",
+        visibility = visibility,
+    )
+
 def proto_cc_library(name, src, deps = [], include_prefix = None, visibility = None):
     """Defines `name`, the C++ library of `src`.
 
@@ -59,24 +76,18 @@ def proto_cc_library(name, src, deps = [], include_prefix = None, visibility = N
       visibility: The library's visibility.
     """
     stem = src.removesuffix(".proto")
-    _generate(
-        name = name + "_sources",
-        src = src,
-        hdr = stem + ".pb.h",
-        cc = stem + ".pb.cc",
-        deps = [str(native.package_relative_label(dep)) + "_sources" for dep in deps],
-        import_prefix = include_prefix + "/" if include_prefix else "",
-        visibility = visibility,
-    )
+    proto_sources(name, src, deps, include_prefix, visibility)
     cc_library(
         name = name,
         srcs = [stem + ".pb.cc"],
         hdrs = [stem + ".pb.h"],
-        copts = ["-w"],
+        additional_compiler_inputs = [precompiled_file("protobuf")],
+        copts = ["-w"] + precompiled_copts("protobuf"),
+        implementation_deps = [precompiled_library("protobuf")],
         include_prefix = include_prefix,
         strip_include_prefix = "/" if include_prefix else None,
         linkstatic = True,
         alwayslink = True,
-        deps = deps + [Label("//core:proto_comments"), Label("//third_party/protobuf")],
+        deps = deps + GENERATED_DEPS,
         visibility = visibility,
     )

@@ -16,10 +16,9 @@ ff_library(
 )
 
 ff_library(
-    name = "command",
+    name = "verbs",
     srcs = [
         "check.cc",
-        "command.cc",
         "index.cc",
         "list.cc",
         "pack.cc",
@@ -27,16 +26,9 @@ ff_library(
         "probe.cc",
         "run.cc",
         "template.cc",
+        "verbs.cc",
     ],
-    hdrs = [
-        "command.h",
-        "verbs.h",
-    ],
-    # Parsing arguments is not worth the time that optimising CLI11 takes.
-    copts = [
-        "-O0",
-        "-U_FORTIFY_SOURCE",
-    ],
+    precompiled = "protobuf",
     implementation_deps = [
         ":batch_files",
         ":check_report",
@@ -45,7 +37,6 @@ ff_library(
         "//core:cpu_count",
         "//core:location",
         "//core:ordered_workers",
-        "//core:version",
         "//datasets:all_datasets",
         "//datasets:inspection",
         "//datasets/listing:media",
@@ -57,11 +48,27 @@ ff_library(
         "//loader:batch_builder",
         "//loader:epoch_share",
         "//sampling:all_samplers",
-        "//third_party/cli11",
         "//tools/command/pack:pack_video",
         "//tools/command/preview:contact_sheet",
         "//transforms:all_transforms",
     ],
+    deps = ["//core:status"],
+)
+
+ff_library(
+    name = "command",
+    # Parsing arguments is not worth the time that optimising CLI11 takes.
+    copts = [
+        "-O0",
+        "-U_FORTIFY_SOURCE",
+    ],
+    implementation_deps = [
+        ":verbs",
+        "//core:limits",
+        "//core:version",
+        "//third_party/cli11",
+    ],
+    precompiled = None,
     # The Python package installs the same command.
     visibility = ["//:from_python"],
 )

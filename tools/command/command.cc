@@ -10,10 +10,6 @@
 
 namespace framefeed::command {
 
-void PrintError(const absl::Status& status) {
-  std::cerr << "framefeed: " << status.message() << "\n";
-}
-
 int Main(std::vector<std::string> arguments) {
   CLI::App app("Turns videos, images and annotations into training-ready tensors.", "framefeed");
   app.set_version_flag("--version", kVersion);

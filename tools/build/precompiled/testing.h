@@ -1,0 +1,4 @@
+// For tests.
+
+#include "framefeed/tools/build/precompiled/common.h"
+#include "gmock/gmock.h"
