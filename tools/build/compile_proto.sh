@@ -11,6 +11,8 @@ trap 'rm -rf "$scratch"' EXIT
   --descriptor_set_out="$scratch/descriptors" "$import_path"
 cp "$scratch/${import_path%.proto}.pb.h" "$header"
 {
+  # A component compiles this together with its own source, under stricter warnings.
+  printf '#if __INCLUDE_LEVEL__\n#pragma GCC system_header\n#endif\n'
   cat "$scratch/${import_path%.proto}.pb.cc"
   echo '#include "framefeed/core/proto_comments.h"'
   echo 'static const unsigned char kFramefeedDescriptors[] = {'

@@ -2,8 +2,7 @@
 
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
 load("//tools/build/precompiled:precompiled.bzl", "precompiled_copts", "precompiled_file", "precompiled_library")
-load(":component.bzl", "framefeed_component")
-load(":proto.bzl", "proto_cc_library")
+load(":proto.bzl", "GENERATED_DEPS", "proto_cc_library", "proto_sources")
 
 PUBLIC = ["//visibility:public"]
 
@@ -42,15 +41,29 @@ def ff_proto(name, **kwargs):
     """The C++ library of X.proto, for the name X_proto."""
     proto_cc_library(name, name.removesuffix("_proto") + ".proto", include_prefix = "framefeed", **kwargs)
 
-def ff_component(name, stem = None, visibility = PUBLIC, **kwargs):
-    """A component made of STEM.cc and STEM.proto. By default the stem is its name."""
-    framefeed_component(
+def ff_component(name, stem = None, deps = [], proto_deps = [], visibility = PUBLIC, **kwargs):
+    """A component made of STEM.cc and STEM.proto, whose generated code shares its one compile.
+
+    Args:
+      name: The target's name.
+      stem: By default, the name.
+      deps: As for cc_library.
+      proto_deps: Proto targets that the proto imports, besides framefeed/core/options.proto.
+      visibility: As for cc_library.
+      **kwargs: Passed to ff_library.
+    """
+    stem = stem or name
+    proto_deps = proto_deps + ["//core:options_proto"]
+    proto_sources(name + "_proto", stem + ".proto", proto_deps, "framefeed", ["//:from_core"])
+    ff_library(
         name = name,
-        proto = (stem or name) + ".proto",
-        srcs = [(stem or name) + ".cc"],
-        copts = _COPTS,
-        include_prefix = "framefeed",
+        srcs = [stem + ".cc"],
+        hdrs = [stem + ".pb.h", stem + ".pb.cc"],
+        copts = ["-include", "framefeed/%s/%s.pb.cc" % (native.package_name(), stem)],
+        precompiled = "protobuf",
         visibility = visibility,
+        deps = deps + proto_deps + GENERATED_DEPS + ["//core:registry"],
+        alwayslink = True,
         **kwargs
     )
 
