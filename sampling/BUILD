@@ -1,4 +1,5 @@
 load("//tools/build:defs.bzl", "PUBLIC", "ff_component", "ff_library", "ff_proto", "ff_test")
+load("//tools/build:shared_tests.bzl", "ff_component_tests")
 
 package(default_visibility = ["//:from_sampling"])
 
@@ -59,13 +60,11 @@ ff_library(
     deps = ["//core:random"],
 )
 
-[ff_test(
-    name = sampler + "_test",
-    deps = [
-        sampler,
-        "//tests/support:samplers",
-    ],
-) for sampler in SAMPLERS]
+ff_component_tests(
+    name = "sampler_tests",
+    components = SAMPLERS,
+    deps = ["//tests/support:samplers"],
+)
 
 ff_test(
     name = "orders_test",

@@ -1,4 +1,5 @@
 load("//tools/build:defs.bzl", "PUBLIC", "ff_component", "ff_library", "ff_proto", "ff_test")
+load("//tools/build:shared_tests.bzl", "ff_component_tests")
 
 package(default_visibility = ["//:from_transforms"])
 
@@ -225,16 +226,27 @@ ff_library(
     deps = TRANSFORMS,
 )
 
+LOADING = LOADING_VIDEO + [
+    "load_image_from_file",
+    "load_video_from_frame_list",
+]
+
+ff_component_tests(
+    name = "transform_tests",
+    components = [name for name in TRANSFORMS if name not in LOADING],
+    deps = ["//tests/support:pictures"],
+)
+
 [ff_test(
     name = name + "_test",
     deps = [
-        ":all_transforms" if name == "compose" else name,
+        name,
         "//tests/support:pictures",
     ] + ([
         "//decode:video_reader",
         "//tests/support:ffmpeg_command",
-    ] if name in LOADING_VIDEO else ["//decode:label_png"] if name.startswith("load_") else []),
-) for name in TRANSFORMS]
+    ] if name in LOADING_VIDEO else ["//decode:label_png"]),
+) for name in LOADING]
 
 ff_library(
     name = "short_side",

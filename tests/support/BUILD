@@ -62,3 +62,10 @@ ff_library(
         "//sampling:frame_sampler",
     ],
 )
+
+ff_library(
+    name = "run_one_file",
+    hdrs = [],
+    precompiled = "testing",
+    deps = [":checks"],
+)

@@ -22,7 +22,7 @@ def _clang_tidy_impl(target, ctx):
     flags += ["-isystem" + folder for folder in context.system_includes.to_list() + system]
 
     reports = []
-    for source in getattr(ctx.rule.files, "srcs", []):
+    for source in getattr(ctx.rule.files, "srcs", []) + getattr(ctx.rule.files, "textual_hdrs", []):
         if not source.is_source or source.extension != "cc":
             continue
         report = ctx.actions.declare_file("%s.%s.tidy" % (target.label.name, source.basename))
