@@ -112,7 +112,6 @@ ff_proto(
 
 ff_library(
     name = "registry_internals",
-    precompiled = "protobuf",
     srcs = [
         "component_table.cc",
         "option_rules.cc",
@@ -126,6 +125,7 @@ ff_library(
         "yaml_converter.h",
     ],
     implementation_deps = [":location"],
+    precompiled = "protobuf",
     deps = [
         ":json_text",
         ":limits",

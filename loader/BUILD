@@ -9,12 +9,12 @@ ff_proto(
 
 ff_library(
     name = "config_file",
-    precompiled = "protobuf",
     implementation_deps = [
         "//core:config",
         "//core:location",
         "//io:byte_source",
     ],
+    precompiled = "protobuf",
     deps = [
         ":loader_config_proto",
         "//core:status",
@@ -23,12 +23,12 @@ ff_library(
 
 ff_library(
     name = "pipeline",
-    precompiled = "protobuf",
     implementation_deps = [
         "//core:registry_internals",
         "//core:work_meter",
         "//transforms:compose",
     ],
+    precompiled = "protobuf",
     deps = [
         ":loader_config_proto",
         "//datasets:dataset",
@@ -120,13 +120,13 @@ ff_library(
 
 ff_library(
     name = "epoch_setup",
-    precompiled = "protobuf",
     implementation_deps = [
         ":pipeline",
         "//core:cpu_count",
         "//core:limits",
         "//kernels/gpu",
     ],
+    precompiled = "protobuf",
     deps = [
         ":loader_config_proto",
         "//core:work_meter",
@@ -146,14 +146,13 @@ ff_library(
 
 ff_library(
     name = "fingerprint",
-    precompiled = "protobuf",
     implementation_deps = ["//core:location"],
+    precompiled = "protobuf",
     deps = [":epoch_setup"],
 )
 
 ff_library(
     name = "loader",
-    precompiled = "protobuf",
     srcs = [
         "loader.cc",
         "producer.cc",
@@ -172,6 +171,7 @@ ff_library(
         "//core:location",
         "//core:ordered_workers",
     ],
+    precompiled = "protobuf",
     visibility = PUBLIC,
     deps = [
         ":batch",

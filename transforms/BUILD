@@ -105,12 +105,12 @@ ff_library(
 
 ff_library(
     name = "clip_choice",
-    precompiled = "protobuf",
     implementation_deps = [
         "//sampling:interval",
         "//sampling:segment",
         "//sampling:uniform",
     ],
+    precompiled = "protobuf",
     deps = [
         ":meta_values",
         ":sample_type_proto",

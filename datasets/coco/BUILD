@@ -44,7 +44,6 @@ ff_library(
 
 ff_library(
     name = "coco_images",
-    precompiled = "protobuf",
     implementation_deps = [
         ":coco_parser",
         ":mask_pixels",
@@ -54,6 +53,7 @@ ff_library(
         "//decode/codecs:all_image_decoders",
         "//sampling:group_sampler",
     ],
+    precompiled = "protobuf",
     deps = [
         ":coco_file",
         "//core:location",

@@ -151,11 +151,11 @@ ff_proto(name = "saved_index_proto")
 
 ff_library(
     name = "saved_index",
-    precompiled = "protobuf",
     implementation_deps = [
         ":ffmpeg",
         ":saved_index_proto",
     ],
+    precompiled = "protobuf",
     deps = [":video_index"],
 )
 

@@ -9,7 +9,6 @@ COPTS = [
 
 ff_library(
     name = "bindings",
-    precompiled = "protobuf",
     srcs = [
         "annotations.cc",
         "device_arrays.cc",
@@ -28,6 +27,7 @@ ff_library(
         "values.h",
     ],
     copts = COPTS,
+    precompiled = "protobuf",
     tags = ["manual"],
     deps = [
         "//core:config_template",

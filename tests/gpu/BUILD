@@ -120,9 +120,9 @@ ff_test(
 
 ff_library(
     name = "timing_main",
-    precompiled = "protobuf",
     srcs = ["timing.cc"],
     hdrs = [],
+    precompiled = "protobuf",
     deps = [
         ":components",
         "//core:cpu_count",

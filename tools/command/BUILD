@@ -28,7 +28,6 @@ ff_library(
         "template.cc",
         "verbs.cc",
     ],
-    precompiled = "protobuf",
     implementation_deps = [
         ":batch_files",
         ":check_report",
@@ -52,6 +51,7 @@ ff_library(
         "//tools/command/preview:contact_sheet",
         "//transforms:all_transforms",
     ],
+    precompiled = "protobuf",
     deps = ["//core:status"],
 )
 
