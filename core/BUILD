@@ -4,9 +4,11 @@ package(default_visibility = ["//:from_core"])
 
 ff_library(
     name = "status",
-    implementation_deps = [":location"],
     visibility = PUBLIC,
-    deps = ["//third_party/abseil"],
+    deps = [
+        ":secrets",
+        "//third_party/abseil",
+    ],
 )
 
 ff_library(
@@ -124,7 +126,6 @@ ff_library(
         "registry.h",
         "yaml_converter.h",
     ],
-    implementation_deps = [":location"],
     precompiled = "protobuf",
     deps = [
         ":json_text",
@@ -195,19 +196,24 @@ ff_library(
     ],
 )
 
-ff_library(
-    name = "location",
-    implementation_deps = ["//third_party/abseil"],
-)
-
 ff_library(name = "work_meter")
 
-ff_test(
-    name = "location_test",
-    deps = [
-        ":location",
-        ":status",
+ff_library(name = "huge_pages")
+
+ff_library(
+    name = "growing_list",
+    srcs = [],
+)
+
+ff_library(
+    name = "secrets",
+    implementation_deps = [
+        ":growing_list",
+        "//third_party/abseil",
     ],
 )
 
-ff_library(name = "huge_pages")
+ff_test(
+    name = "secrets_test",
+    deps = [":status"],
+)

@@ -43,10 +43,9 @@ ConfigSyntax SyntaxOfFile(const std::filesystem::path& path) {
 }
 
 absl::Status ParseConfig(std::string_view text, ConfigSyntax syntax,
-                         const std::filesystem::path& folder, google::protobuf::Message& config) {
-  FF_RETURN_IF_ERROR(syntax == ConfigSyntax::kTextProto ? MessageFromTextProto(text, config)
-                                                        : internal::MessageFromYaml(text, config));
-  return internal::ResolvePaths(config, folder);
+                         google::protobuf::Message& config) {
+  return syntax == ConfigSyntax::kTextProto ? MessageFromTextProto(text, config)
+                                            : internal::MessageFromYaml(text, config);
 }
 
 }  // namespace framefeed

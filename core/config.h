@@ -13,8 +13,8 @@ enum class ConfigSyntax { kYamlOrJson, kTextProto };
 // Text proto for .textproto, .txtpb, .pbtxt and .prototxt; YAML or JSON for any other name.
 ConfigSyntax SyntaxOfFile(const std::filesystem::path& path);
 
-// Reads `text` into `config`. Relative paths in it start at `folder`.
+// Reads `text` into `config`. Its paths stay as they are written.
 absl::Status ParseConfig(std::string_view text, ConfigSyntax syntax,
-                         const std::filesystem::path& folder, google::protobuf::Message& config);
+                         google::protobuf::Message& config);
 
 }  // namespace framefeed

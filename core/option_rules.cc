@@ -7,7 +7,6 @@
 
 #include "absl/strings/str_join.h"
 #include "framefeed/core/component_table.h"
-#include "framefeed/core/location.h"
 
 namespace framefeed::internal {
 namespace {
@@ -113,7 +112,7 @@ absl::Status ApplyRules(Message& message) {
   return absl::OkStatus();
 }
 
-absl::Status ResolvePaths(Message& message, const std::filesystem::path& folder) {
+absl::Status ResolvePaths(Message& message, const PathResolver& resolve) {
   const auto& reflection = *message.GetReflection();
   std::vector<const FieldDescriptor*> fields;
   reflection.ListFields(message, &fields);
@@ -121,22 +120,20 @@ absl::Status ResolvePaths(Message& message, const std::filesystem::path& folder)
     const bool list = field->is_repeated();
     for (int i = 0; i < CountOf(message, field); ++i) {
       if (RuleOf(*field).path() && list) {
-        reflection.SetRepeatedString(
-            &message, field, i,
-            JoinPath(folder.string(), reflection.GetRepeatedString(message, field, i)));
+        reflection.SetRepeatedString(&message, field, i,
+                                     resolve(reflection.GetRepeatedString(message, field, i)));
       } else if (RuleOf(*field).path()) {
-        reflection.SetString(&message, field,
-                             JoinPath(folder.string(), reflection.GetString(message, field)));
+        reflection.SetString(&message, field, resolve(reflection.GetString(message, field)));
       } else if (field->cpp_type() == FieldDescriptor::CPPTYPE_MESSAGE) {
         Message& child = list ? *reflection.MutableRepeatedMessage(&message, field, i)
                               : *reflection.MutableMessage(&message, field);
         if (child.GetDescriptor() != Any::descriptor()) {
-          FF_RETURN_IF_ERROR(ResolvePaths(child, folder));
+          FF_RETURN_IF_ERROR(ResolvePaths(child, resolve));
           continue;
         }
         auto& any = static_cast<Any&>(child);
         FF_ASSIGN_OR_RETURN(const Component component, Unpack(RuleOf(*field).kind(), any));
-        FF_RETURN_IF_ERROR(ResolvePaths(*component.options, folder));
+        FF_RETURN_IF_ERROR(ResolvePaths(*component.options, resolve));
         Pack(component, any);
       }
     }

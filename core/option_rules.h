@@ -1,6 +1,7 @@
 #pragma once
 
-#include <filesystem>
+#include <functional>
+#include <string>
 
 #include "absl/status/status.h"
 #include "framefeed/core/options.pb.h"
@@ -14,7 +15,10 @@ const Rule& RuleOf(const google::protobuf::FieldDescriptor& field);
 // is checked when it is made.
 absl::Status ApplyRules(google::protobuf::Message& message);
 
-// Makes relative paths start at `folder`, in the message and in every component inside it.
-absl::Status ResolvePaths(google::protobuf::Message& message, const std::filesystem::path& folder);
+using PathResolver = std::function<std::string(const std::string& path)>;
+
+// Replaces each path by what `resolve` makes of it, in the message and in every component inside
+// it.
+absl::Status ResolvePaths(google::protobuf::Message& message, const PathResolver& resolve);
 
 }  // namespace framefeed::internal

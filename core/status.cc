@@ -3,12 +3,12 @@
 #include <string>
 
 #include "absl/strings/cord.h"
-#include "framefeed/core/location.h"
+#include "framefeed/core/secrets.h"
 
 namespace framefeed {
 
 absl::Status MakeError(absl::StatusCode code, std::string_view message) {
-  return absl::Status(code, WithoutSecrets(message));
+  return absl::Status(code, internal::WithoutSecrets(message));
 }
 
 bool BlamesTheFile(const absl::Status& status) {
@@ -18,7 +18,7 @@ bool BlamesTheFile(const absl::Status& status) {
 
 absl::Status WithContext(const absl::Status& status, std::string_view context) {
   if (status.ok()) return status;
-  const std::string prefix = absl::StrCat(WithoutSecrets(context), ": ");
+  const std::string prefix = absl::StrCat(internal::WithoutSecrets(context), ": ");
   if (status.message().starts_with(prefix)) return status;
   absl::Status result(status.code(), absl::StrCat(prefix, status.message()));
   status.ForEachPayload(

@@ -47,9 +47,9 @@ ff_library(
 ff_library(
     name = "inspection",
     implementation_deps = [
-        "//core:location",
         "//decode:image_reader",
         "//io:list_files",
+        "//io:location",
     ],
     visibility = ["//:from_datasets"],
     deps = [

@@ -3,9 +3,10 @@
 #include <utility>
 
 #include "absl/strings/strip.h"
-#include "framefeed/core/location.h"
+#include "framefeed/core/secrets.h"
 #include "framefeed/decode/image_reader.h"
 #include "framefeed/io/list_files.h"
+#include "framefeed/io/location.h"
 
 namespace framefeed::internal {
 

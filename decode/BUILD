@@ -112,9 +112,9 @@ ff_library(
     name = "image_reader",
     implementation_deps = [
         "//core:interrupt",
-        "//core:location",
         "//decode/internal:image_bytes",
         "//decode/internal:plain_jpeg",
+        "//io:location",
         "//kernels:renderer",
         "//kernels/gpu:gpu_staging",
     ],
@@ -139,11 +139,11 @@ ff_library(
     implementation_deps = [
         ":image_reader",
         "//core:interrupt",
-        "//core:location",
         "//core:lru_cache",
         "//decode/codecs:jpeg_decoder",
         "//decode/codecs:png_decoder",
         "//io:list_files",
+        "//io:location",
         "//kernels:renderer",
         "//kernels/gpu",
     ],

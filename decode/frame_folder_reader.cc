@@ -8,12 +8,12 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "framefeed/core/interrupt.h"
-#include "framefeed/core/location.h"
 #include "framefeed/core/lru_cache.h"
 #include "framefeed/core/per_process.h"
 #include "framefeed/core/status.h"
 #include "framefeed/decode/image_reader.h"
 #include "framefeed/io/list_files.h"
+#include "framefeed/io/location.h"
 #include "framefeed/kernels/gpu/gpu.h"
 #include "framefeed/kernels/renderer.h"
 

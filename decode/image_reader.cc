@@ -5,10 +5,10 @@
 #include <utility>
 
 #include "framefeed/core/interrupt.h"
-#include "framefeed/core/location.h"
 #include "framefeed/core/status.h"
 #include "framefeed/decode/internal/image_bytes.h"
 #include "framefeed/decode/internal/plain_jpeg.h"
+#include "framefeed/io/location.h"
 #include "framefeed/kernels/gpu/gpu_staging.h"
 #include "framefeed/kernels/renderer.h"
 

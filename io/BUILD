@@ -6,7 +6,7 @@ ff_library(
     name = "list_files",
     implementation_deps = [
         ":byte_source",
-        "//core:location",
+        ":location",
     ],
     deps = [
         "//core:interrupt",
@@ -17,7 +17,7 @@ ff_library(
 ff_library(
     name = "write_file",
     implementation_deps = [
-        "//core:location",
+        ":location",
         "//core:status",
     ],
     deps = ["//third_party/abseil"],
@@ -61,10 +61,11 @@ ff_library(
         "tar_index.h",
     ],
     implementation_deps = [
+        ":location",
+        "//core:growing_list",
         "//core:huge_pages",
         "//core:interrupt",
         "//core:limits",
-        "//core:location",
         "//core:lru_cache",
         "//core:per_process",
         "//core:work_meter",
@@ -76,7 +77,7 @@ ff_library(
 ff_library(
     name = "remote_source",
     implementation_deps = [
-        "//core:location",
+        ":location",
         "//core:lru_cache",
         "//core:per_process",
         "//core:random",
@@ -93,9 +94,9 @@ ff_library(
 ff_library(
     name = "http_transfer",
     implementation_deps = [
+        ":location",
         "//core:interrupt",
         "//core:limits",
-        "//core:location",
         "//core:per_process",
         "//core:version",
         "//third_party/curl",
@@ -106,10 +107,10 @@ ff_library(
 ff_library(
     name = "http_client",
     implementation_deps = [
+        ":location",
         ":xml_text",
         "//core:interrupt",
         "//core:limits",
-        "//core:location",
         "//core:random",
     ],
     deps = [":http_transfer"],
@@ -128,8 +129,8 @@ ff_library(
     hdrs = [],
     implementation_deps = [
         ":http_client",
+        ":location",
         ":xml_text",
-        "//core:location",
     ],
     visibility = PUBLIC,
     alwayslink = True,
@@ -170,4 +171,14 @@ ff_test(
         ":byte_source",
         ":list_files",
     ],
+)
+
+ff_library(
+    name = "location",
+    implementation_deps = ["//third_party/abseil"],
+)
+
+ff_test(
+    name = "location_test",
+    deps = [":location"],
 )

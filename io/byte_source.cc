@@ -11,10 +11,10 @@
 #include <utility>
 
 #include "framefeed/core/huge_pages.h"
-#include "framefeed/core/location.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/work_meter.h"
 #include "framefeed/io/file_system.h"
+#include "framefeed/io/location.h"
 #include "framefeed/io/tar_file.h"
 
 namespace framefeed {

@@ -1,39 +1,36 @@
 #include "framefeed/io/file_system.h"
 
-#include <atomic>
 #include <utility>
 
-#include "framefeed/core/location.h"
+#include "framefeed/core/growing_list.h"
+#include "framefeed/io/location.h"
 
 namespace framefeed::internal {
 
 namespace {
 
-// A list that only grows needs no lock, which a forked child could find taken.
-struct Entry {
+struct Route {
   std::string prefix;
   std::shared_ptr<const FileSystem> file_system;
-  const Entry* older;
 };
 
-std::atomic<const Entry*> newest = nullptr;
+GrowingList<Route> routes;
 
 }  // namespace
 
 bool AddFileSystem(std::string prefix, std::shared_ptr<const FileSystem> file_system) {
-  auto* const entry = new Entry{std::move(prefix), std::move(file_system), newest};
-  while (!newest.compare_exchange_weak(entry->older, entry)) {
-  }
+  routes.Add({std::move(prefix), std::move(file_system)});
   return true;
 }
 
 absl::StatusOr<std::shared_ptr<const FileSystem>> FileSystemFor(const std::string& url) {
   const std::string scheme = SchemeOf(url);
   const std::string plain = scheme + url.substr(scheme.size());
-  const Entry* best = nullptr;
-  for (const Entry* entry = newest; entry != nullptr; entry = entry->older) {
-    if (plain.starts_with(entry->prefix) && (!best || entry->prefix.size() > best->prefix.size()))
-      best = entry;
+  const Route* best = nullptr;
+  for (auto* entry = routes.newest(); entry != nullptr; entry = entry->older) {
+    const Route& route = entry->value;
+    if (plain.starts_with(route.prefix) && (!best || route.prefix.size() > best->prefix.size()))
+      best = &route;
   }
   if (best != nullptr) return best->file_system;
   return Unavailable(url, ": nothing here reads ", scheme,

@@ -10,8 +10,8 @@
 #include "absl/strings/str_split.h"
 #include "framefeed/core/interrupt.h"
 #include "framefeed/core/limits.h"
-#include "framefeed/core/location.h"
 #include "framefeed/core/random.h"
+#include "framefeed/io/location.h"
 #include "framefeed/io/xml_text.h"
 
 namespace framefeed::internal {

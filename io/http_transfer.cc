@@ -14,9 +14,9 @@
 #include "absl/strings/str_split.h"
 #include "framefeed/core/interrupt.h"
 #include "framefeed/core/limits.h"
-#include "framefeed/core/location.h"
 #include "framefeed/core/per_process.h"
 #include "framefeed/core/version.h"
+#include "framefeed/io/location.h"
 
 namespace framefeed::internal {
 

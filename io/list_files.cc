@@ -8,8 +8,8 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "framefeed/core/interrupt.h"
-#include "framefeed/core/location.h"
 #include "framefeed/io/file_system.h"
+#include "framefeed/io/location.h"
 #include "framefeed/io/tar_file.h"
 
 namespace framefeed {

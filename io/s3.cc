@@ -5,8 +5,8 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "framefeed/core/location.h"
 #include "framefeed/io/http_client.h"
+#include "framefeed/io/location.h"
 #include "framefeed/io/xml_text.h"
 
 namespace framefeed::internal {

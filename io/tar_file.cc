@@ -4,9 +4,10 @@
 #include <filesystem>
 #include <utility>
 
-#include "framefeed/core/location.h"
 #include "framefeed/core/lru_cache.h"
 #include "framefeed/core/per_process.h"
+#include "framefeed/core/secrets.h"
+#include "framefeed/io/location.h"
 
 namespace framefeed::internal {
 

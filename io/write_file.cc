@@ -7,8 +7,8 @@
 #include <system_error>
 
 #include "absl/strings/str_cat.h"
-#include "framefeed/core/location.h"
 #include "framefeed/core/status.h"
+#include "framefeed/io/location.h"
 
 namespace framefeed {
 

@@ -11,8 +11,8 @@ ff_library(
     name = "config_file",
     implementation_deps = [
         "//core:config",
-        "//core:location",
         "//io:byte_source",
+        "//io:location",
     ],
     precompiled = "protobuf",
     deps = [
@@ -146,7 +146,7 @@ ff_library(
 
 ff_library(
     name = "fingerprint",
-    implementation_deps = ["//core:location"],
+    implementation_deps = ["//io:location"],
     precompiled = "protobuf",
     deps = [":epoch_setup"],
 )
@@ -168,7 +168,6 @@ ff_library(
         ":epoch_share",
         ":fingerprint",
         ":padding",
-        "//core:location",
         "//core:ordered_workers",
     ],
     precompiled = "protobuf",

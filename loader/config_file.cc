@@ -1,27 +1,34 @@
 #include "framefeed/loader/config_file.h"
 
-#include <filesystem>
-
 #include "framefeed/core/config.h"
 #include "framefeed/core/limits.h"
-#include "framefeed/core/location.h"
+#include "framefeed/core/option_rules.h"
 #include "framefeed/core/status.h"
 #include "framefeed/io/byte_source.h"
+#include "framefeed/io/location.h"
 
 namespace framefeed {
 
-absl::StatusOr<LoaderConfig> ReadLoaderConfig(const std::string& path) {
-  FF_ASSIGN_OR_RETURN(const std::string text, ReadFile(path, limits::kConfigBytes));
+namespace {
+
+absl::StatusOr<LoaderConfig> Parse(std::string_view text, ConfigSyntax syntax,
+                                   const std::string& folder) {
   LoaderConfig config;
-  FF_RETURN_IF_ERROR(WithContext(
-      ParseConfig(text, SyntaxOfFile(WithoutQuery(path)), ParentPath(path), config), path));
+  FF_RETURN_IF_ERROR(ParseConfig(text, syntax, config));
+  FF_RETURN_IF_ERROR(internal::ResolvePaths(
+      config, [&](const std::string& path) { return JoinPath(folder, path); }));
   return config;
 }
 
+}  // namespace
+
+absl::StatusOr<LoaderConfig> ReadLoaderConfig(const std::string& path) {
+  FF_ASSIGN_OR_RETURN(const std::string text, ReadFile(path, limits::kConfigBytes));
+  return WithContext(Parse(text, SyntaxOfFile(WithoutQuery(path)), ParentPath(path)), path);
+}
+
 absl::StatusOr<LoaderConfig> ParseLoaderConfig(std::string_view text, const std::string& folder) {
-  LoaderConfig config;
-  FF_RETURN_IF_ERROR(ParseConfig(text, ConfigSyntax::kYamlOrJson, folder, config));
-  return config;
+  return Parse(text, ConfigSyntax::kYamlOrJson, folder);
 }
 
 }  // namespace framefeed

@@ -1,6 +1,6 @@
 #include "framefeed/loader/fingerprint.h"
 
-#include "framefeed/core/location.h"
+#include "framefeed/io/location.h"
 
 namespace framefeed::internal {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "framefeed/core/location.h"
+#include "framefeed/core/secrets.h"
 
 namespace framefeed::internal {
 

@@ -81,7 +81,7 @@ ff_library(
 
 ff_library(
     name = "meta_values",
-    implementation_deps = ["//core:location"],
+    implementation_deps = ["//io:location"],
     deps = [
         "//core:sample",
         "//core:status",

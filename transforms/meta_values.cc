@@ -6,8 +6,8 @@
 #include "absl/strings/cord.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
-#include "framefeed/core/location.h"
 #include "framefeed/core/status.h"
+#include "framefeed/io/location.h"
 
 namespace framefeed::internal {
 

@@ -56,7 +56,7 @@ ff_library(
     precompiled = "protobuf",
     deps = [
         ":coco_file",
-        "//core:location",
+        "//io:location",
     ],
 )
 

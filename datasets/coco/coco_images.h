@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "framefeed/core/location.h"
 #include "framefeed/core/picture.h"
 #include "framefeed/datasets/coco/coco_file.h"
+#include "framefeed/io/location.h"
 
 namespace framefeed::internal {
 

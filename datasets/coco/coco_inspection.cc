@@ -2,8 +2,8 @@
 
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
-#include "framefeed/core/location.h"
 #include "framefeed/datasets/inspection.h"
+#include "framefeed/io/location.h"
 
 namespace framefeed::internal {
 

@@ -16,7 +16,7 @@ ff_library(
 
 ff_library(
     name = "media",
-    implementation_deps = ["//core:location"],
+    implementation_deps = ["//io:location"],
     deps = ["//third_party/abseil"],
 )
 
@@ -61,8 +61,8 @@ ff_library(
     ],
     deps = [
         ":file_list",
-        "//core:location",
         "//core:sample",
+        "//io:location",
     ],
 )
 
@@ -75,10 +75,10 @@ ff_library(
     name = "shards",
     implementation_deps = [
         "//core:limits",
-        "//core:location",
         "//core:ordered_workers",
         "//io:byte_source",
         "//io:list_files",
+        "//io:location",
     ],
     deps = [
         ":file_table",

@@ -3,9 +3,9 @@
 #include <optional>
 #include <string>
 
-#include "framefeed/core/location.h"
 #include "framefeed/core/sample.h"
 #include "framefeed/datasets/listing/file_list.h"
+#include "framefeed/io/location.h"
 
 namespace framefeed::internal {
 

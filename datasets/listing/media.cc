@@ -1,6 +1,6 @@
 #include "framefeed/datasets/listing/media.h"
 
-#include "framefeed/core/location.h"
+#include "framefeed/io/location.h"
 
 namespace framefeed::internal {
 

@@ -8,9 +8,9 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/strip.h"
 #include "framefeed/core/limits.h"
-#include "framefeed/core/location.h"
 #include "framefeed/core/ordered_workers.h"
 #include "framefeed/io/list_files.h"
+#include "framefeed/io/location.h"
 #include "framefeed/io/tar_file.h"
 
 namespace framefeed::internal {

@@ -5,10 +5,10 @@ package(default_visibility = ["//:from_datasets"])
 ff_library(
     name = "vos_video",
     implementation_deps = [
-        "//core:location",
         "//decode:frame_folder_reader",
         "//decode:image_reader",
         "//io:list_files",
+        "//io:location",
     ],
     deps = [
         "//core:picture",
@@ -29,8 +29,8 @@ ff_library(
     name = "vos_layouts",
     implementation_deps = [
         ":youtube_meta",
-        "//core:location",
         "//io:list_files",
+        "//io:location",
     ],
     deps = [":vos_video"],
 )
@@ -40,9 +40,9 @@ ff_component(
     implementation_deps = [
         ":vos_inspection",
         ":vos_layouts",
-        "//core:location",
         "//datasets:clip_frames",
         "//decode:label_png",
+        "//io:location",
         "//transforms:geometry",
         "//transforms:short_side",
     ],
@@ -61,9 +61,9 @@ ff_test(
 ff_library(
     name = "vos_inspection",
     implementation_deps = [
-        "//core:location",
         "//datasets:inspection",
         "//decode:label_png",
+        "//io:location",
     ],
     deps = [
         ":vos_video",

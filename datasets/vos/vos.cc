@@ -2,7 +2,6 @@
 #include <cstdlib>
 #include <utility>
 
-#include "framefeed/core/location.h"
 #include "framefeed/core/registry.h"
 #include "framefeed/datasets/clip_frames.h"
 #include "framefeed/datasets/dataset.h"
@@ -10,6 +9,7 @@
 #include "framefeed/datasets/vos/vos_inspection.h"
 #include "framefeed/datasets/vos/vos_layouts.h"
 #include "framefeed/decode/label_png.h"
+#include "framefeed/io/location.h"
 #include "framefeed/sampling/frame_sampler.h"
 #include "framefeed/transforms/geometry.h"
 #include "framefeed/transforms/picture_edits.h"

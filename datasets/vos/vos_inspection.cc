@@ -4,9 +4,9 @@
 #include <cstdlib>
 #include <set>
 
-#include "framefeed/core/location.h"
 #include "framefeed/datasets/inspection.h"
 #include "framefeed/decode/label_png.h"
+#include "framefeed/io/location.h"
 
 namespace framefeed::internal {
 

@@ -7,10 +7,10 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "framefeed/core/limits.h"
-#include "framefeed/core/location.h"
 #include "framefeed/core/status.h"
 #include "framefeed/datasets/vos/youtube_meta.h"
 #include "framefeed/io/list_files.h"
+#include "framefeed/io/location.h"
 
 namespace framefeed::internal {
 

@@ -4,11 +4,11 @@
 #include <utility>
 
 #include "absl/strings/match.h"
-#include "framefeed/core/location.h"
 #include "framefeed/core/status.h"
 #include "framefeed/decode/frame_folder_reader.h"
 #include "framefeed/decode/image_reader.h"
 #include "framefeed/io/list_files.h"
+#include "framefeed/io/location.h"
 
 namespace framefeed::internal {
 

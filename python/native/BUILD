@@ -32,7 +32,6 @@ ff_library(
     deps = [
         "//core:config_template",
         "//core:interrupt",
-        "//core:location",
         "//core:options_proto",
         "//core:per_process",
         "//core:registry",
@@ -48,6 +47,7 @@ ff_library(
         "//decode:video_reader",
         "//io:http_client",
         "//io:list_files",
+        "//io:location",
         "//kernels/gpu:device_tensor",
         "//kernels/gpu:gpu_render",
         "//loader",

@@ -1,7 +1,8 @@
-#include "framefeed/core/location.h"
+#include "framefeed/core/secrets.h"
 #include "framefeed/io/file_system.h"
 #include "framefeed/io/http_client.h"
 #include "framefeed/io/list_files.h"
+#include "framefeed/io/location.h"
 #include "framefeed/io/remote_source.h"
 #include "framefeed/python/native/bindings.h"
 #include "framefeed/python/native/interpreter.h"
@@ -82,7 +83,9 @@ void BindFileSystems(nb::module_& module) {
   });
   module.def("is_url", [](nb::handle path) { return IsUrl(FromText(path)); });
   module.def("without_secrets",
-             [](nb::handle text) { return ToText(WithoutSecrets(FromText(text))); });
+             [](nb::handle text) { return ToText(internal::WithoutSecrets(FromText(text))); });
+  module.def("hide_fragments_of",
+             [](nb::handle prefix) { internal::HideFragmentsOf(FromText(prefix)); });
   module.def("is_folder", [](nb::handle path) {
     return Unlocked([name = FromText(path)] { return IsFolder(name); });
   });

@@ -40,3 +40,9 @@ def test_easy_video_reader(clip):
     assert items[1]["seen"] and items[1]["meta"]["video_path"] is clip
     assert torch.equal(items[1]["video"], wrapper.sample_frames([15, 44]))
     assert list(reader) == []
+
+
+def test_a_modelscope_token_stays_out_of_messages():
+    with pytest.raises(framefeed.FileError, match=r"ms://org/repo@a\.mp4#\.\.\.") as raised:
+        framefeed.VideoReader("ms://org/repo@a.mp4#hunter2")
+    assert "hunter2" not in str(raised.value)

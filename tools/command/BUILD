@@ -34,7 +34,6 @@ ff_library(
         ":progress_bar",
         "//core:config_template",
         "//core:cpu_count",
-        "//core:location",
         "//core:ordered_workers",
         "//datasets:all_datasets",
         "//datasets:inspection",
@@ -43,6 +42,7 @@ ff_library(
         "//decode:video_reader",
         "//io:all_sources",
         "//io:list_files",
+        "//io:location",
         "//loader",
         "//loader:batch_builder",
         "//loader:epoch_share",
@@ -77,7 +77,6 @@ ff_library(
     name = "check_report",
     implementation_deps = [
         "//core:json_text",
-        "//core:location",
     ],
     deps = ["//datasets:dataset"],
 )

@@ -4,8 +4,8 @@
 #include <memory>
 #include <vector>
 
-#include "framefeed/core/location.h"
 #include "framefeed/core/ordered_workers.h"
+#include "framefeed/core/secrets.h"
 #include "framefeed/datasets/coco/coco.pb.h"
 #include "framefeed/datasets/inspection.h"
 #include "framefeed/loader/batch_builder.h"
@@ -114,7 +114,7 @@ absl::StatusOr<CheckReport> OpenAndScan(const CheckArguments& arguments) {
   const auto setup = internal::EpochSetup::Create(std::move(config));
   if (setup.ok()) return Scan(*setup);
   const std::string_view message = setup.status().message();
-  const std::string prefix = WithoutSecrets(coco.annotations()) + ": ";
+  const std::string prefix = internal::WithoutSecrets(coco.annotations()) + ": ";
   const size_t at = message.find(prefix);
   if (!coco.has_annotations() || !absl::IsInvalidArgument(setup.status()) || at == message.npos)
     return WithContext(setup.status(), arguments.config);

@@ -8,7 +8,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "framefeed/core/json_text.h"
-#include "framefeed/core/location.h"
+#include "framefeed/core/secrets.h"
 
 namespace framefeed::command {
 
@@ -34,7 +34,7 @@ CheckReport::CheckReport(int64_t samples, Findings findings) : samples_(samples)
   std::set<std::pair<std::string, std::string>> seen;
   for (Finding& finding : findings) {
     if (!seen.emplace(finding.path, finding.message).second) continue;
-    finding.path = WithoutSecrets(finding.path);
+    finding.path = internal::WithoutSecrets(finding.path);
     findings_.push_back(std::move(finding));
   }
 }

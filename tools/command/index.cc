@@ -1,12 +1,12 @@
 #include <iostream>
 
 #include "framefeed/core/cpu_count.h"
-#include "framefeed/core/location.h"
 #include "framefeed/core/ordered_workers.h"
 #include "framefeed/core/status.h"
 #include "framefeed/datasets/listing/media.h"
 #include "framefeed/decode/video_reader.h"
 #include "framefeed/io/list_files.h"
+#include "framefeed/io/location.h"
 #include "framefeed/tools/command/progress_bar.h"
 #include "framefeed/tools/command/verbs.h"
 

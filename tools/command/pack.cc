@@ -10,11 +10,12 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_format.h"
 #include "framefeed/core/cpu_count.h"
-#include "framefeed/core/location.h"
 #include "framefeed/core/ordered_workers.h"
+#include "framefeed/core/secrets.h"
 #include "framefeed/core/status.h"
 #include "framefeed/datasets/listing/media.h"
 #include "framefeed/io/list_files.h"
+#include "framefeed/io/location.h"
 #include "framefeed/tools/command/pack/pack_video.h"
 #include "framefeed/tools/command/progress_bar.h"
 #include "framefeed/tools/command/verbs.h"
@@ -85,7 +86,7 @@ absl::Status Summarize(const std::vector<Job>& jobs, const std::string& target, 
     std::cout << absl::StrFormat(
         "PSNR against the scaled frames: %.2f dB on average; the lowest is %.2f dB, for %s\n",
         total.psnr / static_cast<double>(packed), worst->result->psnr,
-        WithoutSecrets(worst->source));
+        internal::WithoutSecrets(worst->source));
   }
   if (packed == std::ssize(jobs)) return absl::OkStatus();
   std::cout << "Failed:\n";

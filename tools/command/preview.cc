@@ -2,8 +2,8 @@
 #include <vector>
 
 #include "absl/strings/match.h"
-#include "framefeed/core/location.h"
 #include "framefeed/decode/label_png.h"
+#include "framefeed/io/location.h"
 #include "framefeed/loader/config_file.h"
 #include "framefeed/loader/epoch_share.h"
 #include "framefeed/tools/command/preview/contact_sheet.h"

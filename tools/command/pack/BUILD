@@ -20,9 +20,9 @@ ff_library(
     name = "pack_video",
     implementation_deps = [
         ":frame_shrinker",
-        "//core:location",
         "//decode:audio_reader",
         "//decode/internal:decode_session",
+        "//io:location",
     ],
     deps = [":mp4_writer"],
 )

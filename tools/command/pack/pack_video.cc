@@ -12,10 +12,10 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
-#include "framefeed/core/location.h"
 #include "framefeed/core/status.h"
 #include "framefeed/decode/audio_reader.h"
 #include "framefeed/decode/internal/decode_session.h"
+#include "framefeed/io/location.h"
 #include "framefeed/tools/command/pack/frame_shrinker.h"
 
 namespace framefeed::command {

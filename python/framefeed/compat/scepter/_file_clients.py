@@ -197,6 +197,9 @@ class ModelscopeFs(HuggingfaceFs):
         return super()._rewrite(address)[0], {"token": token} if token else {}
 
 
+# No message may show the token, even before a client is made.
+_native.hide_fragments_of(ModelscopeFs.prefixes[0])
+
 CLIENTS = {
     kind.__name__: kind for kind in (LocalFs, HttpFs, AliyunOssFs, HuggingfaceFs, ModelscopeFs)
 }

@@ -1,4 +1,4 @@
-#include "framefeed/core/location.h"
+#include "framefeed/io/location.h"
 
 #include <algorithm>
 
@@ -20,18 +20,6 @@ bool InScheme(char letter) {
 bool IsHttp(std::string_view path) {
   return absl::StartsWithIgnoreCase(path, "http://") ||
          absl::StartsWithIgnoreCase(path, "https://");
-}
-
-// `address` is what follows "://".
-std::string AddressWithoutSecrets(std::string_view address, bool http, char secret_mark) {
-  const std::string_view authority = address.substr(0, address.find_first_of("/?"));
-  if (const size_t at = authority.rfind('@'); at != kNone && (http || authority.find(':') < at)) {
-    address.remove_prefix(at + 1);
-  }
-  const size_t query = address.find(secret_mark);
-  if (query == kNone) return std::string(address);
-  const size_t punctuation = address.find_last_not_of(":,;')") + 1;
-  return absl::StrCat(address.substr(0, query + 1), "...", address.substr(punctuation));
 }
 
 }  // namespace
@@ -98,26 +86,6 @@ std::string PercentDecoded(std::string_view text) {
 
 std::string LocalIfFileUrl(const std::string& path) {
   return absl::StartsWithIgnoreCase(path, "file://") ? path.substr(std::size("file://") - 1) : path;
-}
-
-std::string WithoutSecrets(std::string_view text) {
-  std::string shown;
-  for (size_t mark = text.find("://"); mark != kNone; mark = text.find("://")) {
-    shown += text.substr(0, mark + 3);
-    text.remove_prefix(mark + 3);
-    const bool http =
-        absl::EndsWithIgnoreCase(shown, "http://") || absl::EndsWithIgnoreCase(shown, "https://");
-    // ModelScope's URLs end in a token.
-    const char secret_mark = http ? '?' : (shown.ends_with("ms://") ? '#' : '\0');
-    // A path may hold spaces, so the URL runs on to the end of a query where one follows.
-    const size_t query =
-        text.substr(0, std::min(text.find("://"), text.find(": "))).find(secret_mark);
-    const std::string_view address =
-        text.substr(0, text.find_first_of(" \n", query == kNone ? 0 : query));
-    shown += AddressWithoutSecrets(address, http, secret_mark);
-    text.remove_prefix(address.size());
-  }
-  return shown.append(text);
 }
 
 }  // namespace framefeed

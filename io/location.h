@@ -31,7 +31,4 @@ std::string PercentDecoded(std::string_view text);
 // The path that a file:// URL names; any other path as it is.
 std::string LocalIfFileUrl(const std::string& path);
 
-// `text` without the passwords, signatures and tokens that its URLs may hold.
-std::string WithoutSecrets(std::string_view text);
-
 }  // namespace framefeed

@@ -1,6 +1,5 @@
-#include "framefeed/core/location.h"
+#include "framefeed/io/location.h"
 
-#include "framefeed/core/status.h"
 #include "framefeed/tests/support/checks.h"
 
 namespace framefeed::test {
@@ -23,18 +22,6 @@ TEST(LocationTest, JoinsNamesAsEachKindOfFolderNeeds) {
   EXPECT_EQ(PercentDecoded("%C3%A9%20%zz%2"), "é %zz%2");
   EXPECT_EQ(ParentPath("https://h/a/list.csv?sig=x/y"), "https://h/a");
   EXPECT_EQ(ParentPath("/list.csv"), "/");
-}
-
-TEST(LocationTest, MessagesLoseTheSecretsOfTheirUrls) {
-  EXPECT_EQ(WithoutSecrets("https://me:p@ss@h/a b.mp4?sig=1&x=2: bad; see ftp://u:pw@h/x?y"),
-            "https://h/a b.mp4?...: bad; see ftp://h/x?y");
-  EXPECT_EQ(WithoutSecrets("ms://org/repo@file#token"), "ms://org/repo@file#...");
-  for (const char* plain : {"a?b.mp4", "s3://b/what?.mp4: bad", "hf://org/repo:v1@file",
-                            "https://h/a.mp4?...", "http://h/a.mp4: did you mean 'b'?"})
-    EXPECT_EQ(WithoutSecrets(plain), plain);
-  const absl::Status status =
-      WithContext(DataLoss("http://h/a?key=1", ": it is bad"), "http://h/a?key=1");
-  EXPECT_EQ(status.message(), "http://h/a?...: it is bad");
 }
 
 }  // namespace
