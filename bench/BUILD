@@ -62,6 +62,7 @@ BENCHMARKS = {
     ],
     "sources": [
         "//io:remote_source",
+        "//io:tar_index",
         "//io:byte_source",
         "//tests/support:scratch",
     ],

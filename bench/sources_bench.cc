@@ -2,6 +2,7 @@
 #include <vector>
 
 #include "framefeed/bench/inputs.h"
+#include "framefeed/io/byte_source.h"
 #include "framefeed/io/remote_source.h"
 #include "framefeed/io/tar_index.h"
 #include "framefeed/tests/support/scratch.h"

@@ -3,10 +3,66 @@ load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_test")
 package(default_visibility = ["//:from_io"])
 
 ff_library(
+    name = "source_interface",
+    srcs = [],
+    deps = ["//core:status"],
+)
+
+ff_library(
+    name = "local_file",
+    implementation_deps = ["//core:work_meter"],
+    deps = [":source_interface"],
+)
+
+ff_library(
+    name = "file_system",
+    implementation_deps = [
+        ":location",
+        "//core:growing_list",
+    ],
+    deps = [":source_interface"],
+)
+
+ff_library(
+    name = "tar_index",
+    implementation_deps = [
+        "//core:interrupt",
+        "//core:limits",
+    ],
+    deps = [":source_interface"],
+)
+
+ff_library(
+    name = "tar_file",
+    implementation_deps = [
+        ":location",
+        "//core:lru_cache",
+        "//core:per_process",
+    ],
+    deps = [":tar_index"],
+)
+
+ff_library(
+    name = "byte_source",
+    implementation_deps = [
+        ":file_system",
+        ":local_file",
+        ":location",
+        ":tar_file",
+        "//core:huge_pages",
+        "//core:work_meter",
+    ],
+    visibility = PUBLIC,
+    deps = [":source_interface"],
+)
+
+ff_library(
     name = "list_files",
     implementation_deps = [
         ":byte_source",
+        ":file_system",
         ":location",
+        ":tar_file",
     ],
     deps = [
         "//core:interrupt",
@@ -44,34 +100,6 @@ ff_library(
         "//third_party/zlib",
     ],
     deps = [":byte_source"],
-)
-
-ff_library(
-    name = "byte_source",
-    srcs = [
-        "byte_source.cc",
-        "file_system.cc",
-        "tar_file.cc",
-        "tar_index.cc",
-    ],
-    hdrs = [
-        "byte_source.h",
-        "file_system.h",
-        "tar_file.h",
-        "tar_index.h",
-    ],
-    implementation_deps = [
-        ":location",
-        "//core:growing_list",
-        "//core:huge_pages",
-        "//core:interrupt",
-        "//core:limits",
-        "//core:lru_cache",
-        "//core:per_process",
-        "//core:work_meter",
-    ],
-    visibility = PUBLIC,
-    deps = ["//core:status"],
 )
 
 ff_library(
@@ -113,7 +141,10 @@ ff_library(
         "//core:limits",
         "//core:random",
     ],
-    deps = [":http_transfer"],
+    deps = [
+        ":file_system",
+        ":http_transfer",
+    ],
 )
 
 ff_library(
@@ -152,6 +183,7 @@ ff_test(
     deps = [
         ":byte_source",
         ":list_files",
+        ":tar_file",
         "//core:random",
     ],
 )

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "framefeed/core/growing_list.h"
+#include "framefeed/core/status.h"
 #include "framefeed/io/location.h"
 
 namespace framefeed::internal {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "framefeed/io/byte_source.h"
+#include "framefeed/io/source_interface.h"
 
 namespace framefeed::internal {
 

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "framefeed/core/random.h"
+#include "framefeed/io/byte_source.h"
 #include "framefeed/io/list_files.h"
 #include "framefeed/tests/support/checks.h"
 

@@ -10,6 +10,7 @@
 #include "absl/strings/numbers.h"
 #include "framefeed/core/interrupt.h"
 #include "framefeed/core/limits.h"
+#include "framefeed/core/status.h"
 
 namespace framefeed::internal {
 

@@ -79,6 +79,7 @@ ff_library(
         "//io:byte_source",
         "//io:list_files",
         "//io:location",
+        "//io:tar_file",
     ],
     deps = [
         ":file_table",

@@ -9,6 +9,7 @@
 #include "absl/strings/strip.h"
 #include "framefeed/core/limits.h"
 #include "framefeed/core/ordered_workers.h"
+#include "framefeed/io/byte_source.h"
 #include "framefeed/io/list_files.h"
 #include "framefeed/io/location.h"
 #include "framefeed/io/tar_file.h"

@@ -45,6 +45,7 @@ ff_library(
         "//decode:image_reader",
         "//decode:label_png",
         "//decode:video_reader",
+        "//io:file_system",
         "//io:http_client",
         "//io:list_files",
         "//io:location",

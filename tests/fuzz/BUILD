@@ -15,7 +15,10 @@ FUZZERS = {
         "//decode/codecs:png_decoder",
     ],
     "list": ["//datasets/listing:file_list"],
-    "tar": ["//io:byte_source"],
+    "tar": [
+        "//io:byte_source",
+        "//io:tar_index",
+    ],
     "rle": ["//kernels:run_painter"],
 }
 

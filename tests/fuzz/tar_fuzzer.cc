@@ -1,6 +1,7 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "framefeed/io/byte_source.h"
 #include "framefeed/io/tar_index.h"
 
 // Checksums are set right first, or few inputs would get past the first header.

@@ -1,0 +1,79 @@
+#include "framefeed/io/local_file.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <system_error>
+#include <utility>
+
+#include "framefeed/core/status.h"
+#include "framefeed/core/work_meter.h"
+
+namespace framefeed::internal {
+namespace {
+
+class File final : public ByteSource {
+ public:
+  File(std::string path, int descriptor) : path_(std::move(path)), descriptor_(descriptor) {}
+  ~File() override { close(descriptor_); }
+
+  absl::Status Inspect() {
+    if (fstat(descriptor_, &status_) != 0) return absl::ErrnoToStatus(errno, path_);
+    if (S_ISREG(status_.st_mode)) return absl::OkStatus();
+    return absl::FailedPreconditionError(absl::StrCat(
+        path_, S_ISDIR(status_.st_mode) ? ": is a folder, not a file" : ": is not a regular file"));
+  }
+
+  const std::string& name() const override { return path_; }
+  int64_t size() const override { return status_.st_size; }
+
+  absl::StatusOr<int64_t> ReadAt(int64_t offset, std::span<std::byte> buffer) const override {
+    const WorkScope reading(Work::kReading);
+    size_t done = 0;
+    while (done < buffer.size() && offset < size()) {
+      const ssize_t count = pread(descriptor_, &buffer[done], buffer.size() - done, offset);
+      if (count == 0) break;
+      if (count < 0 && errno == EINTR) continue;
+      if (count < 0) {
+        return absl::UnavailableError(
+            absl::StrCat(path_, ": ", std::generic_category().message(errno)));
+      }
+      done += count;
+      offset += count;
+    }
+    CountWork(Work::kBytesRead, static_cast<int64_t>(done));
+    return done;
+  }
+
+  std::string identity() const override {
+    std::error_code ignored;
+    return std::filesystem::canonical(path_, ignored).string();
+  }
+
+  // The change time also moves when a copy restores the modification time.
+  std::string version() const override {
+    return absl::StrCat(status_.st_size, " ", status_.st_mtim.tv_sec, ".", status_.st_mtim.tv_nsec,
+                        " ", status_.st_ctim.tv_sec, ".", status_.st_ctim.tv_nsec);
+  }
+
+ private:
+  std::string path_;
+  int descriptor_;
+  struct stat status_ = {};
+};
+
+}  // namespace
+
+absl::StatusOr<std::shared_ptr<const ByteSource>> OpenLocalFile(const std::string& path) {
+  // Without O_NONBLOCK, opening a named pipe would wait for a writer.
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (descriptor < 0) return absl::ErrnoToStatus(errno, path);
+  const auto file = std::make_shared<File>(path, descriptor);
+  FF_RETURN_IF_ERROR(file->Inspect());
+  return file;
+}
+
+}  // namespace framefeed::internal
