@@ -20,7 +20,7 @@ ff_library(
     name = "baseline",
     copts = ["-O3"],
     deps = [
-        "//core:picture",
+        "//core/data:picture",
         "//third_party/ffmpeg",
     ],
 )
@@ -52,7 +52,7 @@ BENCHMARKS = {
         "//transforms:all_transforms",
     ],
     "memory": [
-        "//core:tensor",
+        "//core/data:tensor",
         "//io:byte_source",
     ],
     "sampling": [

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "framefeed/core/pixel_source.h"
+#include "framefeed/core/data/pixel_source.h"
 
 struct SwsContext;
 

@@ -2,7 +2,7 @@
 #include <vector>
 
 #include "framefeed/bench/inputs.h"
-#include "framefeed/core/tensor.h"
+#include "framefeed/core/data/tensor.h"
 #include "framefeed/io/byte_source.h"
 
 namespace framefeed::bench {

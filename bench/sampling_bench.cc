@@ -1,5 +1,5 @@
 #include "framefeed/bench/inputs.h"
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/registry.h"
 #include "framefeed/sampling/epoch_order.h"
 #include "framefeed/sampling/frame_sampler.h"
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "framefeed/bench/inputs.h"
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/picture_edits.h"
 #include "framefeed/transforms/transform.h"
 

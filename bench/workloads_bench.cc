@@ -7,7 +7,7 @@
 
 #include "framefeed/bench/baseline.h"
 #include "framefeed/bench/inputs.h"
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/registry.h"
 #include "framefeed/decode/video_reader.h"
 #include "framefeed/transforms/transform.h"
 

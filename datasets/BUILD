@@ -10,8 +10,8 @@ ff_library(
     visibility = PUBLIC,
     deps = [
         "//core:random",
-        "//core:sample",
         "//core:status",
+        "//core/data:sample",
     ],
 )
 
@@ -39,7 +39,7 @@ ff_library(
     name = "json_file",
     visibility = ["//:from_datasets"],
     deps = [
-        "//core:tensor",
+        "//core/data:tensor",
         "//io:byte_source",
     ],
 )

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "framefeed/core/data/sample.h"
 #include "framefeed/core/random.h"
-#include "framefeed/core/sample.h"
 #include "framefeed/datasets/finding.h"
 
 namespace framefeed {

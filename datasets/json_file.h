@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "framefeed/core/tensor.h"
+#include "framefeed/core/data/tensor.h"
 #include "framefeed/io/byte_source.h"
 
 namespace framefeed::internal {

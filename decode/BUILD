@@ -11,8 +11,8 @@ ff_library(
         "video_reader.h",
     ],
     implementation_deps = [
-        "//core:cpu_count",
         "//core:lru_cache",
+        "//core/threads:cpu_count",
         "//decode/internal:saved_index",
         "//decode/internal:video_pixels",
         "//io:write_file",
@@ -34,7 +34,7 @@ ff_library(
     ],
     visibility = PUBLIC,
     deps = [
-        "//core:tensor",
+        "//core/data:tensor",
         "//io:byte_source",
     ],
 )
@@ -54,7 +54,7 @@ ff_test(
     name = "video_reader_test",
     deps = [
         ":video_reader",
-        "//core:interrupt",
+        "//core/threads:interrupt",
         "//tests/support:counting_source",
         "//tests/support:ffmpeg_command",
     ],
@@ -94,8 +94,8 @@ ff_library(
     implementation_deps = ["//kernels/gpu:gpu_render"],
     visibility = PUBLIC,
     deps = [
-        "//core:picture",
-        "//core:rational",
+        "//core/data:picture",
+        "//core/data:rational",
     ],
 )
 
@@ -103,7 +103,7 @@ ff_library(
     name = "image_decoder",
     visibility = PUBLIC,
     deps = [
-        "//core:picture",
+        "//core/data:picture",
         "//io:byte_source",
     ],
 )
@@ -111,7 +111,7 @@ ff_library(
 ff_library(
     name = "image_reader",
     implementation_deps = [
-        "//core:interrupt",
+        "//core/threads:interrupt",
         "//decode/internal:image_bytes",
         "//decode/internal:plain_jpeg",
         "//io:location",
@@ -131,15 +131,15 @@ ff_library(
         "//third_party/libpng",
     ],
     visibility = PUBLIC,
-    deps = ["//core:picture"],
+    deps = ["//core/data:picture"],
 )
 
 ff_library(
     name = "frame_folder_reader",
     implementation_deps = [
         ":image_reader",
-        "//core:interrupt",
         "//core:lru_cache",
+        "//core/threads:interrupt",
         "//decode/codecs:jpeg_decoder",
         "//decode/codecs:png_decoder",
         "//io:list_files",

@@ -7,10 +7,10 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
-#include "framefeed/core/interrupt.h"
 #include "framefeed/core/lru_cache.h"
-#include "framefeed/core/per_process.h"
 #include "framefeed/core/status.h"
+#include "framefeed/core/threads/interrupt.h"
+#include "framefeed/core/threads/per_process.h"
 #include "framefeed/decode/image_reader.h"
 #include "framefeed/io/list_files.h"
 #include "framefeed/io/location.h"

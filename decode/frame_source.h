@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "framefeed/core/picture.h"
-#include "framefeed/core/rational.h"
-#include "framefeed/core/tensor.h"
+#include "framefeed/core/data/picture.h"
+#include "framefeed/core/data/rational.h"
+#include "framefeed/core/data/tensor.h"
 
 namespace framefeed {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "framefeed/core/pixel_source.h"
+#include "framefeed/core/data/pixel_source.h"
 #include "framefeed/io/byte_source.h"
 
 namespace framefeed {

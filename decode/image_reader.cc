@@ -4,8 +4,8 @@
 #include <cmath>
 #include <utility>
 
-#include "framefeed/core/interrupt.h"
 #include "framefeed/core/status.h"
+#include "framefeed/core/threads/interrupt.h"
 #include "framefeed/decode/internal/image_bytes.h"
 #include "framefeed/decode/internal/plain_jpeg.h"
 #include "framefeed/io/location.h"

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "framefeed/core/picture.h"
+#include "framefeed/core/data/picture.h"
 #include "framefeed/decode/image_decoder.h"
 #include "framefeed/io/byte_source.h"
 // Images of any format whose decoder is linked, told by content and not by name. Errors name the

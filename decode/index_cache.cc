@@ -7,8 +7,8 @@
 
 #include "framefeed/core/limits.h"
 #include "framefeed/core/lru_cache.h"
-#include "framefeed/core/per_process.h"
 #include "framefeed/core/status.h"
+#include "framefeed/core/threads/per_process.h"
 #include "framefeed/decode/internal/saved_index.h"
 #include "framefeed/decode/internal/video_file.h"
 #include "framefeed/io/write_file.h"

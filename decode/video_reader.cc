@@ -4,9 +4,9 @@
 #include <cmath>
 #include <utility>
 
-#include "framefeed/core/cpu_count.h"
 #include "framefeed/core/limits.h"
 #include "framefeed/core/status.h"
+#include "framefeed/core/threads/cpu_count.h"
 #include "framefeed/decode/internal/video_pixels.h"
 #include "framefeed/kernels/gpu/gpu.h"
 

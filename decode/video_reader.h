@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "framefeed/core/picture.h"
-#include "framefeed/core/rational.h"
-#include "framefeed/core/tensor.h"
+#include "framefeed/core/data/picture.h"
+#include "framefeed/core/data/rational.h"
+#include "framefeed/core/data/tensor.h"
 #include "framefeed/decode/frame_source.h"
 #include "framefeed/decode/index_cache.h"
 #include "framefeed/io/byte_source.h"

@@ -7,7 +7,7 @@
 #include <numeric>
 #include <thread>
 
-#include "framefeed/core/interrupt.h"
+#include "framefeed/core/threads/interrupt.h"
 #include "framefeed/tests/support/checks.h"
 #include "framefeed/tests/support/counting_source.h"
 #include "framefeed/tests/support/ffmpeg_command.h"

@@ -10,7 +10,7 @@ ff_library(
 
 ff_library(
     name = "local_file",
-    implementation_deps = ["//core:work_meter"],
+    implementation_deps = ["//core/threads:work_meter"],
     deps = [":source_interface"],
 )
 
@@ -26,8 +26,8 @@ ff_library(
 ff_library(
     name = "tar_index",
     implementation_deps = [
-        "//core:interrupt",
         "//core:limits",
+        "//core/threads:interrupt",
     ],
     deps = [":source_interface"],
 )
@@ -37,7 +37,7 @@ ff_library(
     implementation_deps = [
         ":location",
         "//core:lru_cache",
-        "//core:per_process",
+        "//core/threads:per_process",
     ],
     deps = [":tar_index"],
 )
@@ -49,8 +49,8 @@ ff_library(
         ":local_file",
         ":location",
         ":tar_file",
-        "//core:huge_pages",
-        "//core:work_meter",
+        "//core/data:huge_pages",
+        "//core/threads:work_meter",
     ],
     visibility = PUBLIC,
     deps = [":source_interface"],
@@ -65,8 +65,8 @@ ff_library(
         ":tar_file",
     ],
     deps = [
-        "//core:interrupt",
         "//core:status",
+        "//core/threads:interrupt",
     ],
 )
 
@@ -107,9 +107,9 @@ ff_library(
     implementation_deps = [
         ":location",
         "//core:lru_cache",
-        "//core:per_process",
         "//core:random",
-        "//core:work_meter",
+        "//core/threads:per_process",
+        "//core/threads:work_meter",
     ],
     deps = [":byte_source"],
 )
@@ -123,10 +123,10 @@ ff_library(
     name = "http_transfer",
     implementation_deps = [
         ":location",
-        "//core:interrupt",
         "//core:limits",
-        "//core:per_process",
         "//core:version",
+        "//core/threads:interrupt",
+        "//core/threads:per_process",
         "//third_party/curl",
     ],
     deps = [":remote_source"],
@@ -137,9 +137,9 @@ ff_library(
     implementation_deps = [
         ":location",
         ":xml_text",
-        "//core:interrupt",
         "//core:limits",
         "//core:random",
+        "//core/threads:interrupt",
     ],
     deps = [
         ":file_system",

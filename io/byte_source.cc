@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "framefeed/core/huge_pages.h"
+#include "framefeed/core/data/huge_pages.h"
 #include "framefeed/core/status.h"
-#include "framefeed/core/work_meter.h"
+#include "framefeed/core/threads/work_meter.h"
 #include "framefeed/io/file_system.h"
 #include "framefeed/io/local_file.h"
 #include "framefeed/io/location.h"

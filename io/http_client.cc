@@ -8,9 +8,9 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
-#include "framefeed/core/interrupt.h"
 #include "framefeed/core/limits.h"
 #include "framefeed/core/random.h"
+#include "framefeed/core/threads/interrupt.h"
 #include "framefeed/io/location.h"
 #include "framefeed/io/xml_text.h"
 

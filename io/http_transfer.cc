@@ -12,9 +12,9 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
-#include "framefeed/core/interrupt.h"
 #include "framefeed/core/limits.h"
-#include "framefeed/core/per_process.h"
+#include "framefeed/core/threads/interrupt.h"
+#include "framefeed/core/threads/per_process.h"
 #include "framefeed/core/version.h"
 #include "framefeed/io/location.h"
 

@@ -7,7 +7,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "framefeed/core/interrupt.h"
+#include "framefeed/core/threads/interrupt.h"
 #include "framefeed/io/byte_source.h"
 #include "framefeed/io/file_system.h"
 #include "framefeed/io/location.h"

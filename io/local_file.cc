@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "framefeed/core/status.h"
-#include "framefeed/core/work_meter.h"
+#include "framefeed/core/threads/work_meter.h"
 
 namespace framefeed::internal {
 namespace {

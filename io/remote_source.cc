@@ -8,10 +8,10 @@
 
 #include "absl/strings/numbers.h"
 #include "framefeed/core/lru_cache.h"
-#include "framefeed/core/per_process.h"
 #include "framefeed/core/random.h"
 #include "framefeed/core/secrets.h"
-#include "framefeed/core/work_meter.h"
+#include "framefeed/core/threads/per_process.h"
+#include "framefeed/core/threads/work_meter.h"
 #include "framefeed/io/location.h"
 
 namespace framefeed::internal {

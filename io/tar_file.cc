@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "framefeed/core/lru_cache.h"
-#include "framefeed/core/per_process.h"
 #include "framefeed/core/secrets.h"
 #include "framefeed/core/status.h"
+#include "framefeed/core/threads/per_process.h"
 #include "framefeed/io/location.h"
 
 namespace framefeed::internal {

@@ -13,7 +13,7 @@ ff_library(
         "image_view.h",
         "window_view.h",
     ],
-    deps = ["//core:picture"],
+    deps = ["//core/data:picture"],
 )
 
 ff_library(
@@ -49,7 +49,7 @@ ff_library(
 
 ff_library(
     name = "renderer",
-    implementation_deps = ["//core:work_meter"],
+    implementation_deps = ["//core/threads:work_meter"],
     deps = [
         ":packed_rgb",
         ":resample",
@@ -126,7 +126,7 @@ ff_library(
     name = "mask_runs",
     deps = [
         "//core:limits",
-        "//core:picture",
+        "//core/data:picture",
     ],
 )
 

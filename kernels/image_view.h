@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "framefeed/core/pixel_source.h"
+#include "framefeed/core/data/pixel_source.h"
 
 namespace framefeed::kernels {
 

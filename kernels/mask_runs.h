@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "framefeed/core/pixel_source.h"
+#include "framefeed/core/data/pixel_source.h"
 // COCO's binary masks as runs of set pixels, numbered down each column in turn.
 
 namespace framefeed::kernels {

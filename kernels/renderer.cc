@@ -5,7 +5,7 @@
 #include <cstring>
 #include <utility>
 
-#include "framefeed/core/work_meter.h"
+#include "framefeed/core/threads/work_meter.h"
 #include "framefeed/kernels/yuv_to_rgb.h"
 
 namespace framefeed::kernels {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "framefeed/core/pixel_source.h"
+#include "framefeed/core/data/pixel_source.h"
 #include "framefeed/kernels/image_view.h"
 #include "framefeed/kernels/packed_rgb.h"
 #include "framefeed/kernels/resample.h"

@@ -10,7 +10,7 @@ ff_proto(
 ff_library(
     name = "config_file",
     implementation_deps = [
-        "//core:config",
+        "//core/config",
         "//io:byte_source",
         "//io:location",
     ],
@@ -24,8 +24,8 @@ ff_library(
 ff_library(
     name = "pipeline",
     implementation_deps = [
-        "//core:registry_internals",
-        "//core:work_meter",
+        "//core/config:registry_internals",
+        "//core/threads:work_meter",
         "//transforms:compose",
     ],
     precompiled = "protobuf",
@@ -38,7 +38,7 @@ ff_library(
 ff_library(
     name = "batch",
     srcs = [],
-    deps = ["//core:sample"],
+    deps = ["//core/data:sample"],
 )
 
 ff_library(
@@ -57,7 +57,7 @@ ff_library(
     name = "video_loader",
     implementation_deps = [
         "//core:lru_cache",
-        "//core:ordered_workers",
+        "//core/threads:ordered_workers",
         "//kernels/gpu:gpu_render",
     ],
     visibility = PUBLIC,
@@ -71,8 +71,8 @@ ff_test(
     name = "loader_test",
     deps = [
         ":loader",
-        "//core:interrupt",
         "//core:options_proto",
+        "//core/threads:interrupt",
         "//datasets/video_clips",
         "//sampling:strided",
         "//tests/support:ffmpeg_command",
@@ -93,10 +93,10 @@ ff_test(
 ff_library(
     name = "padding",
     implementation_deps = [
-        "//core:work_meter",
+        "//core/threads:work_meter",
         "//transforms:picture_edits",
     ],
-    deps = ["//core:sample"],
+    deps = ["//core/data:sample"],
 )
 
 ff_test(
@@ -104,7 +104,7 @@ ff_test(
     deps = [
         ":loader",
         "//core:options_proto",
-        "//core:registry",
+        "//core/config:registry",
         "//transforms:picture_edits",
     ],
 )
@@ -122,14 +122,14 @@ ff_library(
     name = "epoch_setup",
     implementation_deps = [
         ":pipeline",
-        "//core:cpu_count",
         "//core:limits",
+        "//core/threads:cpu_count",
         "//kernels/gpu",
     ],
     precompiled = "protobuf",
     deps = [
         ":loader_config_proto",
-        "//core:work_meter",
+        "//core/threads:work_meter",
         "//datasets:dataset",
         "//sampling:group_sampler",
     ],
@@ -168,7 +168,7 @@ ff_library(
         ":epoch_share",
         ":fingerprint",
         ":padding",
-        "//core:ordered_workers",
+        "//core/threads:ordered_workers",
     ],
     precompiled = "protobuf",
     visibility = PUBLIC,
@@ -184,6 +184,6 @@ ff_test(
     deps = [
         ":loader",
         "//core:options_proto",
-        "//core:registry",
+        "//core/config:registry",
     ],
 )

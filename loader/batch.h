@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "framefeed/core/sample.h"
-#include "framefeed/core/tensor.h"
+#include "framefeed/core/data/sample.h"
+#include "framefeed/core/data/tensor.h"
 
 namespace framefeed {
 

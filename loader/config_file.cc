@@ -1,8 +1,8 @@
 #include "framefeed/loader/config_file.h"
 
-#include "framefeed/core/config.h"
+#include "framefeed/core/config/config.h"
+#include "framefeed/core/config/option_rules.h"
 #include "framefeed/core/limits.h"
-#include "framefeed/core/option_rules.h"
 #include "framefeed/core/status.h"
 #include "framefeed/io/byte_source.h"
 #include "framefeed/io/location.h"

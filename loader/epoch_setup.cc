@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "absl/strings/numbers.h"
-#include "framefeed/core/cpu_count.h"
 #include "framefeed/core/limits.h"
+#include "framefeed/core/threads/cpu_count.h"
 #include "framefeed/kernels/gpu/gpu.h"
 #include "framefeed/loader/pipeline.h"
 

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "framefeed/core/status.h"
-#include "framefeed/core/work_meter.h"
+#include "framefeed/core/threads/work_meter.h"
 #include "framefeed/datasets/dataset.h"
 #include "framefeed/loader/loader_config.pb.h"
 #include "framefeed/sampling/group_sampler.h"

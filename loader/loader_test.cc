@@ -5,9 +5,9 @@
 #include <set>
 #include <thread>
 
-#include "framefeed/core/interrupt.h"
+#include "framefeed/core/config/registry.h"
 #include "framefeed/core/options.pb.h"
-#include "framefeed/core/registry.h"
+#include "framefeed/core/threads/interrupt.h"
 #include "framefeed/tests/support/checks.h"
 #include "framefeed/tests/support/ffmpeg_command.h"
 

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "framefeed/core/status.h"
-#include "framefeed/core/work_meter.h"
+#include "framefeed/core/threads/work_meter.h"
 #include "framefeed/transforms/picture_edits.h"
 
 namespace framefeed::internal {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "framefeed/core/sample.h"
+#include "framefeed/core/data/sample.h"
 
 namespace framefeed::internal {
 

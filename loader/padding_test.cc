@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "framefeed/core/config/registry.h"
 #include "framefeed/core/options.pb.h"
-#include "framefeed/core/registry.h"
 #include "framefeed/loader/loader.h"
 #include "framefeed/tests/support/checks.h"
 #include "framefeed/transforms/picture_edits.h"

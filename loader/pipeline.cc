@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "framefeed/core/option_rules.h"
-#include "framefeed/core/registry.h"
-#include "framefeed/core/work_meter.h"
+#include "framefeed/core/config/option_rules.h"
+#include "framefeed/core/config/registry.h"
+#include "framefeed/core/threads/work_meter.h"
 #include "framefeed/transforms/compose.pb.h"
 #include "framefeed/transforms/transform.h"
 

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "absl/strings/match.h"
+#include "framefeed/core/config/registry.h"
 #include "framefeed/core/options.pb.h"
-#include "framefeed/core/registry.h"
 #include "framefeed/loader/loader.h"
 #include "framefeed/tests/support/checks.h"
 

@@ -5,7 +5,7 @@
 #include <set>
 #include <utility>
 
-#include "framefeed/core/ordered_workers.h"
+#include "framefeed/core/threads/ordered_workers.h"
 #include "framefeed/loader/producer.h"
 
 namespace framefeed::internal {

@@ -7,8 +7,8 @@
 
 #include "framefeed/core/limits.h"
 #include "framefeed/core/lru_cache.h"
-#include "framefeed/core/ordered_workers.h"
 #include "framefeed/core/status.h"
+#include "framefeed/core/threads/ordered_workers.h"
 #include "framefeed/kernels/gpu/gpu_render.h"
 
 namespace framefeed {

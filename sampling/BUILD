@@ -49,8 +49,8 @@ ff_library(
 ff_library(
     name = "clip_windows",
     deps = [
-        "//core:rational",
         "//core:status",
+        "//core/data:rational",
     ],
 )
 
@@ -84,7 +84,7 @@ ff_library(
 ff_library(
     name = "scale_choice",
     deps = [
-        "//core:picture",
         "//core:random",
+        "//core/data:picture",
     ],
 )

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "framefeed/core/rational.h"
+#include "framefeed/core/data/rational.h"
 
 namespace framefeed {
 

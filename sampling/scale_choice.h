@@ -3,7 +3,7 @@
 #include <span>
 
 #include "absl/status/statusor.h"
-#include "framefeed/core/pixel_source.h"
+#include "framefeed/core/data/pixel_source.h"
 #include "framefeed/core/random.h"
 // Multi-scale training as detectors do it.
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/registry.h"
 #include "framefeed/sampling/frame_sampler.h"
 #include "framefeed/sampling/positions.h"
 #include "framefeed/sampling/segment.pb.h"

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/registry.h"
 #include "framefeed/sampling/frame_sampler.h"
 #include "framefeed/sampling/positions.h"
 #include "framefeed/sampling/uniform.pb.h"

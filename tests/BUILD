@@ -40,7 +40,7 @@ ff_test(
         "yaml",
     ]],
     deps = [
-        "//core:config_template",
+        "//core/config:config_template",
         "//datasets:all_datasets",
         "//loader",
         "//sampling:all_samplers",

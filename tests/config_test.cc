@@ -1,5 +1,5 @@
-#include "framefeed/core/config_template.h"
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/config_template.h"
+#include "framefeed/core/config/registry.h"
 #include "framefeed/datasets/dataset.h"
 #include "framefeed/loader/loader.h"
 #include "framefeed/sampling/frame_sampler.h"

@@ -12,7 +12,7 @@ ff_binary(
     name = "reference",
     precompiled = "protobuf",
     deps = [
-        "//core:config_template",
+        "//core/config:config_template",
         "//datasets:all_datasets",
         "//loader:loader_config_proto",
         "//sampling:all_samplers",

@@ -1,6 +1,6 @@
 #include <iostream>
 
-#include "framefeed/core/config_template.h"
+#include "framefeed/core/config/config_template.h"
 #include "framefeed/loader/loader_config.pb.h"
 
 // Prints docs/reference.md.

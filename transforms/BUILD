@@ -48,19 +48,19 @@ ff_library(
     visibility = PUBLIC,
     deps = [
         "//core:random",
-        "//core:sample",
         "//core:status",
+        "//core/data:sample",
     ],
 )
 
 ff_library(
     name = "picture_edits",
     implementation_deps = [
-        "//core:interrupt",
+        "//core/threads:interrupt",
         "//kernels:renderer",
     ],
     visibility = PUBLIC,
-    deps = ["//core:picture"],
+    deps = ["//core/data:picture"],
 )
 
 ff_library(
@@ -83,8 +83,8 @@ ff_library(
     name = "meta_values",
     implementation_deps = ["//io:location"],
     deps = [
-        "//core:sample",
         "//core:status",
+        "//core/data:sample",
     ],
 )
 
@@ -175,7 +175,7 @@ ff_library(
 ff_component(
     name = "color_jitter_general",
     implementation_deps = [
-        "//core:interrupt",
+        "//core/threads:interrupt",
         "//kernels:color_steps",
     ],
     proto_deps = [":backend_proto"],
@@ -214,7 +214,7 @@ ff_component(
 
 ff_component(
     name = "compose",
-    implementation_deps = ["//core:registry_internals"],
+    implementation_deps = ["//core/config:registry_internals"],
     deps = [":transform"],
 )
 
@@ -251,5 +251,5 @@ ff_component_tests(
 ff_library(
     name = "short_side",
     srcs = [],
-    deps = ["//core:picture"],
+    deps = ["//core/data:picture"],
 )

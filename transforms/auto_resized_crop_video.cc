@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/auto_resized_crop_video.pb.h"
 #include "framefeed/transforms/geometry.h"
 #include "framefeed/transforms/meta_values.h"

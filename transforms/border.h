@@ -1,7 +1,7 @@
 #pragma once
 
 #include "absl/status/status.h"
-#include "framefeed/core/picture.h"
+#include "framefeed/core/data/picture.h"
 
 namespace framefeed::internal {
 

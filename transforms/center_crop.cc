@@ -2,7 +2,7 @@
 #include <cmath>
 #include <vector>
 
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/center_crop.pb.h"
 #include "framefeed/transforms/geometry.h"
 #include "framefeed/transforms/meta_values.h"

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/registry.h"
 #include "framefeed/sampling/interval.pb.h"
 #include "framefeed/sampling/segment.pb.h"
 #include "framefeed/sampling/uniform.pb.h"

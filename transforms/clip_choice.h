@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "framefeed/core/data/sample.h"
 #include "framefeed/core/random.h"
-#include "framefeed/core/sample.h"
 #include "framefeed/sampling/frame_sampler.h"
 #include "framefeed/transforms/sample_type.pb.h"
 // How the transforms that load video choose their frames, from what the sample's meta says.

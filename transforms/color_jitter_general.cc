@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "framefeed/core/interrupt.h"
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/registry.h"
+#include "framefeed/core/threads/interrupt.h"
 #include "framefeed/kernels/color_steps.h"
 #include "framefeed/transforms/color_jitter_general.pb.h"
 #include "framefeed/transforms/picture_edits.h"

@@ -2,8 +2,8 @@
 #include <string>
 #include <vector>
 
-#include "framefeed/core/component_table.h"
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/component_table.h"
+#include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/compose.pb.h"
 #include "framefeed/transforms/transform.h"
 

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/registry.h"
 #include "framefeed/decode/video_reader.h"
 #include "framefeed/sampling/positions.h"
 #include "framefeed/transforms/clip_choice.h"

@@ -1,4 +1,4 @@
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/flexible_crop_xl.pb.h"
 #include "framefeed/transforms/geometry.h"
 #include "framefeed/transforms/meta_values.h"

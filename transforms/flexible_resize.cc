@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/flexible_resize.pb.h"
 #include "framefeed/transforms/geometry.h"
 #include "framefeed/transforms/meta_values.h"

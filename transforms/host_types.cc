@@ -1,6 +1,6 @@
 #include <type_traits>
 
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/host_types.pb.h"
 #include "framefeed/transforms/meta_values.h"
 #include "framefeed/transforms/transform.h"

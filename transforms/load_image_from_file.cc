@@ -1,5 +1,5 @@
 #include "absl/strings/str_replace.h"
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/registry.h"
 #include "framefeed/decode/image_reader.h"
 #include "framefeed/transforms/image_flavour.h"
 #include "framefeed/transforms/load_image_from_file.pb.h"

@@ -1,4 +1,4 @@
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/registry.h"
 #include "framefeed/decode/video_reader.h"
 #include "framefeed/transforms/clip_choice.h"
 #include "framefeed/transforms/load_video_from_file.pb.h"

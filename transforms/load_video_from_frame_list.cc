@@ -1,4 +1,4 @@
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/registry.h"
 #include "framefeed/decode/frame_folder_reader.h"
 #include "framefeed/transforms/clip_choice.h"
 #include "framefeed/transforms/image_flavour.h"

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "framefeed/core/sample.h"
+#include "framefeed/core/data/sample.h"
 // Reads a sample's meta, whether a value came from C++, from a list file's column or from Python.
 // A value of the wrong kind is an error that names its key.
 

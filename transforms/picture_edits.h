@@ -1,7 +1,7 @@
 #pragma once
 
 #include "absl/status/statusor.h"
-#include "framefeed/core/picture.h"
+#include "framefeed/core/data/picture.h"
 
 // Pictures over pixels in memory, and the edits that may have to render a picture first.
 namespace framefeed {

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/geometry.h"
 #include "framefeed/transforms/random_crop.pb.h"
 

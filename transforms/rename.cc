@@ -2,7 +2,7 @@
 #include <string>
 #include <type_traits>
 
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/meta_values.h"
 #include "framefeed/transforms/rename.pb.h"
 #include "framefeed/transforms/transform.h"

@@ -1,4 +1,4 @@
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/geometry.h"
 #include "framefeed/transforms/resize.pb.h"
 #include "framefeed/transforms/short_side.h"

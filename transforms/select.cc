@@ -1,4 +1,4 @@
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/meta_values.h"
 #include "framefeed/transforms/select.pb.h"
 #include "framefeed/transforms/transform.h"

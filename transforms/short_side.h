@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "framefeed/core/pixel_source.h"
+#include "framefeed/core/data/pixel_source.h"
 #include "framefeed/core/status.h"
 
 namespace framefeed::internal {

@@ -1,6 +1,6 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/template_str.pb.h"
 #include "framefeed/transforms/transform.h"
 

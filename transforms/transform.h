@@ -3,8 +3,8 @@
 #include <string_view>
 
 #include "absl/status/status.h"
+#include "framefeed/core/data/sample.h"
 #include "framefeed/core/random.h"
-#include "framefeed/core/sample.h"
 
 namespace framefeed {
 

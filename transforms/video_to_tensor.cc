@@ -1,4 +1,4 @@
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/picture_transform.h"
 #include "framefeed/transforms/video_to_tensor.pb.h"
 

@@ -23,7 +23,7 @@ ff_library(
     name = "coco_parser",
     implementation_deps = [
         ":json_values",
-        "//core:interrupt",
+        "//core/threads:interrupt",
         "//datasets:json_file",
     ],
     deps = [
@@ -35,7 +35,7 @@ ff_library(
 ff_library(
     name = "mask_pixels",
     implementation_deps = [
-        "//core:interrupt",
+        "//core/threads:interrupt",
         "//kernels:renderer",
         "//kernels:run_painter",
     ],
@@ -47,7 +47,7 @@ ff_library(
     implementation_deps = [
         ":coco_parser",
         ":mask_pixels",
-        "//core:registry_internals",
+        "//core/config:registry_internals",
         "//datasets/listing:unicode",
         "//decode:image_reader",
         "//decode/codecs:all_image_decoders",

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "framefeed/core/pixel_source.h"
+#include "framefeed/core/data/pixel_source.h"
 #include "framefeed/datasets/listing/string_column.h"
 #include "framefeed/kernels/mask_runs.h"
 

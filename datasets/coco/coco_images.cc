@@ -4,7 +4,7 @@
 #include <numeric>
 #include <utility>
 
-#include "framefeed/core/component_table.h"
+#include "framefeed/core/config/component_table.h"
 #include "framefeed/core/status.h"
 #include "framefeed/datasets/coco/coco_parser.h"
 #include "framefeed/datasets/coco/mask_pixels.h"

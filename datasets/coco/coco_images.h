@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "framefeed/core/picture.h"
+#include "framefeed/core/data/picture.h"
 #include "framefeed/datasets/coco/coco_file.h"
 #include "framefeed/io/location.h"
 

@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "absl/strings/strip.h"
-#include "framefeed/core/interrupt.h"
 #include "framefeed/core/limits.h"
 #include "framefeed/core/status.h"
+#include "framefeed/core/threads/interrupt.h"
 #include "framefeed/datasets/coco/json_values.h"
 #include "framefeed/datasets/json_file.h"
 

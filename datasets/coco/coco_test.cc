@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <set>
 
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/registry.h"
 #include "framefeed/datasets/dataset.h"
 #include "framefeed/decode/label_png.h"
 #include "framefeed/tests/support/checks.h"

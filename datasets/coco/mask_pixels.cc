@@ -4,8 +4,8 @@
 #include <optional>
 #include <utility>
 
-#include "framefeed/core/interrupt.h"
 #include "framefeed/core/status.h"
+#include "framefeed/core/threads/interrupt.h"
 #include "framefeed/kernels/renderer.h"
 #include "framefeed/kernels/run_painter.h"
 

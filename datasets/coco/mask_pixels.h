@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "framefeed/core/picture.h"
+#include "framefeed/core/data/picture.h"
 #include "framefeed/kernels/mask_runs.h"
 
 namespace framefeed::internal {

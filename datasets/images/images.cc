@@ -1,6 +1,6 @@
 #include <utility>
 
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/registry.h"
 #include "framefeed/datasets/dataset.h"
 #include "framefeed/datasets/images/images.pb.h"
 #include "framefeed/datasets/inspection.h"

@@ -5,7 +5,7 @@ package(default_visibility = ["//:from_datasets"])
 ff_library(
     name = "string_column",
     srcs = [],
-    deps = ["//core:huge_pages"],
+    deps = ["//core/data:huge_pages"],
 )
 
 ff_library(
@@ -48,7 +48,7 @@ ff_library(
     deps = [
         ":label_numbering",
         ":row_reader",
-        "//core:interrupt",
+        "//core/threads:interrupt",
     ],
 )
 
@@ -61,7 +61,7 @@ ff_library(
     ],
     deps = [
         ":file_list",
-        "//core:sample",
+        "//core/data:sample",
         "//io:location",
     ],
 )
@@ -75,7 +75,7 @@ ff_library(
     name = "shards",
     implementation_deps = [
         "//core:limits",
-        "//core:ordered_workers",
+        "//core/threads:ordered_workers",
         "//io:byte_source",
         "//io:list_files",
         "//io:location",

@@ -14,8 +14,8 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "framefeed/core/interrupt.h"
 #include "framefeed/core/status.h"
+#include "framefeed/core/threads/interrupt.h"
 #include "framefeed/datasets/listing/label_numbering.h"
 #include "framefeed/datasets/listing/row_reader.h"
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "framefeed/core/sample.h"
+#include "framefeed/core/data/sample.h"
 #include "framefeed/datasets/listing/file_list.h"
 #include "framefeed/io/location.h"
 

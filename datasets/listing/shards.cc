@@ -8,7 +8,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/strip.h"
 #include "framefeed/core/limits.h"
-#include "framefeed/core/ordered_workers.h"
+#include "framefeed/core/threads/ordered_workers.h"
 #include "framefeed/io/byte_source.h"
 #include "framefeed/io/list_files.h"
 #include "framefeed/io/location.h"

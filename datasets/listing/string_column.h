@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "framefeed/core/huge_pages.h"
+#include "framefeed/core/data/huge_pages.h"
 
 namespace framefeed::internal {
 

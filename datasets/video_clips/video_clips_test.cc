@@ -1,4 +1,4 @@
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/registry.h"
 #include "framefeed/datasets/dataset.h"
 #include "framefeed/decode/audio_reader.h"
 #include "framefeed/decode/video_reader.h"

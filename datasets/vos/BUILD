@@ -11,7 +11,7 @@ ff_library(
         "//io:location",
     ],
     deps = [
-        "//core:picture",
+        "//core/data:picture",
         "//decode:image_decoder",
     ],
 )

@@ -2,7 +2,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/registry.h"
 #include "framefeed/datasets/clip_frames.h"
 #include "framefeed/datasets/dataset.h"
 #include "framefeed/datasets/vos/vos.pb.h"

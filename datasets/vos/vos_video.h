@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "framefeed/core/picture.h"
+#include "framefeed/core/data/picture.h"
 #include "framefeed/decode/image_decoder.h"
 
 namespace framefeed::internal {

@@ -17,8 +17,8 @@ ff_library(
     name = "demuxer",
     deps = [
         ":ffmpeg",
-        "//core:interrupt",
         "//core:limits",
+        "//core/threads:interrupt",
         "//io:byte_source",
     ],
 )
@@ -59,7 +59,7 @@ ff_library(
 ff_library(
     name = "video_index",
     srcs = [],
-    deps = ["//core:picture"],
+    deps = ["//core/data:picture"],
 )
 
 ff_library(
@@ -111,7 +111,7 @@ ff_library(
     deps = [
         ":index_builder",
         ":video_stream",
-        "//core:rational",
+        "//core/data:rational",
     ],
 )
 
@@ -165,7 +165,7 @@ ff_library(
         ":decode_session",
         ":frame_converter",
         ":nvdec",
-        "//core:per_process",
+        "//core/threads:per_process",
     ],
 )
 
@@ -194,7 +194,7 @@ ff_test(
 ff_library(
     name = "image_bytes",
     deps = [
-        "//core:tensor",
+        "//core/data:tensor",
         "//io:byte_source",
     ],
 )
@@ -210,7 +210,7 @@ ff_library(
     implementation_deps = [
         ":cuda_frames",
         ":frame_converter",
-        "//core:per_process",
+        "//core/threads:per_process",
     ],
     deps = [
         ":decoder",

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "framefeed/core/interrupt.h"
 #include "framefeed/core/status.h"
+#include "framefeed/core/threads/interrupt.h"
 #include "framefeed/decode/internal/frame_converter.h"
 #include "framefeed/decode/internal/nvdec.h"
 

@@ -5,9 +5,9 @@
 #include <utility>
 #include <vector>
 
-#include "framefeed/core/interrupt.h"
 #include "framefeed/core/limits.h"
 #include "framefeed/core/status.h"
+#include "framefeed/core/threads/interrupt.h"
 
 namespace framefeed::internal {
 namespace {

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "absl/status/statusor.h"
-#include "framefeed/core/tensor.h"
+#include "framefeed/core/data/tensor.h"
 #include "framefeed/io/byte_source.h"
 
 namespace framefeed::internal {

@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-#include "framefeed/core/per_process.h"
+#include "framefeed/core/threads/per_process.h"
 #include "framefeed/decode/internal/cuda_frames.h"
 #include "framefeed/decode/internal/frame_converter.h"
 

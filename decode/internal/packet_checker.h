@@ -4,7 +4,7 @@
 #include <deque>
 #include <memory>
 
-#include "framefeed/core/pixel_source.h"
+#include "framefeed/core/data/pixel_source.h"
 #include "framefeed/decode/internal/ffmpeg.h"
 #include "framefeed/decode/internal/packet_inspector.h"
 

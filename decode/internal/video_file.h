@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "absl/status/statusor.h"
-#include "framefeed/core/rational.h"
+#include "framefeed/core/data/rational.h"
 #include "framefeed/decode/internal/demuxer.h"
 #include "framefeed/decode/internal/video_index.h"
 #include "framefeed/decode/internal/video_stream.h"

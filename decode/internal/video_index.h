@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "framefeed/core/pixel_source.h"
+#include "framefeed/core/data/pixel_source.h"
 
 namespace framefeed::internal {
 

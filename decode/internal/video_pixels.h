@@ -6,8 +6,8 @@
 #include <set>
 #include <vector>
 
-#include "framefeed/core/per_process.h"
-#include "framefeed/core/pixel_source.h"
+#include "framefeed/core/data/pixel_source.h"
+#include "framefeed/core/threads/per_process.h"
 #include "framefeed/decode/internal/decode_session.h"
 #include "framefeed/decode/internal/frame_converter.h"
 

@@ -3,7 +3,7 @@
 #include <iostream>
 #include <vector>
 
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/registry.h"
 #include "framefeed/decode/video_reader.h"
 #include "framefeed/transforms/transform.h"
 

@@ -1,6 +1,6 @@
 // A transform that only edits the picture's description, so it costs nothing until rendering.
 
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/transform.h"
 #include "trim_bars.pb.h"
 

@@ -2,7 +2,7 @@
 
 #include <iostream>
 
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/registry.h"
 #include "framefeed/sampling/frame_sampler.h"
 
 int main() {

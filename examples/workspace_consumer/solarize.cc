@@ -1,6 +1,6 @@
 // A transform that needs the pixels, so it decodes them first.
 
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/picture_edits.h"
 #include "framefeed/transforms/transform.h"
 #include "solarize.pb.h"

@@ -43,7 +43,7 @@ ff_library(
     }),
     deps = [
         ":gpu_pool",
-        "//core:tensor",
+        "//core/data:tensor",
     ],
 )
 
@@ -85,7 +85,7 @@ ff_library(
     name = "gpu_pool",
     deps = [
         ":driver",
-        "//core:per_process",
+        "//core/threads:per_process",
     ],
 )
 
@@ -93,7 +93,7 @@ ff_library(
     name = "device_tensor",
     implementation_deps = [":gpu"],
     visibility = PUBLIC,
-    deps = ["//core:tensor"],
+    deps = ["//core/data:tensor"],
 )
 
 ff_library(
@@ -101,8 +101,8 @@ ff_library(
     deps = [
         ":gpu",
         ":job_plan",
-        "//core:picture",
-        "//core:work_meter",
+        "//core/data:picture",
+        "//core/threads:work_meter",
     ],
 )
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "framefeed/core/tensor.h"
+#include "framefeed/core/data/tensor.h"
 
 // Tensors on a GPU are complete when framefeed returns them, so any stream may read them at once.
 

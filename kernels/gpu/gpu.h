@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "framefeed/core/tensor.h"
+#include "framefeed/core/data/tensor.h"
 #include "framefeed/kernels/gpu/gpu_pool.h"
 
 namespace framefeed::internal {

@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "framefeed/core/per_process.h"
+#include "framefeed/core/threads/per_process.h"
 #include "framefeed/kernels/gpu/driver.h"
 
 namespace framefeed::internal {

@@ -4,8 +4,8 @@
 #include <memory>
 #include <vector>
 
-#include "framefeed/core/picture.h"
-#include "framefeed/core/work_meter.h"
+#include "framefeed/core/data/picture.h"
+#include "framefeed/core/threads/work_meter.h"
 #include "framefeed/kernels/gpu/gpu.h"
 #include "framefeed/kernels/gpu/job_plan.h"
 

@@ -7,7 +7,7 @@
 #include <chrono>
 
 #include "absl/strings/cord.h"
-#include "framefeed/core/interrupt.h"
+#include "framefeed/core/threads/interrupt.h"
 #include "framefeed/transforms/meta_values.h"
 
 namespace framefeed::python {

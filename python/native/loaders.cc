@@ -1,6 +1,6 @@
 #include <vector>
 
-#include "framefeed/core/per_process.h"
+#include "framefeed/core/threads/per_process.h"
 #include "framefeed/loader/epoch_setup.h"
 #include "framefeed/loader/loader.h"
 #include "framefeed/loader/video_loader.h"

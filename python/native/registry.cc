@@ -1,10 +1,10 @@
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/registry.h"
 
 #include "absl/strings/str_join.h"
-#include "framefeed/core/config_template.h"
+#include "framefeed/core/config/config_template.h"
+#include "framefeed/core/config/yaml_converter.h"
 #include "framefeed/core/limits.h"
 #include "framefeed/core/options.pb.h"
-#include "framefeed/core/yaml_converter.h"
 #include "framefeed/io/byte_source.h"
 #include "framefeed/python/native/bindings.h"
 #include "framefeed/python/native/values.h"

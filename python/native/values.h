@@ -1,6 +1,6 @@
 #pragma once
 
-#include "framefeed/core/sample.h"
+#include "framefeed/core/data/sample.h"
 #include "framefeed/loader/batch.h"
 #include "framefeed/python/native/interpreter.h"
 #include "nanobind/ndarray.h"

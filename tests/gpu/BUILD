@@ -125,7 +125,7 @@ ff_library(
     precompiled = "protobuf",
     deps = [
         ":components",
-        "//core:cpu_count",
+        "//core/threads:cpu_count",
     ],
     alwayslink = True,
 )

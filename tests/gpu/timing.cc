@@ -7,7 +7,7 @@
 #include <thread>
 #include <vector>
 
-#include "framefeed/core/cpu_count.h"
+#include "framefeed/core/threads/cpu_count.h"
 #include "framefeed/decode/internal/decode_session.h"
 #include "framefeed/kernels/gpu/gpu_render.h"
 #include "framefeed/kernels/gpu/row_math.h"

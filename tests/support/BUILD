@@ -13,7 +13,7 @@ ff_library(
     srcs = [],
     deps = [
         ":scratch",
-        "//core:tensor",
+        "//core/data:tensor",
         "//third_party/googletest",
     ],
 )
@@ -41,7 +41,7 @@ ff_library(
     precompiled = "testing",
     deps = [
         ":checks",
-        "//core:registry",
+        "//core/config:registry",
         "//transforms:picture_edits",
         "//transforms:transform",
     ],
@@ -58,7 +58,7 @@ ff_library(
     srcs = [],
     deps = [
         ":checks",
-        "//core:registry",
+        "//core/config:registry",
         "//sampling:frame_sampler",
     ],
 )

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "framefeed/core/data/tensor.h"
 #include "framefeed/core/status.h"
-#include "framefeed/core/tensor.h"
 #include "framefeed/tests/support/scratch.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"

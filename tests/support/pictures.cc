@@ -1,6 +1,6 @@
 #include "framefeed/tests/support/pictures.h"
 
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/transform.h"
 
 namespace framefeed::test {

@@ -2,8 +2,8 @@
 
 #include <string_view>
 
+#include "framefeed/core/data/sample.h"
 #include "framefeed/core/random.h"
-#include "framefeed/core/sample.h"
 #include "framefeed/tests/support/checks.h"
 #include "framefeed/transforms/picture_edits.h"
 

@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/registry.h"
 #include "framefeed/sampling/frame_sampler.h"
 #include "framefeed/tests/support/checks.h"
 

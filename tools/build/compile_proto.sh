@@ -14,7 +14,7 @@ cp "$scratch/${import_path%.proto}.pb.h" "$header"
   # A component compiles this together with its own source, under stricter warnings.
   printf '#if __INCLUDE_LEVEL__\n#pragma GCC system_header\n#endif\n'
   cat "$scratch/${import_path%.proto}.pb.cc"
-  echo '#include "framefeed/core/proto_comments.h"'
+  echo '#include "framefeed/core/config/proto_comments.h"'
   echo 'static const unsigned char kFramefeedDescriptors[] = {'
   od -An -v -tu1 "$scratch/descriptors" | sed 's/[0-9][0-9]*/&,/g'
   echo '};'

@@ -25,7 +25,7 @@ def framefeed_component(name, proto, srcs, deps = [], proto_deps = [], include_p
     cc_library(
         name = name,
         srcs = srcs,
-        deps = deps + [":%s_proto" % name, Label("//core:registry")],
+        deps = deps + [":%s_proto" % name, Label("//core/config:registry")],
         linkstatic = True,
         alwayslink = True,
         **kwargs

@@ -1,6 +1,7 @@
 """C++ rules with this repository's flags and its `framefeed/` include prefix."""
 
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
+load("//forwarding:moved.bzl", "forwarding_deps")
 load("//tools/build/precompiled:precompiled.bzl", "precompiled_copts", "precompiled_file", "precompiled_library")
 load(":proto.bzl", "GENERATED_DEPS", "proto_cc_library", "proto_sources")
 
@@ -9,7 +10,7 @@ PUBLIC = ["//visibility:public"]
 # Contraction stays off so that sampled indices and boxes are the same on every machine.
 _COPTS = ["-Wall", "-Wextra", "-Wno-missing-field-initializers", "-ffp-contract=off"]
 
-def ff_library(name, srcs = None, hdrs = None, copts = [], implementation_deps = [], precompiled = "common", **kwargs):
+def ff_library(name, srcs = None, hdrs = None, copts = [], deps = [], implementation_deps = [], precompiled = "common", **kwargs):
     """A library of NAME.cc and NAME.h, unless `srcs` and `hdrs` say otherwise.
 
     Args:
@@ -17,6 +18,7 @@ def ff_library(name, srcs = None, hdrs = None, copts = [], implementation_deps =
       srcs: As for cc_library.
       hdrs: As for cc_library.
       copts: As for cc_library.
+      deps: As for cc_library.
       implementation_deps: As for cc_library.
       precompiled: A header of tools/build/precompiled, or None. It changes only the time to compile.
       **kwargs: Passed to cc_library.
@@ -34,6 +36,7 @@ def ff_library(name, srcs = None, hdrs = None, copts = [], implementation_deps =
         include_prefix = "framefeed",
         strip_include_prefix = "/",
         linkstatic = True,
+        deps = deps + forwarding_deps(name),
         **kwargs
     )
 
@@ -62,7 +65,7 @@ def ff_component(name, stem = None, deps = [], proto_deps = [], visibility = PUB
         copts = ["-include", "framefeed/%s/%s.pb.cc" % (native.package_name(), stem)],
         precompiled = "protobuf",
         visibility = visibility,
-        deps = deps + proto_deps + GENERATED_DEPS + ["//core:registry"],
+        deps = deps + proto_deps + GENERATED_DEPS + ["//core/config:registry"],
         alwayslink = True,
         **kwargs
     )

@@ -50,7 +50,7 @@ _generate = rule(
 )
 
 # What a generated source includes.
-GENERATED_DEPS = [Label("//core:proto_comments"), Label("//third_party/protobuf")]
+GENERATED_DEPS = [Label("//core/config:proto_comments"), Label("//third_party/protobuf")]
 
 def proto_sources(name, src, deps, include_prefix, visibility):
     """Defines NAME_sources, which generates the .pb.h and the .pb.cc of `src`."""

@@ -4,8 +4,8 @@
 #include <memory>
 #include <vector>
 
-#include "framefeed/core/ordered_workers.h"
 #include "framefeed/core/secrets.h"
+#include "framefeed/core/threads/ordered_workers.h"
 #include "framefeed/datasets/coco/coco.pb.h"
 #include "framefeed/datasets/inspection.h"
 #include "framefeed/loader/batch_builder.h"

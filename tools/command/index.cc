@@ -1,8 +1,8 @@
 #include <iostream>
 
-#include "framefeed/core/cpu_count.h"
-#include "framefeed/core/ordered_workers.h"
 #include "framefeed/core/status.h"
+#include "framefeed/core/threads/cpu_count.h"
+#include "framefeed/core/threads/ordered_workers.h"
 #include "framefeed/datasets/listing/media.h"
 #include "framefeed/decode/video_reader.h"
 #include "framefeed/io/list_files.h"

@@ -1,8 +1,8 @@
 #include <iostream>
 
 #include "absl/strings/str_format.h"
-#include "framefeed/core/config_template.h"
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/config_template.h"
+#include "framefeed/core/config/registry.h"
 #include "framefeed/tools/command/verbs.h"
 
 namespace framefeed::command {

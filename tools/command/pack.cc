@@ -9,10 +9,10 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_format.h"
-#include "framefeed/core/cpu_count.h"
-#include "framefeed/core/ordered_workers.h"
 #include "framefeed/core/secrets.h"
 #include "framefeed/core/status.h"
+#include "framefeed/core/threads/cpu_count.h"
+#include "framefeed/core/threads/ordered_workers.h"
 #include "framefeed/datasets/listing/media.h"
 #include "framefeed/io/list_files.h"
 #include "framefeed/io/location.h"

@@ -1,6 +1,6 @@
 #include <iostream>
 
-#include "framefeed/core/config_template.h"
+#include "framefeed/core/config/config_template.h"
 #include "framefeed/core/status.h"
 #include "framefeed/loader/loader_config.pb.h"
 #include "framefeed/tools/command/verbs.h"

@@ -11,7 +11,7 @@ ff_library(
 ff_library(
     name = "mp4_writer",
     deps = [
-        "//core:tensor",
+        "//core/data:tensor",
         "//decode/internal:ffmpeg",
     ],
 )

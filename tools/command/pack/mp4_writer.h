@@ -6,7 +6,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "framefeed/core/tensor.h"
+#include "framefeed/core/data/tensor.h"
 #include "framefeed/decode/internal/ffmpeg.h"
 
 namespace framefeed::command {

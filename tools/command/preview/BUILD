@@ -3,7 +3,7 @@ load("//tools/build:defs.bzl", "ff_library")
 ff_library(
     name = "shown_frames",
     implementation_deps = ["//transforms:picture_edits"],
-    deps = ["//core:picture"],
+    deps = ["//core/data:picture"],
 )
 
 ff_library(
@@ -13,5 +13,5 @@ ff_library(
         "//third_party/opencv",
     ],
     visibility = ["//tools/command:__pkg__"],
-    deps = ["//core:sample"],
+    deps = ["//core/data:sample"],
 )

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "framefeed/core/sample.h"
+#include "framefeed/core/data/sample.h"
 #include "framefeed/core/status.h"
 
 // Tiles and sheets are uint8 (H, W, 3).

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "framefeed/core/picture.h"
+#include "framefeed/core/data/picture.h"
 
 namespace framefeed::command {
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "framefeed/core/buffer_pool.h"
+#include "framefeed/core/data/buffer_pool.h"
 
 namespace framefeed {
 

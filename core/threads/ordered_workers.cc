@@ -1,4 +1,4 @@
-#include "framefeed/core/ordered_workers.h"
+#include "framefeed/core/threads/ordered_workers.h"
 
 #include <unistd.h>
 
@@ -12,8 +12,8 @@
 #include <utility>
 #include <vector>
 
-#include "framefeed/core/interrupt.h"
 #include "framefeed/core/status.h"
+#include "framefeed/core/threads/interrupt.h"
 
 namespace framefeed::internal {
 namespace {

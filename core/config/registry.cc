@@ -1,8 +1,8 @@
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/registry.h"
 
-#include "framefeed/core/component_table.h"
-#include "framefeed/core/option_rules.h"
-#include "framefeed/core/yaml_converter.h"
+#include "framefeed/core/config/component_table.h"
+#include "framefeed/core/config/option_rules.h"
+#include "framefeed/core/config/yaml_converter.h"
 
 namespace framefeed::internal {
 

@@ -1,4 +1,4 @@
-#include "framefeed/core/yaml_converter.h"
+#include "framefeed/core/config/yaml_converter.h"
 
 #include <cmath>
 #include <limits>
@@ -12,10 +12,10 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
-#include "framefeed/core/component_table.h"
+#include "framefeed/core/config/component_table.h"
+#include "framefeed/core/config/option_rules.h"
 #include "framefeed/core/json_text.h"
 #include "framefeed/core/limits.h"
-#include "framefeed/core/option_rules.h"
 #include "yaml-cpp/yaml.h"
 
 namespace framefeed::internal {

@@ -1,4 +1,4 @@
-#include "framefeed/core/interrupt.h"
+#include "framefeed/core/threads/interrupt.h"
 
 #include <utility>
 

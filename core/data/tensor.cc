@@ -1,4 +1,4 @@
-#include "framefeed/core/tensor.h"
+#include "framefeed/core/data/tensor.h"
 
 #include <functional>
 #include <numeric>

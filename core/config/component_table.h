@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/registry.h"
 #include "google/protobuf/any.pb.h"
 
 namespace framefeed::internal {

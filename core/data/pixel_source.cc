@@ -1,4 +1,4 @@
-#include "framefeed/core/pixel_source.h"
+#include "framefeed/core/data/pixel_source.h"
 
 #include "framefeed/core/limits.h"
 #include "framefeed/core/status.h"

@@ -6,7 +6,7 @@
 #include <span>
 
 #include "absl/status/status.h"
-#include "framefeed/core/tensor.h"
+#include "framefeed/core/data/tensor.h"
 
 namespace framefeed {
 

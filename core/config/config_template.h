@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "framefeed/core/options_description.h"
+#include "framefeed/core/config/options_description.h"
 
 namespace framefeed {
 

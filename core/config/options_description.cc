@@ -1,4 +1,4 @@
-#include "framefeed/core/options_description.h"
+#include "framefeed/core/config/options_description.h"
 
 #include <algorithm>
 #include <charconv>
@@ -7,10 +7,10 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "framefeed/core/component_table.h"
-#include "framefeed/core/option_rules.h"
-#include "framefeed/core/proto_comments.h"
-#include "framefeed/core/yaml_converter.h"
+#include "framefeed/core/config/component_table.h"
+#include "framefeed/core/config/option_rules.h"
+#include "framefeed/core/config/proto_comments.h"
+#include "framefeed/core/config/yaml_converter.h"
 #include "google/protobuf/descriptor.pb.h"
 #include "google/protobuf/text_format.h"
 

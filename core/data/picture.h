@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "framefeed/core/pixel_source.h"
-#include "framefeed/core/tensor.h"
+#include "framefeed/core/data/pixel_source.h"
+#include "framefeed/core/data/tensor.h"
 
 namespace framefeed {
 

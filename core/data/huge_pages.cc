@@ -1,4 +1,4 @@
-#include "framefeed/core/huge_pages.h"
+#include "framefeed/core/data/huge_pages.h"
 
 #include <sys/mman.h>
 

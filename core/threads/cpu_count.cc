@@ -1,4 +1,4 @@
-#include "framefeed/core/cpu_count.h"
+#include "framefeed/core/threads/cpu_count.h"
 
 #include <sched.h>
 

@@ -1,11 +1,11 @@
-#include "framefeed/core/config.h"
+#include "framefeed/core/config/config.h"
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/strip.h"
+#include "framefeed/core/config/option_rules.h"
+#include "framefeed/core/config/yaml_converter.h"
 #include "framefeed/core/limits.h"
-#include "framefeed/core/option_rules.h"
 #include "framefeed/core/status.h"
-#include "framefeed/core/yaml_converter.h"
 #include "google/protobuf/io/tokenizer.h"
 #include "google/protobuf/text_format.h"
 

@@ -1,10 +1,10 @@
-#include "framefeed/core/picture.h"
+#include "framefeed/core/data/picture.h"
 
 #include <algorithm>
 #include <utility>
 
 #include "framefeed/core/status.h"
-#include "framefeed/core/work_meter.h"
+#include "framefeed/core/threads/work_meter.h"
 
 namespace framefeed {
 namespace {

@@ -1,12 +1,12 @@
-#include "framefeed/core/buffer_pool.h"
+#include "framefeed/core/data/buffer_pool.h"
 
 #include <algorithm>
 #include <cstdlib>
 #include <vector>
 
-#include "framefeed/core/huge_pages.h"
-#include "framefeed/core/per_process.h"
+#include "framefeed/core/data/huge_pages.h"
 #include "framefeed/core/status.h"
+#include "framefeed/core/threads/per_process.h"
 
 namespace framefeed {
 namespace {

@@ -8,8 +8,8 @@
 #include <variant>
 #include <vector>
 
-#include "framefeed/core/picture.h"
-#include "framefeed/core/tensor.h"
+#include "framefeed/core/data/picture.h"
+#include "framefeed/core/data/tensor.h"
 
 namespace framefeed {
 

@@ -1,4 +1,4 @@
-#include "framefeed/core/option_rules.h"
+#include "framefeed/core/config/option_rules.h"
 
 #include <algorithm>
 #include <cmath>
@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "absl/strings/str_join.h"
-#include "framefeed/core/component_table.h"
+#include "framefeed/core/config/component_table.h"
 
 namespace framefeed::internal {
 namespace {

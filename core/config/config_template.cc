@@ -1,8 +1,8 @@
-#include "framefeed/core/config_template.h"
+#include "framefeed/core/config/config_template.h"
 
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/registry.h"
 
 namespace framefeed {
 namespace {

@@ -1,4 +1,4 @@
-#include "framefeed/core/component_table.h"
+#include "framefeed/core/config/component_table.h"
 
 #include <pthread.h>
 

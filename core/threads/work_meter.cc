@@ -1,4 +1,4 @@
-#include "framefeed/core/work_meter.h"
+#include "framefeed/core/threads/work_meter.h"
 
 #include <chrono>
 

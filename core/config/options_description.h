@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "framefeed/core/registry.h"
+#include "framefeed/core/config/registry.h"
 
 namespace framefeed {
 

@@ -1,0 +1,72 @@
+"""The registry, and configs from their text to their options messages."""
+
+load("//tools/build:defs.bzl", "PUBLIC", "ff_library")
+
+package(default_visibility = ["//:from_core"])
+
+# Public only because every generated proto source includes it.
+ff_library(
+    name = "proto_comments",
+    srcs = [],
+    visibility = PUBLIC,
+)
+
+ff_library(
+    name = "registry_internals",
+    srcs = [
+        "component_table.cc",
+        "option_rules.cc",
+        "registry.cc",
+        "yaml_converter.cc",
+    ],
+    hdrs = [
+        "component_table.h",
+        "option_rules.h",
+        "registry.h",
+        "yaml_converter.h",
+    ],
+    precompiled = "protobuf",
+    deps = [
+        "//core:json_text",
+        "//core:limits",
+        "//core:options_proto",
+        "//core:status",
+        "//third_party/protobuf",
+        "//third_party/yaml_cpp",
+    ],
+)
+
+ff_library(
+    name = "registry",
+    srcs = [],
+    implementation_deps = [":registry_internals"],
+    visibility = PUBLIC,
+    deps = [
+        "//core:status",
+        "//third_party/protobuf",
+    ],
+)
+
+ff_library(
+    name = "config",
+    precompiled = "protobuf",
+    deps = [
+        ":registry_internals",
+        "//core:limits",
+    ],
+)
+
+ff_library(
+    name = "options_description",
+    precompiled = "protobuf",
+    deps = [
+        ":proto_comments",
+        ":registry_internals",
+    ],
+)
+
+ff_library(
+    name = "config_template",
+    precompiled = "protobuf",
+    deps = [":options_description"],
+)

@@ -1,0 +1,66 @@
+"""The data model: tensors, deferred pictures and samples."""
+
+load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_test")
+
+package(default_visibility = ["//:from_core"])
+
+ff_library(
+    name = "tensor",
+    srcs = [
+        "buffer_pool.cc",
+        "tensor.cc",
+    ],
+    hdrs = [
+        "buffer_pool.h",
+        "tensor.h",
+    ],
+    implementation_deps = [":huge_pages"],
+    visibility = PUBLIC,
+    deps = [
+        "//core:limits",
+        "//core:status",
+        "//core/threads:per_process",
+    ],
+)
+
+ff_library(
+    name = "picture",
+    srcs = [
+        "picture.cc",
+        "pixel_source.cc",
+    ],
+    hdrs = [
+        "picture.h",
+        "pixel_source.h",
+    ],
+    implementation_deps = ["//core/threads:work_meter"],
+    visibility = PUBLIC,
+    deps = [
+        ":tensor",
+        "//core:limits",
+        "//core:status",
+    ],
+)
+
+ff_library(
+    name = "sample",
+    srcs = [],
+    visibility = PUBLIC,
+    deps = [
+        ":picture",
+        ":tensor",
+    ],
+)
+
+ff_library(
+    name = "rational",
+    srcs = [],
+    visibility = PUBLIC,
+)
+
+ff_library(name = "huge_pages")
+
+ff_test(
+    name = "tensor_test",
+    deps = [":tensor"],
+)
