@@ -16,6 +16,11 @@ ff_library(
 )
 
 ff_library(
+    name = "status_marks",
+    deps = ["//third_party/abseil"],
+)
+
+ff_library(
     name = "limits",
     srcs = [],
 )

@@ -9,6 +9,16 @@ MOVED_TARGETS = {
     "//core:registry": "//core/config:registry",
     "//core:sample": "//core/data:sample",
     "//core:tensor": "//core/data:tensor",
+    "//transforms:auto_resized_crop_video": "//transforms/scepter:auto_resized_crop_video",
+    "//transforms:color_jitter_general": "//transforms/scepter:color_jitter_general",
+    "//transforms:decode_video_to_tensor": "//transforms/scepter:decode_video_to_tensor",
+    "//transforms:flexible_crop_xl": "//transforms/scepter:flexible_crop_xl",
+    "//transforms:flexible_resize": "//transforms/scepter:flexible_resize",
+    "//transforms:host_types": "//transforms/scepter:host_types",
+    "//transforms:load_image_from_file": "//transforms/scepter:load_image_from_file",
+    "//transforms:load_video_from_file": "//transforms/scepter:load_video_from_file",
+    "//transforms:load_video_from_frame_list": "//transforms/scepter:load_video_from_frame_list",
+    "//transforms:template_str": "//transforms/scepter:template_str",
 }
 
 # From the released path to today's, both after `framefeed/`.
@@ -23,6 +33,17 @@ MOVED_HEADERS = {
     "core/registry.h": "core/config/registry.h",
     "core/sample.h": "core/data/sample.h",
     "core/tensor.h": "core/data/tensor.h",
+    "transforms/auto_resized_crop_video.pb.h": "transforms/scepter/auto_resized_crop_video.pb.h",
+    "transforms/color_jitter_general.pb.h": "transforms/scepter/color_jitter_general.pb.h",
+    "transforms/decode_video_to_tensor.pb.h": "transforms/scepter/decode_video_to_tensor.pb.h",
+    "transforms/flexible_crop_xl.pb.h": "transforms/scepter/flexible_crop_xl.pb.h",
+    "transforms/flexible_resize.pb.h": "transforms/scepter/flexible_resize.pb.h",
+    "transforms/host_types.pb.h": "transforms/scepter/host_types.pb.h",
+    "transforms/load_image_from_file.pb.h": "transforms/scepter/load_image_from_file.pb.h",
+    "transforms/load_video_from_file.pb.h": "transforms/scepter/load_video_from_file.pb.h",
+    "transforms/load_video_from_frame_list.pb.h": "transforms/scepter/load_video_from_frame_list.pb.h",
+    "transforms/sample_type.pb.h": "transforms/scepter/sample_type.pb.h",
+    "transforms/template_str.pb.h": "transforms/scepter/template_str.pb.h",
 }
 
 # buildifier: disable=unnamed-macro

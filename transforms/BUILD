@@ -1,18 +1,16 @@
-load("//tools/build:defs.bzl", "PUBLIC", "ff_component", "ff_library", "ff_proto", "ff_test")
+load("//forwarding:moved.bzl", "moved_targets")
+load("//tools/build:defs.bzl", "PUBLIC", "ff_component", "ff_library", "ff_proto")
 load("//tools/build:shared_tests.bzl", "ff_component_tests")
 
 package(default_visibility = ["//:from_transforms"])
 
+# A new transform joins the list of those that need what it needs.
 GEOMETRIC = [
-    "center_crop",
-    "flexible_crop_xl",
     "random_crop",
     "random_horizontal_flip",
 ]
 
 RESAMPLING = [
-    "auto_resized_crop_video",
-    "flexible_resize",
     "random_resized_crop",
     "resize",
 ]
@@ -24,22 +22,13 @@ PER_PIXEL = [
 ]
 
 BY_KEY = [
-    "host_types",
     "rename",
     "select",
-    "template_str",
 ]
 
-LOADING_VIDEO = [
-    "decode_video_to_tensor",
-    "load_video_from_file",
-]
-
-TRANSFORMS = GEOMETRIC + RESAMPLING + PER_PIXEL + BY_KEY + LOADING_VIDEO + [
-    "color_jitter_general",
+TRANSFORMS = GEOMETRIC + RESAMPLING + PER_PIXEL + BY_KEY + [
+    "center_crop",
     "compose",
-    "load_image_from_file",
-    "load_video_from_frame_list",
 ]
 
 ff_library(
@@ -66,56 +55,15 @@ ff_library(
 ff_library(
     name = "picture_transform",
     deps = [
-        ":meta_values",
+        ":missing_key",
         ":picture_edits",
         ":transform",
-    ],
-)
-
-[ff_proto(name = name + "_proto") for name in [
-    "backend",
-    "color",
-    "interpolation",
-    "sample_type",
-]]
-
-ff_library(
-    name = "meta_values",
-    implementation_deps = ["//io:location"],
-    deps = [
-        "//core:status",
-        "//core/data:sample",
     ],
 )
 
 ff_library(
     name = "border",
     deps = [":picture_edits"],
-)
-
-ff_library(
-    name = "image_flavour",
-    srcs = [],
-    deps = [
-        ":backend_proto",
-        ":color_proto",
-        "//decode:image_decoder",
-    ],
-)
-
-ff_library(
-    name = "clip_choice",
-    implementation_deps = [
-        "//sampling:interval",
-        "//sampling:segment",
-        "//sampling:uniform",
-    ],
-    precompiled = "protobuf",
-    deps = [
-        ":meta_values",
-        ":sample_type_proto",
-        "//sampling:frame_sampler",
-    ],
 )
 
 ff_library(
@@ -129,10 +77,34 @@ ff_library(
     ],
 )
 
+ff_library(
+    name = "short_side",
+    srcs = [],
+    deps = ["//core/data:picture"],
+)
+
+ff_library(
+    name = "missing_key",
+    srcs = [],
+    deps = [
+        "//core:status",
+        "//core:status_marks",
+    ],
+)
+
+[ff_proto(name = name + "_proto") for name in [
+    "backend",
+    "color",
+    "interpolation",
+]]
+
 [ff_component(
     name = name,
     proto_deps = [":backend_proto"],
-    deps = [":geometry"],
+    deps = [
+        ":geometry",
+        "//transforms/scepter:registration",
+    ],
 ) for name in GEOMETRIC]
 
 [ff_component(
@@ -144,72 +116,38 @@ ff_library(
     deps = [
         ":geometry",
         ":short_side",
+        "//transforms/scepter:registration",
     ],
 ) for name in RESAMPLING]
 
 [ff_component(
     name = name,
     proto_deps = [":backend_proto"],
-    deps = [":picture_transform"],
+    deps = [
+        ":picture_transform",
+        "//transforms/scepter:registration",
+    ],
 ) for name in PER_PIXEL]
 
 [ff_component(
     name = name,
     deps = [
-        ":meta_values",
+        ":missing_key",
         ":transform",
     ],
 ) for name in BY_KEY]
 
-[ff_component(
-    name = name,
-    implementation_deps = [
-        ":clip_choice",
-        "//decode:video_reader",
-        "//sampling:positions",
-    ],
-    proto_deps = [":sample_type_proto"],
-    deps = [":transform"],
-) for name in LOADING_VIDEO]
-
+# It was released together with FlexibleCenterCrop, so it still brings that.
 ff_component(
-    name = "color_jitter_general",
-    implementation_deps = [
-        "//core/threads:interrupt",
-        "//kernels:color_steps",
-    ],
-    proto_deps = [":backend_proto"],
-    deps = [":picture_transform"],
-)
-
-ff_component(
-    name = "load_image_from_file",
-    implementation_deps = [
-        ":image_flavour",
-        ":meta_values",
-        "//decode:image_reader",
-        "//decode/codecs:all_image_decoders",
-    ],
+    name = "center_crop",
     proto_deps = [
         ":backend_proto",
-        ":color_proto",
+        "//transforms/scepter:flexible_center_crop",
     ],
-    deps = [":transform"],
-)
-
-ff_component(
-    name = "load_video_from_frame_list",
-    implementation_deps = [
-        ":clip_choice",
-        ":image_flavour",
-        "//decode:frame_folder_reader",
+    deps = [
+        ":geometry",
+        "//transforms/scepter:registration",
     ],
-    proto_deps = [
-        ":backend_proto",
-        ":color_proto",
-        ":sample_type_proto",
-    ],
-    deps = [":transform"],
 )
 
 ff_component(
@@ -223,33 +161,13 @@ ff_library(
     srcs = [],
     hdrs = [],
     visibility = PUBLIC,
-    deps = TRANSFORMS,
+    deps = TRANSFORMS + ["//transforms/scepter:transforms"],
 )
-
-LOADING = LOADING_VIDEO + [
-    "load_image_from_file",
-    "load_video_from_frame_list",
-]
 
 ff_component_tests(
     name = "transform_tests",
-    components = [name for name in TRANSFORMS if name not in LOADING],
+    components = TRANSFORMS,
     deps = ["//tests/support:pictures"],
 )
 
-[ff_test(
-    name = name + "_test",
-    deps = [
-        name,
-        "//tests/support:pictures",
-    ] + ([
-        "//decode:video_reader",
-        "//tests/support:ffmpeg_command",
-    ] if name in LOADING_VIDEO else ["//decode:label_png"]),
-) for name in LOADING]
-
-ff_library(
-    name = "short_side",
-    srcs = [],
-    deps = ["//core/data:picture"],
-)
+moved_targets()

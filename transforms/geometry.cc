@@ -1,6 +1,7 @@
 #include "framefeed/transforms/geometry.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "framefeed/core/status.h"
@@ -113,6 +114,26 @@ absl::Status Geometry::KeepRows(const std::string& key, const std::vector<int64_
   }
   *tensor = std::move(kept);
   return absl::OkStatus();
+}
+
+absl::Status CropMiddle(Geometry& geometry, Size size, int count) {
+  const int lack_y = std::max(size.height - geometry.size().height, 0);
+  const int lack_x = std::max(size.width - geometry.size().width, 0);
+  FF_RETURN_IF_ERROR(
+      geometry.Pad(lack_y / 2, lack_x / 2, lack_y - lack_y / 2, lack_x - lack_x / 2));
+
+  const int room_y = geometry.size().height - size.height;
+  const int room_x = geometry.size().width - size.width;
+  const auto offset = [](int room, double fraction) {
+    return static_cast<int>(std::lrint(room * fraction));
+  };
+  std::vector<Rect> crops;
+  for (int i = 0; i < count; ++i) {
+    const double along = count == 1 ? 0.5 : static_cast<double>(i) / (count - 1);
+    crops.push_back({offset(room_y, room_y > room_x ? along : 0.5),
+                     offset(room_x, room_y > room_x ? 0.5 : along), size.height, size.width});
+  }
+  return geometry.Crop(crops);
 }
 
 Rect PlaceAtRandom(Size window, Size picture, Random& random) {

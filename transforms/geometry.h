@@ -63,6 +63,10 @@ Filter FilterOf(const Options& options) {
       options.has_antialias() ? options.antialias() : options.backend() != Backend::CV2);
 }
 
+// Cuts out `count` windows, spread evenly along the side with more room. One lies in the middle. A
+// side that is too short is first padded with zeros.
+absl::Status CropMiddle(Geometry& geometry, Size size, int count);
+
 // Uniform among the places where `window` fits inside `picture`.
 Rect PlaceAtRandom(Size window, Size picture, Random& random);
 

@@ -1,6 +1,7 @@
 #include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/normalize.pb.h"
 #include "framefeed/transforms/picture_transform.h"
+#include "framefeed/transforms/scepter/registration.h"
 
 namespace framefeed {
 namespace {
@@ -27,8 +28,7 @@ class Normalize final : public internal::PictureTransform {
 };
 
 FRAMEFEED_REGISTER(Transform, "Normalize", Normalize, NormalizeOptions);
-FRAMEFEED_REGISTER(Transform, "NormalizeVideo", Normalize, NormalizeOptions,
-                   internal::kVideoDefaults);
+FF_REGISTER_FOR_SCEPTER("NormalizeVideo", Normalize, NormalizeOptions, internal::kVideoDefaults);
 
 }  // namespace
 }  // namespace framefeed

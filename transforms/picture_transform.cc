@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "framefeed/core/status.h"
-#include "framefeed/transforms/meta_values.h"
+#include "framefeed/transforms/missing_key.h"
 #include "framefeed/transforms/picture_edits.h"
 
 namespace framefeed::internal {

@@ -8,9 +8,6 @@
 
 namespace framefeed::internal {
 
-// The overrides of names such as ResizeVideo.
-inline constexpr char kVideoDefaults[] = "{input_key: video, output_key: video}";
-
 // A transform that treats each of the pictures that its `input_key` and `output_key` options name,
 // or every picture if they name none. Each picture sees the same random draws.
 class PictureTransform : public Transform {

@@ -1,6 +1,7 @@
 #include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/geometry.h"
 #include "framefeed/transforms/random_horizontal_flip.pb.h"
+#include "framefeed/transforms/scepter/registration.h"
 
 namespace framefeed {
 namespace {
@@ -21,8 +22,8 @@ class RandomHorizontalFlip final : public internal::GeometricTransform {
 
 FRAMEFEED_REGISTER(Transform, "RandomHorizontalFlip", RandomHorizontalFlip,
                    RandomHorizontalFlipOptions);
-FRAMEFEED_REGISTER(Transform, "RandomHorizontalFlipVideo", RandomHorizontalFlip,
-                   RandomHorizontalFlipOptions, internal::kVideoDefaults);
+FF_REGISTER_FOR_SCEPTER("RandomHorizontalFlipVideo", RandomHorizontalFlip,
+                        RandomHorizontalFlipOptions, internal::kVideoDefaults);
 
 }  // namespace
 }  // namespace framefeed

@@ -4,6 +4,7 @@
 #include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/geometry.h"
 #include "framefeed/transforms/random_resized_crop.pb.h"
+#include "framefeed/transforms/scepter/registration.h"
 
 namespace framefeed {
 namespace {
@@ -42,8 +43,8 @@ class RandomResizedCrop final : public internal::GeometricTransform {
 };
 
 FRAMEFEED_REGISTER(Transform, "RandomResizedCrop", RandomResizedCrop, RandomResizedCropOptions);
-FRAMEFEED_REGISTER(Transform, "RandomResizedCropVideo", RandomResizedCrop, RandomResizedCropOptions,
-                   internal::kVideoDefaults);
+FF_REGISTER_FOR_SCEPTER("RandomResizedCropVideo", RandomResizedCrop, RandomResizedCropOptions,
+                        internal::kVideoDefaults);
 
 }  // namespace
 }  // namespace framefeed

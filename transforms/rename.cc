@@ -3,7 +3,7 @@
 #include <type_traits>
 
 #include "framefeed/core/config/registry.h"
-#include "framefeed/transforms/meta_values.h"
+#include "framefeed/transforms/missing_key.h"
 #include "framefeed/transforms/rename.pb.h"
 #include "framefeed/transforms/transform.h"
 

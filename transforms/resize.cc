@@ -1,6 +1,7 @@
 #include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/geometry.h"
 #include "framefeed/transforms/resize.pb.h"
+#include "framefeed/transforms/scepter/registration.h"
 #include "framefeed/transforms/short_side.h"
 
 namespace framefeed {
@@ -38,7 +39,7 @@ class Resize final : public internal::GeometricTransform {
 };
 
 FRAMEFEED_REGISTER(Transform, "Resize", Resize, ResizeOptions);
-FRAMEFEED_REGISTER(Transform, "ResizeVideo", Resize, ResizeOptions, internal::kVideoDefaults);
+FF_REGISTER_FOR_SCEPTER("ResizeVideo", Resize, ResizeOptions, internal::kVideoDefaults);
 
 }  // namespace
 }  // namespace framefeed

@@ -63,6 +63,22 @@ void Register(Registration registration) {
   table.push_back(std::move(registration));
 }
 
+bool SetAside(std::string_view kind, std::string_view name, std::string_view library) {
+  std::vector<Registration>& table = Table();
+  const std::lock_guard lock(table_mutex);
+  for (Registration& entry : table) {
+    if (entry.kind == kind && entry.name == name) entry.library = library;
+  }
+  return true;
+}
+
+std::map<std::string, std::vector<std::string>> NamesByLibrary(std::string_view kind) {
+  std::map<std::string, std::vector<std::string>> names;
+  for (Registration& entry : OfKind(kind)) names[entry.library].push_back(std::move(entry.name));
+  for (auto& [library, of_library] : names) std::ranges::sort(of_library);
+  return names;
+}
+
 std::vector<std::string> RegisteredNames(std::string_view kind) {
   std::vector<std::string> names;
   for (Registration& entry : OfKind(kind)) names.push_back(std::move(entry.name));

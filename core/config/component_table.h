@@ -1,14 +1,19 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "framefeed/core/config/registry.h"
 #include "google/protobuf/any.pb.h"
 
 namespace framefeed::internal {
+
+// Sorted. The names for general use come first, under an empty library.
+std::map<std::string, std::vector<std::string>> NamesByLibrary(std::string_view kind);
 
 // The error suggests the nearest name.
 absl::StatusOr<Registration> FindRegistration(std::string_view kind, std::string_view name);

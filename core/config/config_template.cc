@@ -74,9 +74,9 @@ absl::StatusOr<std::string> ReferencePage(const google::protobuf::Message& loade
       "# Reference\n\nEvery key of a config. This page is generated from the options messages by\n"
       "`tools/bazel run //tools:reference > docs/reference.md`.\n\n## The loader\n\n",
       Section(DescribeOptions(loader_defaults)));
-  for (const std::string_view kind : kComponentKinds) {
-    absl::StrAppend(&page, "\n## The ", kind, "s\n");
-    for (const std::string& name : internal::RegisteredNames(kind)) {
+  for (const ComponentGroup& group : ComponentGroups()) {
+    absl::StrAppend(&page, "\n## The ", group.title, "\n");
+    for (const std::string& name : group.names) {
       FF_ASSIGN_OR_RETURN(const OptionsDescription options, DescribeComponent(name));
       // A message is called after the component's main name.
       const std::string main_name =

@@ -19,6 +19,8 @@ namespace {
 
 namespace pb = ::google::protobuf;
 
+constexpr std::string_view kComponentKinds[] = {"dataset", "sampler", "transform"};
+
 // Where a message stands in its file, as SourceCodeInfo addresses it.
 std::vector<int> PathOf(const pb::Descriptor& message) {
   if (message.containing_type() == nullptr) {
@@ -108,6 +110,18 @@ absl::StatusOr<internal::Registration> FindOfAnyKind(std::string_view name) {
 }
 
 }  // namespace
+
+std::vector<ComponentGroup> ComponentGroups() {
+  std::vector<ComponentGroup> groups;
+  for (const std::string_view kind : kComponentKinds) {
+    for (auto& [library, names] : internal::NamesByLibrary(kind)) {
+      const std::string purpose =
+          library.empty() ? "" : absl::StrCat(" for ", library, "'s configs");
+      groups.push_back({absl::StrCat(kind, "s", purpose), std::move(names)});
+    }
+  }
+  return groups;
+}
 
 OptionsDescription DescribeOptions(const pb::Message& defaults) {
   const pb::Descriptor& type = *defaults.GetDescriptor();

@@ -9,7 +9,13 @@
 
 namespace framefeed {
 
-inline constexpr std::string_view kComponentKinds[] = {"dataset", "sampler", "transform"};
+struct ComponentGroup {
+  std::string title;  // Such as "samplers" or "transforms for scepter's configs".
+  std::vector<std::string> names;
+};
+
+// All linked components, as lists and the reference page show them.
+std::vector<ComponentGroup> ComponentGroups();
 
 // What an options message says about itself. Comments are lists of lines.
 struct OptionsDescription {

@@ -23,9 +23,12 @@ struct Registration {
   const google::protobuf::Message* prototype = nullptr;
   std::string overrides;  // A YAML map of defaults that differ from the message's.
   std::function<absl::StatusOr<std::shared_ptr<const void>>(const google::protobuf::Message&)> make;
+  std::string library = "";  // Whose configs the name exists for, if it is not for general use.
 };
 
 void Register(Registration registration);
+// Sets the `library` of a registration. Always true, so that it can initialise a variable.
+bool SetAside(std::string_view kind, std::string_view name, std::string_view library);
 std::vector<std::string> RegisteredNames(std::string_view kind);
 absl::StatusOr<std::shared_ptr<const void>> Create(std::string_view kind,
                                                    const google::protobuf::Message& options);

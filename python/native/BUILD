@@ -31,6 +31,7 @@ ff_library(
     tags = ["manual"],
     deps = [
         "//core:options_proto",
+        "//core:status_marks",
         "//core/config:config_template",
         "//core/config:registry",
         "//core/config:registry_internals",
@@ -60,7 +61,6 @@ ff_library(
         "//sampling:group_sampler",
         "//sampling:scale_choice",
         "//third_party/nanobind",
-        "//transforms:meta_values",
         "//transforms:picture_edits",
         "//transforms:short_side",
         "//transforms:transform",

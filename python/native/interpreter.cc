@@ -7,8 +7,8 @@
 #include <chrono>
 
 #include "absl/strings/cord.h"
+#include "framefeed/core/status_marks.h"
 #include "framefeed/core/threads/interrupt.h"
-#include "framefeed/transforms/meta_values.h"
 
 namespace framefeed::python {
 namespace {
@@ -101,7 +101,7 @@ nb::object ToException(const absl::Status& status) {
     cause = nb::borrow(reinterpret_cast<PyObject*>(const_cast<char*>(payload->TryFlat()->data())));
   }
   return nb::module_::import_("framefeed._errors")
-      .attr("from_status")(internal::IsMissingKey(status)
+      .attr("from_status")(HasMark(status, internal::Mark::kMissingKey)
                                ? "MISSING_KEY"
                                : absl::StatusCodeToString(status.code()).c_str(),
                            ToText(status.message()), cause);

@@ -51,13 +51,13 @@ def ff_component(name, stem = None, deps = [], proto_deps = [], visibility = PUB
       name: The target's name.
       stem: By default, the name.
       deps: As for cc_library.
-      proto_deps: Proto targets that the proto imports, besides framefeed/core/options.proto.
+      proto_deps: Proto targets and components that the proto imports, besides framefeed/core/options.proto.
       visibility: As for cc_library.
       **kwargs: Passed to ff_library.
     """
     stem = stem or name
     proto_deps = proto_deps + ["//core:options_proto"]
-    proto_sources(name + "_proto", stem + ".proto", proto_deps, "framefeed", ["//:from_core"])
+    proto_sources(name, stem + ".proto", proto_deps, "framefeed", ["//:from_core"])
     ff_library(
         name = name,
         srcs = [stem + ".cc"],

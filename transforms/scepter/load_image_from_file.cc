@@ -1,9 +1,9 @@
 #include "absl/strings/str_replace.h"
-#include "framefeed/core/config/registry.h"
 #include "framefeed/decode/image_reader.h"
-#include "framefeed/transforms/image_flavour.h"
-#include "framefeed/transforms/load_image_from_file.pb.h"
-#include "framefeed/transforms/meta_values.h"
+#include "framefeed/transforms/scepter/image_flavour.h"
+#include "framefeed/transforms/scepter/load_image_from_file.pb.h"
+#include "framefeed/transforms/scepter/meta_values.h"
+#include "framefeed/transforms/scepter/registration.h"
 #include "framefeed/transforms/transform.h"
 
 namespace framefeed {
@@ -32,14 +32,14 @@ class LoadImageFromFile final : public Transform {
   ImageOptions decoding_;
 };
 
-FRAMEFEED_REGISTER(Transform, "LoadImageFromFile", LoadImageFromFile, LoadImageFromFileOptions,
-                   "{file_keys: img_path}");
-FRAMEFEED_REGISTER(Transform, "LoadImageFromFileList", LoadImageFromFile, LoadImageFromFileOptions,
-                   "{file_keys: img_path}");
-FRAMEFEED_REGISTER(Transform, "LoadPILImageFromFile", LoadImageFromFile, LoadImageFromFileOptions,
-                   "{file_keys: img_path, alpha: drop}");
-FRAMEFEED_REGISTER(Transform, "LoadCvImageFromFile", LoadImageFromFile, LoadImageFromFileOptions,
-                   "{file_keys: img_path, backend: cv2}");
+FF_REGISTER_FOR_SCEPTER("LoadImageFromFile", LoadImageFromFile, LoadImageFromFileOptions,
+                        "{file_keys: img_path}");
+FF_REGISTER_FOR_SCEPTER("LoadImageFromFileList", LoadImageFromFile, LoadImageFromFileOptions,
+                        "{file_keys: img_path}");
+FF_REGISTER_FOR_SCEPTER("LoadPILImageFromFile", LoadImageFromFile, LoadImageFromFileOptions,
+                        "{file_keys: img_path, alpha: drop}");
+FF_REGISTER_FOR_SCEPTER("LoadCvImageFromFile", LoadImageFromFile, LoadImageFromFileOptions,
+                        "{file_keys: img_path, backend: cv2}");
 
 }  // namespace
 }  // namespace framefeed

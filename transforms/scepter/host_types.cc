@@ -1,8 +1,8 @@
 #include <type_traits>
 
-#include "framefeed/core/config/registry.h"
-#include "framefeed/transforms/host_types.pb.h"
-#include "framefeed/transforms/meta_values.h"
+#include "framefeed/transforms/missing_key.h"
+#include "framefeed/transforms/scepter/host_types.pb.h"
+#include "framefeed/transforms/scepter/registration.h"
 #include "framefeed/transforms/transform.h"
 
 namespace framefeed {
@@ -52,10 +52,9 @@ class HostTypes final : public Transform {
   bool wraps_numbers_ = false;
 };
 
-FRAMEFEED_REGISTER(Transform, "ToTensor", HostTypes, ToTensorOptions);
-FRAMEFEED_REGISTER(Transform, "ToNumpy", HostTypes, ToNumpyOptions,
-                   "{input_key: img, output_key: img}");
-FRAMEFEED_REGISTER(Transform, "TensorToGPU", HostTypes, TensorToGPUOptions);
+FF_REGISTER_FOR_SCEPTER("ToTensor", HostTypes, ToTensorOptions);
+FF_REGISTER_FOR_SCEPTER("ToNumpy", HostTypes, ToNumpyOptions, "{input_key: img, output_key: img}");
+FF_REGISTER_FOR_SCEPTER("TensorToGPU", HostTypes, TensorToGPUOptions);
 
 }  // namespace
 }  // namespace framefeed

@@ -1,7 +1,7 @@
-#include "framefeed/core/config/registry.h"
-#include "framefeed/transforms/flexible_crop_xl.pb.h"
 #include "framefeed/transforms/geometry.h"
-#include "framefeed/transforms/meta_values.h"
+#include "framefeed/transforms/scepter/flexible_crop_xl.pb.h"
+#include "framefeed/transforms/scepter/meta_values.h"
+#include "framefeed/transforms/scepter/registration.h"
 
 namespace framefeed {
 namespace {
@@ -37,7 +37,7 @@ class FlexibleCropXL final : public internal::PictureTransform {
   FlexibleCropXLOptions options_;
 };
 
-FRAMEFEED_REGISTER(Transform, "FlexibleCropXL", FlexibleCropXL, FlexibleCropXLOptions);
+FF_REGISTER_FOR_SCEPTER("FlexibleCropXL", FlexibleCropXL, FlexibleCropXLOptions);
 
 }  // namespace
 }  // namespace framefeed

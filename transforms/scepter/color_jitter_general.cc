@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <vector>
 
-#include "framefeed/core/config/registry.h"
 #include "framefeed/core/threads/interrupt.h"
 #include "framefeed/kernels/color_steps.h"
-#include "framefeed/transforms/color_jitter_general.pb.h"
 #include "framefeed/transforms/picture_edits.h"
 #include "framefeed/transforms/picture_transform.h"
+#include "framefeed/transforms/scepter/color_jitter_general.pb.h"
+#include "framefeed/transforms/scepter/registration.h"
 
 namespace framefeed {
 namespace {
@@ -85,7 +85,7 @@ class ColorJitterGeneral final : public internal::PictureTransform {
   std::vector<StepRange> ranges_;
 };
 
-FRAMEFEED_REGISTER(Transform, "ColorJitterGeneral", ColorJitterGeneral, ColorJitterGeneralOptions);
+FF_REGISTER_FOR_SCEPTER("ColorJitterGeneral", ColorJitterGeneral, ColorJitterGeneralOptions);
 
 }  // namespace
 }  // namespace framefeed

@@ -1,7 +1,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
-#include "framefeed/core/config/registry.h"
-#include "framefeed/transforms/template_str.pb.h"
+#include "framefeed/transforms/scepter/registration.h"
+#include "framefeed/transforms/scepter/template_str.pb.h"
 #include "framefeed/transforms/transform.h"
 
 namespace framefeed {
@@ -30,7 +30,7 @@ class TemplateStr final : public Transform {
   TemplateStrOptions options_;
 };
 
-FRAMEFEED_REGISTER(Transform, "TemplateStr", TemplateStr, TemplateStrOptions);
+FF_REGISTER_FOR_SCEPTER("TemplateStr", TemplateStr, TemplateStrOptions);
 
 }  // namespace
 }  // namespace framefeed

@@ -8,7 +8,8 @@
 #include "framefeed/core/data/sample.h"
 #include "framefeed/core/random.h"
 #include "framefeed/sampling/frame_sampler.h"
-#include "framefeed/transforms/sample_type.pb.h"
+#include "framefeed/transforms/scepter/sample_type.pb.h"
+
 // How the transforms that load video choose their frames, from what the sample's meta says.
 
 namespace framefeed::internal {

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "framefeed/core/config/registry.h"
-#include "framefeed/transforms/flexible_resize.pb.h"
 #include "framefeed/transforms/geometry.h"
-#include "framefeed/transforms/meta_values.h"
+#include "framefeed/transforms/scepter/flexible_resize.pb.h"
+#include "framefeed/transforms/scepter/meta_values.h"
+#include "framefeed/transforms/scepter/registration.h"
 
 namespace framefeed {
 namespace {
@@ -33,7 +33,7 @@ class FlexibleResize final : public internal::GeometricTransform {
   FlexibleResizeOptions options_;
 };
 
-FRAMEFEED_REGISTER(Transform, "FlexibleResize", FlexibleResize, FlexibleResizeOptions);
+FF_REGISTER_FOR_SCEPTER("FlexibleResize", FlexibleResize, FlexibleResizeOptions);
 
 }  // namespace
 }  // namespace framefeed

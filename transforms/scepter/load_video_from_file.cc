@@ -1,8 +1,8 @@
-#include "framefeed/core/config/registry.h"
 #include "framefeed/decode/video_reader.h"
-#include "framefeed/transforms/clip_choice.h"
-#include "framefeed/transforms/load_video_from_file.pb.h"
-#include "framefeed/transforms/meta_values.h"
+#include "framefeed/transforms/scepter/clip_choice.h"
+#include "framefeed/transforms/scepter/load_video_from_file.pb.h"
+#include "framefeed/transforms/scepter/meta_values.h"
+#include "framefeed/transforms/scepter/registration.h"
 #include "framefeed/transforms/transform.h"
 
 namespace framefeed {
@@ -33,7 +33,7 @@ class LoadVideoFromFile final : public Transform {
   VideoReaderOptions reading_ = {.threads = 1, .index_cache = std::make_shared<IndexCache>("")};
 };
 
-FRAMEFEED_REGISTER(Transform, "LoadVideoFromFile", LoadVideoFromFile, LoadVideoFromFileOptions);
+FF_REGISTER_FOR_SCEPTER("LoadVideoFromFile", LoadVideoFromFile, LoadVideoFromFileOptions);
 
 }  // namespace
 }  // namespace framefeed

@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "framefeed/core/config/registry.h"
-#include "framefeed/transforms/auto_resized_crop_video.pb.h"
 #include "framefeed/transforms/geometry.h"
-#include "framefeed/transforms/meta_values.h"
+#include "framefeed/transforms/scepter/auto_resized_crop_video.pb.h"
+#include "framefeed/transforms/scepter/meta_values.h"
+#include "framefeed/transforms/scepter/registration.h"
 
 namespace framefeed {
 namespace {
@@ -36,8 +36,8 @@ class AutoResizedCropVideo final : public internal::GeometricTransform {
   AutoResizedCropVideoOptions options_;
 };
 
-FRAMEFEED_REGISTER(Transform, "AutoResizedCropVideo", AutoResizedCropVideo,
-                   AutoResizedCropVideoOptions, internal::kVideoDefaults);
+FF_REGISTER_FOR_SCEPTER("AutoResizedCropVideo", AutoResizedCropVideo, AutoResizedCropVideoOptions,
+                        internal::kVideoDefaults);
 
 }  // namespace
 }  // namespace framefeed

@@ -1,11 +1,11 @@
 #include <algorithm>
 
-#include "framefeed/core/config/registry.h"
 #include "framefeed/decode/video_reader.h"
 #include "framefeed/sampling/positions.h"
-#include "framefeed/transforms/clip_choice.h"
-#include "framefeed/transforms/decode_video_to_tensor.pb.h"
-#include "framefeed/transforms/meta_values.h"
+#include "framefeed/transforms/scepter/clip_choice.h"
+#include "framefeed/transforms/scepter/decode_video_to_tensor.pb.h"
+#include "framefeed/transforms/scepter/meta_values.h"
+#include "framefeed/transforms/scepter/registration.h"
 #include "framefeed/transforms/transform.h"
 
 namespace framefeed {
@@ -54,8 +54,7 @@ class DecodeVideoToTensor final : public Transform {
   VideoReaderOptions reading_ = {.threads = 1, .index_cache = std::make_shared<IndexCache>("")};
 };
 
-FRAMEFEED_REGISTER(Transform, "DecodeVideoToTensor", DecodeVideoToTensor,
-                   DecodeVideoToTensorOptions);
+FF_REGISTER_FOR_SCEPTER("DecodeVideoToTensor", DecodeVideoToTensor, DecodeVideoToTensorOptions);
 
 }  // namespace
 }  // namespace framefeed

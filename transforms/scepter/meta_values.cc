@@ -1,19 +1,17 @@
-#include "framefeed/transforms/meta_values.h"
+#include "framefeed/transforms/scepter/meta_values.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "absl/strings/cord.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "framefeed/core/status.h"
 #include "framefeed/io/location.h"
+#include "framefeed/transforms/missing_key.h"
 
 namespace framefeed::internal {
 
 namespace {
-
-constexpr char kMissingKeyPayload[] = "framefeed/missing-key";
 
 const Value* Find(const Sample& sample, std::string_view key) {
   const auto found = sample.meta.find(key);
@@ -42,16 +40,6 @@ std::optional<std::vector<double>> NumbersOf(const Value& value) {
 }
 
 }  // namespace
-
-absl::Status MissingKey(std::string_view owner, std::string_view key) {
-  absl::Status status = InvalidArgument(owner, " has no '", key, "'");
-  status.SetPayload(kMissingKeyPayload, absl::Cord());
-  return status;
-}
-
-bool IsMissingKey(const absl::Status& status) {
-  return status.GetPayload(kMissingKeyPayload).has_value();
-}
 
 absl::StatusOr<std::vector<std::string>> MetaTexts(const Sample& sample, std::string_view key) {
   const Value* value = Find(sample, key);

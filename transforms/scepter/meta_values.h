@@ -7,6 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "framefeed/core/data/sample.h"
+
 // Reads a sample's meta, whether a value came from C++, from a list file's column or from Python.
 // A value of the wrong kind is an error that names its key.
 
@@ -25,9 +26,5 @@ absl::StatusOr<std::string> MetaPath(const Sample& sample, std::string_view key)
 
 // `image_size`, or else `fallback`.
 absl::StatusOr<Size> MetaImageSize(const Sample& sample, std::optional<Size> fallback);
-
-// Whether an error is about a key that the sample lacks.
-absl::Status MissingKey(std::string_view owner, std::string_view key);
-bool IsMissingKey(const absl::Status& status);
 
 }  // namespace framefeed::internal

@@ -1,4 +1,4 @@
-#include "framefeed/transforms/clip_choice.h"
+#include "framefeed/transforms/scepter/clip_choice.h"
 
 #include <algorithm>
 #include <cmath>
@@ -8,7 +8,7 @@
 #include "framefeed/sampling/interval.pb.h"
 #include "framefeed/sampling/segment.pb.h"
 #include "framefeed/sampling/uniform.pb.h"
-#include "framefeed/transforms/meta_values.h"
+#include "framefeed/transforms/scepter/meta_values.h"
 
 namespace framefeed::internal {
 

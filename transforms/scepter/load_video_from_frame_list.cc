@@ -1,9 +1,10 @@
-#include "framefeed/core/config/registry.h"
 #include "framefeed/decode/frame_folder_reader.h"
-#include "framefeed/transforms/clip_choice.h"
-#include "framefeed/transforms/image_flavour.h"
-#include "framefeed/transforms/load_video_from_frame_list.pb.h"
-#include "framefeed/transforms/meta_values.h"
+#include "framefeed/transforms/missing_key.h"
+#include "framefeed/transforms/scepter/clip_choice.h"
+#include "framefeed/transforms/scepter/image_flavour.h"
+#include "framefeed/transforms/scepter/load_video_from_frame_list.pb.h"
+#include "framefeed/transforms/scepter/meta_values.h"
+#include "framefeed/transforms/scepter/registration.h"
 #include "framefeed/transforms/transform.h"
 
 namespace framefeed {
@@ -41,8 +42,8 @@ class LoadVideoFromFrameList final : public Transform {
   ImageOptions decoding_;
 };
 
-FRAMEFEED_REGISTER(Transform, "LoadVideoFromFrameList", LoadVideoFromFrameList,
-                   LoadVideoFromFrameListOptions);
+FF_REGISTER_FOR_SCEPTER("LoadVideoFromFrameList", LoadVideoFromFrameList,
+                        LoadVideoFromFrameListOptions);
 
 }  // namespace
 }  // namespace framefeed

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "absl/status/status.h"
+
+// What code may ask of an error beyond its code. Messages are for people, and hold users' text, so
+// nothing branches on them. A mark is a payload, which WithContext keeps.
+namespace framefeed::internal {
+
+enum class Mark {
+  kMissingKey,  // A sample lacks a key that a transform needs.
+};
+
+// Requires an error.
+absl::Status Marked(absl::Status status, Mark mark, std::string_view detail = "");
+
+// Empty unless the status has that mark.
+std::optional<std::string> DetailOf(const absl::Status& status, Mark mark);
+
+inline bool HasMark(const absl::Status& status, Mark mark) {
+  return DetailOf(status, mark).has_value();
+}
+
+}  // namespace framefeed::internal
