@@ -6,10 +6,6 @@ cache=${XDG_CACHE_HOME:-$HOME/.cache}/framefeed
 work=$(mktemp -d)
 trap 'tools/bazel shutdown 2>/dev/null; rm -rf "$work"' EXIT
 
-if ! command -v micromamba mamba conda >/dev/null; then
-  echo "CI needs micromamba, mamba or conda on PATH." >&2
-  exit 1
-fi
 FRAMEFEED_PREFIX=$(tools/conda_prefix environment.yml) || exit
 export FRAMEFEED_PREFIX
 if [[ -z ${FRAMEFEED_TEST_DATA:-} && -d ../shared/data ]]; then

@@ -1,5 +1,7 @@
 """The CUDA toolkit as a repository, which only --config=cuda fetches, and a rule for kernels."""
 
+load(":commands.bzl", "conda_prefix")
+
 _BUILD = """
 load("@rules_cc//cc:defs.bzl", "cc_library")
 
@@ -19,15 +21,7 @@ exec '{home}/bin/nvcc' -ccbin '{compiler}' -I'{include}' "$@"
 """
 
 def _toolkit_impl(ctx):
-    home = ctx.os.environ.get("FRAMEFEED_CUDA_HOME")
-    if not home:
-        result = ctx.execute(
-            [ctx.path(Label("//tools:conda_prefix")), ctx.path(Label("//third_party/cuda:environment.yml"))],
-            timeout = 3600,
-        )
-        if result.return_code:
-            fail("installing the CUDA toolkit failed:\n" + result.stderr)
-        home = result.stdout.strip()
+    home = ctx.os.environ.get("FRAMEFEED_CUDA_HOME") or conda_prefix(ctx, Label("//third_party/cuda:environment.yml"))
     target = home + "/targets/x86_64-linux"
     if not ctx.path(target + "/include/nvjpeg.h").exists:
         fail("%s has no nvjpeg.h: FRAMEFEED_CUDA_HOME must name a CUDA toolkit with nvJPEG" % target)

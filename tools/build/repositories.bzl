@@ -1,5 +1,6 @@
 """Exposes the libraries of a conda environment, and a Python's headers, as Bazel repositories."""
 
+load(":commands.bzl", "conda_prefix", "output_of")
 load(":cuda.bzl", "cuda_toolkit")
 
 # Each library gets an include folder of its own, so that replacing one hides its headers.
@@ -56,17 +57,8 @@ cc_library(
 )
 """
 
-def _output(ctx, command, **kwargs):
-    result = ctx.execute(command, timeout = 3600, **kwargs)
-    if result.return_code:
-        fail("%s failed:\n%s" % (command[0], result.stderr))
-    return result.stdout.strip()
-
 def _prefix(ctx):
-    return ctx.os.environ.get("FRAMEFEED_PREFIX") or _output(ctx, [
-        ctx.path(Label("//tools:conda_prefix")),
-        ctx.path(Label("//:environment.yml")),
-    ])
+    return ctx.os.environ.get("FRAMEFEED_PREFIX") or conda_prefix(ctx, Label("//:environment.yml"))
 
 def _libraries_impl(ctx):
     prefix = _prefix(ctx)
@@ -76,7 +68,7 @@ def _libraries_impl(ctx):
             ctx.symlink("%s/include/%s" % (prefix, folder), name + "/" + folder.split("/")[-1])
         linkopts = []
         if packages:
-            flags = _output(
+            flags = output_of(
                 ctx,
                 [prefix + "/bin/pkg-config", "--libs-only-l"] + packages,
                 environment = {"PKG_CONFIG_PATH": prefix + "/lib/pkgconfig"},
@@ -90,7 +82,7 @@ def _libraries_impl(ctx):
     for program in ["ffmpeg", "ffprobe", "protoc"]:
         ctx.symlink("%s/bin/%s" % (prefix, program), "bin/" + program)
     find_nanobind = "import nanobind; print(nanobind.__path__[0])"
-    ctx.symlink(_output(ctx, [prefix + "/bin/python", "-I", "-c", find_nanobind]), "nanobind")
+    ctx.symlink(output_of(ctx, [prefix + "/bin/python", "-I", "-c", find_nanobind]), "nanobind")
     ctx.file("BUILD", build)
     ctx.file("prefix.bzl", "PREFIX = %r\n" % prefix)
 
@@ -99,7 +91,7 @@ _libraries = repository_rule(_libraries_impl, environ = ["FRAMEFEED_PREFIX"])
 def _python_impl(ctx):
     python = ctx.os.environ.get("FRAMEFEED_PYTHON") or _prefix(ctx) + "/bin/python"
     find_headers = "import sysconfig; print(sysconfig.get_path('include'))"
-    ctx.symlink(_output(ctx, [python, "-I", "-c", find_headers]), "headers")
+    ctx.symlink(output_of(ctx, [python, "-I", "-c", find_headers]), "headers")
     ctx.file("BUILD", _HEAD + _LIBRARY.format(name = "headers", linkopts = []))
 
 _python = repository_rule(_python_impl, environ = ["FRAMEFEED_PREFIX", "FRAMEFEED_PYTHON"])

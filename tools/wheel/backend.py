@@ -23,6 +23,7 @@ STEM = f"{PROJECT['name']}-{PROJECT['version']}"
 _PYTHON = f"cp{sys.version_info.major}{sys.version_info.minor}"
 # The toolchain's sysroot has glibc 2.28.
 TAG = f"{_PYTHON}-{_PYTHON}{sys.abiflags}-manylinux_2_28_{platform.machine()}"
+_ENVIRONMENT = os.environ | {"FRAMEFEED_PYTHON": sys.executable}
 
 
 def build_wheel(
@@ -39,6 +40,10 @@ def build_wheel(
         package = tree / "framefeed"
         shutil.copytree(
             ROOT / "python/framefeed", package, ignore=shutil.ignore_patterns("__pycache__")
+        )
+        _tell(
+            "building the native module. The first time, that installs a toolchain into your cache "
+            "folder and takes about five minutes on two cores; pip --verbose shows each step."
         )
         prefix = _prefix()
         module = package / f"_native{sysconfig.get_config_var('EXT_SUFFIX')}"
@@ -82,8 +87,17 @@ def build_sdist(sdist_directory: str, config_settings: object = None) -> str:
 def _prefix() -> Path:
     install = [ROOT / "tools/conda_prefix", ROOT / "environment.yml"]
     return Path(
-        os.environ.get("FRAMEFEED_PREFIX") or subprocess.check_output(install, text=True).strip()
+        os.environ.get("FRAMEFEED_PREFIX")
+        or subprocess.check_output(install, text=True, env=_ENVIRONMENT).strip()
     )
+
+
+def _tell(message: str) -> None:
+    """pip hides a backend's output unless it is verbose, so this prefers the terminal."""
+    try:
+        Path("/dev/tty").write_text(f"\nframefeed: {message}\n")
+    except OSError:
+        print(f"framefeed: {message}", file=sys.stderr)
 
 
 def _compile(prefix: Path, output_base: Path, module: Path, flags: list[str]) -> None:
@@ -98,7 +112,7 @@ def _compile(prefix: Path, output_base: Path, module: Path, flags: list[str]) ->
             "//python/native:_native.so",
         ],
         cwd=ROOT,
-        env=os.environ | {"FRAMEFEED_PREFIX": str(prefix), "FRAMEFEED_PYTHON": sys.executable},
+        env=_ENVIRONMENT | {"FRAMEFEED_PREFIX": str(prefix)},
         check=True,
     )
     (built,) = output_base.glob("execroot/framefeed/bazel-out/*-opt/bin/python/native/_native.so")
