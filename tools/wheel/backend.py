@@ -17,6 +17,7 @@ from pathlib import Path
 from bundling import bundle
 
 ROOT = Path(__file__).resolve().parents[2]
+SOURCES = ROOT / "python"
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 EXTRAS = PROJECT["optional-dependencies"]
 STEM = f"{PROJECT['name']}-{PROJECT['version']}"
@@ -31,29 +32,26 @@ def build_wheel(
     config_settings: dict[str, str] | None = None,
     metadata_directory: object = None,
 ) -> str:
-    cuda = (config_settings or {}).get("cuda", "false")
-    if cuda not in ("true", "false"):
-        raise ValueError(f"the setting cuda is true or false, not {cuda!r}")
-    name = f"{STEM}-{TAG}.whl"
     with tempfile.TemporaryDirectory() as scratch:
-        tree = Path(scratch, "wheel")
-        package = tree / "framefeed"
-        shutil.copytree(
-            ROOT / "python/framefeed", package, ignore=shutil.ignore_patterns("__pycache__")
-        )
-        _tell(
-            "building the native module. The first time, that installs a toolchain into your cache "
-            "folder and takes about five minutes on two cores; pip --verbose shows each step."
-        )
-        prefix = _prefix()
-        module = package / f"_native{sysconfig.get_config_var('EXT_SUFFIX')}"
-        _compile(
-            prefix, Path(scratch, "bazel"), module, ["--config=cuda"] if cuda == "true" else []
-        )
-        bundle(module, tree / "framefeed.libs", prefix)
-        prepare_metadata_for_build_wheel(str(tree))
-        _pack(tree, Path(wheel_directory, name))
-    return name
+        tree = Path(scratch)
+        # An editable install leaves its module among the sources.
+        built = shutil.ignore_patterns("__pycache__", "*.so")
+        shutil.copytree(SOURCES / "framefeed", tree / "framefeed", ignore=built)
+        _add_module(tree, config_settings or {})
+        return _pack(tree, Path(wheel_directory))
+
+
+def build_editable(
+    wheel_directory: str,
+    config_settings: dict[str, str] | None = None,
+    metadata_directory: object = None,
+) -> str:
+    """Puts the module among the sources, and those on Python's path."""
+    with tempfile.TemporaryDirectory() as scratch:
+        tree = Path(scratch)
+        _add_module(SOURCES, config_settings or {})
+        (tree / "framefeed.pth").write_bytes(os.fsencode(SOURCES) + b"\n")
+        return _pack(tree, Path(wheel_directory))
 
 
 def prepare_metadata_for_build_wheel(
@@ -70,6 +68,9 @@ def prepare_metadata_for_build_wheel(
     return folder.name
 
 
+prepare_metadata_for_build_editable = prepare_metadata_for_build_wheel
+
+
 def build_sdist(sdist_directory: str, config_settings: object = None) -> str:
     name = f"{STEM}.tar.gz"
     files = subprocess.check_output(["git", "ls-files", "-z"], cwd=ROOT, text=True).split("\0")[:-1]
@@ -82,6 +83,27 @@ def build_sdist(sdist_directory: str, config_settings: object = None) -> str:
         Path(info.name).write_text(_metadata())
         archive.add(info.name, f"{STEM}/PKG-INFO")
     return name
+
+
+def _add_module(tree: Path, settings: dict[str, str]) -> None:
+    """Builds the native module into `tree`'s package, with its libraries beside that."""
+    cuda = settings.get("cuda", "false")
+    if cuda not in ("true", "false"):
+        raise ValueError(f"the setting cuda is true or false, not {cuda!r}")
+    _tell(
+        "building the native module. The first time, that installs a toolchain into your cache "
+        "folder and takes about five minutes on two cores; pip --verbose shows each step."
+    )
+    prefix = _prefix()
+    module = tree / f"framefeed/_native{sysconfig.get_config_var('EXT_SUFFIX')}"
+    libraries = tree / "framefeed.libs"
+    with tempfile.TemporaryDirectory() as output_base:
+        built = _compile(prefix, Path(output_base), ["--config=cuda"] if cuda == "true" else [])
+        # A running program may have the old files mapped, so they are not written over.
+        module.unlink(missing_ok=True)
+        shutil.rmtree(libraries, ignore_errors=True)
+        shutil.copyfile(built, module)
+    bundle(module, libraries, prefix)
 
 
 def _prefix() -> Path:
@@ -100,7 +122,7 @@ def _tell(message: str) -> None:
         print(f"framefeed: {message}", file=sys.stderr)
 
 
-def _compile(prefix: Path, output_base: Path, module: Path, flags: list[str]) -> None:
+def _compile(prefix: Path, output_base: Path, flags: list[str]) -> Path:
     # A Bazel of its own leaves nothing behind, and the disk cache spares it work done before.
     bazel = [str(ROOT / "tools/bazel"), "--batch", f"--output_base={output_base}"]
     subprocess.run(
@@ -116,7 +138,7 @@ def _compile(prefix: Path, output_base: Path, module: Path, flags: list[str]) ->
         check=True,
     )
     (built,) = output_base.glob("execroot/framefeed/bazel-out/*-opt/bin/python/native/_native.so")
-    shutil.copyfile(built, module)
+    return built
 
 
 def _metadata() -> str:
@@ -142,7 +164,9 @@ def _metadata() -> str:
     )
 
 
-def _pack(tree: Path, wheel: Path) -> None:
+def _pack(tree: Path, folder: Path) -> str:
+    prepare_metadata_for_build_wheel(str(tree))
+    wheel = folder / f"{STEM}-{TAG}.whl"
     record = f"{STEM}.dist-info/RECORD"
     rows = []
     with zipfile.ZipFile(wheel, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
@@ -154,3 +178,4 @@ def _pack(tree: Path, wheel: Path) -> None:
             rows.append(f"{path.relative_to(tree)},sha256={digest},{len(content)}\n")
             archive.write(path, path.relative_to(tree))
         archive.writestr(record, "".join(rows) + f"{record},,\n")
+    return wheel.name
