@@ -4,6 +4,7 @@ exports_files([
     ".clang-tidy",
     "docs/reference.md",
     "environment.yml",
+    "pyproject.toml",
 ])
 
 _LAYERS = [

@@ -20,6 +20,21 @@ ff_library(
     deps = ["//third_party/abseil"],
 )
 
+genrule(
+    name = "version_header",
+    srcs = ["//:pyproject.toml"],
+    outs = ["version.h"],
+    cmd = """
+        echo '#pragma once' >$@
+        sed -n 's/^version = \\(".*"\\)$$/namespace framefeed { inline constexpr char kVersion[] = \\1; }/p' $< >>$@
+    """,
+)
+
+ff_library(
+    name = "version",
+    srcs = [],
+)
+
 ff_library(
     name = "limits",
     srcs = [],
@@ -46,11 +61,6 @@ ff_library(
 ff_proto(
     name = "options_proto",
     visibility = PUBLIC,
-)
-
-ff_library(
-    name = "version",
-    srcs = [],
 )
 
 ff_library(
