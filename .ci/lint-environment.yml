@@ -3,6 +3,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
+  - actionlint=1.7.12
   - buildifier=8.5.1
   - clang-format=22.1.0
   - clang-tools=22.1.0
