@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -47,6 +48,13 @@ absl::StatusOr<T> WithContext(absl::StatusOr<T> result, std::string_view context
   if (result.ok()) return result;
   return WithContext(result.status(), context);
 }
+
+namespace internal {
+
+// The message without what WithContext put before it for `context`.
+std::string CauseOf(const absl::Status& status, std::string_view context);
+
+}  // namespace internal
 
 template <typename... Parts>
 absl::Status InvalidArgument(const Parts&... parts) {

@@ -11,7 +11,10 @@
 namespace framefeed::internal {
 
 enum class Mark {
-  kMissingKey,  // A sample lacks a key that a transform needs.
+  kMissingKey,         // A sample lacks a key that a transform needs.
+  kNoAudio,            // A file has no audio stream.
+  kTooManyLostFrames,  // More than a reader's fault_tolerance allows.
+  kBadAnnotations,     // A dataset's annotation file is wrong. The detail says how.
 };
 
 // Requires an error.

@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "absl/strings/strip.h"
-#include "framefeed/core/secrets.h"
 #include "framefeed/decode/image_reader.h"
 #include "framefeed/io/list_files.h"
 #include "framefeed/io/location.h"
@@ -19,8 +17,7 @@ using Kind = Finding::Kind;
 absl::Status NoteUnreadable(const std::string& path, const absl::Status& status,
                             Findings& findings) {
   if (status.ok() || !BlamesTheFile(status)) return status;
-  findings.push_back({Kind::kUnreadable, path,
-                      std::string(absl::StripPrefix(status.message(), WithoutSecrets(path) + ": ")),
+  findings.push_back({Kind::kUnreadable, path, CauseOf(status, path),
                       absl::IsNotFound(status)
                           ? "restore the file, or correct its path or the dataset's root"
                           : kCopyAgain});

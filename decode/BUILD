@@ -28,6 +28,7 @@ ff_library(
 ff_library(
     name = "audio_reader",
     implementation_deps = [
+        "//core:status_marks",
         "//decode/internal:audio_resampler",
         "//decode/internal:audio_stream",
         "//decode/internal:video_stream",

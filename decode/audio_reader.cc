@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "framefeed/core/status.h"
+#include "framefeed/core/status_marks.h"
 #include "framefeed/decode/internal/audio_resampler.h"
 #include "framefeed/decode/internal/audio_stream.h"
 #include "framefeed/decode/internal/video_stream.h"
@@ -165,8 +166,6 @@ absl::StatusOr<Tensor> AudioReader::ReadAll() const {
   }
 }
 
-bool IsNoAudio(const absl::Status& status) {
-  return absl::IsDataLoss(status) && status.message().ends_with(AudioStream::kNoAudio);
-}
+bool IsNoAudio(const absl::Status& status) { return HasMark(status, internal::Mark::kNoAudio); }
 
 }  // namespace framefeed

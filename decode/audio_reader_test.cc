@@ -73,6 +73,7 @@ TEST(AudioReaderTest, Errors) {
   const absl::Status silent = AudioReader::Open(MakeClip("silent.mp4", 3)).status();
   EXPECT_TRUE(Fails(silent, kDataLoss, "silent.mp4: it has no audio stream"));
   EXPECT_TRUE(IsNoAudio(silent));
+  EXPECT_FALSE(IsNoAudio(DataLoss(silent.message())));
   const AudioReader reader = Must(AudioReader::Open(MakeClip("sound.mp4", 3, kChirp)));
   EXPECT_TRUE(Fails(reader.Read(2, 1), kInvalid, "not a time span"));
   EXPECT_TRUE(Fails(reader.Read(0, 1e8), kLimit, "16 GiB"));

@@ -47,6 +47,7 @@ ff_library(
     implementation_deps = [
         ":coco_parser",
         ":mask_pixels",
+        "//core:status_marks",
         "//core/config:registry_internals",
         "//datasets/listing:unicode",
         "//decode:image_reader",
@@ -56,6 +57,7 @@ ff_library(
     precompiled = "protobuf",
     deps = [
         ":coco_file",
+        "//io:byte_source",
         "//io:location",
     ],
 )

@@ -6,6 +6,7 @@
 
 #include "framefeed/core/config/component_table.h"
 #include "framefeed/core/status.h"
+#include "framefeed/core/status_marks.h"
 #include "framefeed/datasets/coco/coco_parser.h"
 #include "framefeed/datasets/coco/mask_pixels.h"
 #include "framefeed/datasets/listing/unicode.h"
@@ -16,12 +17,19 @@ namespace framefeed::internal {
 
 absl::StatusOr<CocoImages> CocoImages::Open(const CocoSelection& selection) {
   FF_ASSIGN_OR_RETURN(const auto source, OpenFile(selection.annotations));
+  absl::StatusOr<CocoImages> images = Read(*source, selection);
+  if (!absl::IsInvalidArgument(images.status())) return images;
+  return Marked(images.status(), Mark::kBadAnnotations, CauseOf(images.status(), source->name()));
+}
+
+absl::StatusOr<CocoImages> CocoImages::Read(const ByteSource& source,
+                                            const CocoSelection& selection) {
   CocoImages images;
-  FF_ASSIGN_OR_RETURN(images.file_, ParseCocoFile(*source));
+  FF_ASSIGN_OR_RETURN(images.file_, ParseCocoFile(source));
   images.root_ = selection.root;
   images.allow_truncated_ = selection.allow_truncated;
-  FF_RETURN_IF_ERROR(WithContext(images.AssignLabels(selection.classes), source->name()));
-  FF_RETURN_IF_ERROR(WithContext(images.Filter(selection), source->name()));
+  FF_RETURN_IF_ERROR(WithContext(images.AssignLabels(selection.classes), source.name()));
+  FF_RETURN_IF_ERROR(WithContext(images.Filter(selection), source.name()));
   return images;
 }
 

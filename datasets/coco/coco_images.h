@@ -6,6 +6,7 @@
 
 #include "framefeed/core/data/picture.h"
 #include "framefeed/datasets/coco/coco_file.h"
+#include "framefeed/io/byte_source.h"
 #include "framefeed/io/location.h"
 
 namespace framefeed::internal {
@@ -61,6 +62,7 @@ class CocoImages {
   bool allows_truncated() const { return allow_truncated_; }
 
  private:
+  static absl::StatusOr<CocoImages> Read(const ByteSource& source, const CocoSelection& selection);
   absl::Status AssignLabels(const std::vector<std::string>& classes);
   absl::Status Filter(const CocoSelection& selection);
   bool Counts(const CocoFile::Annotation& annotation) const {

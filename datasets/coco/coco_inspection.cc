@@ -1,7 +1,6 @@
 #include "framefeed/datasets/coco/coco_inspection.h"
 
 #include "absl/strings/str_join.h"
-#include "absl/strings/strip.h"
 #include "framefeed/datasets/inspection.h"
 #include "framefeed/io/location.h"
 
@@ -41,8 +40,7 @@ absl::Status InspectCocoImage(const CocoImages& images, int64_t index, Findings&
            "write boxes as x, y, width and height, and clip them to the image");
     }
     if (const absl::Status mask = file.MaskOf(annotation, stated).status(); !mask.ok()) {
-      findings.push_back({Kind::kBadAnnotation, file.name,
-                          std::string(absl::StripPrefix(mask.message(), file.name + ": ")),
+      findings.push_back({Kind::kBadAnnotation, file.name, CauseOf(mask, file.name),
                           "encode the mask again at its image's size, or remove the annotation",
                           !images.IsObject(annotation)});
     }

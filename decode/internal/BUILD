@@ -161,6 +161,7 @@ ff_library(
 
 ff_library(
     name = "video_pixels",
+    implementation_deps = ["//core:status_marks"],
     deps = [
         ":decode_session",
         ":frame_converter",
@@ -171,6 +172,7 @@ ff_library(
 
 ff_library(
     name = "audio_stream",
+    implementation_deps = ["//core:status_marks"],
     deps = [
         ":decoder",
         ":demuxer",

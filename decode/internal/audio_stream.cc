@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "framefeed/core/status.h"
+#include "framefeed/core/status_marks.h"
 
 namespace framefeed::internal {
 
@@ -12,7 +13,7 @@ absl::StatusOr<AudioStream> AudioStream::Open(std::shared_ptr<const ByteSource> 
   FF_ASSIGN_OR_RETURN(auto demuxer, Demuxer::Open(std::move(source), AVMEDIA_TYPE_AUDIO));
   if (probe) FF_RETURN_IF_ERROR(demuxer->Probe());
   const int best = av_find_best_stream(&demuxer->format(), AVMEDIA_TYPE_AUDIO, -1, -1, nullptr, 0);
-  if (best < 0) return DataLoss(kNoAudio);
+  if (best < 0) return Marked(DataLoss("it has no audio stream"), Mark::kNoAudio);
   FF_RETURN_IF_ERROR(demuxer->Select(best));
   const AVStream& stream = demuxer->stream();
   FF_ASSIGN_OR_RETURN(Decoder decoder, Decoder::Open(*stream.codecpar, stream.time_base, 1));

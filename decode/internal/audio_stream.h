@@ -13,8 +13,6 @@ namespace framefeed::internal {
 // The decoded frames of a file's best audio stream.
 class AudioStream {
  public:
-  static constexpr std::string_view kNoAudio = "it has no audio stream";
-
   // With `probe`, the other streams' start times are known too.
   static absl::StatusOr<AudioStream> Open(std::shared_ptr<const ByteSource> source, bool probe);
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "framefeed/core/status.h"
+#include "framefeed/core/status_marks.h"
 #include "framefeed/decode/internal/nvdec.h"
 
 namespace framefeed::internal {
@@ -104,8 +105,9 @@ absl::Status VideoPixels::Tolerate(State& state, const std::vector<int64_t>& los
   const double allowed =
       std::trunc(tolerance < 1 ? tolerance * static_cast<double>(frames) : tolerance);
   if (tolerance > 0 && static_cast<double>(all.size()) > allowed) {
-    return LimitExceeded(all.size(), " frames are lost to damage, and fault_tolerance allows ",
-                         allowed);
+    return Marked(LimitExceeded(all.size(),
+                                " frames are lost to damage, and fault_tolerance allows ", allowed),
+                  Mark::kTooManyLostFrames);
   }
   state.substituted = std::move(all);
   return absl::OkStatus();

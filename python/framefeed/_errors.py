@@ -34,6 +34,8 @@ class DecodeError(Error, RuntimeError):
 class LimitError(Error, RuntimeError):
     """A limit was passed: on sizes, on lost frames or on bad samples."""
 
+    _too_many_lost_frames = False
+
 
 class FileError(Error, OSError):
     """A file cannot be opened, read or written."""
@@ -61,6 +63,7 @@ _BY_CODE: dict[str, type[Error]] = {
     "OUT_OF_RANGE": OutOfRangeError,
     "DATA_LOSS": DecodeError,
     "RESOURCE_EXHAUSTED": LimitError,
+    "TOO_MANY_LOST_FRAMES": LimitError,
     "NOT_FOUND": MissingFileError,
     "PERMISSION_DENIED": FileAccessError,
     "UNAUTHENTICATED": FileAccessError,
@@ -76,4 +79,6 @@ def from_status(code: str, message: str, cause: BaseException | None) -> BaseExc
     from_transform = code == "UNKNOWN" and cause is not None
     error = (TransformError if from_transform else _BY_CODE.get(code, FileError))(message)
     error.__cause__ = cause
+    if isinstance(error, LimitError):
+        error._too_many_lost_frames = code == "TOO_MANY_LOST_FRAMES"
     return error

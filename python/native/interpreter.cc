@@ -100,11 +100,11 @@ nb::object ToException(const absl::Status& status) {
   if (const std::optional<absl::Cord> payload = status.GetPayload(kCausePayload)) {
     cause = nb::borrow(reinterpret_cast<PyObject*>(const_cast<char*>(payload->TryFlat()->data())));
   }
+  std::string code = absl::StatusCodeToString(status.code());
+  if (HasMark(status, internal::Mark::kMissingKey)) code = "MISSING_KEY";
+  if (HasMark(status, internal::Mark::kTooManyLostFrames)) code = "TOO_MANY_LOST_FRAMES";
   return nb::module_::import_("framefeed._errors")
-      .attr("from_status")(HasMark(status, internal::Mark::kMissingKey)
-                               ? "MISSING_KEY"
-                               : absl::StatusCodeToString(status.code()).c_str(),
-                           ToText(status.message()), cause);
+      .attr("from_status")(code.c_str(), ToText(status.message()), cause);
 }
 
 void Check(const absl::Status& status) {

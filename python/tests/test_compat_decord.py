@@ -99,6 +99,11 @@ def test_fault_tol(damaged, caplog):
             decord.VideoReader(damaged, fault_tol=limit)[:]
 
 
+def test_a_files_name_does_not_choose_the_error(tmp_path):
+    with pytest.raises(decord.DECORDError):
+        decord.VideoReader(str(tmp_path / "fault_tolerance allows.mp4"))
+
+
 def test_audio_agrees_with_decord(tmp_path):
     path = str(
         make_clip(

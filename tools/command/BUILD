@@ -32,6 +32,7 @@ ff_library(
         ":batch_files",
         ":check_report",
         ":progress_bar",
+        "//core:status_marks",
         "//core/config:config_template",
         "//core/threads:cpu_count",
         "//core/threads:ordered_workers",

@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "framefeed/core/secrets.h"
+#include "framefeed/core/status_marks.h"
 #include "framefeed/core/threads/ordered_workers.h"
 #include "framefeed/datasets/coco/coco.pb.h"
 #include "framefeed/datasets/inspection.h"
@@ -113,13 +113,9 @@ absl::StatusOr<CheckReport> OpenAndScan(const CheckArguments& arguments) {
   }
   const auto setup = internal::EpochSetup::Create(std::move(config));
   if (setup.ok()) return Scan(*setup);
-  const std::string_view message = setup.status().message();
-  const std::string prefix = internal::WithoutSecrets(coco.annotations()) + ": ";
-  const size_t at = message.find(prefix);
-  if (!coco.has_annotations() || !absl::IsInvalidArgument(setup.status()) || at == message.npos)
-    return WithContext(setup.status(), arguments.config);
-  return CheckReport(0, {{Kind::kBadAnnotation, coco.annotations(),
-                          std::string(message.substr(at + prefix.size())),
+  const auto fault = DetailOf(setup.status(), internal::Mark::kBadAnnotations);
+  if (!fault) return WithContext(setup.status(), arguments.config);
+  return CheckReport(0, {{Kind::kBadAnnotation, coco.annotations(), *fault,
                           "correct this and check again; no sample can be read until then"}});
 }
 

@@ -20,5 +20,5 @@ def decord_errors() -> Iterator[None]:
     try:
         yield
     except (framefeed.DecodeError, framefeed.LimitError, framefeed.FileError) as error:
-        kind = DECORDLimitReachedError if "fault_tolerance allows" in str(error) else DECORDError
-        raise kind(str(error)) from error
+        lost_frames = isinstance(error, framefeed.LimitError) and error._too_many_lost_frames
+        raise (DECORDLimitReachedError if lost_frames else DECORDError)(str(error)) from error
