@@ -98,21 +98,9 @@ absl::Status CheckField(Message& message, const FieldDescriptor* field) {
   return absl::OkStatus();
 }
 
-}  // namespace
-
-const Rule& RuleOf(const FieldDescriptor& field) { return field.options().GetExtension(rule); }
-
-absl::Status ApplyRules(Message& message) {
-  for (int i = 0; i < message.GetDescriptor()->field_count(); ++i) {
-    const FieldDescriptor* field = message.GetDescriptor()->field(i);
-    if (const absl::Status status = CheckField(message, field); !status.ok()) {
-      return InvalidArgument("'", field->name(), "' ", status.message());
-    }
-  }
-  return absl::OkStatus();
-}
-
-absl::Status ResolvePaths(Message& message, const PathResolver& resolve) {
+// Rewrites every path, and shows every component to `visit`, however deep they lie.
+absl::Status Walk(Message& message, const PathResolver& resolve,
+                  const std::function<void(const Component&)>& visit) {
   const auto& reflection = *message.GetReflection();
   std::vector<const FieldDescriptor*> fields;
   reflection.ListFields(message, &fields);
@@ -128,17 +116,44 @@ absl::Status ResolvePaths(Message& message, const PathResolver& resolve) {
         Message& child = list ? *reflection.MutableRepeatedMessage(&message, field, i)
                               : *reflection.MutableMessage(&message, field);
         if (child.GetDescriptor() != Any::descriptor()) {
-          FF_RETURN_IF_ERROR(ResolvePaths(child, resolve));
+          FF_RETURN_IF_ERROR(Walk(child, resolve, visit));
           continue;
         }
         auto& any = static_cast<Any&>(child);
         FF_ASSIGN_OR_RETURN(const Component component, Unpack(RuleOf(*field).kind(), any));
-        FF_RETURN_IF_ERROR(ResolvePaths(*component.options, resolve));
+        visit(component);
+        FF_RETURN_IF_ERROR(Walk(*component.options, resolve, visit));
         Pack(component, any);
       }
     }
   }
   return absl::OkStatus();
+}
+
+}  // namespace
+
+const Rule& RuleOf(const FieldDescriptor& field) { return field.options().GetExtension(rule); }
+
+absl::Status ApplyRules(Message& message) {
+  for (int i = 0; i < message.GetDescriptor()->field_count(); ++i) {
+    const FieldDescriptor* field = message.GetDescriptor()->field(i);
+    if (const absl::Status status = CheckField(message, field); !status.ok()) {
+      return InvalidArgument("'", field->name(), "' ", status.message());
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ResolvePaths(Message& message, const PathResolver& resolve) {
+  return Walk(message, resolve, [](const Component&) {});
+}
+
+absl::StatusOr<std::set<std::string>> ComponentNamesIn(Message& message, std::string_view kind) {
+  std::set<std::string> names;
+  FF_RETURN_IF_ERROR(Walk(message, std::identity(), [&](const Component& component) {
+    if (component.registration.kind == kind) names.insert(component.registration.name);
+  }));
+  return names;
 }
 
 }  // namespace framefeed::internal

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <functional>
+#include <set>
 #include <string>
+#include <string_view>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "framefeed/core/options.pb.h"
 #include "google/protobuf/message.h"
 
@@ -20,5 +22,9 @@ using PathResolver = std::function<std::string(const std::string& path)>;
 // Replaces each path by what `resolve` makes of it, in the message and in every component inside
 // it.
 absl::Status ResolvePaths(google::protobuf::Message& message, const PathResolver& resolve);
+
+// The names of the components of one kind, anywhere inside the message.
+absl::StatusOr<std::set<std::string>> ComponentNamesIn(google::protobuf::Message& message,
+                                                       std::string_view kind);
 
 }  // namespace framefeed::internal

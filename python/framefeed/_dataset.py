@@ -30,7 +30,7 @@ def serialize_config(config: Config | Serialized) -> bytes:
 
 def transforms_named_in(config: bytes) -> dict[str, Any]:
     known = registry._python_transforms
-    return {name: known[name] for name in known if f"{name}/".encode() in config}
+    return {name: known[name] for name in _native.transform_names(config) if name in known}
 
 
 class Dataset:

@@ -1,5 +1,6 @@
 #include <vector>
 
+#include "framefeed/core/config/option_rules.h"
 #include "framefeed/core/threads/per_process.h"
 #include "framefeed/loader/epoch_setup.h"
 #include "framefeed/loader/loader.h"
@@ -7,6 +8,7 @@
 #include "framefeed/python/native/bindings.h"
 #include "framefeed/python/native/values.h"
 #include "framefeed/sampling/epoch_order.h"
+#include "framefeed/transforms/transform.h"
 #include "nanobind/stl/string.h"
 
 namespace framefeed::python {
@@ -120,6 +122,13 @@ void BindLoader(nb::module_& module) {
   });
   module.def("shard_config", [=](const nb::bytes& bytes, int number, int count, int threads) {
     return serialized(Shard(ConfigOf(bytes), number, count, threads));
+  });
+  module.def("transform_names", [](const nb::bytes& bytes) {
+    LoaderConfig config = ConfigOf(bytes);
+    nb::list names;
+    for (const std::string& name : Check(internal::ComponentNamesIn(config, Transform::kKind)))
+      names.append(ToText(name));
+    return names;
   });
   module.def("parse_config", [=](nb::handle text, nb::handle folder) {
     return serialized(Check(ParseLoaderConfig(FromText(text), FromText(folder))));

@@ -1,4 +1,5 @@
 import json
+import pickle
 import shutil
 from pathlib import Path
 
@@ -153,3 +154,16 @@ def test_datasets_index_and_draw_anew_until_the_epoch_is_set(config):
     assert_array_equal(dataset[5]["video"], first["video"])
     with pytest.raises(IndexError):
         dataset[6]
+
+
+def unchanged(sample, options, rng):
+    return sample
+
+
+def test_a_dataset_pickles_only_the_python_transforms_that_it_uses(config, videos):
+    framefeed.register_transform("Nested", unchanged)
+    # The folder of videos is part of the config, and its name looks like a transform's.
+    framefeed.register_transform(videos.parent.name, np.fliplr)
+    pickled = pickle.dumps(framefeed.Dataset(config | {"transforms": [["Nested"]]}))
+    assert b"unchanged" in pickled
+    assert b"fliplr" not in pickled
