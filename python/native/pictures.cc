@@ -45,7 +45,9 @@ void BindPicture(nb::module_& module) {
       .def("size", [](const Picture& picture) { return PairOf(picture.size()); })
       .def("set_layout", &Picture::SetLayout)
       .def("flip", &Picture::Flip)
-      .def("affine", &Picture::Affine)
+      .def("standardize",
+           [](Picture& picture, const std::array<double, 3>& mean,
+              const std::array<double, 3>& deviation) { picture.Standardize(mean, deviation); })
       .def("resize",
            [](Picture& picture, Pair size, Filter filter) {
              Unlocked([&] { return ResizePicture(picture, {size.first, size.second}, filter); });
