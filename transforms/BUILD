@@ -84,6 +84,15 @@ ff_library(
 )
 
 ff_library(
+    name = "image_options",
+    srcs = [],
+    deps = [
+        ":color_proto",
+        "//decode:image_decoder",
+    ],
+)
+
+ff_library(
     name = "missing_key",
     srcs = [],
     deps = [

@@ -18,6 +18,7 @@ ff_component(
         "//datasets:inspection",
         "//datasets/listing:labelled_files",
         "//decode:image_reader",
+        "//transforms:image_options",
     ],
     proto_deps = ["//transforms:color_proto"],
     stem = "images",

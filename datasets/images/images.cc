@@ -6,6 +6,7 @@
 #include "framefeed/datasets/inspection.h"
 #include "framefeed/datasets/listing/labelled_files.h"
 #include "framefeed/decode/image_reader.h"
+#include "framefeed/transforms/image_options.h"
 
 namespace framefeed {
 namespace {
@@ -21,12 +22,7 @@ class Images final : public Dataset {
   Images(const ImagesOptions& options, internal::LabelledFiles files)
       : files_(std::move(files)),
         loads_(options.load()),
-        decoding_{.bgr = options.rgb_order() == Color::BGR,
-                  .alpha = options.alpha() == Color::DROP ? ImageOptions::Alpha::kDrop
-                                                          : ImageOptions::Alpha::kOverWhite,
-                  .exif_orientation = options.exif_orientation(),
-                  .allow_truncated = options.allow_truncated(),
-                  .dct_scaling = options.dct_scaling()} {}
+        decoding_(internal::ImageOptionsOf(options)) {}
 
   int64_t size() const override { return files_.size(); }
   std::string NameOf(int64_t index) const override { return files_.PathOf(index); }

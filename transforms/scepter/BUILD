@@ -56,9 +56,8 @@ ff_library(
     name = "image_flavour",
     srcs = [],
     deps = [
-        "//decode:image_decoder",
         "//transforms:backend_proto",
-        "//transforms:color_proto",
+        "//transforms:image_options",
     ],
 )
 

@@ -1,23 +1,22 @@
 #pragma once
 
-#include "framefeed/decode/image_decoder.h"
 #include "framefeed/transforms/backend.pb.h"
-#include "framefeed/transforms/color.pb.h"
+#include "framefeed/transforms/image_options.h"
 
 namespace framefeed::internal {
 
 // Decodes as the options' backend does, except where they say otherwise.
 template <typename Options>
 ImageOptions ImageFlavour(const Options& options) {
-  const bool over_white = options.has_alpha() ? options.alpha() == Color::OVER_WHITE
-                                              : options.backend() == Backend::PILLOW;
+  ImageOptions decoding = ImageOptionsOf(options);
   const bool opencv = options.backend() == Backend::CV2;
-  return {.bgr = options.rgb_order() == Color::BGR,
-          .alpha = over_white ? ImageOptions::Alpha::kOverWhite : ImageOptions::Alpha::kDrop,
-          .exif_orientation = options.has_exif_orientation() ? options.exif_orientation() : opencv,
-          .allow_truncated = options.allow_truncated(),
-          .opencv_cmyk = opencv,
-          .dct_scaling = options.dct_scaling()};
+  if (!options.has_alpha()) {
+    decoding.alpha = options.backend() == Backend::PILLOW ? ImageOptions::Alpha::kOverWhite
+                                                          : ImageOptions::Alpha::kDrop;
+  }
+  if (!options.has_exif_orientation()) decoding.exif_orientation = opencv;
+  decoding.opencv_cmyk = opencv;
+  return decoding;
 }
 
 }  // namespace framefeed::internal
