@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from framefeed import _native
 from framefeed._errors import ConfigError
 from framefeed._sources import Path, absolute
+from framefeed.compat._reopening import Reopening
 from framefeed.compat._tensors import as_tensor
 from framefeed.compat.mmdet._collate import DataContainer
 from framefeed.compat.mmdet._proposals import load_proposals
@@ -25,7 +26,7 @@ from framefeed.compat.mmdet._transforms import (
 )
 
 
-class CocoDataset:
+class CocoDataset(Reopening):
     """COCO images with their boxes, labels and masks, as mmdetection's detectors take them.
 
     Args:
@@ -46,6 +47,8 @@ class CocoDataset:
         clamp_inside: As for BboxTransform.
         allow_truncated: Reads what there is of an image that is cut short.
     """
+
+    _native_attribute = "_images"
 
     def __init__(
         self,
@@ -97,7 +100,7 @@ class CocoDataset:
             bool(with_mask and not test_mode),
             bool(allow_truncated),
         )
-        self._images = _native.CocoImages(*self._opening)
+        self._open()
         self.cat_ids = self._images.category_ids()
         self.cat2label = {category: number + 1 for number, category in enumerate(self.cat_ids)}
         self.flag = np.array(self._images.groups(), np.uint8)
@@ -109,11 +112,7 @@ class CocoDataset:
             )
         self._usable: dict[int, list[int]] = {}
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if key != "_images"}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+    def _open(self) -> None:
         self._images = _native.CocoImages(*self._opening)
 
     def __len__(self) -> int:

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, TypeAlias
 
 from framefeed import _native
 from framefeed._arguments import config_text, seed_or_fresh
+from framefeed.compat._reopening import Reopening
 from framefeed.compat.scepter._config import Config
 from framefeed.compat.scepter._pending import Pending, rendered
 
@@ -14,9 +15,10 @@ Item: TypeAlias = dict[str, Any]
 ConfigLike: TypeAlias = Config | Mapping[str, Any]
 
 
-class Step:
+class Step(Reopening):
     """A transform over the native one of the same name."""
 
+    _native_attribute = "_transform"
     # Where scepter's defaults differ from the native ones.
     _defaults: ClassVar[dict[str, Any]] = {}
     _in_place: ClassVar[bool] = True
@@ -28,19 +30,12 @@ class Step:
         for key in sorted(given.keys() - known - {"NAME"}):
             warnings.warn(f"{name} ignores the unknown key {key}", stacklevel=2)
         self._options = self._defaults | {key: given[key] for key in given.keys() & known}
-        self._prepare()
+        self._open()
 
-    def _prepare(self) -> None:
+    def _open(self) -> None:
         self._transform = _native.Transform(
             config_text(self._options | {"NAME": self._native_name()})
         )
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if key != "_transform"}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self._prepare()
 
     def __call__(self, item: Item) -> Item:
         result = rendered(self._defer(dict(item)))

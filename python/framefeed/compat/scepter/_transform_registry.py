@@ -75,8 +75,8 @@ class Compose(Step):
             for step in (steps if isinstance(steps, list | tuple) else [steps])
         ]
 
-    def _prepare(self) -> None:
-        """Each step prepares itself."""
+    def _open(self) -> None:
+        """Each step opens its own transform."""
 
     def __call__(self, item: Item) -> Any:
         # The last step may be a user's, which returns anything.

@@ -13,6 +13,7 @@ from framefeed import _native
 from framefeed._errors import ConfigError
 from framefeed._sources import Path
 from framefeed.compat._normalizing import Normalizer
+from framefeed.compat._reopening import Reopening
 from framefeed.compat._tensors import as_tensor, to_array
 
 _PREFETCH = 4
@@ -21,7 +22,7 @@ _normalize = Normalizer(
 )
 
 
-class VideoReader:
+class VideoReader(Reopening):
     """A video's frames by index, each as {"rgb", "info"}, with "mask" where there is one.
 
     Iterating decodes a few frames ahead in the background.
@@ -36,6 +37,8 @@ class VideoReader:
         size_dir: Frames of the size to predict at. By default, `image_dir`.
         antialias: Widens the filter when shrinking, as torchvision does from 0.17 on.
     """
+
+    _native_attribute = "_video"
 
     def __init__(
         self,
@@ -68,13 +71,6 @@ class VideoReader:
             None if self.to_save is None else list(self.to_save),
             bool(self.use_all_mask),
         )
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if key != "_video"}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self._open()
 
     def __len__(self) -> int:
         return self._video.size()
