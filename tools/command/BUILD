@@ -53,7 +53,10 @@ ff_library(
         "//transforms:all_transforms",
     ],
     precompiled = "protobuf",
-    deps = ["//core:status"],
+    deps = [
+        "//core:status",
+        "//tools/command/pack:pack_settings",
+    ],
 )
 
 ff_library(

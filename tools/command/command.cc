@@ -4,11 +4,20 @@
 #include <iostream>
 
 #include "CLI/CLI.hpp"
+#include "absl/strings/str_cat.h"
 #include "framefeed/core/limits.h"
 #include "framefeed/core/version.h"
 #include "framefeed/tools/command/verbs.h"
 
 namespace framefeed::command {
+
+namespace {
+
+std::string WithDefault(std::string_view help, const absl::AlphaNum& value) {
+  return absl::StrCat(help, " (default ", value, ")");
+}
+
+}  // namespace
 
 int Main(std::vector<std::string> arguments) {
   CLI::App app("Turns videos, images and annotations into training-ready tensors.", "framefeed");
@@ -64,13 +73,16 @@ int Main(std::vector<std::string> arguments) {
   verb->add_option("source", pack.source, "A folder of videos, which is never changed")->required();
   verb->add_option("target", pack.target, "The folder for the MP4 files; run again to resume")
       ->required();
-  verb->add_option("--short-side", pack.short_side, "Shrink larger videos to this (default 256)")
+  verb->add_option("--short-side", pack.settings.short_side,
+                   WithDefault("Shrink larger videos to this", pack.settings.short_side))
       ->check(CLI::Range(2, 16384));
-  verb->add_option("--gop", pack.gop, "Frames from one key frame to the next (default 16)")
+  verb->add_option("--gop", pack.settings.gop,
+                   WithDefault("Frames from one key frame to the next", pack.settings.gop))
       ->check(CLI::Range(1, 10000));
-  verb->add_option("--crf", pack.crf, "x264's quality: lower is better and larger (default 20)")
+  verb->add_option("--crf", pack.settings.crf,
+                   WithDefault("x264's quality: lower is better and larger", pack.settings.crf))
       ->check(CLI::Range(1.0, 51.0));
-  verb->add_flag("--audio", pack.audio, "Keep the sound, as AAC");
+  verb->add_flag("--audio", pack.settings.audio, "Keep the sound, as AAC");
   verb->add_option("--threads", pack.threads, "Videos packed at once (default: the usable cores)")
       ->check(threads);
   verb->callback([&] { status = Pack(pack); });

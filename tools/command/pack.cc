@@ -118,10 +118,8 @@ absl::Status Pack(const PackArguments& arguments) {
   }
 
   const auto jobs = std::make_shared<std::vector<Job>>(PlanJobs(arguments, files));
-  const PackSettings settings = {arguments.short_side, arguments.gop, arguments.crf,
-                                 arguments.audio};
   internal::OrderedWorkers workers(arguments.threads > 0 ? arguments.threads : UsableCores(),
-                                   [jobs, settings](int64_t i) {
+                                   [jobs, settings = arguments.settings](int64_t i) {
                                      Job& job = (*jobs)[i];
                                      job.result = PackVideo(job.source, job.target, settings);
                                    });

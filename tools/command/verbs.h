@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "framefeed/tools/command/pack/pack_settings.h"
 
 // The command's verbs, one source file each. Results go to standard output.
 namespace framefeed::command {
@@ -49,10 +50,7 @@ absl::Status Index(const IndexArguments& arguments);
 struct PackArguments {
   std::string source;
   std::string target;
-  int short_side = 256;
-  int gop = 16;
-  double crf = 20;
-  bool audio = false;
+  PackSettings settings;
   int threads = 0;
 };
 absl::Status Pack(const PackArguments& arguments);

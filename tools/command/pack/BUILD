@@ -9,8 +9,14 @@ ff_library(
 )
 
 ff_library(
+    name = "pack_settings",
+    srcs = [],
+)
+
+ff_library(
     name = "mp4_writer",
     deps = [
+        ":pack_settings",
         "//core/data:tensor",
         "//decode/internal:ffmpeg",
     ],

@@ -8,15 +8,9 @@
 #include "absl/status/statusor.h"
 #include "framefeed/core/data/tensor.h"
 #include "framefeed/decode/internal/ffmpeg.h"
+#include "framefeed/tools/command/pack/pack_settings.h"
 
 namespace framefeed::command {
-
-struct PackSettings {
-  int short_side = 256;
-  int gop = 16;
-  double crf = 20;
-  bool audio = false;
-};
 
 // Encodes H.264 that is quick to seek in and to decode, and optionally AAC, into an MP4 file.
 class Mp4Writer {

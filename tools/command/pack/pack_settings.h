@@ -1,0 +1,12 @@
+#pragma once
+
+namespace framefeed::command {
+
+struct PackSettings {
+  int short_side = 256;
+  int gop = 16;
+  double crf = 20;
+  bool audio = false;
+};
+
+}  // namespace framefeed::command
