@@ -214,3 +214,8 @@ ff_test(
     name = "location_test",
     deps = [":location"],
 )
+
+ff_library(
+    name = "npy_array",
+    deps = ["//core:status"],
+)

@@ -74,7 +74,10 @@ ff_library(
 ff_library(
     name = "proposals",
     implementation_deps = ["//core:limits"],
-    deps = ["//io:zip_archive"],
+    deps = [
+        "//io:npy_array",
+        "//io:zip_archive",
+    ],
 )
 
 ff_component(

@@ -39,6 +39,7 @@ ff_library(
         "//core/threads:per_process",
         "//datasets/coco:coco_drawing",
         "//datasets/coco:coco_images",
+        "//datasets/coco:proposals",
         "//datasets/vos:vos_layouts",
         "//decode:audio_reader",
         "//decode:clip_reader",

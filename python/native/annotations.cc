@@ -1,10 +1,13 @@
 #include "framefeed/datasets/coco/coco_drawing.h"
 #include "framefeed/datasets/coco/coco_images.h"
+#include "framefeed/datasets/coco/proposals.h"
 #include "framefeed/datasets/vos/vos_layouts.h"
 #include "framefeed/python/native/bindings.h"
+#include "framefeed/python/native/sources.h"
 #include "framefeed/python/native/values.h"
 #include "framefeed/sampling/group_sampler.h"
 #include "nanobind/stl/optional.h"
+#include "nanobind/stl/string.h"
 #include "nanobind/stl/vector.h"
 
 namespace framefeed::python {
@@ -93,6 +96,26 @@ void BindCoco(nb::module_& module) {
   });
 }
 
+void BindProposals(nb::module_& module) {
+  using internal::ProposalArrays;
+  module.def("proposal_shape", [](const std::string& type, const std::vector<int64_t>& shape) {
+    return Check(internal::ProposalShape(type, shape));
+  });
+  nb::class_<ProposalArrays>(module, "ProposalArrays")
+      .def("__init__",
+           [](ProposalArrays* self, const Source& source) {
+             new (self)
+                 ProposalArrays(Unlocked([&] { return ProposalArrays::Open(source.bytes); }));
+           })
+      .def("size", &ProposalArrays::size)
+      .def("read", [](const ProposalArrays& arrays, int64_t image) {
+        const internal::NpyArray array =
+            Unlocked([&, at = Resolve(image, arrays.size())] { return arrays.Read(at); });
+        return nb::make_tuple(ToText(array.type), array.shape, array.by_column,
+                              nb::bytes(array.data.data(), array.data.size()));
+      });
+}
+
 // As (name, images, masks, sizes, to_save, all_masks).
 nb::list ToTuples(const std::vector<VosFolders>& videos) {
   nb::list list;
@@ -156,6 +179,7 @@ void BindVos(nb::module_& module) {
 
 void BindAnnotations(nb::module_& module) {
   BindCoco(module);
+  BindProposals(module);
   BindVos(module);
 }
 

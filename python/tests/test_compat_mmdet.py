@@ -172,6 +172,34 @@ def test_test_mode_gives_every_view_with_its_proposals(small, protocol):
     )
 
 
+@pytest.mark.parametrize("save", [np.savez, np.savez_compressed])
+def test_an_npz_file_gives_what_numpy_reads(tmp_path, save):
+    rows = np.arange(20).reshape(4, 5)
+    arrays = [rows.astype(dtype) for dtype in ("f2", ">f4", "f8", "u1", "i2", "i8")]
+    arrays += [np.asfortranarray(rows[:, :4]), rows[:0]] * 3
+    save(tmp_path / "p.npz", *arrays, [])
+    *loaded, empty = mmdet.load_proposals(tmp_path / "p.npz")
+    for ours, saved in zip(loaded, arrays, strict=True):
+        assert_array_equal(ours, saved, strict=True)
+        assert ours.flags.writeable
+    assert empty.shape == (0, 4)
+
+
+def test_a_wrong_npz_file_is_named_with_its_cause(tmp_path):
+    path = tmp_path / "p.npz"
+    for arrays, cause in [
+        ({"arr_0": np.zeros((2, 3))}, r"arr_0.npy: its shape is \(2, 3\)"),
+        ({"arr_0": np.array([[None] * 4])}, "not one of numbers"),
+        ({"boxes": np.zeros((2, 4))}, "must be arr_0"),
+    ]:
+        np.savez(path, **arrays)
+        with pytest.raises(framefeed.ConfigError, match=f"p.npz: .*{cause}"):
+            mmdet.load_proposals(path)
+    path.write_bytes(path.read_bytes()[:100])
+    with pytest.raises(framefeed.ConfigError, match=r"p\.npz: "):
+        mmdet.load_proposals(path)
+
+
 def test_a_pickle_may_hold_only_lists_of_numeric_arrays(small):
     path, marker = small[1] / "p.pkl", small[1] / "made"
 

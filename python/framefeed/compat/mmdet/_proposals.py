@@ -9,7 +9,8 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from framefeed._errors import ConfigError
+from framefeed import _native
+from framefeed._errors import ConfigError, DecodeError
 from framefeed._sources import Path, Source
 
 
@@ -19,38 +20,43 @@ def load_proposals(path: Path) -> list[NDArray[Any]]:
     A pickle may hold only lists and numeric arrays.
     """
     name = os.fsdecode(path)
-    with _open(name) as file:
+    source = Source(name).native
+    return _from_npz(source) if source.read(0, 2) == b"PK" else _from_pickle(name, source)
+
+
+def _from_npz(source: _native.Source) -> list[NDArray[Any]]:
+    try:
+        file = _native.ProposalArrays(source)
+        return [
+            np.frombuffer(bytearray(data), dtype).reshape(shape, order="F" if by_column else "C")
+            for dtype, shape, by_column, data in map(file.read, range(file.size()))
+        ]
+    except DecodeError as error:
+        raise ConfigError(str(error)) from error
+
+
+def _from_pickle(name: str, source: _native.Source) -> list[NDArray[Any]]:
+    with _open(name, source) as file:
         try:
-            is_zip = file.read(2) == b"PK"
-            file.seek(0)
-            arrays = _from_npz(file) if is_zip else _Unpickler(file).load()
-            if not isinstance(arrays, list):
+            entries = _Unpickler(file).load()
+            if not isinstance(entries, list):
                 raise pickle.UnpicklingError("it is not a list")
             arrays = [
-                entry.array if isinstance(entry, _Array) else np.asarray(entry) for entry in arrays
+                entry.array if isinstance(entry, _Array) else np.asarray(entry) for entry in entries
             ]
         except Exception as error:
             raise ConfigError(f"{name}: cannot read proposals: {error}") from error
     for number, array in enumerate(arrays):
-        if array.shape == (0,):
-            array = arrays[number] = array.reshape(0, 4)
-        if array.dtype.kind not in "fiu" or array.ndim != 2 or array.shape[1] not in (4, 5):
-            raise ConfigError(
-                f"{name}: entry {number} is {array.dtype} {array.shape}, not numbers of shape "
-                "(n, 4) or (n, 5)"
-            )
+        try:
+            arrays[number] = array.reshape(_native.proposal_shape(array.dtype.str, array.shape))
+        except ConfigError as error:
+            raise ConfigError(f"{name}: entry {number} is wrong: {error}") from None
     return arrays
 
 
-def _open(name: str) -> BinaryIO:
-    source = Source(name).native
+def _open(name: str, source: _native.Source) -> BinaryIO:
     # Proposals run to gigabytes, so a local file is not held in memory beside its arrays.
     return open(name, "rb") if os.path.isfile(name) else io.BytesIO(source.read(0, source.size()))
-
-
-def _from_npz(file: BinaryIO) -> list[NDArray[Any]]:
-    with np.load(file, allow_pickle=False) as archive:
-        return [archive[f"arr_{number}"] for number in range(len(archive))]
 
 
 class _Type:
