@@ -10,6 +10,7 @@ ff_library(
     name = "status",
     visibility = PUBLIC,
     deps = [
+        ":precondition",
         ":secrets",
         "//third_party/abseil",
     ],
@@ -17,6 +18,7 @@ ff_library(
 
 ff_library(
     name = "status_marks",
+    implementation_deps = [":precondition"],
     deps = ["//third_party/abseil"],
 )
 
@@ -32,6 +34,11 @@ genrule(
 
 ff_library(
     name = "version",
+    srcs = [],
+)
+
+ff_library(
+    name = "precondition",
     srcs = [],
 )
 
@@ -55,6 +62,7 @@ ff_library(
     name = "random",
     srcs = [],
     visibility = PUBLIC,
+    deps = [":precondition"],
 )
 
 # It stays beside config/, because released protos import it by this path.

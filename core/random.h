@@ -4,6 +4,8 @@
 #include <span>
 #include <utility>
 
+#include "framefeed/core/precondition.h"
+
 namespace framefeed {
 
 // A keyed SplitMix64 stream. Its output and distributions are pinned by tests, because the standard
@@ -24,6 +26,7 @@ class Random {
 
   // Uniform in [low, high], both included. Requires low <= high.
   int64_t Integer(int64_t low, int64_t high) {
+    FF_REQUIRE(low <= high);
     const uint64_t count = static_cast<uint64_t>(high) - static_cast<uint64_t>(low) + 1;
     if (count == 0) return static_cast<int64_t>(Bits());
     // Drawing again below 2^64 mod count removes the modulo's bias.

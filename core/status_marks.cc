@@ -2,6 +2,7 @@
 
 #include "absl/strings/cord.h"
 #include "absl/strings/str_cat.h"
+#include "framefeed/core/precondition.h"
 
 namespace framefeed::internal {
 namespace {
@@ -13,6 +14,7 @@ std::string PayloadName(Mark mark) {
 }  // namespace
 
 absl::Status Marked(absl::Status status, Mark mark, std::string_view detail) {
+  FF_REQUIRE(!status.ok());
   status.SetPayload(PayloadName(mark), absl::Cord(detail));
   return status;
 }

@@ -8,6 +8,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "framefeed/core/lru_cache.h"
+#include "framefeed/core/precondition.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/interrupt.h"
 #include "framefeed/core/threads/per_process.h"
@@ -137,6 +138,7 @@ absl::StatusOr<std::shared_ptr<FrameFolderReader>> FrameFolderReader::OfFiles(
 
 absl::StatusOr<Picture> DeferFrameFiles(const std::vector<std::string>& paths, int clips,
                                         const ImageOptions& options) {
+  FF_REQUIRE(!paths.empty());
   // A frame that repeats is decoded once.
   std::vector<std::string> distinct;
   std::vector<int64_t> positions;
@@ -160,6 +162,7 @@ absl::StatusOr<TimeSpan> FrameFolderReader::Timestamp(int64_t index) const {
 }
 
 Picture FrameFolderReader::ClipOf(std::vector<int64_t> frames, int clips) const {
+  for (const int64_t frame : frames) FF_REQUIRE(frame >= 0 && frame < size());
   return Picture::Clip(pixels_, std::move(frames), clips);
 }
 

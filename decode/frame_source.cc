@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "framefeed/core/limits.h"
+#include "framefeed/core/precondition.h"
 #include "framefeed/core/status.h"
 #include "framefeed/kernels/gpu/gpu_render.h"
 
@@ -42,6 +43,7 @@ absl::StatusOr<Tensor> FrameSource::GetBatch(std::span<const int64_t> indices) {
 }
 
 absl::StatusOr<Tensor> FrameSource::Render(const Picture& picture, const BufferPool* pool) const {
+  FF_REQUIRE(ElementSize(dtype_) != 2 || picture.dtype() == DType::kFloat32);
   return internal::RenderOn(device_, picture, dtype_, pool);
 }
 

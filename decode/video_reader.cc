@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "framefeed/core/limits.h"
+#include "framefeed/core/precondition.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/cpu_count.h"
 #include "framefeed/decode/internal/video_pixels.h"
@@ -99,6 +100,7 @@ VideoInfo VideoReader::info() const {
 const std::string& VideoReader::name() const { return pixels_->name(); }
 
 Picture VideoReader::ClipOf(std::vector<int64_t> frames, int clips) const {
+  for (const int64_t frame : frames) FF_REQUIRE(frame >= 0 && frame < size());
   Picture picture = Picture::Clip(pixels_, std::move(frames), clips);
   std::ignore = picture.TryResize(frame_size_, Filter::kAntialiasLinear);  // A first resize folds.
   if (dtype() != DType::kUint8) picture.ScaleToUnitRange();

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "framefeed/core/data/huge_pages.h"
+#include "framefeed/core/precondition.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/work_meter.h"
 #include "framefeed/io/file_system.h"
@@ -23,6 +24,7 @@ class Memory final : public ByteSource {
   int64_t size() const override { return std::ssize(bytes_); }
 
   absl::StatusOr<int64_t> ReadAt(int64_t offset, std::span<std::byte> buffer) const override {
+    FF_REQUIRE(offset >= 0);
     return bytes_.copy(reinterpret_cast<char*>(buffer.data()), buffer.size(),
                        std::min(offset, size()));
   }

@@ -9,6 +9,7 @@
 #include <system_error>
 #include <utility>
 
+#include "framefeed/core/precondition.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/work_meter.h"
 
@@ -31,6 +32,7 @@ class File final : public ByteSource {
   int64_t size() const override { return status_.st_size; }
 
   absl::StatusOr<int64_t> ReadAt(int64_t offset, std::span<std::byte> buffer) const override {
+    FF_REQUIRE(offset >= 0);
     const WorkScope reading(Work::kReading);
     size_t done = 0;
     while (done < buffer.size() && offset < size()) {

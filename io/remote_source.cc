@@ -8,6 +8,7 @@
 
 #include "absl/strings/numbers.h"
 #include "framefeed/core/lru_cache.h"
+#include "framefeed/core/precondition.h"
 #include "framefeed/core/random.h"
 #include "framefeed/core/secrets.h"
 #include "framefeed/core/threads/per_process.h"
@@ -81,6 +82,7 @@ class Remote final : public ByteSource {
   }
 
   absl::StatusOr<int64_t> ReadAt(int64_t offset, std::span<std::byte> buffer) const override {
+    FF_REQUIRE(offset >= 0);
     const WorkScope reading(Work::kReading);
     const int64_t total = std::clamp<int64_t>(size_ - offset, 0, std::ssize(buffer));
     for (int64_t done = 0; done < total;) {

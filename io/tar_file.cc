@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "framefeed/core/lru_cache.h"
+#include "framefeed/core/precondition.h"
 #include "framefeed/core/secrets.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/per_process.h"
@@ -32,6 +33,7 @@ class Member final : public ByteSource {
   int64_t size() const override { return size_; }
 
   absl::StatusOr<int64_t> ReadAt(int64_t offset, std::span<std::byte> buffer) const override {
+    FF_REQUIRE(offset >= 0);
     if (offset >= size_) return 0;
     return archive_->ReadAt(offset_ + offset,
                             buffer.first(std::min(std::ssize(buffer), size_ - offset)));

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "framefeed/core/limits.h"
+#include "framefeed/core/precondition.h"
 #include "framefeed/core/status.h"
 
 namespace framefeed::kernels {
@@ -107,6 +108,7 @@ absl::StatusOr<Runs> RunsOfCounts(std::span<const int32_t> counts, Size size) {
 }
 
 int32_t ToFineGrid(double coordinate) {
+  FF_REQUIRE(std::abs(coordinate) <= limits::kPolygonExtent);
   return static_cast<int32_t>(std::trunc(kFineSteps * coordinate + 0.5));
 }
 

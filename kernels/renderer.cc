@@ -5,6 +5,8 @@
 #include <cstring>
 #include <utility>
 
+#include "framefeed/core/data/rect_checks.h"
+#include "framefeed/core/precondition.h"
 #include "framefeed/core/threads/work_meter.h"
 #include "framefeed/kernels/yuv_to_rgb.h"
 
@@ -79,7 +81,9 @@ Rect PixelsRead(const ImageFormat& format, const PixelRecipe& recipe) {
 }
 
 Renderer::Renderer(const ImageFormat& format, const PixelRecipe& recipe)
-    : format_(format), recipe_(recipe) {}
+    : format_(format), recipe_(recipe) {
+  FF_REQUIRE(internal::LiesInside(recipe.source, format.orientation.Apply(format.size)));
+}
 
 void Renderer::Run(const Planes& planes, const FrameBuffer& output) {
   const internal::WorkScope transforming(internal::Work::kTransforming);

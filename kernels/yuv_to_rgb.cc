@@ -4,6 +4,8 @@
 #include <cmath>
 #include <vector>
 
+#include "framefeed/core/precondition.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "framefeed/kernels/yuv_to_rgb.cc"
 #include "hwy/foreach_target.h"  // Must come before highway.h.
@@ -161,6 +163,8 @@ bool CanConvertDirectly(const ImageFormat& format, const PixelRecipe& recipe) {
 
 void ConvertDirectly(const ImageFormat& format, const Rect& source, const Planes& planes,
                      const WindowView& output) {
+  FF_REQUIRE(format.type == SampleType::kUint8 && format.chroma_x.shift == 1 &&
+             output.interleaved());
   HWY_DYNAMIC_DISPATCH(Convert)(format, source, planes, output);
 }
 

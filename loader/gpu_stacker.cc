@@ -1,13 +1,18 @@
 #include "framefeed/loader/gpu_stacker.h"
 
 #include <algorithm>
+#include <ranges>
 #include <vector>
 
+#include "framefeed/core/precondition.h"
 #include "framefeed/kernels/gpu/gpu_render.h"
 
 namespace framefeed::internal {
 
 absl::Status GpuStacker::Render(std::span<const Row> rows, bool pads, Batch& batch) const {
+  for (const Row& row : rows)
+    FF_REQUIRE(
+        std::ranges::equal(std::views::keys(*row.pictures), std::views::keys(*rows[0].pictures)));
   std::vector<GpuStack> stacks;
   for (const auto& [key, first] : *rows[0].pictures) {
     GpuStack& stack = stacks.emplace_back(GpuStack{

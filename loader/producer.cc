@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "framefeed/core/precondition.h"
 #include "framefeed/core/secrets.h"
 
 namespace framefeed::internal {
@@ -34,6 +35,8 @@ void Producer::Produce(int64_t number) {
 
 Producer::Product Producer::Take(int64_t batch) {
   const std::lock_guard lock(mutex_);
+  // The last sample to be done resets the builder.
+  FF_REQUIRE(pending_.contains(batch) && !pending_.at(batch).builder);
   return std::move(pending_.extract(batch).mapped().product);
 }
 

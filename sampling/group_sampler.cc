@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "framefeed/core/precondition.h"
+
 namespace framefeed {
 
 namespace {
@@ -12,6 +14,7 @@ int64_t RoundUp(int64_t count, int64_t multiple) {
 
 GroupSampler::GroupSampler(std::span<const uint8_t> groups, int batch_size, int replicas)
     : members_(256), batch_size_(batch_size), multiple_(batch_size_ * replicas) {
+  FF_REQUIRE(batch_size > 0 && replicas > 0);
   for (int64_t i = 0; i < std::ssize(groups); ++i) members_[groups[i]].push_back(i);
   for (const std::vector<int64_t>& members : members_)
     size_ += RoundUp(std::ssize(members), multiple_);
@@ -36,6 +39,7 @@ std::vector<int64_t> GroupSampler::Order(Random random) const {
 }
 
 std::vector<int64_t> DistributedGroupSampler::Order(Random random, int rank) const {
+  FF_REQUIRE(rank >= 0 && rank < replicas_);
   const std::vector<int64_t> all = all_.Order(random);
   return {all.begin() + rank * size(), all.begin() + (rank + 1) * size()};
 }

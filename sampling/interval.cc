@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "framefeed/core/config/registry.h"
+#include "framefeed/core/precondition.h"
 #include "framefeed/sampling/frame_sampler.h"
 #include "framefeed/sampling/interval.pb.h"
 #include "framefeed/sampling/positions.h"
@@ -17,6 +18,7 @@ class Interval final : public FrameSampler {
 
   absl::StatusOr<std::vector<int64_t>> Sample(const VideoExtent& video, int clip,
                                               Random random) const override {
+    FF_REQUIRE(video.frames > 0 && video.fps > 0);
     const bool at_random = options_.mode() == Sampling::RANDOM;
     const int count = options_.num_frames();
     if (count == 1 && at_random) return std::vector{random.Integer(0, video.frames - 1)};

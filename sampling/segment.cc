@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "framefeed/core/config/registry.h"
+#include "framefeed/core/precondition.h"
 #include "framefeed/sampling/frame_sampler.h"
 #include "framefeed/sampling/positions.h"
 #include "framefeed/sampling/segment.pb.h"
@@ -17,6 +18,7 @@ class Segment final : public FrameSampler {
 
   absl::StatusOr<std::vector<int64_t>> Sample(const VideoExtent& video, int clip,
                                               Random random) const override {
+    FF_REQUIRE(video.frames > 0 && video.fps > 0);
     const std::vector<float> edges =
         internal::Linspace(0, static_cast<float>(video.frames), options_.num_frames() + 1);
     std::vector<int64_t> frames;

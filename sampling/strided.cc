@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "framefeed/core/config/registry.h"
+#include "framefeed/core/precondition.h"
 #include "framefeed/sampling/frame_sampler.h"
 #include "framefeed/sampling/positions.h"
 #include "framefeed/sampling/strided.pb.h"
@@ -17,6 +18,7 @@ class Strided final : public FrameSampler {
 
   absl::StatusOr<std::vector<int64_t>> Sample(const VideoExtent& video, int clip,
                                               Random random) const override {
+    FF_REQUIRE(video.frames > 0 && video.fps > 0);
     const double step = options_.stride() * (options_.has_fps() ? video.fps / options_.fps() : 1);
     const auto offset = [&](int k) { return std::llround(std::min(k * step, 0x1p60)); };
     const int64_t span = offset(options_.num_frames() - 1) + 1;

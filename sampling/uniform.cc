@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "framefeed/core/config/registry.h"
+#include "framefeed/core/precondition.h"
 #include "framefeed/sampling/frame_sampler.h"
 #include "framefeed/sampling/positions.h"
 #include "framefeed/sampling/uniform.pb.h"
@@ -16,6 +17,7 @@ class Uniform final : public FrameSampler {
 
   absl::StatusOr<std::vector<int64_t>> Sample(const VideoExtent& video, int clip,
                                               Random) const override {
+    FF_REQUIRE(video.frames > 0 && video.fps > 0);
     const double duration = static_cast<double>(video.frames) / video.fps;
     double start = std::max(options_.start_sec(), 0.0);
     double end = options_.end_sec() < 0 ? duration : std::min(options_.end_sec(), duration);

@@ -59,3 +59,11 @@ ff_test(
         "//tests/support:ffmpeg_command",
     ],
 )
+
+ff_test(
+    name = "preconditions_test",
+    deps = [
+        "//sampling:group_sampler",
+        "//tests/support:pictures",
+    ],
+)

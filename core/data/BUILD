@@ -32,6 +32,7 @@ ff_library(
     hdrs = [
         "picture.h",
         "pixel_source.h",
+        "rect_checks.h",
     ],
     implementation_deps = ["//core/threads:work_meter"],
     visibility = PUBLIC,

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "framefeed/core/data/rect_checks.h"
+#include "framefeed/core/precondition.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/work_meter.h"
 
@@ -60,6 +62,7 @@ Picture Picture::Images(std::shared_ptr<const PixelSource> source, std::vector<i
 
 Picture Picture::Clip(std::shared_ptr<const PixelSource> source, std::vector<int64_t> frames,
                       int clips) {
+  FF_REQUIRE(clips > 0 && std::ssize(frames) % clips == 0);
   return Picture(std::move(source), std::move(frames), clips, true);
 }
 
@@ -91,6 +94,9 @@ Tensor SizeTensor(Size size) {
 }
 
 void Picture::Crops(std::span<const Rect> rects) {
+  FF_REQUIRE(!rects.empty());
+  for (const Rect& rect : rects)
+    FF_REQUIRE(internal::LiesInside(rect, size()) && rect.size() == rects[0].size());
   std::vector<PixelRecipe> cropped;
   for (const PixelRecipe& recipe : recipes_) {
     for (const Rect& rect : rects) cropped.push_back(Cropped(recipe, rect));
@@ -117,6 +123,8 @@ void Picture::Affine(const ChannelValues& scale, const ChannelValues& bias) {
 }
 
 void Picture::Standardize(std::span<const double> mean, std::span<const double> deviation) {
+  FF_REQUIRE(mean.size() <= 1 || mean.size() == 3);
+  FF_REQUIRE(deviation.size() <= 1 || deviation.size() == 3);
   ChannelValues scale;
   ChannelValues bias;
   for (size_t c = 0; c < 3; ++c) {
@@ -131,6 +139,7 @@ void Picture::SelectFrames(std::span<const int64_t> positions) {
   std::vector<int64_t> kept;
   for (int clip = 0; clip < clips_; ++clip) {
     for (const int64_t position : positions) {
+      FF_REQUIRE(position >= 0 && position < frames_per_view());
       kept.push_back(frames_[clip * frames_per_view() + position]);
     }
   }

@@ -7,6 +7,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "framefeed/core/limits.h"
+#include "framefeed/core/precondition.h"
 #include "framefeed/core/status.h"
 
 namespace framefeed {
@@ -15,7 +16,9 @@ namespace {
 template <typename T>
 Tensor Adopt(DType dtype, std::vector<T> values, Shape shape) {
   const auto owner = std::make_shared<std::vector<T>>(std::move(values));
-  return Tensor(dtype, std::move(shape), std::shared_ptr<void>(owner, owner->data()));
+  Tensor tensor(dtype, std::move(shape), std::shared_ptr<void>(owner, owner->data()));
+  FF_REQUIRE(tensor.size() == std::ssize(*owner));
+  return tensor;
 }
 
 }  // namespace
@@ -87,6 +90,7 @@ Tensor Tensor::Row(int64_t index) const {
 }
 
 Tensor Tensor::Rows(int64_t first, int64_t count) const {
+  FF_REQUIRE(!shape_.empty() && first >= 0 && count >= 0 && first + count <= shape_[0]);
   Tensor view = *this;
   if (first > 0) view.data_ = std::shared_ptr<void>(data_, data() + first * (bytes() / shape_[0]));
   view.shape_[0] = count;

@@ -6,10 +6,13 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "framefeed/core/data/buffer_pool.h"
+#include "framefeed/core/precondition.h"
 
 namespace framefeed {
 
@@ -70,6 +73,7 @@ class Tensor {
   // Requires a tensor on the CPU, and that T is the dtype's type.
   template <typename T>
   std::span<T> values() const {
+    FF_REQUIRE(device_.is_cpu() && (size() == 0 || HoldsValuesOf<T>()));
     return {static_cast<T*>(data_.get()), static_cast<size_t>(size())};
   }
 
@@ -78,6 +82,14 @@ class Tensor {
   Tensor Rows(int64_t first, int64_t count) const;
 
  private:
+  // Any type of the right size may stand for bytes, or for floats of 16 bits.
+  template <typename T>
+  bool HoldsValuesOf() const {
+    const bool floats = dtype_ == DType::kFloat32 || dtype_ == DType::kFloat64;
+    return std::cmp_equal(sizeof(T), ElementSize(dtype_)) &&
+           (sizeof(T) < 4 || std::is_floating_point_v<T> == floats);
+  }
+
   DType dtype_ = DType::kUint8;
   Shape shape_ = {0};
   std::shared_ptr<void> data_;

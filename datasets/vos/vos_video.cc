@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/strings/match.h"
+#include "framefeed/core/precondition.h"
 #include "framefeed/core/status.h"
 #include "framefeed/decode/frame_folder_reader.h"
 #include "framefeed/decode/image_reader.h"
@@ -40,14 +41,15 @@ absl::StatusOr<VosVideo> VosVideo::Open(VosFolders folders) {
 }
 
 std::string VosVideo::PathOf(int64_t frame) const {
-  return JoinPath(folders_.images, frames_[frame]);
+  return JoinPath(folders_.images, FileNameOf(frame));
 }
 
 bool VosVideo::Saves(int64_t frame) const {
-  return !folders_.to_save || folders_.to_save->contains(StemOf(frames_[frame]));
+  return !folders_.to_save || folders_.to_save->contains(StemOf(FileNameOf(frame)));
 }
 
 std::optional<std::string> VosVideo::MaskPathOf(int64_t frame) const {
+  FF_REQUIRE(frame >= 0 && frame < size());
   if (mask_of_frame_[frame] < 0) return std::nullopt;
   return JoinPath(folders_.masks, masks_[mask_of_frame_[frame]]);
 }
@@ -68,7 +70,7 @@ absl::StatusOr<Picture> VosVideo::ClipOf(const std::vector<int64_t>& frames, int
 absl::StatusOr<Size> VosVideo::OriginalSizeOf(int64_t frame, Size stored) const {
   if (folders_.sizes.empty()) return stored;
   FF_ASSIGN_OR_RETURN(const auto pixels,
-                      OpenImage(JoinPath(folders_.sizes, frames_[frame]), kAsStored));
+                      OpenImage(JoinPath(folders_.sizes, FileNameOf(frame)), kAsStored));
   return pixels->frame_size();
 }
 

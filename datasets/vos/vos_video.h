@@ -8,6 +8,7 @@
 
 #include "absl/status/statusor.h"
 #include "framefeed/core/data/picture.h"
+#include "framefeed/core/precondition.h"
 #include "framefeed/decode/image_decoder.h"
 
 namespace framefeed::internal {
@@ -34,7 +35,10 @@ class VosVideo {
 
   const std::string& name() const { return folders_.name; }
   int64_t size() const { return std::ssize(frames_); }
-  const std::string& FileNameOf(int64_t frame) const { return frames_[frame]; }
+  const std::string& FileNameOf(int64_t frame) const {
+    FF_REQUIRE(frame >= 0 && frame < size());
+    return frames_[frame];
+  }
   std::string PathOf(int64_t frame) const;
   bool Saves(int64_t frame) const;
   std::optional<std::string> MaskPathOf(int64_t frame) const;

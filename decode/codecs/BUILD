@@ -78,4 +78,7 @@ ff_library(
     ],
 )
 
-ff_library(name = "jpeg_scan")
+ff_library(
+    name = "jpeg_scan",
+    deps = ["//core:precondition"],
+)

@@ -5,6 +5,8 @@
 #include <cstring>
 #include <utility>
 
+#include "framefeed/core/precondition.h"
+
 namespace framefeed::internal {
 
 namespace {
@@ -54,6 +56,7 @@ HuffmanTable::HuffmanTable(std::span<const uint8_t, 16> counts,
                            std::span<const uint8_t, 256> symbols) {
   std::ranges::copy(symbols, symbols_.begin());
   for (int length = 1, code = 0, place = 0; length <= 16; ++length, code *= 2) {
+    FF_REQUIRE(code + counts[length - 1] <= 1 << length && place + counts[length - 1] <= 256);
     offsets_[length] = place - code;
     for (int i = 0; i < counts[length - 1]; ++i, ++code, ++place) {
       if (length > kQuickBits) continue;
@@ -95,6 +98,8 @@ JpegScan::JpegScan(std::string_view data, std::vector<Block> blocks, int restart
 }
 
 bool JpegScan::ReadUnit(int16_t* const* blocks) {
+  // After giving up, the position or the interval may lie beyond the data.
+  FF_REQUIRE(interval_ < interval_ends_.size() && position_ <= 8 * interval_ends_[interval_]);
   if (restart_interval_ > 0 && units_read_++ == restart_interval_) {
     position_ = 8 * interval_ends_[interval_];
     if (++interval_ == interval_ends_.size()) return false;

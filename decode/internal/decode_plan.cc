@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "framefeed/core/precondition.h"
+
 namespace framefeed::internal {
 namespace {
 
@@ -50,6 +52,8 @@ bool IsLost(const VideoIndex& index, const Lessons& lessons, int64_t frame) {
 std::vector<DecodeRun> PlanDecode(const VideoIndex& index, const Lessons& lessons,
                                   std::span<const int64_t> frames,
                                   const std::optional<DecodePosition>& position) {
+  FF_REQUIRE(std::ranges::adjacent_find(frames, std::greater_equal()) == frames.end());
+  FF_REQUIRE(frames.empty() || (frames.front() >= 0 && frames.back() < std::ssize(index.frames)));
   std::vector<DecodeRun> runs;
   const bool may_skip = index.may_skip && !lessons.careful;
   int32_t start = position ? position->start_packet : 0;

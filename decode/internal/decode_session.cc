@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "framefeed/core/precondition.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/interrupt.h"
 #include "framefeed/decode/internal/frame_converter.h"
@@ -36,6 +37,7 @@ void DecodeSession::CloseDecoder() {
 
 absl::StatusOr<std::vector<int64_t>> DecodeSession::Decode(std::span<const int64_t> frames,
                                                            bool sequential, const Sink& sink) {
+  FF_REQUIRE(std::ranges::adjacent_find(frames, std::greater_equal()) == frames.end());
   std::vector<int64_t> pending(frames.begin(), frames.end());
   std::vector<int64_t> lost;
   failed_seeks_ = 0;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "framefeed/core/limits.h"
+#include "framefeed/core/precondition.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/interrupt.h"
 
@@ -129,6 +130,7 @@ absl::StatusOr<bool> Demuxer::Read(AVPacket& packet) {
 }
 
 absl::StatusOr<bool> Demuxer::ReadTableRow(AVPacket& packet) {
+  FF_REQUIRE(has_table());
   // FFmpeg gives out presentation times only with packets. Unbuffered, it asks for exactly each
   // packet's bytes, and ReadBytes pretends to deliver them.
   io_->direct = 1;

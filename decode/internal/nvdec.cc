@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "framefeed/core/precondition.h"
 #include "framefeed/core/threads/per_process.h"
 #include "framefeed/decode/internal/cuda_frames.h"
 #include "framefeed/decode/internal/frame_converter.h"
@@ -120,6 +121,7 @@ std::optional<kernels::GpuFormat> FormatOnGpu(const AVFrame& frame, const VideoF
 
 absl::Status StageNvdecFrame(const AVFrame& frame, const VideoFile& file,
                              std::span<const FrameTarget> targets, GpuStaging& staging) {
+  FF_REQUIRE(FormatOnGpu(frame, file).has_value());
   kernels::Planes planes;
   for (int p = 0; p < 2; ++p)
     planes[p] = {reinterpret_cast<const std::byte*>(frame.data[p]), frame.linesize[p]};

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "framefeed/core/precondition.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/status_marks.h"
 #include "framefeed/decode/internal/nvdec.h"
@@ -28,6 +29,7 @@ VideoPixels::VideoPixels(std::shared_ptr<const ByteSource> source,
                          std::shared_ptr<const VideoFile> file, std::unique_ptr<Demuxer> demuxer,
                          const Options& options)
     : source_(std::move(source)), file_(std::move(file)), options_(options) {
+  FF_REQUIRE(options.threads > 0);
   Start(*state_.Lock(), std::move(demuxer));
 }
 

@@ -54,6 +54,7 @@ ff_library(
         "frame_job.h",
         "row_math.h",
     ],
+    deps = ["//core:precondition"],
 )
 
 ff_library(

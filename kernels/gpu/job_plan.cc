@@ -4,6 +4,7 @@
 #include <bit>
 #include <utility>
 
+#include "framefeed/core/precondition.h"
 #include "framefeed/kernels/gpu/row_math.h"
 #include "framefeed/kernels/taps.h"
 
@@ -44,6 +45,7 @@ bool GpuCanRender(const PixelRecipe& recipe) {
 }
 
 JobPlan::JobPlan(const GpuFormat& format, const PixelRecipe& recipe) {
+  FF_REQUIRE(GpuCanRender(recipe));
   const ImageFormat& image = format.image;
   job_.plane_count = format.plane_count();
   job_.sample_bytes = format.sample_bytes();

@@ -10,7 +10,10 @@
 
 #ifdef __CUDACC__
 #define FF_HOST_DEVICE __host__ __device__ __forceinline__
+// The host's tests check preconditions for both.
+#define FF_REQUIRE(...)
 #else
+#include "framefeed/core/precondition.h"
 #define FF_HOST_DEVICE inline
 #endif
 
@@ -93,6 +96,7 @@ FF_HOST_DEVICE Segment SegmentOf(const FrameJob& job, int block, int warp) {
 
 // Taps move one way along an axis, so those of the two ends enclose the rest. Requires begin < end.
 FF_HOST_DEVICE QuadSpan SpanOf(const PlaneJob& plane, int begin, int end) {
+  FF_REQUIRE(begin < end);
   const int a = plane.x.first[begin];
   const int b = plane.x.first[end - 1];
   const int after_a = a + plane.x.count[begin];

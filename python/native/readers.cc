@@ -1,5 +1,6 @@
 #include <cstring>
 
+#include "framefeed/core/precondition.h"
 #include "framefeed/decode/audio_reader.h"
 #include "framefeed/decode/clip_reader.h"
 #include "framefeed/decode/frame_folder_reader.h"
@@ -24,6 +25,7 @@ class CallbackSource final : public ByteSource {
   int64_t size() const override { return size_; }
 
   absl::StatusOr<int64_t> ReadAt(int64_t offset, std::span<std::byte> buffer) const override {
+    FF_REQUIRE(offset >= 0);
     size_t count = 0;
     if (offset >= size_) return 0;
     FF_RETURN_IF_ERROR(WithPython(absl::StatusCode::kUnavailable, [&] {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "framefeed/core/precondition.h"
 #include "framefeed/core/status.h"
 
 extern "C" {
@@ -120,6 +121,7 @@ absl::Status Mp4Writer::Encode(AVCodecContext& encoder, int stream, const AVFram
 }
 
 absl::Status Mp4Writer::AddFrame(const AVFrame& frame) {
+  FF_REQUIRE(frame.pts != AV_NOPTS_VALUE && frame.duration > 0);
   ++frames_;
   durations_[frame.pts] = frame.duration;
   return Encode(*video_, 0, &frame);
