@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "ff_test")
+load("//tools/build:defs.bzl", "ff_library", "ff_test")
 
 ff_test(
     name = "exactness_test",
@@ -65,5 +65,39 @@ ff_test(
     deps = [
         "//sampling:group_sampler",
         "//tests/support:pictures",
+    ],
+)
+
+ff_test(
+    name = "forwarding_test",
+    deps = [
+        "//core:interrupt",
+        "//core:rational",
+        "//core:registry",
+        "//transforms:center_crop",
+        "//transforms:flexible_resize",
+    ],
+)
+
+# Other repositories include these without a precompiled header, which would hide a missing include.
+ff_library(
+    name = "public_headers",
+    hdrs = [],
+    precompiled = None,
+    deps = [
+        "//core/config:registry",
+        "//core/threads:interrupt",
+        "//decode:audio_reader",
+        "//decode:clip_reader",
+        "//decode:frame_folder_reader",
+        "//decode:image_reader",
+        "//decode:label_png",
+        "//kernels/gpu:device_tensor",
+        "//loader",
+        "//loader:video_loader",
+        "//sampling:frame_sampler",
+        "//sampling:group_sampler",
+        "//transforms:picture_edits",
+        "//transforms:transform",
     ],
 )
