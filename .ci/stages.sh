@@ -13,7 +13,7 @@ if [[ -z ${FRAMEFEED_TEST_DATA:-} && -d ../shared/data ]]; then
   export FRAMEFEED_TEST_DATA
 fi
 
-venv=$cache/venv-$({ python3 --version && cat .ci/requirements.txt; } | sha256sum | cut -c1-12)
+venv=$cache/venv-$({ python3 --version && cat .ci/requirements.txt python/tests/requirements.txt; } | sha256sum | cut -c1-12)
 
 # Builds the wheel into $work, and installs it with the tests' packages into $venv.
 install_wheel() {

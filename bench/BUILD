@@ -2,6 +2,8 @@ load("//tools/build:defs.bzl", "ff_binary", "ff_library")
 
 package(default_testonly = True)
 
+exports_files(["compare_results.py"])
+
 ff_library(
     name = "main",
     hdrs = [],

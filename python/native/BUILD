@@ -1,4 +1,4 @@
-"""The extension module. It is built for the Python that FRAMEFEED_PYTHON names, by the wheel build."""
+"""The extension module. It is built for the Python that FRAMEFEED_PYTHON names, or else the toolchain's."""
 
 load("//tools/build:defs.bzl", "ff_binary", "ff_library")
 
@@ -89,5 +89,6 @@ ff_binary(
     linkopts = ["-Wl,--version-script=$(location exports.map)"],
     linkshared = True,
     tags = ["manual"],
+    visibility = ["//python:__pkg__"],
     deps = [":module"],
 )

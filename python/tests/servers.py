@@ -16,15 +16,15 @@ from pathlib import Path
 
 import pytest
 
-isolated = pytest.mark.skipif(
-    [name for _, name in socket.if_nameindex()] != ["lo"],
-    reason="run it through tests/loopback_only",
-)
-needs_servers = pytest.mark.skipif(
-    "FRAMEFEED_SERVERS" not in os.environ, reason="FRAMEFEED_SERVERS is not set"
-)
+ONLY_LOOPBACK = [name for _, name in socket.if_nameindex()] == ["lo"]
+isolated = pytest.mark.skipif(not ONLY_LOOPBACK, reason="run it through tests/loopback_only")
 
 KEY, SECRET = "TESTKEY", "not+a/real:secret"
+
+
+def require_servers():
+    if not (ONLY_LOOPBACK and "FRAMEFEED_SERVERS" in os.environ):
+        pytest.skip("it needs FRAMEFEED_SERVERS and tests/loopback_only")
 
 
 def program(path):

@@ -4,14 +4,16 @@ import io
 import json
 import threading
 
-import decord as original
 import numpy as np
 import pytest
-import torch
 from conftest import make_clip, mean_error, run_python
 from numpy.testing import assert_allclose, assert_array_equal
+from peers import needs_peers, peer
 
 from framefeed.compat import decord
+
+torch = peer("torch")
+original = peer("decord")
 
 
 def assert_same_frames(ours, theirs):
@@ -74,6 +76,7 @@ def test_what_callers_pass_and_use(clip):
         decord.VideoReader(clip, decord.gpu(0))
 
 
+@needs_peers
 def test_bridges(clip):
     reader = decord.VideoReader(clip)
     seen = []
@@ -151,6 +154,7 @@ def test_video_loader_agrees_with_decord(clip):
         decord.VideoLoader([clip], decord.cpu(0), **arguments | {"shuffle": -1})
 
 
+@needs_peers
 def test_qwen_vl_utils_runs_on_it(clip):
     script = """
         import importlib.util, json, sys

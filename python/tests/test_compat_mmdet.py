@@ -5,16 +5,19 @@ import coco_reference as reference
 import cv2
 import numpy as np
 import pytest
-import torch
 from conftest import DATA, needs_data
 from numpy.testing import assert_array_equal
+from peers import needs_peers, peer
 from pycocotools.coco import COCO
 from test_coco import SETS
 
 import framefeed
 from framefeed.compat import mmdet
 
+torch = peer("torch")
 
+
+@needs_peers
 @needs_data
 @pytest.mark.parametrize(("annotations", "root"), SETS)
 def test_items_match_the_reference(annotations, root):

@@ -1,7 +1,10 @@
 import pytest
-import torch
+from peers import peer
 
+import framefeed
 from framefeed.compat import scepter
+
+torch = peer("torch")
 
 
 def test_do_frame_sample():

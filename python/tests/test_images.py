@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from conftest import DATA, mean_error, needs_data, photo
 from numpy.testing import assert_array_equal
+from peers import needs_peers
 from PIL import Image, ImageFile, ImageOps
 
 import framefeed
@@ -230,6 +231,7 @@ def frames(tmp_path):
     return folder, np.stack([np.array(Image.open(path)) for path in paths])
 
 
+@needs_peers
 def test_a_folder_reads_like_a_video(frames):
     folder, pixels = frames
     reader = pickle.loads(pickle.dumps(framefeed.FrameFolderReader(folder, fps=2)))

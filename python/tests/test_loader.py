@@ -5,12 +5,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import torch
 from conftest import mean_error, oracle_rgb
 from numpy.testing import assert_array_equal
-from torchvision.transforms.v2 import functional
+from peers import peer
 
 import framefeed
+
+torch = peer("torch")
+functional = peer("torchvision.transforms.v2.functional")
 
 
 def test_batches_match_ffmpeg_followed_by_torchvision(config, tmp_path):

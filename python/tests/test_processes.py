@@ -6,12 +6,14 @@ import threading
 
 import numpy as np
 import pytest
-import torch
 from conftest import ffmpeg, run_python
 from numpy.testing import assert_array_equal
-from torch.utils.data import DataLoader
+from peers import needs_peers, peer
 
 import framefeed
+
+torch = peer("torch")
+DataLoader = peer("torch.utils.data").DataLoader
 
 
 def invert(sample, options, rng):
@@ -156,6 +158,7 @@ def test_the_interpreter_exits_cleanly_while_work_runs(config, clip, transforms)
         assert run_python(script, json.dumps(config | {"transforms": transforms}), clip) == "2\n"
 
 
+@needs_peers
 @pytest.mark.parametrize(
     "order", ["framefeed torch cv2 av", "torch cv2 av framefeed", "cv2 framefeed av"]
 )

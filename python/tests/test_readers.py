@@ -6,11 +6,13 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-import torch
 from conftest import ffmpeg, mean_error, oracle_rgb
 from numpy.testing import assert_allclose, assert_array_equal
+from peers import peer
 
 import framefeed
+
+torch = peer("torch")
 
 
 def test_frames_match_ffmpeg(clip):

@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
-import torch
 from numpy.testing import assert_allclose, assert_array_equal
-from torchvision.transforms import InterpolationMode
-from torchvision.transforms.v2 import functional
+from peers import peer
 
 from framefeed import registry
+
+torch = peer("torch")
+functional = peer("torchvision.transforms.v2.functional")
+InterpolationMode = peer("torchvision.transforms").InterpolationMode
 
 
 @pytest.mark.parametrize("mode", ["bilinear", "bicubic", "nearest"])

@@ -15,12 +15,10 @@ from conftest import COMMAND, assert_same_batches, command, ffmpeg, photo, run_p
 from fsspec.implementations.memory import MemoryFileSystem
 from numpy.testing import assert_array_equal
 from PIL import Image
-from servers import KEY, SECRET, FaultyProxy, Nginx, SeaweedFs, isolated, needs_servers
+from servers import KEY, SECRET, FaultyProxy, Nginx, SeaweedFs, require_servers
 
 import framefeed
 from framefeed.compat import mmdet, scepter, xmem
-
-pytestmark = [isolated, needs_servers]
 
 ODD_NAME = "cat/a b+c%20&é=#?<'.mp4"
 FRAMES = [1500, 1504, 1530]
@@ -48,6 +46,7 @@ def root(videos, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def nginx(root, tmp_path_factory):
+    require_servers()
     server = Nginx(tmp_path_factory.mktemp("nginx"), root)
     with server.run():
         yield server
@@ -55,6 +54,7 @@ def nginx(root, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def seaweed(root, tmp_path_factory):
+    require_servers()
     server = SeaweedFs(tmp_path_factory.mktemp("seaweed"))
     with server.run():
         for path in filter(os.path.isfile, root.rglob("*")):

@@ -4,17 +4,19 @@ import random
 import cv2
 import numpy as np
 import pytest
-import torch
 import yaml
 from conftest import mean_error, oracle_rgb, photo
 from numpy.testing import assert_allclose, assert_array_equal
+from peers import needs_peers, peer
 from PIL import Image
-from torchvision.transforms import InterpolationMode
-from torchvision.transforms import functional as F
 
 import framefeed
 from framefeed.compat import scepter
 from framefeed.compat.scepter import TRANSFORMS, Config
+
+torch = peer("torch")
+InterpolationMode = peer("torchvision.transforms").InterpolationMode
+F = peer("torchvision.transforms.functional")
 
 MEAN, STD = [0.485, 0.456, 0.406], [0.229, 0.224, 0.225]
 
@@ -168,6 +170,7 @@ def test_color_jitter_matches_torchvision(key, value, adjust, floats):
     assert largest_error(result.transpose(0, 1), adjust(frames, value)) <= (1e-3 if floats else 1)
 
 
+@needs_peers
 def test_video_loaders(clip, tmp_path):
     frames = oracle_rgb(clip)
     meta = {"prefix": clip.parent, "video_path": clip.name, "start_sec": 1}
@@ -197,6 +200,7 @@ def test_video_loaders(clip, tmp_path):
     assert list(item["meta"]) == ["prefix", "fps"]
 
 
+@needs_peers
 def test_transforms_of_keys_and_types():
     meta = {"caption": "a cat", "size": (1, 2)}
     item = {"label": 3, "weight": 0.5, "ids": [1, 2], "prompt": "dog", "meta": meta}
@@ -263,6 +267,7 @@ def test_one_list_runs_in_the_compatible_classes_and_in_the_loader(tmp_path):
     assert batch["label"].tolist() == [[0]]
 
 
+@needs_peers
 def test_random_chains_fold_to_what_their_steps_give(tmp_path):
     for seed in range(200):
         rng = random.Random(seed)

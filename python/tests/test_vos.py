@@ -4,14 +4,16 @@ import shutil
 
 import numpy as np
 import pytest
-import torch
 from conftest import DATA, needs_data, photo
 from numpy.testing import assert_array_equal
+from peers import needs_peers, peer
 from PIL import Image
-from torchvision.transforms import functional as F
 
 import framefeed
 from framefeed.compat import xmem
+
+torch = peer("torch")
+F = peer("torchvision.transforms.functional")
 
 MEAN, STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 SETS = [("cutie", ""), ("davis2016", "480p"), ("davis2017", "480p")]
@@ -232,6 +234,7 @@ def test_resize_mask_has_the_size_of_the_frames(tmp_path):
         )
 
 
+@needs_peers
 def test_mask_mapper():
     mapper = xmem.MaskMapper()
     one_hot, ids = mapper.convert_mask(np.uint8([[8, 0, 1]]))

@@ -88,10 +88,13 @@ def _libraries_impl(ctx):
 
 _libraries = repository_rule(_libraries_impl, environ = ["FRAMEFEED_PREFIX"])
 
+def python_of(ctx):
+    """The interpreter that the module is built for."""
+    return ctx.os.environ.get("FRAMEFEED_PYTHON") or _prefix(ctx) + "/bin/python"
+
 def _python_impl(ctx):
-    python = ctx.os.environ.get("FRAMEFEED_PYTHON") or _prefix(ctx) + "/bin/python"
     find_headers = "import sysconfig; print(sysconfig.get_path('include'))"
-    ctx.symlink(output_of(ctx, [python, "-I", "-c", find_headers]), "headers")
+    ctx.symlink(output_of(ctx, [python_of(ctx), "-I", "-c", find_headers]), "headers")
     ctx.file("BUILD", _HEAD + _LIBRARY.format(name = "headers", linkopts = []))
 
 _python = repository_rule(_python_impl, environ = ["FRAMEFEED_PREFIX", "FRAMEFEED_PYTHON"])

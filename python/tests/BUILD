@@ -1,0 +1,33 @@
+"""The Python tests that need no server and no peer. CI runs all of them against the wheel."""
+
+load("@framefeed_libraries//:prefix.bzl", "PREFIX")
+load("@python_test_venv//:venv.bzl", "PYTHON")
+
+ONLY_WITH_SERVERS_OR_PEERS = [
+    "test_example.py",
+    "test_many_machines.py",
+    "test_public_names.py",
+]
+
+# buildifier: disable=native-sh-test
+[sh_test(
+    name = file.removesuffix(".py"),
+    srcs = ["run_pytest"],
+    args = [package_name() + "/" + file],
+    data = glob(["*.py"]) + [
+        "requirements.txt",
+        "//:pyproject.toml",
+        "//bench:compare_results.py",
+        "//python:package",
+        "//tests/formats:loader_state_v1.json",
+        "//tests/formats:loader_state_v2.json",
+    ],
+    env = {
+        "FRAMEFEED_PREFIX": PREFIX,
+        "PYTHON": PYTHON,
+    },
+    tags = ["python"],
+) for file in glob(
+    ["test_*.py"],
+    exclude = ONLY_WITH_SERVERS_OR_PEERS,
+)]
