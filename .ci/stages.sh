@@ -24,10 +24,19 @@ install_wheel() {
   "${pip[@]}" install --force-reinstall --no-deps "$work"/framefeed-*.whl
 }
 
+# Runs the Python tests of a checkout against the installed wheel, with their servers and peers.
+run_pytest() {
+  FRAMEFEED_PYTHON=$venv/bin/python tools/bazel build //tests/gpu:{_native.so,emulated_timing,inputs}
+  FRAMEFEED_SERVERS=$(tools/conda_prefix .ci/servers-environment.yml)
+  FRAMEFEED_GPU_BUILD=$(realpath bazel-bin/tests/gpu)
+  export FRAMEFEED_SERVERS FRAMEFEED_GPU_BUILD
+  tests/loopback_only env --chdir="$1" "$venv/bin/python" -m pytest --quiet -rfEs "${@:2}"
+}
+
 # Prints a stage's "passed failed": of its test targets or pytest cases, or else of itself.
 count() {
   local log=$1 status=$2 passed failed
-  passed=$(($(grep -cE '^//.* PASSED in ' "$log") + $(grep -oP '\d+(?= passed.* in [0-9.]+s)' "$log" || echo 0)))
+  passed=$(($(grep -cE '^//.* PASSED in ' "$log") + $(grep -oP '\d+(?= passed.* in [0-9.]+s)' "$log" | paste -sd+) + 0))
   failed=$(grep -cE '^//.* (FAILED|TIMEOUT|NO STATUS)|^(FAILED|ERROR) python/' "$log")
   if ((status == 0)); then echo "$((passed > 0 ? passed : 1)) 0"; else echo "$passed $((failed > 0 ? failed : 1))"; fi
 }
