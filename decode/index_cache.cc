@@ -63,8 +63,11 @@ absl::StatusOr<std::shared_ptr<const VideoFile>> IndexCache::Describe(
     const auto bytes = ReadFile(PathFor(folder_, key), limits::kVideoPackets * 64);
     if (bytes.ok()) saved = internal::ParseIndex(*bytes, key, source->version());
   }
-  const bool must_save = uses_folder && !saved;
   FF_ASSIGN_OR_RETURN(demuxer, internal::OpenVideoStream(source, stream));
+  const bool is_vp9 = demuxer->stream().codecpar->codec_id == AV_CODEC_ID_VP9;
+  if (saved && is_vp9 && saved->method == VideoIndex::Method::kDecode && !saved->follows_repeats)
+    saved.reset();
+  const bool must_save = uses_folder && !saved;
   const auto cheapest = by_decoding ? VideoIndex::Method::kDecode : VideoIndex::Method::kTable;
   FF_ASSIGN_OR_RETURN(auto file, VideoFile::Describe(*demuxer, cheapest, std::move(saved)));
   const absl::Status written =

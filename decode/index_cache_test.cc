@@ -57,6 +57,24 @@ TEST(IndexCacheTest, StaleAndDamagedIndexesAreRebuilt) {
   }
 }
 
+TEST(IndexCacheTest, AVp9IndexThatDoesNotFollowRepeatsIsRebuilt) {
+  const std::string path = MakeVp9WithRepeats("repeats.webm");
+  const auto open = [&] {
+    const auto cache = std::make_shared<IndexCache>(ScratchPath("repeats"));
+    return Must(VideoReader::Open(path, {.index_by_decoding = true, .index_cache = cache}));
+  };
+  open();
+  const std::string name = "repeats/" + FilesIn(ScratchPath("repeats")).at(0);
+  const std::string good = Contents(ScratchPath(name));
+  const auto source = Must(OpenFile(path));
+  const std::string key = "-1 decoded " + source->identity();
+  internal::VideoIndex old = internal::ParseIndex(good, key, source->version()).value();
+  old.follows_repeats = false;
+  WriteScratch(name, internal::SerializeIndex(old, key, source->version()));
+  open();
+  EXPECT_EQ(Contents(ScratchPath(name)), good);
+}
+
 TEST(IndexCacheTest, ProcessesMayRace) {
   const std::string path = Large("raced.mkv");
   const std::string folder = ScratchPath("raced");

@@ -180,6 +180,13 @@ TEST(ExactnessTest, ParameterSetsThatChangeInsideAnMp4) {
   EXPECT_EQ(MethodFor(Remux(WriteScratch("ab.h264", a + b + a), "ab.mp4", "-r 30")), "table");
 }
 
+TEST(ExactnessTest, Vp9ThatShowsFramesAgain) {
+  const std::string path = MakeVp9WithRepeats("repeats.webm");
+  EXPECT_EQ(MethodFor(path), "scan");
+  // Equal timestamps force an index by decoding, and tell no packet from another.
+  EXPECT_EQ(MethodFor(Remux(path, "untimed.webm", "", "-bsf:v setts=ts=floor(N/2)*66")), "decode");
+}
+
 TEST(ExactnessTest, HiddenFramesOfTwoPassVp8AndVp9) {
   for (const std::string codec : {"libvpx", "libvpx-vp9"}) {
     const std::string options =

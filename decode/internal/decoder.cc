@@ -1,5 +1,8 @@
 #include "framefeed/decode/internal/decoder.h"
 
+#include <string_view>
+#include <utility>
+
 #include "framefeed/core/limits.h"
 #include "framefeed/core/status.h"
 
@@ -8,6 +11,15 @@ extern "C" {
 }
 
 namespace framefeed::internal {
+
+using namespace std::string_view_literals;
+
+namespace {
+
+// One is added, because null stands for no packet.
+void* OpaqueOf(int64_t number) { return reinterpret_cast<void*>(number + 1); }
+
+}  // namespace
 
 absl::StatusOr<Decoder> Decoder::Open(const AVCodecParameters& codec, AVRational time_base,
                                       int threads, int x264_build, const Hardware* hardware) {
@@ -36,9 +48,22 @@ absl::StatusOr<Decoder> Decoder::Open(const AVCodecParameters& codec, AVRational
   return Decoder(std::move(context), hardware ? hardware->kept : nullptr);
 }
 
+Decoder::Decoder(CodecContextPtr context, std::shared_ptr<void> kept)
+    : context_(std::move(context)),
+      kept_(std::move(kept)),
+      numbers_by_time_(context_->codec->name == "vp9"sv || context_->codec->name == "av1"sv) {}
+
 bool Decoder::Send(AVPacket& packet, int32_t number) {
-  packet.opaque = reinterpret_cast<void*>(intptr_t{number} + 1);
-  return avcodec_send_packet(context_.get(), &packet) >= 0;
+  packet.opaque = OpaqueOf(number);
+  const Times times = {packet.pts, packet.dts, packet.duration};
+  if (numbers_by_time_) {
+    true_times_[number] = times;
+    packet.pts = packet.dts = number;
+  }
+  const int result = avcodec_send_packet(context_.get(), &packet);
+  packet.pts = times.pts;
+  packet.dts = times.dts;
+  return result >= 0;
 }
 
 void Decoder::Drain() {
@@ -48,14 +73,33 @@ void Decoder::Drain() {
 
 void Decoder::Flush() {
   draining_ = false;
+  true_times_.clear();
   avcodec_flush_buffers(context_.get());
 }
 
 Decoder::Output Decoder::Receive(AVFrame& frame) {
   const int result = avcodec_receive_frame(context_.get(), &frame);
+  if (result >= 0 && numbers_by_time_) RestoreTimes(frame);
   if (result >= 0) return Output::kFrame;
   if (result == AVERROR(EAGAIN)) return draining_ ? Output::kEnd : Output::kNeedsInput;
   return result == AVERROR_EOF ? Output::kEnd : Output::kError;
+}
+
+void Decoder::RestoreTimes(AVFrame& frame) {
+  const auto packet = true_times_.find(frame.pts);
+  if (packet == true_times_.end()) {
+    frame.opaque = nullptr;
+    frame.pts = frame.pkt_dts = frame.best_effort_timestamp = AV_NOPTS_VALUE;
+    return;
+  }
+  const auto& [number, times] = *packet;
+  frame.opaque = OpaqueOf(number);
+  frame.pts = times.pts;
+  frame.pkt_dts = times.dts;
+  frame.best_effort_timestamp = times.pts != AV_NOPTS_VALUE ? times.pts : times.dts;
+  frame.duration = times.duration;
+  // These codecs show frames in the order of their packets.
+  true_times_.erase(true_times_.begin(), packet);
 }
 
 int32_t Decoder::PacketOf(const AVFrame& frame) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 
 #include "absl/status/statusor.h"
 #include "framefeed/decode/internal/ffmpeg.h"
@@ -39,12 +40,24 @@ class Decoder {
   static bool IsDamaged(const AVFrame& frame);
 
  private:
-  Decoder(CodecContextPtr context, std::shared_ptr<void> kept)
-      : context_(std::move(context)), kept_(std::move(kept)) {}
+  struct Times {
+    int64_t pts;
+    int64_t dts;
+    int64_t duration;
+  };
+
+  Decoder(CodecContextPtr context, std::shared_ptr<void> kept);
+
+  void RestoreTimes(AVFrame& frame);
 
   CodecContextPtr context_;
   std::shared_ptr<void> kept_;
   bool draining_ = false;
+  // A VP9 or AV1 packet may show an earlier frame again. FFmpeg's own decoders then give that
+  // frame's old `opaque`, and renew only its timestamps. So there a packet's number travels as its
+  // timestamps, while the true ones wait here.
+  bool numbers_by_time_;
+  std::map<int64_t, Times> true_times_;
 };
 
 }  // namespace framefeed::internal

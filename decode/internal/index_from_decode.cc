@@ -31,6 +31,7 @@ class SequentialDecode {
     if (log_.index.frames.empty()) return DataLoss("none of its frames can be decoded");
     MarkLostFrames();
     log_.Finish();
+    log_.index.follows_repeats = true;
     return std::move(log_.index);
   }
 

@@ -61,6 +61,7 @@ std::string SerializeIndex(const VideoIndex& index, std::string_view key,
   saved.set_may_skip(index.may_skip);
   saved.set_reorder_depth(index.reorder_depth);
   saved.set_x264_build(index.x264_build);
+  saved.set_follows_repeats(index.follows_repeats);
   ForEachColumn(index, saved, [](const auto& rows, auto member, auto& column) {
     for (const auto& row : rows) column.Add(static_cast<int64_t>(row.*member));
   });
@@ -85,7 +86,8 @@ std::optional<VideoIndex> ParseIndex(std::string_view bytes, std::string_view ke
                       .in_place = saved.in_place(),
                       .may_skip = saved.may_skip(),
                       .reorder_depth = saved.reorder_depth(),
-                      .x264_build = saved.x264_build()};
+                      .x264_build = saved.x264_build(),
+                      .follows_repeats = saved.follows_repeats()};
   if (saved.key() != key || saved.source_version() != source_version ||
       saved.decoder() != DecoderOf(index.method)) {
     return std::nullopt;

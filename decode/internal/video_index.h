@@ -51,6 +51,9 @@ struct VideoIndex {
   bool may_skip = true;   // Disposable packets can be left out.
   int reorder_depth = 0;  // How many frames the decoder must hold back.
   int x264_build = -1;
+  // Under kDecode, a frame that is shown again has the packet that does so. In some saved indexes
+  // of VP9 it has the one that first held it, and those are of no use.
+  bool follows_repeats = false;
 };
 
 }  // namespace framefeed::internal

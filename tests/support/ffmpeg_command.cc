@@ -55,6 +55,14 @@ std::string MakeClip(std::string_view name, int frames, std::string_view options
   return path;
 }
 
+std::string MakeVp9WithRepeats(std::string_view name, std::string_view size) {
+  const std::string options =
+      absl::StrCat("-c:v libvpx-vp9 -auto-alt-ref 6 -b:v 0 -crf 30 -passlogfile ",
+                   ScratchPath("passes"), " -pass ");
+  MakeClip(name, 60, options + "1", size);
+  return MakeClip(name, 60, options + "2", size);
+}
+
 std::string Remux(const std::string& input, std::string_view name, std::string_view input_options,
                   std::string_view output_options) {
   std::string path = ScratchPath(name);

@@ -18,6 +18,9 @@ std::string MakeClip(std::string_view name, int frames,
                      std::string_view options = "-c:v libx264 -g 12",
                      std::string_view size = "96x64");
 
+// 60 frames with layered alternate references, many of whose packets show an earlier frame again.
+std::string MakeVp9WithRepeats(std::string_view name, std::string_view size = "96x64");
+
 // Copies the packets into another file.
 std::string Remux(const std::string& input, std::string_view name,
                   std::string_view input_options = "", std::string_view output_options = "");
