@@ -39,7 +39,8 @@ class PrimaryContext {
     decltype(&cuDeviceGet) get_device;
     decltype(&cuDevicePrimaryCtxRetain) retain_context;
     if (!find(get_device, "cuDeviceGet") || !find(retain_context, "cuDevicePrimaryCtxRetain") ||
-        !find(push_context_, "cuCtxPushCurrent_v2") || !find(pop_context_, "cuCtxPopCurrent_v2")) {
+        !find(push_context_, "cuCtxPushCurrent_v2") || !find(pop_context_, "cuCtxPopCurrent_v2") ||
+        !find(exchange_capture_mode_, "cuThreadExchangeStreamCaptureMode")) {
       return absl::AbortedError("libcuda.so.1 cannot be loaded");
     }
     CUdevice device = 0;
@@ -54,10 +55,20 @@ class PrimaryContext {
           "CUDA cannot be used after a fork; start workers with spawn, or use framefeed.Loader's "
           "threads");
     FF_RETURN_IF_ERROR(FF_CHECKED(push_context_, context_));
+    const int capture_mode = ExchangeCaptureMode(Driver::kRelaxedCapture);
     absl::Status status = work();
+    ExchangeCaptureMode(capture_mode);
     CUcontext popped = nullptr;
     status.Update(FF_CHECKED(pop_context_, &popped));
     return status;
+  }
+
+  // It fails only for an unknown mode, and then changes nothing.
+  int ExchangeCaptureMode(int mode) const {
+    static_assert(Driver::kRelaxedCapture == CU_STREAM_CAPTURE_MODE_RELAXED);
+    auto exchanged = static_cast<CUstreamCaptureMode>(mode);
+    if (!InForkedChild()) exchange_capture_mode_(&exchanged);
+    return exchanged;
   }
 
   bool InForkedChild() const { return getpid() != process_; }
@@ -67,6 +78,7 @@ class PrimaryContext {
   CUcontext context_ = nullptr;
   decltype(&cuCtxPushCurrent) push_context_ = nullptr;
   decltype(&cuCtxPopCurrent) pop_context_ = nullptr;
+  decltype(&cuThreadExchangeStreamCaptureMode) exchange_capture_mode_ = nullptr;
 };
 
 class CudaDriver final : public Driver {
@@ -146,6 +158,8 @@ class CudaDriver final : public Driver {
   absl::Status InContext(const std::function<absl::Status()>& work) override {
     return context_.Run(work);
   }
+
+  int ExchangeCaptureMode(int mode) override { return context_.ExchangeCaptureMode(mode); }
 
  private:
   template <typename T, typename Create>

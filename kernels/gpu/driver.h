@@ -62,10 +62,30 @@ class Driver {
   // Runs `work` with the device's context current, for libraries that look for it.
   virtual absl::Status InContext(const std::function<absl::Status()>& work) = 0;
 
+  // Sets this thread's cudaStreamCaptureMode, and returns the one before.
+  static constexpr int kRelaxedCapture = 2;
+  virtual int ExchangeCaptureMode(int mode) = 0;
+
   absl::Status Finish(Stream stream) {
     FF_ASSIGN_OR_RETURN(const auto event, Record(stream));
     return Await(event.get());
   }
+};
+
+// While any thread captures a CUDA graph, allocating or waiting on another one fails, and ruins the
+// capture, unless that thread's mode is relaxed. A Driver's own calls see to that. This is for the
+// calls that FFmpeg makes.
+class RelaxedCapture {
+ public:
+  explicit RelaxedCapture(Driver& driver)
+      : driver_(driver), before_(driver.ExchangeCaptureMode(Driver::kRelaxedCapture)) {}
+  RelaxedCapture(const RelaxedCapture&) = delete;
+  RelaxedCapture& operator=(const RelaxedCapture&) = delete;
+  ~RelaxedCapture() { driver_.ExchangeCaptureMode(before_); }
+
+ private:
+  Driver& driver_;
+  int before_;
 };
 
 // kInvalidArgument if the build has no CUDA, or the machine no such device.

@@ -35,6 +35,7 @@ GpuStaging::~GpuStaging() {
 absl::StatusOr<std::unique_ptr<GpuStaging>> GpuStaging::Of(const Picture& picture, Gpu& gpu,
                                                            bool defers_jpegs) {
   const WorkScope decoding(Work::kDecoding);
+  const RelaxedCapture relaxed(gpu.driver());
   FF_RETURN_IF_ERROR(CheckedBytes(picture.dtype(), picture.shape()).status());
   FF_ASSIGN_OR_RETURN(auto stream, gpu.BorrowStream());
   std::unique_ptr<GpuStaging> staging(

@@ -100,12 +100,24 @@ ff_library(
     alwayslink = True,
 )
 
+ff_library(
+    name = "capture_checks",
+    hdrs = [],
+    linkopts = ["-ldl"],
+    precompiled = "testing",
+    deps = [":checks"],
+    alwayslink = True,
+)
+
 # Its checks skip without --config=cuda and a device.
 cc_test(
     name = "device_test",
     data = [":inputs"],
     linkstatic = True,
-    deps = [":checks"],
+    deps = [
+        ":capture_checks",
+        ":checks",
+    ],
 )
 
 ff_test(

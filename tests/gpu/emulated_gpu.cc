@@ -37,6 +37,7 @@ Arena& TheArena() {
 }
 
 thread_local EmulatedGpu* current = nullptr;
+thread_local int capture_mode = 0;
 
 // By FFmpeg's decoder, which has nothing in common with the CPU path's.
 absl::StatusOr<std::shared_ptr<AVFrame>> DecodeJpeg(std::string_view file) {
@@ -66,6 +67,10 @@ EmulatedGpu& EmulatedGpu::At(int index) {
 }
 
 EmulatedGpu* EmulatedGpu::Current() { return current; }
+
+bool EmulatedGpu::ThisThreadIsRelaxed() { return capture_mode == kRelaxedCapture; }
+
+int EmulatedGpu::ExchangeCaptureMode(int mode) { return std::exchange(capture_mode, mode); }
 
 void EmulatedGpu::Enqueue(Stream stream, std::function<void()> work) {
   const std::lock_guard lock(TheArena().mutex);

@@ -18,6 +18,8 @@ class EmulatedGpu final : public internal::Driver {
   // The one that InContext has made current on this thread.
   static EmulatedGpu* Current();
 
+  static bool ThisThreadIsRelaxed();
+
   // Queues `work`, which may touch device memory.
   void Enqueue(internal::Stream stream, std::function<void()> work);
 
@@ -31,6 +33,7 @@ class EmulatedGpu final : public internal::Driver {
   absl::Status DecodeJpegs(std::span<const internal::JpegJob> jobs,
                            internal::Stream stream) override;
   absl::Status InContext(const std::function<absl::Status()>& work) override;
+  int ExchangeCaptureMode(int mode) override;
 
   std::atomic<int> allocations = 0;
   std::atomic<int> launches = 0;
