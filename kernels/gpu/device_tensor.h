@@ -10,7 +10,8 @@ namespace framefeed {
 absl::StatusOr<Tensor> ToDevice(const Tensor& tensor, Device device);
 
 // Says that work on a cudaStream_t reads the tensor. It may then be dropped while that work is
-// still queued: its memory waits for the stream before it is used again.
+// still queued: its memory waits for the stream before it is used again. The stream must outlive
+// the tensor and all its views.
 void RecordStream(const Tensor& tensor, void* stream);
 
 }  // namespace framefeed

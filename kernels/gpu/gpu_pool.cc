@@ -30,8 +30,10 @@ absl::StatusOr<std::shared_ptr<void>> GpuPool::Acquire(int64_t bytes) {
   {
     // The oldest is the likeliest to have no reader left.
     const auto shelf = shelf_.Lock();
-    if (const auto fit = std::ranges::find(shelf->buffers, buffer.bytes, &Buffer::bytes);
-        fit != shelf->buffers.end()) {
+    const auto fits = [&](const Buffer& idle) {
+      return idle.bytes == buffer.bytes && idle.visitors.empty();
+    };
+    if (const auto fit = std::ranges::find_if(shelf->buffers, fits); fit != shelf->buffers.end()) {
       buffer = std::move(*fit);
       shelf->buffers.erase(fit);
       shelf->bytes -= buffer.bytes;
@@ -57,6 +59,23 @@ bool GpuPool::NoteReader(const std::shared_ptr<void>& buffer, Stream stream) {
   const auto lock = lease->pool->shelf_.Lock();
   if (std::ranges::count(lease->readers, stream) == 0) lease->readers.push_back(stream);
   return true;
+}
+
+absl::Status GpuPool::NoteVisitor(const std::shared_ptr<void>& buffer, Stream stream) {
+  Lease* const lease = std::get_deleter<Lease>(buffer);
+  if (lease == nullptr) return absl::OkStatus();
+  const auto shelf = lease->pool->shelf_.Lock();
+  lease->buffer.visitors.insert(stream);
+  std::shared_ptr<void> event;
+  for (Buffer& idle : shelf->buffers) {
+    if (!idle.visitors.contains(stream)) continue;
+    if (!event) {
+      FF_ASSIGN_OR_RETURN(event, lease->pool->driver_.Record(stream));
+    }
+    idle.last_reads.push_back(event);
+    idle.visitors.erase(stream);
+  }
+  return absl::OkStatus();
 }
 
 // It never waits, since the consumer's thread calls it.

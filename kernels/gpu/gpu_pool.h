@@ -2,6 +2,7 @@
 
 #include <list>
 #include <memory>
+#include <set>
 #include <vector>
 
 #include "framefeed/core/threads/per_process.h"
@@ -23,11 +24,17 @@ class GpuPool {
   // of the buffer's release. False if the memory is not from a pool.
   static bool NoteReader(const std::shared_ptr<void>& buffer, Stream stream);
 
+  // The same for a stream that may be used only during this call, as DLPack's. The buffer then
+  // waits until a call after its release names that stream again. Without one it is never used
+  // again, only freed, which waits for the whole device.
+  static absl::Status NoteVisitor(const std::shared_ptr<void>& buffer, Stream stream);
+
  private:
   struct Buffer {
     std::shared_ptr<void> memory;
     int64_t bytes = 0;
     std::vector<std::shared_ptr<void>> last_reads;  // Events.
+    std::set<Stream> visitors;  // Those that have no event yet. They are only compared.
   };
   struct Shelf {
     std::list<Buffer> buffers;  // Oldest first.

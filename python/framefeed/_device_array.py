@@ -71,9 +71,10 @@ class DeviceArray:
             raise BufferError(f"{self!r} can only be shared as it is")
         if stream is not None and (stream == 0 or stream < -1):
             raise ValueError(f"DLPack has no CUDA stream {stream}")
-        # Any thread may drop the array. The legacy stream waits for all their default streams.
-        if stream != -1:
-            self._tensor.record_stream(
-                _LEGACY_STREAM if stream is None or stream == _PER_THREAD_STREAM else stream
-            )
+        if stream is None or stream in (_LEGACY_STREAM, _PER_THREAD_STREAM):
+            # Any thread may drop the array. The legacy stream waits for all their default streams.
+            self._tensor.record_stream(_LEGACY_STREAM)
+        elif stream != -1:
+            # The consumer may have destroyed its stream by the time that it drops the array.
+            self._tensor.note_visitor(stream)
         return self._tensor.capsule()

@@ -1,6 +1,7 @@
 #include <vector>
 
 #include "framefeed/kernels/gpu/device_tensor.h"
+#include "framefeed/kernels/gpu/gpu_pool.h"
 #include "framefeed/python/native/bindings.h"
 #include "framefeed/python/native/values.h"
 #include "nanobind/ndarray.h"
@@ -38,6 +39,10 @@ void BindDeviceArrays(nb::module_& module) {
       .def("record_stream",
            [](const Tensor& tensor, uintptr_t stream) {
              RecordStream(tensor, reinterpret_cast<void*>(stream));
+           })
+      .def("note_visitor",
+           [](const Tensor& tensor, uintptr_t stream) {
+             Check(internal::GpuPool::NoteVisitor(tensor.owner(), reinterpret_cast<void*>(stream)));
            })
       .def("capsule", CapsuleOf)
       .def("to", [](const Tensor& tensor, const std::string& name) {

@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include <cstdlib>
 #include <cstring>
 #include <utility>
 
@@ -91,6 +92,7 @@ EmulatedGpu::Handle EmulatedGpu::Allocate(Memory memory, int64_t bytes) {
 }
 
 EmulatedGpu::Handle EmulatedGpu::Record(Stream stream) {
+  if (stream != nullptr && stream == destroyed_stream) std::abort();
   const std::lock_guard lock(TheArena().mutex);
   Queue& queue = queues_[stream];
   return std::make_shared<Event>(Event{&queue, queue.done + std::ssize(queue.waiting)});

@@ -35,6 +35,8 @@ class EmulatedGpu final : public internal::Driver {
   absl::Status InContext(const std::function<absl::Status()>& work) override;
   int ExchangeCaptureMode(int mode) override;
 
+  // Recording on it ends the program, as it may with a real driver.
+  std::atomic<internal::Stream> destroyed_stream = nullptr;
   std::atomic<int> allocations = 0;
   std::atomic<int> launches = 0;
   std::atomic<int> jpeg_batches = 0;

@@ -72,6 +72,30 @@ TEST(EmulatedTest, MemoryWaitsForTheStreamThatStillReadsIt) {
   }
 }
 
+TEST(EmulatedTest, AConsumersStreamIsUsedOnlyWhileItIsHandedOver) {
+  EmulatedGpu& gpu = EmulatedGpu::At(0);
+  const auto filled = [](float value) {
+    return Must(ToDevice(Tensor::Of(std::vector<float>(7 << 18, value), {7 << 18}), kCuda));
+  };
+  int consumer = 0;
+  float seen = 0;
+  std::optional<Tensor> first = filled(1);
+  const void* const address = first->data();
+  Must(internal::GpuPool::NoteVisitor(first->owner(), &consumer));
+  Must(gpu.Copy(internal::RowCopy::Flat(&seen, first->data(), sizeof(seen)), &consumer));
+
+  gpu.destroyed_stream = &consumer;
+  first.reset();
+  const Tensor second = filled(2);
+  EXPECT_NE(second.data(), address);
+  gpu.destroyed_stream = nullptr;
+
+  // With the stream at hand again, the first one's memory can wait for it.
+  Must(internal::GpuPool::NoteVisitor(second.owner(), &consumer));
+  EXPECT_EQ(filled(3).data(), address);
+  EXPECT_EQ(seen, 1);
+}
+
 TEST(EmulatedTest, AFailingDeviceIsNoBadSample) {
   Loader loader =
       LoaderOf("on_error: skip, max_error_fraction: 1, dataset: {name: Images, list: images.txt}");
