@@ -74,11 +74,20 @@ class ImagePixels final : public PixelSource {
     const std::span<char> bytes = internal::CharsOf(file);
     std::optional<kernels::ImageFormat> format =
         internal::PlainJpegFormat({bytes.data(), bytes.size()});
-    if (!staging.defers_jpegs() || !format || format->size != format_.size ||
-        ReductionFor(targets) > 1) {
+    const auto why_not_nvjpeg = [&]() -> absl::StatusOr<std::string> {
+      if (!format || format->size != format_.size) return "it is no baseline YCbCr JPEG";
+      if (ReductionFor(targets) > 1) return "nvJPEG has no dct_scaling";
+      if (!staging.defers_jpegs()) return "nvJPEG failed on one of the images of its batch";
+      FF_ASSIGN_OR_RETURN(const bool taken,
+                          staging.gpu().driver().TakesJpeg({bytes.data(), bytes.size()}));
+      return taken ? "" : "nvJPEG does not take this kind of JPEG";
+    };
+    FF_ASSIGN_OR_RETURN(const std::string reason, why_not_nvjpeg());
+    if (!reason.empty()) {
       FF_RETURN_IF_ERROR(staging.AddRendered(
           targets, internal::Work::kFramesDecodedOnCpu,
           [&](auto placed) { return WithContext(Decode(placed, file), name_); }));
+      staging.gpu().NoteFallback(name_, reason);
       return true;
     }
     format->orientation = format_.orientation;

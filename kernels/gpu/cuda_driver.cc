@@ -144,6 +144,16 @@ class CudaDriver final : public Driver {
     });
   }
 
+  absl::StatusOr<bool> TakesJpeg(std::string_view file) override {
+    bool takes = false;
+    FF_RETURN_IF_ERROR(context_.Run([&]() -> absl::Status {
+      FF_ASSIGN_OR_RETURN(const CudaJpegDecoder* const decoder, JpegDecoderToAsk());
+      FF_ASSIGN_OR_RETURN(takes, decoder->Takes(file));
+      return absl::OkStatus();
+    }));
+    return takes;
+  }
+
   absl::Status DecodeJpegs(std::span<const JpegJob> jobs, Stream stream) override {
     return context_.Run([&] {
       FF_ASSIGN_OR_RETURN(std::unique_ptr<CudaJpegDecoder> decoder, TakeJpegDecoder());
@@ -187,8 +197,17 @@ class CudaDriver final : public Driver {
     return decoder;
   }
 
+  absl::StatusOr<const CudaJpegDecoder*> JpegDecoderToAsk() {
+    const std::lock_guard lock(mutex_);
+    if (!jpeg_decoder_to_ask_) {
+      FF_ASSIGN_OR_RETURN(jpeg_decoder_to_ask_, CudaJpegDecoder::Create());
+    }
+    return jpeg_decoder_to_ask_.get();
+  }
+
   PrimaryContext context_;
   std::mutex mutex_;
+  std::unique_ptr<CudaJpegDecoder> jpeg_decoder_to_ask_;
   std::vector<std::unique_ptr<CudaJpegDecoder>> jpeg_decoders_;
 };
 

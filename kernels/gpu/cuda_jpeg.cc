@@ -38,6 +38,18 @@ CudaJpegDecoder::~CudaJpegDecoder() {
   if (library_ != nullptr) Warn(Checked(nvjpegDestroy(library_), "nvjpegDestroy"));
 }
 
+absl::StatusOr<bool> CudaJpegDecoder::Takes(std::string_view file) const {
+  nvjpegJpegStream_t header = nullptr;
+  FF_RETURN_IF_ERROR(Checked(nvjpegJpegStreamCreate(library_, &header), "nvjpegJpegStreamCreate"));
+  const auto* const bytes = reinterpret_cast<const unsigned char*>(file.data());
+  int refused = 1;  // nvJPEG sets it to 0 for a file that it supports.
+  const bool answered =
+      nvjpegJpegStreamParseHeader(library_, bytes, file.size(), header) == NVJPEG_STATUS_SUCCESS &&
+      nvjpegDecodeBatchedSupported(library_, header, &refused) == NVJPEG_STATUS_SUCCESS;
+  FF_RETURN_IF_ERROR(Checked(nvjpegJpegStreamDestroy(header), "nvjpegJpegStreamDestroy"));
+  return answered && refused == 0;
+}
+
 absl::Status CudaJpegDecoder::Decode(std::span<const JpegJob> jobs, cudaStream_t stream) {
   std::vector<const unsigned char*> files;
   std::vector<size_t> lengths;

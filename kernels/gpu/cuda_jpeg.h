@@ -16,6 +16,9 @@ class CudaJpegDecoder {
   static absl::StatusOr<std::unique_ptr<CudaJpegDecoder>> Create();
   ~CudaJpegDecoder();
 
+  // Unlike Decode, any thread may call it at any time.
+  absl::StatusOr<bool> Takes(std::string_view file) const;
+
   // The stream must finish before the next call.
   absl::Status Decode(std::span<const JpegJob> jobs, cudaStream_t stream);
 

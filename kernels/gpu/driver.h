@@ -56,6 +56,8 @@ class Driver {
   virtual absl::Status Copy(const RowCopy& copy, Stream stream) = 0;
   virtual absl::Status Render(const kernels::Launch& launch, Stream stream) = 0;
 
+  // Going by its header. One that it does not take would fail its whole batch.
+  virtual absl::StatusOr<bool> TakesJpeg(std::string_view file) = 0;
   // Returns when they are decoded. kDataLoss if the decoder rejects any of them.
   virtual absl::Status DecodeJpegs(std::span<const JpegJob> jobs, Stream stream) = 0;
 

@@ -1,7 +1,10 @@
 #include "framefeed/kernels/gpu/gpu.h"
 
+#include <cstdio>
 #include <map>
 #include <utility>
+
+#include "framefeed/core/secrets.h"
 
 namespace framefeed::internal {
 
@@ -50,6 +53,12 @@ absl::StatusOr<std::shared_ptr<void>> Gpu::BorrowStream() {
   }
   return std::shared_ptr<void>(stream.get(),
                                [this, stream](void*) { idle_streams_.Lock()->push_back(stream); });
+}
+
+void Gpu::NoteFallback(std::string_view file, const std::string& reason) {
+  if (!reasons_shown_.Lock()->insert(reason).second) return;
+  std::fprintf(stderr, "framefeed: warning: %s is decoded on the CPU, as are others like it: %s\n",
+               WithoutSecrets(file).c_str(), reason.c_str());
 }
 
 absl::StatusOr<Tensor> Gpu::Allocate(DType dtype, Shape shape) {

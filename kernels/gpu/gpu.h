@@ -1,6 +1,9 @@
 #pragma once
 
 #include <memory>
+#include <set>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "framefeed/core/data/tensor.h"
@@ -26,6 +29,9 @@ class Gpu {
 
   absl::StatusOr<Tensor> Allocate(DType dtype, Shape shape);
 
+  // Warns that the CPU decodes a file, once for each reason. A reason names no file.
+  void NoteFallback(std::string_view file, const std::string& reason);
+
  private:
   Gpu(int index, std::unique_ptr<Driver> driver);
 
@@ -34,6 +40,7 @@ class Gpu {
   GpuPool device_memory_;
   GpuPool pinned_memory_;
   PerProcess<std::vector<std::shared_ptr<void>>> idle_streams_;
+  PerProcess<std::set<std::string>> reasons_shown_;
 };
 
 }  // namespace framefeed::internal

@@ -141,7 +141,7 @@ absl::Status EmulatedGpu::DecodeJpegs(std::span<const internal::JpegJob> jobs, S
   absl::Status status;
   std::vector<std::shared_ptr<AVFrame>> frames;
   for (const internal::JpegJob& job : jobs) {
-    const auto frame = DecodeJpeg(job.file);
+    const auto frame = DecodeJpeg(job.file == refused_jpeg ? "" : job.file);
     status.Update(frame.status());
     for (int c = 0; frame.ok() && c < 3; ++c) {
       const AVFrame& pixels = *frames.emplace_back(*frame);

@@ -30,6 +30,7 @@ class EmulatedGpu final : public internal::Driver {
   absl::Status AwaitOn(internal::Stream stream, void* event) override;
   absl::Status Copy(const internal::RowCopy& copy, internal::Stream stream) override;
   absl::Status Render(const kernels::Launch& launch, internal::Stream stream) override;
+  absl::StatusOr<bool> TakesJpeg(std::string_view file) override { return file != refused_jpeg; }
   absl::Status DecodeJpegs(std::span<const internal::JpegJob> jobs,
                            internal::Stream stream) override;
   absl::Status InContext(const std::function<absl::Status()>& work) override;
@@ -41,6 +42,7 @@ class EmulatedGpu final : public internal::Driver {
   std::atomic<int> launches = 0;
   std::atomic<int> jpeg_batches = 0;
   std::atomic<int> nvdec_setups = 0;
+  std::string refused_jpeg;          // A file's bytes.
   std::atomic<bool> broken = false;  // Launches then fail.
 
  private:

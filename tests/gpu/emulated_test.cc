@@ -34,6 +34,21 @@ TEST(EmulatedTest, ABatchTakesOneLaunchAndOneCallOfNvjpeg) {
   EXPECT_EQ(gpu.jpeg_batches, 2);
 }
 
+TEST(EmulatedTest, AJpegThatNvjpegRefusesGoesToTheCpuAlone) {
+  EmulatedGpu& gpu = EmulatedGpu::At(0);
+  Loader loader = LoaderOf("threads: 2, batch_size: 4, dataset: {name: Images, list: images.txt}");
+  gpu.refused_jpeg = Contents(Input("images/422.jpg"));
+  ::testing::internal::CaptureStderr();
+  EXPECT_EQ(Drain(loader) + Drain(loader), 2);
+  gpu.refused_jpeg.clear();
+  EXPECT_EQ(::testing::internal::GetCapturedStderr(),
+            absl::StrCat("framefeed: warning: ", Input("images/422.jpg"),
+                         " is decoded on the CPU, as are others like it: nvJPEG does not take this "
+                         "kind of JPEG\n"));
+  EXPECT_EQ(loader.stats().frames_decoded_on_gpu, 6);
+  EXPECT_EQ(loader.stats().frames_decoded_on_cpu, 2);
+}
+
 TEST(EmulatedTest, DecodersAndMemoryAreUsedAgain) {
   EmulatedGpu& gpu = EmulatedGpu::At(0);
   const auto read = [&](const char* name) {
