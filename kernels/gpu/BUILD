@@ -67,9 +67,20 @@ ff_library(
 )
 
 ff_library(
+    name = "nvdec_limits",
+    hdrs = [
+        "nvdec_caps.h",
+        "nvdec_limits.h",
+    ],
+    linkopts = ["-ldl"],
+    deps = ["//core/data:picture"],
+)
+
+ff_library(
     name = "driver",
     srcs = [],
     deps = [
+        ":nvdec_limits",
         ":row_math",
         "//core:status",
         "//kernels:image_view",

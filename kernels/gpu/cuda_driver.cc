@@ -165,6 +165,15 @@ class CudaDriver final : public Driver {
     });
   }
 
+  absl::StatusOr<NvdecLimits> LimitsOf(NvdecCodec codec, int bits) override {
+    NvdecLimits limits;
+    FF_RETURN_IF_ERROR(context_.Run([&]() -> absl::Status {
+      FF_ASSIGN_OR_RETURN(limits, nvdec_.LimitsOf(codec, bits));
+      return absl::OkStatus();
+    }));
+    return limits;
+  }
+
   absl::Status InContext(const std::function<absl::Status()>& work) override {
     return context_.Run(work);
   }
@@ -206,6 +215,7 @@ class CudaDriver final : public Driver {
   }
 
   PrimaryContext context_;
+  NvdecLibrary nvdec_;
   std::mutex mutex_;
   std::unique_ptr<CudaJpegDecoder> jpeg_decoder_to_ask_;
   std::vector<std::unique_ptr<CudaJpegDecoder>> jpeg_decoders_;

@@ -7,6 +7,7 @@
 
 #include "framefeed/core/status.h"
 #include "framefeed/kernels/gpu/frame_job.h"
+#include "framefeed/kernels/gpu/nvdec_limits.h"
 #include "framefeed/kernels/image_view.h"
 
 namespace framefeed::internal {
@@ -60,6 +61,9 @@ class Driver {
   virtual absl::StatusOr<bool> TakesJpeg(std::string_view file) = 0;
   // Returns when they are decoded. kDataLoss if the decoder rejects any of them.
   virtual absl::Status DecodeJpegs(std::span<const JpegJob> jobs, Stream stream) = 0;
+
+  // An error says why there is no NVDEC at all, and leaves the device fit for use.
+  virtual absl::StatusOr<NvdecLimits> LimitsOf(NvdecCodec codec, int bits) = 0;
 
   // Runs `work` with the device's context current, for libraries that look for it.
   virtual absl::Status InContext(const std::function<absl::Status()>& work) = 0;

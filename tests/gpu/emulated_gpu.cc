@@ -158,6 +158,15 @@ absl::Status EmulatedGpu::DecodeJpegs(std::span<const internal::JpegJob> jobs, S
   return status;
 }
 
+absl::StatusOr<internal::NvdecLimits> EmulatedGpu::LimitsOf(internal::NvdecCodec codec, int bits) {
+  using internal::NvdecCodec;
+  if (nvdec_library) return nvdec_library->LimitsOf(codec, bits);
+  if (codec == NvdecCodec::kAv1 || (codec == NvdecCodec::kH264 && bits > 8))
+    return internal::NvdecLimits();
+  return internal::NvdecLimits{
+      .supported = true, .least = {48, 48}, .most = {4096, 4096}, .most_blocks = 65536};
+}
+
 absl::Status EmulatedGpu::InContext(const std::function<absl::Status()>& work) {
   current = this;
   absl::Status status = work();

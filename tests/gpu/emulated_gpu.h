@@ -33,6 +33,7 @@ class EmulatedGpu final : public internal::Driver {
   absl::StatusOr<bool> TakesJpeg(std::string_view file) override { return file != refused_jpeg; }
   absl::Status DecodeJpegs(std::span<const internal::JpegJob> jobs,
                            internal::Stream stream) override;
+  absl::StatusOr<internal::NvdecLimits> LimitsOf(internal::NvdecCodec codec, int bits) override;
   absl::Status InContext(const std::function<absl::Status()>& work) override;
   int ExchangeCaptureMode(int mode) override;
 
@@ -42,7 +43,9 @@ class EmulatedGpu final : public internal::Driver {
   std::atomic<int> launches = 0;
   std::atomic<int> jpeg_batches = 0;
   std::atomic<int> nvdec_setups = 0;
-  std::string refused_jpeg;          // A file's bytes.
+  std::string refused_jpeg;  // A file's bytes.
+  // If there is one, it says what is decoded. Otherwise that is what an H100 decodes.
+  std::unique_ptr<internal::NvdecLibrary> nvdec_library;
   std::atomic<bool> broken = false;  // Launches then fail.
 
  private:
