@@ -4,6 +4,8 @@
 #include <bit>
 #include <utility>
 
+#include "framefeed/core/precondition.h"
+
 namespace framefeed::internal {
 
 namespace {
@@ -31,7 +33,7 @@ absl::StatusOr<std::shared_ptr<void>> GpuPool::Acquire(int64_t bytes) {
     // The oldest is the likeliest to have no reader left.
     const auto shelf = shelf_.Lock();
     const auto fits = [&](const Buffer& idle) {
-      return idle.bytes == buffer.bytes && idle.visitors.empty();
+      return idle.kind.empty() && idle.bytes == buffer.bytes && idle.visitors.empty();
     };
     if (const auto fit = std::ranges::find_if(shelf->buffers, fits); fit != shelf->buffers.end()) {
       buffer = std::move(*fit);
@@ -76,6 +78,23 @@ absl::Status GpuPool::NoteVisitor(const std::shared_ptr<void>& buffer, Stream st
     idle.visitors.erase(stream);
   }
   return absl::OkStatus();
+}
+
+absl::Status GpuPool::Keep(std::string kind, std::shared_ptr<void> object, int64_t bytes) {
+  FF_REQUIRE(!kind.empty());
+  Release({.memory = std::move(object), .bytes = bytes, .kind = std::move(kind)}, {});
+  return Trim(most_idle_bytes_);
+}
+
+std::shared_ptr<void> GpuPool::TakeKept(const std::string& kind) {
+  const auto shelf = shelf_.Lock();
+  const auto newest =
+      std::ranges::find(shelf->buffers.rbegin(), shelf->buffers.rend(), kind, &Buffer::kind);
+  if (newest == shelf->buffers.rend()) return nullptr;
+  std::shared_ptr<void> object = std::move(newest->memory);
+  shelf->bytes -= newest->bytes;
+  shelf->buffers.erase(std::next(newest).base());
+  return object;
 }
 
 // It never waits, since the consumer's thread calls it.

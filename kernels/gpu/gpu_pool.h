@@ -3,6 +3,7 @@
 #include <list>
 #include <memory>
 #include <set>
+#include <string>
 #include <vector>
 
 #include "framefeed/core/threads/per_process.h"
@@ -29,10 +30,21 @@ class GpuPool {
   // again, only freed, which waits for the whole device.
   static absl::Status NoteVisitor(const std::shared_ptr<void>& buffer, Stream stream);
 
+  // Shelves something else that holds such memory, such as a decoder. It counts as idle, and is
+  // freed as buffers are. `kind` must not be empty.
+  absl::Status Keep(std::string kind, std::shared_ptr<void> object, int64_t bytes);
+  // The newest of that kind, or null.
+  std::shared_ptr<void> TakeKept(const std::string& kind);
+
+  // Frees the oldest until at most `bytes` are idle.
+  absl::Status Trim(int64_t bytes);
+  int64_t idle_bytes() const { return shelf_.Lock()->bytes; }
+
  private:
   struct Buffer {
     std::shared_ptr<void> memory;
     int64_t bytes = 0;
+    std::string kind;                               // Empty for plain memory.
     std::vector<std::shared_ptr<void>> last_reads;  // Events.
     std::set<Stream> visitors;  // Those that have no event yet. They are only compared.
   };
@@ -43,8 +55,6 @@ class GpuPool {
   struct Lease;
 
   void Release(Buffer buffer, const std::vector<Stream>& readers);
-  // Frees the oldest buffers until at most `bytes` are idle.
-  absl::Status Trim(int64_t bytes);
   absl::Status AwaitReads(Buffer& buffer);
 
   Driver& driver_;
