@@ -8,7 +8,13 @@
 namespace framefeed::internal {
 namespace {
 
-constexpr SequenceFacts kCautious = {.reorders = true, .interlaced = true, .top_temporal_layer = 7};
+SequenceFacts Cautious() { return {.reorders = true, .interlaced = true, .top_temporal_layer = 7}; }
+
+// Passes a field's value on, and appends it to a SequenceFacts::picture_format.
+uint32_t Noted(uint32_t value, std::string& picture_format) {
+  picture_format += std::to_string(value) + " ";
+  return value;
+}
 
 // Takes one length-prefixed unit off the front.
 bool TakeUnit(std::span<const uint8_t>& bytes, size_t length_size, std::vector<NalUnit>& units) {
@@ -38,12 +44,13 @@ bool SkipHrd(BitReader& bits) {
 }
 
 // Reads video usability information up to max_num_reorder_frames.
-bool VuiDeclaresReordering(BitReader& bits) {
-  if (bits.Flag() && bits.Bits(8) == 255) bits.Bits(32);    // Aspect ratio.
-  if (bits.Flag()) bits.Flag();                             // Overscan.
-  if (bits.Flag() && bits.Bits(5) % 2 == 1) bits.Bits(24);  // Signal type and colour.
-  if (bits.Flag()) bits.SkipGolombs(2);                     // Chroma location.
-  if (bits.Flag()) bits.Bits(65);                           // Timing.
+bool VuiDeclaresReordering(BitReader& bits, std::string& format) {
+  const auto field = [&](int count) { return Noted(bits.Bits(count), format); };
+  if (field(1) && field(8) == 255) field(32);    // Aspect ratio.
+  if (bits.Flag()) bits.Flag();                  // Overscan.
+  if (field(1) && field(5) % 2 == 1) field(24);  // Signal type and colour.
+  if (bits.Flag()) bits.SkipGolombs(2);          // Chroma location.
+  if (bits.Flag()) bits.Bits(65);                // Timing.
   const bool nal_hrd = SkipHrd(bits);
   if (SkipHrd(bits) || nal_hrd) bits.Flag();
   bits.Flag();
@@ -112,10 +119,15 @@ SequenceFacts ParseH264Sps(NalUnit unit) {
   const uint32_t profile = bits.Bits(8);
   bits.Bits(16);
   bits.Golomb();
-  if (profile != 66 && profile != 77 && profile != 88) {
-    const bool full_chroma = bits.Golomb() == 3;
+  SequenceFacts facts;
+  const auto format_field = [&] { return Noted(bits.Golomb(), facts.picture_format); };
+  if (profile == 66 || profile == 77 || profile == 88) {
+    facts.picture_format = "1 0 0 ";  // What the others state for 4:2:0 with 8 bits.
+  } else {
+    const bool full_chroma = format_field() == 3;
     if (full_chroma) bits.Flag();
-    bits.SkipGolombs(2);  // Bit depths.
+    format_field();  // The bit depths.
+    format_field();
     bits.Flag();
     for (int list = 0, lists = bits.Flag() ? (full_chroma ? 12 : 8) : 0; list < lists; ++list) {
       if (bits.Flag()) SkipScalingList(bits, list < 6 ? 16 : 64);
@@ -129,14 +141,16 @@ SequenceFacts ParseH264Sps(NalUnit unit) {
     bits.SkipGolombs(2);
     bits.SkipGolombs(bits.Golomb());
   }
-  bits.Golomb();
+  facts.reference_frames = static_cast<int>(std::min(bits.Golomb(), 16U));
   bits.Flag();
-  bits.SkipGolombs(2);  // Size.
-  SequenceFacts facts = {.interlaced = !bits.Flag()};
+  format_field();  // The width and the height.
+  format_field();
+  facts.interlaced = !Noted(bits.Flag(), facts.picture_format);
   bits.Bits(facts.interlaced ? 2 : 1);
   if (bits.Flag()) bits.SkipGolombs(4);  // Cropping.
-  facts.reorders = bits.Flag() && VuiDeclaresReordering(bits) && order_count_type != 2;
-  return bits.ok() ? facts : kCautious;
+  facts.reorders =
+      bits.Flag() && VuiDeclaresReordering(bits, facts.picture_format) && order_count_type != 2;
+  return bits.ok() ? facts : Cautious();
 }
 
 SequenceFacts ParseHevcSps(NalUnit unit) {
@@ -158,7 +172,11 @@ SequenceFacts ParseHevcSps(NalUnit unit) {
   if (bits.Flag()) bits.SkipGolombs(int64_t{3} * top);  // Buffering of the lower layers.
   bits.Golomb();
   const bool reorders = bits.Golomb() > 0;
-  return bits.ok() ? SequenceFacts{.reorders = reorders, .top_temporal_layer = top} : kCautious;
+  if (!bits.ok()) return Cautious();
+  // FFmpeg makes a new hardware decoder after any change to the set.
+  return {.reorders = reorders,
+          .top_temporal_layer = top,
+          .picture_format = {unit.begin(), unit.end()}};
 }
 
 bool IsExactRecoveryPoint(NalUnit sei) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 #include <vector>
 
 // The framing and sequence headers of H.264 and HEVC.
@@ -25,6 +26,10 @@ struct SequenceFacts {
   bool reorders = false;    // It declares that pictures are shown in another order.
   bool interlaced = false;  // Pictures may be single fields.
   int top_temporal_layer = 0;
+  int reference_frames = 0;  // For H.264.
+  // Equal for two sequences if a hardware decoder of one can go on with the other, given enough
+  // reference frames. Empty if that is unknown.
+  std::string picture_format;
 };
 
 // From a sequence parameter set. One that cannot be read gives the most cautious answers.

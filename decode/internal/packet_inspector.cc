@@ -27,7 +27,10 @@ PacketFacts InspectVp9Frame(Bytes frame) {
   if (bits.Bits(2) == 3) bits.Flag();  // The profile.
   if (bits.Flag()) return {};          // It shows an earlier picture.
   const bool key = !bits.Flag();
-  return {.entry = key ? Entry::kClosed : Entry::kNo, .shown_pictures = bits.Flag()};
+  const bool shown = bits.Flag();
+  return {.entry = key ? Entry::kClosed : Entry::kNo,
+          .shown_pictures = shown,
+          .stores_picture = !shown};
 }
 
 // A superframe ends in a marker, the sizes of its frames and the marker again.
@@ -45,12 +48,15 @@ PacketFacts InspectVp9(Bytes packet) {
       offset += size_t{packet.last(trailer)[1 + i * width + byte]} << (8 * byte);
     }
     if (offset >= packet.size()) return {.malformed = true};
-    facts.shown_pictures += InspectVp9Frame(packet.subspan(offset)).shown_pictures;
+    const PacketFacts frame = InspectVp9Frame(packet.subspan(offset));
+    facts.shown_pictures += frame.shown_pictures;
+    facts.stores_picture = facts.stores_picture || frame.stores_picture;
   }
   return facts;
 }
 
-PacketFacts InspectAv1(Bytes packet, std::optional<Av1Sequence>& sequence) {
+PacketFacts InspectAv1(Bytes packet, std::optional<Av1Sequence>& sequence,
+                       std::string& picture_format) {
   constexpr int kSequenceHeader = 1;
   constexpr int kDelimiter = 2;
   constexpr int kFrameHeader = 3;
@@ -71,7 +77,10 @@ PacketFacts InspectAv1(Bytes packet, std::optional<Av1Sequence>& sequence) {
     }
     if (start > packet.size() || size > packet.size() - start) return {.malformed = true};
     const Bytes content = packet.subspan(start, size);
-    if (type == kSequenceHeader) sequence = Av1Sequence::Parse(content);
+    if (type == kSequenceHeader) {
+      sequence = Av1Sequence::Parse(content);
+      picture_format.assign(content.begin(), content.end());
+    }
     facts.disposable =
         facts.disposable &&
         (type == kDelimiter || (type == kFrame && sequence && sequence->IsDisposable(content)));
@@ -79,7 +88,9 @@ PacketFacts InspectAv1(Bytes packet, std::optional<Av1Sequence>& sequence) {
       // The bits are show_existing_frame, two of frame_type, and show_frame.
       const int bits = packet[start] >> 4;
       if (std::exchange(first, false) && bits == 0b0001) facts.entry = Entry::kClosed;
-      facts.shown_pictures += (bits & 0b1001) != 0;
+      const bool shown = (bits & 0b1001) != 0;
+      facts.shown_pictures += shown;
+      facts.stores_picture = facts.stores_picture || !shown;
     }
     packet = packet.subspan(start + size);
   }
@@ -146,7 +157,7 @@ PacketFacts PacketInspector::Inspect(Bytes packet) {
     case AV_CODEC_ID_VP9:
       return InspectVp9(packet);
     case AV_CODEC_ID_AV1:
-      return InspectAv1(packet, av1_sequence_);
+      return InspectAv1(packet, av1_sequence_, sequence_.picture_format);
     default:
       const AVCodecDescriptor* codec = avcodec_descriptor_get(codec_);
       const bool intra_only = codec != nullptr && (codec->props & AV_CODEC_PROP_INTRA_ONLY);

@@ -23,7 +23,8 @@ struct PacketFacts {
 
   Entry entry = Entry::kNo;
   int shown_pictures = 1;
-  bool disposable = false;  // No other packet depends on it.
+  bool stores_picture = false;  // One that is not shown now, for a later packet to show.
+  bool disposable = false;      // No other packet depends on it.
   bool malformed = false;
   bool irregular = false;  // It may hide or add frames in a way that only decoding shows.
   uint64_t headers = 0;    // A hash of the parameter sets in it, or 0.
