@@ -15,6 +15,7 @@ enum class Mark {
   kNoAudio,            // A file has no audio stream.
   kTooManyLostFrames,  // More than a reader's fault_tolerance allows.
   kBadAnnotations,     // A dataset's annotation file is wrong. The detail says how.
+  kNeedsTheCpu,        // A GPU cannot decode a file. The detail says why.
 };
 
 // Requires an error.

@@ -174,6 +174,8 @@ int64_t VideoReader::PacketsDecoded() const { return pixels_->packets_decoded();
 
 int64_t VideoReader::FramesUploaded() const { return pixels_->frames_uploaded(); }
 
+std::string VideoReader::CpuFallbackReason() const { return pixels_->fallback_reason(); }
+
 void SetFfmpegLogLevel(int level) {
   internal::QuietenFfmpeg();
   av_log_set_level(level);

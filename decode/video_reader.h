@@ -99,6 +99,8 @@ class VideoReader : public FrameSource {
   int64_t PacketsDecoded() const;
   // Of the frames for a GPU, those that the CPU had to decode.
   int64_t FramesUploaded() const;
+  // Why it had to. Empty until then.
+  std::string CpuFallbackReason() const;
 
  private:
   VideoReader(std::shared_ptr<const internal::VideoPixels> pixels, Size frame_size,

@@ -125,11 +125,9 @@ ff_library(
 
 ff_library(
     name = "decode_session",
-    implementation_deps = [
-        ":frame_converter",
-        ":nvdec",
-    ],
+    implementation_deps = [":cpu_device"],
     deps = [
+        ":decode_device",
         ":decode_plan",
         ":frame_tracker",
         ":packet_inspector",
@@ -161,11 +159,15 @@ ff_library(
 
 ff_library(
     name = "video_pixels",
-    implementation_deps = ["//core:status_marks"],
+    implementation_deps = [
+        ":cpu_device",
+        ":nvdec_device",
+        ":nvdec_frames",
+        "//core:status_marks",
+    ],
     deps = [
         ":decode_session",
         ":frame_converter",
-        ":nvdec",
         "//core/threads:per_process",
     ],
 )
@@ -208,20 +210,60 @@ ff_library(
 )
 
 ff_library(
-    name = "nvdec",
+    name = "plain_jpeg",
+    deps = ["//kernels:image_view"],
+)
+
+ff_library(
+    name = "decode_device",
+    srcs = [],
+    deps = [
+        ":decoder",
+        ":packet_inspector",
+    ],
+)
+
+ff_library(
+    name = "cpu_device",
+    deps = [
+        ":decode_device",
+        ":video_file",
+    ],
+)
+
+ff_library(
+    name = "nvdec_frames",
     implementation_deps = [
         ":cuda_frames",
         ":frame_converter",
-        "//core/threads:per_process",
     ],
     deps = [
-        ":decoder",
         ":video_file",
         "//kernels/gpu:gpu_staging",
     ],
 )
 
 ff_library(
-    name = "plain_jpeg",
-    deps = ["//kernels:image_view"],
+    name = "nvdec_decoder",
+    implementation_deps = [":cuda_frames"],
+    deps = [
+        ":decoder",
+        ":video_file",
+        "//kernels/gpu",
+    ],
+)
+
+ff_library(
+    name = "nvdec_device",
+    implementation_deps = [
+        ":frame_converter",
+        ":nvdec_decoder",
+        ":nvdec_frames",
+        "//core:status_marks",
+    ],
+    deps = [
+        ":decode_device",
+        ":video_file",
+        "//kernels/gpu",
+    ],
 )

@@ -6,8 +6,7 @@
 #include "framefeed/core/precondition.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/interrupt.h"
-#include "framefeed/decode/internal/frame_converter.h"
-#include "framefeed/decode/internal/nvdec.h"
+#include "framefeed/decode/internal/cpu_device.h"
 
 namespace framefeed::internal {
 
@@ -16,23 +15,17 @@ DecodeSession::DecodeSession(std::shared_ptr<const ByteSource> source,
                              std::unique_ptr<Demuxer> demuxer, int threads, bool skip_unwanted)
     : file_(std::move(file)),
       index_(file_->index),
-      threads_(threads),
       skip_unwanted_(skip_unwanted),
       packets_(std::move(source), index_, file_->stream.number, std::move(demuxer)),
       inspector_(*file_->stream.codec),
+      device_(CpuDevice(*file_, threads)),
       tracker_(index_) {}
 
-void DecodeSession::UseGpu(Gpu* gpu, bool tone_maps) {
-  if (gpu != gpu_) CloseDecoder();
-  gpu_ = gpu;
-  tone_maps_ = tone_maps;
-}
-
-void DecodeSession::CloseDecoder() {
-  if (decoder_ && decoder_->on_hardware())
-    KeepNvdec(*gpu_, *file_, {*std::move(decoder_), decoder_saw_headers_});
-  decoder_.reset();
+void DecodeSession::Use(std::unique_ptr<DecodeDevice> device) {
+  tracker_.DropFrames();
   position_.reset();
+  lessons_ = {};
+  device_ = std::move(device);
 }
 
 absl::StatusOr<std::vector<int64_t>> DecodeSession::Decode(std::span<const int64_t> frames,
@@ -53,19 +46,12 @@ absl::StatusOr<std::vector<int64_t>> DecodeSession::Decode(std::span<const int64
     std::vector<DecodeRun> plan = PlanDecode(index_, lessons_, pending, position_);
     sequential = (sequential || !plan[0].seek) && !failed_ahead_;
     if (drained_ && !plan[0].seek) plan = PlanDecode(index_, lessons_, pending, std::nullopt);
-    const Lessons before = gpu_ ? lessons_ : Lessons();
     size_t done = 0;
     for (const DecodeRun& run : plan) {
       const absl::StatusOr<bool> went_well =
           Execute(run, sequential && &run == &plan.back(), sink, done);
       if (went_well.ok() && *went_well) continue;
-      if (went_well.ok() && decoder_ && decoder_->on_hardware()) {
-        // Only the CPU's decoders are trusted to tell what is wrong with a file.
-        nvdec_failed_ = true;
-        lessons_ = before;
-      }
       position_.reset();
-      decoder_.reset();
       FF_RETURN_IF_ERROR(went_well.status());
       break;
     }
@@ -100,17 +86,14 @@ absl::StatusOr<bool> DecodeSession::Execute(const DecodeRun& run, bool stay_open
     std::optional<int32_t> damaged;
     switch (output) {
       case Decoder::Output::kFrame:
-        if (decoder_->on_hardware() &&
-            (!FormatOnGpu(*frame, *file_) || (tone_maps_ && IsHdr(*frame))))
-          return false;
+        FF_RETURN_IF_ERROR(device_->Accept(*frame));
         damaged = tracker_.Add(std::move(frame));
         break;
       case Decoder::Output::kError:
-        if (tracker_.Expects(position_->next_packet - 1)) damaged = position_->next_packet - 1;
+        if (IsFault(position_->next_packet - 1)) damaged = position_->next_packet - 1;
         break;
       case Decoder::Output::kEnd:
-        LearnOfMissingFrame(*wanted);
-        return false;
+        return Stumble(std::nullopt, *wanted);
       case Decoder::Output::kNeedsInput:
         if (position_->next_packet > last_packet) {
           decoder_->Drain();
@@ -120,12 +103,9 @@ absl::StatusOr<bool> DecodeSession::Execute(const DecodeRun& run, bool stay_open
         FF_ASSIGN_OR_RETURN(const bool fed, Feed(run, /*first=*/false));
         if (!fed) return false;
     }
-    if (damaged) {
-      // Damage that is already known can only be met again by decoding what depends on it.
-      lessons_.damaged_packets.contains(*damaged) ? LearnOfMissingFrame(*wanted)
-                                                  : LearnOfDamage(*damaged);
-      return false;
-    }
+    // Damage that is already known can only be met again by decoding what depends on it.
+    if (damaged)
+      return Stumble(lessons_.damaged_packets.contains(*damaged) ? std::nullopt : damaged, *wanted);
   }
   return true;
 }
@@ -141,47 +121,52 @@ absl::StatusOr<bool> DecodeSession::Feed(const DecodeRun& run, bool first) {
     lessons_.entry_good_from[number] = INT64_MAX;
     if (first) return false;
   }
-  if (first) FF_RETURN_IF_ERROR(ResetDecoder(number, facts));
+  if (first) FF_RETURN_IF_ERROR(RestartDecoder(number, facts));
   if (lessons_.damaged_packets.contains(number)) return true;
-  if (facts.disposable && skip_unwanted_ && run.Skips(index_.packets[number])) return true;
+  const bool unwanted = skip_unwanted_ && run.Skips(index_.packets[number]);
+  if (facts.disposable && unwanted) return true;
 
   if (facts.disposable && lessons_.careful) disposable_sent_.insert(number);
-  decoder_saw_headers_ = decoder_saw_headers_ || facts.headers != 0;
-  // Hidden frames must come out too, or damage in them would go unseen.
+  if (facts.headers != 0) device_->NoteHeaders(inspector_.sequence());
+  // Every frame must come out where damage would show in it, even one that the container hides.
+  // Elsewhere that is wasted work. A picture that is stored for later would keep the flag.
+  const bool stays_inside = unwanted && !device_->sees_damage() && facts.shown_pictures == 1 &&
+                            !facts.stores_picture && !facts.malformed;
   packet_->flags &= ~AV_PKT_FLAG_DISCARD;
+  if (stays_inside) {
+    packet_->flags |= AV_PKT_FLAG_DISCARD;
+  } else {
+    tracker_.Sent(number);
+  }
   ++packets_decoded_;
-  tracker_.Sent(number);
-  if ((whole && decoder_->Send(*packet_, number)) || !tracker_.Expects(number)) return true;
-  LearnOfDamage(number);
+  if ((whole && decoder_->Send(*packet_, number)) || !IsFault(number)) return true;
+  return Stumble(number);
+}
+
+absl::StatusOr<bool> DecodeSession::Stumble(std::optional<int32_t> damaged, int64_t missing) {
+  if (device_->sees_damage()) damaged ? LearnOfDamage(*damaged) : LearnOfMissingFrame(missing);
+  tracker_.DropFrames();
+  FF_RETURN_IF_ERROR(device_->Abandon());
   return false;
 }
 
-absl::Status DecodeSession::ResetDecoder(int32_t start_packet, const PacketFacts& facts) {
+absl::Status DecodeSession::RestartDecoder(int32_t start_packet, const PacketFacts& facts) {
+  using Trust = FrameTracker::Trust;
   drained_ = false;
   disposable_sent_.clear();
-  tracker_.Restart(start_packet, /*by_definition=*/start_packet == 0 && lessons_.careful);
-  const bool nvdec = gpu_ != nullptr && !nvdec_failed_ && !lessons_.careful && SuitsNvdec(*file_);
-  if (auto idle = nvdec && !decoder_ ? TakeNvdec(*gpu_, *file_) : std::nullopt) {
-    decoder_ = std::move(idle->decoder);
-    decoder_saw_headers_ = idle->saw_headers;
-  }
-  // A flush keeps parameter sets that came with packets, and those may not suit this entry.
-  const bool stale_headers = decoder_saw_headers_ && !facts.has_sequence_header;
-  if (decoder_ && !stale_headers && !lessons_.careful) {
-    decoder_->Flush();
-    return absl::OkStatus();
-  }
-  decoder_.reset();
-  decoder_saw_headers_ = false;
-  if (nvdec) {
-    absl::StatusOr<Decoder> opened = OpenNvdec(*gpu_, *file_);
-    nvdec_failed_ = !opened.ok();
-    if (opened.ok()) decoder_ = *std::move(opened);
-  }
-  if (decoder_) return absl::OkStatus();
-  FF_ASSIGN_OR_RETURN(decoder_, Decoder::Open(*file_->stream.codec, file_->stream.time_base,
-                                              lessons_.careful ? 1 : threads_, index_.x264_build));
+  Trust trust = Trust::kWhenChecked;
+  if (start_packet == 0 && lessons_.careful) trust = Trust::kByDefinition;
+  if (!device_->sees_damage()) trust = Trust::kAtOnce;
+  tracker_.Restart(start_packet, trust);
+  FF_ASSIGN_OR_RETURN(decoder_,
+                      device_->Restart(*packet_, facts, inspector_.sequence(), lessons_.careful));
   return absl::OkStatus();
+}
+
+// A packet that leads the starting entry is not meant to decode. But its error may really be an
+// earlier packet's, and only a missing or a marked frame would then tell.
+bool DecodeSession::IsFault(int32_t failed_packet) const {
+  return tracker_.Expects(failed_packet) || !device_->sees_damage();
 }
 
 // Packets sent only to push frames out must not cost those frames, so the run is repeated without.

@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
+#include "framefeed/decode/internal/decode_device.h"
 #include "framefeed/decode/internal/decode_plan.h"
-#include "framefeed/decode/internal/decoder.h"
 #include "framefeed/decode/internal/frame_tracker.h"
 #include "framefeed/decode/internal/packet_inspector.h"
 #include "framefeed/decode/internal/packet_reader.h"
@@ -16,22 +16,18 @@
 
 namespace framefeed::internal {
 
-class Gpu;
-
 // Carries out decode plans. When one goes wrong it records the lesson and plans again, so every
 // frame ends up either right or lost. This is a reader's disposable state; not thread-safe.
 class DecodeSession {
  public:
   using Sink = std::function<absl::Status(int64_t frame, const AVFrame& pixels)>;
 
-  // `demuxer` may be null.
+  // It starts on the CPU, with that many threads. `demuxer` may be null.
   DecodeSession(std::shared_ptr<const ByteSource> source, std::shared_ptr<const VideoFile> file,
                 std::unique_ptr<Demuxer> demuxer, int threads, bool skip_unwanted);
-  ~DecodeSession() { CloseDecoder(); }
 
-  // With a GPU, sinks get CUDA frames for as long as NVDEC gives ones that the kernel takes, and
-  // not HDR ones if `tone_maps`. After any trouble, the CPU decodes for the rest of the session.
-  void UseGpu(Gpu* gpu, bool tone_maps);
+  // Starts afresh on another device.
+  void Use(std::unique_ptr<DecodeDevice> device);
 
   // Passes each of `frames`, which must be ascending and distinct, to `sink`, except for the lost
   // ones, which it returns. `sequential` says that the next request will follow on from this one.
@@ -42,30 +38,29 @@ class DecodeSession {
   int64_t packets_decoded() const { return packets_decoded_; }
 
  private:
-  // These return false after learning a lesson.
+  // These return false where the rest must be planned again.
   absl::StatusOr<bool> Execute(const DecodeRun& run, bool stay_open, const Sink& sink,
                                size_t& done);
   absl::StatusOr<bool> Feed(const DecodeRun& run, bool first);
 
-  absl::Status ResetDecoder(int32_t start_packet, const PacketFacts& facts);
-  void CloseDecoder();
+  // Learns from a damaged packet, or else from a missing frame, and gives the decoder up.
+  absl::StatusOr<bool> Stumble(std::optional<int32_t> damaged, int64_t missing = -1);
+
+  absl::Status RestartDecoder(int32_t start_packet, const PacketFacts& facts);
+  bool IsFault(int32_t failed_packet) const;
   bool BlameReadingAhead();
   void LearnOfDamage(int32_t packet);
   void LearnOfMissingFrame(int64_t frame);
 
   std::shared_ptr<const VideoFile> file_;
   const VideoIndex& index_;
-  int threads_;
   bool skip_unwanted_;
   PacketReader packets_;
   PacketInspector inspector_;
-  FrameTracker tracker_;
+  std::unique_ptr<DecodeDevice> device_;
+  FrameTracker tracker_;  // After the device, as its frames must go first.
   PacketPtr packet_{av_packet_alloc()};
-  std::optional<Decoder> decoder_;
-  bool decoder_saw_headers_ = false;
-  Gpu* gpu_ = nullptr;
-  bool tone_maps_ = false;
-  bool nvdec_failed_ = false;
+  Decoder* decoder_ = nullptr;  // The device's. Valid while there is a position.
   std::optional<DecodePosition> position_;
   bool drained_ = false;  // Before the end. The position then only hints at how it is being used.
   std::set<int32_t> disposable_sent_;

@@ -22,7 +22,7 @@ void* OpaqueOf(int64_t number) { return reinterpret_cast<void*>(number + 1); }
 }  // namespace
 
 absl::StatusOr<Decoder> Decoder::Open(const AVCodecParameters& codec, AVRational time_base,
-                                      int threads, int x264_build, const Hardware* hardware) {
+                                      int threads, int x264_build, const HardwareSetup& hardware) {
   const char* const name = avcodec_get_name(codec.codec_id);
   // Only FFmpeg's own decoders, which bear their codecs' names, drive hardware.
   const AVCodec* implementation =
@@ -39,18 +39,14 @@ absl::StatusOr<Decoder> Decoder::Open(const AVCodecParameters& codec, AVRational
   if (codec.codec_id == AV_CODEC_ID_HEVC) context->err_recognition |= AV_EF_EXPLODE;
   if (x264_build >= 0)
     av_opt_set_int(context.get(), "x264_build", x264_build, AV_OPT_SEARCH_CHILDREN);
-  if (hardware != nullptr) {
-    context->hw_device_ctx = av_buffer_ref(hardware->device);
-    context->get_format = hardware->choose_format;
-  }
+  if (hardware) hardware(*context);
   if (error >= 0) error = avcodec_open2(context.get(), implementation, nullptr);
   if (error < 0) return DataLoss("the ", name, " decoder refuses its header: ", ErrorText(error));
-  return Decoder(std::move(context), hardware ? hardware->kept : nullptr);
+  return Decoder(std::move(context));
 }
 
-Decoder::Decoder(CodecContextPtr context, std::shared_ptr<void> kept)
+Decoder::Decoder(CodecContextPtr context)
     : context_(std::move(context)),
-      kept_(std::move(kept)),
       numbers_by_time_(context_->codec->name == "vp9"sv || context_->codec->name == "av1"sv) {}
 
 bool Decoder::Send(AVPacket& packet, int32_t number) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 
 #include "absl/status/statusor.h"
@@ -13,19 +14,16 @@ class Decoder {
  public:
   enum class Output { kFrame, kNeedsInput, kEnd, kError };
 
-  struct Hardware {
-    AVBufferRef* device;
-    AVPixelFormat (*choose_format)(AVCodecContext*, const AVPixelFormat*);
-    std::shared_ptr<void> kept;  // Until just before the decoder closes.
-  };
+  // Sets a context up for hardware, just before it is opened.
+  using HardwareSetup = std::function<void(AVCodecContext&)>;
 
   // `x264_build` selects FFmpeg's workarounds for old encoders, which it otherwise learns only by
   // decoding the first packet; -1 if unknown.
   static absl::StatusOr<Decoder> Open(const AVCodecParameters& codec, AVRational time_base,
                                       int threads, int x264_build = -1,
-                                      const Hardware* hardware = nullptr);
+                                      const HardwareSetup& hardware = nullptr);
 
-  bool on_hardware() const { return context_->hw_device_ctx != nullptr; }
+  const AVCodecContext& context() const { return *context_; }
 
   // False if the packet is damaged. With several threads, the fault may be an earlier packet's.
   [[nodiscard]] bool Send(AVPacket& packet, int32_t number);
@@ -46,12 +44,11 @@ class Decoder {
     int64_t duration;
   };
 
-  Decoder(CodecContextPtr context, std::shared_ptr<void> kept);
+  explicit Decoder(CodecContextPtr context);
 
   void RestoreTimes(AVFrame& frame);
 
   CodecContextPtr context_;
-  std::shared_ptr<void> kept_;
   bool draining_ = false;
   // A VP9 or AV1 packet may show an earlier frame again. FFmpeg's own decoders then give that
   // frame's old `opaque`, and renew only its timestamps. So there a packet's number travels as its

@@ -7,12 +7,12 @@
 
 namespace framefeed::internal {
 
-void FrameTracker::Restart(int32_t start_packet, bool by_definition) {
+void FrameTracker::Restart(int32_t start_packet, Trust trust) {
   start_packet_ = start_packet;
   const auto next =
       std::ranges::upper_bound(index_.entries, start_packet, {}, &VideoIndex::Entry::packet);
   next_entry_packet_ = next == index_.entries.end() ? INT32_MAX : next->packet;
-  by_definition_ = by_definition;
+  trust_ = trust;
   awaited_.clear();
   held_.clear();
 }
@@ -48,6 +48,7 @@ FrameTracker::State FrameTracker::Advance(int64_t frame) {
   while (!held_.empty() && index_.packets[held_.front().packet].frame < frame) held_.pop_front();
   if (held_.empty()) return State::kWaiting;
   if (index_.packets[held_.front().packet].frame > frame) return State::kWrong;
+  if (trust_ == Trust::kAtOnce) return State::kReady;
   return awaited_.empty() || *awaited_.begin() > held_.front().packet ? State::kReady
                                                                       : State::kWaiting;
 }
@@ -61,7 +62,7 @@ FrameTracker::State FrameTracker::AdvanceByHash(int64_t frame) {
     if (!held.hash) held.hash = HashPlanes(*held.pixels);
     // Some decoders leave padding bits unset, so that even a repeat of the indexing can differ.
     const bool alone = index_.packets[held.packet].frame == frame;
-    if (held.hash == wanted.hash || (by_definition_ && alone)) return State::kReady;
+    if (held.hash == wanted.hash || (trust_ == Trust::kByDefinition && alone)) return State::kReady;
   }
   return State::kWaiting;
 }

@@ -19,8 +19,15 @@ class FrameTracker {
   // `index` must outlive it.
   explicit FrameTracker(const VideoIndex& index) : index_(index) {}
 
-  // Forgets everything. With `by_definition`, the decoding to come is the sequential one.
-  void Restart(int32_t start_packet, bool by_definition);
+  enum class Trust {
+    kWhenChecked,   // As described above.
+    kByDefinition,  // The decoding to come is the sequential one.
+    kAtOnce,        // The decoder marks no damage, so waiting would show nothing.
+  };
+
+  // Forgets everything.
+  void Restart(int32_t start_packet, Trust trust);
+  void DropFrames() { held_.clear(); }
 
   // Whether a packet is meant to decode, given where decoding started.
   bool Expects(int32_t packet) const;
@@ -49,7 +56,7 @@ class FrameTracker {
   const VideoIndex& index_;
   int32_t start_packet_ = 0;
   int32_t next_entry_packet_ = 0;
-  bool by_definition_ = false;
+  Trust trust_ = Trust::kWhenChecked;
   std::set<int32_t> awaited_;
   std::deque<Held> held_;
 };

@@ -7,7 +7,9 @@
 #include "framefeed/core/precondition.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/status_marks.h"
-#include "framefeed/decode/internal/nvdec.h"
+#include "framefeed/decode/internal/cpu_device.h"
+#include "framefeed/decode/internal/nvdec_device.h"
+#include "framefeed/decode/internal/nvdec_frames.h"
 
 namespace framefeed::internal {
 namespace {
@@ -52,8 +54,33 @@ absl::StatusOr<bool> VideoPixels::Stage(std::span<const FrameTarget> targets,
 absl::Status VideoPixels::Produce(std::span<const FrameTarget> targets, GpuStaging* staging) const {
   const auto state = state_.Lock();
   if (!state->session) Start(*state, nullptr);
-  state->session->UseGpu(staging ? &staging->gpu() : nullptr, options_.tone_map);
+  DecodeOn(*state, staging && state->fallback_reason.empty() ? &staging->gpu() : nullptr);
   return WithContext(RenderLocked(*state, {targets.begin(), targets.end()}, staging), name());
+}
+
+void VideoPixels::DecodeOn(State& state, Gpu* gpu) const {
+  if (std::exchange(state.gpu, gpu) == gpu) return;
+  state.session->Use(gpu ? NvdecDevice(*gpu, *file_, options_.tone_map)
+                         : CpuDevice(*file_, options_.threads));
+}
+
+absl::StatusOr<std::vector<int64_t>> VideoPixels::Decode(State& state,
+                                                         std::span<const int64_t> frames,
+                                                         const DecodeSession::Sink& sink) const {
+  const bool sequential = std::exchange(state.sequential, false);
+  size_t delivered = 0;
+  const auto count_and_deliver = [&](int64_t frame, const AVFrame& pixels) {
+    ++delivered;
+    return sink(frame, pixels);
+  };
+  auto lost = state.session->Decode(frames, sequential, count_and_deliver);
+  const std::optional<std::string> reason = DetailOf(lost.status(), Mark::kNeedsTheCpu);
+  if (!reason) return lost;
+  state.fallback_reason = *reason;
+  state.gpu->NoteFallback(name(), *reason);
+  DecodeOn(state, nullptr);
+  // A GPU gives frames in order, and calls none lost.
+  return state.session->Decode(frames.subspan(delivered), sequential, sink);
 }
 
 absl::Status VideoPixels::Deliver(State& state, const AVFrame& pixels,
@@ -79,9 +106,7 @@ absl::Status VideoPixels::RenderLocked(State& state, std::vector<FrameTarget> ta
     for (const FrameTarget& target : targets) {
       if (frames.empty() || frames.back() != target.frame) frames.push_back(target.frame);
     }
-    FF_ASSIGN_OR_RETURN(
-        const std::vector<int64_t> lost,
-        state.session->Decode(frames, std::exchange(state.sequential, false), render));
+    FF_ASSIGN_OR_RETURN(const std::vector<int64_t> lost, Decode(state, frames, render));
     if (first_round && !lost.empty()) FF_RETURN_IF_ERROR(Tolerate(state, lost));
     std::erase_if(targets, [&](const FrameTarget& target) {
       return !std::ranges::binary_search(lost, target.frame);

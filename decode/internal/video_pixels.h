@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <set>
+#include <string>
 #include <vector>
 
 #include "framefeed/core/data/pixel_source.h"
@@ -12,6 +13,8 @@
 #include "framefeed/decode/internal/frame_converter.h"
 
 namespace framefeed::internal {
+
+class Gpu;
 
 // A video as a PixelSource: each frame is rendered into its targets as it leaves the decoder.
 class VideoPixels final : public PixelSource {
@@ -40,6 +43,8 @@ class VideoPixels final : public PixelSource {
   std::vector<int64_t> substituted_frames() const;
   int64_t packets_decoded() const;
   int64_t frames_uploaded() const { return state_.Lock()->frames_uploaded; }
+  // Empty unless a GPU has declined the file.
+  std::string fallback_reason() const { return state_.Lock()->fallback_reason; }
 
  private:
   struct State {
@@ -48,9 +53,16 @@ class VideoPixels final : public PixelSource {
     std::set<int64_t> substituted;
     bool sequential = false;
     int64_t frames_uploaded = 0;
+    Gpu* gpu = nullptr;  // The one that the session decodes on.
+    std::string fallback_reason;
   };
 
   void Start(State& state, std::unique_ptr<Demuxer> demuxer) const;
+  // `gpu` is null for the CPU.
+  void DecodeOn(State& state, Gpu* gpu) const;
+  // As DecodeSession::Decode, but the CPU takes over what a GPU declines.
+  absl::StatusOr<std::vector<int64_t>> Decode(State& state, std::span<const int64_t> frames,
+                                              const DecodeSession::Sink& sink) const;
   // `staging` is null for the CPU.
   absl::Status Produce(std::span<const FrameTarget> targets, GpuStaging* staging) const;
   absl::Status Deliver(State& state, const AVFrame& pixels, std::span<const FrameTarget> targets,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <set>
 #include <string>
@@ -31,6 +32,9 @@ class Gpu {
 
   // Warns that the CPU decodes a file, once for each reason. A reason names no file.
   void NoteFallback(std::string_view file, const std::string& reason);
+
+  // How often NVDEC was set up for a stream, which takes longer than decoding a clip.
+  std::atomic<int64_t> nvdec_setups = 0;
 
  private:
   Gpu(int index, std::unique_ptr<Driver> driver);

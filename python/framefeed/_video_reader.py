@@ -139,3 +139,8 @@ class VideoReader(FrameSource):
     def frames_decoded_on_cpu(self) -> int:
         """With a GPU, how many frames so far NVDEC could not give."""
         return self._video.frames_uploaded()
+
+    @property
+    def cpu_fallback_reason(self) -> str | None:
+        """Why NVDEC could not give them. None until it has failed to."""
+        return self._video.cpu_fallback_reason() or None

@@ -182,6 +182,11 @@ void BindVideo(nb::module_& module) {
            [](const Video& v) {
              return Unlocked([&] { return absl::StatusOr<int64_t>(v.reader->FramesUploaded()); });
            })
+      .def("cpu_fallback_reason",
+           [](const Video& v) {
+             return ToText(Unlocked(
+                 [&] { return absl::StatusOr<std::string>(v.reader->CpuFallbackReason()); }));
+           })
       .def("substituted_frames", [](const Video& v) {
         return Unlocked([&] { return absl::StatusOr<Indices>(v.reader->SubstitutedFrames()); });
       });

@@ -79,7 +79,10 @@ reader = pickle.loads(pickle.dumps(framefeed.VideoReader(clip, 40, 30, device="c
 kept = reader[0].__dlpack__()
 capsules = [reader[1].__dlpack__() for _ in range(9)]
 assert opened(kept).data not in {opened(capsule).data for capsule in capsules}
-assert reader.frames_decoded_on_cpu == 0
+assert (reader.frames_decoded_on_cpu, reader.cpu_fallback_reason) == (0, None)
+av1 = framefeed.VideoReader(inputs / "av1.mp4", device="cuda")
+av1[3]
+assert (av1.frames_decoded_on_cpu, av1.cpu_fallback_reason) == (1, "this GPU does not decode av1")
 assert_close(
     framefeed.ClipReader(reader, 2, 0.5)[1]["video"].numpy(),
     framefeed.ClipReader(expected, 2, 0.5)[1]["video"],

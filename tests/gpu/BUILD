@@ -9,12 +9,15 @@ genrule(
     name = "inputs",
     outs = ["inputs/" + name for name in [
         "av1.mp4",
+        "baseline.mp4",
         "clips.txt",
         "damaged.mp4",
         "full444.mp4",
         "h264.mp4",
+        "h264_10.mp4",
         "hevc.mp4",
         "hevc10.mp4",
+        "hevc_finer.mp4",
         "images.txt",
         "images/420.jpg",
         "images/422.jpg",
@@ -23,11 +26,19 @@ genrule(
         "images/hollow.jpg",
         "images/odd.jpg",
         "images/plain.png",
+        "long_runs.mp4",
+        "mixed.txt",
         "mpeg4.avi",
+        "odd.webm",
         "open_gop.mkv",
         "rotated.mp4",
+        "single_frames.mp4",
+        "sliced.mp4",
+        "tagged.mp4",
         "tiny.mp4",
         "vp9.webm",
+        "vp9_repeats.webm",
+        "wide.mp4",
     ]],
     cmd = "$(location make_inputs) $(location @framefeed_libraries//:bin/ffmpeg) $(RULEDIR)/inputs",
     tools = [
@@ -38,21 +49,25 @@ genrule(
 
 ff_library(
     name = "emulated_gpu",
-    srcs = [
-        "emulated_gpu.cc",
-        "emulated_nvdec.cc",
+    deps = [
+        "//decode/internal:decoder",
+        "//kernels/gpu",
+        "//kernels/gpu:host_launch",
     ],
+    alwayslink = True,
+)
+
+ff_library(
+    name = "emulated_nvdec",
+    hdrs = [],
     linkopts = ["-Wl,--wrap=" + function for function in [
         "av_hwdevice_ctx_create",
-        "avcodec_find_decoder_by_name",
         "avcodec_open2",
         "avcodec_receive_frame",
     ]],
     deps = [
+        ":emulated_gpu",
         "//decode/internal:cuda_frames",
-        "//decode/internal:decoder",
-        "//kernels/gpu",
-        "//kernels/gpu:host_launch",
     ],
     alwayslink = True,
 )
@@ -67,6 +82,7 @@ ff_library(
         "//decode/codecs:jpeg_decoder",
         "//decode/codecs:png_decoder",
         "//decode/internal:decode_session",
+        "//decode/internal:nvdec_device",
         "//kernels/gpu:gpu_render",
         "//loader",
         "//sampling:strided",
@@ -125,7 +141,7 @@ ff_test(
     data = [":inputs"],
     deps = [
         ":checks",
-        ":emulated_gpu",
+        ":emulated_nvdec",
         "//loader:video_loader",
     ],
 )
@@ -152,7 +168,7 @@ ff_binary(
     name = "emulated_timing",
     srcs = [],
     deps = [
-        ":emulated_gpu",
+        ":emulated_nvdec",
         ":timing_main",
     ],
 )
@@ -164,7 +180,7 @@ ff_binary(
     linkshared = True,
     tags = ["manual"],
     deps = [
-        ":emulated_gpu",
+        ":emulated_nvdec",
         "//python/native:module",
     ],
 )

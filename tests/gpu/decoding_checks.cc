@@ -6,6 +6,7 @@
 #include "framefeed/decode/image_reader.h"
 #include "framefeed/decode/internal/cuda_frames.h"
 #include "framefeed/decode/internal/decode_session.h"
+#include "framefeed/decode/internal/nvdec_device.h"
 #include "framefeed/decode/video_reader.h"
 #include "framefeed/kernels/gpu/gpu_render.h"
 #include "framefeed/loader/loader.h"
@@ -47,11 +48,25 @@ Samples SamplesOf(const AVFrame& frame, internal::Gpu& gpu) {
   return samples;
 }
 
-using Decoding = OnGpu;
+class Decoding : public OnGpu {
+ protected:
+  // GPUs differ in these two, so the device is asked. Its other formats are taken for granted.
+  static bool HasAv1() {
+    return Must(gpu().driver().LimitsOf(internal::NvdecCodec::kAv1, 8)).supported;
+  }
+  static bool HasDeepH264() {
+    return Must(gpu().driver().LimitsOf(internal::NvdecCodec::kH264, 10)).supported;
+  }
+};
 
 TEST_F(Decoding, NvdecGivesExactlyThePlanesOfASequentialDecode) {
-  for (const char* name :
-       {"h264.mp4", "open_gop.mkv", "hevc.mp4", "hevc10.mp4", "vp9.webm", "av1.mp4"}) {
+  // Neighbours have other headers, but may share a decoder.
+  std::vector<const char*> names = {
+      "baseline.mp4", "h264.mp4",       "sliced.mp4", "open_gop.mkv", "baseline.mp4",
+      "hevc.mp4",     "hevc_finer.mp4", "hevc10.mp4", "vp9.webm",     "vp9_repeats.webm"};
+  if (HasAv1()) names.push_back("av1.mp4");
+  if (HasDeepH264()) names.push_back("h264_10.mp4");
+  for (const char* name : names) {
     SCOPED_TRACE(name);
     const auto source = Must(OpenFile(Input(name)));
     const auto file = Must(internal::VideoFile::Describe(
@@ -66,7 +81,7 @@ TEST_F(Decoding, NvdecGivesExactlyThePlanesOfASequentialDecode) {
              }));
 
     internal::DecodeSession session(source, file, nullptr, 1, true);
-    session.UseGpu(&gpu(), false);
+    session.Use(internal::NvdecDevice(gpu(), *file, false));
     for (const std::vector<int64_t>& request :
          {std::vector<int64_t>{13, 17, 21}, {0}, {1, 2}, {3, 29}, {9, 10, 11}}) {
       std::vector<int64_t> right;
@@ -82,17 +97,28 @@ TEST_F(Decoding, NvdecGivesExactlyThePlanesOfASequentialDecode) {
 
 TEST_F(Decoding, AReaderGivesTheFramesOfTheCpuAndSaysWhoDecodedThem) {
   const std::vector<int64_t> frames = {25, 3, 3, 14};
-  const std::pair<const char*, int> cases[] = {
-      {"h264.mp4", 0}, {"rotated.mp4", 0}, {"hevc10.mp4", 0}, {"av1.mp4", 0},
-      {"tiny.mp4", 4}, {"full444.mp4", 4}, {"mpeg4.avi", 4}};
-  for (const auto& [name, uploaded] : cases) {
+  const std::string none;
+  const std::pair<const char*, std::string> cases[] = {
+      // An untagged file must not inherit the colours of the one before it.
+      {"tagged.mp4", none},
+      {"h264.mp4", none},
+      {"rotated.mp4", none},
+      {"hevc10.mp4", none},
+      {"av1.mp4", HasAv1() ? none : "this GPU does not decode av1"},
+      {"h264_10.mp4", HasDeepH264() ? none : "this GPU does not decode h264 with 10 bits"},
+      {"tiny.mp4", "this GPU decodes h264 only from"},
+      {"odd.webm", "its width or height is odd"},
+      {"full444.mp4", "only for 4:2:0"},
+      {"mpeg4.avi", "this is mpeg4"}};
+  for (const auto& [name, reason] : cases) {
     SCOPED_TRACE(name);
     const auto reader =
         Must(VideoReader::Open(Input(name), {.width = 90, .height = 70, .device = kCuda}));
     const Tensor expected =
         Must(Must(VideoReader::Open(Input(name), {.width = 90, .height = 70}))->GetBatch(frames));
     EXPECT_LE(GapBetween(Must(reader->GetBatch(frames)), expected).max, 1);
-    EXPECT_EQ(reader->FramesUploaded(), uploaded);
+    EXPECT_EQ(reader->FramesUploaded(), reason.empty() ? 0 : 4) << reader->CpuFallbackReason();
+    EXPECT_THAT(reader->CpuFallbackReason(), HasSubstr(reason));
     Must(reader->Seek(3));
     EXPECT_LE(GapBetween(*Must(reader->Next()), expected.Row(1)).max, 1);
     EXPECT_THAT(Must(reader->GetBatch({})).shape(), ElementsAre(0, 70, 90, 3));
@@ -165,7 +191,7 @@ TEST_F(Decoding, ALoaderGivesTheBatchesOfTheCpu) {
       "video", 0.1 / 255);
   EXPECT_THAT((std::array{stats.frames_decoded_on_gpu, stats.frames_decoded_on_cpu,
                           stats.frames_not_folded}),
-              ElementsAre(12, 2, 0));
+              HasAv1() ? ElementsAre(12, 2, 0) : ElementsAre(10, 4, 0));
 }
 
 TEST_F(Decoding, AChainThatDoesNotFoldRunsOnTheCpu) {

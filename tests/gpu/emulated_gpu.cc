@@ -80,6 +80,7 @@ void EmulatedGpu::Enqueue(Stream stream, std::function<void()> work) {
 
 EmulatedGpu::Handle EmulatedGpu::Allocate(Memory memory, int64_t bytes) {
   ++allocations;
+  if (has_memory && !has_memory()) return absl::AbortedError("out of memory");
   if (memory == Memory::kPinned) return AllocateBuffer(bytes);
   Arena& arena = TheArena();
   const std::lock_guard lock(arena.mutex);
@@ -119,6 +120,7 @@ absl::Status EmulatedGpu::AwaitOn(Stream stream, void* event) {
 absl::Status EmulatedGpu::Copy(const internal::RowCopy& copy, Stream stream) {
   if (copy.row_bytes > std::min(copy.to_pitch, copy.from_pitch))
     return absl::AbortedError("invalid pitch");
+  plane_copies += copy.rows > 1;
   Enqueue(stream, [copy] {
     for (int64_t y = 0; y < copy.rows; ++y) {
       std::memcpy(static_cast<char*>(copy.to) + y * copy.to_pitch,

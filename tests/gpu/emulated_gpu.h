@@ -42,10 +42,11 @@ class EmulatedGpu final : public internal::Driver {
   std::atomic<int> allocations = 0;
   std::atomic<int> launches = 0;
   std::atomic<int> jpeg_batches = 0;
-  std::atomic<int> nvdec_setups = 0;
-  std::string refused_jpeg;  // A file's bytes.
+  std::atomic<int> plane_copies = 0;  // Those of several rows.
+  std::string refused_jpeg;           // A file's bytes.
   // If there is one, it says what is decoded. Otherwise that is what an H100 decodes.
   std::unique_ptr<internal::NvdecLibrary> nvdec_library;
+  std::function<bool()> has_memory;  // If it is set and says no, allocating fails.
   std::atomic<bool> broken = false;  // Launches then fail.
 
  private:

@@ -1,6 +1,6 @@
 // NVDEC for the emulated GPU. The linker puts these functions in front of FFmpeg's, so that
 // software decoders give CUDA frames as the hardware would: NV12 or P010, written by the device's
-// stream.
+// stream. Like an H100, it has no AV1. ffmpeg_nvdec_test runs FFmpeg's hardware code instead.
 
 #include <algorithm>
 #include <memory>
@@ -12,16 +12,12 @@
 #include "framefeed/tests/gpu/emulated_gpu.h"
 
 extern "C" {
-const AVCodec* __real_avcodec_find_decoder_by_name(const char* name);
 int __real_avcodec_open2(AVCodecContext* context, const AVCodec* codec, AVDictionary** options);
 int __real_avcodec_receive_frame(AVCodecContext* context, AVFrame* frame);
 }
 
 namespace framefeed::test {
 namespace {
-
-// The least width that NVDEC takes for any codec.
-constexpr int kNarrowest = 48;
 
 struct Nvdec {
   static Nvdec& Of(const AVCodecContext& context) {
@@ -38,13 +34,9 @@ struct Nvdec {
 };
 
 AVPixelFormat Choose(AVCodecContext* context, const AVPixelFormat*) {
-  Nvdec& nvdec = Nvdec::Of(*context);
   const AVPixelFormat offered[] = {AV_PIX_FMT_CUDA, context->sw_pix_fmt, AV_PIX_FMT_NONE};
-  const AVPixelFormat chosen =
-      nvdec.choose(context, offered + (context->coded_width < kNarrowest ? 1 : 0));
-  if (chosen != AV_PIX_FMT_CUDA) return chosen;
-  ++nvdec.gpu->nvdec_setups;
-  return context->sw_pix_fmt;
+  const AVPixelFormat chosen = Nvdec::Of(*context).choose(context, offered);
+  return chosen == AV_PIX_FMT_CUDA ? context->sw_pix_fmt : chosen;
 }
 
 template <typename T>
@@ -114,11 +106,6 @@ extern "C" int __wrap_av_hwdevice_ctx_create(AVBufferRef** created, AVHWDeviceTy
   device.user_opaque = new Nvdec{EmulatedGpu::Current()};
   device.free = [](AVHWDeviceContext* freed) { delete static_cast<Nvdec*>(freed->user_opaque); };
   return 0;
-}
-
-// FFmpeg's own AV1 decoder works only with hardware.
-extern "C" const AVCodec* __wrap_avcodec_find_decoder_by_name(const char* name) {
-  return __real_avcodec_find_decoder_by_name(std::string_view(name) == "av1" ? "libdav1d" : name);
 }
 
 extern "C" int __wrap_avcodec_open2(AVCodecContext* context, const AVCodec* codec,

@@ -51,18 +51,19 @@ TEST(EmulatedTest, AJpegThatNvjpegRefusesGoesToTheCpuAlone) {
 
 TEST(EmulatedTest, DecodersAndMemoryAreUsedAgain) {
   EmulatedGpu& gpu = EmulatedGpu::At(0);
+  std::atomic<int64_t>& setups = Must(internal::Gpu::Of(kCuda))->nvdec_setups;
   const auto read = [&](const char* name) {
     Must(Must(VideoReader::Open(Input(name), {.width = 8, .height = 8, .device = kCuda}))->Get(17));
   };
   for (const char* name : {"h264.mp4", "hevc.mp4", "vp9.webm"}) {
     read(name);
-    gpu.nvdec_setups = gpu.allocations = 0;
+    setups = gpu.allocations = 0;
     read(name);
-    EXPECT_EQ(gpu.nvdec_setups, 0) << name;
+    EXPECT_EQ(setups, 0) << name;
     EXPECT_EQ(gpu.allocations, 0) << name;
   }
   read("rotated.mp4");  // Another file with the first one's headers.
-  EXPECT_EQ(gpu.nvdec_setups, 0);
+  EXPECT_EQ(setups, 0);
 }
 
 TEST(EmulatedTest, MemoryWaitsForTheStreamThatStillReadsIt) {

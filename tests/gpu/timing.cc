@@ -9,6 +9,7 @@
 
 #include "framefeed/core/threads/cpu_count.h"
 #include "framefeed/decode/internal/decode_session.h"
+#include "framefeed/decode/internal/nvdec_device.h"
 #include "framefeed/kernels/gpu/gpu_render.h"
 #include "framefeed/kernels/gpu/row_math.h"
 #include "framefeed/loader/loader.h"
@@ -139,7 +140,7 @@ absl::Status TimeDecodingAlone(Gpu& gpu, const std::vector<Request>& requests) {
   const auto decode = [&](const Request& request) {
     FF_ASSIGN_OR_RETURN(const auto source, OpenFile(request.path));
     internal::DecodeSession session(source, files.at(request.path), nullptr, 1, true);
-    session.UseGpu(&gpu, false);
+    session.Use(internal::NvdecDevice(gpu, *files.at(request.path), false));
     return session
         .Decode(request.frames, false, [](int64_t, const AVFrame&) { return absl::OkStatus(); })
         .status();

@@ -1,0 +1,49 @@
+#include "framefeed/decode/internal/cpu_device.h"
+
+#include <optional>
+
+#include "framefeed/core/status.h"
+
+namespace framefeed::internal {
+namespace {
+
+class Cpu final : public DecodeDevice {
+ public:
+  Cpu(const VideoFile& file, int threads) : file_(file), threads_(threads) {}
+
+  bool sees_damage() const override { return true; }
+
+  absl::StatusOr<Decoder*> Restart(AVPacket&, const PacketFacts& facts, const SequenceFacts&,
+                                   bool careful) override {
+    if (decoder_ && !HeadersAreStale(saw_headers_, facts) && !careful) {
+      decoder_->Flush();
+      return &*decoder_;
+    }
+    decoder_.reset();
+    saw_headers_ = false;
+    FF_ASSIGN_OR_RETURN(decoder_, Decoder::Open(*file_.stream.codec, file_.stream.time_base,
+                                                careful ? 1 : threads_, file_.index.x264_build));
+    return &*decoder_;
+  }
+
+  void NoteHeaders(const SequenceFacts&) override { saw_headers_ = true; }
+
+  absl::Status Abandon() override {
+    decoder_.reset();
+    return absl::OkStatus();
+  }
+
+ private:
+  const VideoFile& file_;
+  int threads_;
+  std::optional<Decoder> decoder_;
+  bool saw_headers_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<DecodeDevice> CpuDevice(const VideoFile& file, int threads) {
+  return std::make_unique<Cpu>(file, threads);
+}
+
+}  // namespace framefeed::internal

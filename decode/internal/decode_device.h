@@ -1,0 +1,39 @@
+#pragma once
+
+#include "absl/status/statusor.h"
+#include "framefeed/decode/internal/decoder.h"
+#include "framefeed/decode/internal/packet_inspector.h"
+
+namespace framefeed::internal {
+
+// Where one file's decoder comes from: the CPU, or a GPU's video engine. A device that cannot go on
+// with the file fails with Mark::kNeedsTheCpu. Not thread-safe.
+class DecodeDevice {
+ public:
+  virtual ~DecodeDevice() = default;
+
+  // Whether its decoders mark damaged frames, and fail only for a fault of the file. Otherwise
+  // nothing is learned from a failure, and nothing is gained by looking at an unwanted frame.
+  virtual bool sees_damage() const = 0;
+
+  // A decoder that remembers no picture, for the entry `packet`, which it may add headers to. It
+  // stays valid until the next Restart or Abandon. A `careful` one is new, and has one thread.
+  virtual absl::StatusOr<Decoder*> Restart(AVPacket& packet, const PacketFacts& facts,
+                                           const SequenceFacts& sequence, bool careful) = 0;
+
+  // The decoder is about to get a packet with parameter sets, after which `sequence` holds.
+  virtual void NoteHeaders(const SequenceFacts& sequence) = 0;
+
+  // Fails for a frame that is of no use to the caller.
+  virtual absl::Status Accept(const AVFrame&) { return absl::OkStatus(); }
+
+  // Drops a decoder that went wrong. OK if it is worth trying again.
+  virtual absl::Status Abandon() = 0;
+};
+
+// A flush keeps parameter sets that came with packets, and those may not suit an entry.
+inline bool HeadersAreStale(bool saw_headers, const PacketFacts& entry) {
+  return saw_headers && !entry.has_sequence_header;
+}
+
+}  // namespace framefeed::internal

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+
+#include "framefeed/decode/internal/decode_device.h"
+#include "framefeed/decode/internal/video_file.h"
+#include "framefeed/kernels/gpu/gpu.h"
+
+namespace framefeed::internal {
+
+// A GPU's video engine. It gives only CUDA frames that the kernel takes, and no HDR ones if
+// `tone_maps`. `file` must outlive the device.
+std::unique_ptr<DecodeDevice> NvdecDevice(Gpu& gpu, const VideoFile& file, bool tone_maps);
+
+}  // namespace framefeed::internal
