@@ -67,11 +67,13 @@ ff_library(
 )
 
 ff_library(
+    name = "nvdec_caps",
+    srcs = [],
+)
+
+ff_library(
     name = "nvdec_limits",
-    hdrs = [
-        "nvdec_caps.h",
-        "nvdec_limits.h",
-    ],
+    implementation_deps = [":nvdec_caps"],
     linkopts = ["-ldl"],
     deps = ["//core/data:picture"],
 )

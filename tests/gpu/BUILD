@@ -97,21 +97,30 @@ ff_library(
 )
 
 ff_library(
+    name = "on_gpu",
+    srcs = [],
+    deps = [
+        "//kernels/gpu",
+        "//kernels/gpu:device_tensor",
+        "//tests/support:checks",
+    ],
+)
+
+ff_library(
     name = "checks",
     srcs = [
         "decoding_checks.cc",
         "kernel_checks.cc",
     ],
-    hdrs = ["on_gpu.h"],
+    hdrs = [],
     precompiled = "testing",
     deps = [
         ":components",
+        ":on_gpu",
         "//decode:image_reader",
         "//decode:video_reader",
         "//decode/internal:cuda_frames",
         "//kernels:scalar_twin",
-        "//kernels/gpu:device_tensor",
-        "//tests/support:checks",
     ],
     alwayslink = True,
 )
@@ -143,6 +152,25 @@ ff_test(
         ":checks",
         ":emulated_nvdec",
         "//loader:video_loader",
+    ],
+)
+
+ff_test(
+    name = "ffmpeg_nvdec_test",
+    data = [
+        ":inputs",
+        "//tests/gpu/stand_in:libcuda.so.1",
+        "//tests/gpu/stand_in:libnvcuvid.so.1",
+    ],
+    deps = [
+        ":emulated_gpu",
+        ":on_gpu",
+        "//core:random",
+        "//decode:video_reader",
+        "//decode/internal:cuda_frames",
+        "//decode/internal:decode_session",
+        "//decode/internal:nvdec_device",
+        "//tests/gpu/stand_in",
     ],
 )
 
