@@ -57,3 +57,44 @@ def test_the_bundles_timing_and_report_run():
     command = [sys.executable, HERE.parents[1] / "tests/gpu/report.py", BUILD / "inputs", "cpu"]
     report = subprocess.check_output(command, input=figures).decode()
     assert report.count("(target ") == 3 and "W4 over torchvision" in report
+    assert "mixed sizes" in report and "Random frames" in report and "no result" not in report
+
+
+# Stands in for the checks: one crashes, one hangs and one passes.
+CHECKS = """#!/bin/sh
+case "$*" in
+  *list_tests*) printf 'Suite.\\n  Crashes\\n  Hangs\\n  Passes\\n' ;;
+  *Crashes) kill -SEGV $$ ;;
+  *Hangs) exec sleep 60 ;;
+esac
+"""
+
+
+@needs_build
+def test_the_bundle_runs_everything_after_a_failure_and_writes_one_report(tmp_path):
+    shutil.copy(HERE.parents[1] / "tests/gpu/run", tmp_path)
+    shutil.copy(HERE.parents[1] / "tests/gpu/report.py", tmp_path)
+    (tmp_path / "timing").symlink_to(BUILD / "emulated_timing")
+    (tmp_path / "device_test").write_text(CHECKS)
+    (tmp_path / "device_test").chmod(0o755)
+    shutil.copytree(
+        BUILD / "inputs", tmp_path / "workloads", ignore=shutil.ignore_patterns("clips.txt")
+    )
+    settings = {"FRAMEFEED_GPU_SECONDS": "8", "FRAMEFEED_GPU_FRAMES": "1"}
+    result = subprocess.run(
+        ["./run"], cwd=tmp_path, env=os.environ | settings, stdout=subprocess.PIPE, text=True
+    )
+    assert result.returncode == 1
+    assert (tmp_path / "report.txt").read_text() == result.stdout
+    summary = result.stdout.partition("== Summary\n")[2].splitlines()
+    assert summary[:8] == [
+        "FAILED  Suite.Crashes (status 139)",
+        "FAILED  Suite.Hangs (status 124)",
+        "ok      Suite.Passes",
+        "ok      timing kernel",
+        "FAILED  timing w1 (status 1)",
+        "ok      timing mixed",
+        "ok      timing w4",
+        "ok      timing single_frames",
+    ]
+    assert "W1: no result" in result.stdout and "W1 on mixed sizes" in result.stdout

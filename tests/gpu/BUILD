@@ -32,7 +32,7 @@ genrule(
         "odd.webm",
         "open_gop.mkv",
         "rotated.mp4",
-        "single_frames.mp4",
+        "single_frames.txt",
         "sliced.mp4",
         "tagged.mp4",
         "tiny.mp4",
@@ -181,6 +181,7 @@ ff_library(
     precompiled = "protobuf",
     deps = [
         ":components",
+        "//core:status_marks",
         "//core/threads:cpu_count",
     ],
     alwayslink = True,

@@ -1,14 +1,14 @@
 """Reads what the timing program prints, adds PyTorch's, and holds them to the targets."""
 
-import importlib.util
 import statistics
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 MEAN, STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
+Figures = dict[str, float]
 
 
 def seconds_of(work: Callable[[], Any], device: str) -> float:
@@ -70,23 +70,56 @@ def verdict(what: str, ratio: float, target: float) -> str:
     return f"{what}: {ratio:.2f} (target {target}): {'met' if ratio >= target else 'MISSED'}"
 
 
+def kernel_lines(ours: Figures) -> Iterator[str]:
+    seconds = ours["kernel_seconds"]
+    yield f"Kernel: {seconds * 1e6:.0f} us, {ours['kernel_bytes'] / seconds / 1e9:.0f} GB/s"
+    yield verdict("Kernel over copy bandwidth", ours["copy_seconds"] / seconds, 0.6)
+
+
+def w1_lines(ours: Figures, name: str, prefix: str) -> Iterator[str]:
+    rate = ours[f"{prefix}w1_per_second"]
+    yield (
+        f"{name}: {rate:.0f} clips/s; NVDEC set up for {ours[f'{prefix}w1_setups_per_clip']:.1%} "
+        f"of them; frames decoded on the CPU: {ours[f'{prefix}w1_frames_on_cpu']:.0f}"
+    )
+    share = rate / ours[f"{prefix}decoding_per_second"]
+    what = f"{name} over decoding alone"
+    yield f"{what}: {share:.2f}" if prefix else verdict(what, share, 0.85)
+
+
+def rate_lines(ours: Figures, name: str, key: str) -> Iterator[str]:
+    on_cpu = ours[f"{key}_frames_on_cpu"]
+    yield f"{name}: {ours[f'{key}_per_second']:.0f} a second; decoded on the CPU: {on_cpu:.0f}"
+
+
+def torch_lines(ours: Figures, device: str) -> Iterator[str]:
+    theirs = torch_steps_seconds(int(ours["kernel_frames"]), device)
+    yield verdict("Kernel over W1's steps in PyTorch", theirs / ours["kernel_seconds"], 3)
+
+
+def torchvision_lines(ours: Figures, folder: Path, device: str) -> Iterator[str]:
+    ratio = ours["w4_per_second"] / torchvision_images_per_second(folder, device)
+    yield f"W4 over torchvision: {ratio:.2f}"
+
+
 def main(folder: str, device: str = "cuda") -> None:
     ours = {name: float(value) for name, value in map(str.split, sys.stdin)}
-    kernel, w1, w4 = ours["kernel_seconds"], ours["w1_per_second"], ours["w4_per_second"]
-    print(f"Kernel: {kernel * 1e6:.0f} us, {ours['kernel_bytes'] / kernel / 1e9:.0f} GB/s")
-    print(verdict("Kernel over copy bandwidth", ours["copy_seconds"] / kernel, 0.6))
-    print(f"W1: {w1:.0f} clips/s; frames decoded on the CPU: {ours['w1_frames_on_cpu']:.0f}")
-    print(verdict("W1 over decoding alone", w1 / ours["decoding_per_second"], 0.85))
-    print(f"W4: {w4:.0f} images/s; decoded on the CPU: {ours['w4_frames_on_cpu']:.0f}")
-    if not importlib.util.find_spec("torch"):
-        print("PyTorch is not installed, so it is not timed.")
-        return
-    theirs = torch_steps_seconds(int(ours["kernel_frames"]), device)
-    print(verdict("Kernel over W1's steps in PyTorch", theirs / kernel, 3))
-    if not importlib.util.find_spec("torchvision"):
-        print("torchvision is not installed, so it is not timed.")
-        return
-    print(f"W4 over torchvision: {w4 / torchvision_images_per_second(Path(folder), device):.2f}")
+    sections = {
+        "The kernel": kernel_lines(ours),
+        "W1": w1_lines(ours, "W1", ""),
+        "Mixed W1": w1_lines(ours, "W1 on mixed sizes and encoders", "mixed_"),
+        "W4": rate_lines(ours, "W4's images", "w4"),
+        "Single frames": rate_lines(ours, "Random frames of 1600x900 HEVC", "single_frames"),
+        "PyTorch": torch_lines(ours, device),
+        "torchvision": torchvision_lines(ours, Path(folder), device),
+    }
+    for name, lines in sections.items():
+        # Time on a GPU is short, so nothing that goes wrong in one section may cost the others.
+        try:
+            for line in lines:
+                print(line, flush=True)
+        except Exception as error:
+            print(f"{name}: no result, because of {error!r}", flush=True)
 
 
 if __name__ == "__main__":

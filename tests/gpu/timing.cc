@@ -1,5 +1,7 @@
-// Times the GPU path, and prints lines of a name and a number for report.py. It takes a folder with
-// clips.txt and images.txt, and optionally a number of frames for the kernel.
+// Times the GPU path, and prints lines of a name and a number for report.py:
+//   timing FOLDER [FRAMES [PART]]
+// The folder has clips.txt, mixed.txt, images.txt and single_frames.txt. FRAMES sets the amount of
+// work. Without a PART it runs them all, and goes on after one that fails.
 
 #include <chrono>
 #include <cstring>
@@ -7,6 +9,7 @@
 #include <thread>
 #include <vector>
 
+#include "framefeed/core/status_marks.h"
 #include "framefeed/core/threads/cpu_count.h"
 #include "framefeed/decode/internal/decode_session.h"
 #include "framefeed/decode/internal/nvdec_device.h"
@@ -100,7 +103,7 @@ struct Request {
 };
 
 // Gives the clips of the epoch that it repeats.
-absl::StatusOr<std::vector<Request>> TimeLoader(const char* name, const std::string& keys,
+absl::StatusOr<std::vector<Request>> TimeLoader(const std::string& name, const std::string& keys,
                                                 const std::string& folder) {
   FF_ASSIGN_OR_RETURN(LoaderConfig config,
                       ParseLoaderConfig(absl::StrCat("{device: cuda, ", keys, "}"), folder));
@@ -128,9 +131,11 @@ absl::StatusOr<std::vector<Request>> TimeLoader(const char* name, const std::str
 }
 
 // The same clips on as many threads, with the index at hand and nothing done to the frames.
-absl::Status TimeDecodingAlone(Gpu& gpu, const std::vector<Request>& requests) {
+absl::Status TimeDecodingAlone(Gpu& gpu, const std::string& name,
+                               const std::vector<Request>& requests) {
   std::map<std::string, std::shared_ptr<const internal::VideoFile>> files;
   for (const Request& request : requests) {
+    if (files.contains(request.path)) continue;
     FF_ASSIGN_OR_RETURN(const auto source, OpenFile(request.path));
     FF_ASSIGN_OR_RETURN(const auto demuxer, internal::OpenVideoStream(source, -1));
     FF_ASSIGN_OR_RETURN(
@@ -141,8 +146,11 @@ absl::Status TimeDecodingAlone(Gpu& gpu, const std::vector<Request>& requests) {
     FF_ASSIGN_OR_RETURN(const auto source, OpenFile(request.path));
     internal::DecodeSession session(source, files.at(request.path), nullptr, 1, true);
     session.Use(internal::NvdecDevice(gpu, *files.at(request.path), false));
-    return session
-        .Decode(request.frames, false, [](int64_t, const AVFrame&) { return absl::OkStatus(); })
+    const auto drop = [](int64_t, const AVFrame&) { return absl::OkStatus(); };
+    const absl::Status status = session.Decode(request.frames, false, drop).status();
+    if (!HasMark(status, internal::Mark::kNeedsTheCpu)) return status;
+    return internal::DecodeSession(source, files.at(request.path), nullptr, 1, true)
+        .Decode(request.frames, false, drop)
         .status();
   };
   FF_ASSIGN_OR_RETURN(const double seconds, SecondsOf([&] {
@@ -159,40 +167,69 @@ absl::Status TimeDecodingAlone(Gpu& gpu, const std::vector<Request>& requests) {
                         for (const absl::Status& outcome : outcomes) FF_RETURN_IF_ERROR(outcome);
                         return absl::OkStatus();
                       }));
-  std::cout << "decoding_per_second " << static_cast<double>(requests.size()) / seconds << "\n";
+  std::cout << name << "decoding_per_second " << static_cast<double>(requests.size()) / seconds
+            << "\n";
   return absl::OkStatus();
 }
 
-absl::Status TimeAll(const std::string& folder, int frames) {
-  FF_ASSIGN_OR_RETURN(Gpu* const gpu, Gpu::Of(kCuda));
-  FF_RETURN_IF_ERROR(TimeKernel(*gpu, frames));
-  FF_ASSIGN_OR_RETURN(const std::vector<Request> requests,
-                      TimeLoader("w1",
-                                 absl::StrCat("batch_size: 8, dataset: {name: VideoClips, list: "
-                                              "clips.txt, sampler: {name: Strided, num_frames: ",
-                                              std::min(frames, 16),
-                                              ", stride: 4}}, "
-                                              "transforms: [{name: Resize, size: 256}, {name: "
-                                              "RandomCrop, size: 224}, VideoToTensor, ",
-                                              kNormalize, "]"),
-                                 folder));
-  FF_RETURN_IF_ERROR(TimeDecodingAlone(*gpu, requests));
-  return TimeLoader(
-             "w4",
-             absl::StrCat("batch_size: 128, dataset: {name: Images, list: images.txt}, transforms: "
-                          "[{name: RandomResizedCrop, size: 224}, ImageToTensor, ",
-                          kNormalize, "]"),
-             folder)
-      .status();
+// The names of its figures start with `prefix`.
+absl::Status TimeW1(Gpu& gpu, const std::string& prefix, std::string_view list,
+                    const std::string& folder, int frames) {
+  const std::string keys = absl::StrCat(
+      "batch_size: 8, dataset: {name: VideoClips, list: ", list,
+      ", sampler: {name: Strided, num_frames: ", std::min(frames, 16), ", stride: 4}}, ",
+      "transforms: [{name: Resize, size: 256}, {name: RandomCrop, size: 224}, VideoToTensor, ",
+      kNormalize, "]");
+  const int64_t setups_before = gpu.nvdec_setups;
+  FF_ASSIGN_OR_RETURN(const std::vector<Request> requests, TimeLoader(prefix + "w1", keys, folder));
+  const auto clips = static_cast<double>((kRounds + 1) * requests.size());
+  std::cout << prefix << "w1_setups_per_clip "
+            << static_cast<double>(gpu.nvdec_setups - setups_before) / clips << "\n";
+  return TimeDecodingAlone(gpu, prefix, requests);
+}
+
+absl::Status TimeW4(const std::string& folder) {
+  const std::string keys = absl::StrCat(
+      "batch_size: 128, dataset: {name: Images, list: images.txt}, transforms: [{name: "
+      "RandomResizedCrop, size: 224}, ImageToTensor, ",
+      kNormalize, "]");
+  return TimeLoader("w4", keys, folder).status();
+}
+
+// Random frames at full size, one from each row of a list.
+absl::Status TimeSingleFrames(const std::string& folder) {
+  const std::string keys =
+      "batch_size: 8, dataset: {name: VideoClips, list: single_frames.txt, sampler: {name: "
+      "Strided, num_frames: 1}}";
+  return TimeLoader("single_frames", keys, folder).status();
+}
+
+// The bundle's script tells a missing device by the status 3.
+int TimeParts(const std::string& folder, int frames, std::string_view only) {
+  const absl::StatusOr<Gpu*> gpu = Gpu::Of(kCuda);
+  if (!gpu.ok()) {
+    std::cerr << gpu.status().message() << "\n";
+    return 3;
+  }
+  const std::pair<std::string_view, std::function<absl::Status()>> parts[] = {
+      {"kernel", [&] { return TimeKernel(**gpu, frames); }},
+      {"w1", [&] { return TimeW1(**gpu, "", "clips.txt", folder, frames); }},
+      {"mixed", [&] { return TimeW1(**gpu, "mixed_", "mixed.txt", folder, frames); }},
+      {"w4", [&] { return TimeW4(folder); }},
+      {"single_frames", [&] { return TimeSingleFrames(folder); }}};
+  bool failed = false;
+  for (const auto& [name, time] : parts) {
+    const absl::Status status = only.empty() || only == name ? time() : absl::OkStatus();
+    if (!status.ok()) std::cerr << name << ": " << status.message() << "\n";
+    failed = failed || !status.ok();
+  }
+  return failed ? 1 : 0;
 }
 
 }  // namespace
 }  // namespace framefeed::test
 
 int main(int count, char** words) {
-  const absl::Status status =
-      framefeed::test::TimeAll(count > 1 ? words[1] : ".", count > 2 ? std::atoi(words[2]) : 128);
-  if (!status.ok()) std::cerr << status.message() << "\n";
-  // The bundle's script tells a missing device by this status.
-  return status.ok() ? 0 : framefeed::internal::Gpu::Of(framefeed::test::kCuda).ok() ? 1 : 3;
+  return framefeed::test::TimeParts(
+      count > 1 ? words[1] : ".", count > 2 ? std::atoi(words[2]) : 128, count > 3 ? words[3] : "");
 }
