@@ -124,14 +124,16 @@ absl::StatusOr<bool> DecodeSession::Feed(const DecodeRun& run, bool first) {
   if (first) FF_RETURN_IF_ERROR(RestartDecoder(number, facts));
   if (lessons_.damaged_packets.contains(number)) return true;
   const bool unwanted = skip_unwanted_ && run.Skips(index_.packets[number]);
-  if (facts.disposable && unwanted) return true;
+  // Every frame must come out where damage would show in it, even one that the container hides.
+  // Elsewhere an unwanted one is only work.
+  const bool spares_output = unwanted && !device_->sees_damage();
+  if ((facts.disposable && unwanted) || (facts.only_repeats && spares_output)) return true;
 
   if (facts.disposable && lessons_.careful) disposable_sent_.insert(number);
   if (facts.headers != 0) device_->NoteHeaders(inspector_.sequence());
-  // Every frame must come out where damage would show in it, even one that the container hides.
-  // Elsewhere that is wasted work. A picture that is stored for later would keep the flag.
-  const bool stays_inside = unwanted && !device_->sees_damage() && facts.shown_pictures == 1 &&
-                            !facts.stores_picture && !facts.malformed;
+  // A picture that is stored for later would keep the flag, and never come out.
+  const bool stays_inside =
+      spares_output && facts.shown_pictures == 1 && !facts.stores_picture && !facts.malformed;
   packet_->flags &= ~AV_PKT_FLAG_DISCARD;
   if (stays_inside) {
     packet_->flags |= AV_PKT_FLAG_DISCARD;

@@ -106,11 +106,19 @@ int64_t NvdecDecoder::device_bytes() const {
   return std::max(2 * frames.initial_pool_size * surface_bytes, kLeastDeviceBytes);
 }
 
+// Without frame threads the caller's own thread decodes, and its mode is the caller's affair.
+void NvdecDecoder::RelaxFfmpegsThread(const AVCodecContext& context) {
+  if (context.active_thread_type != FF_THREAD_FRAME) return;
+  static_cast<NvdecDecoder*>(context.opaque)
+      ->gpu_.driver()
+      .ExchangeCaptureMode(Driver::kRelaxedCapture);
+}
+
 // It never takes a software format. The CPU's own decoder has more threads and, for AV1, is another
 // one altogether.
 AVPixelFormat NvdecDecoder::ChooseFormat(AVCodecContext* context, const AVPixelFormat* offered) {
   auto& self = *static_cast<NvdecDecoder*>(context->opaque);
-  self.gpu_.driver().ExchangeCaptureMode(Driver::kRelaxedCapture);
+  RelaxFfmpegsThread(*context);
   const AVPixelFormat planes = context->sw_pix_fmt;
   const bool deep = planes == AV_PIX_FMT_YUV420P10;
   Refusal refusal = {"NVDEC is used only for 4:2:0 with 8 or 10 bits"};
@@ -131,12 +139,9 @@ AVPixelFormat NvdecDecoder::ChooseFormat(AVCodecContext* context, const AVPixelF
   return AV_PIX_FMT_NONE;
 }
 
-// This is the one call that each of FFmpeg's threads makes before it decodes a picture. They stay
-// relaxed. On a thread of ours, the RelaxedCapture around the decoding restores the mode.
+// Each of FFmpeg's threads calls this before it sends a picture to NVDEC.
 int NvdecDecoder::GetBuffer(AVCodecContext* context, AVFrame* frame, int flags) {
-  static_cast<NvdecDecoder*>(context->opaque)
-      ->gpu_.driver()
-      .ExchangeCaptureMode(Driver::kRelaxedCapture);
+  RelaxFfmpegsThread(*context);
   return avcodec_default_get_buffer2(context, frame, flags);
 }
 

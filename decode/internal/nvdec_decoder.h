@@ -15,7 +15,7 @@ namespace framefeed::internal {
 std::string WhyNotOnNvdec(Gpu& gpu, AVCodecID codec, int bits, std::optional<Size> coded = {});
 
 // One of FFmpeg's decoders on NVDEC, with a stream of its own. FFmpeg loads the driver's libraries
-// itself, and sets the hardware up at the first packet.
+// itself, and sets the hardware up at the first packet. Decode only within a RelaxedCapture.
 //
 // Its frames are NVDEC's own output surfaces, of which it has few. Hold no more than two, and drop
 // them before the decoder. Work that is queued on the stream may still read one that is dropped.
@@ -51,6 +51,7 @@ class NvdecDecoder {
   // FFmpeg calls these, from threads of its own too.
   static AVPixelFormat ChooseFormat(AVCodecContext* context, const AVPixelFormat* offered);
   static int GetBuffer(AVCodecContext* context, AVFrame* frame, int flags);
+  static void RelaxFfmpegsThread(const AVCodecContext& context);
 
   Gpu& gpu_;
   std::shared_ptr<void> stream_;

@@ -25,7 +25,7 @@ PacketFacts InspectVp9Frame(Bytes frame) {
   BitReader bits(frame);
   if (bits.Bits(2) != 2) return {.malformed = true};
   if (bits.Bits(2) == 3) bits.Flag();  // The profile.
-  if (bits.Flag()) return {};          // It shows an earlier picture.
+  if (bits.Flag()) return {.only_repeats = true};
   const bool key = !bits.Flag();
   const bool shown = bits.Flag();
   return {.entry = key ? Entry::kClosed : Entry::kNo,
@@ -42,6 +42,7 @@ PacketFacts InspectVp9(Bytes packet) {
   PacketFacts facts = InspectVp9Frame(packet);
   if (marker >> 5 != 6 || packet.size() < trailer || packet.last(trailer)[0] != marker)
     return facts;
+  facts.only_repeats = false;
   size_t offset = 0;
   for (size_t i = 0; i + 1 < frames; ++i) {
     for (size_t byte = 0; byte < width; ++byte) {
@@ -52,50 +53,6 @@ PacketFacts InspectVp9(Bytes packet) {
     facts.shown_pictures += frame.shown_pictures;
     facts.stores_picture = facts.stores_picture || frame.stores_picture;
   }
-  return facts;
-}
-
-PacketFacts InspectAv1(Bytes packet, std::optional<Av1Sequence>& sequence,
-                       std::string& picture_format) {
-  constexpr int kSequenceHeader = 1;
-  constexpr int kDelimiter = 2;
-  constexpr int kFrameHeader = 3;
-  constexpr int kFrame = 6;
-  PacketFacts facts = {.shown_pictures = 0, .disposable = true};
-  bool first = true;
-  while (!packet.empty()) {
-    const int type = packet[0] >> 3 & 15;
-    size_t start = packet[0] & 4 ? 2 : 1;
-    uint64_t size = 0;
-    if (packet[0] & 2) {
-      for (int shift = 0; shift < 56 && start < packet.size(); shift += 7) {
-        size |= static_cast<uint64_t>(packet[start] & 127) << shift;
-        if (packet[start++] < 128) break;
-      }
-    } else {
-      size = packet.size() - start;
-    }
-    if (start > packet.size() || size > packet.size() - start) return {.malformed = true};
-    const Bytes content = packet.subspan(start, size);
-    if (type == kSequenceHeader) {
-      sequence = Av1Sequence::Parse(content);
-      picture_format.assign(content.begin(), content.end());
-    }
-    facts.disposable =
-        facts.disposable &&
-        (type == kDelimiter || (type == kFrame && sequence && sequence->IsDisposable(content)));
-    if ((type == kFrameHeader || type == kFrame) && size > 0) {
-      // The bits are show_existing_frame, two of frame_type, and show_frame.
-      const int bits = packet[start] >> 4;
-      if (std::exchange(first, false) && bits == 0b0001) facts.entry = Entry::kClosed;
-      const bool shown = (bits & 0b1001) != 0;
-      facts.shown_pictures += shown;
-      facts.stores_picture = facts.stores_picture || !shown;
-    }
-    packet = packet.subspan(start + size);
-  }
-  facts.irregular = facts.shown_pictures != 1;
-  facts.disposable = facts.disposable && !facts.irregular;
   return facts;
 }
 
@@ -157,12 +114,58 @@ PacketFacts PacketInspector::Inspect(Bytes packet) {
     case AV_CODEC_ID_VP9:
       return InspectVp9(packet);
     case AV_CODEC_ID_AV1:
-      return InspectAv1(packet, av1_sequence_, sequence_.picture_format);
+      return InspectAv1(packet);
     default:
       const AVCodecDescriptor* codec = avcodec_descriptor_get(codec_);
       const bool intra_only = codec != nullptr && (codec->props & AV_CODEC_PROP_INTRA_ONLY);
       return {.entry = intra_only ? Entry::kClosed : Entry::kNo, .irregular = !intra_only};
   }
+}
+
+PacketFacts PacketInspector::InspectAv1(Bytes packet) {
+  constexpr int kSequenceHeader = 1;
+  constexpr int kDelimiter = 2;
+  constexpr int kFrameHeader = 3;
+  constexpr int kFrame = 6;
+  PacketFacts facts = {.shown_pictures = 0, .disposable = true};
+  bool first = true;
+  while (!packet.empty()) {
+    const int type = packet[0] >> 3 & 15;
+    size_t start = packet[0] & 4 ? 2 : 1;
+    uint64_t size = 0;
+    if (packet[0] & 2) {
+      for (int shift = 0; shift < 56 && start < packet.size(); shift += 7) {
+        size |= static_cast<uint64_t>(packet[start] & 127) << shift;
+        if (packet[start++] < 128) break;
+      }
+    } else {
+      size = packet.size() - start;
+    }
+    if (start > packet.size() || size > packet.size() - start) return {.malformed = true};
+    const Bytes content = packet.subspan(start, size);
+    if (type == kSequenceHeader) {
+      av1_sequence_ = Av1Sequence::Parse(content);
+      sequence_.picture_format.assign(content.begin(), content.end());
+    }
+    facts.disposable = facts.disposable &&
+                       (type == kDelimiter ||
+                        (type == kFrame && av1_sequence_ && av1_sequence_->IsDisposable(content)));
+    if ((type == kFrameHeader || type == kFrame) && size > 0) {
+      // The bits are show_existing_frame, two of frame_type, and show_frame.
+      const int bits = packet[start] >> 4;
+      // Showing a stored key frame resets the decoder's references.
+      av1_stores_key_frames_ = av1_stores_key_frames_ || bits == 0b0000;
+      facts.only_repeats = first && bits >= 0b1000 && !av1_stores_key_frames_;
+      if (std::exchange(first, false) && bits == 0b0001) facts.entry = Entry::kClosed;
+      const bool shown = (bits & 0b1001) != 0;
+      facts.shown_pictures += shown;
+      facts.stores_picture = facts.stores_picture || !shown;
+    }
+    packet = packet.subspan(start + size);
+  }
+  facts.irregular = facts.shown_pictures != 1;
+  facts.disposable = facts.disposable && !facts.irregular;
+  return facts;
 }
 
 PacketFacts PacketInspector::InspectNalUnits(Bytes packet) {

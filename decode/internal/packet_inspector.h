@@ -24,6 +24,7 @@ struct PacketFacts {
   Entry entry = Entry::kNo;
   int shown_pictures = 1;
   bool stores_picture = false;  // One that is not shown now, for a later packet to show.
+  bool only_repeats = false;    // It shows such a picture, and changes nothing in a decoder.
   bool disposable = false;      // No other packet depends on it.
   bool malformed = false;
   bool irregular = false;  // It may hide or add frames in a way that only decoding shows.
@@ -43,6 +44,7 @@ class PacketInspector {
   const SequenceFacts& sequence() const { return sequence_; }
 
  private:
+  PacketFacts InspectAv1(Bytes packet);
   PacketFacts InspectNalUnits(Bytes packet);
   void ReadH264(NalUnit unit, PacketFacts& facts, bool& recovery_point);
   void ReadHevc(NalUnit unit, PacketFacts& facts);
@@ -51,6 +53,7 @@ class PacketInspector {
   int length_size_ = 0;
   SequenceFacts sequence_;
   std::optional<Av1Sequence> av1_sequence_;  // From the key frame that decoding started at.
+  bool av1_stores_key_frames_ = false;
   bool has_extradata_;
   std::vector<NalUnit> units_;
 };

@@ -150,17 +150,26 @@ TEST_F(FfmpegNvdec, EveryFrameIsTheOneOfASequentialDecode) {
 }
 
 TEST_F(FfmpegNvdec, OnlyWantedFramesAreMappedAndEachIsCopiedOnce) {
-  for (const char* name :
-       {"h264.mp4", "open_gop.mkv", "baseline.mp4", "hevc.mp4", "vp9.webm", "av1.mp4"}) {
+  for (const char* name : {"h264.mp4", "open_gop.mkv", "baseline.mp4", "hevc.mp4", "vp9.webm"}) {
     SCOPED_TRACE(name);
     StartCounting();
     EXPECT_EQ(Read(name, {4, 9, 14, 19, 24, 29}), "");
-    std::cout << name << ": " << stand_in.counts.pictures << " pictures, " << stand_in.counts.maps
-              << " maps\n";
     EXPECT_GT(stand_in.counts.pictures, 12);
     EXPECT_EQ(stand_in.counts.maps, 6);
     EXPECT_EQ(stand_in.counts.plane_copies, 0);
     EXPECT_EQ(emulated().plane_copies, 2 * 6);
+  }
+}
+
+// A packet that stores a picture for later is mapped even if its own frame is not wanted.
+TEST_F(FfmpegNvdec, StreamsThatRepeatFramesMapFewUnwantedOnes) {
+  for (const auto& [name, last] : {std::pair("av1.mp4", 9), std::pair("vp9_repeats.webm", 59)}) {
+    SCOPED_TRACE(name);
+    StartCounting();
+    EXPECT_EQ(Read(name, {last}), "");
+    EXPECT_LE(stand_in.counts.maps, (last + 1) / 3);
+    EXPECT_EQ(stand_in.counts.plane_copies, 0);
+    EXPECT_EQ(emulated().plane_copies, 2);
   }
 }
 
