@@ -7,6 +7,7 @@
 #include <set>
 #include <vector>
 
+#include "absl/strings/str_split.h"
 #include "framefeed/core/random.h"
 #include "framefeed/decode/internal/cuda_frames.h"
 #include "framefeed/decode/internal/decode_session.h"
@@ -72,7 +73,9 @@ class FfmpegNvdec : public OnGpu {
     AVFormatContext* opened = nullptr;
     EXPECT_EQ(avformat_open_input(&opened, path.c_str(), nullptr, nullptr), 0);
     const internal::Handle<AVFormatContext, avformat_close_input> file(opened);
-    const AVCodecParameters& codec = *file->streams[0]->codecpar;
+    avformat_find_stream_info(file.get(), nullptr);
+    const int stream = av_find_best_stream(file.get(), AVMEDIA_TYPE_VIDEO, -1, -1, nullptr, 0);
+    const AVCodecParameters& codec = *file->streams[stream]->codecpar;
     const internal::CodecContextPtr decoder(
         avcodec_alloc_context3(avcodec_find_decoder_by_name(avcodec_get_name(codec.codec_id))));
     avcodec_parameters_to_context(decoder.get(), &codec);
@@ -85,6 +88,7 @@ class FfmpegNvdec : public OnGpu {
     Stamps stamps;
     for (bool more = true; more; av_packet_unref(packet.get())) {
       more = av_read_frame(file.get(), packet.get()) == 0;
+      if (more && packet->stream_index != stream) continue;
       EXPECT_EQ(avcodec_send_packet(decoder.get(), more ? packet.get() : nullptr), 0);
       while (avcodec_receive_frame(decoder.get(), frame.get()) == 0) {
         QueueStamp(*frame, 0, stamps.emplace_back());
@@ -147,6 +151,28 @@ TEST_F(FfmpegNvdec, EveryFrameIsTheOneOfASequentialDecode) {
     EXPECT_EQ(std::set(expected.begin(), expected.end()).size(), expected.size());
     ExpectTheFramesOfASequentialDecode(Input(name), expected);
   }
+}
+
+// FRAMEFEED_TEST_DATA names a folder whose video/frames.tsv starts each row with a sound file.
+TEST_F(FfmpegNvdec, SoAreTheFramesOfRealVideos) {
+  const char* const data = std::getenv("FRAMEFEED_TEST_DATA");
+  if (data == nullptr) GTEST_SKIP() << "FRAMEFEED_TEST_DATA is not set";
+  const std::string folder = absl::StrCat(data, "/video/");
+  const std::vector<std::string> rows =
+      absl::StrSplit(Contents(folder + "frames.tsv"), '\n', absl::SkipEmpty());
+  int on_nvdec = 0;
+  for (const std::string& row : std::span(rows).subspan(1)) {
+    const std::string path = folder + row.substr(0, row.find('\t'));
+    SCOPED_TRACE(path);
+    const auto reader = Must(VideoReader::Open(path, {.width = 64, .height = 64, .device = kCuda}));
+    Must(reader->GetBatch(std::vector<int64_t>{0, reader->size() / 2, -1}));
+    EXPECT_THAT(reader->CpuFallbackReason(),
+                ::testing::Not(::testing::ContainsRegex("damaged|memory")));
+    if (!reader->CpuFallbackReason().empty()) continue;
+    ++on_nvdec;
+    ExpectTheFramesOfASequentialDecode(path, SequentialStamps(path));
+  }
+  EXPECT_GT(on_nvdec, 0);
 }
 
 TEST_F(FfmpegNvdec, OnlyWantedFramesAreMappedAndEachIsCopiedOnce) {
