@@ -1,5 +1,7 @@
 """Runs clang-tidy on each hand-written C++ source as a cached action."""
 
+_PRECOMPILED = "framefeed/tools/build/precompiled/"
+
 def _clang_tidy_impl(target, ctx):
     if CcInfo not in target and ctx.rule.kind != "cc_binary" or target.label.workspace_name:
         return []
@@ -13,8 +15,11 @@ def _clang_tidy_impl(target, ctx):
     folders = toolchain.built_in_include_directories
     system = [f for f in folders if "/c++" in f] + [f for f in folders if "/lib/gcc/" not in f]
     flags = ["-xc++", "-std=c++20", "-DNDEBUG", "-nostdlibinc", "-w"]
-    flags += ["-include-pch", ctx.attr.precompiled] if ctx.attr.precompiled else []
-    flags += [flag for flag in getattr(ctx.rule.attr, "copts", []) if flag.startswith("-D")]
+    for flag in getattr(ctx.rule.attr, "copts", []):
+        if flag.startswith("-D"):
+            flags.append(flag)
+        if flag.startswith(_PRECOMPILED) and ctx.attr.precompiled:
+            flags += ["-include-pch", "%s/%s.pch" % (ctx.attr.precompiled, flag.removeprefix(_PRECOMPILED))]
     flags += ["-D" + define for define in context.defines.to_list()]
     flags += ["-D" + define.replace("\\", "") for define in getattr(ctx.rule.attr, "local_defines", [])]
     flags += ["-I" + folder for folder in context.includes.to_list()]
@@ -41,7 +46,7 @@ clang_tidy = aspect(
     _clang_tidy_impl,
     attrs = {
         "clang_tidy": attr.string(default = "clang-tidy", doc = "The program's path."),
-        "precompiled": attr.string(default = "", doc = "A precompiled header's path."),
+        "precompiled": attr.string(default = "", doc = "A folder with Clang's NAME.h.pch for each precompiled header."),
         "_config": attr.label(default = "//:.clang-tidy", allow_single_file = True),
         "_toolchain": attr.label(default = "@bazel_tools//tools/cpp:current_cc_toolchain"),
     },
