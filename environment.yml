@@ -1,4 +1,5 @@
 # The build's toolchain and libraries. tools/bazel installs them on first use.
+# A build follows its version after a space, as py-rattler refuses a second "=".
 channels:
   - conda-forge
   - nodefaults
@@ -7,17 +8,17 @@ dependencies:
   - benchmark=1.9.5
   - cli11=2.7.2
   - dlpack=1.3
-  - ffmpeg=8.1.1=gpl*
+  - ffmpeg ==8.1.1 gpl*
   - gmock=1.17.0
   - gtest=1.17.0
   - gxx=14.4.0
   - libabseil=20260107.1
   # OpenCV links a BLAS that framefeed never calls. This one is small and starts no threads.
-  - libblas=*=*netlib
+  - libblas * *netlib
   - libcurl=8.23.0
   - libhwy=1.4.0
   - libjpeg-turbo=3.2.0
-  - libopencv=4.13.0=headless*
+  - libopencv ==4.13.0 headless*
   - libpng=1.6.59
   - libprotobuf=6.33.5
   - libutf8proc=2.11.3
