@@ -29,7 +29,7 @@ ff_library(
 
 BENCHMARKS = {
     "datasets": [
-        "//core:json_text",
+        "//core:text",
         "//datasets:all_datasets",
         "//datasets/listing:file_list",
         "//sampling:strided",
@@ -103,7 +103,7 @@ ff_binary(
     precompiled = "protobuf",
     deps = [
         ":inputs",
-        "//core:json_text",
+        "//core:text",
         "//datasets/images",
         "//datasets/video_clips",
         "//decode:video_reader",

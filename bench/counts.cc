@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "framefeed/bench/inputs.h"
-#include "framefeed/core/json_text.h"
+#include "framefeed/core/text.h"
 #include "framefeed/decode/video_reader.h"
 #include "framefeed/loader/loader.h"
 #include "framefeed/tests/support/counting_source.h"

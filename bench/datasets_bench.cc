@@ -4,7 +4,7 @@
 #include "absl/strings/str_format.h"
 #include "framefeed/bench/inputs.h"
 #include "framefeed/core/config/registry.h"
-#include "framefeed/core/json_text.h"
+#include "framefeed/core/text.h"
 #include "framefeed/datasets/dataset.h"
 #include "framefeed/datasets/listing/file_list.h"
 #include "framefeed/tests/support/scratch.h"

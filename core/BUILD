@@ -53,9 +53,9 @@ ff_library(
 )
 
 ff_library(
-    name = "json_text",
-    srcs = [],
-    deps = ["//third_party/abseil"],
+    name = "text",
+    implementation_deps = ["//third_party/utf8proc"],
+    deps = [":status"],
 )
 
 ff_library(

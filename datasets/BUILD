@@ -39,6 +39,7 @@ ff_library(
     name = "json_file",
     visibility = ["//:from_datasets"],
     deps = [
+        "//core:text",
         "//core/data:tensor",
         "//io:byte_source",
     ],

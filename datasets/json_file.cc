@@ -5,6 +5,7 @@
 #include "absl/strings/strip.h"
 #include "framefeed/core/limits.h"
 #include "framefeed/core/status.h"
+#include "framefeed/core/text.h"
 
 namespace framefeed::internal {
 
@@ -20,8 +21,8 @@ absl::StatusOr<JsonText> ReadJsonText(const ByteSource& source) {
   std::ranges::fill(memory.values<char>().subspan(count), ' ');
   const std::string_view text(memory.values<char>().data(), count);
   if (text.empty()) return InvalidArgument("the file is empty");
-  if (text.substr(0, 16).find('\0') != text.npos)
-    return InvalidArgument("it is not UTF-8 text; if it is UTF-16, save it as UTF-8");
+  // simdjson checks the rest of the encoding, much faster.
+  if (text.substr(0, 16).find('\0') != text.npos) return NotUtf8();
   return JsonText{memory, absl::StripPrefix(text, "\xEF\xBB\xBF")};
 }
 

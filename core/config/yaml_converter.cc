@@ -14,8 +14,8 @@
 #include "absl/strings/str_replace.h"
 #include "framefeed/core/config/component_table.h"
 #include "framefeed/core/config/option_rules.h"
-#include "framefeed/core/json_text.h"
 #include "framefeed/core/limits.h"
+#include "framefeed/core/text.h"
 #include "yaml-cpp/yaml.h"
 
 namespace framefeed::internal {
@@ -203,6 +203,7 @@ absl::Status ReadValue(const YAML::Node& node, const std::string& path, Message&
       return ErrorAt(node, path, "unknown value '", text, "'", Suggest(text, names));
     }
     default:
+      if (!RuleOf(*field).path() && !IsUtf8(text)) return ErrorAt(node, path, NotUtf8().message());
       if (field->is_repeated()) {
         reflection.AddString(&message, field, text);
       } else {

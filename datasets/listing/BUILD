@@ -21,17 +21,12 @@ ff_library(
 )
 
 ff_library(
-    name = "unicode",
-    implementation_deps = ["//third_party/utf8proc"],
-)
-
-ff_library(
     name = "label_numbering",
     deps = [
         ":file_table",
-        ":unicode",
         "//core:limits",
         "//core:status",
+        "//core:text",
     ],
 )
 
@@ -75,6 +70,7 @@ ff_library(
     name = "shards",
     implementation_deps = [
         "//core:limits",
+        "//core:text",
         "//core/threads:ordered_workers",
         "//io:byte_source",
         "//io:list_files",

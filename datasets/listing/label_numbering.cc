@@ -8,7 +8,7 @@
 #include "absl/strings/strip.h"
 #include "framefeed/core/limits.h"
 #include "framefeed/core/status.h"
-#include "framefeed/datasets/listing/unicode.h"
+#include "framefeed/core/text.h"
 
 namespace framefeed::internal {
 

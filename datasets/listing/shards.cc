@@ -6,8 +6,8 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
-#include "absl/strings/strip.h"
 #include "framefeed/core/limits.h"
+#include "framefeed/core/text.h"
 #include "framefeed/core/threads/ordered_workers.h"
 #include "framefeed/io/byte_source.h"
 #include "framefeed/io/list_files.h"
@@ -124,12 +124,11 @@ absl::StatusOr<std::map<std::string, std::string>> ReadShardTexts(const std::str
     if (member->size > limits::kShardTextBytes)
       return LimitExceeded(member->name, " is beyond the limit of ", limits::kShardTextBytes,
                            " bytes");
-    std::string text(member->size, '\0');
+    std::string bytes(member->size, '\0');
     FF_RETURN_IF_ERROR(
-        archive->ReadAt(member->offset, std::as_writable_bytes(std::span(text))).status());
-    if (text.find('\0') != text.npos)
-      return InvalidArgument(member->name, " is not UTF-8 text; if it is UTF-16, save it as UTF-8");
-    texts[extension] = absl::StripAsciiWhitespace(absl::StripPrefix(text, "\xEF\xBB\xBF"));
+        archive->ReadAt(member->offset, std::as_writable_bytes(std::span(bytes))).status());
+    FF_ASSIGN_OR_RETURN(const std::string_view text, WithContext(Utf8Text(bytes), member->name));
+    texts[extension] = absl::StripAsciiWhitespace(text);
   }
   return texts;
 }

@@ -29,6 +29,7 @@ ff_library(
     name = "vos_layouts",
     implementation_deps = [
         ":youtube_meta",
+        "//core:text",
         "//io:list_files",
         "//io:location",
     ],

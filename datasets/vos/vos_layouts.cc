@@ -5,9 +5,9 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
-#include "absl/strings/strip.h"
 #include "framefeed/core/limits.h"
 #include "framefeed/core/status.h"
+#include "framefeed/core/text.h"
 #include "framefeed/datasets/vos/youtube_meta.h"
 #include "framefeed/io/list_files.h"
 #include "framefeed/io/location.h"
@@ -17,13 +17,11 @@ namespace framefeed::internal {
 namespace {
 
 absl::StatusOr<std::vector<std::string>> ReadImageSet(const std::string& path) {
-  FF_ASSIGN_OR_RETURN(const std::string text, ReadFile(path, limits::kListBytes));
-  if (text.find('\0') != text.npos)
-    return InvalidArgument(path, ": it is not UTF-8 text; if it is UTF-16, save it as UTF-8");
+  FF_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path, limits::kListBytes));
+  FF_ASSIGN_OR_RETURN(const std::string_view text, WithContext(Utf8Text(bytes), path));
   std::vector<std::string> names;
   for (const std::string_view line :
-       absl::StrSplit(absl::StripPrefix(text, "\xEF\xBB\xBF"), absl::ByAnyChar("\r\n"),
-                      absl::SkipWhitespace())) {
+       absl::StrSplit(text, absl::ByAnyChar("\r\n"), absl::SkipWhitespace())) {
     names.emplace_back(absl::StripAsciiWhitespace(line));
   }
   if (names.empty()) return InvalidArgument(path, ": it lists no video");

@@ -1,6 +1,7 @@
 #include "framefeed/datasets/vos/youtube_meta.h"
 
 #include "framefeed/core/status.h"
+#include "framefeed/core/text.h"
 #include "framefeed/datasets/json_file.h"
 #include "simdjson.h"
 
@@ -16,6 +17,7 @@ absl::StatusOr<Stems> Parse(const ByteSource& source) {
   simdjson::dom::element root;
   if (const auto error =
           parser.parse(json.text.data(), json.text.size(), /*realloc_if_needed=*/false).get(root)) {
+    if (error == simdjson::UTF8_ERROR) return NotUtf8();
     return InvalidArgument("it is not valid JSON: ", simdjson::error_message(error));
   }
   simdjson::dom::object videos;

@@ -8,7 +8,7 @@ ff_library(
 ff_library(
     name = "batch_files",
     deps = [
-        "//core:json_text",
+        "//core:text",
         "//io:write_file",
         "//kernels/gpu:device_tensor",
         "//loader:batch",

@@ -7,8 +7,8 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
-#include "framefeed/core/json_text.h"
 #include "framefeed/core/status.h"
+#include "framefeed/core/text.h"
 #include "framefeed/io/write_file.h"
 #include "framefeed/kernels/gpu/device_tensor.h"
 

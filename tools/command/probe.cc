@@ -1,8 +1,8 @@
 #include <iostream>
 
 #include "absl/strings/str_format.h"
-#include "framefeed/core/json_text.h"
 #include "framefeed/core/status.h"
+#include "framefeed/core/text.h"
 #include "framefeed/decode/video_reader.h"
 #include "framefeed/tools/command/verbs.h"
 
