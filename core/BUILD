@@ -59,6 +59,15 @@ ff_library(
 )
 
 ff_library(
+    name = "warnings",
+    implementation_deps = [
+        ":secrets",
+        ":text",
+        "//core/threads:per_process",
+    ],
+)
+
+ff_library(
     name = "random",
     srcs = [],
     visibility = PUBLIC,
@@ -90,6 +99,8 @@ ff_component_tests(
         "lru_cache",
         "random",
         "secrets",
+        "text",
+        "warnings",
     ],
     deps = ["//tests/support:checks"],
 )

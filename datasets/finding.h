@@ -13,7 +13,11 @@ struct Finding {
     kSizeMismatch,
     kBadAnnotation,
     kSlowToSeek,
-    kRejected
+    kRejected,
+    kLeftOut,
+    kGuessed,
+    kUnused,
+    kDoubtful
   };
 
   Kind kind = Kind::kUnreadable;

@@ -33,6 +33,7 @@ ff_library(
         ":check_report",
         ":progress_bar",
         "//core:status_marks",
+        "//core:warnings",
         "//core/config:config_template",
         "//core/threads:cpu_count",
         "//core/threads:ordered_workers",
@@ -80,7 +81,7 @@ ff_library(
 ff_library(
     name = "check_report",
     implementation_deps = [
-        "//core:json_text",
+        "//core:text",
     ],
     deps = ["//datasets:dataset"],
 )

@@ -6,6 +6,7 @@
 
 #include "framefeed/core/status_marks.h"
 #include "framefeed/core/threads/ordered_workers.h"
+#include "framefeed/core/warnings.h"
 #include "framefeed/datasets/coco/coco.pb.h"
 #include "framefeed/datasets/inspection.h"
 #include "framefeed/loader/batch_builder.h"
@@ -76,7 +77,20 @@ void NoteOddShapes(const Dataset& dataset,
   }
 }
 
-absl::StatusOr<CheckReport> Scan(const std::shared_ptr<const internal::EpochSetup>& setup) {
+Findings FindingsOf(const std::vector<internal::Warning>& warnings, const std::string& config) {
+  constexpr Kind kKinds[] = {Kind::kLeftOut, Kind::kGuessed, Kind::kUnused};
+  Findings findings;
+  for (const internal::Warning& warning : warnings) {
+    findings.push_back({kKinds[static_cast<int>(warning.kind)],
+                        warning.path.empty() ? config : warning.path, warning.message,
+                        warning.remedy, /*warning=*/true});
+  }
+  return findings;
+}
+
+// Adds to `findings` from opening the dataset.
+absl::StatusOr<CheckReport> Scan(const std::shared_ptr<const internal::EpochSetup>& setup,
+                                 Findings findings) {
   const int64_t total = setup->dataset->size();
   // Room for threads to run ahead of a slow file.
   const int64_t window = int64_t{64} * setup->config.threads();
@@ -85,7 +99,6 @@ absl::StatusOr<CheckReport> Scan(const std::shared_ptr<const internal::EpochSetu
     (*ring)[index % window] = Examine(*setup, index);
   });
 
-  Findings findings;
   std::map<std::string, std::vector<int64_t>> by_shapes;
   const bool must_agree = setup->config.batch_size() > 1 && !setup->config.pad();
   ProgressBar bar(total, "samples");
@@ -111,8 +124,9 @@ absl::StatusOr<CheckReport> OpenAndScan(const CheckArguments& arguments) {
     coco.set_check_masks_first(false);
     config.mutable_dataset()->set_value(coco.SerializeAsString());
   }
+  const internal::WarningCollector opening;
   const auto setup = internal::EpochSetup::Create(std::move(config));
-  if (setup.ok()) return Scan(*setup);
+  if (setup.ok()) return Scan(*setup, FindingsOf(opening.warnings(), arguments.config));
   const auto fault = DetailOf(setup.status(), internal::Mark::kBadAnnotations);
   if (!fault) return WithContext(setup.status(), arguments.config);
   return CheckReport(0, {{Kind::kBadAnnotation, coco.annotations(), *fault,

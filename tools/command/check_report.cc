@@ -4,29 +4,23 @@
 #include <set>
 #include <utility>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
-#include "framefeed/core/json_text.h"
 #include "framefeed/core/secrets.h"
+#include "framefeed/core/text.h"
 
 namespace framefeed::command {
 
 namespace {
 
 const char* NameOf(Finding::Kind kind) {
-  constexpr const char* kNames[] = {"unreadable",     "truncated",    "size_mismatch",
-                                    "bad_annotation", "slow_to_seek", "rejected"};
+  constexpr const char* kNames[] = {"unreadable",   "truncated", "size_mismatch", "bad_annotation",
+                                    "slow_to_seek", "rejected",  "left_out",      "guessed",
+                                    "unused",       "doubtful"};
   return kNames[static_cast<int>(kind)];
 }
 
 const char* SeverityOf(const Finding& finding) { return finding.warning ? "warning" : "error"; }
-
-// A file's name must not steer the terminal or forge a line.
-std::string Printable(std::string text) {
-  std::ranges::replace_if(text, absl::ascii_iscntrl, '?');
-  return text;
-}
 
 }  // namespace
 
@@ -47,8 +41,8 @@ std::string CheckReport::AsText() const {
   std::string text;
   for (const Finding& finding : findings_) {
     absl::StrAppendFormat(&text, "%s: %s: %s\n  %s\n  Remedy: %s\n", SeverityOf(finding),
-                          NameOf(finding.kind), Printable(finding.path), Printable(finding.message),
-                          finding.remedy);
+                          NameOf(finding.kind), internal::Printable(finding.path),
+                          internal::Printable(finding.message), finding.remedy);
   }
   return absl::StrFormat("%sSamples checked: %d. Errors: %d. Warnings: %d.\n", text, samples_,
                          errors(), std::ssize(findings_) - errors());
