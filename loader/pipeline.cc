@@ -4,6 +4,7 @@
 
 #include "framefeed/core/config/option_rules.h"
 #include "framefeed/core/config/registry.h"
+#include "framefeed/core/config/unused_options.h"
 #include "framefeed/core/threads/work_meter.h"
 #include "framefeed/transforms/compose.pb.h"
 #include "framefeed/transforms/transform.h"
@@ -46,6 +47,7 @@ class Pipeline final : public Dataset {
 
 absl::StatusOr<std::shared_ptr<const Dataset>> MakePipeline(LoaderConfig& config) {
   FF_RETURN_IF_ERROR(ApplyRules(config));
+  WarnOfUnusedOptions("", config);
   ComposeOptions steps;
   *steps.mutable_transforms() = config.transforms();
   FF_ASSIGN_OR_RETURN(auto transform, Registry<Transform>::Create(steps));

@@ -2,6 +2,7 @@
 
 #include "framefeed/core/config/component_table.h"
 #include "framefeed/core/config/option_rules.h"
+#include "framefeed/core/config/unused_options.h"
 #include "framefeed/core/config/yaml_converter.h"
 
 namespace framefeed::internal {
@@ -17,6 +18,7 @@ absl::StatusOr<std::shared_ptr<const void>> Create(std::string_view kind,
   FF_ASSIGN_OR_RETURN(const Component component, Unpack(kind, any));
   const std::string& name = component.registration.name;
   FF_RETURN_IF_ERROR(WithContext(ApplyRules(*component.options), name));
+  WarnOfUnusedOptions(name, *component.options);
   return WithContext(component.registration.make(*component.options), name);
 }
 
