@@ -13,6 +13,7 @@ ff_library(
     implementation_deps = [
         "//core:lru_cache",
         "//core/threads:cpu_count",
+        "//decode/internal:index_migration",
         "//decode/internal:saved_index",
         "//decode/internal:video_pixels",
         "//io:write_file",
@@ -31,7 +32,7 @@ ff_library(
         "//core:status_marks",
         "//decode/internal:audio_resampler",
         "//decode/internal:audio_stream",
-        "//decode/internal:video_stream",
+        "//decode/internal:video_start",
     ],
     visibility = PUBLIC,
     deps = [
@@ -63,10 +64,14 @@ ff_test(
 
 ff_test(
     name = "index_cache_test",
-    data = ["//tests/formats:index_v1.index"],
+    data = [
+        "//tests/formats:index_v1.index",
+        "//tests/formats:index_v2.index",
+    ],
     deps = [
         ":video_reader",
         "//decode/internal:saved_index",
+        "//decode/internal:saved_index_proto",
         "//io:list_files",
         "//tests/support:counting_source",
         "//tests/support:ffmpeg_command",

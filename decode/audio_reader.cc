@@ -9,7 +9,7 @@
 #include "framefeed/core/status_marks.h"
 #include "framefeed/decode/internal/audio_resampler.h"
 #include "framefeed/decode/internal/audio_stream.h"
-#include "framefeed/decode/internal/video_stream.h"
+#include "framefeed/decode/internal/video_start.h"
 
 namespace framefeed {
 namespace {
@@ -27,13 +27,6 @@ constexpr double kLeadOut = 0.02;
 constexpr double kLongestCounted = 60;
 // A timestamp this far from the count of samples is a gap or an overlap, not rounding.
 constexpr double kLongestJitter = 0.05;
-
-std::optional<double> VideoStart(const AVFormatContext& format) {
-  const absl::StatusOr<int> video = internal::ChooseVideoStream(format, -1);
-  if (!video.ok() || format.streams[*video]->start_time == AV_NOPTS_VALUE) return std::nullopt;
-  return static_cast<double>(format.streams[*video]->start_time) *
-         av_q2d(format.streams[*video]->time_base);
-}
 
 // Copies what overlaps; sample 0 of the resampler goes to `offset`, and the rest is silence.
 absl::StatusOr<Tensor> ToTensor(const AudioResampler& resampler, int64_t offset, int64_t count) {
@@ -98,8 +91,7 @@ absl::StatusOr<AudioReader> AudioReader::Open(const std::string& path,
 absl::StatusOr<AudioReader> AudioReader::Open(std::shared_ptr<const ByteSource> source,
                                               const AudioReaderOptions& options) {
   const std::string& name = source->name();
-  FF_ASSIGN_OR_RETURN(AudioStream stream,
-                      WithContext(AudioStream::Open(source, !options.origin), name));
+  FF_ASSIGN_OR_RETURN(AudioStream stream, WithContext(AudioStream::Open(source), name));
   // The header's rate and channels can be wrong; the first frame's are not.
   FF_ASSIGN_OR_RETURN(const AVFrame* const frame, WithContext(stream.Next(), name));
   if (frame == nullptr) return DataLoss(name, ": none of its audio can be decoded");
@@ -113,9 +105,11 @@ absl::StatusOr<AudioReader> AudioReader::Open(std::shared_ptr<const ByteSource> 
                          kMostChannels, " channels");
   }
   reader.first_time_ = stream.TimeOf(*frame).value_or(0);
-  reader.start_time_ =
-      reader.first_time_ -
-      options.origin.value_or(VideoStart(stream.format()).value_or(reader.first_time_));
+  std::optional<double> origin = options.origin;
+  if (!origin) {
+    FF_ASSIGN_OR_RETURN(origin, WithContext(internal::VideoStart(source), name));
+  }
+  reader.start_time_ = reader.first_time_ - origin.value_or(reader.first_time_);
   if (!(std::abs(reader.start_time_) < kLatestTime))
     return DataLoss(name, ": its audio's time is damaged");
   return reader;
@@ -144,7 +138,7 @@ absl::StatusOr<Tensor> AudioReader::ReadSamples(double start, int64_t count) con
                      sample_rate_};
   // A seek that lands late is tried again from further back, and at last from the top.
   for (double lead = kLeadIn;; lead *= 16) {
-    FF_ASSIGN_OR_RETURN(AudioStream stream, WithContext(AudioStream::Open(source_, false), name));
+    FF_ASSIGN_OR_RETURN(AudioStream stream, WithContext(AudioStream::Open(source_), name));
     const bool exact = stream.tick() * native_rate_ <= 1.001;
     const bool seeks = span.start - lead > (exact ? kLeadIn : kLongestCounted);
     if (seeks && !stream.Seek(first_time_ + span.start - lead)) continue;
@@ -157,7 +151,7 @@ absl::StatusOr<Tensor> AudioReader::ReadSamples(double start, int64_t count) con
 
 absl::StatusOr<Tensor> AudioReader::ReadAll() const {
   const std::string& name = source_->name();
-  FF_ASSIGN_OR_RETURN(AudioStream stream, WithContext(AudioStream::Open(source_, false), name));
+  FF_ASSIGN_OR_RETURN(AudioStream stream, WithContext(AudioStream::Open(source_), name));
   AudioResampler resampler(sample_rate_, channels_);
   while (true) {
     FF_ASSIGN_OR_RETURN(AVFrame* const frame, WithContext(stream.Next(), name));

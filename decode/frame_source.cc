@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include "framefeed/core/limits.h"
@@ -11,7 +12,7 @@
 
 namespace framefeed {
 namespace {
-// A time that rounding left this far short of a frame's start still means that frame.
+// What arithmetic with doubles may cost a time.
 constexpr double kTimeSlack = 1e-6;
 }  // namespace
 
@@ -52,16 +53,54 @@ absl::StatusOr<Tensor> FrameSource::Get(int64_t index) {
   return frames.Row(0);
 }
 
+double FrameSource::SlackFor(double seconds) const {
+  const bool may_be_float32 = static_cast<float>(seconds) == seconds;
+  const double float_error = may_be_float32 ? seconds * std::numeric_limits<float>::epsilon() : 0;
+  const double off_millisecond = std::abs(std::remainder(seconds, 0.001));
+  const double millisecond_error = off_millisecond <= float_error + 1e-9 ? 0.0005 : 0;
+  return kTimeSlack + float_error + std::max(millisecond_error, time_rounding());
+}
+
+int64_t FrameSource::FrameAt(double seconds, double slack) const {
+  int64_t shown = 0;
+  for (int64_t later = size(); later - shown > 1;) {
+    const int64_t middle = (shown + later) / 2;
+    (Timestamp(middle)->start <= seconds ? shown : later) = middle;
+  }
+  if (shown + 1 == size()) return shown;
+  const double until_next = Timestamp(shown + 1)->start - seconds;
+  const double since_shown = seconds - Timestamp(shown)->start;
+  return until_next <= slack && until_next < since_shown ? shown + 1 : shown;
+}
+
 absl::StatusOr<int64_t> FrameSource::IndexAt(double seconds) const {
   if (!(seconds >= 0 && seconds < duration())) {
     return OutOfRange(name(), ": ", seconds, " s is outside its ", duration(), " s");
   }
-  int64_t shown = 0;
-  for (int64_t later = size(); later - shown > 1;) {
-    const int64_t middle = (shown + later) / 2;
-    (Timestamp(middle)->start <= seconds + kTimeSlack ? shown : later) = middle;
-  }
-  return shown;
+  return FrameAt(seconds, SlackFor(seconds));
+}
+
+absl::StatusOr<int64_t> FrameSource::IndexNearest(double seconds,
+                                                  std::optional<double> tolerance) const {
+  if (tolerance && !(*tolerance >= 0)) return InvalidArgument("tolerance must not be negative");
+  const bool inside = seconds >= 0 && seconds <= duration();
+  if (size() == 0 || (!inside && !tolerance))
+    return OutOfRange(name(), ": ", seconds, " s is outside its ", duration(), " s");
+  const int64_t nearest = FrameAt(seconds, std::numeric_limits<double>::infinity());
+  const double start = Timestamp(nearest)->start;
+  if (!tolerance || std::abs(start - seconds) <= *tolerance + time_rounding() + kTimeSlack)
+    return nearest;
+  return OutOfRange(name(), ": no frame starts within ", *tolerance, " s of ", seconds,
+                    " s; the nearest starts at ", start, " s");
+}
+
+absl::StatusOr<FrameRange> FrameSource::FramesBetween(double start, double end) const {
+  FF_ASSIGN_OR_RETURN(const int64_t first, IndexAt(start));
+  if (!(end < duration())) return FrameRange{first, size() - 1};
+  end = std::max(end, start);
+  const int64_t at_end = FrameAt(end, 0);
+  const bool starts_at_end = Timestamp(at_end)->start >= end - SlackFor(end);
+  return FrameRange{first, std::max(starts_at_end ? at_end - 1 : at_end, first)};
 }
 
 absl::StatusOr<std::vector<Tensor>> FrameSource::GetClips(
@@ -81,15 +120,18 @@ absl::StatusOr<std::vector<Tensor>> FrameSource::GetClips(
 absl::StatusOr<std::vector<int64_t>> FrameSource::IndicesAtRate(double fps, double start,
                                                                 std::optional<double> end) const {
   if (!(fps > 0) || !std::isfinite(fps)) return InvalidArgument("fps must be positive");
-  FF_RETURN_IF_ERROR(IndexAt(start).status());
-  const double stop = std::min(duration(), end.value_or(duration())) - kTimeSlack;
+  FF_ASSIGN_OR_RETURN(const int64_t first, IndexAt(start));
+  // If the start was rounded, the later times count from the moment that was meant.
+  start = std::max(start, Timestamp(first)->start - time_rounding());
+  const double slack = time_rounding() + kTimeSlack;
+  const double stop = std::min(duration(), end.value_or(duration())) - slack;
   if ((stop - start) * fps > limits::kRequestFrames) {
     return LimitExceeded(name(), ": a request may have at most ", limits::kRequestFrames,
                          " frames");
   }
   std::vector<int64_t> indices;
   for (double time = start; time < stop; time = start + static_cast<double>(indices.size()) / fps) {
-    indices.push_back(*IndexAt(time));
+    indices.push_back(FrameAt(time, slack));
   }
   return indices;
 }

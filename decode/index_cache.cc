@@ -9,6 +9,7 @@
 #include "framefeed/core/lru_cache.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/per_process.h"
+#include "framefeed/decode/internal/index_migration.h"
 #include "framefeed/decode/internal/saved_index.h"
 #include "framefeed/decode/internal/video_file.h"
 #include "framefeed/io/write_file.h"
@@ -58,16 +59,20 @@ absl::StatusOr<std::shared_ptr<const VideoFile>> IndexCache::Describe(
   if (auto known = state_->guarded.Lock()->files.Find(memory_key)) return known;
 
   const bool uses_folder = !folder_.empty() && !identity.empty();
-  std::optional<VideoIndex> saved;
+  std::optional<internal::ParsedIndex> parsed;
   if (uses_folder) {
     const auto bytes = ReadFile(PathFor(folder_, key), limits::kVideoPackets * 64);
-    if (bytes.ok()) saved = internal::ParseIndex(*bytes, key, source->version());
+    if (bytes.ok()) parsed = internal::ParseIndex(*bytes, key, source->version());
   }
   FF_ASSIGN_OR_RETURN(demuxer, internal::OpenVideoStream(source, stream));
-  const bool is_vp9 = demuxer->stream().codecpar->codec_id == AV_CODEC_ID_VP9;
-  if (saved && is_vp9 && saved->method == VideoIndex::Method::kDecode && !saved->follows_repeats)
-    saved.reset();
-  const bool must_save = uses_folder && !saved;
+  const bool up_to_date = parsed && parsed->version == internal::kIndexVersion;
+  std::optional<VideoIndex> saved;
+  if (up_to_date) {
+    saved = std::move(parsed->index);
+  } else if (parsed) {
+    FF_ASSIGN_OR_RETURN(saved, internal::MigrateIndex(std::move(parsed->index), source, *demuxer));
+  }
+  const bool must_save = uses_folder && !up_to_date;
   const auto cheapest = by_decoding ? VideoIndex::Method::kDecode : VideoIndex::Method::kTable;
   FF_ASSIGN_OR_RETURN(auto file, VideoFile::Describe(*demuxer, cheapest, std::move(saved)));
   const absl::Status written =

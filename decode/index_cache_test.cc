@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "framefeed/decode/internal/saved_index.h"
+#include "framefeed/decode/internal/saved_index.pb.h"
 #include "framefeed/decode/video_reader.h"
 #include "framefeed/io/list_files.h"
 #include "framefeed/tests/support/checks.h"
@@ -57,22 +58,57 @@ TEST(IndexCacheTest, StaleAndDamagedIndexesAreRebuilt) {
   }
 }
 
-TEST(IndexCacheTest, AVp9IndexThatDoesNotFollowRepeatsIsRebuilt) {
-  const std::string path = MakeVp9WithRepeats("repeats.webm");
-  const auto open = [&] {
-    const auto cache = std::make_shared<IndexCache>(ScratchPath("repeats"));
-    return Must(VideoReader::Open(path, {.index_by_decoding = true, .index_cache = cache}));
-  };
-  open();
-  const std::string name = "repeats/" + FilesIn(ScratchPath("repeats")).at(0);
-  const std::string good = Contents(ScratchPath(name));
+// Replaces the one index in a scratch folder by what version 1 would have saved. `spoil` adds that
+// version's faults.
+void Downgrade(const std::string& path, const std::string& folder,
+               const std::function<void(internal::VideoIndex&)>& spoil) {
+  const std::string name = folder + "/" + FilesIn(ScratchPath(folder)).at(0);
   const auto source = Must(OpenFile(path));
-  const std::string key = "-1 decoded " + source->identity();
-  internal::VideoIndex old = internal::ParseIndex(good, key, source->version()).value();
-  old.follows_repeats = false;
-  WriteScratch(name, internal::SerializeIndex(old, key, source->version()));
-  open();
-  EXPECT_EQ(Contents(ScratchPath(name)), good);
+  internal::SavedIndexFile file;
+  internal::SavedIndex saved;
+  ASSERT_TRUE(file.ParseFromString(Contents(ScratchPath(name))) &&
+              saved.ParseFromString(file.index()));
+  internal::VideoIndex index =
+      internal::ParseIndex(file.SerializeAsString(), saved.key(), source->version()).value().index;
+  index.header_changes.clear();
+  index.color_tags.clear();
+  index.orientation = {};
+  spoil(index);
+  ASSERT_TRUE(
+      file.ParseFromString(internal::SerializeIndex(index, saved.key(), source->version())));
+  file.set_version(1);
+  WriteScratch(name, file.SerializeAsString());
+}
+
+TEST(IndexCacheTest, VersionOneIsUsedWhereItSuffices) {
+  const std::string path = MakeClip("old.mkv", 200, "-c:v libx264 -g 100 -crf 1", "320x240");
+  EXPECT_TRUE(Scans(path, ScratchPath("kept")));
+  Downgrade(path, "kept", [](internal::VideoIndex&) {});
+  EXPECT_FALSE(Scans(path, ScratchPath("kept")));
+}
+
+TEST(IndexCacheTest, VersionOneNeverGivesAWrongAnswer) {
+  const std::string first = Contents(MakeClip("a.h264", 24, "-c:v libx264 -g 12 -bf 0 -qp 20"));
+  const std::string second = Contents(MakeClip("b.h264", 24, "-c:v libx264 -g 12 -bf 0 -qp 30"));
+  const std::string plain = MakeClip("plain.mkv", 30);
+  const std::pair<std::string, std::function<void(internal::VideoIndex&)>> cases[] = {
+      {Remux(WriteScratch("ab.h264", first + second), "headers.mkv", "-r 30"), [](auto&) {}},
+      {Remux(plain, "turned.mkv", "", "-bsf:v h264_metadata=display_orientation=insert:rotate=90"),
+       [](auto&) {}},
+      {Remux(plain, "cropped.mp4"), [](auto& index) { index.coded_size.height += 8; }},
+      {Remux(MakeVp9WithRepeats("vp9.webm"), "repeated.webm", "", "-bsf:v setts=ts=floor(N/2)*66"),
+       [](auto& index) { index.frames.back().time *= 9; }}};
+  for (int number = 0; const auto& [path, spoil] : cases) {
+    const std::string folder = absl::StrCat("old", number++);
+    const auto saved_after_opening = [&] {
+      Must(VideoReader::Open(path,
+                             {.index_cache = std::make_shared<IndexCache>(ScratchPath(folder))}));
+      return Contents(ScratchPath(folder + "/" + FilesIn(ScratchPath(folder)).at(0)));
+    };
+    const std::string good = saved_after_opening();
+    Downgrade(path, folder, spoil);
+    EXPECT_TRUE(saved_after_opening() == good) << path;
+  }
 }
 
 TEST(IndexCacheTest, ProcessesMayRace) {
@@ -97,8 +133,8 @@ TEST(IndexCacheTest, AnUnwritableFolderIsReportedAndReadingGoesOn) {
   EXPECT_THAT(cache->write_status().message(), HasSubstr("cannot write"));
 }
 
-TEST(IndexCacheTest, VersionOneStillOpens) {
-  const internal::VideoIndex expected = {
+TEST(IndexCacheTest, EachVersionStillOpens) {
+  internal::VideoIndex expected = {
       .method = internal::VideoIndex::Method::kScan,
       .packets = {{700, 1000, 90, 0}, {800, 1066, 20, 2}, {830, 1033, 10, 1, true}},
       .frames = {{0, 33, 0, 0}, {33, 33, ~uint64_t{0}, 2, true}, {66, 34, 7, 1}},
@@ -108,9 +144,16 @@ TEST(IndexCacheTest, VersionOneStillOpens) {
       .in_place = true,
       .reorder_depth = 1,
       .x264_build = 164};
-  EXPECT_EQ(internal::ParseIndex(Contents("tests/formats/index_v1.index"), "key", "v"), expected);
-  EXPECT_EQ(internal::ParseIndex(internal::SerializeIndex(expected, "key", "v"), "key", "v"),
-            expected);
+  const auto parsed = [](const std::string& bytes) {
+    return internal::ParseIndex(bytes, "key", "v").value().index;
+  };
+  EXPECT_EQ(parsed(Contents("tests/formats/index_v1.index")), expected);
+  expected.header_changes = {{0, 11}, {2, ~uint64_t{5}}};
+  expected.color_tags = {{0, 1, 2, 3, 4}};
+  expected.time_scale = 1024;
+  expected.orientation = {.transpose = true, .mirror_y = true};
+  EXPECT_EQ(parsed(Contents("tests/formats/index_v2.index")), expected);
+  EXPECT_EQ(parsed(internal::SerializeIndex(expected, "key", "v")), expected);
   EXPECT_FALSE(internal::ParseIndex(internal::SerializeIndex(expected, "key", "v"), "other", "v"));
 }
 

@@ -84,6 +84,10 @@ int64_t VideoReader::size() const { return std::ssize(pixels_->file().index.fram
 
 Rational VideoReader::frame_rate() const { return pixels_->file().frame_rate; }
 
+bool VideoReader::has_constant_rate() const { return pixels_->file().has_constant_rate; }
+
+double VideoReader::time_rounding() const { return pixels_->file().time_rounding; }
+
 double VideoReader::duration() const { return Timestamp(-1)->end; }
 
 VideoInfo VideoReader::info() const {
@@ -93,7 +97,7 @@ VideoInfo VideoReader::info() const {
           .codec = avcodec_get_name(file.stream.codec->codec_id),
           .stream = file.stream.number,
           .index_method = kMethods[static_cast<int>(file.index.method)],
-          .start_time = file.Seconds(file.index.origin),
+          .start_time = file.start_time,
           .stated_duration = file.stream.stated_duration};
 }
 

@@ -73,8 +73,9 @@ class VideoReader : public FrameSource {
   // At least 1.
   int64_t size() const override;
   Size frame_size() const override { return frame_size_; }
-  // The stream's average rate, or one derived from its timestamps.
+  // The average of its frames, or the header's exact fraction if that is within 1% of it.
   Rational frame_rate() const override;
+  bool has_constant_rate() const override;
   double duration() const override;
   VideoInfo info() const;
 
@@ -106,6 +107,7 @@ class VideoReader : public FrameSource {
   VideoReader(std::shared_ptr<const internal::VideoPixels> pixels, Size frame_size,
               const VideoReaderOptions& options);
   Picture ClipOf(std::vector<int64_t> frames, int clips) const override;
+  double time_rounding() const override;
 
   std::shared_ptr<const internal::VideoPixels> pixels_;
   Size frame_size_;

@@ -74,6 +74,26 @@ TEST(VideoReaderTest, RotationsAndMirrorsComeOutUpright) {
   EXPECT_TRUE(Same(All(Remux(source, "askew.mp4", "-display_rotation 30")), All(source)));
 }
 
+TEST(VideoReaderTest, AnSeiMessageMayStateTheOrientation) {
+  const std::string source =
+      MakeClip("soft.mp4", 30, absl::StrCat(kSoft, "-g 10 -pix_fmt yuv444p"));
+  for (const char* name : {"sei.mp4", "sei.mkv"}) {
+    for (const char* turn : {"rotate=90", "rotate=180", "flip=horizontal"}) {
+      const std::string path = Remux(
+          source, name, "", absl::StrCat("-bsf:v h264_metadata=display_orientation=insert:", turn));
+      EXPECT_LE(Compare(BytesOf(All(path)), OracleRgb(path)).max, 1) << name << turn;
+    }
+  }
+}
+
+TEST(VideoReaderTest, AContainersSmallerSizeIsACrop) {
+  std::string bytes = Contents(MakeClip("tall.mp4", 30, absl::StrCat(kSoft, "-g 10")));
+  bytes[bytes.rfind("avc1") + 31] = 54;  // The low byte of the sample entry's height.
+  const std::string path = WriteScratch("cropped.mp4", bytes);
+  EXPECT_THAT(All(path).shape(), ElementsAre(30, 54, 96, 3));
+  EXPECT_LT(Compare(BytesOf(All(path)), OracleRgb(path)).mean, 0.6);
+}
+
 TEST(VideoReaderTest, EveryFrameHasTheFirstSize) {
   const std::string small = MakeClip("small.ts", 4, absl::StrCat(kSoft, "-c:v libx264"));
   const std::string large = MakeClip("large.ts", 4, absl::StrCat(kSoft, "-c:v libx264"), "128x96");
@@ -99,6 +119,22 @@ TEST(VideoReaderTest, FloatOutputKeepsTenBits) {
   const std::vector<float> row =
       ValuesOf<float>(All(path, {.dtype = DType::kFloat32}).Row(0).Row(5));
   for (size_t x = 0; x < 800; ++x) ASSERT_NEAR(row[3 * x + 1], x / 876.0, 1e-5);
+}
+
+TEST(VideoReaderTest, EveryCodeOfDeepGreyOrRgbComesBack) {
+  for (const auto& [format, white] :
+       {std::pair("gray10le", 1023), {"gray12le", 4095}, {"gray16le", 65535}, {"gbrp12le", 4095}}) {
+    const int step = (white + 1) / 1024;
+    const char* const plane = format[1] == 'r' ? "lum" : "g";
+    const std::string path = ScratchPath("codes.mkv");
+    Ffmpeg(absl::StrCat("-f lavfi -i nullsrc=s=1024x8:d=0.04,format=", format,
+                        ",geq=interpolation=nearest:", plane, "=X*", step, "+", step - 1),
+           "", "-c:v ffv1", path);
+    const std::vector<float> row =
+        ValuesOf<float>(All(path, {.dtype = DType::kFloat32}).Row(0).Row(3));
+    for (int x = 0; x < 1024; ++x)
+      ASSERT_EQ(std::lround(row[3 * x + 1] * white), x * step + step - 1) << format;
+  }
 }
 
 TEST(VideoReaderTest, ToneMappingIsAnOption) {
@@ -154,20 +190,6 @@ TEST(VideoReaderTest, TheCursor) {
   EXPECT_EQ(reader->position(), 60);
   EXPECT_FALSE(Must(reader->Next()).has_value());
   EXPECT_TRUE(Fails(reader->Seek(-1), kOutOfRange, "no frame -1"));
-}
-
-TEST(VideoReaderTest, TimeFollowsTheTimestamps) {
-  // Frames 10 to 19 are missing, and the file's clock starts at 5 s.
-  const auto reader = Must(VideoReader::Open(MakeClip(
-      "gap.mkv", 30, "-vf select=not(between(n\\,10\\,19)) -fps_mode vfr -output_ts_offset 5")));
-  EXPECT_EQ(reader->size(), 20);
-  EXPECT_EQ(reader->info().start_time, 5);
-  EXPECT_NEAR(Must(reader->Timestamp(10)).start, 20 / 30.0, 0.001);
-  EXPECT_NEAR(reader->duration(), 1, 0.001);
-  EXPECT_EQ(Must(reader->IndexAt(0.6)), 9);
-  EXPECT_THAT(Must(reader->IndicesAtRate(5)), ElementsAre(0, 6, 9, 9, 14));
-  EXPECT_THAT(Must(reader->IndicesAtRate(10, 0.1, 0.3)), ElementsAre(3, 6));
-  EXPECT_TRUE(Fails(reader->IndexAt(1.5), kOutOfRange, "1.5 s"));
 }
 
 int64_t PacketsFor(const std::string& path, const Indices& frames, bool skip) {

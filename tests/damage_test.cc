@@ -106,6 +106,42 @@ TEST(DamageTest, ABadPacketCostsOnlyWhatDependsOnItAndRenumbersNothing) {
   }
 }
 
+// Fills one packet with zeros, as a failed download or a recovered disk leaves it.
+std::string WithZeroedPacket(const std::string& path, int number) {
+  const std::string packet = Ffmpeg("", path,
+                                    absl::StrCat("-map 0:v -c copy -bsf:v noise=drop=not(eq(n\\,",
+                                                 number, ")) -copyinkf -f data"));
+  std::string bytes = Contents(path);
+  bytes.replace(bytes.find(packet), packet.size(), packet.size(), '\0');
+  return WriteScratch("zeroed", bytes);
+}
+
+TEST(DamageTest, AZeroedPacketRenumbersNothing) {
+  const std::pair<const char*, const char*> kinds[] = {{"a.mp4", "libx264"},
+                                                       {"a.mkv", "libx264"},
+                                                       {"a.flv", "libx264"},
+                                                       {"a.avi", "libx264"},
+                                                       {"b.mp4", "libx265"},
+                                                       {"b.mkv", "libx265"},
+                                                       {"c.mp4", "libsvtav1 -preset 11"},
+                                                       {"d.webm", "libvpx-vp9 -cpu-used 5"},
+                                                       {"d.ivf", "libvpx"},
+                                                       {"e.avi", "mpeg4"},
+                                                       {"f.mov", "mjpeg"},
+                                                       {"g.mkv", "mpeg2video -bf 2"},
+                                                       {"g.avi", "mpeg2video -bf 2"}};
+  for (const auto& [name, encoder] : kinds) {
+    const std::string whole = MakeClip(name, 48, absl::StrCat("-g 16 -c:v ", encoder));
+    for (const int packet : {1, 7, 16, 21, 47}) {
+      SCOPED_TRACE(absl::StrCat(name, ", packet ", packet));
+      const std::string zeroed = WithZeroedPacket(whole, packet);
+      ASSERT_EQ(Must(VideoReader::Open(zeroed))->size(), 48);
+      EXPECT_THAT(LostFrames(whole, zeroed, 1).size(),
+                  ::testing::AllOf(::testing::Ge(1), ::testing::Le(24)));
+    }
+  }
+}
+
 TEST(DamageTest, IndexingByDecodingKeepsThePlaceOfLostFrames) {
   const std::string whole = MakeClip("whole.mp4", 60, kSteady);
   const auto good = Must(VideoReader::Open(whole));

@@ -53,13 +53,17 @@ ff_library(
         ":av1_headers",
         ":ffmpeg",
         ":nal_units",
+        "//core:precondition",
     ],
 )
 
 ff_library(
     name = "video_index",
     srcs = [],
-    deps = ["//core/data:picture"],
+    deps = [
+        "//core/data:picture",
+        "//kernels:image_view",
+    ],
 )
 
 ff_library(
@@ -91,9 +95,12 @@ ff_library(
     deps = [
         ":decoder",
         ":demuxer",
+        ":frame_times",
         ":packet_inspector",
         ":packet_reader",
         ":video_index",
+        ":video_stream",
+        "//io:location",
     ],
 )
 
@@ -266,4 +273,24 @@ ff_library(
         ":video_file",
         "//kernels/gpu",
     ],
+)
+
+ff_library(
+    name = "frame_times",
+    deps = [":video_index"],
+)
+
+ff_library(
+    name = "index_migration",
+    deps = [":index_builder"],
+)
+
+ff_library(
+    name = "video_start",
+    implementation_deps = [
+        ":decoder",
+        ":demuxer",
+        ":video_stream",
+    ],
+    deps = ["//io:byte_source"],
 )

@@ -8,10 +8,8 @@
 
 namespace framefeed::internal {
 
-absl::StatusOr<AudioStream> AudioStream::Open(std::shared_ptr<const ByteSource> source,
-                                              bool probe) {
+absl::StatusOr<AudioStream> AudioStream::Open(std::shared_ptr<const ByteSource> source) {
   FF_ASSIGN_OR_RETURN(auto demuxer, Demuxer::Open(std::move(source), AVMEDIA_TYPE_AUDIO));
-  if (probe) FF_RETURN_IF_ERROR(demuxer->Probe());
   const int best = av_find_best_stream(&demuxer->format(), AVMEDIA_TYPE_AUDIO, -1, -1, nullptr, 0);
   if (best < 0) return Marked(DataLoss("it has no audio stream"), Mark::kNoAudio);
   FF_RETURN_IF_ERROR(demuxer->Select(best));

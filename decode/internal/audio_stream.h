@@ -13,10 +13,8 @@ namespace framefeed::internal {
 // The decoded frames of a file's best audio stream.
 class AudioStream {
  public:
-  // With `probe`, the other streams' start times are known too.
-  static absl::StatusOr<AudioStream> Open(std::shared_ptr<const ByteSource> source, bool probe);
+  static absl::StatusOr<AudioStream> Open(std::shared_ptr<const ByteSource> source);
 
-  const AVFormatContext& format() const { return demuxer_->format(); }
   // Seconds per timestamp unit.
   double tick() const { return av_q2d(demuxer_->stream().time_base); }
 

@@ -38,6 +38,12 @@ class BitReader {
     return code % 2 == 1 ? (code + 1) / 2 : -code / 2;
   }
 
+  // Requires a position between two bytes.
+  void SkipBytes(int64_t count) {
+    while (count-- > 0 && ok_) Refill();
+    bits_left_ = 0;
+  }
+
   void SkipGolombs(int64_t count) {
     while (count-- > 0 && ok_) Golomb();
   }

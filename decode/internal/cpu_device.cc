@@ -13,20 +13,18 @@ class Cpu final : public DecodeDevice {
 
   bool sees_damage() const override { return true; }
 
-  absl::StatusOr<Decoder*> Restart(AVPacket&, const PacketFacts& facts, const SequenceFacts&,
-                                   bool careful) override {
-    if (decoder_ && !HeadersAreStale(saw_headers_, facts) && !careful) {
+  absl::StatusOr<Decoder*> Restart(AVPacket&, const PacketFacts&, const SequenceFacts&,
+                                   Start start) override {
+    if (decoder_ && start == Start::kFlushed) {
       decoder_->Flush();
       return &*decoder_;
     }
     decoder_.reset();
-    saw_headers_ = false;
+    const int threads = start == Start::kCareful ? 1 : threads_;
     FF_ASSIGN_OR_RETURN(decoder_, Decoder::Open(*file_.stream.codec, file_.stream.time_base,
-                                                careful ? 1 : threads_, file_.index.x264_build));
+                                                threads, file_.index.x264_build));
     return &*decoder_;
   }
-
-  void NoteHeaders(const SequenceFacts&) override { saw_headers_ = true; }
 
   absl::Status Abandon() override {
     decoder_.reset();
@@ -37,7 +35,6 @@ class Cpu final : public DecodeDevice {
   const VideoFile& file_;
   int threads_;
   std::optional<Decoder> decoder_;
-  bool saw_headers_ = false;
 };
 
 }  // namespace

@@ -10,6 +10,12 @@ namespace framefeed::internal {
 // with the file fails with Mark::kNeedsTheCpu. Not thread-safe.
 class DecodeDevice {
  public:
+  enum class Start {
+    kFlushed,  // The last decoder may go on, with the headers that it has seen.
+    kNew,      // It must know no headers but the container's.
+    kCareful,  // It must be new, and have one thread.
+  };
+
   virtual ~DecodeDevice() = default;
 
   // Whether its decoders mark damaged frames, and fail only for a fault of the file. Otherwise
@@ -17,12 +23,12 @@ class DecodeDevice {
   virtual bool sees_damage() const = 0;
 
   // A decoder that remembers no picture, for the entry `packet`, which it may add headers to. It
-  // stays valid until the next Restart or Abandon. A `careful` one is new, and has one thread.
+  // stays valid until the next Restart or Abandon.
   virtual absl::StatusOr<Decoder*> Restart(AVPacket& packet, const PacketFacts& facts,
-                                           const SequenceFacts& sequence, bool careful) = 0;
+                                           const SequenceFacts& sequence, Start start) = 0;
 
   // The decoder is about to get a packet with parameter sets, after which `sequence` holds.
-  virtual void NoteHeaders(const SequenceFacts& sequence) = 0;
+  virtual void NoteHeaders(const SequenceFacts& /*sequence*/) {}
 
   // Fails for a frame that is of no use to the caller.
   virtual absl::Status Accept(const AVFrame&) { return absl::OkStatus(); }
@@ -30,10 +36,5 @@ class DecodeDevice {
   // Drops a decoder that went wrong. OK if it is worth trying again.
   virtual absl::Status Abandon() = 0;
 };
-
-// A flush keeps parameter sets that came with packets, and those may not suit an entry.
-inline bool HeadersAreStale(bool saw_headers, const PacketFacts& entry) {
-  return saw_headers && !entry.has_sequence_header;
-}
 
 }  // namespace framefeed::internal

@@ -1,6 +1,7 @@
 #include "framefeed/decode/internal/decode_plan.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "framefeed/core/precondition.h"
 
@@ -47,6 +48,19 @@ bool IsLost(const VideoIndex& index, const Lessons& lessons, int64_t frame) {
                            index.packets[packet].leading && !index.packets[own].leading;
                        return packet == own || (is_reference && !apart);
                      });
+}
+
+std::vector<int32_t> PacketsWithHeadersFor(const VideoIndex& index, int32_t entry_packet) {
+  // Of packets with equal headers, the last has the final say. The first is needed too, as other
+  // headers may build on it.
+  std::map<uint64_t, std::pair<int32_t, int32_t>> first_and_last;
+  for (const auto& [packet, headers] : index.header_changes) {
+    if (packet >= entry_packet) break;
+    first_and_last.try_emplace(headers, packet, packet).first->second.second = packet;
+  }
+  std::set<int32_t> packets;
+  for (const auto& [headers, ends] : first_and_last) packets.insert({ends.first, ends.second});
+  return {packets.begin(), packets.end()};
 }
 
 std::vector<DecodeRun> PlanDecode(const VideoIndex& index, const Lessons& lessons,

@@ -46,6 +46,10 @@ const VideoIndex::Entry& EntryFor(const VideoIndex& index, const Lessons& lesson
 // Whether `frame` is damaged or may depend on a packet that is.
 bool IsLost(const VideoIndex& index, const Lessons& lessons, int64_t frame);
 
+// The packets that leave a new decoder with the headers that a sequential decode has on reaching
+// `entry_packet`, ascending.
+std::vector<int32_t> PacketsWithHeadersFor(const VideoIndex& index, int32_t entry_packet);
+
 // Requires ascending, distinct frames of the index.
 std::vector<DecodeRun> PlanDecode(const VideoIndex& index, const Lessons& lessons,
                                   std::span<const int64_t> frames,

@@ -24,6 +24,7 @@ DecodeSession::DecodeSession(std::shared_ptr<const ByteSource> source,
 void DecodeSession::Use(std::unique_ptr<DecodeDevice> device) {
   tracker_.DropFrames();
   position_.reset();
+  decoder_history_.reset();
   lessons_ = {};
   device_ = std::move(device);
 }
@@ -112,6 +113,10 @@ absl::StatusOr<bool> DecodeSession::Execute(const DecodeRun& run, bool stay_open
 
 absl::StatusOr<bool> DecodeSession::Feed(const DecodeRun& run, bool first) {
   const int32_t number = position_->next_packet++;
+  std::vector<PacketPtr> earlier_headers;
+  if (first) {
+    FF_ASSIGN_OR_RETURN(earlier_headers, RecallHeaders(number));
+  }
   FF_ASSIGN_OR_RETURN(const bool whole, packets_.Read(number, *packet_));
   const PacketFacts facts = inspector_.Inspect(BytesOf(*packet_));
   // A table's key flags are believed only until the packet is seen.
@@ -121,7 +126,8 @@ absl::StatusOr<bool> DecodeSession::Feed(const DecodeRun& run, bool first) {
     lessons_.entry_good_from[number] = INT64_MAX;
     if (first) return false;
   }
-  if (first) FF_RETURN_IF_ERROR(RestartDecoder(number, facts));
+  if (first) FF_RETURN_IF_ERROR(RestartDecoder(number, facts, earlier_headers));
+  decoder_history_ = inspector_.history();
   if (lessons_.damaged_packets.contains(number)) return true;
   const bool unwanted = skip_unwanted_ && run.Skips(index_.packets[number]);
   // Every frame must come out where damage would show in it, even one that the container hides.
@@ -141,18 +147,33 @@ absl::StatusOr<bool> DecodeSession::Feed(const DecodeRun& run, bool first) {
     tracker_.Sent(number);
   }
   ++packets_decoded_;
-  if ((whole && decoder_->Send(*packet_, number)) || !IsFault(number)) return true;
+  const bool accepted = whole && !facts.zeroed && decoder_->Send(*packet_, number);
+  if (accepted || !IsFault(number)) return true;
   return Stumble(number);
 }
 
 absl::StatusOr<bool> DecodeSession::Stumble(std::optional<int32_t> damaged, int64_t missing) {
   if (device_->sees_damage()) damaged ? LearnOfDamage(*damaged) : LearnOfMissingFrame(missing);
   tracker_.DropFrames();
+  decoder_history_.reset();
   FF_RETURN_IF_ERROR(device_->Abandon());
   return false;
 }
 
-absl::Status DecodeSession::RestartDecoder(int32_t start_packet, const PacketFacts& facts) {
+absl::StatusOr<std::vector<PacketPtr>> DecodeSession::RecallHeaders(int32_t entry_packet) {
+  if (inspector_.history() != 0) inspector_ = PacketInspector(*file_->stream.codec);
+  std::vector<PacketPtr> packets;
+  for (const int32_t number : PacketsWithHeadersFor(index_, entry_packet)) {
+    AVPacket& packet = *packets.emplace_back(av_packet_alloc());
+    FF_RETURN_IF_ERROR(packets_.Read(number, packet).status());
+    inspector_.Inspect(BytesOf(packet));
+  }
+  return packets;
+}
+
+absl::Status DecodeSession::RestartDecoder(int32_t start_packet, const PacketFacts& facts,
+                                           std::span<const PacketPtr> earlier_headers) {
+  using Start = DecodeDevice::Start;
   using Trust = FrameTracker::Trust;
   drained_ = false;
   disposable_sent_.clear();
@@ -160,8 +181,12 @@ absl::Status DecodeSession::RestartDecoder(int32_t start_packet, const PacketFac
   if (start_packet == 0 && lessons_.careful) trust = Trust::kByDefinition;
   if (!device_->sees_damage()) trust = Trust::kAtOnce;
   tracker_.Restart(start_packet, trust);
-  FF_ASSIGN_OR_RETURN(decoder_,
-                      device_->Restart(*packet_, facts, inspector_.sequence(), lessons_.careful));
+  Start start = decoder_history_ == inspector_.history() ? Start::kFlushed : Start::kNew;
+  if (lessons_.careful) start = Start::kCareful;
+  decoder_history_.reset();
+  FF_ASSIGN_OR_RETURN(decoder_, device_->Restart(*packet_, facts, inspector_.sequence(), start));
+  if (start == Start::kFlushed) return absl::OkStatus();
+  for (const PacketPtr& packet : earlier_headers) decoder_->LearnHeaders(*packet);
   return absl::OkStatus();
 }
 

@@ -46,7 +46,11 @@ class DecodeSession {
   // Learns from a damaged packet, or else from a missing frame, and gives the decoder up.
   absl::StatusOr<bool> Stumble(std::optional<int32_t> damaged, int64_t missing = -1);
 
-  absl::Status RestartDecoder(int32_t start_packet, const PacketFacts& facts);
+  // Puts the inspector where a sequential decode is before an entry. Returns the packets that do
+  // the same for a new decoder.
+  absl::StatusOr<std::vector<PacketPtr>> RecallHeaders(int32_t entry_packet);
+  absl::Status RestartDecoder(int32_t start_packet, const PacketFacts& facts,
+                              std::span<const PacketPtr> earlier_headers);
   bool IsFault(int32_t failed_packet) const;
   bool BlameReadingAhead();
   void LearnOfDamage(int32_t packet);
@@ -60,7 +64,8 @@ class DecodeSession {
   std::unique_ptr<DecodeDevice> device_;
   FrameTracker tracker_;  // After the device, as its frames must go first.
   PacketPtr packet_{av_packet_alloc()};
-  Decoder* decoder_ = nullptr;  // The device's. Valid while there is a position.
+  Decoder* decoder_ = nullptr;               // The device's. Valid while there is a position.
+  std::optional<uint64_t> decoder_history_;  // As PacketInspector's. Empty without a decoder.
   std::optional<DecodePosition> position_;
   bool drained_ = false;  // Before the end. The position then only hints at how it is being used.
   std::set<int32_t> disposable_sent_;

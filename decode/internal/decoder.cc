@@ -1,6 +1,7 @@
 #include "framefeed/decode/internal/decoder.h"
 
 #include <string_view>
+#include <tuple>
 #include <utility>
 
 #include "framefeed/core/limits.h"
@@ -71,6 +72,17 @@ void Decoder::Flush() {
   draining_ = false;
   true_times_.clear();
   avcodec_flush_buffers(context_.get());
+}
+
+void Decoder::LearnHeaders(AVPacket& packet) {
+  // Its picture may well fail, as those that it refers to are missing.
+  std::ignore = Send(packet, -1);
+  Drain();
+  const FramePtr unused(av_frame_alloc());
+  constexpr int kMostOutputs = 64;
+  for (int i = 0; i < kMostOutputs && Receive(*unused) != Output::kEnd; ++i) {
+  }
+  Flush();
 }
 
 Decoder::Output Decoder::Receive(AVFrame& frame) {

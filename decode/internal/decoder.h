@@ -31,6 +31,9 @@ class Decoder {
   void Drain();
   void Flush();
 
+  // Decodes a packet only so that its headers are in force, and flushes.
+  void LearnHeaders(AVPacket& packet);
+
   Output Receive(AVFrame& frame);
 
   // The number that the frame's packet was sent with, or -1.

@@ -1,5 +1,6 @@
 #include "framefeed/decode/internal/frame_converter.h"
 
+#include <algorithm>
 #include <optional>
 
 #include "framefeed/core/status.h"
@@ -27,6 +28,38 @@ bool IsUntagged(AVColorSpace matrix) {
   return matrix == AVCOL_SPC_UNSPECIFIED || matrix == AVCOL_SPC_RESERVED || matrix == AVCOL_SPC_RGB;
 }
 
+// Grey or planar RGB of more than 8 bits. swscale would shift such samples instead of scaling them,
+// so that white would come out short of 1.
+bool IsDeepGreyOrRgb(const AVPixFmtDescriptor& layout) {
+  const uint64_t flags = layout.flags & ~AV_PIX_FMT_FLAG_ALPHA;
+  const bool grey = layout.nb_components == 1 && flags == 0;
+  const bool planar_rgb = flags == (AV_PIX_FMT_FLAG_PLANAR | AV_PIX_FMT_FLAG_RGB);
+  const AVComponentDescriptor& first = layout.comp[0];
+  return (grey || planar_rgb) && first.depth > 8 && first.depth <= 16 && first.shift == 0;
+}
+
+// Red, green and blue, or luma and chroma. Grey gives its one plane three times.
+kernels::Planes PlanesOf(const AVFrame& frame) {
+  const AVPixFmtDescriptor& layout = LayoutOf(frame);
+  kernels::Planes planes;
+  for (int c = 0; c < 3; ++c) {
+    const int plane = layout.comp[c < layout.nb_components ? c : 0].plane;
+    planes[c] = {reinterpret_cast<const std::byte*>(frame.data[plane]), frame.linesize[plane]};
+  }
+  return planes;
+}
+
+void RestoreColorTags(const VideoIndex& index, int64_t number, AVFrame& frame) {
+  const auto later =
+      std::ranges::upper_bound(index.color_tags, number, {}, &VideoIndex::ColorTags::first_frame);
+  if (later == index.color_tags.begin()) return;
+  const VideoIndex::ColorTags& tags = *std::prev(later);
+  frame.colorspace = static_cast<AVColorSpace>(tags.matrix);
+  frame.color_range = static_cast<AVColorRange>(tags.range);
+  frame.color_trc = static_cast<AVColorTransferCharacteristic>(tags.transfer);
+  frame.color_primaries = static_cast<AVColorPrimaries>(tags.primaries);
+}
+
 bool IsPlanarYuv(const AVPixFmtDescriptor& layout) {
   if ((layout.flags & ~AV_PIX_FMT_FLAG_ALPHA) != AV_PIX_FMT_FLAG_PLANAR) return false;
   for (int c = 0; c < 3; ++c) {
@@ -48,13 +81,20 @@ std::optional<ImageFormat> KernelFormat(const AVFrame& frame, int pixels) {
     return format;
   }
   const AVPixFmtDescriptor& layout = *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(pixels));
+  if (IsDeepGreyOrRgb(layout)) {
+    const auto white = static_cast<float>((1 << layout.comp[0].depth) - 1);
+    format.type = SampleType::kUint16;
+    for (int c = 0; c < 3; ++c) format.color.gain[c][c] = 255 / white;
+    return format;
+  }
   const AVColorSpace matrix = IsUntagged(frame.colorspace) ? AVCOL_SPC_BT470BG : frame.colorspace;
   const AVLumaCoefficients* luma = av_csp_luma_coeffs_from_avcsp(matrix);
   if (!IsPlanarYuv(layout) || luma == nullptr || matrix == AVCOL_SPC_YCGCO) return std::nullopt;
 
   const int bits = layout.comp[0].depth;
-  const bool full_range =
-      frame.color_range == AVCOL_RANGE_JPEG || std::string_view(layout.name).starts_with("yuvj");
+  const bool full_range = frame.color_range == AVCOL_RANGE_UNSPECIFIED
+                              ? std::string_view(layout.name).starts_with("yuvj")
+                              : frame.color_range == AVCOL_RANGE_JPEG;
   format.type = bits > 8 ? SampleType::kUint16 : SampleType::kUint8;
   format.color =
       kernels::ColorMatrix::FromYuv(av_q2d(luma->cr), av_q2d(luma->cb), bits, full_range);
@@ -84,20 +124,17 @@ FramePtr Cropped(const AVFrame& frame, const std::array<int, 4>& crop) {
 
 absl::Status FrameConverter::Render(const AVFrame& frame, std::span<const FrameTarget> targets) {
   const FramePtr visible = Cropped(frame, file_.stream.crop);
+  RestoreColorTags(file_.index, targets[0].frame, *visible);
   const AVFrame* input = visible.get();
   std::optional<ImageFormat> format = KernelFormat(*input, input->format);
   if (!format || format->size != file_.visible_size) {
-    FF_RETURN_IF_ERROR(ConvertToRgb(*visible));
+    // The conversion clears tags that the tone map needs.
+    FF_RETURN_IF_ERROR(ConvertToRgb(*FramePtr(av_frame_clone(visible.get()))));
     input = rgb_.get();
     format = KernelFormat(*input, input->format);
   }
-  kernels::Planes planes;
-  for (int c = 0; c < 3; ++c) {
-    planes[c] = {reinterpret_cast<const std::byte*>(input->data[c]), input->linesize[c]};
-  }
-  if (tone_map_ && IsHdr(frame)) {
-    ToneMap(frame, *format, planes);
-  }
+  kernels::Planes planes = PlanesOf(*input);
+  if (tone_map_ && IsHdr(*visible)) ToneMap(*visible, *format, planes);
   format->orientation = file_.stream.orientation;
   for (const FrameTarget& target : targets) {
     RendererFor(*format, *target.recipe).Run(planes, target.buffer);

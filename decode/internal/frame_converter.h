@@ -22,6 +22,7 @@ class FrameConverter {
   // `file` must outlive it.
   FrameConverter(const VideoFile& file, bool tone_map) : file_(file), tone_map_(tone_map) {}
 
+  // `targets` are those of one frame, and there is at least one.
   absl::Status Render(const AVFrame& frame, std::span<const FrameTarget> targets);
 
  private:

@@ -7,6 +7,7 @@
 #include "framefeed/decode/internal/index_builder.h"
 #include "framefeed/decode/internal/packet_inspector.h"
 #include "framefeed/decode/internal/packet_log.h"
+#include "framefeed/decode/internal/video_stream.h"
 
 namespace framefeed::internal {
 namespace {
@@ -30,8 +31,8 @@ class SequentialDecode {
     CollectFrames();
     if (log_.index.frames.empty()) return DataLoss("none of its frames can be decoded");
     MarkLostFrames();
+    NoteColorTags();
     log_.Finish();
-    log_.index.follows_repeats = true;
     return std::move(log_.index);
   }
 
@@ -41,27 +42,36 @@ class SequentialDecode {
     bool key = false;
     bool damaged = false;
     bool gave_frame = false;
+    bool leads = false;        // It is shown before the key packet that precedes it.
+    size_t frames_before = 0;  // How many had come out when it was sent.
+    VideoIndex::ColorTags tags;
   };
 
   absl::Status Decode(AVPacket& packet) {
     const auto number = static_cast<int32_t>(notes_.size());
     FF_RETURN_IF_ERROR(log_.Add(packet));
     const PacketFacts facts = inspector_.Inspect(BytesOf(packet));
+    log_.NoteHeaders(number, facts);
     if (facts.shown_pictures > 1 || facts.irregular) log_.index.may_skip = false;
     if (number == 0 && demuxer_.stream().codecpar->codec_id == AV_CODEC_ID_H264) {
       log_.index.x264_build = X264Build(BytesOf(packet));
     }
     const bool key = (packet.flags & AV_PKT_FLAG_KEY) != 0;
-    if (key && !first_key_time_) first_key_time_ = packet.pts;
+    const bool was_key = key || (number == 0 && facts.zeroed);
+    if (was_key && !first_key_time_) first_key_time_ = packet.pts;
+    if (key) last_key_time_ = packet.pts;
     // A stream that was cut begins with packets that were never meant to decode.
     const bool before_start =
         !first_key_time_ || (packet.pts != AV_NOPTS_VALUE && packet.pts < *first_key_time_);
     const bool placeholder = facts.irregular && packet.size <= kMpeg4PlaceholderBytes;
     const bool promises_frame = !before_start && !placeholder && facts.shown_pictures > 0;
     packet.flags &= ~AV_PKT_FLAG_DISCARD;
-    const bool accepted = decoder_.Send(packet, number);
-    notes_.push_back(
-        {.promises_frame = promises_frame, .key = key, .damaged = promises_frame && !accepted});
+    const bool accepted = !facts.zeroed && decoder_.Send(packet, number);
+    notes_.push_back({.promises_frame = promises_frame,
+                      .key = key,
+                      .damaged = promises_frame && !accepted,
+                      .leads = packet.pts != AV_NOPTS_VALUE && packet.pts < last_key_time_,
+                      .frames_before = log_.index.frames.size()});
     CollectFrames();
     return absl::OkStatus();
   }
@@ -79,6 +89,12 @@ class SequentialDecode {
       const int32_t packet = tagged >= 0 ? tagged : static_cast<int32_t>(notes_.size()) - 1;
       notes_[packet].gave_frame = true;
       notes_[packet].damaged = notes_[packet].damaged || Decoder::IsDamaged(*frame_);
+      notes_[packet].tags = {.matrix = frame_->colorspace,
+                             .range = frame_->color_range,
+                             .transfer = frame_->color_trc,
+                             .primaries = frame_->color_primaries};
+      if (log_.index.orientation == kernels::Orientation() && log_.index.frames.empty())
+        log_.index.orientation = OrientationOf(*frame_);
       if (!log_.rows[packet].shown) continue;
       if (log_.index.frames.empty()) log_.index.coded_size = {frame_->height, frame_->width};
       log_.index.frames.push_back({.time = frame_->best_effort_timestamp,
@@ -89,30 +105,79 @@ class SequentialDecode {
   }
 
   // From a damaged packet to the next key packet, frames are lost, and so are those that lead it.
-  // One that never came out still gets its place.
   void MarkLostFrames() {
-    std::vector<VideoIndex::Frame>& frames = log_.index.frames;
     std::vector<bool> tainted(notes_.size());
-    std::vector<VideoIndex::Frame> missing;
+    std::vector<int32_t> missing;
+    bool references_lost = false;
+    bool leading_lost = false;
     for (int32_t i = 0; i < std::ssize(notes_); ++i) {
-      tainted[i] = notes_[i].damaged || (i > 0 && tainted[i - 1] && !notes_[i].key);
-      if (tainted[i] && notes_[i].promises_frame && !notes_[i].gave_frame && log_.rows[i].shown) {
-        missing.push_back({.time = AV_NOPTS_VALUE, .packet = i, .lost = true});
-      }
+      const Note& note = notes_[i];
+      if (note.key) leading_lost = std::exchange(references_lost, false);
+      // Only leading pictures refer to leading pictures.
+      if (note.damaged) (note.leads ? leading_lost : references_lost) = true;
+      tainted[i] = references_lost || (note.leads && leading_lost);
+      if (tainted[i] && note.promises_frame && !note.gave_frame && log_.rows[i].shown)
+        missing.push_back(i);
     }
+    for (VideoIndex::Frame& frame : log_.index.frames) frame.lost = tainted[frame.packet];
+    // FFmpeg does not show a frame that a jump between edits has robbed of its references.
+    if (log_.HasSeveralEdits()) return;
+    if (!missing.empty() && HasTimesInOrder()) {
+      PlaceByTime(missing);
+    } else {
+      PlaceByArrival(missing);
+    }
+  }
+
+  bool HasTimesInOrder() const {
+    int64_t last = AV_NOPTS_VALUE;
+    for (const VideoIndex::Frame& frame : log_.index.frames) {
+      const int64_t time = log_.rows[frame.packet].pts;
+      if (!frame.lost && std::exchange(last, time) >= time) return false;
+    }
+    return std::ranges::count(log_.rows, AV_NOPTS_VALUE, &PacketLog::Row::pts) == 0;
+  }
+
+  // These two give a place to each packet whose frame never came out.
+  void PlaceByTime(const std::vector<int32_t>& missing) {
+    std::vector<VideoIndex::Frame>& frames = log_.index.frames;
+    for (const int32_t packet : missing) frames.push_back({.packet = packet, .lost = true});
+    for (VideoIndex::Frame& frame : frames) frame.time = log_.rows[frame.packet].pts;
+    std::ranges::stable_sort(frames, {}, &VideoIndex::Frame::time);
+  }
+
+  // Frames that a decoder still held when it met the damage may belong before the gap or after it,
+  // so all up to the next key frame are lost.
+  void PlaceByArrival(const std::vector<int32_t>& missing) {
     std::vector<VideoIndex::Frame> merged;
     auto gap = missing.begin();
-    bool awaiting_key = false;
-    for (VideoIndex::Frame frame : frames) {
-      // All frames from here to the next key frame are lost, so their order does not matter.
-      while (gap != missing.end() && gap->packet < frame.packet) merged.push_back(*gap++);
-      if (!merged.empty() && merged.back().lost) awaiting_key = true;
-      if (notes_[frame.packet].key) awaiting_key = false;
-      frame.lost = tainted[frame.packet] || awaiting_key;
+    std::optional<int32_t> awaiting_key_after;
+    const auto add_gaps = [&](size_t arrived) {
+      for (; gap != missing.end() && notes_[*gap].frames_before <= arrived; ++gap) {
+        merged.push_back({.time = AV_NOPTS_VALUE, .packet = *gap, .lost = true});
+        if (notes_[*gap].damaged) awaiting_key_after = *gap;
+      }
+    };
+    for (size_t arrived = 0; VideoIndex::Frame frame : log_.index.frames) {
+      add_gaps(arrived++);
+      if (frame.lost && !awaiting_key_after) awaiting_key_after = -1;
+      if (notes_[frame.packet].key && !frame.lost && frame.packet > awaiting_key_after)
+        awaiting_key_after.reset();
+      frame.lost = frame.lost || awaiting_key_after;
       merged.push_back(frame);
     }
-    merged.insert(merged.end(), gap, missing.end());
-    frames = std::move(merged);
+    add_gaps(SIZE_MAX);
+    log_.index.frames = std::move(merged);
+  }
+
+  void NoteColorTags() {
+    std::optional<VideoIndex::ColorTags> last;
+    for (int32_t i = 0; i < std::ssize(log_.index.frames); ++i) {
+      const VideoIndex::Frame& frame = log_.index.frames[i];
+      if (frame.lost || last == notes_[frame.packet].tags) continue;
+      last = notes_[frame.packet].tags;
+      log_.index.color_tags.emplace_back(*last).first_frame = i;
+    }
   }
 
   Demuxer& demuxer_;
@@ -122,6 +187,7 @@ class SequentialDecode {
   FramePtr frame_{av_frame_alloc()};
   std::vector<Note> notes_;
   std::optional<int64_t> first_key_time_;
+  int64_t last_key_time_ = AV_NOPTS_VALUE;
 };
 
 }  // namespace

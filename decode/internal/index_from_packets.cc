@@ -2,11 +2,14 @@
 #include <utility>
 
 #include "framefeed/core/status.h"
+#include "framefeed/core/threads/interrupt.h"
 #include "framefeed/decode/internal/decoder.h"
 #include "framefeed/decode/internal/index_builder.h"
 #include "framefeed/decode/internal/packet_checker.h"
 #include "framefeed/decode/internal/packet_log.h"
 #include "framefeed/decode/internal/packet_reader.h"
+#include "framefeed/decode/internal/video_stream.h"
+#include "framefeed/io/location.h"
 
 namespace framefeed::internal {
 namespace {
@@ -15,18 +18,10 @@ using MaybeIndex = absl::StatusOr<std::optional<VideoIndex>>;
 
 // Enough to see whole groups of reordered pictures.
 constexpr int32_t kPacketsChecked = 12;
+// Enough to reach the picture of a packet that has no headers.
+constexpr int64_t kStartBytes = 16;
 
-// Zero if the packet does not decode.
-Size SizeByDecoding(const AVStream& stream, AVPacket& first_packet) {
-  absl::StatusOr<Decoder> decoder = Decoder::Open(*stream.codecpar, stream.time_base, 1);
-  if (!decoder.ok() || !decoder->Send(first_packet, 0)) return {};
-  decoder->Drain();
-  const FramePtr frame(av_frame_alloc());
-  if (decoder->Receive(*frame) != Decoder::Output::kFrame) return {};
-  return {frame->height, frame->width};
-}
-
-// Whether the packet is trusted; the first one also gives the index its size.
+// Whether the packet is trusted. The first sound entry also gives the index its size.
 bool CheckPacket(const Demuxer& demuxer, PacketChecker& checker, AVPacket& packet, int32_t number,
                  PacketLog& log) {
   const PacketChecker::Verdict verdict = checker.Check(packet);
@@ -34,11 +29,18 @@ bool CheckPacket(const Demuxer& demuxer, PacketChecker& checker, AVPacket& packe
   PacketLog::Row& row = log.rows[number];
   row.shown = row.shown && verdict.shows_frame;
   row.is_entry = row.is_entry && verdict.is_entry;
-  if (number > 0) return true;
-  const Size size = checker.coded_size();
-  log.index.coded_size = size.width > 0 ? size : SizeByDecoding(demuxer.stream(), packet);
+  log.NoteHeaders(number, verdict.facts);
+  if (log.index.coded_size.width > 0 || verdict.facts.entry == PacketFacts::Entry::kNo) return true;
+
+  const Size parsed = log.index.coded_size = checker.coded_size();
   log.index.x264_build = checker.x264_build();
-  return log.index.coded_size.width > 0;
+  // A decoder may take a container's smaller size for a crop.
+  const AVCodecParameters& stated = *demuxer.stream().codecpar;
+  const bool may_crop =
+      stated.width > 0 && (stated.width < parsed.width || stated.height < parsed.height);
+  if (parsed.width == 0 || may_crop || verdict.facts.states_orientation)
+    DescribePicture(demuxer.stream(), packet, log.index);
+  return true;
 }
 
 // Makes a frame of each shown packet, in order of time.
@@ -56,7 +58,9 @@ bool SortIntoFrames(PacketLog& log) {
     log.index.reorder_depth = std::max(log.index.reorder_depth, static_cast<int>(held_back));
   }
   std::ranges::sort(frames, {}, &VideoIndex::Frame::time);
-  return !frames.empty() &&
+  // At a jump, a decoder may hold back, drop or reorder frames in ways that only decoding shows.
+  if (log.index.reorder_depth > 0 && log.HasSeveralEdits()) return false;
+  return !frames.empty() && log.index.coded_size.width > 0 &&
          std::ranges::adjacent_find(frames, {}, &VideoIndex::Frame::time) == frames.end();
 }
 
@@ -89,7 +93,53 @@ absl::StatusOr<bool> SpotCheck(const Demuxer& demuxer, PacketChecker& checker, P
                       ReadInPlace(demuxer.source(), log.index.packets[number], *packet));
   if (!whole) return true;
   const PacketFacts facts = checker.inspector().Inspect(BytesOf(*packet));
-  return facts.malformed || (facts.entry != PacketFacts::Entry::kNo && !facts.irregular);
+  return facts.malformed || (facts.entry != PacketFacts::Entry::kNo && !facts.irregular &&
+                             facts.headers == log.rows[0].headers);
+}
+
+// Reads a packet up to its picture. Nothing if it has none, as when it is damaged.
+absl::StatusOr<std::optional<PacketFacts>> InspectStart(const ByteSource& source,
+                                                        VideoIndex::Packet row,
+                                                        PacketInspector& inspector,
+                                                        AVPacket& packet) {
+  for (int64_t size = kStartBytes; row.size > 0;) {
+    const VideoIndex::Packet start = {
+        .position = row.position, .size = static_cast<int32_t>(std::min<int64_t>(size, row.size))};
+    FF_ASSIGN_OR_RETURN(const bool present, ReadInPlace(source, start, packet));
+    if (!present) break;
+    if (const int64_t note =
+            std::min<int64_t>(inspector.EncoderNoteBytes(BytesOf(packet)), row.size);
+        note > 0) {
+      row.position += note;
+      row.size -= static_cast<int32_t>(note);
+      continue;
+    }
+    const PacketFacts facts = inspector.InspectStart(BytesOf(packet));
+    if (facts.shown_pictures > 0) return facts;
+    if (start.size == row.size) break;
+    size *= 8;
+  }
+  return std::nullopt;
+}
+
+// Whether all key packets bring the same headers, or all bring none. Otherwise what a decoder needs
+// may lie in any packet, and the stream may be of another kind from there on.
+absl::StatusOr<bool> KeysAgree(const Demuxer& demuxer, const PacketLog& log) {
+  const AVCodecParameters& codec = *demuxer.stream().codecpar;
+  const auto& changes = log.index.header_changes;
+  if (!changes.empty() && changes.back().packet > 0) return false;
+  // Each look at a remote file would cost a request, so there the second key speaks for the rest.
+  if (!KeepsHeaders(codec.codec_id) || IsUrl(demuxer.source().name())) return true;
+  PacketInspector inspector(codec);
+  const PacketPtr packet(av_packet_alloc());
+  for (size_t number = 1; number < log.rows.size(); ++number) {
+    if (!log.rows[number].is_entry) continue;
+    FF_RETURN_IF_ERROR(CheckInterrupt());
+    FF_ASSIGN_OR_RETURN(const auto facts, InspectStart(demuxer.source(), log.index.packets[number],
+                                                       inspector, *packet));
+    if (facts && (facts->irregular || facts->headers != log.rows[0].headers)) return false;
+  }
+  return true;
 }
 
 // Whether a packet is too small to be sure, unread, that it shows a picture.
@@ -100,6 +150,18 @@ bool HasPlaceholders(const VideoIndex& index, AVCodecID codec) {
 }
 
 }  // namespace
+
+bool DescribePicture(const AVStream& stream, AVPacket& entry, VideoIndex& index) {
+  absl::StatusOr<Decoder> decoder = Decoder::Open(*stream.codecpar, stream.time_base, 1);
+  entry.flags &= ~AV_PKT_FLAG_DISCARD;
+  if (!decoder.ok() || !decoder->Send(entry, 0)) return false;
+  decoder->Drain();
+  const FramePtr frame(av_frame_alloc());
+  if (decoder->Receive(*frame) != Decoder::Output::kFrame) return false;
+  index.coded_size = {frame->height, frame->width};
+  index.orientation = OrientationOf(*frame);
+  return true;
+}
 
 MaybeIndex IndexFromTable(Demuxer& demuxer) {
   const AVCodecID codec = demuxer.stream().codecpar->codec_id;
@@ -116,6 +178,9 @@ MaybeIndex IndexFromTable(Demuxer& demuxer) {
   PacketChecker checker(*demuxer.stream().codecpar);
   FF_ASSIGN_OR_RETURN(const bool trusted, SpotCheck(demuxer, checker, log));
   if (!trusted || !SortIntoFrames(log)) return std::nullopt;
+  FF_ASSIGN_OR_RETURN(const bool keys_agree, KeysAgree(demuxer, log));
+  if (!keys_agree) return std::nullopt;
+  log.index.header_changes.clear();
   // A table without reordering for a stream with it was written from a stream without times.
   const SequenceFacts& sequence = checker.inspector().sequence();
   const bool all_entries = std::ranges::all_of(log.rows, &PacketLog::Row::is_entry);

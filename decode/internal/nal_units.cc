@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "framefeed/decode/internal/bit_reader.h"
-
 namespace framefeed::internal {
 namespace {
 
@@ -20,10 +18,10 @@ uint32_t Noted(uint32_t value, std::string& picture_format) {
 bool TakeUnit(std::span<const uint8_t>& bytes, size_t length_size, std::vector<NalUnit>& units) {
   if (bytes.size() < length_size) return false;
   const size_t length = BitReader(bytes).Bits(8 * static_cast<int64_t>(length_size));
-  if (length > bytes.size() - length_size) return false;
-  if (length > 0) units.push_back(bytes.subspan(length_size, length));
-  bytes = bytes.subspan(length_size + length);
-  return true;
+  const size_t present = std::min(length, bytes.size() - length_size);
+  if (present > 0) units.push_back(bytes.subspan(length_size, present));
+  bytes = bytes.subspan(length_size + present);
+  return present == length;
 }
 
 void SkipScalingList(BitReader& bits, int size) {
@@ -44,13 +42,15 @@ bool SkipHrd(BitReader& bits) {
 }
 
 // Reads video usability information up to max_num_reorder_frames.
-bool VuiDeclaresReordering(BitReader& bits, std::string& format) {
-  const auto field = [&](int count) { return Noted(bits.Bits(count), format); };
-  if (field(1) && field(8) == 255) field(32);    // Aspect ratio.
-  if (bits.Flag()) bits.Flag();                  // Overscan.
+bool VuiDeclaresReordering(BitReader& bits, SequenceFacts& facts) {
+  const auto field = [&](int count) { return Noted(bits.Bits(count), facts.picture_format); };
+  if (field(1) && field(8) == 255) field(32);  // Aspect ratio.
+  if (bits.Flag()) bits.Flag();                // Overscan.
+  const size_t tags_start = facts.picture_format.size();
   if (field(1) && field(5) % 2 == 1) field(24);  // Signal type and colour.
-  if (bits.Flag()) bits.SkipGolombs(2);          // Chroma location.
-  if (bits.Flag()) bits.Bits(65);                // Timing.
+  facts.color_tags = facts.picture_format.substr(tags_start);
+  if (bits.Flag()) bits.SkipGolombs(2);  // Chroma location.
+  if (bits.Flag()) bits.Bits(65);        // Timing.
   const bool nal_hrd = SkipHrd(bits);
   if (SkipHrd(bits) || nal_hrd) bits.Flag();
   bits.Flag();
@@ -99,6 +99,10 @@ NalHeader ParseNalHeader(std::span<const uint8_t> extradata, bool hevc) {
     const size_t sequence_sets = extradata[5] & 31;
     extradata = extradata.subspan(6);
     take_units(sequence_sets);
+    if (extradata.empty()) return header;
+    const size_t picture_sets = extradata[0];
+    extradata = extradata.subspan(1);
+    take_units(picture_sets);
   } else if (hevc && extradata.size() >= 23 && BitReader(extradata).Bits(24) > 1) {
     header.length_size = (extradata[21] & 3) + 1;
     int arrays = extradata[22];
@@ -148,8 +152,7 @@ SequenceFacts ParseH264Sps(NalUnit unit) {
   facts.interlaced = !Noted(bits.Flag(), facts.picture_format);
   bits.Bits(facts.interlaced ? 2 : 1);
   if (bits.Flag()) bits.SkipGolombs(4);  // Cropping.
-  facts.reorders =
-      bits.Flag() && VuiDeclaresReordering(bits, facts.picture_format) && order_count_type != 2;
+  facts.reorders = bits.Flag() && VuiDeclaresReordering(bits, facts) && order_count_type != 2;
   return bits.ok() ? facts : Cautious();
 }
 
@@ -176,12 +179,12 @@ SequenceFacts ParseHevcSps(NalUnit unit) {
   // FFmpeg makes a new hardware decoder after any change to the set.
   return {.reorders = reorders,
           .top_temporal_layer = top,
+          .color_tags = {unit.begin(), unit.end()},
           .picture_format = {unit.begin(), unit.end()}};
 }
 
-bool IsExactRecoveryPoint(NalUnit sei) {
-  constexpr int64_t kRecoveryPoint = 6;
-  BitReader bits(sei.subspan(1), /*escaped=*/true);
+std::optional<BitReader> FindSeiMessage(std::span<const uint8_t> messages, SeiMessage wanted) {
+  BitReader bits(messages, /*escaped=*/true);
   const auto extended_byte = [&] {
     int64_t total = 0;
     for (uint32_t part = 255; part == 255 && bits.ok(); total += part) part = bits.Bits(8);
@@ -190,10 +193,10 @@ bool IsExactRecoveryPoint(NalUnit sei) {
   while (bits.ok()) {
     const int64_t type = extended_byte();
     const int64_t size = extended_byte();
-    if (type == kRecoveryPoint) return bits.Golomb() == 0 && bits.Flag();
-    bits.Bits(8 * size);
+    if (type == static_cast<int64_t>(wanted) && bits.ok()) return bits;
+    bits.SkipBytes(size);
   }
-  return false;
+  return std::nullopt;
 }
 
 }  // namespace framefeed::internal

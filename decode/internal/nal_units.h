@@ -1,9 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
+
+#include "framefeed/decode/internal/bit_reader.h"
 
 // The framing and sequence headers of H.264 and HEVC.
 namespace framefeed::internal {
@@ -11,7 +14,8 @@ namespace framefeed::internal {
 using NalUnit = std::span<const uint8_t>;
 
 // Appends the non-empty units of `bytes`. Each follows its length in `length_size` bytes, or a
-// start code if that is 0. False if the framing is broken.
+// start code if that is 0. False if the framing is broken or ends early; what there is of the last
+// unit is appended then too.
 bool SplitNalUnits(std::span<const uint8_t> bytes, int length_size, std::vector<NalUnit>& units);
 
 struct NalHeader {
@@ -27,6 +31,8 @@ struct SequenceFacts {
   bool interlaced = false;  // Pictures may be single fields.
   int top_temporal_layer = 0;
   int reference_frames = 0;  // For H.264.
+  // Equal for two sequences only if their colour tags are.
+  std::string color_tags;
   // Equal for two sequences if a hardware decoder of one can go on with the other, given enough
   // reference frames. Empty if that is unknown.
   std::string picture_format;
@@ -36,7 +42,9 @@ struct SequenceFacts {
 SequenceFacts ParseH264Sps(NalUnit unit);
 SequenceFacts ParseHevcSps(NalUnit unit);
 
-// Whether an H.264 SEI unit promises exact pictures from this one on.
-bool IsExactRecoveryPoint(NalUnit sei);
+enum class SeiMessage { kRecoveryPoint = 6, kDisplayOrientation = 47, kAlternativeTransfer = 147 };
+
+// A reader at the start of that message. `messages` is an SEI unit without its header.
+std::optional<BitReader> FindSeiMessage(std::span<const uint8_t> messages, SeiMessage wanted);
 
 }  // namespace framefeed::internal

@@ -31,14 +31,15 @@ class Nvdec final : public DecodeDevice {
   bool sees_damage() const override { return false; }
 
   absl::StatusOr<Decoder*> Restart(AVPacket& packet, const PacketFacts& facts,
-                                   const SequenceFacts& sequence, bool) override {
+                                   const SequenceFacts& sequence, Start) override {
     if (const std::string reason = WhyNotThisFile(); !reason.empty()) return NeedsTheCpu(reason);
     if (const std::string kind = KindOf(sequence); !nvdec_ || kind != kind_) {
       Shelve();
       kind_ = kind;
       nvdec_ = std::static_pointer_cast<NvdecDecoder>(gpu_.device_memory().TakeKept(kind));
     }
-    if (nvdec_ && HeadersAreStale(nvdec_->saw_headers, facts)) nvdec_.reset();
+    // A flush keeps parameter sets that came with packets, and those may not suit this entry.
+    if (nvdec_ && nvdec_->saw_headers && !facts.has_sequence_header) nvdec_.reset();
     if (nvdec_) {
       nvdec_->decoder().Flush();
       FF_RETURN_IF_ERROR(HandOverExtradata(packet));
@@ -79,6 +80,7 @@ class Nvdec final : public DecodeDevice {
       return reason;
     if (file_.index.method == VideoIndex::Method::kDecode)
       return "it is indexed by decoding, and only the CPU can check its frames";
+    if (!file_.index.header_changes.empty()) return "its headers change along the stream";
     // NVDEC rounds such a size up, and FFmpeg then looks for the chroma in the wrong place.
     if (const Size size = file_.index.coded_size; size.height % 2 == 1 || size.width % 2 == 1)
       return "its width or height is odd";

@@ -1,6 +1,7 @@
 #include "framefeed/decode/internal/packet_checker.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace framefeed::internal {
 namespace {
@@ -29,12 +30,15 @@ PacketChecker::Verdict PacketChecker::Check(const AVPacket& packet) {
     // It may have restarted the picture order.
     recent_.clear();
     latest_timestamp_ = INT64_MIN;
-    return {.trusted = !first && packet.pts != AV_NOPTS_VALUE};
+    // A stream that was cut may begin with a piece of a packet, which stands for nothing.
+    const bool was_whole = !first || key || facts.zeroed;
+    return {.trusted = was_whole && packet.pts != AV_NOPTS_VALUE, .facts = facts};
   }
 
   const AVCodecID codec = context_->codec_id;
   const bool has_order_count = codec == AV_CODEC_ID_H264 || codec == AV_CODEC_ID_HEVC;
-  if (parser_ && (first || has_order_count)) {
+  const bool first_entry = facts.entry != Entry::kNo && !std::exchange(saw_entry_, true);
+  if (parser_ && (first_entry || has_order_count)) {
     uint8_t* unused = nullptr;
     int unused_size = 0;
     av_parser_parse2(parser_.get(), context_.get(), &unused, &unused_size, packet.data, packet.size,
@@ -44,24 +48,24 @@ PacketChecker::Verdict PacketChecker::Check(const AVPacket& packet) {
       return {};
     }
   }
-  if (first) {
+  if (first_entry) {
     if (parser_) coded_size_ = {parser_->height, parser_->width};
     if (codec == AV_CODEC_ID_H264) x264_build_ = X264Build(BytesOf(packet));
-    first_headers_ = facts.headers;
   }
+  if (first_entry) color_tags_ = inspector_.sequence().color_tags;
+  // FFmpeg lets one sequence's tags reach the frames of another.
+  const bool retagged = saw_entry_ && color_tags_ != inspector_.sequence().color_tags;
   const bool may_hide = codec == AV_CODEC_ID_VP8 || codec == AV_CODEC_ID_VP9;
   const bool trusted =
-      !facts.irregular && facts.shown_pictures <= 1 && (facts.shown_pictures == 1 || may_hide) &&
-      (facts.entry != Entry::kNo || !(first || key)) &&
+      !facts.irregular && !retagged && facts.shown_pictures <= 1 &&
+      (facts.shown_pictures == 1 || may_hide) && (facts.entry != Entry::kNo || !(first || key)) &&
       av_packet_get_side_data(&packet, AV_PKT_DATA_NEW_EXTRADATA, nullptr) == nullptr &&
       av_packet_get_side_data(&packet, AV_PKT_DATA_PALETTE, nullptr) == nullptr &&
       (facts.shown_pictures == 0 || FollowsInOrder(packet, facts));
-  // After a change of parameter sets, the stream's header no longer serves a key packet.
-  headers_changed_ = headers_changed_ || (facts.headers != 0 && facts.headers != first_headers_);
   return {.trusted = trusted,
           .shows_frame = facts.shown_pictures == 1,
-          .is_entry =
-              key && facts.shown_pictures == 1 && (facts.has_sequence_header || !headers_changed_)};
+          .is_entry = key && facts.shown_pictures == 1,
+          .facts = facts};
 }
 
 bool PacketChecker::FollowsInOrder(const AVPacket& packet, const PacketFacts& facts) {

@@ -19,6 +19,7 @@ class PacketChecker {
     bool trusted = false;
     bool shows_frame = true;
     bool is_entry = false;
+    PacketFacts facts;
   };
 
   explicit PacketChecker(const AVCodecParameters& codec);
@@ -26,7 +27,7 @@ class PacketChecker {
   Verdict Check(const AVPacket& packet);
 
   PacketInspector& inspector() { return inspector_; }
-  // From the first packet's headers; zero if they do not tell.
+  // From the first entry's headers; zero if they do not tell.
   Size coded_size() const { return coded_size_; }
   int x264_build() const { return x264_build_; }
 
@@ -45,8 +46,8 @@ class PacketChecker {
   std::deque<Picture> recent_;  // Since the last closed entry.
   int64_t latest_timestamp_ = INT64_MIN;
   int64_t anchors_ = 0;
-  uint64_t first_headers_ = 0;
-  bool headers_changed_ = false;
+  bool saw_entry_ = false;
+  std::string color_tags_;  // Of the first entry.
   Size coded_size_;
   int x264_build_ = -1;
 };

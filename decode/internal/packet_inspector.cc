@@ -5,6 +5,7 @@
 #include <string_view>
 #include <utility>
 
+#include "framefeed/core/precondition.h"
 #include "framefeed/decode/internal/bit_reader.h"
 
 namespace framefeed::internal {
@@ -12,8 +13,23 @@ namespace {
 
 using Entry = PacketFacts::Entry;
 
-void AddHeader(Bytes unit, PacketFacts& facts) {
-  facts.headers = (facts.headers * 31 + StableHash(unit)) | 1;
+// Fewer zeros than this may be a packet that says "no change".
+constexpr size_t kShortestZeroedPacket = 4;
+
+// The result is never 0, which stands for nothing.
+uint64_t Combined(uint64_t hash, uint64_t next) { return (hash * 31 + next) | 1; }
+
+bool IsIntraOnly(AVCodecID id) {
+  const AVCodecDescriptor* codec = avcodec_descriptor_get(id);
+  return codec != nullptr && (codec->props & AV_CODEC_PROP_INTRA_ONLY);
+}
+
+// Black may be all zeros in raw video, which is among the intra-only codecs.
+bool IsZeroed(Bytes packet, AVCodecID codec) {
+  const auto is_zero = [](uint8_t byte) { return byte == 0; };
+  const bool may_be_short = codec == AV_CODEC_ID_AV1 || codec == AV_CODEC_ID_VP9;
+  return (may_be_short || packet.size() >= kShortestZeroedPacket) &&
+         std::ranges::all_of(packet, is_zero) && !IsIntraOnly(codec);
 }
 
 PacketFacts InspectVp8(Bytes packet) {
@@ -56,59 +72,35 @@ PacketFacts InspectVp9(Bytes packet) {
   return facts;
 }
 
-PacketFacts InspectMpeg4(Bytes packet, std::vector<NalUnit>& units) {
-  constexpr uint8_t kPicture = 0xB6;
-  constexpr uint8_t kUserData = 0xB2;
-  if (!SplitNalUnits(packet, 0, units)) return {.malformed = true};
-  PacketFacts facts = {.shown_pictures = 0,
-                       .irregular = std::ssize(packet) <= kMpeg4PlaceholderBytes};
-  for (const NalUnit unit : units) {
-    if (unit[0] == kPicture && unit.size() > 1) {
-      ++facts.shown_pictures;
-      facts.entry = unit[1] >> 6 == 0 ? Entry::kOpen : Entry::kNo;
-      facts.disposable = unit[1] >> 6 == 2;
-    } else if (unit[0] == kUserData || unit[0] >> 4 == 2) {
-      AddHeader(unit, facts);
-      facts.has_sequence_header = true;
-    }
-  }
-  return facts;
-}
-
 }  // namespace
+
+bool KeepsHeaders(AVCodecID codec) {
+  return codec == AV_CODEC_ID_H264 || codec == AV_CODEC_ID_HEVC || codec == AV_CODEC_ID_MPEG4;
+}
 
 PacketInspector::PacketInspector(const AVCodecParameters& codec)
     : codec_(codec.codec_id), has_extradata_(codec.extradata_size > 0) {
-  // The profile is unknown before decoding, and all but the simplest have B-frames.
-  sequence_.reorders =
-      codec_ == AV_CODEC_ID_MPEG4 &&
-      !(codec.extradata_size > 4 && codec.extradata[3] == 0xB0 && codec.extradata[4] < 16);
-  if (codec_ != AV_CODEC_ID_H264 && codec_ != AV_CODEC_ID_HEVC) return;
-  const NalHeader header = ParseNalHeader(
-      {codec.extradata, static_cast<size_t>(codec.extradata_size)}, codec_ == AV_CODEC_ID_HEVC);
-  length_size_ = header.length_size;
-  sequence_.top_temporal_layer = codec_ == AV_CODEC_ID_HEVC ? 7 : 0;
-  PacketFacts unused;
-  bool recovery_point = false;
-  for (const NalUnit unit : header.parameter_sets) {
-    codec_ == AV_CODEC_ID_HEVC ? ReadHevc(unit, unused) : ReadH264(unit, unused, recovery_point);
+  if (!KeepsHeaders(codec_)) return;
+  const Bytes extradata = {codec.extradata, static_cast<size_t>(codec.extradata_size)};
+  if (codec_ == AV_CODEC_ID_MPEG4) {
+    // The profile is unknown before decoding, and all but the simplest have B-frames.
+    sequence_.reorders = !(extradata.size() > 4 && extradata[3] == 0xB0 && extradata[4] < 16);
+    SplitNalUnits(extradata, 0, units_);
+  } else {
+    NalHeader header = ParseNalHeader(extradata, codec_ == AV_CODEC_ID_HEVC);
+    length_size_ = header.length_size;
+    sequence_.top_temporal_layer = codec_ == AV_CODEC_ID_HEVC ? 7 : 0;
+    units_ = std::move(header.parameter_sets);
   }
+  ReadUnits();
+  history_ = 0;
 }
 
 PacketFacts PacketInspector::Inspect(Bytes packet) {
   if (packet.empty()) return {.malformed = true};
-  units_.clear();
+  if (IsZeroed(packet, codec_)) return {.malformed = true, .zeroed = true};
+  if (KeepsHeaders(codec_)) return InspectUnits(packet, /*whole=*/true);
   switch (codec_) {
-    case AV_CODEC_ID_H264:
-    case AV_CODEC_ID_HEVC:
-      return InspectNalUnits(packet);
-    case AV_CODEC_ID_MPEG4: {
-      PacketFacts facts = InspectMpeg4(packet, units_);
-      // Without a header of its own, the stream's first packet tunes the decoder for the rest.
-      facts.irregular = facts.irregular || !has_extradata_;
-      facts.disposable = facts.disposable && !facts.irregular && facts.headers == 0;
-      return facts;
-    }
     case AV_CODEC_ID_VP8:
       return InspectVp8(packet);
     case AV_CODEC_ID_VP9:
@@ -116,10 +108,25 @@ PacketFacts PacketInspector::Inspect(Bytes packet) {
     case AV_CODEC_ID_AV1:
       return InspectAv1(packet);
     default:
-      const AVCodecDescriptor* codec = avcodec_descriptor_get(codec_);
-      const bool intra_only = codec != nullptr && (codec->props & AV_CODEC_PROP_INTRA_ONLY);
+      const bool intra_only = IsIntraOnly(codec_);
       return {.entry = intra_only ? Entry::kClosed : Entry::kNo, .irregular = !intra_only};
   }
+}
+
+PacketFacts PacketInspector::InspectStart(Bytes start) {
+  FF_REQUIRE(KeepsHeaders(codec_));
+  return InspectUnits(start, /*whole=*/false);
+}
+
+int64_t PacketInspector::EncoderNoteBytes(Bytes start) const {
+  constexpr int kUserData = 5;
+  const bool hevc = codec_ == AV_CODEC_ID_HEVC;
+  const size_t message = length_size_ + (hevc ? 2 : 1);
+  if (length_size_ == 0 || start.size() <= message) return 0;
+  const bool is_sei = hevc ? start[length_size_] >> 1 == 39 : start[length_size_] == 6;
+  return is_sei && start[message] == kUserData
+             ? length_size_ + int64_t{BitReader(start).Bits(8 * length_size_)}
+             : 0;
 }
 
 PacketFacts PacketInspector::InspectAv1(Bytes packet) {
@@ -168,19 +175,67 @@ PacketFacts PacketInspector::InspectAv1(Bytes packet) {
   return facts;
 }
 
-PacketFacts PacketInspector::InspectNalUnits(Bytes packet) {
-  if (!SplitNalUnits(packet, length_size_, units_)) return {.malformed = true};
-  PacketFacts facts = {.shown_pictures = 0, .disposable = true};
-  bool recovery_point = false;
-  for (const NalUnit unit : units_) {
-    codec_ == AV_CODEC_ID_HEVC ? ReadHevc(unit, facts) : ReadH264(unit, facts, recovery_point);
-  }
-  if (facts.entry == Entry::kOpen && codec_ == AV_CODEC_ID_H264 && !recovery_point) {
-    facts.entry = Entry::kNo;
+PacketFacts PacketInspector::InspectUnits(Bytes packet, bool whole) {
+  units_.clear();
+  if (!SplitNalUnits(packet, length_size_, units_) && whole) return {.malformed = true};
+  PacketFacts facts = ReadUnits();
+  if (codec_ == AV_CODEC_ID_MPEG4) {
+    // Without a header of its own, the stream's first packet tunes the decoder for the rest.
+    facts.irregular = std::ssize(packet) <= kMpeg4PlaceholderBytes || !has_extradata_;
   }
   facts.disposable =
       facts.disposable && facts.shown_pictures > 0 && facts.headers == 0 && !facts.irregular;
   return facts;
+}
+
+PacketFacts PacketInspector::ReadUnits() {
+  PacketFacts facts = {.shown_pictures = 0, .disposable = true};
+  bool recovery_point = false;
+  in_packet_ = {};
+  for (const NalUnit unit : units_) {
+    if (codec_ == AV_CODEC_ID_H264) ReadH264(unit, facts, recovery_point);
+    if (codec_ == AV_CODEC_ID_HEVC) ReadHevc(unit, facts);
+    if (codec_ == AV_CODEC_ID_MPEG4) ReadMpeg4(unit, facts);
+  }
+  if (facts.entry == Entry::kOpen && codec_ == AV_CODEC_ID_H264 && !recovery_point) {
+    facts.entry = Entry::kNo;
+  }
+  // Each kind counts apart, as some encoders repeat only the picture's set with every packet.
+  for (int kind = 0; kind < kHeaderKinds; ++kind) {
+    if (in_packet_[kind] == 0 || in_packet_[kind] == in_force_[kind]) continue;
+    in_force_[kind] = in_packet_[kind];
+    facts.changes_headers = true;
+  }
+  if (facts.changes_headers) history_ = Combined(history_, facts.headers);
+  return facts;
+}
+
+void PacketInspector::AddHeader(HeaderKind kind, Bytes header, PacketFacts& facts) {
+  const uint64_t hash = StableHash(header);
+  in_packet_[kind] = Combined(in_packet_[kind], hash);
+  facts.headers = Combined(facts.headers, hash);
+  facts.has_sequence_header = facts.has_sequence_header || kind == kSequenceSet;
+}
+
+void PacketInspector::ReadSei(Bytes messages, PacketFacts& facts) {
+  if (FindSeiMessage(messages, SeiMessage::kDisplayOrientation)) facts.states_orientation = true;
+  if (auto message = FindSeiMessage(messages, SeiMessage::kAlternativeTransfer)) {
+    const auto transfer = static_cast<uint8_t>(message->Bits(8));
+    AddHeader(kMessage, {&transfer, 1}, facts);
+  }
+}
+
+void PacketInspector::ReadMpeg4(NalUnit unit, PacketFacts& facts) {
+  enum { kUserData = 0xB2, kVisualObject = 0xB5, kPicture };
+  const bool is_object_layer = unit[0] >> 4 == 2;
+  if (is_object_layer) AddHeader(kSequenceSet, unit, facts);
+  if (unit[0] == kVisualObject) AddHeader(kVideoSet, unit, facts);
+  if (unit[0] == kUserData) AddHeader(kMessage, unit, facts);
+  if (unit[0] == kPicture && unit.size() > 1) {
+    ++facts.shown_pictures;
+    facts.entry = unit[1] >> 6 == 0 ? Entry::kOpen : Entry::kNo;
+    facts.disposable = unit[1] >> 6 == 2;
+  }
 }
 
 void PacketInspector::ReadH264(NalUnit unit, PacketFacts& facts, bool& recovery_point) {
@@ -197,11 +252,16 @@ void PacketInspector::ReadH264(NalUnit unit, PacketFacts& facts, bool& recovery_
     }
     if (!intra && facts.entry == Entry::kOpen) facts.entry = Entry::kNo;
   }
-  if (type == kSei) recovery_point = recovery_point || IsExactRecoveryPoint(unit);
-  if (type == kSps || type == kPps) AddHeader(unit, facts);
+  if (type == kSei) {
+    ReadSei(unit.subspan(1), facts);
+    // Its first fields are the count of frames until the pictures are right, and whether exactly.
+    auto recovery = FindSeiMessage(unit.subspan(1), SeiMessage::kRecoveryPoint);
+    if (recovery && recovery->Golomb() == 0 && recovery->Flag()) recovery_point = true;
+  }
+  if (type == kPps) AddHeader(kPictureSet, unit, facts);
   if (type == kSps) {
+    AddHeader(kSequenceSet, unit, facts);
     sequence_ = ParseH264Sps(unit);
-    facts.has_sequence_header = true;
   }
 }
 
@@ -214,7 +274,8 @@ void PacketInspector::ReadHevc(NalUnit unit, PacketFacts& facts) {
     kSps,
     kPps,
     kEndOfSequence = 36,
-    kEndOfStream
+    kEndOfStream,
+    kSei = 39
   };
   const int type = unit[0] >> 1 & 63;
   // Both can drop the pictures that lead the next key frame.
@@ -227,10 +288,12 @@ void PacketInspector::ReadHevc(NalUnit unit, PacketFacts& facts) {
     facts.disposable = facts.disposable && type < kBrokenLink && type % 2 == 0 &&
                        (unit[1] & 7) - 1 == sequence_.top_temporal_layer;
   }
-  if (type >= kVps && type <= kPps) AddHeader(unit, facts);
+  if (type == kSei) ReadSei(unit.subspan(2), facts);
+  if (type == kVps) AddHeader(kVideoSet, unit, facts);
+  if (type == kPps) AddHeader(kPictureSet, unit, facts);
   if (type == kSps) {
+    AddHeader(kSequenceSet, unit, facts);
     sequence_ = ParseHevcSps(unit);
-    facts.has_sequence_header = true;
   }
 }
 

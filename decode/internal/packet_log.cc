@@ -4,27 +4,23 @@
 
 #include "framefeed/core/limits.h"
 #include "framefeed/core/status.h"
+#include "framefeed/decode/internal/frame_times.h"
 
 namespace framefeed::internal {
 namespace {
 
-// Times beyond these are damage. The bounds also keep sums from overflowing.
-constexpr int64_t kLongestDuration = int64_t{1} << 36;
-constexpr int64_t kLatestTime = int64_t{1} << 60;
-
-int64_t UsualDuration(const AVStream& stream) {
+int64_t NominalDuration(const AVStream& stream) {
   AVRational rate = stream.avg_frame_rate;
   if (rate.num <= 0 || rate.den <= 0) rate = stream.r_frame_rate;
   if (rate.num <= 0 || rate.den <= 0) return 0;
-  return std::clamp<int64_t>(av_rescale_q(1, av_inv_q(rate), stream.time_base), 0,
-                             kLongestDuration);
+  return av_rescale_q(1, av_inv_q(rate), stream.time_base);
 }
 
 }  // namespace
 
 PacketLog::PacketLog(const Demuxer& demuxer, VideoIndex::Method method)
     : index{.method = method, .in_place = demuxer.has_table()},
-      usual_duration_(UsualDuration(demuxer.stream())) {}
+      nominal_duration_(NominalDuration(demuxer.stream())) {}
 
 absl::Status PacketLog::Add(const AVPacket& packet) {
   if (std::ssize(rows) == limits::kVideoPackets) {
@@ -37,11 +33,29 @@ absl::Status PacketLog::Add(const AVPacket& packet) {
   rows.push_back({.pts = packet.pts,
                   .duration = packet.duration,
                   .is_entry = (packet.flags & AV_PKT_FLAG_KEY) != 0 && findable,
-                  .shown = (packet.flags & AV_PKT_FLAG_DISCARD) == 0});
+                  .shown = (packet.flags & AV_PKT_FLAG_DISCARD) == 0,
+                  .discarded = (packet.flags & AV_PKT_FLAG_DISCARD) != 0});
   index.packets.push_back({.position = packet.pos,
                            .seek_time = packet.pts != AV_NOPTS_VALUE ? packet.pts : packet.dts,
                            .size = packet.size});
   return absl::OkStatus();
+}
+
+void PacketLog::NoteHeaders(int32_t packet, const PacketFacts& facts) {
+  rows[packet].headers = facts.headers;
+  if (facts.changes_headers) index.header_changes.push_back({packet, facts.headers});
+}
+
+bool PacketLog::HasSeveralEdits() const {
+  int64_t first = INT64_MAX;
+  int64_t last = INT64_MIN;
+  for (const Row& row : rows) {
+    if (row.discarded) continue;
+    first = std::min(first, row.pts);
+    last = std::max(last, row.pts);
+  }
+  return std::ranges::any_of(
+      rows, [&](const Row& row) { return row.discarded && row.pts >= first && row.pts <= last; });
 }
 
 void PacketLog::Finish() {
@@ -65,27 +79,14 @@ void PacketLog::Finish() {
                                : packet.frame >= 0 && packet.frame < last.first_frame;
     }
   }
-  RepairTimes();
-}
-
-// A frame without a usable time follows the one before it by that one's duration.
-void PacketLog::RepairTimes() {
-  std::vector<VideoIndex::Frame>& frames = index.frames;
-  const auto usable = [](int64_t time) { return time > -kLatestTime && time < kLatestTime; };
-  index.origin = usable(frames[0].time) ? frames[0].time : 0;
-  frames[0].time = 0;
-  int64_t step = std::max<int64_t>(usual_duration_, 1);
-  for (size_t i = 0; i < frames.size(); ++i) {
-    VideoIndex::Frame& frame = frames[i];
-    const bool has_duration = frame.duration > 0 && frame.duration < kLongestDuration;
-    if (i + 1 < frames.size()) {
-      int64_t& next = frames[i + 1].time;
-      const bool later = usable(next) && next - index.origin > frame.time;
-      next = later ? next - index.origin : frame.time + (has_duration ? frame.duration : step);
-      step = std::min(next - frame.time, kLongestDuration);
-    }
-    if (!has_duration) frame.duration = step;
-  }
+  // Streams that repeat one set of headers with every entry need no reminder of it.
+  const auto& changes = index.header_changes;
+  const auto repeats_them = [&](const VideoIndex::Entry& entry) {
+    return rows[entry.packet].headers == changes[0].headers;
+  };
+  if (changes.size() == 1 && std::ranges::all_of(index.entries, repeats_them))
+    index.header_changes.clear();
+  SettleTimes(index, nominal_duration_);
 }
 
 }  // namespace framefeed::internal

@@ -5,6 +5,7 @@
 
 #include "absl/status/status.h"
 #include "framefeed/decode/internal/demuxer.h"
+#include "framefeed/decode/internal/packet_inspector.h"
 #include "framefeed/decode/internal/video_index.h"
 
 namespace framefeed::internal {
@@ -15,14 +16,22 @@ class PacketLog {
   struct Row {
     int64_t pts = AV_NOPTS_VALUE;
     int64_t duration = 0;
+    uint64_t headers = 0;  // As in PacketFacts.
     bool is_entry = false;
     bool shown = true;
+    bool discarded = false;  // By an edit list.
   };
 
   PacketLog(const Demuxer& demuxer, VideoIndex::Method method);
 
   // Takes key packets for entries, and packets that an edit list discards for hidden.
   absl::Status Add(const AVPacket& packet);
+
+  // Packets must come in order.
+  void NoteHeaders(int32_t packet, const PacketFacts& facts);
+
+  // Whether an edit list jumps, so that packets are hidden in the midst of the video.
+  bool HasSeveralEdits() const;
 
   // Given index.frames with their file timestamps, completes the index.
   void Finish();
@@ -31,9 +40,7 @@ class PacketLog {
   VideoIndex index;
 
  private:
-  void RepairTimes();
-
-  int64_t usual_duration_;
+  int64_t nominal_duration_;
 };
 
 }  // namespace framefeed::internal

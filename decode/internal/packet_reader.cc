@@ -69,8 +69,8 @@ absl::StatusOr<bool> PacketReader::SeekTo(int32_t number, AVPacket& packet) {
   const bool by_byte =
       (demuxer_->format().iformat->flags & (AVFMT_TS_DISCONT | AVFMT_NOTIMESTAMPS)) != 0;
   const int64_t entry =
-      std::ranges::lower_bound(index_.entries, number, {}, &VideoIndex::Entry::packet) -
-      index_.entries.begin();
+      std::ranges::upper_bound(index_.entries, number, {}, &VideoIndex::Entry::packet) -
+      index_.entries.begin() - 1;
   for (int64_t back = 0; back < entry && back < 4; back = 2 * back + 1) {
     const VideoIndex::Packet& aim = index_.packets[index_.entries[entry - back].packet];
     if (!(by_byte && demuxer_->SeekToByte(aim.position)) &&

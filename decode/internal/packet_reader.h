@@ -20,7 +20,7 @@ class PacketReader {
   PacketReader(std::shared_ptr<const ByteSource> source, const VideoIndex& index, int stream,
                std::unique_ptr<Demuxer> demuxer);
 
-  // `number` is an entry's packet, or follows the one read last. False if it is cut short.
+  // An entry's packet is quickest, or the one after the last. False if it is cut short.
   absl::StatusOr<bool> Read(int32_t number, AVPacket& packet);
 
   // Lets a remote source fetch these packets by one request.

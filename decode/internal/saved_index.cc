@@ -9,8 +9,6 @@
 namespace framefeed::internal {
 namespace {
 
-constexpr uint32_t kVersion = 1;
-
 uint64_t Checksum(std::string_view bytes) {
   return StableHash({reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size()});
 }
@@ -34,6 +32,13 @@ void ForEachColumn(Index& index, SavedIndex& saved, Visit visit) {
   visit(index.frames, &VideoIndex::Frame::lost, *saved.mutable_frame_lost());
   visit(index.entries, &VideoIndex::Entry::packet, *saved.mutable_entry_packet());
   visit(index.entries, &VideoIndex::Entry::first_frame, *saved.mutable_entry_first_frame());
+  visit(index.header_changes, &VideoIndex::HeaderChange::packet, *saved.mutable_change_packet());
+  visit(index.header_changes, &VideoIndex::HeaderChange::headers, *saved.mutable_change_headers());
+  visit(index.color_tags, &VideoIndex::ColorTags::first_frame, *saved.mutable_tags_first_frame());
+  visit(index.color_tags, &VideoIndex::ColorTags::matrix, *saved.mutable_tags_matrix());
+  visit(index.color_tags, &VideoIndex::ColorTags::range, *saved.mutable_tags_range());
+  visit(index.color_tags, &VideoIndex::ColorTags::transfer, *saved.mutable_tags_transfer());
+  visit(index.color_tags, &VideoIndex::ColorTags::primaries, *saved.mutable_tags_primaries());
 }
 
 bool IsConsistent(const VideoIndex& index) {
@@ -42,7 +47,8 @@ bool IsConsistent(const VideoIndex& index) {
   };
   return !index.frames.empty() && !index.entries.empty() && index.entries[0].packet == 0 &&
          std::ranges::all_of(index.frames, is_packet, &VideoIndex::Frame::packet) &&
-         std::ranges::all_of(index.entries, is_packet, &VideoIndex::Entry::packet);
+         std::ranges::all_of(index.entries, is_packet, &VideoIndex::Entry::packet) &&
+         std::ranges::all_of(index.header_changes, is_packet, &VideoIndex::HeaderChange::packet);
 }
 
 }  // namespace
@@ -61,33 +67,37 @@ std::string SerializeIndex(const VideoIndex& index, std::string_view key,
   saved.set_may_skip(index.may_skip);
   saved.set_reorder_depth(index.reorder_depth);
   saved.set_x264_build(index.x264_build);
-  saved.set_follows_repeats(index.follows_repeats);
+  saved.set_time_scale(index.time_scale);
+  saved.set_transpose(index.orientation.transpose);
+  saved.set_mirror_x(index.orientation.mirror_x);
+  saved.set_mirror_y(index.orientation.mirror_y);
   ForEachColumn(index, saved, [](const auto& rows, auto member, auto& column) {
     for (const auto& row : rows) column.Add(static_cast<int64_t>(row.*member));
   });
   SavedIndexFile file;
-  file.set_version(kVersion);
+  file.set_version(kIndexVersion);
   file.set_index(saved.SerializeAsString());
   file.set_checksum(Checksum(file.index()));
   return file.SerializeAsString();
 }
 
-std::optional<VideoIndex> ParseIndex(std::string_view bytes, std::string_view key,
-                                     std::string_view source_version) {
+std::optional<ParsedIndex> ParseIndex(std::string_view bytes, std::string_view key,
+                                      std::string_view source_version) {
   SavedIndexFile file;
   SavedIndex saved;
-  if (!file.ParseFromString(bytes) || file.version() != kVersion ||
+  if (!file.ParseFromString(bytes) || file.version() < 1 || file.version() > kIndexVersion ||
       file.checksum() != Checksum(file.index()) || !saved.ParseFromString(file.index())) {
     return std::nullopt;
   }
   VideoIndex index = {.method = static_cast<VideoIndex::Method>(saved.method()),
+                      .time_scale = std::max(saved.time_scale(), 1),
                       .origin = saved.origin(),
                       .coded_size = {saved.height(), saved.width()},
+                      .orientation = {saved.transpose(), saved.mirror_x(), saved.mirror_y()},
                       .in_place = saved.in_place(),
                       .may_skip = saved.may_skip(),
                       .reorder_depth = saved.reorder_depth(),
-                      .x264_build = saved.x264_build(),
-                      .follows_repeats = saved.follows_repeats()};
+                      .x264_build = saved.x264_build()};
   if (saved.key() != key || saved.source_version() != source_version ||
       saved.decoder() != DecoderOf(index.method)) {
     return std::nullopt;
@@ -98,7 +108,8 @@ std::optional<VideoIndex> ParseIndex(std::string_view bytes, std::string_view ke
                   for (int i = 0; i < column.size(); ++i)
                     rows[i].*member = static_cast<T>(column[i]);
                 });
-  return IsConsistent(index) ? std::optional(std::move(index)) : std::nullopt;
+  if (!IsConsistent(index)) return std::nullopt;
+  return ParsedIndex{std::move(index), file.version()};
 }
 
 }  // namespace framefeed::internal

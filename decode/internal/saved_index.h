@@ -8,11 +8,18 @@
 
 namespace framefeed::internal {
 
+inline constexpr uint32_t kIndexVersion = 2;
+
+struct ParsedIndex {
+  VideoIndex index;
+  uint32_t version = kIndexVersion;  // An earlier one must go through MigrateIndex.
+};
+
 std::string SerializeIndex(const VideoIndex& index, std::string_view key,
                            std::string_view source_version);
 
 // Nothing if the bytes are damaged, of a later format, or describe something else.
-std::optional<VideoIndex> ParseIndex(std::string_view bytes, std::string_view key,
-                                     std::string_view source_version);
+std::optional<ParsedIndex> ParseIndex(std::string_view bytes, std::string_view key,
+                                      std::string_view source_version);
 
 }  // namespace framefeed::internal

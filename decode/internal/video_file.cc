@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <climits>
+#include <cmath>
 #include <utility>
 
 #include "framefeed/core/status.h"
+#include "framefeed/decode/internal/frame_times.h"
 #include "framefeed/decode/internal/index_builder.h"
 
 namespace framefeed::internal {
@@ -24,15 +26,36 @@ absl::StatusOr<VideoIndex> BuildIndex(Demuxer& demuxer, Method cheapest) {
   return IndexFromDecode(demuxer);
 }
 
-Rational FrameRate(const VideoFile& file) {
-  AVRational rate = file.stream.frame_rate;
-  if (rate.num <= 0 || rate.den <= 0) {
-    const std::vector<VideoIndex::Frame>& frames = file.index.frames;
-    const double gaps = std::max(static_cast<double>(frames.size()) - 1, 1.0);
-    const int64_t span = frames.size() > 1 ? frames.back().time : frames[0].duration;
-    rate = av_d2q(std::clamp(gaps / file.Seconds(span), 1e-6, 1e6), INT_MAX);
+// How far a header's rate may be from the frames' for its exact fraction to be kept.
+constexpr double kRateTolerance = 0.01;
+// By how many frames one may be early or late at a constant rate.
+constexpr double kJitterTolerance = 0.25;
+
+void DescribeTimes(VideoFile& file) {
+  const std::vector<VideoIndex::Frame>& frames = file.index.frames;
+  const auto count = static_cast<double>(frames.size());
+  const double duration = file.Seconds(frames.back().time + frames.back().duration);
+  const double unit = av_q2d(file.stream.time_base);
+  const double rounding = IsRoundedClock(duration / count / unit) ? unit : 0;
+  // Times count from the first frame's, which may have been rounded too.
+  file.time_rounding = file.index.origin == 0 ? rounding / 2 : rounding;
+
+  const auto agrees = [&](AVRational claim) {
+    const double tolerance = std::max(kRateTolerance * duration, 1.5 * rounding);
+    return claim.num > 0 && claim.den > 0 &&
+           std::abs(count / av_q2d(claim) - duration) <= tolerance;
+  };
+  const auto* const claim = std::ranges::find_if(file.stream.claimed_rates, agrees);
+  const AVRational rate = claim != file.stream.claimed_rates.end()
+                              ? *claim
+                              : av_d2q(std::clamp(count / duration, 1e-6, 1e6), INT_MAX);
+  file.frame_rate = {rate.num, rate.den};
+
+  const double frames_per_unit = file.Seconds(1) * av_q2d(rate);
+  for (size_t i = 0; i < frames.size() && file.has_constant_rate; ++i) {
+    const double position = static_cast<double>(frames[i].time) * frames_per_unit;
+    file.has_constant_rate = std::abs(position - static_cast<double>(i)) <= kJitterTolerance;
   }
-  return {rate.num, rate.den};
 }
 
 }  // namespace
@@ -70,7 +93,10 @@ absl::StatusOr<std::shared_ptr<const VideoFile>> VideoFile::Describe(
   }
   file->visible_size = {coded.height - stream.crop[0] - stream.crop[1],
                         coded.width - stream.crop[2] - stream.crop[3]};
-  file->frame_rate = FrameRate(*file);
+  if (stream.orientation == kernels::Orientation()) stream.orientation = file->index.orientation;
+  const int64_t origin = TimeOfFirstFrame(demuxer.format(), demuxer.stream(), file->index.origin);
+  file->start_time = static_cast<double>(origin) * stream.time_base.num / stream.time_base.den;
+  DescribeTimes(*file);
   return file;
 }
 

@@ -19,14 +19,19 @@ struct VideoFile {
                                                                    VideoIndex::Method cheapest,
                                                                    std::optional<VideoIndex> saved);
 
-  double Seconds(int64_t ticks) const {
-    return static_cast<double>(ticks) * stream.time_base.num / stream.time_base.den;
+  // Of a frame's time or duration.
+  double Seconds(int64_t units) const {
+    return static_cast<double>(units) / index.time_scale * stream.time_base.num /
+           stream.time_base.den;
   }
 
   VideoStream stream;
   VideoIndex index;
   Size visible_size;  // Cropped, but not yet turned upright.
   Rational frame_rate;
+  bool has_constant_rate = true;  // Each frame starts about when frame_rate says.
+  double start_time = 0;          // Of the first frame on the file's clock, in seconds.
+  double time_rounding = 0;       // By how many seconds the container may have moved a frame.
 };
 
 // A demuxer with the wanted video stream selected.

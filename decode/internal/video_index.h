@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "framefeed/core/data/pixel_source.h"
+#include "framefeed/kernels/image_view.h"
 
 namespace framefeed::internal {
 
@@ -22,7 +23,7 @@ struct VideoIndex {
   };
 
   struct Frame {
-    int64_t time = 0;  // From the first frame, strictly increasing, in the stream's time base.
+    int64_t time = 0;  // From the first frame, strictly increasing. See time_scale for its unit.
     int64_t duration = 0;
     uint64_t hash = 0;  // Of its planes; kDecode only.
     int32_t packet = 0;
@@ -39,21 +40,43 @@ struct VideoIndex {
     bool operator==(const Entry&) const = default;
   };
 
+  // A packet whose headers differ from those that were in force before it.
+  struct HeaderChange {
+    int32_t packet = 0;
+    uint64_t headers = 0;  // As in PacketFacts.
+
+    bool operator==(const HeaderChange&) const = default;
+  };
+
+  // FFmpeg's colour tags for the frames from `first_frame` on.
+  struct ColorTags {
+    int32_t first_frame = 0;
+    int32_t matrix = 0;
+    int32_t range = 0;
+    int32_t transfer = 0;
+    int32_t primaries = 0;
+
+    bool operator==(const ColorTags&) const = default;
+  };
+
   bool operator==(const VideoIndex&) const = default;
 
   Method method = Method::kTable;
   std::vector<Packet> packets;  // In decoding order.
   std::vector<Frame> frames;
   std::vector<Entry> entries;
-  int64_t origin = 0;     // The first frame's timestamp in the file.
-  Size coded_size;        // Of the first frame, as stored.
+  // Empty if every entry brings the headers that it needs, or the container does.
+  std::vector<HeaderChange> header_changes;
+  // For kDecode, whose hashes do not cover them. A decoder may keep tags from an earlier packet.
+  std::vector<ColorTags> color_tags;
+  int time_scale = 1;                // Frames count in this many parts of the stream's time base.
+  int64_t origin = 0;                // The first frame's timestamp in the file.
+  Size coded_size;                   // Of the first frame, as stored.
+  kernels::Orientation orientation;  // What the first frame states, rather than the container.
   bool in_place = false;  // Each packet is `size` bytes at `position`, so no demuxer is needed.
   bool may_skip = true;   // Disposable packets can be left out.
   int reorder_depth = 0;  // How many frames the decoder must hold back.
   int x264_build = -1;
-  // Under kDecode, a frame that is shown again has the packet that does so. In some saved indexes
-  // of VP9 it has the one that first held it, and those are of no use.
-  bool follows_repeats = false;
 };
 
 }  // namespace framefeed::internal

@@ -23,17 +23,10 @@ const uint8_t* SideData(const AVCodecParameters& codec, AVPacketSideDataType typ
   return data != nullptr && data->size >= size ? data->data : nullptr;
 }
 
+using DisplayMatrix = std::array<int32_t, 9>;
+
 // Quarter turns and mirrors count; other angles are ignored.
-kernels::Orientation OrientationOf(const AVStream& stream) {
-  int32_t matrix[9] = {};
-  const AVDictionaryEntry* tag = av_dict_get(stream.metadata, "rotate", nullptr, 0);
-  if (int clockwise = 0;
-      tag != nullptr && absl::SimpleAtoi(tag->value, &clockwise) && clockwise != 0) {
-    av_display_rotation_set(matrix, clockwise);
-  } else if (const auto* data =
-                 SideData(*stream.codecpar, AV_PKT_DATA_DISPLAYMATRIX, sizeof(matrix))) {
-    std::memcpy(matrix, data, sizeof(matrix));
-  }
+kernels::Orientation OrientationOf(const DisplayMatrix& matrix) {
   // Shown x is a * x + c * y, and shown y is b * x + d * y.
   const double a = matrix[0], b = matrix[1], c = matrix[3], d = matrix[4];
   const double straight = std::abs(a) + std::abs(d);
@@ -41,6 +34,19 @@ kernels::Orientation OrientationOf(const AVStream& stream) {
   if (crossed < straight / 100) return {.mirror_x = a < 0, .mirror_y = d < 0};
   if (straight < crossed / 100) return {.transpose = true, .mirror_x = c < 0, .mirror_y = b < 0};
   return {};
+}
+
+kernels::Orientation OrientationOf(const AVStream& stream) {
+  DisplayMatrix matrix = {};
+  const AVDictionaryEntry* tag = av_dict_get(stream.metadata, "rotate", nullptr, 0);
+  if (int clockwise = 0;
+      tag != nullptr && absl::SimpleAtoi(tag->value, &clockwise) && clockwise != 0) {
+    av_display_rotation_set(matrix.data(), clockwise);
+  } else if (const auto* data =
+                 SideData(*stream.codecpar, AV_PKT_DATA_DISPLAYMATRIX, sizeof(matrix))) {
+    std::memcpy(matrix.data(), data, sizeof(matrix));
+  }
+  return OrientationOf(matrix);
 }
 
 double StatedDuration(const AVFormatContext& format, const AVStream& stream) {
@@ -60,6 +66,12 @@ double StatedDuration(const AVFormatContext& format, const AVStream& stream) {
 }  // namespace
 
 absl::StatusOr<int> ChooseVideoStream(const AVFormatContext& format, int wanted) {
+  const auto is_grid = [](const AVStreamGroup* group) {
+    return group->type == AV_STREAM_GROUP_PARAMS_TILE_GRID;
+  };
+  if (wanted < 0 &&
+      std::any_of(format.stream_groups, format.stream_groups + format.nb_stream_groups, is_grid))
+    return DataLoss("it is a photo made of tiles; read it as an image");
   std::vector<int> videos;
   int best = -1;
   int64_t best_score = -1;
@@ -84,12 +96,28 @@ absl::StatusOr<int> ChooseVideoStream(const AVFormatContext& format, int wanted)
                          absl::StrJoin(videos, ", "));
 }
 
+kernels::Orientation OrientationOf(const AVFrame& frame) {
+  DisplayMatrix matrix = {};
+  const AVFrameSideData* data = av_frame_get_side_data(&frame, AV_FRAME_DATA_DISPLAYMATRIX);
+  if (data != nullptr && data->size >= sizeof(matrix))
+    std::memcpy(matrix.data(), data->data, sizeof(matrix));
+  return OrientationOf(matrix);
+}
+
+int64_t TimeOfFirstFrame(const AVFormatContext& format, const AVStream& stream, int64_t timestamp) {
+  // AVI has no times of showing. FFmpeg's guesses come late by the frames that a decoder holds
+  // back.
+  const bool is_avi = format.iformat == av_find_input_format("avi");
+  if (is_avi && stream.start_time != AV_NOPTS_VALUE) return stream.start_time;
+  return timestamp == AV_NOPTS_VALUE ? 0 : timestamp;
+}
+
 VideoStream VideoStream::Of(AVFormatContext& format, AVStream& stream) {
   VideoStream result = {.number = stream.index,
                         .container = format.iformat->name,
                         .codec = CodecParametersPtr(avcodec_parameters_alloc()),
                         .time_base = stream.time_base,
-                        .frame_rate = stream.avg_frame_rate,
+                        .claimed_rates = {stream.avg_frame_rate, stream.r_frame_rate},
                         .stated_duration = StatedDuration(format, stream),
                         .pixel_aspect = av_guess_sample_aspect_ratio(&format, &stream, nullptr),
                         .orientation = OrientationOf(stream)};

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "absl/status/statusor.h"
+#include "framefeed/decode/internal/demuxer.h"
+#include "framefeed/decode/internal/video_index.h"
+
+namespace framefeed::internal {
+
+// Brings a saved index of version 1 up to date, by a look at its entries. Nothing if it might give
+// a wrong answer, so that it must be built again. `demuxer` has its stream selected, and is not
+// moved.
+absl::StatusOr<std::optional<VideoIndex>> MigrateIndex(VideoIndex index,
+                                                       std::shared_ptr<const ByteSource> source,
+                                                       Demuxer& demuxer);
+
+}  // namespace framefeed::internal
