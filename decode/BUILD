@@ -44,6 +44,7 @@ ff_library(
 ff_library(
     name = "clip_reader",
     implementation_deps = [
+        ":stretch",
         "//core:limits",
         "//sampling:clip_windows",
         "//sampling:positions",
@@ -176,5 +177,27 @@ ff_test(
     deps = [
         ":frame_folder_reader",
         ":label_png",
+    ],
+)
+
+ff_library(
+    name = "stretch",
+    visibility = ["//:from_decode"],
+    deps = [
+        ":frame_source",
+        "//sampling:frame_sampler",
+    ],
+)
+
+ff_test(
+    name = "video_times_test",
+    deps = [
+        ":audio_reader",
+        ":stretch",
+        ":video_reader",
+        "//sampling:interval",
+        "//sampling:uniform",
+        "//tests/support:ffmpeg_command",
+        "//tests/support:samplers",
     ],
 )

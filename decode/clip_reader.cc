@@ -4,6 +4,7 @@
 
 #include "framefeed/core/limits.h"
 #include "framefeed/core/status.h"
+#include "framefeed/decode/stretch.h"
 #include "framefeed/sampling/clip_windows.h"
 #include "framefeed/sampling/positions.h"
 
@@ -30,8 +31,9 @@ int64_t ClipReader::size() const { return windows_->size(); }
 absl::StatusOr<ClipReader::Clip> ClipReader::Get(int64_t clip) const {
   if (clip < 0 || clip >= size()) return OutOfRange("there is no clip ", clip, " among ", size());
   const TimeSpan time = {windows_->Start(clip), windows_->End(clip)};
+  FF_ASSIGN_OR_RETURN(const auto whole, internal::Stretch::Of(*video_));
   std::vector<int64_t> indices =
-      internal::SpreadOverSeconds(time.start, time.end, num_frames_, video_->size(), video_->fps());
+      internal::SpreadOverSeconds(time.start, time.end, num_frames_, whole.extent());
   FF_ASSIGN_OR_RETURN(Tensor frames, video_->GetBatch(indices));
   return Clip{std::move(frames), std::move(indices), time};
 }

@@ -22,7 +22,10 @@ ff_library(
 
 ff_proto(name = "mode_proto")
 
-ff_library(name = "positions")
+ff_library(
+    name = "positions",
+    deps = [":frame_sampler"],
+)
 
 [ff_component(
     name = sampler,

@@ -9,10 +9,22 @@
 
 namespace framefeed {
 
-// The stretch of video that a sampler chooses from. Both are positive.
+// Which frames of a stretch of video are on screen when. Times are seconds from its start, and
+// those outside it give its first or last frame.
+class FrameTimes {
+ public:
+  virtual ~FrameTimes() = default;
+
+  virtual int64_t FrameAt(double seconds) const = 0;
+  virtual int64_t LastFrameBefore(double seconds) const = 0;
+};
+
+// The stretch of video that a sampler chooses from. It lasts frames / fps seconds.
 struct VideoExtent {
-  int64_t frames = 0;
+  int64_t frames = 0;  // Positive, as is fps.
   double fps = 0;
+  // Null at a constant rate. Otherwise fps is only the average.
+  const FrameTimes* times = nullptr;
 };
 
 // Chooses the frames of a clip. Implementations are pure functions of their arguments.

@@ -27,8 +27,8 @@ class Interval final : public FrameSampler {
     const double slack = std::max(static_cast<double>(video.frames) - length, 0.0);
     const double start =
         at_random ? random.Real(0, slack) : internal::EvenStart(slack, clip, num_clips());
-    return internal::SpreadFrames(count == 1 ? start + (length - 1) / 2 : start, start + length - 1,
-                                  count, video.frames);
+    return internal::SpreadOverTime(count == 1 ? start + (length - 1) / 2 : start,
+                                    start + length - 1, count, video);
   }
 
  private:

@@ -24,11 +24,24 @@ std::vector<int64_t> SpreadFrames(double first, double last, int count, int64_t 
   return picked;
 }
 
-std::vector<int64_t> SpreadOverSeconds(double start, double end, int count, int64_t frames,
-                                       double fps) {
-  const double first = std::floor(Snap(start * fps));
-  const double past = std::min(static_cast<double>(frames), std::ceil(Snap(end * fps)));
-  return SpreadFrames(first, std::max(first, past - 1), count, frames);
+std::vector<int64_t> SpreadOverTime(double first, double last, int count,
+                                    const VideoExtent& video) {
+  if (video.times == nullptr) return SpreadFrames(first, last, count, video.frames);
+  std::vector<int64_t> picked;
+  for (const double x : Linspace(static_cast<float>(first), static_cast<float>(last), count))
+    picked.push_back(video.times->FrameAt(x / video.fps));
+  return picked;
+}
+
+std::vector<int64_t> SpreadOverSeconds(double start, double end, int count,
+                                       const VideoExtent& video) {
+  double first = std::floor(Snap(start * video.fps));
+  double last = std::min(static_cast<double>(video.frames), std::ceil(Snap(end * video.fps))) - 1;
+  if (video.times != nullptr) {
+    first = static_cast<double>(video.times->FrameAt(start));
+    last = static_cast<double>(video.times->LastFrameBefore(end));
+  }
+  return SpreadFrames(first, std::max(first, last), count, video.frames);
 }
 
 double Snap(double x) { return std::abs(x - std::round(x)) <= 1e-6 ? std::round(x) : x; }

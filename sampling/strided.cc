@@ -30,12 +30,17 @@ class Strided final : public FrameSampler {
                               ? random.Integer(0, slack)
                               : static_cast<int64_t>(internal::EvenStart(static_cast<double>(slack),
                                                                          clip, num_clips()));
+    const bool loops = options_.short_video() == StridedOptions::LOOP;
     std::vector<int64_t> frames;
     for (int k = 0; k < options_.num_frames(); ++k) {
+      if (options_.has_fps() && video.times != nullptr) {
+        double position = static_cast<double>(start) + k * step;
+        if (loops) position = std::fmod(position, static_cast<double>(video.frames));
+        frames.push_back(video.times->FrameAt(position / video.fps));
+        continue;
+      }
       const int64_t frame = start + offset(k);
-      frames.push_back(options_.short_video() == StridedOptions::LOOP
-                           ? frame % video.frames
-                           : std::min(frame, video.frames - 1));
+      frames.push_back(loops ? frame % video.frames : std::min(frame, video.frames - 1));
     }
     return frames;
   }

@@ -30,7 +30,10 @@ class Uniform final : public FrameSampler {
       start += part * clip;
       end = start + part;
     }
-    return internal::SpreadOverSeconds(start, end, options_.num_frames(), video.frames, video.fps);
+    // Without a window, nothing is counted in seconds, and the parts have equally many frames.
+    const bool has_window = options_.start_sec() > 0 || options_.end_sec() >= 0;
+    return internal::SpreadOverSeconds(start, end, options_.num_frames(),
+                                       has_window ? video : VideoExtent{video.frames, video.fps});
   }
 
  private:

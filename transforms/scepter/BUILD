@@ -112,6 +112,8 @@ ff_library(
     name = name,
     implementation_deps = [
         ":clip_choice",
+        "//core:warnings",
+        "//decode:stretch",
         "//decode:video_reader",
         "//sampling:positions",
     ],

@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include "framefeed/core/warnings.h"
+#include "framefeed/decode/stretch.h"
 #include "framefeed/decode/video_reader.h"
 #include "framefeed/sampling/positions.h"
 #include "framefeed/transforms/scepter/clip_choice.h"
@@ -13,14 +15,21 @@ namespace {
 
 class DecodeVideoToTensor final : public Transform {
  public:
-  explicit DecodeVideoToTensor(const DecodeVideoToTensorOptions& options) : options_(options) {}
+  explicit DecodeVideoToTensor(const DecodeVideoToTensorOptions& options) : options_(options) {
+    const std::string& mode = options.sample_mode();
+    if (mode == "interval" || mode == "segment") return;
+    internal::Warn({.kind = internal::Warning::Kind::kGuessed,
+                    .message = absl::StrCat("DecodeVideoToTensor: the sample_mode '", mode,
+                                            "' counts as segment"),
+                    .remedy = "write interval or segment"});
+  }
 
   absl::Status Apply(Sample& sample, Random random) const override {
     FF_ASSIGN_OR_RETURN(const std::string path, internal::MetaPath(sample, "video_path"));
     FF_ASSIGN_OR_RETURN(const auto video, VideoReader::Open(path, reading_));
+    FF_ASSIGN_OR_RETURN(const auto whole, internal::Stretch::Of(*video));
     for (int i = 0; i < options_.repeat(); ++i) {
-      FF_ASSIGN_OR_RETURN(const auto frames,
-                          Choose(sample, {video->size(), video->fps()}, random.Derive(i)));
+      FF_ASSIGN_OR_RETURN(const auto frames, Choose(sample, whole.extent(), random.Derive(i)));
       FF_ASSIGN_OR_RETURN(Picture clip, video->Defer(frames));
       if (options_.repeat() == 1) {
         internal::SetVideo(sample, std::move(clip), frames);
@@ -46,8 +55,7 @@ class DecodeVideoToTensor final : public Transform {
                                            : slack * clip.id / clip.count;
     const double end =
         start + span - (options_.sample_minus_interval() ? options_.sample_interval() : 1);
-    return internal::SpreadFrames(count == 1 ? start + (span - 1) / 2 : start, end, count,
-                                  video.frames);
+    return internal::SpreadOverTime(count == 1 ? start + (span - 1) / 2 : start, end, count, video);
   }
 
   DecodeVideoToTensorOptions options_;

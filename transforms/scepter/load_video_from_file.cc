@@ -1,3 +1,4 @@
+#include "framefeed/decode/stretch.h"
 #include "framefeed/decode/video_reader.h"
 #include "framefeed/transforms/scepter/clip_choice.h"
 #include "framefeed/transforms/scepter/load_video_from_file.pb.h"
@@ -20,9 +21,9 @@ class LoadVideoFromFile final : public Transform {
   absl::Status Apply(Sample& sample, Random random) const override {
     FF_ASSIGN_OR_RETURN(const std::string path, internal::MetaPath(sample, "video_path"));
     FF_ASSIGN_OR_RETURN(const auto video, VideoReader::Open(path, reading_));
-    FF_ASSIGN_OR_RETURN(
-        const auto frames,
-        WithContext(choice_.Frames(sample, {video->size(), video->fps()}, random), path));
+    FF_ASSIGN_OR_RETURN(const auto whole, internal::Stretch::Of(*video));
+    FF_ASSIGN_OR_RETURN(const auto frames,
+                        WithContext(choice_.Frames(sample, whole.extent(), random), path));
     FF_ASSIGN_OR_RETURN(Picture clip, video->Defer(frames));
     internal::SetVideo(sample, std::move(clip), frames);
     return absl::OkStatus();
