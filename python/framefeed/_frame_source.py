@@ -2,13 +2,16 @@
 
 import operator
 from collections.abc import Iterable, Iterator
-from typing import Any, SupportsIndex
+from typing import Any, Literal, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
 
 from framefeed import _native
 from framefeed._arguments import index_list
+from framefeed._errors import ConfigError
+
+TimeMode = Literal["on_screen", "nearest"]
 
 
 class FrameSource:
@@ -62,13 +65,35 @@ class FrameSource:
         """When frames start and end, as (n, 2) seconds from the first frame. By default, all."""
         return self._frames.timestamps(index_list(range(len(self)) if indices is None else indices))
 
-    def index_at(self, seconds: float) -> int:
-        """The frame that is on screen at a time."""
+    def index_at(
+        self, seconds: float, *, mode: TimeMode = "on_screen", tolerance: float | None = None
+    ) -> int:
+        """The frame for a time.
+
+        Args:
+            seconds: From the first frame.
+            mode: The frame that is "on_screen" then, or the one whose start is "nearest".
+            tolerance: For "nearest": it is an error if no frame starts within this many seconds.
+        """
+        if mode == "nearest":
+            return self._frames.index_nearest(seconds, tolerance)
+        if mode != "on_screen":
+            raise ConfigError(f"mode must be 'on_screen' or 'nearest', not {mode!r}")
+        if tolerance is not None:
+            raise ConfigError("tolerance needs mode='nearest'")
         return self._frames.index_at(seconds)
 
-    def get_at(self, seconds: Iterable[float]) -> NDArray[Any]:
-        """The frames that are on screen at these times."""
-        return self.get_batch([self.index_at(time) for time in seconds])
+    def get_at(
+        self,
+        seconds: Iterable[float],
+        *,
+        mode: TimeMode = "on_screen",
+        tolerance: float | None = None,
+    ) -> NDArray[Any]:
+        """The frames that `index_at` finds for these times."""
+        return self.get_batch(
+            [self.index_at(time, mode=mode, tolerance=tolerance) for time in seconds]
+        )
 
     def indices_at_fps(self, fps: float, start: float = 0, end: float | None = None) -> list[int]:
         """The frames on screen every 1 / `fps` seconds, from `start` until `end` or the last."""

@@ -143,6 +143,12 @@ void BindFrames(nb::module_& module) {
       .def("index_at",
            [](const Frames& f, double seconds) { return Check(f.source->IndexAt(seconds)); })
       .def(
+          "index_nearest",
+          [](const Frames& f, double seconds, std::optional<double> tolerance) {
+            return Check(f.source->IndexNearest(seconds, tolerance));
+          },
+          nb::arg(), nb::arg().none())
+      .def(
           "indices_at_rate",
           [](const Frames& f, double fps, double start, std::optional<double> end) {
             return Check(f.source->IndicesAtRate(fps, start, end));
@@ -153,7 +159,9 @@ void BindFrames(nb::module_& module) {
                                      const std::string& device) {
     FrameFolderOptions options = {
         fps, FromText(suffix), cache_bytes, {}, Check(Device::Parse(device))};
-    if (as_opencv) options.image = {.alpha = ImageOptions::Alpha::kDrop, .opencv_cmyk = true};
+    if (as_opencv)
+      options.image = {
+          .alpha = ImageOptions::Alpha::kDrop, .opencv_cmyk = true, .opencv_quirks = true};
     return Frames{
         Unlocked([&, path = FromText(folder)] { return FrameFolderReader::Open(path, options); })};
   });

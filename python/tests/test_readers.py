@@ -72,6 +72,18 @@ class Dribble:
         return self.inner.read(min(count, 700))
 
 
+def test_the_nearest_frame(clip):
+    reader = framefeed.VideoReader(clip)
+    assert (reader.index_at(0.99), reader.index_at(0.99, mode="nearest")) == (29, 30)
+    np.testing.assert_array_equal(
+        reader.get_at([0.99], mode="nearest", tolerance=0.02), reader[30:31]
+    )
+    with pytest.raises(framefeed.OutOfRangeError):
+        reader.index_at(0.99, mode="nearest", tolerance=0.001)
+    with pytest.raises(framefeed.ConfigError, match="needs mode"):
+        reader.index_at(0.99, tolerance=0.1)
+
+
 def test_every_kind_of_source_reads_and_pickles(clip, tmp_path):
     expected = framefeed.VideoReader(clip, width=32)[33]
     data = clip.read_bytes()
