@@ -2,7 +2,12 @@ load("//tools/build:defs.bzl", "ff_library", "ff_test")
 
 ff_test(
     name = "exactness_test",
-    deps = ["//tests/support:plane_check"],
+    deps = [
+        "//decode:video_reader",
+        "//tests/support:mp4_edits",
+        "//tests/support:plane_check",
+        "//tests/support:reader_check",
+    ],
 )
 
 ff_test(
@@ -99,5 +104,15 @@ ff_library(
         "//sampling:group_sampler",
         "//transforms:picture_edits",
         "//transforms:transform",
+    ],
+)
+
+ff_test(
+    name = "generated_videos_test",
+    deps = [
+        "//decode:video_reader",
+        "//tests/support:plane_check",
+        "//tests/support:random_video",
+        "//tests/support:reader_check",
     ],
 )

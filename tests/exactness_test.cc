@@ -1,109 +1,20 @@
-#include <map>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "absl/strings/str_split.h"
 #include "framefeed/core/random.h"
+#include "framefeed/decode/video_reader.h"
 #include "framefeed/tests/support/checks.h"
 #include "framefeed/tests/support/ffmpeg_command.h"
+#include "framefeed/tests/support/mp4_edits.h"
 #include "framefeed/tests/support/plane_check.h"
+#include "framefeed/tests/support/reader_check.h"
 
 namespace framefeed::test {
 namespace {
 
 using absl::StrCat;
-
-std::string OneOf(Random& random, std::vector<std::string> choices) {
-  return choices[random.Integer(0, std::ssize(choices) - 1)];
-}
-
-struct Encoding {
-  std::string options;
-  std::vector<std::string> containers;
-};
-
-Encoding DrawEncoding(Random& random) {
-  const auto maybe = [&](int in, const char* text) {
-    return random.Integer(1, in) == 1 ? text : "";
-  };
-  const int64_t gop = random.Integer(1, 24);
-  switch (random.Integer(0, 11)) {
-    case 0:
-    case 1:
-    case 2:
-    case 3:
-      return {
-          StrCat("-c:v libx264 -x264-params keyint=", gop, ":bframes=", random.Integer(0, 7),
-                 ":b-adapt=", random.Integer(0, 1), ":ref=", random.Integer(1, 6),
-                 ":b-pyramid=", OneOf(random, {"none", "strict", "normal"}),
-                 maybe(2, ":open-gop=1"), maybe(6, ":intra-refresh=1"), maybe(6, ":tff=1"),
-                 maybe(4, ":slices=3"), maybe(4, ":cabac=0"), maybe(6, " -pix_fmt yuv444p10le")),
-          {"mp4", "mp4", "mov", "mkv", "ts", "avi", "flv", "h264", "nut"}};
-    case 4:
-    case 5:
-    case 6:
-      return {StrCat("-c:v libx265 -x265-params log-level=0:keyint=", gop, ":bframes=",
-                     random.Integer(0, 7), ":b-adapt=0:open-gop=", random.Integer(0, 1),
-                     maybe(3, ":temporal-layers=1"), maybe(4, ":b-pyramid=0"), maybe(4, ":radl=2"),
-                     maybe(4, " -pix_fmt yuv420p10le")),
-              {"mp4", "mp4", "mkv", "ts", "hevc"}};
-    case 7:
-      return {StrCat("-c:v ", OneOf(random, {"libvpx", "libvpx-vp9"}),
-                     " -cpu-used 5 -auto-alt-ref 1 -lag-in-frames 16 -g ", gop),
-              {"webm", "ivf", "mkv"}};
-    case 8:
-      return {StrCat(OneOf(random, {"-c:v libsvtav1 -preset 11", "-c:v libaom-av1 -cpu-used 8",
-                                    "-c:v libvpx-vp9 -cpu-used 5"}),
-                     " -g ", gop + 8),
-              {"mp4", "webm", "ivf"}};
-    case 9:
-      return {StrCat("-c:v mpeg4 -g ", gop, " -bf ", random.Integer(0, 3)),
-              {"mp4", "avi", "mkv", "ts", "m4v"}};
-    case 10:
-      return {StrCat("-c:v ", OneOf(random, {"mpeg1video", "mpeg2video"}), " -g ", gop, " -bf ",
-                     random.Integer(0, 3)),
-              {"mpg", "ts", "mkv", "mov", "avi"}};
-    default:
-      return {StrCat("-c:v ",
-                     OneOf(random, {"mjpeg", "ffv1", "prores", "png", "wmv2", "flv1", "huffyuv",
-                                    "cinepak", "qtrle"}),
-                     " -g ", gop),
-              {"avi", "mkv", "mov"}};
-  }
-}
-
-// Any codec in any container, at a steady or varying rate, whole or cut without re-encoding.
-TEST(ExactnessTest, GeneratedVideosEqualASequentialDecode) {
-  std::map<std::string, int> cases;
-  const int first = SettingOr("FRAMEFEED_FIRST_SEED", 0);
-  for (int seed = first; seed < first + SettingOr("FRAMEFEED_SEEDS", 60); ++seed) {
-    Random random(seed);
-    Encoding encoding = DrawEncoding(random);
-    const std::string extension = OneOf(random, encoding.containers);
-    if (random.Integer(0, 3) == 0)
-      encoding.options += " -vf select=mod(n\\,7)*mod(n\\,11) -fps_mode vfr";
-    if (extension == "mp4")
-      encoding.options +=
-          OneOf(random, {"", " -movflags faststart", " -movflags frag_keyframe+empty_moov",
-                         " -movflags frag_keyframe+empty_moov+global_sidx+negative_cts_offsets"});
-    const int frames = static_cast<int>(random.Integer(45, 80));
-    const bool cut = random.Integer(0, 2) == 0 &&
-                     (extension == "mp4" || extension == "mov" || extension == "mkv");
-    try {
-      std::string path = MakeClip(StrCat("clip.", extension), frames, encoding.options);
-      if (cut)
-        path =
-            Remux(path, StrCat("cut.", extension), StrCat("-ss ", random.Real(0.1, 0.8)), "-t 0.7");
-      const absl::StatusOr<std::string> method = CheckRandomAccess(path, random, 16);
-      EXPECT_TRUE(method.ok()) << "seed " << seed << (cut ? ", cut " : ", ") << extension << ", "
-                               << encoding.options << ": " << method.status();
-      ++cases[method.value_or("failed")];
-    } catch (const std::runtime_error&) {
-      ++cases["beyond ffmpeg"];  // It cannot write this combination, or cannot read it back.
-    }
-  }
-  std::cout << ::testing::PrintToString(cases) << "\n";
-  EXPECT_LE(cases["beyond ffmpeg"], SettingOr("FRAMEFEED_SEEDS", 60) / 10);
-}
 
 std::string MethodFor(const std::string& path) {
   return Must(CheckRandomAccess(path, Random(1), 40));
@@ -177,7 +88,77 @@ TEST(ExactnessTest, ParameterSetsThatChangeInsideAnMp4) {
   const std::string a = Contents(MakeClip("a.h264", 24, "-c:v libx264 -g 12 -bf 0"));
   const std::string b =
       Contents(MakeClip("b.h264", 24, "-c:v libx264 -g 12 -bf 0 -coder vlc", "64x48"));
-  EXPECT_EQ(MethodFor(Remux(WriteScratch("ab.h264", a + b + a), "ab.mp4", "-r 30")), "table");
+  EXPECT_EQ(MethodFor(Remux(WriteScratch("ab.h264", a + b + a), "ab.mp4", "-r 30")), "scan");
+}
+
+// Leaves out each parameter set that the stream has sent before.
+std::string WithHeadersSentOnce(const std::string& stream, bool hevc) {
+  const std::string start_code("\0\0\1", 3);
+  std::set<std::string> seen;
+  std::string result;
+  for (std::string unit : std::vector<std::string>(absl::StrSplit(stream, start_code))) {
+    unit.erase(unit.find_last_not_of('\0') + 1);
+    if (unit.empty()) continue;
+    const int type = hevc ? unit[0] >> 1 & 63 : unit[0] & 31;
+    const bool is_header = hevc ? type >= 32 && type <= 34 : type == 7 || type == 8;
+    if (!is_header || seen.insert(unit).second) result += '\0' + start_code + unit;
+  }
+  return result;
+}
+
+TEST(ExactnessTest, ParameterSetsThatAreSentOnlyOnce) {
+  const std::pair<const char*, const char*> kinds[] = {{"h264", "-c:v libx264 -profile:v baseline"},
+                                                       {"h264", "-c:v libx264"},
+                                                       {"hevc", "-c:v libx265"}};
+  for (const auto& [format, encoder] : kinds) {
+    const bool hevc = format == std::string_view("hevc");
+    std::string stream;
+    for (const char* setting : {"-qp 20", hevc ? "-x265-params cbqpoffs=6" : "-qp 32"})
+      stream += Contents(
+          MakeClip(StrCat("part.", format), 50, StrCat(encoder, " -g 10 -bf 0 ", setting)));
+    const std::string bare =
+        WriteScratch(StrCat("once.", format), WithHeadersSentOnce(stream, hevc));
+    for (const char* name : {"once.mp4", "once.mkv", "once.flv"})
+      EXPECT_EQ(CheckRandomAccess(Remux(bare, name, "-r 30"), Random(3), 40).status(),
+                absl::OkStatus())
+          << encoder << name;
+    EXPECT_EQ(CheckRandomAccess(bare, Random(3), 40).status(), absl::OkStatus()) << encoder;
+  }
+}
+
+TEST(ExactnessTest, ColourTagsDoNotOutliveTheirPart) {
+  for (const char* encoder : {"libx264", "libx265", "mpeg2video"}) {
+    std::string joined;
+    for (const char* tags :
+         {"", ",setparams=colorspace=bt709", "", ",setparams=colorspace=bt2020nc"})
+      joined += Contents(MakeClip(
+          "part.ts", 12, StrCat("-vf gblur=sigma=2,hue=s=0.5", tags, " -g 6 -c:v ", encoder)));
+    EXPECT_EQ(CheckPictures(WriteScratch("tags.ts", joined), Random(4)), absl::OkStatus())
+        << encoder;
+  }
+}
+
+TEST(ExactnessTest, SeveralEditsOverOpenGops) {
+  for (const char* encoder :
+       {kOpenGop, "-c:v libx265 -x265-params keyint=12:b-adapt=0", "-c:v libx264 -g 12"}) {
+    const std::string whole = MakeClip("whole.mp4", 90, encoder);
+    for (const std::vector<Edit>& edits : {std::vector<Edit>{{300, 500}, {1700, 600}},
+                                           {{-1, 400}, {2000, 500}, {100, 700}},
+                                           {{400, 400}, {400, 400}, {770, 900}}}) {
+      const std::string path = WithEdits(whole, "edited.mp4", edits);
+      EXPECT_EQ(CheckRandomAccess(path, Random(5), 40).status(), absl::OkStatus())
+          << encoder << " from " << edits[0].start;
+    }
+  }
+}
+
+TEST(ExactnessTest, AnEditKeepsFramesThatVp9StoredBeforeItsStart) {
+  const std::string whole = Remux(MakeVp9WithRepeats("repeats.webm"), "repeats.mp4");
+  const auto cut = Must(VideoReader::Open(WithEdits(whole, "cut.mp4", {{290, 1000}})));
+  ASSERT_EQ(cut->size(), 30);
+  const auto uncut = Must(VideoReader::Open(whole));
+  for (int64_t i = 0; i < 30; ++i)
+    EXPECT_TRUE(BytesOf(Must(cut->Get(i))) == BytesOf(Must(uncut->Get(9 + i)))) << i;
 }
 
 TEST(ExactnessTest, Vp9ThatShowsFramesAgain) {

@@ -69,3 +69,27 @@ ff_library(
     precompiled = "testing",
     deps = [":checks"],
 )
+
+ff_library(
+    name = "reader_check",
+    implementation_deps = ["//decode:video_reader"],
+    deps = [
+        ":ffmpeg_command",
+        "//core:random",
+        "//core:status",
+    ],
+)
+
+ff_library(
+    name = "mp4_edits",
+    implementation_deps = [":scratch"],
+)
+
+ff_library(
+    name = "random_video",
+    implementation_deps = [
+        ":ffmpeg_command",
+        ":mp4_edits",
+    ],
+    deps = ["//core:random"],
+)

@@ -81,9 +81,22 @@ std::vector<uint32_t> OracleChecksums(const std::string& path) {
   return checksums;
 }
 
+std::vector<double> OracleTimes(const std::string& path) {
+  const std::string lines = Ffmpeg(
+      "-threads 1", path, "-an -sn -fps_mode passthrough -enc_time_base 1:1000000 -f framecrc");
+  std::vector<double> times;
+  for (const std::string_view line : absl::StrSplit(lines, '\n', absl::SkipEmpty())) {
+    const std::vector<std::string> fields = absl::StrSplit(line, ',');
+    if (line[0] != '#') times.push_back(std::stod(fields.at(2)) / 1e6);
+  }
+  const double origin = times.at(0);
+  for (double& time : times) time -= origin;
+  return times;
+}
+
 std::string OracleRgb(const std::string& path, std::string_view options, std::string_view format) {
   return Ffmpeg(
-      "", path,
+      "-threads 1", path,
       absl::StrCat(
           options,
           " -an -sn -fps_mode passthrough -sws_flags bilinear+accurate_rnd+full_chroma_int "

@@ -28,6 +28,9 @@ std::string Remux(const std::string& input, std::string_view name,
 // The Adler-32 of each frame's planes in a sequential decode.
 std::vector<uint32_t> OracleChecksums(const std::string& path);
 
+// When each frame starts in a sequential decode, in seconds from the first.
+std::vector<double> OracleTimes(const std::string& path);
+
 // Every frame as upright RGB, by swscale's accurate bilinear path.
 std::string OracleRgb(const std::string& path, std::string_view options = "",
                       std::string_view format = "rgb24");
