@@ -33,8 +33,17 @@ absl::StatusOr<std::optional<Size>> InspectImage(const std::string& path, ImageO
                                                  Findings& findings) {
   const bool tolerated = std::exchange(options.allow_truncated, false);
   const auto pixels = OpenImage(path, options);
+  ImageOptions strict = options;
+  strict.refuse_doubtful = true;
+  const absl::Status doubt = pixels.ok() ? ReadImage(path, strict).status() : pixels.status();
+  if (doubt.ok()) return (*pixels)->frame_size();
   const absl::Status status =
       pixels.ok() ? Picture::Images(*pixels).Render().status() : pixels.status();
+  if (status.ok() && BlamesTheFile(doubt)) {
+    findings.push_back({Kind::kDoubtful, path, CauseOf(doubt, path),
+                        "look at it, as part of the picture may be wrong, and copy it again if so",
+                        /*warning=*/true});
+  }
   FF_RETURN_IF_ERROR(NoteUnreadable(path, status, findings));
   if (!pixels.ok()) return std::nullopt;
   options.allow_truncated = true;

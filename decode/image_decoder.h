@@ -16,7 +16,7 @@ struct ImageOptions {
   // Blue first instead of red.
   bool bgr = false;
   Alpha alpha = Alpha::kOverWhite;
-  // Turns the picture as its EXIF tag says. A TIFF's own orientation always applies.
+  // Turns the picture as its EXIF or XMP tag says. That of a TIFF or HEIC always applies.
   bool exif_orientation = true;
   // Gives what there is of a JPEG or PNG that is cut short, or of a JPEG with damaged data, instead
   // of an error. The missing part is grey in a JPEG and black in a PNG.
@@ -25,9 +25,15 @@ struct ImageOptions {
   bool opencv_cmyk = false;
   // Lossy: decodes a JPEG at 1/2, 1/4 or 1/8 of its size where it is to be shrunk that much.
   bool dct_scaling = false;
+  // Ignores an orientation in XMP, and leaves the low bits of a 16-bit BMP's levels at 0.
+  bool opencv_quirks = false;
+  // Fails where the codec's library warns of damage, though the pixels may be right. It is slower.
+  bool refuse_doubtful = false;
 };
 
 struct ImageHeader {
+  enum class OrientedBy { kExif, kXmp, kFormat };
+
   // Of what Decode gives, as the file claims them.
   int64_t height = 0;
   int64_t width = 0;
@@ -35,6 +41,7 @@ struct ImageHeader {
   int orientation = 1;
   // The largest power of two by which Decode can divide both sides, rounding up.
   int max_reduction = 1;
+  OrientedBy oriented_by = OrientedBy::kExif;
 };
 
 struct ImageRequest {

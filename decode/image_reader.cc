@@ -21,6 +21,13 @@ constexpr kernels::Orientation kOrientations[] = {
     {false, false, false}, {false, true, false}, {false, true, true}, {false, false, true},
     {true, false, false},  {true, true, false},  {true, true, true},  {true, false, true}};
 
+kernels::Orientation OrientationOf(const ImageHeader& header, const ImageOptions& options) {
+  using By = ImageHeader::OrientedBy;
+  const bool is_read = header.oriented_by == By::kExif || !options.opencv_quirks;
+  const bool applies = header.oriented_by == By::kFormat || (options.exif_orientation && is_read);
+  return kOrientations[applies ? header.orientation - 1 : 0];
+}
+
 Rect Union(const Rect& a, const Rect& b) {
   if (a.height == 0 || b.height == 0) return a.height == 0 ? b : a;
   const int top = std::min(a.top, b.top);
@@ -58,7 +65,7 @@ class ImagePixels final : public PixelSource {
             .size = {static_cast<int>(header.height), static_cast<int>(header.width)},
             .packed = true,
             .color = options.bgr ? kernels::ColorMatrix::SwapRedAndBlue() : kernels::ColorMatrix(),
-            .orientation = kOrientations[options.exif_orientation ? header.orientation - 1 : 0]} {}
+            .orientation = OrientationOf(header, options)} {}
 
   Size frame_size() const override { return format_.orientation.Apply(format_.size); }
 
@@ -156,9 +163,7 @@ class ImagePixels final : public PixelSource {
   kernels::ImageFormat format_;
 };
 
-absl::StatusOr<std::shared_ptr<const PixelSource>> Open(const ByteSource& source,
-                                                        std::shared_ptr<const ByteSource> kept,
-                                                        const ImageOptions& options) {
+absl::StatusOr<const ImageDecoder*> DecoderFor(const ByteSource& source) {
   char start[ImageDecoder::kSignatureBytes];
   FF_ASSIGN_OR_RETURN(const size_t count,
                       source.ReadAt(0, std::as_writable_bytes(std::span(start))));
@@ -166,7 +171,15 @@ absl::StatusOr<std::shared_ptr<const PixelSource>> Open(const ByteSource& source
   const ImageDecoder* const decoder = FindImageDecoder({start, count});
   if (decoder == nullptr)
     return DataLoss(
-        "it is not a JPEG, PNG, WebP, TIFF, BMP, GIF or AVIF image, or its decoder is not linked");
+        "it is not a JPEG, PNG, WebP, TIFF, BMP, GIF, AVIF or HEIC image, or its decoder is not "
+        "linked");
+  return decoder;
+}
+
+absl::StatusOr<std::shared_ptr<const PixelSource>> Open(const ByteSource& source,
+                                                        std::shared_ptr<const ByteSource> kept,
+                                                        const ImageOptions& options) {
+  FF_ASSIGN_OR_RETURN(const ImageDecoder* const decoder, DecoderFor(source));
   FF_ASSIGN_OR_RETURN(const ImageHeader header, decoder->ReadHeader(source));
   if (header.height < 1 || header.width < 1) return DataLoss("its header gives no size");
   FF_RETURN_IF_ERROR(CheckFrameSize(header.height, header.width));
@@ -191,9 +204,16 @@ absl::StatusOr<Tensor> ReadImage(const std::string& path, const ImageOptions& op
   return Picture::Images(std::move(pixels)).Render();
 }
 
+absl::StatusOr<ImageHeader> internal::ReadImageHeader(const std::string& path) {
+  FF_ASSIGN_OR_RETURN(const auto file, OpenFile(path));
+  FF_ASSIGN_OR_RETURN(const ImageDecoder* const decoder, WithContext(DecoderFor(*file), path));
+  return WithContext(decoder->ReadHeader(*file), path);
+}
+
 bool IsImageName(std::string_view name) {
-  constexpr std::string_view kExtensions[] = {".jpg", ".jpeg", ".png", ".webp", ".jpe", ".jfif",
-                                              ".tif", ".tiff", ".bmp", ".gif",  ".avif"};
+  constexpr std::string_view kExtensions[] = {".jpg",  ".jpeg", ".png",  ".webp", ".jpe",
+                                              ".jfif", ".tif",  ".tiff", ".bmp",  ".gif",
+                                              ".avif", ".heic", ".heif", ".hif"};
   return HasExtension(name, kExtensions);
 }
 

@@ -26,4 +26,9 @@ absl::StatusOr<Tensor> ReadImage(const std::string& path, const ImageOptions& op
 // By its extension, in any letter case.
 bool IsImageName(std::string_view name);
 
+namespace internal {
+
+absl::StatusOr<ImageHeader> ReadImageHeader(const std::string& path);
+
+}  // namespace internal
 }  // namespace framefeed

@@ -16,7 +16,7 @@ ff_library(
 ff_library(
     name = "png_rows",
     implementation_deps = [
-        ":tiff_directory",
+        ":orientation_tags",
         "//third_party/libpng",
     ],
     deps = ["//decode:image_decoder"],
@@ -35,7 +35,7 @@ ff_library(
     hdrs = [],
     implementation_deps = [
         ":jpeg_scan",
-        ":tiff_directory",
+        ":orientation_tags",
         "//decode:image_decoder",
         "//third_party/libjpeg",
     ],
@@ -81,4 +81,13 @@ ff_library(
 ff_library(
     name = "jpeg_scan",
     deps = ["//core:precondition"],
+)
+
+ff_library(
+    name = "orientation_tags",
+    implementation_deps = [":tiff_directory"],
+    deps = [
+        "//decode:image_decoder",
+        "//io:field_reader",
+    ],
 )

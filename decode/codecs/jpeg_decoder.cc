@@ -7,7 +7,7 @@
 #include "framefeed/core/limits.h"
 #include "framefeed/core/status.h"
 #include "framefeed/decode/codecs/jpeg_scan.h"
-#include "framefeed/decode/codecs/tiff_directory.h"
+#include "framefeed/decode/codecs/orientation_tags.h"
 #include "framefeed/decode/image_decoder.h"
 #include "jpeglib.h"
 // Its message numbers depend on what jpeglib.h defines.
@@ -50,18 +50,22 @@ class Decompression {
     return *static_cast<Decompression*>(jpeg->client_data);
   }
 
-  [[noreturn]] static void OnError(j_common_ptr jpeg) {
+  [[noreturn]] static void Fail(j_common_ptr jpeg, const char* prefix) {
     char message[JMSG_LENGTH_MAX];
     jpeg->err->format_message(jpeg, message);
-    Of(jpeg).status_ = DataLoss("the JPEG cannot be decoded: ", message);
+    Of(jpeg).status_ = DataLoss(prefix, message);
     std::longjmp(Of(jpeg).exit_, 1);
   }
+
+  static void OnError(j_common_ptr jpeg) { Fail(jpeg, "the JPEG cannot be decoded: "); }
 
   // Some warnings mean that pixels are made up; the rest concern only the file's form.
   static void OnMessage(j_common_ptr jpeg, int level) {
     Decompression& self = Of(jpeg);
     if (level >= 0 || self.request_.options.allow_truncated) return;
     const int code = jpeg->err->msg_code;
+    if (self.request_.options.refuse_doubtful && code != JWRN_JFIF_MAJOR)
+      Fail(jpeg, "libjpeg warns: ");
     self.ended_ = self.ended_ || code == JWRN_JPEG_EOF;
     // A single scan may lack just its end marker, but of several, whole ones may be missing.
     // Arithmetic coding gives no other sign.
@@ -157,6 +161,9 @@ class Decompression {
       if (inks) ConvertInks(row(y));
       y += done;
     }
+    // Damage often shows only as bytes that are left over at the end.
+    if (request_.options.refuse_doubtful && jpeg_.output_scanline == jpeg_.output_height)
+      jpeg_finish_decompress(&jpeg_);
   }
 
   // JPEG files store each ink inverted, as Adobe's do.
@@ -193,13 +200,14 @@ class JpegDecoder final : public ImageDecoder {
 
   absl::StatusOr<ImageHeader> ReadHeader(const ByteSource& source) const override {
     constexpr int kStartOfScan = 0xDA;
-    constexpr int kExif = 0xE1;
+    constexpr int kMetadata = 0xE1;
+    constexpr std::string_view kXmp = "http://ns.adobe.com/xap/1.0/";
     internal::FieldReader file(source);
     ImageHeader header;
-    bool has_exif = false;
+    internal::OrientationTags tags;
     for (int64_t at = 2; file.ok();) {
       const int marker = file.Byte(at) == 0xFF ? file.Byte(at + 1) : 0;
-      if (marker == kStartOfScan) return header;
+      if (marker == kStartOfScan) break;
       // Fill bytes, stray bytes and markers without a length.
       if (marker < 0xC0 || marker == 0xFF || (marker >= 0xD0 && marker <= 0xD9)) {
         ++at;
@@ -210,19 +218,24 @@ class JpegDecoder final : public ImageDecoder {
         header.width = file.Big(at + 7, 2);
         const bool lossless = marker % 4 == 3;
         header.max_reduction = lossless ? 1 : 8;
-      } else if (marker == kExif && !has_exif && file.Matches(at + 4, "Exif")) {
-        has_exif = true;
-        header.orientation = internal::ExifOrientation(file, at + 10);
+      } else if (marker == kMetadata && !tags.exif_start && file.Matches(at + 4, "Exif")) {
+        tags.exif_start = at + 10;
+      } else if (marker == kMetadata && file.Matches(at + 4, kXmp)) {
+        tags.xmp_start = at + 2;
+        tags.xmp_size = file.Big(at + 2, 2);
       }
       at += 2 + file.Big(at + 2, 2);
     }
-    return file.status();
+    tags.ReadInto(header, file);
+    FF_RETURN_IF_ERROR(file.status());
+    return header;
   }
 
   absl::Status Decode(std::span<char> file, const ImageRequest& request,
                       uint8_t* rgb) const override {
     const std::optional<absl::Status> status =
-        Decompression(file, request).Run(rgb, kKnowsEntropyDecoder);
+        Decompression(file, request)
+            .Run(rgb, kKnowsEntropyDecoder && !request.options.refuse_doubtful);
     return status ? *status : *Decompression(file, request).Run(rgb, /*quickly=*/false);
   }
 };

@@ -34,9 +34,9 @@ class PngDecoder final : public ImageDecoder {
           out[3 * i * row.step + c] = internal::Flatten(pixel[c], alpha, request.options.alpha);
       }
     };
-    FF_ASSIGN_OR_RETURN(
-        const bool whole,
-        internal::ReadPngRows(file, request.size, internal::PngSamples::kColor, store));
+    FF_ASSIGN_OR_RETURN(const bool whole,
+                        internal::ReadPngRows(file, request.size, internal::PngSamples::kColor,
+                                              store, request.options.refuse_doubtful));
     if (whole || request.options.allow_truncated) return absl::OkStatus();
     return DataLoss("the PNG is cut short; allow_truncated reads what there is");
   }

@@ -5,7 +5,7 @@
 
 #include "framefeed/core/limits.h"
 #include "framefeed/core/status.h"
-#include "framefeed/decode/codecs/tiff_directory.h"
+#include "framefeed/decode/codecs/orientation_tags.h"
 #include "png.h"
 
 namespace framefeed::internal {
@@ -20,9 +20,10 @@ class Reading {
       : size_(size), samples_(samples), deliver_(deliver) {}
   ~Reading() { png_destroy_read_struct(&png_, &info_, nullptr); }
 
-  absl::StatusOr<bool> Run(std::span<char> file) {
-    png_ = png_create_read_struct(PNG_LIBPNG_VER_STRING, this, OnError,
-                                  [](png_structp, png_const_charp) {});
+  absl::StatusOr<bool> Run(std::span<char> file, bool refuse_doubtful) {
+    png_ = png_create_read_struct(
+        PNG_LIBPNG_VER_STRING, this, OnError,
+        refuse_doubtful ? OnDoubt : [](png_structp, png_const_charp) {});
     info_ = png_create_info_struct(png_);
     if (info_ == nullptr) return LimitExceeded("out of memory");
     if (setjmp(png_jmpbuf(png_)) == 0) {
@@ -41,6 +42,12 @@ class Reading {
   [[noreturn]] static void OnError(png_structp png, png_const_charp message) {
     Of(png).status_ = DataLoss("the PNG cannot be decoded: ", message);
     png_longjmp(png, 1);
+  }
+
+  static void OnDoubt(png_structp png, png_const_charp message) {
+    // Other chunks hold no pixels.
+    if (std::string_view(message).starts_with("IDAT"))
+      Of(png).status_.Update(DataLoss("libpng warns: ", message));
   }
 
   static void OnInfo(png_structp png, png_infop info) {
@@ -97,23 +104,30 @@ absl::StatusOr<PngHeader> ReadPngHeader(const ByteSource& source) {
   if (!file.Matches(0, kPngSignature)) return file.Refusal("it is not a PNG file");
   if (!file.Matches(12, "IHDR")) return file.Refusal("the PNG has no header");
   PngHeader header = {{file.Big(20, 4), file.Big(16, 4)}, file.Byte(25) == PNG_COLOR_TYPE_PALETTE};
+  OrientationTags tags;
   // EXIF data may follow the pixels, so the walk goes on past them.
   for (int64_t at = 8; file.ok() && at + 12 <= file.size(); at += 12 + file.Big(at, 4)) {
     const std::string type = file.Text(at + 4, 4);
     if (type == "IEND") break;
-    if (type == "eXIf") header.image.orientation = ExifOrientation(file, at + 8);
+    if (type == "eXIf") tags.exif_start = at + 8;
+    if (type == "iTXt" && file.Matches(at + 8, "XML:com.adobe.xmp")) {
+      tags.xmp_start = at + 8;
+      tags.xmp_size = file.Big(at, 4);
+    }
     if (type != "PLTE" || !header.indexed) continue;
     const std::string colors =
         file.Text(at + 8, 3 * static_cast<int>(std::min<int64_t>(file.Big(at, 4) / 3, 256)));
     header.palette.assign(colors.begin(), colors.end());
   }
+  tags.ReadInto(header.image, file);
   FF_RETURN_IF_ERROR(file.status());
   return header;
 }
 
 absl::StatusOr<bool> ReadPngRows(std::span<char> file, Size size, PngSamples samples,
-                                 const std::function<void(const PngRow&)>& deliver) {
-  return Reading(size, samples, deliver).Run(file);
+                                 const std::function<void(const PngRow&)>& deliver,
+                                 bool refuse_doubtful) {
+  return Reading(size, samples, deliver).Run(file, refuse_doubtful);
 }
 
 }  // namespace framefeed::internal

@@ -41,6 +41,7 @@ struct PngRow {
 
 // Delivers each pixel once. Returns false if the file ends before all are delivered.
 absl::StatusOr<bool> ReadPngRows(std::span<char> file, Size size, PngSamples samples,
-                                 const std::function<void(const PngRow&)>& deliver);
+                                 const std::function<void(const PngRow&)>& deliver,
+                                 bool refuse_doubtful = false);
 
 }  // namespace framefeed::internal

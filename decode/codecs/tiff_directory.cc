@@ -18,18 +18,9 @@ std::optional<TiffField> FindTiffField(FieldReader& file, int64_t base, int tag)
     const int64_t type = number(entry + 2, 2);
     const int bytes = type == 3 ? 2 : type == 4 ? 4 : type == 16 ? 8 : 1;
     const int64_t value = entry + 4 + word;
-    return TiffField{number(value, bytes), big_endian ? value + bytes - 1 : value};
+    return TiffField{number(value, bytes), number(entry + 4, word), number(value, word)};
   }
   return std::nullopt;
-}
-
-int ExifOrientation(FieldReader& whole, int64_t offset) {
-  FieldReader file(whole.source());
-  if (file.Matches(offset, {"Exif\0\0", 6})) offset += 6;
-  const int64_t value =
-      FindTiffField(file, offset, TiffField::kOrientation).value_or(TiffField()).value;
-  if (!absl::IsDataLoss(file.status())) whole.Fail(file.status());
-  return value >= 1 && value <= 8 ? static_cast<int>(value) : 1;
 }
 
 }  // namespace framefeed::internal

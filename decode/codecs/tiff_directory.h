@@ -13,16 +13,15 @@ struct TiffField {
   static constexpr int kHeight = 257;
   static constexpr int kOrientation = 274;
   static constexpr int kExtraSamples = 338;
+  static constexpr int kXmp = 700;
 
   int64_t value = 0;
-  int64_t low_byte = 0;  // Where the value's least significant byte lies in the file.
+  // For a list that is too long for the directory: its length, and where it starts after `base`.
+  int64_t count = 0;
+  int64_t offset = 0;
 };
 
 // `base` is where the structure starts.
 std::optional<TiffField> FindTiffField(FieldReader& file, int64_t base, int tag);
-
-// From 1 to 8. Viewers show a picture with damaged EXIF data as it is stored, so that gives 1.
-// Only a failure to read sets the status of `whole`.
-int ExifOrientation(FieldReader& whole, int64_t offset);
 
 }  // namespace framefeed::internal

@@ -16,6 +16,7 @@ ImageOptions ImageFlavour(const Options& options) {
   }
   if (!options.has_exif_orientation()) decoding.exif_orientation = opencv;
   decoding.opencv_cmyk = opencv;
+  decoding.opencv_quirks = opencv;
   return decoding;
 }
 
