@@ -21,6 +21,7 @@ dependencies:
   - libopencv ==4.13.0 headless*
   - libpng=1.6.59
   - libprotobuf=6.33.5
+  - libtiff=4.7.2
   - libutf8proc=2.11.3
   - nanobind=2.12.0
   - patchelf=0.19.2

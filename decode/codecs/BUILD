@@ -91,3 +91,36 @@ ff_library(
         "//io:field_reader",
     ],
 )
+
+ff_library(
+    name = "tiff_file",
+    implementation_deps = ["//core:limits"],
+    deps = [
+        "//core:status",
+        "//third_party/libtiff",
+    ],
+)
+
+ff_library(
+    name = "tiff_colors",
+    implementation_deps = [":alpha"],
+    deps = [
+        ":tiff_file",
+        "//decode:image_decoder",
+    ],
+)
+
+ff_library(
+    name = "tiff_decoder",
+    hdrs = [],
+    implementation_deps = [
+        ":orientation_tags",
+        ":tiff_colors",
+        ":tiff_directory",
+        "//core:limits",
+        "//core/threads:interrupt",
+        "//decode/internal:image_bytes",
+    ],
+    visibility = PUBLIC,
+    alwayslink = True,
+)

@@ -111,6 +111,7 @@ def test_orientations(tmp_path, kind, orientation):
         ("png", "RGBA", {}),
         ("png", "LA", {}),
         ("tiff", "RGBA", {}),
+        ("tiff", "LA", {}),
         ("tiff", "P", {}),
         ("tiff", "RGBA", {"compression": "tiff_lzw"}),
         ("tiff", "RGB", {"big_tiff": True}),
@@ -137,13 +138,6 @@ def test_modes_and_alpha(tmp_path, kind, mode, options):
         expected(path, upright=True, white=False)[..., ::-1],
         path,
     )
-
-
-def test_a_grey_tiff_with_alpha_is_read_only_without_it(tmp_path):
-    Image.new("LA", (4, 4), (9, 100)).save(tmp_path / "a.tif")
-    assert (framefeed.read_image(tmp_path / "a.tif", alpha="drop") == 9).all()
-    with pytest.raises(framefeed.DecodeError, match="set alpha to drop"):
-        framefeed.read_image(tmp_path / "a.tif")
 
 
 @pytest.mark.parametrize("sampling", ["444", "422", "420", "411", "440"])

@@ -17,6 +17,7 @@ _LIBRARIES = {
     "highway": (["hwy"], ["libhwy"]),
     "libjpeg": (["jconfig.h", "jerror.h", "jmorecfg.h", "jpeglib.h"], ["libjpeg"]),
     "libpng": (["png.h", "pngconf.h", "pnglibconf.h"], ["libpng"]),
+    "libtiff": (["tiff.h", "tiffconf.h", "tiffio.h", "tiffvers.h"], ["libtiff-4"]),
     "opencv": (["opencv4/opencv2"], ["opencv4"]),
     "protobuf": (["google", "utf8_range.h", "utf8_validity.h"], ["protobuf"]),
     "simdjson": (["simdjson.h"], ["simdjson"]),

@@ -1,0 +1,169 @@
+#include <algorithm>
+#include <array>
+#include <utility>
+#include <vector>
+
+#include "framefeed/core/limits.h"
+#include "framefeed/core/status.h"
+#include "framefeed/core/threads/interrupt.h"
+#include "framefeed/decode/codecs/orientation_tags.h"
+#include "framefeed/decode/codecs/tiff_colors.h"
+#include "framefeed/decode/codecs/tiff_directory.h"
+#include "framefeed/decode/image_decoder.h"
+#include "framefeed/decode/internal/image_bytes.h"
+
+namespace framefeed {
+namespace {
+
+using internal::TiffColors;
+using internal::TiffField;
+using internal::TiffFile;
+
+// The strips or tiles that a TIFF is stored in.
+struct Blocks {
+  static Blocks Of(const TiffFile& file, Size image) {
+    if (TIFFIsTiled(file.get())) {
+      return {true, file.Field<uint32_t>(TIFFTAG_TILELENGTH),
+              file.Field<uint32_t>(TIFFTAG_TILEWIDTH), TIFFTileRowSize(file.get())};
+    }
+    const int64_t rows =
+        std::min<int64_t>(file.Field<uint32_t>(TIFFTAG_ROWSPERSTRIP), image.height);
+    return {false, rows, image.width, TIFFScanlineSize(file.get())};
+  }
+
+  // False if it fails, or gives fewer than `rows`.
+  bool Read(TIFF* tiff, uint32_t top, uint32_t left, uint16_t plane, int64_t rows,
+            uint8_t* samples) const {
+    const tmsize_t bytes = (tiled ? height : rows) * row_bytes;
+    return bytes ==
+           (tiled ? TIFFReadEncodedTile(tiff, TIFFComputeTile(tiff, left, top, 0, plane), samples,
+                                        bytes)
+                  : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, top, plane), samples, bytes));
+  }
+
+  bool tiled;
+  int64_t height;
+  int64_t width;
+  int64_t row_bytes;
+};
+
+absl::Status DecodeSamples(const TiffFile& file, const TiffColors& colors, Size size,
+                           uint8_t* rgb) {
+  const Blocks blocks = Blocks::Of(file, size);
+  if (blocks.height < 1 || blocks.width < 1 || blocks.row_bytes < 1) return file.Failure();
+  const bool planar = file.Field<uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
+  const int planes = planar ? colors.channels() : 1;
+  const int samples_per_pixel = file.Field<uint16_t>(TIFFTAG_SAMPLESPERPIXEL);
+  if (blocks.row_bytes > limits::kImageBytes / blocks.height / planes)
+    return LimitExceeded("a strip or tile of the TIFF is beyond the limit of ", limits::kImageBytes,
+                         " bytes");
+  const int64_t plane_bytes = blocks.height * blocks.row_bytes;
+  FF_ASSIGN_OR_RETURN(const Tensor scratch, internal::ScratchBytes(planes * plane_bytes));
+  uint8_t* const samples = scratch.values<uint8_t>().data();
+
+  std::vector<TiffColors::Samples> channels(colors.channels());
+  for (int64_t top = 0; top < size.height; top += blocks.height) {
+    FF_RETURN_IF_ERROR(CheckInterrupt());
+    const int64_t rows = std::min(blocks.height, size.height - top);
+    for (int64_t left = 0; left < size.width; left += blocks.width) {
+      for (int plane = 0; plane < planes; ++plane) {
+        if (!blocks.Read(file.get(), top, left, plane, rows, samples + plane * plane_bytes))
+          return file.Failure();
+      }
+      const auto columns = static_cast<int>(std::min(blocks.width, size.width - left));
+      for (int64_t y = 0; y < rows; ++y) {
+        const uint8_t* const row = samples + y * blocks.row_bytes;
+        for (int c = 0; c < colors.channels(); ++c)
+          channels[c] = planar ? TiffColors::Samples{row + c * plane_bytes}
+                               : TiffColors::Samples{row, c, samples_per_pixel};
+        colors.ConvertRow(channels, columns, rgb + 3 * ((top + y) * size.width + left));
+      }
+    }
+  }
+  return absl::OkStatus();
+}
+
+// For YCbCr, Lab and others that libtiff can convert itself.
+absl::Status DecodeByLibrary(const TiffFile& file, Size size, uint8_t* rgb) {
+  char reason[1024];
+  if (!TIFFRGBAImageOK(file.get(), reason))
+    return DataLoss("this kind of TIFF is not supported: ", reason);
+  FF_ASSIGN_OR_RETURN(const Tensor scratch,
+                      internal::ScratchBytes(int64_t{4} * size.height * size.width));
+  const std::span pixels(reinterpret_cast<uint32_t*>(scratch.data()), scratch.bytes() / 4);
+  // Asking for the file's own orientation leaves the rows as they are stored.
+  const int as_stored = file.Field<uint16_t>(TIFFTAG_ORIENTATION);
+  if (!TIFFReadRGBAImageOriented(file.get(), size.width, size.height, pixels.data(), as_stored,
+                                 /*stop_on_error=*/1))
+    return file.Failure();
+  for (const uint32_t pixel : pixels) {
+    *rgb++ = TIFFGetR(pixel);
+    *rgb++ = TIFFGetG(pixel);
+    *rgb++ = TIFFGetB(pixel);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckSupport(const TiffFile& file) {
+  const auto compression = file.Field<uint16_t>(TIFFTAG_COMPRESSION);
+  if (!TIFFIsCODECConfigured(compression))
+    return DataLoss("the TIFF's compression ", compression, " is not supported");
+  const auto format = file.Field<uint16_t>(TIFFTAG_SAMPLEFORMAT);
+  if (format == SAMPLEFORMAT_UINT || format == SAMPLEFORMAT_VOID) return absl::OkStatus();
+  return DataLoss(
+      "its samples are signed or floats, which have no agreed 8-bit form, so it is not supported");
+}
+
+// A file of several pages gives its first.
+class TiffDecoder final : public ImageDecoder {
+ public:
+  bool Recognizes(std::string_view start) const override {
+    using namespace std::string_view_literals;
+    return std::ranges::count(std::array{"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv},
+                              start.substr(0, 4)) > 0;
+  }
+
+  absl::StatusOr<ImageHeader> ReadHeader(const ByteSource& source) const override {
+    internal::FieldReader file(source);
+    const auto field = [&](int tag) { return FindTiffField(file, 0, tag).value_or(TiffField()); };
+    ImageHeader header = {.height = field(TiffField::kHeight).value,
+                          .width = field(TiffField::kWidth).value,
+                          .oriented_by = ImageHeader::OrientedBy::kFormat};
+    const TiffField xmp = field(TiffField::kXmp);
+    internal::OrientationTags{.exif_start = 0, .xmp_start = xmp.offset, .xmp_size = xmp.count}
+        .ReadInto(header, file);
+    FF_RETURN_IF_ERROR(file.status());
+    return header;
+  }
+
+  absl::Status Decode(std::span<char> bytes, const ImageRequest& request,
+                      uint8_t* rgb) const override {
+    const TiffFile file(bytes);
+    if (file.get() == nullptr) return file.Failure();
+    if (std::cmp_not_equal(file.Field<uint32_t>(TIFFTAG_IMAGELENGTH), request.size.height) ||
+        std::cmp_not_equal(file.Field<uint32_t>(TIFFTAG_IMAGEWIDTH), request.size.width))
+      return DataLoss("the TIFF is not of the size that its header gives");
+    FF_RETURN_IF_ERROR(CheckSupport(file));
+    const auto colors = TiffColors::Of(file, DeclaresExtraSamples(bytes), request.options);
+    FF_RETURN_IF_ERROR(colors ? DecodeSamples(file, *colors, request.size, rgb)
+                              : DecodeByLibrary(file, request.size, rgb));
+    // Some codecs report damage and go on with made-up rows.
+    if (!file.error().empty()) return file.Failure();
+    if (request.options.refuse_doubtful && !file.warning().empty())
+      return DataLoss("libtiff warns: ", file.warning());
+    return absl::OkStatus();
+  }
+
+ private:
+  // libtiff makes the tag up where it is missing.
+  static bool DeclaresExtraSamples(std::span<const char> bytes) {
+    const auto source = MemorySource("", {bytes.data(), bytes.size()}, nullptr);
+    internal::FieldReader file(*source);
+    return FindTiffField(file, 0, TiffField::kExtraSamples).has_value();
+  }
+};
+
+[[maybe_unused]] const bool kAdded = AddImageDecoder(new TiffDecoder);
+
+}  // namespace
+}  // namespace framefeed
