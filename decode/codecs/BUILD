@@ -124,3 +124,14 @@ ff_library(
     visibility = PUBLIC,
     alwayslink = True,
 )
+
+ff_library(
+    name = "bmp_decoder",
+    hdrs = [],
+    implementation_deps = [
+        ":alpha",
+        "//io:field_reader",
+    ],
+    visibility = PUBLIC,
+    alwayslink = True,
+)
