@@ -93,6 +93,29 @@ ff_library(
 )
 
 ff_library(
+    name = "heif_header",
+    implementation_deps = ["//core:limits"],
+    deps = [
+        "//decode:image_decoder",
+        "//io:field_reader",
+    ],
+)
+
+ff_library(
+    name = "heic_decoder",
+    hdrs = [],
+    implementation_deps = [
+        ":heif_header",
+        "//decode/internal:decoder",
+        "//decode/internal:demuxer",
+        "//decode/internal:frame_converter",
+        "//decode/internal:image_bytes",
+    ],
+    visibility = PUBLIC,
+    alwayslink = True,
+)
+
+ff_library(
     name = "tiff_file",
     implementation_deps = ["//core:limits"],
     deps = [
