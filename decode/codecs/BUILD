@@ -25,7 +25,8 @@ ff_library(
 ff_library(
     name = "other_headers",
     deps = [
-        ":tiff_directory",
+        ":heif_header",
+        ":orientation_tags",
         "//decode:image_decoder",
     ],
 )
@@ -54,12 +55,16 @@ ff_library(
     alwayslink = True,
 )
 
+# It brings the BMP and TIFF decoders too, as programs that link only this one read those formats.
 ff_library(
     name = "opencv_decoder",
     hdrs = [],
     implementation_deps = [
         ":alpha",
+        ":bmp_decoder",
+        ":first_gif_frame",
         ":other_headers",
+        ":tiff_decoder",
         "//third_party/opencv",
     ],
     visibility = PUBLIC,
@@ -72,9 +77,12 @@ ff_library(
     hdrs = [],
     visibility = PUBLIC,
     deps = [
+        ":bmp_decoder",
+        ":heic_decoder",
         ":jpeg_decoder",
         ":opencv_decoder",
         ":png_decoder",
+        ":tiff_decoder",
     ],
 )
 
@@ -146,6 +154,10 @@ ff_library(
     ],
     visibility = PUBLIC,
     alwayslink = True,
+)
+
+ff_library(
+    name = "first_gif_frame",
 )
 
 ff_library(

@@ -4,9 +4,11 @@
 
 #include "framefeed/core/status.h"
 #include "framefeed/decode/codecs/alpha.h"
+#include "framefeed/decode/codecs/first_gif_frame.h"
 #include "framefeed/decode/codecs/other_headers.h"
 #include "framefeed/decode/image_decoder.h"
 #include "opencv2/core.hpp"
+#include "opencv2/core/utils/logger.hpp"
 #include "opencv2/imgcodecs.hpp"
 #include "opencv2/imgproc.hpp"
 
@@ -15,23 +17,28 @@ namespace {
 
 // From grey, grey and alpha, BGR or BGRA.
 template <typename T>
-void ToRgb(const cv::Mat& image, int shift, bool premultiplied, ImageOptions::Alpha rule,
-           uint8_t* rgb) {
+void ToRgb(const cv::Mat& image, int shift, ImageOptions::Alpha rule, uint8_t* rgb) {
   const int channels = image.channels();
   for (int y = 0; y < image.rows; ++y) {
     const T* pixel = image.ptr<T>(y);
     for (int x = 0; x < image.cols; ++x, pixel += channels) {
       const int alpha = channels % 2 == 0 ? pixel[channels - 1] >> shift : 255;
       for (int c = 0; c < 3; ++c) {
-        int level = pixel[channels < 3 ? 0 : 2 - c] >> shift;
-        if (premultiplied && alpha > 0) level = std::min(level * 255 / alpha, 255);
+        const int level = pixel[channels < 3 ? 0 : 2 - c] >> shift;
         *rgb++ = alpha == 255 ? static_cast<uint8_t>(level) : internal::Flatten(level, alpha, rule);
       }
     }
   }
 }
 
-// WebP, TIFF, BMP, GIF and AVIF. Animations give their first frame.
+void SetUpOpenCv() {
+  // OpenCV's thread pool would compete with the loader's, and hang in a forked process.
+  cv::setNumThreads(0);
+  // Problems reach callers as errors.
+  cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
+}
+
+// WebP, GIF and AVIF. Animations give their first frame.
 class OpenCvDecoder final : public ImageDecoder {
  public:
   bool Recognizes(std::string_view start) const override {
@@ -45,18 +52,18 @@ class OpenCvDecoder final : public ImageDecoder {
 
   absl::Status Decode(std::span<char> file, const ImageRequest& request,
                       uint8_t* rgb) const override {
-    // OpenCV's thread pool would compete with the loader's, and hang in a forked process.
     static std::once_flag once;
-    std::call_once(once, cv::setNumThreads, 0);
+    std::call_once(once, SetUpOpenCv);
 
     FF_ASSIGN_OR_RETURN(
         const internal::OtherHeader header,
         internal::ReadOtherHeader(*MemorySource("", {file.data(), file.size()}, nullptr)));
-    // libtiff multiplies colours by their alpha unless it is told that this has been done.
-    if (header.extra_samples > 0) file[header.extra_samples] = 1;
-    // OpenCV loses the colour of transparent pixels.
-    if (header.transparency_flag > 0 && request.options.alpha == ImageOptions::Alpha::kDrop)
-      file[header.transparency_flag] &= ~1;
+    std::string gif;
+    if (const std::string_view bytes(file.data(), file.size());
+        internal::RecognizeOtherFormat(bytes) == internal::OtherFormat::kGif) {
+      gif = internal::FirstGifFrame(bytes, request.options.alpha == ImageOptions::Alpha::kDrop);
+      file = gif;
+    }
     cv::Mat image;
     try {
       image = cv::imdecode(cv::Mat(1, static_cast<int>(file.size()), CV_8U, file.data()),
@@ -65,22 +72,16 @@ class OpenCvDecoder final : public ImageDecoder {
       return DataLoss("the image cannot be decoded: ", error.what());
     }
     if (image.empty())
-      return DataLoss("the image is damaged, cut short or of a kind that OpenCV does not decode");
+      return DataLoss(
+          "the image cannot be decoded: it is of a kind that is not supported, or is not whole");
     if (Size{image.rows, image.cols} != request.size)
       return DataLoss("the image is not of the size that its header gives");
-    if ((header.extra_samples > 0 || header.premultiplied) && image.channels() % 2 == 1 &&
-        request.options.alpha != ImageOptions::Alpha::kDrop) {
-      return DataLoss("OpenCV cannot read the alpha of a grey or palette TIFF; set alpha to drop");
-    }
     if (image.type() == CV_8UC3) {
       cv::cvtColor(image, cv::Mat(image.size(), CV_8UC3, rgb), cv::COLOR_BGR2RGB);
     } else if (image.depth() == CV_8U) {
-      ToRgb<uint8_t>(image, 0, header.premultiplied, request.options.alpha, rgb);
-    } else if (image.depth() == CV_16U) {
-      ToRgb<uint16_t>(image, header.deep_bits - 8, header.premultiplied, request.options.alpha,
-                      rgb);
+      ToRgb<uint8_t>(image, 0, request.options.alpha, rgb);
     } else {
-      return DataLoss("its samples are signed or floats, which have no agreed 8-bit form");
+      ToRgb<uint16_t>(image, header.deep_bits - 8, request.options.alpha, rgb);
     }
     return absl::OkStatus();
   }

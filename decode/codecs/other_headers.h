@@ -9,17 +9,13 @@
 
 namespace framefeed::internal {
 
-enum class OtherFormat { kWebp, kTiff, kBmp, kGif, kAvif };
+enum class OtherFormat { kWebp, kGif, kAvif };
 
 std::optional<OtherFormat> RecognizeOtherFormat(std::string_view start);
 
 struct OtherHeader {
   ImageHeader image;
-  int deep_bits = 16;          // Of each sample, where OpenCV gives 16-bit ones.
-  bool premultiplied = false;  // A TIFF's colours were multiplied by its alpha.
-  // The places of a TIFF's ExtraSamples value and of a GIF's transparency flag, or 0.
-  int64_t extra_samples = 0;
-  int64_t transparency_flag = 0;
+  int deep_bits = 16;  // Of each sample, where OpenCV gives 16-bit ones.
 };
 
 absl::StatusOr<OtherHeader> ReadOtherHeader(const ByteSource& source);

@@ -13,6 +13,9 @@ FUZZERS = {
         "//decode/codecs:jpeg_decoder",
         "//decode/codecs:other_headers",
         "//decode/codecs:png_decoder",
+        "//decode/codecs:tiff_decoder",
+        "//decode/codecs:bmp_decoder",
+        "//decode/codecs:first_gif_frame",
     ],
     "list": ["//datasets/listing:file_list"],
     "tar": [
