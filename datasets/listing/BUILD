@@ -40,6 +40,12 @@ ff_library(
 
 ff_library(
     name = "file_list",
+    implementation_deps = [
+        ":label_cells",
+        ":list_columns",
+        ":list_dialect",
+        "//core:warnings",
+    ],
     deps = [
         ":label_numbering",
         ":row_reader",
@@ -63,7 +69,10 @@ ff_library(
 
 ff_test(
     name = "file_list_test",
-    deps = [":file_list"],
+    deps = [
+        ":file_list",
+        "//core:warnings",
+    ],
 )
 
 ff_library(
@@ -82,4 +91,24 @@ ff_library(
         ":media",
         "//core:status",
     ],
+)
+
+ff_library(
+    name = "list_columns",
+    implementation_deps = ["//core:warnings"],
+    deps = [":media"],
+)
+
+ff_library(
+    name = "label_cells",
+    implementation_deps = [":label_numbering"],
+)
+
+ff_library(
+    name = "list_dialect",
+    implementation_deps = [
+        ":list_columns",
+        ":row_reader",
+    ],
+    deps = [":media"],
 )

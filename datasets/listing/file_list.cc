@@ -4,96 +4,28 @@
 #include <cmath>
 #include <filesystem>
 #include <limits>
-#include <map>
 #include <optional>
 #include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "framefeed/core/status.h"
+#include "framefeed/core/text.h"
 #include "framefeed/core/threads/interrupt.h"
+#include "framefeed/core/warnings.h"
+#include "framefeed/datasets/listing/label_cells.h"
 #include "framefeed/datasets/listing/label_numbering.h"
+#include "framefeed/datasets/listing/list_columns.h"
+#include "framefeed/datasets/listing/list_dialect.h"
 #include "framefeed/datasets/listing/row_reader.h"
 
 namespace framefeed::internal {
 namespace {
 
 using Cells = std::vector<std::string>;
-
-enum class Role { kPath, kLabel, kLabels, kStart, kEnd, kExtra };
-
-constexpr std::string_view kDelimiters = "\t;, ";
-// Titles and notes above a header may take this many rows.
-constexpr int kRowsSearched = 20;
-
-Role RoleOf(std::string_view column, const Media& media) {
-  static const auto& kRoles = *new std::map<std::string, Role>{
-      {"path", Role::kPath},       {"file", Role::kPath},       {"filename", Role::kPath},
-      {"filepath", Role::kPath},   {"label", Role::kLabel},     {"class", Role::kLabel},
-      {"labels", Role::kLabels},   {"start", Role::kStart},     {"startsec", Role::kStart},
-      {"starttime", Role::kStart}, {"timestart", Role::kStart}, {"end", Role::kEnd},
-      {"endsec", Role::kEnd},      {"endtime", Role::kEnd},     {"timeend", Role::kEnd}};
-  const std::string name = absl::StrReplaceAll(absl::AsciiStrToLower(column),
-                                               {{"_", ""}, {" ", ""}, {"-", ""}, {"#", ""}});
-  if (name == media.noun || name == absl::StrCat(media.noun, "path")) return Role::kPath;
-  if (!media.timed && (name == "img" || name == "imgpath")) return Role::kPath;
-  const auto found = kRoles.find(name);
-  if (found == kRoles.end()) return Role::kExtra;
-  const bool time = found->second == Role::kStart || found->second == Role::kEnd;
-  return time && !media.timed ? Role::kExtra : found->second;
-}
-
-struct Dialect {
-  char delimiter = ' ';
-  int64_t header_line = 0;  // 0 if there is none.
-  int64_t first_file_line = std::numeric_limits<int64_t>::max();
-  Cells header;
-};
-
-// How `text` begins when read with one delimiter.
-Dialect Try(std::string_view text, char delimiter, const ListOptions& options) {
-  Dialect dialect = {.delimiter = delimiter};
-  RowReader rows(text, delimiter, options.media);
-  Cells cells;
-  for (int row = 0; row < kRowsSearched && rows.Next(cells).value_or(false); ++row) {
-    if (std::ranges::any_of(cells, options.media.is_name)) {
-      const bool path_may_be_later = !options.columns.empty() || dialect.header_line > 0;
-      if (cells.size() > 1 && (path_may_be_later || options.media.is_name(cells[0])))
-        dialect.first_file_line = rows.line();
-      break;
-    }
-    if (std::ranges::any_of(cells, [&](const std::string& cell) {
-          return RoleOf(cell, options.media) == Role::kPath;
-        })) {
-      dialect.header_line = rows.line();
-      dialect.header = cells;
-    }
-  }
-  return dialect;
-}
-
-// The delimiter is the first that sets a header's path column apart, or else a file's name.
-Dialect Detect(std::string_view text, const ListOptions& options) {
-  std::vector<Dialect> tried;
-  for (const char delimiter : kDelimiters) tried.push_back(Try(text, delimiter, options));
-  const Dialect& best = *std::ranges::min_element(tried, {}, [](const Dialect& dialect) {
-    return std::pair(dialect.first_file_line, dialect.header.size() < 2);
-  });
-  if (best.header.size() > 1 || best.first_file_line != Dialect().first_file_line) return best;
-  // Paths alone, or paths without a known extension.
-  const std::string_view line = absl::StripLeadingAsciiWhitespace(text).substr(0, 4096);
-  const std::string_view row =
-      absl::StripTrailingAsciiWhitespace(line.substr(0, line.find_first_of("\r\n")));
-  for (const Dialect& dialect : tried) {
-    if (!options.media.is_name(row) && row.find(dialect.delimiter) != std::string_view::npos)
-      return dialect;
-  }
-  return tried[0];
-}
 
 class TableBuilder {
  public:
@@ -102,7 +34,8 @@ class TableBuilder {
     table_.multi_label = options.multi_label;
   }
 
-  void ReserveFor(std::string_view text) {
+  void Expect(std::string_view text) {
+    all_utf8_ = IsUtf8(text);
     // Blank lines must not make it larger than the text could fill.
     const size_t rows = std::min<size_t>(std::ranges::count(text, '\n'), text.size() / 16) + 1;
     table_.paths.Reserve(rows, text.size());
@@ -110,43 +43,48 @@ class TableBuilder {
     table_.label_ends.reserve(rows);
   }
 
-  absl::Status AddColumn(const std::string& name) {
-    Role role = RoleOf(name, media_);
-    if (role == Role::kLabels) {
-      role = Role::kLabel;
+  absl::Status AddColumn(Column column) {
+    if (!IsUtf8(column.name)) return NotUtf8();
+    if (column.role == Role::kLabels) {
+      column.role = Role::kLabel;
       table_.multi_label = true;
     }
-    if (role != Role::kExtra && std::ranges::count(roles_, role) > 0) {
-      return InvalidArgument("the column '", name,
+    if (column.role != Role::kExtra &&
+        std::ranges::count(columns_, column.role, &Column::role) > 0) {
+      return InvalidArgument("the column '", column.name,
                              "' means the same as an earlier one; name them with `columns`");
     }
-    roles_.push_back(role);
-    if (role == Role::kExtra) table_.extras.push_back({name});
+    if (ReachesMeta(column)) table_.extras.push_back({column.name});
+    columns_.push_back(std::move(column));
     return absl::OkStatus();
   }
 
   absl::Status AddRow(Cells& cells, int64_t line) {
-    if (cells.size() > roles_.size()) FF_RETURN_IF_ERROR(JoinSurplus(cells));
-    cells.resize(roles_.size());
+    if (cells.size() > columns_.size()) FF_RETURN_IF_ERROR(JoinSurplus(cells));
+    cells.resize(columns_.size());
     auto extra = table_.extras.begin();
     double start = 0;
     double end = std::numeric_limits<double>::infinity();
     for (size_t i = 0; i < cells.size(); ++i) {
       std::string& cell = cells[i];
-      if (roles_[i] == Role::kPath) {
+      const Role role = columns_[i].role;
+      if (!all_utf8_ && !IsUtf8(cell)) {
+        if (role != Role::kPath) return NotUtf8();
+        if (!table_.first_odd_path) table_.first_odd_path = table_.paths.size();
+      }
+      if (ReachesMeta(columns_[i])) extra++->values.Add(cell);
+      if (role == Role::kPath) {
         if (cell.empty()) return InvalidArgument("the path is missing");
         if (cell.find('\\') != cell.npos) std::ranges::replace(cell, '\\', '/');
         table_.paths.Add(cell);
-      } else if (roles_[i] == Role::kStart) {
+      } else if (role == Role::kStart) {
         FF_RETURN_IF_ERROR(ReadSeconds(cell, start));
         table_.starts.push_back(start);
-      } else if (roles_[i] == Role::kEnd) {
+      } else if (role == Role::kEnd) {
         FF_RETURN_IF_ERROR(ReadSeconds(cell, end));
         table_.ends.push_back(end);
-      } else if (roles_[i] == Role::kExtra) {
-        extra++->values.Add(cell);
-      } else {
-        AddLabels(cell, line);
+      } else if (role == Role::kLabel) {
+        FF_RETURN_IF_ERROR(AddLabels(cell, line));
       }
     }
     table_.label_ends.push_back(table_.labels.size());
@@ -163,17 +101,21 @@ class TableBuilder {
   }
 
  private:
+  static bool ReachesMeta(const Column& column) {
+    return column.role == Role::kExtra || column.stands_in;
+  }
+
   // The last column takes the rest of a row if that can only be more labels or more words.
   absl::Status JoinSurplus(Cells& cells) const {
-    const std::span rest = std::span(cells).subspan(roles_.size() - 1);
-    const bool labels = table_.multi_label && roles_.back() == Role::kLabel;
+    const std::span rest = std::span(cells).subspan(columns_.size() - 1);
+    const bool labels = table_.multi_label && columns_.back().role == Role::kLabel;
     const bool words =
-        delimiter_ == ' ' && (roles_.back() == Role::kExtra ||
-                              (roles_.back() == Role::kLabel && !ParseLabelNumber(rest[0]) &&
+        delimiter_ == ' ' && (columns_.back().role == Role::kExtra ||
+                              (columns_.back().role == Role::kLabel && !ParseLabelNumber(rest[0]) &&
                                !ParseLabelNumber(rest.back())));
     if (!labels && !words) {
       return InvalidArgument(
-          "the row has ", cells.size(), " cells where ", roles_.size(), " are expected; ",
+          "the row has ", cells.size(), " cells where ", columns_.size(), " are expected; ",
           named_ ? "put quotes around a cell that contains the delimiter"
                  : "add a header, name the columns with `columns`, or set `multi_label`");
     }
@@ -181,17 +123,32 @@ class TableBuilder {
     return absl::OkStatus();
   }
 
-  void AddLabels(std::string_view cell, int64_t line) {
+  absl::Status AddLabels(std::string_view cell, int64_t line) {
     const auto add = [&](std::string_view label) {
       label = absl::StripAsciiWhitespace(label);
       if (!label.empty()) table_.labels.push_back(numbering_.Intern(label, line));
     };
-    if (!table_.multi_label) return add(cell);
-    // Names may contain spaces; numbers may be written as a bracketed list.
-    const bool numbers = cell.find_first_not_of("0123456789.[] |;,") == std::string_view::npos;
-    for (const std::string_view label :
-         absl::StrSplit(cell, absl::ByAnyChar(numbers ? "[] |;," : "|;,")))
-      add(label);
+    if (const auto items = ItemsOfListCell(cell)) {
+      if (items->size() > 1 && !table_.multi_label)
+        return InvalidArgument("the cell ", cell, " holds several labels; set `multi_label`");
+      const auto is_flag = [](const std::string& item) {
+        return ParseLabelNumber(item) == 0 || ParseLabelNumber(item) == 1;
+      };
+      if (items->size() > 2 && std::ranges::all_of(*items, is_flag))
+        return InvalidArgument(
+            "the cell ", cell,
+            " has a 0 or 1 for each class; write the numbers of the classes that are present");
+      std::ranges::for_each(*items, add);
+    } else if (table_.multi_label) {
+      // Names may contain spaces.
+      const bool numbers = cell.find_first_not_of("0123456789.[] |;,") == std::string_view::npos;
+      for (const std::string_view label :
+           absl::StrSplit(cell, absl::ByAnyChar(numbers ? "[] |;," : "|;,")))
+        add(label);
+    } else {
+      add(cell);
+    }
+    return absl::OkStatus();
   }
 
   // Takes 75.5, or 1:15.5 with minutes and hours. An empty cell keeps the default.
@@ -213,34 +170,46 @@ class TableBuilder {
   char delimiter_;
   bool named_;
   Media media_;
-  std::vector<Role> roles_;
+  bool all_utf8_ = true;
+  std::vector<Column> columns_;
   LabelNumbering numbering_;
   FileTable table_;
 };
 
-}  // namespace
-
-absl::StatusOr<FileTable> ParseFileList(std::string_view text, const ListOptions& options) {
+absl::Status RefuseOtherFormats(std::string_view text, const Media& media) {
+  const auto refuse = [&](std::string_view format, std::string_view reader) {
+    return InvalidArgument("it is ", format, ", but a list is CSV; convert it, as with pandas.",
+                           reader,
+                           "(FILE).to_csv(LIST), and give it a column called path with each ",
+                           media.noun, "'s file name");
+  };
+  if (text.starts_with("PAR1") && text.ends_with("PAR1")) return refuse("Parquet", "read_parquet");
   if (text.find('\0') != std::string_view::npos) {
     return InvalidArgument(
         "it is not UTF-8 text; if it is UTF-16 or a workbook, save it as CSV in UTF-8");
   }
-  absl::ConsumePrefix(&text, "\xEF\xBB\xBF");
-  const Dialect dialect = Detect(text, options);
-  Cells columns = options.columns.empty() ? dialect.header : options.columns;
-  TableBuilder builder(dialect.delimiter, !columns.empty(), options);
-  builder.ReserveFor(text);
-  if (columns.empty()) columns = {"path", "label"};
-  for (const std::string& column : columns) FF_RETURN_IF_ERROR(builder.AddColumn(column));
+  // A path may start with a bracket too, but no quote follows that.
+  const size_t first_word = text.find_first_not_of("[{ \t\r\n");
+  const bool bracketed = text.substr(0, first_word).find_first_of("[{") != text.npos;
+  if (bracketed && first_word != text.npos && text[first_word] == '"')
+    return refuse("JSON", "read_json");
+  return absl::OkStatus();
+}
 
-  const bool has_extensions = dialect.first_file_line != Dialect().first_file_line;
+absl::StatusOr<FileTable> ReadRows(std::string_view text, const ListDialect& dialect,
+                                   const std::vector<Column>& columns, const ListOptions& options) {
+  const bool named = !options.columns.empty() || !dialect.header.empty();
+  TableBuilder builder(dialect.delimiter, named, options);
+  builder.Expect(text);
+  for (const Column& column : columns) FF_RETURN_IF_ERROR(builder.AddColumn(column));
+
   RowReader rows(text, dialect.delimiter, options.media);
   for (Cells cells;;) {
     FF_RETURN_IF_ERROR(CheckInterrupt());
     FF_ASSIGN_OR_RETURN(const bool more, rows.Next(cells));
     if (!more) break;
     if (rows.line() <= dialect.header_line || cells == dialect.header) continue;
-    if (has_extensions && std::ranges::none_of(cells, options.media.is_name)) {
+    if (dialect.first_file_line && std::ranges::none_of(cells, options.media.is_name)) {
       if (cells[0].starts_with('#') ||
           (rows.line() < dialect.first_file_line && !options.columns.empty()))
         continue;
@@ -260,6 +229,54 @@ absl::StatusOr<FileTable> ParseFileList(std::string_view text, const ListOptions
     }
   }
   return std::move(builder).Finish(options.classes);
+}
+
+// Lists of test sets often leave the labels to the folders. False unless each is among the classes.
+bool LabelByFolders(FileTable& table) {
+  LabelNumbering numbering;
+  FileTable labelled = {.multi_label = table.multi_label};
+  for (int64_t row = 0; row < table.paths.size(); ++row) {
+    const std::string folder = std::filesystem::path(table.paths[row]).parent_path().filename();
+    labelled.labels.push_back(numbering.Intern(folder, 0));
+    labelled.label_ends.push_back(labelled.labels.size());
+  }
+  if (!numbering.Finish(table.classes, /*numbers_allowed=*/false, labelled).ok()) return false;
+  table.labels = std::move(labelled.labels);
+  table.label_ends = std::move(labelled.label_ends);
+  return true;
+}
+
+}  // namespace
+
+absl::StatusOr<FileTable> ParseFileList(std::string_view text, const ListOptions& options,
+                                        const std::string& name) {
+  absl::ConsumePrefix(&text, "\xEF\xBB\xBF");
+  FF_RETURN_IF_ERROR(RefuseOtherFormats(text, options.media));
+  const ListDialect dialect = ListDialect::Of(text, options.media, !options.columns.empty());
+  Cells names = options.columns.empty() ? dialect.header : options.columns;
+  if (names.empty()) names = {"path", "label"};
+  std::vector<Column> columns = ColumnsOf(names, options.media, /*stand_ins=*/true);
+  if (options.columns.empty() && std::ranges::count(columns, Role::kPath, &Column::role) == 0) {
+    return InvalidArgument("line ", dialect.header_line,
+                           ": the header has no column called path, only ",
+                           absl::StrJoin(names, ", "), "; add one with each ", options.media.noun,
+                           "'s file name or, if a column holds those, name all with `columns`");
+  }
+
+  absl::StatusOr<FileTable> table = ReadRows(text, dialect, columns, options);
+  // A column whose name only suggests a role may hold something else.
+  if (absl::IsInvalidArgument(table.status()) && std::ranges::any_of(columns, &Column::stands_in)) {
+    columns = ColumnsOf(names, options.media, /*stand_ins=*/false);
+    table = ReadRows(text, dialect, columns, options);
+  }
+  FF_RETURN_IF_ERROR(table.status());
+  WarnOfUnusedColumns(columns, options.media, name);
+  if (table->labels.empty() && !options.classes.empty() && !LabelByFolders(*table)) {
+    Warn({Warning::Kind::kUnused, name,
+          "it gives no labels although `classes` is set, so each label is -1",
+          "add a column called label"});
+  }
+  return table;
 }
 
 }  // namespace framefeed::internal

@@ -18,7 +18,9 @@ struct ListOptions {
   Media media = kVideos;
 };
 
-// Reads a list of files as docs/datasets.md describes it. Errors give the line.
-absl::StatusOr<FileTable> ParseFileList(std::string_view text, const ListOptions& options);
+// Reads a list of files as docs/datasets.md describes it. Errors give the line, and warnings
+// the list's `name`.
+absl::StatusOr<FileTable> ParseFileList(std::string_view text, const ListOptions& options,
+                                        const std::string& name = "");
 
 }  // namespace framefeed::internal

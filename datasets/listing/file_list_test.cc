@@ -1,6 +1,7 @@
 #include "framefeed/datasets/listing/file_list.h"
 
 #include "absl/strings/str_join.h"
+#include "framefeed/core/warnings.h"
 #include "framefeed/tests/support/checks.h"
 
 namespace framefeed::test {
@@ -77,6 +78,64 @@ TEST(FileListTest, TimesAndExtraColumns) {
               ElementsAre("a.mp4=7"));
 }
 
+std::vector<std::string> WarningsOf(std::string_view text, const ListOptions& options = {}) {
+  const internal::WarningCollector collector;
+  Must(ParseFileList(text, options));
+  std::vector<std::string> messages;
+  for (const internal::Warning& warning : collector.warnings()) messages.push_back(warning.message);
+  return messages;
+}
+
+TEST(FileListTest, CellsAsPandasOrJsonWritesLists) {
+  for (const char* cell : {R"("['run, fast', 'jump']")", R"("[""run, fast"",""j\u0075mp""]")",
+                           R"("['run, fast' 'jump']")", R"x("('run, fast', 'jump')")x"}) {
+    const std::string text = absl::StrCat("path,labels\na.mp4,", cell, "\nb.mp4,[]\n");
+    EXPECT_THAT(Rows(text), ElementsAre("a.mp4=1+0", "b.mp4=")) << cell;
+    EXPECT_THAT(Must(ParseFileList(text, {})).classes, ElementsAre("jump", "run, fast")) << cell;
+  }
+  EXPECT_THAT(Rows("path,label\na.mp4,[7]\n"), ElementsAre("a.mp4=7"));
+  EXPECT_THAT(Must(ParseFileList("a.mp4,[other]\n", {})).classes, ElementsAre("[other]"));
+}
+
+TEST(FileListTest, OtherUsualNamesStandInAndStillReachMeta) {
+  constexpr char kList[] = "path,Class ID,start_seconds,stop\na.mp4,3,0.5,2\n";
+  const FileTable table = Must(ParseFileList(kList, {}));
+  EXPECT_THAT(table.labels, ElementsAre(3));
+  EXPECT_THAT(table.starts, ElementsAre(0.5));
+  EXPECT_THAT(table.ends, ElementsAre(2));
+  EXPECT_EQ(table.extras.at(0).values[0], "3");
+  EXPECT_THAT(WarningsOf(kList), ElementsAre());
+  EXPECT_THAT(Rows("path,class_id,label\na.mp4,3,4\n"), ElementsAre("a.mp4=4"));
+  EXPECT_THAT(WarningsOf("path,label,stop\na.mp4,3,red light\n"),
+              ElementsAre(HasSubstr("only reach meta: stop")));
+}
+
+TEST(FileListTest, ColumnsThatMayHaveBeenMeantAreNamed) {
+  EXPECT_THAT(WarningsOf("path,verb,noun\na.mp4,1,2\n"),
+              ElementsAre(HasSubstr(
+                  "no column gives labels, and these columns only reach meta: verb, noun")));
+  EXPECT_THAT(WarningsOf("path,label,start_frame,end_frame\na.mp4,1,2,9\n"),
+              ElementsAre(HasSubstr("start_frame, end_frame")));
+  EXPECT_THAT(WarningsOf("path,class_id,class_name\na.mp4,1,cat\n"),
+              ElementsAre(HasSubstr("come from class_id")));
+  EXPECT_THAT(WarningsOf("path,caption\na.mp4,a cat\n"), ElementsAre());
+  EXPECT_THAT(WarningsOf("path,label,split\na.mp4,1,train\n"), ElementsAre());
+}
+
+TEST(FileListTest, WithClassesFoldersGiveMissingLabels) {
+  const ListOptions options = {.classes = {"Walk", "Run"}};
+  EXPECT_THAT(Rows("Run/a.avi\ndata/Walk/b.avi\n", options),
+              ElementsAre("Run/a.avi=1", "data/Walk/b.avi=0"));
+  EXPECT_THAT(WarningsOf("Run/a.avi\ntest/b.avi\n", options),
+              ElementsAre(HasSubstr("each label is -1")));
+}
+
+TEST(FileListTest, ColumnsReplaceAHeaderOfOtherNames) {
+  EXPECT_THAT(Rows("label,id,time_start,time_end\n5,clips/x,0,9\n",
+                   {.columns = {"label", "path", "start", "end"}}),
+              ElementsAre("clips/x=5"));
+}
+
 TEST(FileListTest, WhatIsAmbiguousOrWrongIsNamed) {
   const std::pair<std::string_view, const char*> cases[] = {
       {"a.mp4 1 2 7\n", "line 1: the row has 4 cells"},
@@ -88,6 +147,13 @@ TEST(FileListTest, WhatIsAmbiguousOrWrongIsNamed) {
       {"path,start\na.mp4,soon\n", "'soon' is not a time"},
       {"a.mp4,99999999999\n", "is not from 0 to"},
       {"\n\n", "no video"},
+      {"label,youtube_id,time_start\nrun,x,3\n", "line 1: the header has no column called path"},
+      {"[\n {\"id\": \"1\"}\n]", "it is JSON"},
+      {"{\"video\": \"a.mp4\"}\n", "it is JSON"},
+      {{"PAR1\0PAR1", 9}, "it is Parquet"},
+      {"path,label\na.mp4,\"['a', 'b']\"\n", "set `multi_label`"},
+      {"path,labels\na.mp4,\"[0, 1, 0]\"\n", "a 0 or 1 for each class"},
+      {"a.mp4,tea\nb.mp4,caf\xE9\n", "line 2: it is not UTF-8"},
       {{"a\0.\0", 4}, "UTF-16"}};
   for (const auto& [text, message] : cases)
     EXPECT_TRUE(Fails(ParseFileList(text, {}), kInvalid, message)) << text;

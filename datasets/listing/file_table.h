@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -30,6 +31,7 @@ struct FileTable {
   std::vector<double> starts;  // In seconds; empty without that column.
   std::vector<double> ends;    // Infinite where a row gives none.
   std::vector<Extra> extras;
+  std::optional<int64_t> first_odd_path;  // The first row whose path is not UTF-8.
 };
 
 }  // namespace framefeed::internal

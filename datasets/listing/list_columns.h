@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "framefeed/datasets/listing/media.h"
+
+// What the columns of a list mean, by their names.
+
+namespace framefeed::internal {
+
+enum class Role { kPath, kLabel, kLabels, kStart, kEnd, kExtra };
+
+struct Column {
+  std::string name;
+  Role role = Role::kExtra;
+  // It has another usual name for its role, such as class_id. Its text reaches meta too.
+  bool stands_in = false;
+};
+
+// By the names that always have that meaning.
+Role RoleOf(std::string_view name, const Media& media);
+
+// With `stand_ins`, the first column with another usual name takes a role that no column has.
+std::vector<Column> ColumnsOf(const std::vector<std::string>& names, const Media& media,
+                              bool stand_ins);
+
+// Whether a row that has no path column names columns all the same.
+bool LooksLikeHeader(const std::vector<std::string>& cells, const Media& media);
+
+// Warns of columns that reach only meta although they may hold the labels or the times.
+void WarnOfUnusedColumns(const std::vector<Column>& columns, const Media& media,
+                         const std::string& list);
+
+}  // namespace framefeed::internal
