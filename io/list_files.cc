@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <set>
 #include <utility>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
 #include "framefeed/core/threads/interrupt.h"
 #include "framefeed/io/byte_source.h"
 #include "framefeed/io/file_system.h"
@@ -20,6 +19,14 @@ namespace {
 namespace fs = std::filesystem;
 using Names = std::vector<std::string>;
 using Wanted = std::function<bool(std::string_view)>;
+
+// A hidden name, or a folder that a NAS, an archiver or a file system keeps for itself.
+bool IsLitter(std::string_view name) {
+  constexpr std::string_view kFolders[] = {
+      "@eaDir",   "@Recycle",     "@Recently-Snapshot",        "@__thumb",  "#recycle", "#snapshot",
+      "__MACOSX", "$RECYCLE.BIN", "System Volume Information", "lost+found"};
+  return name.starts_with('.') || std::ranges::count(kFolders, name) > 0;
+}
 
 // Lists as a FileSystem does.
 class LocalWalk {
@@ -41,7 +48,7 @@ class LocalWalk {
          entry.increment(error)) {
       FF_RETURN_IF_ERROR(CheckInterrupt());
       const std::string name = entry->path().filename().string();
-      if (name.starts_with('.')) continue;
+      if (IsLitter(name)) continue;
       // A broken link counts as a file, so that reading it reports the loss.
       std::error_code broken;
       const bool is_folder = entry->is_directory(broken);
@@ -96,7 +103,8 @@ absl::StatusOr<Names> List(const std::string& location, bool recursive) {
     return MakeError(absl::StatusCode::kNotFound,
                      folder + ": there is no such folder, or it is empty");
   std::erase_if(names, [](const std::string& name) {
-    return name.starts_with('.') || absl::StrContains(name, "/.");
+    const auto parts = absl::StrSplit(name, '/');
+    return std::any_of(parts.begin(), parts.end(), IsLitter);
   });
   return names;
 }
@@ -146,14 +154,6 @@ absl::StatusOr<Names> ListFiles(const std::string& root, const Wanted& wanted) {
   }
   std::ranges::sort(names);
   return names;
-}
-
-absl::StatusOr<Names> ListFoldersHolding(const std::string& root, const Wanted& wanted) {
-  FF_ASSIGN_OR_RETURN(const Names files, ListFiles(root, wanted));
-  std::set<std::string> folders;
-  for (const std::string& file : files)
-    folders.insert(absl::StrContains(file, '/') ? ParentPath(file) : ".");
-  return Names(folders.begin(), folders.end());
 }
 
 absl::StatusOr<bool> IsFolder(const std::string& location) {

@@ -13,17 +13,14 @@ namespace framefeed {
 absl::StatusOr<bool> IsFolder(const std::string& path);
 
 // The files below `root` whose names `wanted` accepts, as sorted relative paths. Links are
-// followed, except in circles; names that start with a dot are left out.
+// followed, except in circles; names that start with a dot, and litter such as @eaDir and
+// __MACOSX, are left out.
 absl::StatusOr<std::vector<std::string>> ListFiles(
-    const std::string& root, const std::function<bool(std::string_view)>& wanted);
-
-// The same for the folders that directly hold such a file; "." for the root itself.
-absl::StatusOr<std::vector<std::string>> ListFoldersHolding(
     const std::string& root, const std::function<bool(std::string_view)>& wanted);
 
 enum class EntryKind { kFile, kFolder };
 
-// The names directly in `folder` that `wanted` accepts, without those that start with a dot. They
+// The names directly in `folder` that `wanted` accepts, again without hidden ones and litter. They
 // are in natural order: numbers go by value, so 2.jpg precedes 10.jpg, and letter case is ignored.
 absl::StatusOr<std::vector<std::string>> ListFolder(
     const std::string& folder, EntryKind kind,

@@ -56,9 +56,11 @@ ff_library(
 ff_library(
     name = "labelled_files",
     implementation_deps = [
+        ":class_folders",
         ":shards",
+        "//core:text",
+        "//core:warnings",
         "//io:byte_source",
-        "//io:list_files",
     ],
     deps = [
         ":file_list",
@@ -91,6 +93,29 @@ ff_library(
         ":media",
         "//core:status",
     ],
+)
+
+ff_library(
+    name = "stray_media",
+    implementation_deps = [
+        ":media",
+        "//core:warnings",
+        "//decode:image_reader",
+        "//io:field_reader",
+        "//io:location",
+    ],
+)
+
+ff_library(
+    name = "class_folders",
+    implementation_deps = [
+        ":stray_media",
+        "//core:warnings",
+        "//decode:image_reader",
+        "//io:list_files",
+        "//io:location",
+    ],
+    deps = [":file_list"],
 )
 
 ff_library(

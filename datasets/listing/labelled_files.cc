@@ -5,41 +5,19 @@
 
 #include "framefeed/core/limits.h"
 #include "framefeed/core/status.h"
+#include "framefeed/core/text.h"
+#include "framefeed/core/warnings.h"
+#include "framefeed/datasets/listing/class_folders.h"
 #include "framefeed/datasets/listing/label_numbering.h"
 #include "framefeed/datasets/listing/shards.h"
-#include "framefeed/datasets/listing/unicode.h"
 #include "framefeed/io/byte_source.h"
-#include "framefeed/io/list_files.h"
 
 namespace framefeed::internal {
-
-namespace {
-
-// Each is labelled by its first sub-folder.
-absl::StatusOr<FileTable> TableOf(const std::vector<std::string>& paths,
-                                  const ListOptions& options) {
-  if (paths.empty())
-    return InvalidArgument("there is no ", options.media.noun, " in it or its sub-folders");
-  FileTable table = {.multi_label = options.multi_label};
-  LabelNumbering numbering;
-  for (const std::string_view path : paths) {
-    table.paths.Add(path);
-    if (const size_t slash = path.find('/'); slash != std::string_view::npos) {
-      table.labels.push_back(numbering.Intern(path.substr(0, slash), 0));
-    }
-    table.label_ends.push_back(table.labels.size());
-  }
-  FF_RETURN_IF_ERROR(numbering.Finish(options.classes, /*numbers_allowed=*/false, table));
-  return table;
-}
-
-}  // namespace
 
 absl::StatusOr<LabelledFiles> LabelledFiles::Load(const std::optional<std::string>& root,
                                                   const std::optional<std::string>& list,
                                                   const std::vector<std::string>& shards,
-                                                  const ListOptions& options,
-                                                  bool (*folders_of)(std::string_view)) {
+                                                  const ListOptions& options) {
   if (shards.empty() == (!root && !list))
     return InvalidArgument("give a root folder or a list file, or else shards");
   LabelledFiles files;
@@ -54,16 +32,31 @@ absl::StatusOr<LabelledFiles> LabelledFiles::Load(const std::optional<std::strin
   }
   files.folder_ = root ? *root : ParentPath(*list);
   if (list) {
-    FF_ASSIGN_OR_RETURN(const std::string text, ReadFile(*list, limits::kListBytes));
-    FF_ASSIGN_OR_RETURN(files.table_, WithContext(ParseFileList(text, options), *list));
+    FF_RETURN_IF_ERROR(files.ReadList(*list, options));
   } else {
-    FF_ASSIGN_OR_RETURN(std::vector<std::string> paths, ListFiles(*root, options.media.is_name));
-    if (paths.empty() && folders_of != nullptr) {
-      FF_ASSIGN_OR_RETURN(paths, ListFoldersHolding(*root, folders_of));
-    }
-    FF_ASSIGN_OR_RETURN(files.table_, WithContext(TableOf(paths, options), *root));
+    FF_ASSIGN_OR_RETURN(files.table_, ListClassFolders(*root, options));
   }
+  files.WarnOfUnlabelled();
   return files;
+}
+
+absl::Status LabelledFiles::ReadList(const std::string& list, const ListOptions& options) {
+  FF_ASSIGN_OR_RETURN(const std::string text, ReadFile(list, limits::kListBytes));
+  FF_ASSIGN_OR_RETURN(table_, WithContext(ParseFileList(text, options, list), list));
+  // A path need not be UTF-8, as long as its file has that very name.
+  if (table_.first_odd_path && absl::IsNotFound(OpenFile(PathOf(*table_.first_odd_path)).status()))
+    return WithContext(NotUtf8(), list);
+  return absl::OkStatus();
+}
+
+void LabelledFiles::WarnOfUnlabelled() const {
+  const int64_t unlabelled = size() - std::ssize(table_.labels);
+  if (table_.multi_label || table_.labels.empty() || unlabelled == 0) return;
+  int64_t first = 0;
+  while (!table_.LabelsOf(first).empty()) ++first;
+  Warn({Warning::Kind::kGuessed, PathOf(first),
+        absl::StrCat("it has no label, though other samples do; samples that get -1: ", unlabelled),
+        "move them into class folders or give their rows a label, or leave them out"});
 }
 
 absl::StatusOr<int32_t> LabelledFiles::LabelOfShardSample(const std::string& text) const {

@@ -12,19 +12,16 @@ namespace framefeed::internal {
 // A dataset's files with their labels, from class folders, a list or tar shards.
 class LabelledFiles {
  public:
-  // From the options root, list, shards, columns, classes and multi_label. With `folders_of`, a
-  // root without any of the media gives the folders that hold files of such names.
+  // From the options root, list, shards, columns, classes and multi_label.
   template <typename Options>
-  static absl::StatusOr<LabelledFiles> Load(const Options& options, const Media& media,
-                                            bool (*folders_of)(std::string_view) = nullptr) {
+  static absl::StatusOr<LabelledFiles> Load(const Options& options, const Media& media) {
     return Load(options.has_root() ? std::optional(options.root()) : std::nullopt,
                 options.has_list() ? std::optional(options.list()) : std::nullopt,
                 {options.shards().begin(), options.shards().end()},
                 {{options.columns().begin(), options.columns().end()},
                  {options.classes().begin(), options.classes().end()},
                  options.multi_label(),
-                 media},
-                folders_of);
+                 media});
   }
 
   const FileTable& table() const { return table_; }
@@ -38,8 +35,10 @@ class LabelledFiles {
   static absl::StatusOr<LabelledFiles> Load(const std::optional<std::string>& root,
                                             const std::optional<std::string>& list,
                                             const std::vector<std::string>& shards,
-                                            const ListOptions& options,
-                                            bool (*folders_of)(std::string_view));
+                                            const ListOptions& options);
+
+  absl::Status ReadList(const std::string& list, const ListOptions& options);
+  void WarnOfUnlabelled() const;
 
   absl::StatusOr<int32_t> LabelOfShardSample(const std::string& text) const;
 

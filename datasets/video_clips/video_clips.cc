@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include "framefeed/core/config/registry.h"
+#include "framefeed/core/config/unused_options.h"
 #include "framefeed/datasets/clip_frames.h"
 #include "framefeed/datasets/dataset.h"
 #include "framefeed/datasets/inspection.h"
@@ -11,19 +13,41 @@
 #include "framefeed/datasets/video_clips/video_inspection.h"
 #include "framefeed/decode/audio_reader.h"
 #include "framefeed/decode/frame_folder_reader.h"
-#include "framefeed/decode/image_reader.h"
+#include "framefeed/decode/stretch.h"
 #include "framefeed/decode/video_reader.h"
 #include "framefeed/io/list_files.h"
 
 namespace framefeed {
 namespace {
 
+// Some options are only for video files, and one only for folders of frames.
+void WarnOfOptionsForOthers(const VideoClipsOptions& options,
+                            const internal::LabelledFiles& files) {
+  const auto all_rows = [&](bool are_videos) {
+    for (int64_t row = 0; row < files.size(); ++row) {
+      if (internal::IsVideoName(files.table().paths[row]) != are_videos) return false;
+    }
+    return are_videos || IsFolder(files.PathOf(0)).value_or(false);
+  };
+  const std::pair<const char*, bool> for_videos[] = {{"tone_map", options.tone_map()},
+                                                     {"square_pixels", options.square_pixels()},
+                                                     {"stream", options.has_stream()},
+                                                     {"index_cache", options.has_index_cache()}};
+  for (const auto& [key, is_set] : for_videos) {
+    if (is_set && all_rows(/*are_videos=*/false))
+      internal::WarnOfUnusedOption("VideoClips", key, "on folders of frames");
+  }
+  const bool has_rate = options.frame_folder_fps() != VideoClipsOptions().frame_folder_fps();
+  if (has_rate && all_rows(/*are_videos=*/true))
+    internal::WarnOfUnusedOption("VideoClips", "frame_folder_fps", "on video files");
+}
+
 class VideoClips final : public Dataset {
  public:
   static Registry<Dataset>::Result Create(const VideoClipsOptions& options) {
     FF_ASSIGN_OR_RETURN(auto sampler, Registry<FrameSampler>::Create(options.sampler()));
-    FF_ASSIGN_OR_RETURN(auto files,
-                        internal::LabelledFiles::Load(options, internal::kVideos, IsImageName));
+    FF_ASSIGN_OR_RETURN(auto files, internal::LabelledFiles::Load(options, internal::kVideos));
+    WarnOfOptionsForOthers(options, files);
     return std::make_shared<VideoClips>(options, std::move(sampler), std::move(files));
   }
 
@@ -45,14 +69,7 @@ class VideoClips final : public Dataset {
   absl::StatusOr<Sample> Get(int64_t index, Random random) const override {
     const std::string path = NameOf(index);
     FF_ASSIGN_OR_RETURN(const std::shared_ptr<const ByteSource> source, OpenUnlessFolder(path));
-    std::shared_ptr<const FrameSource> video;
-    if (!source) {
-      FF_ASSIGN_OR_RETURN(video, FrameFolderReader::Open(
-                                     path, {.fps = options_.frame_folder_fps(), .cache_bytes = 0}));
-      if (video->size() == 0) return InvalidArgument(path, ": it is a folder without frames");
-    } else {
-      FF_ASSIGN_OR_RETURN(video, VideoReader::Open(source, reading_));
-    }
+    FF_ASSIGN_OR_RETURN(const auto video, OpenFrames(path, source));
     FF_ASSIGN_OR_RETURN(const std::vector<int64_t> frames,
                         WithContext(ChooseFrames(index, *video, random), path));
     const int clips = sampler_->num_clips();
@@ -73,11 +90,25 @@ class VideoClips final : public Dataset {
     const std::string path = NameOf(index);
     const auto source = OpenUnlessFolder(path);
     if (!source.ok()) return internal::NoteUnreadable(path, source.status(), findings);
-    return *source ? internal::InspectVideo(path, reading_, findings)
-                   : internal::InspectFrameFolder(path, findings);
+    FF_RETURN_IF_ERROR(*source ? internal::InspectVideo(path, reading_, findings)
+                               : internal::InspectFrameFolder(path, findings));
+    if (const auto video = OpenFrames(path, *source); video.ok())
+      internal::InspectStretch(**video, TimeOfRow(index), findings);
+    return absl::OkStatus();
   }
 
  private:
+  // `source` is null for a folder.
+  absl::StatusOr<std::shared_ptr<const FrameSource>> OpenFrames(
+      const std::string& path, std::shared_ptr<const ByteSource> source) const {
+    if (source) return VideoReader::Open(std::move(source), reading_);
+    FF_ASSIGN_OR_RETURN(
+        auto frames,
+        FrameFolderReader::Open(path, {.fps = options_.frame_folder_fps(), .cache_bytes = 0}));
+    if (frames->size() == 0) return InvalidArgument(path, ": it is a folder without frames");
+    return frames;
+  }
+
   // Null for a folder. Asking first would cost a request for every remote file.
   static absl::StatusOr<std::shared_ptr<const ByteSource>> OpenUnlessFolder(
       const std::string& path) {
@@ -95,20 +126,20 @@ class VideoClips final : public Dataset {
     return clips.shape()[0] == 1 ? clips.Row(0) : clips;
   }
 
+  TimeSpan TimeOfRow(int64_t index) const {
+    const internal::FileTable& table = files_.table();
+    return {table.starts.empty() ? 0 : table.starts[index],
+            table.ends.empty() ? std::numeric_limits<double>::infinity() : table.ends[index]};
+  }
+
   // The sampler sees only the frames on screen between the row's start and end.
   absl::StatusOr<std::vector<int64_t>> ChooseFrames(int64_t index, const FrameSource& video,
                                                     Random random) const {
-    const internal::FileTable& table = files_.table();
-    FF_ASSIGN_OR_RETURN(const int64_t first,
-                        video.IndexAt(table.starts.empty() ? 0 : table.starts[index]));
-    int64_t last = video.size() - 1;
-    if (!table.ends.empty() && table.ends[index] < video.duration()) {
-      FF_ASSIGN_OR_RETURN(last, video.IndexAt(table.ends[index]));
-      if (last > first && video.Timestamp(last)->start >= table.ends[index] - 1e-6) --last;
-    }
+    const TimeSpan time = TimeOfRow(index);
+    FF_ASSIGN_OR_RETURN(const auto stretch, internal::Stretch::Of(video, time.start, time.end));
     FF_ASSIGN_OR_RETURN(std::vector<int64_t> frames,
-                        SampleClips(*sampler_, {last - first + 1, video.fps()}, random));
-    for (int64_t& frame : frames) frame += first;
+                        SampleClips(*sampler_, stretch.extent(), random));
+    for (int64_t& frame : frames) frame += stretch.first();
     return frames;
   }
 
@@ -120,9 +151,10 @@ class VideoClips final : public Dataset {
     const int clips = sampler_->num_clips();
     const size_t length = frames.size() / clips;
     const auto [first, last] = std::ranges::minmax(frames.first(length));
-    const double seconds = audio.has_duration()
-                               ? audio.duration()
-                               : static_cast<double>(last - first + 1) / video.fps();
+    const double clip_seconds = video.has_constant_rate()
+                                    ? static_cast<double>(last - first + 1) / video.fps()
+                                    : video.Timestamp(last)->end - video.Timestamp(first)->start;
+    const double seconds = audio.has_duration() ? audio.duration() : clip_seconds;
     const int64_t count = std::llround(seconds * audio.sample_rate());
     FF_ASSIGN_OR_RETURN(Tensor result,
                         Tensor::Allocate(DType::kFloat32, {clips, audio.channels(), count}));

@@ -1,6 +1,7 @@
 #include "framefeed/datasets/video_clips/video_inspection.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "absl/strings/str_format.h"
@@ -71,6 +72,18 @@ absl::Status InspectVideo(const std::string& path, VideoReaderOptions options, F
   }
   NoteSlowSeeks(path, video, findings);
   return absl::OkStatus();
+}
+
+void InspectStretch(const FrameSource& video, TimeSpan stretch, Findings& findings) {
+  // A row that starts too late is an error when its sample is made.
+  const bool starts_inside = stretch.start < video.duration();
+  if (!starts_inside || std::isinf(stretch.end) || stretch.end - video.duration() <= kDurationSlack)
+    return;
+  findings.push_back(
+      {Kind::kDoubtful, video.name(),
+       absl::StrFormat("its row asks for %g to %g s, but it ends after %.2f s", stretch.start,
+                       stretch.end, video.duration()),
+       "if the files are cut to their rows already, rename the columns start and end", true});
 }
 
 }  // namespace framefeed::internal

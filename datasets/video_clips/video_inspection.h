@@ -10,4 +10,7 @@ namespace framefeed::internal {
 // Dataset::Inspect for one video. It decodes every frame.
 absl::Status InspectVideo(const std::string& path, VideoReaderOptions options, Findings& findings);
 
+// Notes a row whose stretch reaches past the end of its video.
+void InspectStretch(const FrameSource& video, TimeSpan stretch, Findings& findings);
+
 }  // namespace framefeed::internal
