@@ -23,8 +23,10 @@ ff_library(
     name = "coco_parser",
     implementation_deps = [
         ":json_values",
+        "//core:text",
         "//core/threads:interrupt",
         "//datasets:json_file",
+        "//io:location",
     ],
     deps = [
         ":coco_file",
@@ -45,11 +47,11 @@ ff_library(
 ff_library(
     name = "coco_images",
     implementation_deps = [
-        ":coco_parser",
         ":mask_pixels",
         "//core:status_marks",
+        "//core:text",
+        "//core:warnings",
         "//core/config:registry_internals",
-        "//datasets/listing:unicode",
         "//decode:image_reader",
         "//decode/codecs:all_image_decoders",
         "//sampling:group_sampler",
@@ -57,6 +59,7 @@ ff_library(
     precompiled = "protobuf",
     deps = [
         ":coco_file",
+        ":coco_parser",
         "//io:byte_source",
         "//io:location",
     ],
@@ -87,6 +90,7 @@ ff_component(
         ":coco_images",
         ":coco_inspection",
         ":proposals",
+        "//core:warnings",
         "//decode:label_png",
         "//sampling:scale_choice",
         "//transforms:geometry",
@@ -111,7 +115,11 @@ ff_test(
 
 ff_library(
     name = "coco_inspection",
-    implementation_deps = ["//datasets:inspection"],
+    implementation_deps = [
+        "//core:warnings",
+        "//datasets:inspection",
+        "//decode:image_reader",
+    ],
     deps = [
         ":coco_images",
         "//datasets:dataset",

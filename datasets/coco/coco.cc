@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "framefeed/core/config/registry.h"
+#include "framefeed/core/warnings.h"
 #include "framefeed/datasets/coco/coco.pb.h"
 #include "framefeed/datasets/coco/coco_drawing.h"
 #include "framefeed/datasets/coco/coco_images.h"
@@ -29,6 +30,24 @@ Boxes BoxesOf(const std::vector<std::array<double, 4>>& boxes,
   return result;
 }
 
+internal::CocoNeeds NeedsOf(const CocoOptions& options) {
+  using enum internal::CocoNeeds;
+  if (options.test_mode()) return options.debug() || options.has_debug_folder() ? kBoxes : kImages;
+  return options.with_mask() ? kMasks : kBoxes;
+}
+
+// A std of 1 only leaves the levels unscaled, and one of 255 alone gives values from 0 to 1.
+void WarnOfScale(const CocoOptions& options) {
+  const auto is_fraction = [](double value) { return value > 0 && value < 1; };
+  if (std::ranges::none_of(options.mean(), is_fraction) &&
+      std::ranges::none_of(options.std(), is_fraction))
+    return;
+  internal::Warn({.kind = internal::Warning::Kind::kGuessed,
+                  .message = "Coco: mean and std apply to levels from 0 to 255, but look meant for "
+                             "values from 0 to 1",
+                  .remedy = "multiply them by 255"});
+}
+
 class Coco final : public Dataset {
  public:
   static Registry<Dataset>::Result Create(const CocoOptions& options) {
@@ -47,7 +66,11 @@ class Coco final : public Dataset {
                                                      : CocoSelection::Keep::kWithObjects,
              .min_size = testing ? 0 : options.min_size(),
              .with_masks = options.with_mask() && options.check_masks_first() && !testing,
-             .allow_truncated = options.allow_truncated()}));
+             .allow_truncated = options.allow_truncated(),
+             .needs = NeedsOf(options),
+             .drawn_on = static_cast<CocoSelection::Canvas>(options.boxes_drawn_on())}));
+    if (!testing) internal::WarnOfLostAnnotations(images);
+    WarnOfScale(options);
     auto coco = std::make_shared<Coco>(options, std::move(images));
     if (options.has_proposals()) {
       FF_ASSIGN_OR_RETURN(auto source, OpenFile(options.proposals()));
@@ -96,13 +119,15 @@ class Coco final : public Dataset {
   absl::StatusOr<Sample> Get(int64_t index, Random random) const override {
     const int64_t image = index / views_;
     Sample sample;
-    FF_ASSIGN_OR_RETURN(sample.fields["image"],
+    FF_ASSIGN_OR_RETURN(Picture picture,
                         images_.PictureOf(image, options_.rgb_order() == Color::BGR));
-    sample.fields["original_size"] = SizeTensor(images_.ImageAt(image).size);
+    const Size size = picture.size();
+    sample.fields["image"] = std::move(picture);
+    sample.fields["original_size"] = SizeTensor(size);
     const std::string id(images_.IdOf(image));
     sample.fields["image_id"] = numbered_ ? Value(*internal::NumberOfId(id)) : Value(id);
     sample.meta["img_path"] = NameOf(index);
-    if (!options_.test_mode()) FF_RETURN_IF_ERROR(AddGroundTruth(image, sample));
+    if (!options_.test_mode()) FF_RETURN_IF_ERROR(AddGroundTruth(image, size, sample));
     if (proposals_) FF_RETURN_IF_ERROR(AddProposals(image, sample));
     if (options_.debug() || options_.has_debug_folder())
       FF_RETURN_IF_ERROR(AddDrawing(index, sample));
@@ -149,14 +174,14 @@ class Coco final : public Dataset {
     return absl::OkStatus();
   }
 
-  absl::Status AddGroundTruth(int64_t image, Sample& sample) const {
+  absl::Status AddGroundTruth(int64_t image, Size size, Sample& sample) const {
     const CocoImages::Objects objects = images_.ObjectsOf(image);
     sample.fields["boxes"] = BoxesOf(objects.boxes, {"labels", "masks"});
     if (options_.with_label())
       sample.fields["labels"] = Tensor::Of(objects.labels, {std::ssize(objects.labels)});
     if (options_.with_crowd()) sample.fields["crowd_boxes"] = BoxesOf(objects.crowds);
     if (!options_.with_mask()) return absl::OkStatus();
-    FF_ASSIGN_OR_RETURN(Picture masks, images_.MasksOf(image));
+    FF_ASSIGN_OR_RETURN(Picture masks, images_.MasksOf(image, size));
     sample.fields["masks"] = Masks{"image", std::move(masks), Filter::kNearestOpenCv};
     return absl::OkStatus();
   }

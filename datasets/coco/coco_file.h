@@ -27,6 +27,7 @@ struct CocoFile {
     Size size;           // Zero where the file gives none.
     int32_t record = 0;  // Its place in the file's list, which may repeat an image.
     uint32_t annotations_end = 0;
+    bool states_size = false;
   };
 
   struct Slice {
@@ -67,6 +68,7 @@ struct CocoFile {
   int64_t image_records = 0;
   StringColumn image_ids;
   StringColumn file_names;
+  bool named_by_url = false;  // As in LVIS, where a name is the last folder and file of a coco_url.
   bool has_annotations = false;
   std::vector<Annotation> annotations;  // By image, and otherwise in the file's order.
   StringColumn annotation_ids;          // By record.

@@ -4,16 +4,32 @@
 #include <numeric>
 #include <utility>
 
+#include "absl/strings/strip.h"
 #include "framefeed/core/config/component_table.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/status_marks.h"
-#include "framefeed/datasets/coco/coco_parser.h"
+#include "framefeed/core/text.h"
+#include "framefeed/core/warnings.h"
 #include "framefeed/datasets/coco/mask_pixels.h"
-#include "framefeed/datasets/listing/unicode.h"
 #include "framefeed/decode/image_reader.h"
 #include "framefeed/sampling/group_sampler.h"
 
 namespace framefeed::internal {
+
+namespace {
+
+// Names from URLs start with a folder, such as train2017, and `root` may be that folder itself.
+std::string RootOf(const CocoFile& file, const std::string& root) {
+  if (!file.named_by_url) return root;
+  const std::string folder(absl::StripSuffix(root, "/"));
+  const std::string start = folder.substr(folder.rfind('/') + 1) + "/";
+  for (int64_t i = 0; i < file.file_names.size(); ++i) {
+    if (file.file_names[i].starts_with(start)) return ParentPath(folder);
+  }
+  return root;
+}
+
+}  // namespace
 
 absl::StatusOr<CocoImages> CocoImages::Open(const CocoSelection& selection) {
   FF_ASSIGN_OR_RETURN(const auto source, OpenFile(selection.annotations));
@@ -25,12 +41,33 @@ absl::StatusOr<CocoImages> CocoImages::Open(const CocoSelection& selection) {
 absl::StatusOr<CocoImages> CocoImages::Read(const ByteSource& source,
                                             const CocoSelection& selection) {
   CocoImages images;
-  FF_ASSIGN_OR_RETURN(images.file_, ParseCocoFile(source));
-  images.root_ = selection.root;
-  images.allow_truncated_ = selection.allow_truncated;
+  FF_ASSIGN_OR_RETURN(images.file_, ParseCocoFile(source, selection.needs));
+  images.selection_ = selection;
+  images.selection_.root = RootOf(images.file_, selection.root);
   FF_RETURN_IF_ERROR(WithContext(images.AssignLabels(selection.classes), source.name()));
-  FF_RETURN_IF_ERROR(WithContext(images.Filter(selection), source.name()));
+  FF_RETURN_IF_ERROR(WithContext(images.Filter(), source.name()));
   return images;
+}
+
+absl::StatusOr<size_t> CocoImages::FindCategory(const std::string& name,
+                                                const std::vector<std::string>& names) const {
+  std::vector<size_t> named;
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (names[i] == name) named.push_back(i);
+  }
+  if (named.empty())
+    return InvalidArgument("it has no category '", name, "'", Suggest(name, names));
+  // Roboflow puts a parent without annotations first, and it may have the name of a class.
+  const size_t last = named.back();
+  if (named.size() == 1) return last;
+  std::erase_if(named, [&](size_t category) {
+    return std::ranges::count(file_.annotations, static_cast<int32_t>(category),
+                              &CocoFile::Annotation::category) == 0;
+  });
+  if (named.size() > 1)
+    return InvalidArgument("several categories are called '", name,
+                           "', so `classes` cannot tell them apart");
+  return named.empty() ? last : named[0];
 }
 
 absl::Status CocoImages::AssignLabels(const std::vector<std::string>& classes) {
@@ -41,19 +78,14 @@ absl::Status CocoImages::AssignLabels(const std::vector<std::string>& classes) {
     names.push_back(Composed(category.name));
   for (int32_t label = 1; const std::string& spelling : classes) {
     const std::string name = Composed(spelling);
-    const auto found = std::ranges::find(names, name);
-    if (found == names.end())
-      return InvalidArgument("it has no category '", name, "'", Suggest(name, names));
-    if (std::ranges::count(names, name) > 1)
-      return InvalidArgument("several categories are called '", name,
-                             "', so `classes` cannot tell them apart");
-    if (std::exchange(labels_[found - names.begin()], label++) != 0)
+    FF_ASSIGN_OR_RETURN(const size_t category, FindCategory(name, names));
+    if (std::exchange(labels_[category], label++) != 0)
       return InvalidArgument("`classes` has '", name, "' twice");
   }
   return absl::OkStatus();
 }
 
-absl::Status CocoImages::Filter(const CocoSelection& selection) {
+absl::Status CocoImages::Filter() {
   using Keep = CocoSelection::Keep;
   int64_t unannotated = 0;
   int64_t without_objects = 0;
@@ -63,11 +95,11 @@ absl::Status CocoImages::Filter(const CocoSelection& selection) {
     const auto is_object = [&](const CocoFile::Annotation& annotation) {
       return IsObject(annotation);
     };
-    if (selection.keep != Keep::kAll && annotations.empty()) {
+    if (selection_.keep != Keep::kAll && annotations.empty()) {
       ++unannotated;
       continue;
     }
-    if (selection.keep == Keep::kWithObjects && std::ranges::none_of(annotations, is_object)) {
+    if (selection_.keep == Keep::kWithObjects && std::ranges::none_of(annotations, is_object)) {
       ++without_objects;
       continue;
     }
@@ -79,29 +111,39 @@ absl::Status CocoImages::Filter(const CocoSelection& selection) {
                                                             note));
     };
     if (image.size == Size()) {
-      const auto pixels = OpenImage(JoinPath(root_, file_.file_names[number]));
+      const auto pixels =
+          OpenImage(JoinPath(selection_.root, file_.file_names[number]), {.opencv_quirks = true});
       FF_RETURN_IF_ERROR(
           at_image(pixels.status(), " has no width and height, and its file cannot tell them"));
       image.size = (*pixels)->frame_size();
     }
     FF_RETURN_IF_ERROR(at_image(CheckFrameSize(image.size.height, image.size.width)));
-    if (std::min(image.size.height, image.size.width) < selection.min_size) {
+    if (std::min(image.size.height, image.size.width) < selection_.min_size) {
       ++small;
       continue;
     }
     for (const CocoFile::Annotation& annotation : annotations) {
-      if (selection.with_masks && IsObject(annotation))
+      if (selection_.with_masks && IsObject(annotation))
         FF_RETURN_IF_ERROR(file_.CheckMask(annotation, image.size));
     }
     kept_.push_back(number);
   }
-  if (!kept_.empty()) return absl::OkStatus();
-  return InvalidArgument(
-      "none of its ", file_.images.size(), " images is left: ", unannotated,
-      " have no annotation, ", without_objects,
+  if (kept_.size() == file_.images.size() && !kept_.empty()) return absl::OkStatus();
+  const std::string reasons = absl::StrCat(
+      unannotated, " have no annotation, ", without_objects,
       " have only crowds, other classes, or boxes that are ignored or under a pixel, and ", small,
-      " have a side under ", selection.min_size, " pixels",
-      file_.has_annotations ? "" : "; a file without annotations needs test_mode");
+      " have a side under ", selection_.min_size, " pixels");
+  if (kept_.empty()) {
+    return InvalidArgument(
+        "none of its ", file_.images.size(), " images is left: ", reasons,
+        file_.has_annotations ? "" : "; a file without annotations needs test_mode");
+  }
+  Warn({Warning::Kind::kLeftOut, file_.name,
+        absl::StrCat(file_.images.size() - kept_.size(), " of its ", file_.images.size(),
+                     " images are left out: ", reasons),
+        "to keep them, set keep_empty or lower min_size",
+        without_objects + small > 0 ? Warning::Shown::kAlways : Warning::Shown::kOnlyCollected});
+  return absl::OkStatus();
 }
 
 std::vector<CocoFile::Category> CocoImages::Categories() const {
@@ -126,28 +168,37 @@ absl::StatusOr<Picture> CocoImages::PictureOf(int64_t index, bool bgr) const {
   const std::string path = PathOf(index);
   const Size stated = ImageAt(index).size;
   Size found;
+  using Canvas = CocoSelection::Canvas;
   // Where only the stored size fits, the annotations were drawn without regard to the EXIF tag.
-  for (const bool upright : {true, false}) {
-    FF_ASSIGN_OR_RETURN(auto pixels, OpenImage(path, {.bgr = bgr,
-                                                      .alpha = ImageOptions::Alpha::kDrop,
-                                                      .exif_orientation = upright,
-                                                      .allow_truncated = allow_truncated_,
-                                                      .opencv_cmyk = true}));
+  for (const Canvas canvas : {Canvas::kUpright, Canvas::kStored}) {
+    const bool chosen = canvas == selection_.drawn_on;
+    if (!chosen && selection_.drawn_on != Canvas::kAuto) continue;
+    FF_ASSIGN_OR_RETURN(auto pixels,
+                        OpenImage(path, {.bgr = bgr,
+                                         .alpha = ImageOptions::Alpha::kDrop,
+                                         .exif_orientation = canvas == Canvas::kUpright,
+                                         .allow_truncated = selection_.allow_truncated,
+                                         .opencv_cmyk = true,
+                                         .opencv_quirks = true}));
     found = pixels->frame_size();
-    if (found == stated) return Picture::Images(std::move(pixels));
+    const bool swapped = found == Size{stated.width, stated.height};
+    if (found == stated ||
+        (chosen && swapped && ReadImageHeader(path).value_or(ImageHeader()).orientation > 4))
+      return Picture::Images(std::move(pixels));
   }
   return DataLoss(path, ": it is ", found.width, "x", found.height, ", but ",
                   RecordName("images", ImageAt(index).record, IdOf(index)), " of ", file_.name,
                   " says ", stated.width, "x", stated.height);
 }
 
-absl::StatusOr<Picture> CocoImages::MasksOf(int64_t index) const {
+absl::StatusOr<Picture> CocoImages::MasksOf(int64_t index, std::optional<Size> size) const {
+  if (!size) size = ImageAt(index).size;
   std::vector<kernels::Runs> masks;
   for (const CocoFile::Annotation& annotation : AnnotationsOf(index)) {
     if (!IsObject(annotation)) continue;
-    FF_ASSIGN_OR_RETURN(masks.emplace_back(), file_.MaskOf(annotation, ImageAt(index).size));
+    FF_ASSIGN_OR_RETURN(masks.emplace_back(), file_.MaskOf(annotation, *size));
   }
-  return MaskPicture(std::move(masks), ImageAt(index).size);
+  return MaskPicture(std::move(masks), *size);
 }
 
 std::vector<uint8_t> CocoImages::AspectGroups() const {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "framefeed/core/data/picture.h"
-#include "framefeed/datasets/coco/coco_file.h"
+#include "framefeed/datasets/coco/coco_parser.h"
 #include "framefeed/io/byte_source.h"
 #include "framefeed/io/location.h"
 
@@ -13,6 +13,7 @@ namespace framefeed::internal {
 
 struct CocoSelection {
   enum class Keep { kWithObjects, kAnnotated, kAll };
+  enum class Canvas { kAuto, kUpright, kStored };  // As in CocoOptions.
 
   std::string annotations;
   std::string root;
@@ -21,6 +22,8 @@ struct CocoSelection {
   int min_size = 32;
   bool with_masks = true;  // Then their run lengths are checked at once.
   bool allow_truncated = false;
+  CocoNeeds needs = CocoNeeds::kMasks;
+  Canvas drawn_on = Canvas::kAuto;
 };
 
 // The images of a COCO file that pass the filters, in its order, with labels from 1.
@@ -43,35 +46,38 @@ class CocoImages {
   const CocoFile::Image& ImageAt(int64_t index) const { return file_.images[kept_[index]]; }
   std::string_view IdOf(int64_t index) const { return file_.image_ids[kept_[index]]; }
   std::string_view FileNameOf(int64_t index) const { return file_.file_names[kept_[index]]; }
-  std::string PathOf(int64_t index) const { return JoinPath(root_, FileNameOf(index)); }
+  std::string PathOf(int64_t index) const { return JoinPath(selection_.root, FileNameOf(index)); }
   // All of them, also those that are no objects.
   std::span<const CocoFile::Annotation> AnnotationsOf(int64_t index) const {
     return file_.AnnotationsOf(kept_[index]);
   }
   Objects ObjectsOf(int64_t index) const;
-  // Decoded as OpenCV does, and of the size that the file gives.
+  // Decoded as OpenCV does, and of the size that the file gives. Only if `drawn_on` says which way
+  // up it is may its sides be swapped.
   absl::StatusOr<Picture> PictureOf(int64_t index, bool bgr) const;
-  // One for each object.
-  absl::StatusOr<Picture> MasksOf(int64_t index) const;
+  // One for each object, of its picture's size. That is by default the one that the file gives.
+  absl::StatusOr<Picture> MasksOf(int64_t index, std::optional<Size> size = {}) const;
 
   std::vector<uint8_t> AspectGroups() const;
 
   bool IsObject(const CocoFile::Annotation& annotation) const {
     return Counts(annotation) && !annotation.crowd;
   }
-  bool allows_truncated() const { return allow_truncated_; }
+  const CocoSelection& selection() const { return selection_; }
 
  private:
   static absl::StatusOr<CocoImages> Read(const ByteSource& source, const CocoSelection& selection);
+  // Of those called `name`, which is composed.
+  absl::StatusOr<size_t> FindCategory(const std::string& name,
+                                      const std::vector<std::string>& names) const;
   absl::Status AssignLabels(const std::vector<std::string>& classes);
-  absl::Status Filter(const CocoSelection& selection);
+  absl::Status Filter();
   bool Counts(const CocoFile::Annotation& annotation) const {
     return annotation.usable() && labels_[annotation.category] > 0;
   }
 
   CocoFile file_;
-  std::string root_;
-  bool allow_truncated_ = false;
+  CocoSelection selection_;
   std::vector<int32_t> labels_;  // By category; 0 for one that is left out.
   std::vector<int32_t> kept_;
 };

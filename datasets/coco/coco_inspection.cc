@@ -1,51 +1,125 @@
 #include "framefeed/datasets/coco/coco_inspection.h"
 
+#include <algorithm>
+
 #include "absl/strings/str_join.h"
+#include "framefeed/core/warnings.h"
 #include "framefeed/datasets/inspection.h"
-#include "framefeed/io/location.h"
+#include "framefeed/decode/image_reader.h"
 
 namespace framefeed::internal {
+namespace {
+
+using Kind = Finding::Kind;
+
+// Whether it has polygons with numbers in them, of which none has three corners.
+bool HasOnlyShortPolygons(const CocoFile& file, const CocoFile::Annotation& annotation) {
+  size_t longest = 0;
+  for (const auto polygon : file.PolygonsOf(annotation))
+    longest = std::max(longest, polygon.size());
+  return longest > 0 && longest < 6;
+}
+
+bool UsesMask(const CocoImages& images, const CocoFile::Annotation& annotation) {
+  return images.selection().needs == CocoNeeds::kMasks && images.IsObject(annotation);
+}
+
+void InspectAnnotation(const CocoImages& images, const CocoFile::Annotation& annotation, Size image,
+                       Findings& findings) {
+  const CocoFile& file = images.file();
+  const auto note = [&](std::string_view what, const char* remedy) {
+    const std::string record =
+        RecordName("annotations", annotation.record, file.annotation_ids[annotation.record]);
+    findings.push_back({Kind::kBadAnnotation, file.name, absl::StrCat(record, ": ", what), remedy,
+                        /*warning=*/true});
+  };
+  const std::string bbox = absl::StrCat("its bbox [", absl::StrJoin(annotation.box, ", "), "] ");
+  const auto [x, y, width, height] = annotation.box;
+  if (width < 1 || height < 1) {
+    note(bbox + "is under a pixel wide or high, so it is left out",
+         "correct or remove the annotation");
+  } else if (annotation.ignored) {
+    note("its area is not above 0, or it is marked ignore, so it is left out",
+         "to use it, correct or remove its area and ignore");
+  } else if (x < -1 || y < -1 || x + width > image.width + 1 || y + height > image.height + 1) {
+    note(absl::StrCat(bbox, "reaches outside its ", image.width, "x", image.height, " image"),
+         "write boxes as x, y, width and height, and clip them to the image");
+  }
+  const absl::StatusOr<kernels::Runs> mask = file.MaskOf(annotation, image);
+  if (!mask.ok()) {
+    findings.push_back({Kind::kBadAnnotation, file.name, CauseOf(mask.status(), file.name),
+                        "encode the mask again at its image's size, or remove the annotation",
+                        !UsesMask(images, annotation)});
+    return;
+  }
+  const bool has_outline =
+      annotation.run_lengths || std::ranges::any_of(file.PolygonsOf(annotation),
+                                                    [](auto polygon) { return !polygon.empty(); });
+  if (UsesMask(images, annotation) && has_outline && mask->empty())
+    note("its segmentation covers no pixel",
+         "write each polygon as one flat list of x and y in pixels, with at least three corners");
+}
+
+// Only an upright size that differs from the stored one tells how a turned photo was annotated.
+void InspectOrientation(const CocoImages& images, int64_t index, Size upright, Findings& findings) {
+  if (images.selection().drawn_on != CocoSelection::Canvas::kAuto ||
+      images.AnnotationsOf(index).empty())
+    return;
+  const ImageHeader header = ReadImageHeader(images.PathOf(index)).value_or(ImageHeader());
+  if (header.orientation == 1 || header.oriented_by != ImageHeader::OrientedBy::kExif) return;
+  const CocoFile::Image& image = images.ImageAt(index);
+  const bool as_upright = image.size == upright;
+  if (as_upright && image.states_size && upright.height != header.height) return;
+  findings.push_back(
+      {Kind::kGuessed, images.PathOf(index),
+       absl::StrCat("its EXIF orientation is ", header.orientation,
+                    ", and its boxes are taken as drawn on the ", as_upright ? "upright" : "stored",
+                    " picture"),
+       "look at it with `framefeed preview`, and set boxes_drawn_on to upright or stored",
+       /*warning=*/true});
+}
+
+}  // namespace
 
 absl::Status InspectCocoImage(const CocoImages& images, int64_t index, Findings& findings) {
-  using Kind = Finding::Kind;
-  const CocoFile& file = images.file();
   const std::string path = images.PathOf(index);
-  const Size stated = images.ImageAt(index).size;
-  FF_ASSIGN_OR_RETURN(
-      const std::optional<Size> size,
-      InspectImage(
-          path, {.alpha = ImageOptions::Alpha::kDrop, .allow_truncated = images.allows_truncated()},
-          findings));
-  if (size && size != stated && !images.PictureOf(index, /*bgr=*/false).ok()) {
+  const ImageOptions options = {.alpha = ImageOptions::Alpha::kDrop,
+                                .allow_truncated = images.selection().allow_truncated,
+                                .opencv_quirks = true};
+  FF_ASSIGN_OR_RETURN(const std::optional<Size> upright, InspectImage(path, options, findings));
+  Size size = images.ImageAt(index).size;
+  if (const absl::StatusOr<Picture> picture = images.PictureOf(index, /*bgr=*/false);
+      upright && picture.ok()) {
+    size = picture->size();
+    InspectOrientation(images, index, *upright, findings);
+  } else if (upright) {
     const std::string record =
         RecordName("images", images.ImageAt(index).record, images.IdOf(index));
     findings.push_back(
-        {Kind::kSizeMismatch, path, SizesDiffer(*size, record + " says", stated),
+        {Kind::kSizeMismatch, path, SizesDiffer(*upright, record + " says", size),
          "use the image that was annotated, or correct its width, height and annotations"});
   }
-  for (const CocoFile::Annotation& annotation : images.AnnotationsOf(index)) {
-    const auto note = [&](std::string_view what, const char* remedy) {
-      findings.push_back(
-          {Kind::kBadAnnotation, file.name,
-           absl::StrCat(
-               RecordName("annotations", annotation.record, file.annotation_ids[annotation.record]),
-               ": its bbox [", absl::StrJoin(annotation.box, ", "), "] ", what),
-           remedy, true});
-    };
-    const auto [x, y, width, height] = annotation.box;
-    if (width < 1 || height < 1) {
-      note("is under a pixel wide or high, so it is left out", "correct or remove the annotation");
-    } else if (x < -1 || y < -1 || x + width > stated.width + 1 || y + height > stated.height + 1) {
-      note(absl::StrCat("reaches outside its ", stated.width, "x", stated.height, " image"),
-           "write boxes as x, y, width and height, and clip them to the image");
-    }
-    if (const absl::Status mask = file.MaskOf(annotation, stated).status(); !mask.ok()) {
-      findings.push_back({Kind::kBadAnnotation, file.name, CauseOf(mask, file.name),
-                          "encode the mask again at its image's size, or remove the annotation",
-                          !images.IsObject(annotation)});
+  for (const CocoFile::Annotation& annotation : images.AnnotationsOf(index))
+    InspectAnnotation(images, annotation, size, findings);
+  return absl::OkStatus();
+}
+
+void WarnOfLostAnnotations(const CocoImages& images) {
+  int64_t left_out = 0;
+  int64_t blank = 0;
+  for (int64_t index = 0; index < images.size(); ++index) {
+    for (const CocoFile::Annotation& annotation : images.AnnotationsOf(index)) {
+      if (!annotation.usable()) ++left_out;
+      if (UsesMask(images, annotation) && HasOnlyShortPolygons(images.file(), annotation)) ++blank;
     }
   }
-  return absl::OkStatus();
+  const auto warn = [&](int64_t count, std::string_view which) {
+    if (count == 0) return;
+    Warn({Warning::Kind::kLeftOut, images.file().name, absl::StrCat(which, ": ", count),
+          "`framefeed check` lists them", Warning::Shown::kOnlyPrinted});
+  };
+  warn(left_out, "annotations left out as ignored, without area or under a pixel");
+  warn(blank, "annotations whose polygons have too few corners to draw a mask");
 }
 
 }  // namespace framefeed::internal

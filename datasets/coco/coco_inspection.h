@@ -8,4 +8,7 @@ namespace framefeed::internal {
 // Dataset::Inspect for one image and its annotations.
 absl::Status InspectCocoImage(const CocoImages& images, int64_t index, Findings& findings);
 
+// Sums up the annotations that are left out or draw nothing, as far as that shows without drawing.
+void WarnOfLostAnnotations(const CocoImages& images);
+
 }  // namespace framefeed::internal

@@ -8,9 +8,11 @@
 #include "absl/strings/strip.h"
 #include "framefeed/core/limits.h"
 #include "framefeed/core/status.h"
+#include "framefeed/core/text.h"
 #include "framefeed/core/threads/interrupt.h"
 #include "framefeed/datasets/coco/json_values.h"
 #include "framefeed/datasets/json_file.h"
+#include "framefeed/io/location.h"
 
 namespace framefeed::internal {
 
@@ -39,8 +41,17 @@ class Ids {
   std::vector<int32_t> places_;
 };
 
+// The last folder and the file's name.
+std::string NameInUrl(std::string_view url) {
+  const std::string_view path = WithoutQuery(url);
+  const size_t slash_before_folder = path.substr(0, path.rfind('/')).rfind('/');
+  return PercentDecoded(path.substr(slash_before_folder + 1));
+}
+
 class Parser {
  public:
+  explicit Parser(CocoNeeds needs) : needs_(needs) {}
+
   absl::StatusOr<CocoFile> Run(std::string_view text) && {
     // Pages that are never touched cost nothing, where growing would copy the largest array.
     file_.numbers.reserve(text.size() / 4);
@@ -49,6 +60,7 @@ class Parser {
     if (const auto error =
             parser.iterate(text.data(), text.size(), text.size() + JsonText::kSpareBytes)
                 .get(document)) {
+      if (error == simdjson::UTF8_ERROR) return NotUtf8();
       return InvalidArgument("it is not valid JSON: ", simdjson::error_message(error));
     }
     try {
@@ -83,7 +95,7 @@ class Parser {
                         : key == "annotations" ? &Parser::ReadAnnotation
                         : key == "categories"  ? &Parser::ReadCategory
                                                : nullptr;
-      if (read == nullptr) return;
+      if (read == nullptr || (key == "annotations" && needs_ == CocoNeeds::kImages)) return;
       list_ = key;
       record_ = -1;
       if (std::ranges::count(lists_read_, key) > 0) json::Refuse("it is given twice");
@@ -117,10 +129,13 @@ class Parser {
     ReadRecord(record, [&](std::string_view key, json::Value& value) {
       if (key == "name") category.name = json::Text(value);
       if (key != "skeleton") return;
-      json::ForEachItem(value, [&](json::Value& limb) {
-        json::ForEachItem(limb,
-                          [&](json::Value& end) { category.skeleton.push_back(json::Count(end)); });
+      const bool sound = Tolerated([&] {
+        json::ForEachItem(value, [&](json::Value& limb) {
+          json::ForEachItem(
+              limb, [&](json::Value& end) { category.skeleton.push_back(json::Count(end)); });
+        });
       });
+      if (!sound) category.skeleton.clear();
     });
     if (id_.empty()) json::Refuse("it has no id");
     category.id = id_;
@@ -136,15 +151,22 @@ class Parser {
   void ReadImage(json::Value& record) {
     CocoFile::Image image = {.record = static_cast<int32_t>(file_.image_records++)};
     std::string name;
+    std::string url;
     ReadRecord(record, [&](std::string_view key, json::Value& value) {
       if (key == "file_name") name = json::Text(value);
+      if (key == "coco_url" && name.empty()) Tolerated([&] { url = json::Text(value); });
       if (key == "height") image.size.height = json::Count(value);
       if (key == "width") image.size.width = json::Count(value);
     });
     if (id_.empty()) json::Refuse("it has no id");
+    if (name.empty() && !url.empty()) {
+      name = NameInUrl(url);
+      file_.named_by_url = true;
+    }
     if (name.empty()) json::Refuse("it has no file_name");
     std::ranges::replace(name, '\\', '/');
     if (image.size.height == 0 || image.size.width == 0) image.size = {};
+    image.states_size = image.size != Size();
     int32_t& place = image_ids_.PlaceOf(image_ids_.NumberOf(id_));
     if (place >= 0 && file_.file_names[place] != name)
       json::Refuse("'", file_.file_names[place], "' has the same id");
@@ -161,7 +183,11 @@ class Parser {
     size_t box_numbers = 0;
     ReadRecord(record, [&](std::string_view key, json::Value& value) {
       if (key == "segmentation") {
-        annotation.segmentation = Appended([&] { ReadSegmentation(value, annotation); });
+        const auto read = [&] {
+          annotation.segmentation = Appended([&] { ReadSegmentation(value, annotation); });
+        };
+        if (needs_ == CocoNeeds::kMasks) return read();
+        if (!Tolerated(read)) annotation.run_lengths = false;
       } else if (key == "bbox") {
         json::ForEachItem(value, [&](json::Value& item) {
           annotation.box[box_numbers++ % 4] = Coordinate(item);
@@ -175,7 +201,7 @@ class Parser {
       } else if (key == "area" || key == "ignore") {
         annotation.ignored |= key == "area" ? json::Number(value) <= 0 : json::Flag(value);
       } else if (key == "keypoints") {
-        annotation.keypoints = Appended([&] { ReadCoordinates(value); });
+        Tolerated([&] { annotation.keypoints = Appended([&] { ReadCoordinates(value); }); });
       }
     });
     if (annotation.image < 0) json::Refuse("it has no image_id");
@@ -184,6 +210,17 @@ class Parser {
       json::Refuse("its bbox has ", box_numbers, " numbers instead of x, y, width and height");
     file_.annotations.push_back(annotation);
     file_.annotation_ids.Add(id_);
+  }
+
+  // For a value that no sample needs. False if it is of the wrong kind.
+  template <typename Read>
+  static bool Tolerated(Read read) {
+    try {
+      read();
+      return true;
+    } catch (const std::invalid_argument&) {
+      return false;
+    }
   }
 
   template <typename Read>
@@ -271,6 +308,7 @@ class Parser {
     file_.annotations = std::move(gathered);
   }
 
+  CocoNeeds needs_;
   CocoFile file_;
   Ids image_ids_;
   Ids category_ids_;
@@ -284,9 +322,9 @@ class Parser {
 
 }  // namespace
 
-absl::StatusOr<CocoFile> ParseCocoFile(const ByteSource& source) {
+absl::StatusOr<CocoFile> ParseCocoFile(const ByteSource& source, CocoNeeds needs) {
   FF_ASSIGN_OR_RETURN(const JsonText json, WithContext(ReadJsonText(source), source.name()));
-  FF_ASSIGN_OR_RETURN(CocoFile file, WithContext(Parser().Run(json.text), source.name()));
+  FF_ASSIGN_OR_RETURN(CocoFile file, WithContext(Parser(needs).Run(json.text), source.name()));
   file.name = source.name();
   return file;
 }

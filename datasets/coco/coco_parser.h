@@ -5,7 +5,11 @@
 
 namespace framefeed::internal {
 
+// What a config uses of a file. Faults in the rest are no errors.
+enum class CocoNeeds { kImages, kBoxes, kMasks };
+
 // Errors name the file, the record and the cause.
-absl::StatusOr<CocoFile> ParseCocoFile(const ByteSource& source);
+absl::StatusOr<CocoFile> ParseCocoFile(const ByteSource& source,
+                                       CocoNeeds needs = CocoNeeds::kMasks);
 
 }  // namespace framefeed::internal

@@ -38,11 +38,13 @@ void BindCoco(nb::module_& module) {
            [](CocoImages* self, nb::handle annotations, nb::handle root, bool keep_all,
               bool with_masks, bool allow_truncated) {
              using Keep = internal::CocoSelection::Keep;
-             internal::CocoSelection selection = {.annotations = FromText(annotations),
-                                                  .root = FromText(root),
-                                                  .keep = keep_all ? Keep::kAll : Keep::kAnnotated,
-                                                  .with_masks = with_masks,
-                                                  .allow_truncated = allow_truncated};
+             internal::CocoSelection selection = {
+                 .annotations = FromText(annotations),
+                 .root = FromText(root),
+                 .keep = keep_all ? Keep::kAll : Keep::kAnnotated,
+                 .with_masks = with_masks,
+                 .allow_truncated = allow_truncated,
+                 .needs = with_masks ? internal::CocoNeeds::kMasks : internal::CocoNeeds::kBoxes};
              if (keep_all) selection.min_size = 0;
              new (self) CocoImages(Unlocked([&] { return CocoImages::Open(selection); }));
            })
