@@ -62,8 +62,10 @@ ff_test(
 ff_library(
     name = "vos_inspection",
     implementation_deps = [
+        "//core:limits",
         "//datasets:inspection",
         "//decode:label_png",
+        "//decode/codecs:png_rows",
         "//io:location",
     ],
     deps = [
