@@ -36,7 +36,9 @@ BENCHMARK_CAPTURE(DecodeWithOpenCv, Png, "png");
 BENCHMARK_CAPTURE(Decode, Webp, "webp");
 BENCHMARK_CAPTURE(DecodeWithOpenCv, Webp, "webp");
 BENCHMARK_CAPTURE(Decode, Tiff, "tif");
+BENCHMARK_CAPTURE(DecodeWithOpenCv, Tiff, "tif");
 BENCHMARK_CAPTURE(Decode, Bmp, "bmp");
+BENCHMARK_CAPTURE(DecodeWithOpenCv, Bmp, "bmp");
 BENCHMARK_CAPTURE(Decode, Gif, "gif");
 BENCHMARK_CAPTURE(Decode, Avif, "avif");
 
