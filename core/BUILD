@@ -8,10 +8,19 @@ package(default_visibility = ["//:from_core"])
 
 ff_library(
     name = "status",
+    srcs = [
+        "machine_faults.cc",
+        "status.cc",
+    ],
+    hdrs = [
+        "machine_faults.h",
+        "status.h",
+    ],
     visibility = PUBLIC,
     deps = [
         ":precondition",
         ":secrets",
+        ":status_marks",
         "//third_party/abseil",
     ],
 )
@@ -62,7 +71,7 @@ ff_library(
     name = "warnings",
     implementation_deps = [
         ":secrets",
-        ":text",
+        ":status",
         "//core/threads:per_process",
     ],
 )

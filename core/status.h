@@ -12,7 +12,7 @@
 //   kInvalidArgument    a bad config, list or argument
 //   kOutOfRange         an index or time outside a video or dataset
 //   kDataLoss           bytes that cannot be decoded
-//   kResourceExhausted  a limit was passed
+//   kResourceExhausted  a limit was passed, or memory, descriptors or threads ran out
 //   kNotFound, kPermissionDenied, kFailedPrecondition   a file cannot be opened or written
 //   kUnavailable        reading failed; the data itself may be fine
 //   kUnauthenticated    a server refuses the credentials
@@ -34,10 +34,10 @@
 
 namespace framefeed {
 
-// Like the functions below, it keeps the secrets of URLs out of the message.
+// Like the functions below, it keeps the secrets of URLs and control characters out of the message.
 absl::Status MakeError(absl::StatusCode code, std::string_view message);
 
-// False for errors that would strike a good file just as well.
+// True only for a fault that was found in a file or its row, or in how the config fits them.
 bool BlamesTheFile(const absl::Status& status);
 
 // Puts "context: " before an error's message, unless the message already starts that way.
@@ -53,6 +53,15 @@ namespace internal {
 
 // The message without what WithContext put before it for `context`.
 std::string CauseOf(const absl::Status& status, std::string_view context);
+
+absl::Status BeyondLimit(std::string_view message);
+
+// For the errno of a call about `path`. It blames the file only if no other path would fail alike.
+absl::Status ErrorOfCall(int number, std::string_view path);
+
+// `text` as it may be shown: without secrets, and without control characters, by which a file's
+// name could steer a terminal or forge a line.
+std::string Printable(std::string_view text);
 
 }  // namespace internal
 
@@ -73,7 +82,7 @@ absl::Status DataLoss(const Parts&... parts) {
 
 template <typename... Parts>
 absl::Status LimitExceeded(const Parts&... parts) {
-  return MakeError(absl::StatusCode::kResourceExhausted, absl::StrCat(parts...));
+  return internal::BeyondLimit(absl::StrCat(parts...));
 }
 
 template <typename... Parts>

@@ -16,6 +16,9 @@ enum class Mark {
   kTooManyLostFrames,  // More than a reader's fault_tolerance allows.
   kBadAnnotations,     // A dataset's annotation file is wrong. The detail says how.
   kNeedsTheCpu,        // A GPU cannot decode a file. The detail says why.
+  kBeyondLimit,        // An input passes one of the stated limits.
+  kNoMemory,
+  kTransformFailed,  // Code of the user's own raised an error for one sample.
 };
 
 // Requires an error.

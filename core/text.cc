@@ -4,7 +4,6 @@
 #include <cstdlib>
 #include <memory>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/strip.h"
 #include "framefeed/core/status.h"
@@ -55,11 +54,6 @@ std::string Composed(std::string_view text) {
                    static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE));
   const std::unique_ptr<void, void (*)(void*)> owner(result, std::free);
   return length < 0 ? std::string(text) : std::string(result, result + length);
-}
-
-std::string Printable(std::string text) {
-  std::ranges::replace_if(text, absl::ascii_iscntrl, '?');
-  return text;
 }
 
 }  // namespace internal

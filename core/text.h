@@ -22,9 +22,6 @@ absl::StatusOr<std::string_view> Utf8Text(std::string_view bytes);
 // not UTF-8 stays as it is.
 std::string Composed(std::string_view text);
 
-// Without control characters, by which a file's name could steer a terminal or forge a line.
-std::string Printable(std::string text);
-
 }  // namespace internal
 
 // `text` as a quoted JSON string, which is valid YAML too. Bytes that are not UTF-8 become U+FFFD.

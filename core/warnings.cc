@@ -6,7 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "framefeed/core/secrets.h"
-#include "framefeed/core/text.h"
+#include "framefeed/core/status.h"
 #include "framefeed/core/threads/per_process.h"
 
 namespace framefeed::internal {

@@ -41,7 +41,7 @@ class LocalWalk {
   absl::Status Visit(const fs::path& folder, const std::string& prefix, bool recursive) {
     std::error_code error;
     const fs::path real = fs::canonical(folder, error);
-    if (error) return absl::ErrnoToStatus(error.value(), folder.string());
+    if (error) return internal::ErrorOfCall(error.value(), folder.string());
     if (std::ranges::count(ancestors_, real) > 0) return absl::OkStatus();
     ancestors_.push_back(real);
     for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
@@ -52,6 +52,10 @@ class LocalWalk {
       // A broken link counts as a file, so that reading it reports the loss.
       std::error_code broken;
       const bool is_folder = entry->is_directory(broken);
+      if (broken) {
+        absl::Status status = internal::ErrorOfCall(broken.value(), entry->path().string());
+        if (!BlamesTheFile(status)) return status;
+      }
       std::string path = absl::StrCat(prefix, name, is_folder ? "/" : "");
       if (is_folder && recursive) {
         FF_RETURN_IF_ERROR(Visit(folder / name, path, recursive));
@@ -60,7 +64,7 @@ class LocalWalk {
       }
     }
     ancestors_.pop_back();
-    return absl::ErrnoToStatus(error.value(), folder.string());
+    return internal::ErrorOfCall(error.value(), folder.string());
   }
 
   std::vector<fs::path> ancestors_;

@@ -168,6 +168,7 @@ ff_library(
         ":epoch_share",
         ":fingerprint",
         ":padding",
+        ":pipeline",
         "//core/threads:ordered_workers",
     ],
     precompiled = "protobuf",

@@ -5,6 +5,8 @@
 #include "framefeed/core/config/option_rules.h"
 #include "framefeed/core/config/registry.h"
 #include "framefeed/core/config/unused_options.h"
+#include "framefeed/core/machine_faults.h"
+#include "framefeed/core/status_marks.h"
 #include "framefeed/core/threads/work_meter.h"
 #include "framefeed/transforms/compose.pb.h"
 #include "framefeed/transforms/transform.h"
@@ -25,25 +27,46 @@ class Pipeline final : public Dataset {
   bool wants_padding() const override { return dataset_->wants_padding(); }
 
   absl::Status Inspect(int64_t index, Findings& findings) const override {
-    return dataset_->Inspect(index, findings);
+    Findings found;
+    FF_RETURN_IF_ERROR(GuardedAndRepeated([&] {
+      found.clear();
+      return dataset_->Inspect(index, found);
+    }));
+    findings.insert(findings.end(), found.begin(), found.end());
+    return absl::OkStatus();
   }
 
-  absl::StatusOr<Sample> Get(int64_t index, Random random) const override {
+  absl::StatusOr<Sample> Get(int64_t index, Random random) const override try {
     FF_ASSIGN_OR_RETURN(Sample sample,
-                        WithContext(dataset_->Get(index, random.Derive(0)), NameOf(index)));
+                        WithContext(Guarded([&] { return dataset_->Get(index, random.Derive(0)); }),
+                                    NameOf(index)));
     const WorkScope transforming(Work::kTransforming);
-    FF_RETURN_IF_ERROR(WithContext(transform_->Apply(sample, random.Derive(1)), NameOf(index)));
+    FF_RETURN_IF_ERROR(WithContext(ApplyTransforms(sample, random.Derive(1)), NameOf(index)));
     FF_RETURN_IF_ERROR(WithContext(dataset_->FinishSample(sample), NameOf(index)));
     sample.fields["index"] = index;
     return sample;
+  } catch (...) {
+    return StatusOfException();
   }
 
  private:
+  absl::Status ApplyTransforms(Sample& sample, Random random) const {
+    const absl::Status status = Guarded([&] { return transform_->Apply(sample, random); });
+    // framefeed's own transforms give none of these codes.
+    const bool from_user =
+        absl::IsUnknown(status) || absl::IsInternal(status) || absl::IsUnimplemented(status);
+    return from_user ? Marked(status, Mark::kTransformFailed) : status;
+  }
+
   std::shared_ptr<const Dataset> dataset_;
   std::shared_ptr<const Transform> transform_;
 };
 
 }  // namespace
+
+bool CostsOnlyItsSample(const absl::Status& status) {
+  return BlamesTheFile(status) || HasMark(status, Mark::kTransformFailed);
+}
 
 absl::StatusOr<std::shared_ptr<const Dataset>> MakePipeline(LoaderConfig& config) {
   FF_RETURN_IF_ERROR(ApplyRules(config));

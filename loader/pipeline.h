@@ -11,4 +11,7 @@ namespace framefeed::internal {
 // sample's name. Fills in the config's defaults and checks it.
 absl::StatusOr<std::shared_ptr<const Dataset>> MakePipeline(LoaderConfig& config);
 
+// Whether on_error applies to an error: the fault is the file's, or that of a user's transform.
+bool CostsOnlyItsSample(const absl::Status& status);
+
 }  // namespace framefeed::internal

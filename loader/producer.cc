@@ -5,6 +5,7 @@
 
 #include "framefeed/core/precondition.h"
 #include "framefeed/core/secrets.h"
+#include "framefeed/loader/pipeline.h"
 
 namespace framefeed::internal {
 
@@ -43,8 +44,9 @@ Producer::Product Producer::Take(int64_t batch) {
 Producer::Pending& Producer::Find(int64_t batch) {
   const int64_t batch_size = share_.setup().config.batch_size();
   const std::lock_guard lock(mutex_);
-  const auto [found, added] = pending_.try_emplace(batch);
-  if (added) {
+  const auto found = pending_.try_emplace(batch).first;
+  // Whichever sample comes first begins the batch, or the next if memory ran out.
+  if (found->second.product.outcomes.empty()) {
     found->second.first = batch * batch_size;
     Begin(found->second, std::min(batch_size, share_.samples() - batch * batch_size),
           /*defers_jpegs=*/true);
@@ -96,7 +98,7 @@ bool Producer::PutOrBlame(Pending& pending, int64_t slot, int64_t index,
   if (status.ok()) status = pending.builder->Put(slot, name, *std::move(sample));
   if (status.ok()) return false;
   Outcome& outcome = pending.product.outcomes[slot];
-  if (share_.setup().config.on_error() == LoaderConfig::FAIL || !BlamesTheFile(status)) {
+  if (share_.setup().config.on_error() == LoaderConfig::FAIL || !CostsOnlyItsSample(status)) {
     outcome.fatal = status;
     return false;
   }

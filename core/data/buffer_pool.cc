@@ -6,6 +6,7 @@
 
 #include "framefeed/core/data/huge_pages.h"
 #include "framefeed/core/status.h"
+#include "framefeed/core/status_marks.h"
 #include "framefeed/core/threads/per_process.h"
 
 namespace framefeed {
@@ -25,7 +26,8 @@ absl::StatusOr<std::shared_ptr<void>> AllocateBuffer(int64_t bytes) {
   const bool huge = bytes >= kHugePage;
   void* memory = nullptr;
   if (posix_memalign(&memory, huge ? kHugePage : 64, std::max<int64_t>(bytes, 1)) != 0) {
-    return LimitExceeded("out of memory for ", bytes, " bytes");
+    return Marked(absl::ResourceExhaustedError(absl::StrCat("out of memory for ", bytes, " bytes")),
+                  internal::Mark::kNoMemory);
   }
   PreferHugePages(memory, bytes);
   return std::shared_ptr<void>(memory, std::free);
@@ -45,6 +47,8 @@ absl::StatusOr<std::shared_ptr<void>> BufferPool::Acquire(int64_t bytes) const {
   Buffer buffer{nullptr, bytes};
   {
     const auto idle = shelf_->idle.Lock();
+    // Giving a buffer back must not allocate.
+    idle->reserve(shelf_->max_idle + 1);
     const auto fit = std::find_if(idle->rbegin(), idle->rend(), [&](const Buffer& candidate) {
       return candidate.bytes >= bytes && candidate.bytes / 2 < bytes;
     });

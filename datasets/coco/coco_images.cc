@@ -181,10 +181,12 @@ absl::StatusOr<Picture> CocoImages::PictureOf(int64_t index, bool bgr) const {
                                          .opencv_cmyk = true,
                                          .opencv_quirks = true}));
     found = pixels->frame_size();
-    const bool swapped = found == Size{stated.width, stated.height};
-    if (found == stated ||
-        (chosen && swapped && ReadImageHeader(path).value_or(ImageHeader()).orientation > 4))
-      return Picture::Images(std::move(pixels));
+    bool fits = found == stated;
+    if (!fits && chosen && found == Size{stated.width, stated.height}) {
+      FF_ASSIGN_OR_RETURN(const ImageHeader header, ReadImageHeader(path));
+      fits = header.orientation > 4;  // It swaps the sides.
+    }
+    if (fits) return Picture::Images(std::move(pixels));
   }
   return DataLoss(path, ": it is ", found.width, "x", found.height, ", but ",
                   RecordName("images", ImageAt(index).record, IdOf(index)), " of ", file_.name,

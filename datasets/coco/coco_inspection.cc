@@ -88,8 +88,9 @@ absl::Status InspectCocoImage(const CocoImages& images, int64_t index, Findings&
                                 .opencv_quirks = true};
   FF_ASSIGN_OR_RETURN(const std::optional<Size> upright, InspectImage(path, options, findings));
   Size size = images.ImageAt(index).size;
-  if (const absl::StatusOr<Picture> picture = images.PictureOf(index, /*bgr=*/false);
-      upright && picture.ok()) {
+  const absl::StatusOr<Picture> picture = images.PictureOf(index, /*bgr=*/false);
+  if (!picture.ok() && !BlamesTheFile(picture.status())) return picture.status();
+  if (upright && picture.ok()) {
     size = picture->size();
     InspectOrientation(images, index, *upright, findings);
   } else if (upright) {

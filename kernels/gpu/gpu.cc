@@ -4,8 +4,6 @@
 #include <map>
 #include <utility>
 
-#include "framefeed/core/secrets.h"
-
 namespace framefeed::internal {
 
 namespace {
@@ -58,7 +56,7 @@ absl::StatusOr<std::shared_ptr<void>> Gpu::BorrowStream() {
 void Gpu::NoteFallback(std::string_view file, const std::string& reason) {
   if (!reasons_shown_.Lock()->insert(reason).second) return;
   std::fprintf(stderr, "framefeed: warning: %s is decoded on the CPU, as are others like it: %s\n",
-               WithoutSecrets(file).c_str(), reason.c_str());
+               Printable(file).c_str(), reason.c_str());
 }
 
 absl::StatusOr<Tensor> Gpu::Allocate(DType dtype, Shape shape) {

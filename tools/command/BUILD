@@ -48,6 +48,7 @@ ff_library(
         "//loader",
         "//loader:batch_builder",
         "//loader:epoch_share",
+        "//loader:pipeline",
         "//sampling:all_samplers",
         "//tools/command/pack:pack_video",
         "//tools/command/preview:contact_sheet",

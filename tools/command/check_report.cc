@@ -7,6 +7,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "framefeed/core/secrets.h"
+#include "framefeed/core/status.h"
 #include "framefeed/core/text.h"
 
 namespace framefeed::command {

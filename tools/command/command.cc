@@ -6,6 +6,7 @@
 #include "CLI/CLI.hpp"
 #include "absl/strings/str_cat.h"
 #include "framefeed/core/limits.h"
+#include "framefeed/core/machine_faults.h"
 #include "framefeed/core/version.h"
 #include "framefeed/tools/command/verbs.h"
 
@@ -106,6 +107,8 @@ int Main(std::vector<std::string> arguments) {
     app.parse(arguments);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
+  } catch (...) {
+    status = internal::StatusOfException();
   }
   if (!std::cout.flush())
     status.Update(absl::FailedPreconditionError("cannot write to standard output"));

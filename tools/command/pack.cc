@@ -9,7 +9,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_format.h"
-#include "framefeed/core/secrets.h"
+#include "framefeed/core/machine_faults.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/cpu_count.h"
 #include "framefeed/core/threads/ordered_workers.h"
@@ -86,7 +86,7 @@ absl::Status Summarize(const std::vector<Job>& jobs, const std::string& target, 
     std::cout << absl::StrFormat(
         "PSNR against the scaled frames: %.2f dB on average; the lowest is %.2f dB, for %s\n",
         total.psnr / static_cast<double>(packed), worst->result->psnr,
-        internal::WithoutSecrets(worst->source));
+        internal::Printable(worst->source));
   }
   if (packed == std::ssize(jobs)) return absl::OkStatus();
   std::cout << "Failed:\n";
@@ -110,7 +110,7 @@ absl::Status Pack(const PackArguments& arguments) {
   std::error_code error;
   fs::create_directories(arguments.target, error);
   const int folder = open(arguments.target.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (folder < 0) return absl::ErrnoToStatus(error ? error.value() : errno, arguments.target);
+  if (folder < 0) return internal::ErrorOfCall(error ? error.value() : errno, arguments.target);
   const absl::Cleanup closer = [&] { close(folder); };
   if (flock(folder, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     return absl::FailedPreconditionError(
@@ -118,11 +118,12 @@ absl::Status Pack(const PackArguments& arguments) {
   }
 
   const auto jobs = std::make_shared<std::vector<Job>>(PlanJobs(arguments, files));
-  internal::OrderedWorkers workers(arguments.threads > 0 ? arguments.threads : UsableCores(),
-                                   [jobs, settings = arguments.settings](int64_t i) {
-                                     Job& job = (*jobs)[i];
-                                     job.result = PackVideo(job.source, job.target, settings);
-                                   });
+  internal::OrderedWorkers workers(
+      arguments.threads > 0 ? arguments.threads : UsableCores(),
+      [jobs, settings = arguments.settings](int64_t i) {
+        Job& job = (*jobs)[i];
+        job.result = internal::Guarded([&] { return PackVideo(job.source, job.target, settings); });
+      });
   workers.Allow(std::ssize(*jobs));
   ProgressBar bar(std::ssize(*jobs), "videos");
   for (int64_t done = 0; done < std::ssize(*jobs); bar.Update(++done))

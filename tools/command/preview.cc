@@ -6,6 +6,7 @@
 #include "framefeed/io/location.h"
 #include "framefeed/loader/config_file.h"
 #include "framefeed/loader/epoch_share.h"
+#include "framefeed/loader/pipeline.h"
 #include "framefeed/tools/command/preview/contact_sheet.h"
 #include "framefeed/tools/command/verbs.h"
 
@@ -35,7 +36,8 @@ absl::Status Preview(const PreviewArguments& arguments) {
     if (drawn.ok()) {
       tiles.insert(tiles.end(), drawn->begin(), drawn->end());
       ++shown;
-    } else if (setup->config.on_error() == LoaderConfig::FAIL || !BlamesTheFile(drawn.status())) {
+    } else if (setup->config.on_error() == LoaderConfig::FAIL ||
+               !internal::CostsOnlyItsSample(drawn.status())) {
       return drawn.status();
     } else {
       PrintError(WithContext(drawn.status(), "bad sample"));

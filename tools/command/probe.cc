@@ -14,7 +14,7 @@ std::string AsText(const std::string& path, const VideoReader& video) {
   return absl::StrFormat(
       "%s\n  frames     %d, of which key frames: %d\n  size       %dx%d\n  rate       %.3f fps\n"
       "  duration   %.3f s\n  codec      %s, stream %d\n  container  %s\n  index      %s\n",
-      path, video.size(), video.KeyFrames().size(), video.frame_size().width,
+      internal::Printable(path), video.size(), video.KeyFrames().size(), video.frame_size().width,
       video.frame_size().height, video.fps(), video.duration(), info.codec, info.stream,
       info.container, info.index_method);
 }

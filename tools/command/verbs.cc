@@ -2,10 +2,12 @@
 
 #include <iostream>
 
+#include "framefeed/core/status.h"
+
 namespace framefeed::command {
 
 void PrintError(const absl::Status& status) {
-  std::cerr << "framefeed: " << status.message() << "\n";
+  std::cerr << "framefeed: " << internal::Printable(status.message()) << "\n";
 }
 
 }  // namespace framefeed::command

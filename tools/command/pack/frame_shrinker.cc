@@ -19,7 +19,7 @@ namespace {
 using internal::FramePtr;
 
 FramePtr BlankLike(const AVFrame& form, Size size) {
-  FramePtr frame(av_frame_alloc());
+  FramePtr frame = internal::NewFrame();
   av_frame_copy_props(frame.get(), &form);
   frame->format = form.format;
   frame->height = size.height;
@@ -60,7 +60,7 @@ FrameShrinker::FrameShrinker(const internal::VideoFile& file, int short_side) : 
 void FrameShrinker::ChooseForm(const AVFrame& first) {
   const AVPixFmtDescriptor& layout = *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(first.format));
   const bool yuv = layout.nb_components >= 3 && (layout.flags & AV_PIX_FMT_FLAG_RGB) == 0;
-  form_.reset(av_frame_alloc());
+  form_ = internal::NewFrame();
   form_->format = layout.comp[0].depth > 8 ? AV_PIX_FMT_YUV420P10 : AV_PIX_FMT_YUV420P;
   form_->colorspace =
       yuv && first.colorspace != AVCOL_SPC_RGB ? first.colorspace : AVCOL_SPC_SMPTE170M;

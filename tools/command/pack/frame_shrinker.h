@@ -25,7 +25,7 @@ class FrameShrinker {
 
   const internal::VideoFile& file_;
   Size size_;  // Before turning.
-  internal::Handle<SwsContext, sws_free_context> scaler_{sws_alloc_context()};
+  internal::Handle<SwsContext, sws_free_context> scaler_{internal::Allocated(sws_alloc_context())};
   internal::FramePtr form_;
 };
 

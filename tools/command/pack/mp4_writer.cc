@@ -20,7 +20,7 @@ using internal::CodecContextPtr;
 
 CodecContextPtr VideoEncoder(const AVCodec& x264, const Mp4Writer::Form& form,
                              const PackSettings& settings) {
-  CodecContextPtr encoder(avcodec_alloc_context3(&x264));
+  CodecContextPtr encoder(internal::Allocated(avcodec_alloc_context3(&x264)));
   const AVFrame& frame = *form.frame;
   encoder->width = frame.width;
   encoder->height = frame.height;
@@ -43,7 +43,8 @@ CodecContextPtr VideoEncoder(const AVCodec& x264, const Mp4Writer::Form& form,
 }
 
 CodecContextPtr AudioEncoder(const Mp4Writer::Form& form) {
-  CodecContextPtr encoder(avcodec_alloc_context3(avcodec_find_encoder(AV_CODEC_ID_AAC)));
+  CodecContextPtr encoder(
+      internal::Allocated(avcodec_alloc_context3(avcodec_find_encoder(AV_CODEC_ID_AAC))));
   encoder->sample_fmt = AV_SAMPLE_FMT_FLTP;
   encoder->sample_rate = form.audio_rate;
   encoder->time_base = {1, form.audio_rate};
@@ -101,7 +102,7 @@ absl::Status Mp4Writer::Start(AVCodecContext& encoder) {
 
 absl::Status Mp4Writer::Encode(AVCodecContext& encoder, int stream, const AVFrame* frame) {
   FF_RETURN_IF_ERROR(Checked(avcodec_send_frame(&encoder, frame)));
-  for (const internal::PacketPtr packet(av_packet_alloc());;) {
+  for (const internal::PacketPtr packet = internal::NewPacket();;) {
     const int result = avcodec_receive_packet(&encoder, packet.get());
     if (result == AVERROR(EAGAIN) || result == AVERROR_EOF) return absl::OkStatus();
     FF_RETURN_IF_ERROR(Checked(result));
@@ -129,7 +130,7 @@ absl::Status Mp4Writer::AddFrame(const AVFrame& frame) {
 
 absl::Status Mp4Writer::AddAudio(const Tensor& samples) {
   for (int64_t start = 0; start < samples.shape()[1]; start += kAudioBlock) {
-    const internal::FramePtr block(av_frame_alloc());
+    const internal::FramePtr block = internal::NewFrame();
     block->format = audio_->sample_fmt;
     block->nb_samples =
         static_cast<int>(std::min<int64_t>(kAudioBlock, samples.shape()[1] - start));

@@ -139,7 +139,7 @@ absl::Status Publish(const fs::path& part, const fs::path& target) {
   const absl::Cleanup closer = [&] { close(descriptor); };
   const bool done =
       descriptor >= 0 && fsync(descriptor) == 0 && rename(part.c_str(), target.c_str()) == 0;
-  return done ? absl::OkStatus() : absl::ErrnoToStatus(errno, target.string());
+  return done ? absl::OkStatus() : internal::ErrorOfCall(errno, target.string());
 }
 
 }  // namespace
