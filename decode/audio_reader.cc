@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "framefeed/core/machine_faults.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/status_marks.h"
 #include "framefeed/decode/internal/audio_resampler.h"
@@ -90,29 +91,31 @@ absl::StatusOr<AudioReader> AudioReader::Open(const std::string& path,
 
 absl::StatusOr<AudioReader> AudioReader::Open(std::shared_ptr<const ByteSource> source,
                                               const AudioReaderOptions& options) {
-  const std::string& name = source->name();
-  FF_ASSIGN_OR_RETURN(AudioStream stream, WithContext(AudioStream::Open(source), name));
-  // The header's rate and channels can be wrong; the first frame's are not.
-  FF_ASSIGN_OR_RETURN(const AVFrame* const frame, WithContext(stream.Next(), name));
-  if (frame == nullptr) return DataLoss(name, ": none of its audio can be decoded");
-  AudioReader reader;
-  reader.source_ = source;
-  reader.native_rate_ = frame->sample_rate;
-  reader.sample_rate_ = options.sample_rate > 0 ? options.sample_rate : frame->sample_rate;
-  reader.channels_ = options.channels > 0 ? options.channels : frame->ch_layout.nb_channels;
-  if (reader.sample_rate_ > kHighestRate || reader.channels_ > kMostChannels) {
-    return LimitExceeded(name, ": audio may have at most ", kHighestRate, " samples a second and ",
-                         kMostChannels, " channels");
-  }
-  reader.first_time_ = stream.TimeOf(*frame).value_or(0);
-  std::optional<double> origin = options.origin;
-  if (!origin) {
-    FF_ASSIGN_OR_RETURN(origin, WithContext(internal::VideoStart(source), name));
-  }
-  reader.start_time_ = reader.first_time_ - origin.value_or(reader.first_time_);
-  if (!(std::abs(reader.start_time_) < kLatestTime))
-    return DataLoss(name, ": its audio's time is damaged");
-  return reader;
+  return internal::GuardedAndRepeated([&]() -> absl::StatusOr<AudioReader> {
+    const std::string& name = source->name();
+    FF_ASSIGN_OR_RETURN(AudioStream stream, WithContext(AudioStream::Open(source), name));
+    // The header's rate and channels can be wrong; the first frame's are not.
+    FF_ASSIGN_OR_RETURN(const AVFrame* const frame, WithContext(stream.Next(), name));
+    if (frame == nullptr) return DataLoss(name, ": none of its audio can be decoded");
+    AudioReader reader;
+    reader.source_ = source;
+    reader.native_rate_ = frame->sample_rate;
+    reader.sample_rate_ = options.sample_rate > 0 ? options.sample_rate : frame->sample_rate;
+    reader.channels_ = options.channels > 0 ? options.channels : frame->ch_layout.nb_channels;
+    if (reader.sample_rate_ > kHighestRate || reader.channels_ > kMostChannels) {
+      return LimitExceeded(name, ": audio may have at most ", kHighestRate,
+                           " samples a second and ", kMostChannels, " channels");
+    }
+    reader.first_time_ = stream.TimeOf(*frame).value_or(0);
+    std::optional<double> origin = options.origin;
+    if (!origin) {
+      FF_ASSIGN_OR_RETURN(origin, WithContext(internal::VideoStart(source), name));
+    }
+    reader.start_time_ = reader.first_time_ - origin.value_or(reader.first_time_);
+    if (!(std::abs(reader.start_time_) < kLatestTime))
+      return DataLoss(name, ": its audio's time is damaged");
+    return reader;
+  });
 }
 
 int64_t AudioReader::SampleAt(double seconds) const {
@@ -127,37 +130,41 @@ absl::StatusOr<Tensor> AudioReader::Read(double start, double end) const {
 }
 
 absl::StatusOr<Tensor> AudioReader::ReadSamples(double start, int64_t count) const {
-  const std::string& name = source_->name();
-  if (!(std::abs(start) < kLatestTime) || count < 0) return InvalidArgument("not a time span");
-  // Refuses an oversized request before any decoding.
-  FF_RETURN_IF_ERROR(
-      WithContext(Tensor::Allocate(DType::kFloat32, {channels_, count}).status(), name));
-  const int64_t first = SampleAt(start) - std::llround(start_time_ * sample_rate_);
-  const Span span = {static_cast<double>(first) / sample_rate_,
-                     static_cast<double>(first + count) / sample_rate_, first_time_, native_rate_,
-                     sample_rate_};
-  // A seek that lands late is tried again from further back, and at last from the top.
-  for (double lead = kLeadIn;; lead *= 16) {
-    FF_ASSIGN_OR_RETURN(AudioStream stream, WithContext(AudioStream::Open(source_), name));
-    const bool exact = stream.tick() * native_rate_ <= 1.001;
-    const bool seeks = span.start - lead > (exact ? kLeadIn : kLongestCounted);
-    if (seeks && !stream.Seek(first_time_ + span.start - lead)) continue;
-    AudioResampler resampler(sample_rate_, channels_);
-    FF_ASSIGN_OR_RETURN(const auto from,
-                        WithContext(Resample(stream, seeks, span, resampler), name));
-    if (from) return ToTensor(resampler, *from - first, count);
-  }
+  return internal::GuardedAndRepeated([&]() -> absl::StatusOr<Tensor> {
+    const std::string& name = source_->name();
+    if (!(std::abs(start) < kLatestTime) || count < 0) return InvalidArgument("not a time span");
+    // Refuses an oversized request before any decoding.
+    FF_RETURN_IF_ERROR(
+        WithContext(Tensor::Allocate(DType::kFloat32, {channels_, count}).status(), name));
+    const int64_t first = SampleAt(start) - std::llround(start_time_ * sample_rate_);
+    const Span span = {static_cast<double>(first) / sample_rate_,
+                       static_cast<double>(first + count) / sample_rate_, first_time_, native_rate_,
+                       sample_rate_};
+    // A seek that lands late is tried again from further back, and at last from the top.
+    for (double lead = kLeadIn;; lead *= 16) {
+      FF_ASSIGN_OR_RETURN(AudioStream stream, WithContext(AudioStream::Open(source_), name));
+      const bool exact = stream.tick() * native_rate_ <= 1.001;
+      const bool seeks = span.start - lead > (exact ? kLeadIn : kLongestCounted);
+      if (seeks && !stream.Seek(first_time_ + span.start - lead)) continue;
+      AudioResampler resampler(sample_rate_, channels_);
+      FF_ASSIGN_OR_RETURN(const auto from,
+                          WithContext(Resample(stream, seeks, span, resampler), name));
+      if (from) return ToTensor(resampler, *from - first, count);
+    }
+  });
 }
 
 absl::StatusOr<Tensor> AudioReader::ReadAll() const {
-  const std::string& name = source_->name();
-  FF_ASSIGN_OR_RETURN(AudioStream stream, WithContext(AudioStream::Open(source_), name));
-  AudioResampler resampler(sample_rate_, channels_);
-  while (true) {
-    FF_ASSIGN_OR_RETURN(AVFrame* const frame, WithContext(stream.Next(), name));
-    FF_RETURN_IF_ERROR(WithContext(frame ? resampler.Add(*frame, 0) : resampler.Finish(), name));
-    if (frame == nullptr) return ToTensor(resampler, 0, std::ssize(resampler.samples()[0]));
-  }
+  return internal::GuardedAndRepeated([&]() -> absl::StatusOr<Tensor> {
+    const std::string& name = source_->name();
+    FF_ASSIGN_OR_RETURN(AudioStream stream, WithContext(AudioStream::Open(source_), name));
+    AudioResampler resampler(sample_rate_, channels_);
+    while (true) {
+      FF_ASSIGN_OR_RETURN(AVFrame* const frame, WithContext(stream.Next(), name));
+      FF_RETURN_IF_ERROR(WithContext(frame ? resampler.Add(*frame, 0) : resampler.Finish(), name));
+      if (frame == nullptr) return ToTensor(resampler, 0, std::ssize(resampler.samples()[0]));
+    }
+  });
 }
 
 bool IsNoAudio(const absl::Status& status) { return HasMark(status, internal::Mark::kNoAudio); }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "framefeed/core/machine_faults.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/interrupt.h"
 #include "framefeed/decode/internal/image_bytes.h"
@@ -71,7 +72,9 @@ class ImagePixels final : public PixelSource {
 
   absl::Status Render(std::span<const FrameTarget> targets) const override {
     FF_RETURN_IF_ERROR(CheckInterrupt());
-    return targets.empty() ? absl::OkStatus() : WithContext(Decode(targets, Read()), name_);
+    if (targets.empty()) return absl::OkStatus();
+    return WithContext(internal::GuardedAndRepeated([&] { return Decode(targets, Read()); }),
+                       name_);
   }
 
   absl::StatusOr<bool> Stage(std::span<const FrameTarget> targets,
@@ -189,19 +192,25 @@ absl::StatusOr<std::shared_ptr<const PixelSource>> Open(const ByteSource& source
 }  // namespace
 
 absl::StatusOr<std::shared_ptr<const PixelSource>> OpenImage(const std::string& path,
-                                                             const ImageOptions& options) {
+                                                             const ImageOptions& options) try {
   FF_ASSIGN_OR_RETURN(const auto file, OpenFile(path));
   return WithContext(Open(*file, IsUrl(path) ? file : nullptr, options), path);
+} catch (...) {
+  return internal::StatusOfException();
 }
 
 absl::StatusOr<std::shared_ptr<const PixelSource>> OpenImage(
-    std::shared_ptr<const ByteSource> source, const ImageOptions& options) {
+    std::shared_ptr<const ByteSource> source, const ImageOptions& options) try {
   return WithContext(Open(*source, source, options), source->name());
+} catch (...) {
+  return internal::StatusOfException();
 }
 
-absl::StatusOr<Tensor> ReadImage(const std::string& path, const ImageOptions& options) {
+absl::StatusOr<Tensor> ReadImage(const std::string& path, const ImageOptions& options) try {
   FF_ASSIGN_OR_RETURN(auto pixels, OpenImage(path, options));
   return Picture::Images(std::move(pixels)).Render();
+} catch (...) {
+  return internal::StatusOfException();
 }
 
 absl::StatusOr<ImageHeader> internal::ReadImageHeader(const std::string& path) {

@@ -64,17 +64,18 @@ absl::StatusOr<std::shared_ptr<const VideoFile>> IndexCache::Describe(
     const auto bytes = ReadFile(PathFor(folder_, key), limits::kVideoPackets * 64);
     if (bytes.ok()) parsed = internal::ParseIndex(*bytes, key, source->version());
   }
-  FF_ASSIGN_OR_RETURN(demuxer, internal::OpenVideoStream(source, stream));
   const bool up_to_date = parsed && parsed->version == internal::kIndexVersion;
-  std::optional<VideoIndex> saved;
-  if (up_to_date) {
-    saved = std::move(parsed->index);
-  } else if (parsed) {
-    FF_ASSIGN_OR_RETURN(saved, internal::MigrateIndex(std::move(parsed->index), source, *demuxer));
-  }
   const bool must_save = uses_folder && !up_to_date;
-  const auto cheapest = by_decoding ? VideoIndex::Method::kDecode : VideoIndex::Method::kTable;
-  FF_ASSIGN_OR_RETURN(auto file, VideoFile::Describe(*demuxer, cheapest, std::move(saved)));
+  const auto describe = [&]() -> absl::StatusOr<std::shared_ptr<const VideoFile>> {
+    FF_ASSIGN_OR_RETURN(demuxer, internal::OpenVideoStream(source, stream));
+    std::optional<VideoIndex> saved = parsed ? std::optional(parsed->index) : std::nullopt;
+    if (saved && !up_to_date) {
+      FF_ASSIGN_OR_RETURN(saved, internal::MigrateIndex(*std::move(saved), source, *demuxer));
+    }
+    const auto cheapest = by_decoding ? VideoIndex::Method::kDecode : VideoIndex::Method::kTable;
+    return VideoFile::Describe(*demuxer, cheapest, std::move(saved));
+  };
+  FF_ASSIGN_OR_RETURN(auto file, internal::GuardedAndRepeated(describe));
   const absl::Status written =
       must_save
           ? WriteFileAtomically(PathFor(folder_, key),

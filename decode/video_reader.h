@@ -61,7 +61,8 @@ struct VideoInfo {
 // Exact random access to a video. Frame i is the i-th picture that a sequential decode shows, as
 // upright RGB.
 //
-// Thread-safe, with calls serialised; a forked child may go on using it.
+// Thread-safe, and calls that overlap each use a decoder of their own; a forked child may go on
+// using it.
 class VideoReader : public FrameSource {
  public:
   static absl::StatusOr<std::shared_ptr<VideoReader>> Open(const std::string& path,

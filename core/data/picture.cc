@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "framefeed/core/data/rect_checks.h"
+#include "framefeed/core/machine_faults.h"
 #include "framefeed/core/precondition.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/work_meter.h"
@@ -173,19 +174,23 @@ bool Picture::TryPad(Size canvas, int top, int left, const ChannelValues& fill) 
   return true;
 }
 
-absl::StatusOr<Tensor> Picture::Render(const BufferPool* pool) const {
+absl::StatusOr<Tensor> Picture::Render(const BufferPool* pool) const try {
   FF_ASSIGN_OR_RETURN(Tensor tensor, Tensor::Allocate(dtype(), shape(), pool));
   FF_RETURN_IF_ERROR(RenderInto(tensor.data()));
   return tensor;
+} catch (...) {
+  return internal::StatusOfException();
 }
 
 absl::Status Picture::RenderInto(std::byte* output) const {
-  const internal::WorkScope decoding(internal::Work::kDecoding);
-  std::vector<FrameTarget> targets = Targets();
-  const PictureForm layout = form();
-  for (FrameTarget& target : targets)
-    target.buffer = layout.BufferOf(target.position, output, dtype());
-  return source_->Render(targets);
+  return internal::Guarded([&]() -> absl::Status {
+    const internal::WorkScope decoding(internal::Work::kDecoding);
+    std::vector<FrameTarget> targets = Targets();
+    const PictureForm layout = form();
+    for (FrameTarget& target : targets)
+      target.buffer = layout.BufferOf(target.position, output, dtype());
+    return source_->Render(targets);
+  });
 }
 
 std::vector<FrameTarget> Picture::Targets() const {

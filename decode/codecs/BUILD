@@ -1,5 +1,3 @@
-load("//tools/build:defs.bzl", "PUBLIC", "ff_library")
-
 package(default_visibility = ["//:from_decode"])
 
 ff_library(
@@ -170,3 +168,12 @@ ff_library(
     visibility = PUBLIC,
     alwayslink = True,
 )
+
+ff_library(
+    name = "jpeg_hook",
+    implementation_deps = ["//third_party/abseil"],
+    linkopts = ["-ldl"],
+    deps = ["//third_party/libjpeg"],
+)
+
+load("//tools/build:defs.bzl", "PUBLIC", "ff_library")

@@ -47,7 +47,7 @@ std::multimap<int, Rect> TilesOf(const AVFormatContext& format) {
 absl::StatusOr<internal::FramePtr> DecodeTile(const AVStream& stream, AVPacket& packet,
                                               const HeifHeader& header) {
   FF_ASSIGN_OR_RETURN(Decoder decoder, Decoder::Open(*stream.codecpar, stream.time_base, 1));
-  internal::FramePtr frame(av_frame_alloc());
+  internal::FramePtr frame = internal::NewFrame();
   const bool taken = !(packet.flags & AV_PKT_FLAG_CORRUPT) && decoder.Send(packet, 0);
   decoder.Drain();
   if (!taken || decoder.Receive(*frame) != Decoder::Output::kFrame || Decoder::IsDamaged(*frame))
@@ -106,7 +106,7 @@ class HeicDecoder final : public ImageDecoder {
                          request.region.height, request.region.width};
     const int64_t stride = int64_t{3} * request.size.width;
     int64_t missing_pixels = int64_t{wanted.height} * wanted.width;
-    const internal::PacketPtr packet(av_packet_alloc());
+    const internal::PacketPtr packet = internal::NewPacket();
     for (; missing_pixels > 0 && av_read_frame(&format, packet.get()) >= 0;
          av_packet_unref(packet.get())) {
       FF_RETURN_IF_ERROR(CheckInterrupt());

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <exception>
 #include <mutex>
 
 #include "framefeed/core/status.h"
@@ -68,7 +67,7 @@ class OpenCvDecoder final : public ImageDecoder {
     try {
       image = cv::imdecode(cv::Mat(1, static_cast<int>(file.size()), CV_8U, file.data()),
                            cv::IMREAD_UNCHANGED);
-    } catch (const std::exception& error) {
+    } catch (const cv::Exception& error) {
       return DataLoss("the image cannot be decoded: ", error.what());
     }
     if (image.empty())

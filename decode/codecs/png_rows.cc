@@ -4,6 +4,7 @@
 #include <csetjmp>
 
 #include "framefeed/core/limits.h"
+#include "framefeed/core/machine_faults.h"
 #include "framefeed/core/status.h"
 #include "framefeed/decode/codecs/orientation_tags.h"
 #include "png.h"
@@ -25,7 +26,7 @@ class Reading {
         PNG_LIBPNG_VER_STRING, this, OnError,
         refuse_doubtful ? OnDoubt : [](png_structp, png_const_charp) {});
     info_ = png_create_info_struct(png_);
-    if (info_ == nullptr) return LimitExceeded("out of memory");
+    if (info_ == nullptr) return OutOfMemory();
     if (setjmp(png_jmpbuf(png_)) == 0) {
       // Text, profiles and gamma change no pixel here, so they are not even unpacked.
       png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "framefeed/core/limits.h"
+#include "framefeed/core/machine_faults.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/interrupt.h"
 #include "framefeed/decode/codecs/orientation_tags.h"
@@ -91,6 +92,9 @@ absl::Status DecodeByLibrary(const TiffFile& file, Size size, uint8_t* rgb) {
   FF_ASSIGN_OR_RETURN(const Tensor scratch,
                       internal::ScratchBytes(int64_t{4} * size.height * size.width));
   const std::span pixels(reinterpret_cast<uint32_t*>(scratch.data()), scratch.bytes() / 4);
+  // libtiff allocates this default when it is first asked for, and crashes if that fails while it
+  // converts.
+  internal::Allocated(file.Field<const float*>(TIFFTAG_REFERENCEBLACKWHITE));
   // Asking for the file's own orientation leaves the rows as they are stored.
   const int as_stored = file.Field<uint16_t>(TIFFTAG_ORIENTATION);
   if (!TIFFReadRGBAImageOriented(file.get(), size.width, size.height, pixels.data(), as_stored,

@@ -5,6 +5,7 @@
 #include <cstdio>
 
 #include "framefeed/core/limits.h"
+#include "framefeed/core/machine_faults.h"
 #include "framefeed/core/status.h"
 
 namespace framefeed::internal {
@@ -20,8 +21,8 @@ int KeepFirstMessage(TIFF*, void* kept, const char*, const char* format, va_list
 }  // namespace
 
 TiffFile::TiffFile(std::span<char> bytes) : bytes_(bytes) {
-  const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
-                                                                             TIFFOpenOptionsFree);
+  const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(
+      Allocated(TIFFOpenOptionsAlloc()), TIFFOpenOptionsFree);
   TIFFOpenOptionsSetErrorHandlerExtR(options.get(), KeepFirstMessage, &error_);
   TIFFOpenOptionsSetWarningHandlerExtR(options.get(), KeepFirstMessage, &warning_);
   TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), limits::kImageBytes);

@@ -10,7 +10,10 @@ package(default_visibility = [
 
 ff_library(
     name = "ffmpeg",
-    deps = ["//third_party/ffmpeg"],
+    deps = [
+        "//core:status",
+        "//third_party/ffmpeg",
+    ],
 )
 
 ff_library(

@@ -30,8 +30,8 @@ class AudioStream {
 
   std::unique_ptr<Demuxer> demuxer_;
   Decoder decoder_;
-  PacketPtr packet_{av_packet_alloc()};
-  FramePtr frame_{av_frame_alloc()};
+  PacketPtr packet_ = NewPacket();
+  FramePtr frame_ = NewFrame();
   bool gave_frame_ = false;
 };
 

@@ -81,7 +81,7 @@ absl::StatusOr<bool> DecodeSession::Execute(const DecodeRun& run, bool stay_open
       ++done;
       continue;
     }
-    FramePtr frame(av_frame_alloc());
+    FramePtr frame = NewFrame();
     const Decoder::Output output =
         state == FrameTracker::State::kWrong ? Decoder::Output::kEnd : decoder_->Receive(*frame);
     std::optional<int32_t> damaged;
@@ -164,7 +164,7 @@ absl::StatusOr<std::vector<PacketPtr>> DecodeSession::RecallHeaders(int32_t entr
   if (inspector_.history() != 0) inspector_ = PacketInspector(*file_->stream.codec);
   std::vector<PacketPtr> packets;
   for (const int32_t number : PacketsWithHeadersFor(index_, entry_packet)) {
-    AVPacket& packet = *packets.emplace_back(av_packet_alloc());
+    AVPacket& packet = *packets.emplace_back(NewPacket());
     FF_RETURN_IF_ERROR(packets_.Read(number, packet).status());
     inspector_.Inspect(BytesOf(packet));
   }

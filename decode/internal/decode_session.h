@@ -63,7 +63,7 @@ class DecodeSession {
   PacketInspector inspector_;
   std::unique_ptr<DecodeDevice> device_;
   FrameTracker tracker_;  // After the device, as its frames must go first.
-  PacketPtr packet_{av_packet_alloc()};
+  PacketPtr packet_ = NewPacket();
   Decoder* decoder_ = nullptr;               // The device's. Valid while there is a position.
   std::optional<uint64_t> decoder_history_;  // As PacketInspector's. Empty without a decoder.
   std::optional<DecodePosition> position_;

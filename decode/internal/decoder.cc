@@ -29,8 +29,8 @@ absl::StatusOr<Decoder> Decoder::Open(const AVCodecParameters& codec, AVRational
   const AVCodec* implementation =
       hardware ? avcodec_find_decoder_by_name(name) : avcodec_find_decoder(codec.codec_id);
   if (implementation == nullptr) return DataLoss("there is no decoder for its codec (", name, ")");
-  CodecContextPtr context(avcodec_alloc_context3(implementation));
-  int error = avcodec_parameters_to_context(context.get(), &codec);
+  CodecContextPtr context(Allocated(avcodec_alloc_context3(implementation)));
+  if (avcodec_parameters_to_context(context.get(), &codec) < 0) return OutOfMemory();
   context->pkt_timebase = time_base;
   context->thread_count = threads;
   context->max_pixels = limits::kFramePixels;
@@ -41,7 +41,10 @@ absl::StatusOr<Decoder> Decoder::Open(const AVCodecParameters& codec, AVRational
   if (x264_build >= 0)
     av_opt_set_int(context.get(), "x264_build", x264_build, AV_OPT_SEARCH_CHILDREN);
   if (hardware) hardware(*context);
-  if (error >= 0) error = avcodec_open2(context.get(), implementation, nullptr);
+  const int error = Watched(avcodec_open2(context.get(), implementation, nullptr));
+  if (error == AVERROR(ENOMEM)) return OutOfMemory();
+  if (error == AVERROR(EAGAIN))
+    return absl::ResourceExhaustedError("the decoder cannot start its threads; lower `threads`");
   if (error < 0) return DataLoss("the ", name, " decoder refuses its header: ", ErrorText(error));
   return Decoder(std::move(context));
 }
@@ -50,6 +53,18 @@ Decoder::Decoder(CodecContextPtr context)
     : context_(std::move(context)),
       numbers_by_time_(context_->codec->name == "vp9"sv || context_->codec->name == "av1"sv) {}
 
+Decoder::~Decoder() {
+  if (unsafe_to_free_) std::ignore = context_.release();
+}
+
+// FFmpeg's VP9 decoder crashes on closing if it could not allocate its tiles. That is before its
+// first frame, when it holds little.
+int Decoder::Noted(int result) {
+  if (result == AVERROR(ENOMEM) && context_->codec->name == "vp9"sv && context_->frame_num == 0)
+    unsafe_to_free_ = true;
+  return Watched(result);
+}
+
 bool Decoder::Send(AVPacket& packet, int32_t number) {
   packet.opaque = OpaqueOf(number);
   const Times times = {packet.pts, packet.dts, packet.duration};
@@ -57,7 +72,7 @@ bool Decoder::Send(AVPacket& packet, int32_t number) {
     true_times_[number] = times;
     packet.pts = packet.dts = number;
   }
-  const int result = avcodec_send_packet(context_.get(), &packet);
+  const int result = Noted(avcodec_send_packet(context_.get(), &packet));
   packet.pts = times.pts;
   packet.dts = times.dts;
   return result >= 0;
@@ -65,7 +80,7 @@ bool Decoder::Send(AVPacket& packet, int32_t number) {
 
 void Decoder::Drain() {
   draining_ = true;
-  avcodec_send_packet(context_.get(), nullptr);
+  Noted(avcodec_send_packet(context_.get(), nullptr));
 }
 
 void Decoder::Flush() {
@@ -78,7 +93,7 @@ void Decoder::LearnHeaders(AVPacket& packet) {
   // Its picture may well fail, as those that it refers to are missing.
   std::ignore = Send(packet, -1);
   Drain();
-  const FramePtr unused(av_frame_alloc());
+  const FramePtr unused = NewFrame();
   constexpr int kMostOutputs = 64;
   for (int i = 0; i < kMostOutputs && Receive(*unused) != Output::kEnd; ++i) {
   }
@@ -86,7 +101,7 @@ void Decoder::LearnHeaders(AVPacket& packet) {
 }
 
 Decoder::Output Decoder::Receive(AVFrame& frame) {
-  const int result = avcodec_receive_frame(context_.get(), &frame);
+  const int result = Noted(avcodec_receive_frame(context_.get(), &frame));
   if (result >= 0 && numbers_by_time_) RestoreTimes(frame);
   if (result >= 0) return Output::kFrame;
   if (result == AVERROR(EAGAIN)) return draining_ ? Output::kEnd : Output::kNeedsInput;

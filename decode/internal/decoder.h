@@ -23,6 +23,10 @@ class Decoder {
                                       int threads, int x264_build = -1,
                                       const HardwareSetup& hardware = nullptr);
 
+  Decoder(Decoder&&) = default;
+  Decoder& operator=(Decoder&&) = default;
+  ~Decoder();
+
   const AVCodecContext& context() const { return *context_; }
 
   // False if the packet is damaged. With several threads, the fault may be an earlier packet's.
@@ -49,10 +53,13 @@ class Decoder {
 
   explicit Decoder(CodecContextPtr context);
 
+  // Passes on the result of a call to the codec.
+  int Noted(int result);
   void RestoreTimes(AVFrame& frame);
 
   CodecContextPtr context_;
   bool draining_ = false;
+  bool unsafe_to_free_ = false;
   // A VP9 or AV1 packet may show an earlier frame again. FFmpeg's own decoders then give that
   // frame's old `opaque`, and renew only its timestamps. So there a packet's number travels as its
   // timestamps, while the true ones wait here.

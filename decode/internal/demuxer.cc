@@ -65,20 +65,27 @@ absl::Status Demuxer::ReadHeader() {
   position_ = 0;
   next_row_ = 0;
   read_failure_ = absl::OkStatus();
-  io_ = avio_alloc_context(static_cast<uint8_t*>(av_malloc(kBufferBytes)), kBufferBytes, 0, this,
-                           ReadBytes, nullptr, SeekBytes);
+  auto* const buffer = static_cast<uint8_t*>(Allocated(av_malloc(kBufferBytes)));
+  io_ = avio_alloc_context(buffer, kBufferBytes, 0, this, ReadBytes, nullptr, SeekBytes);
+  if (io_ == nullptr) {
+    av_free(buffer);
+    return OutOfMemory();
+  }
   // No file name is passed on, so the content alone decides the format.
   const AVInputFormat* container = nullptr;
-  const int score = av_probe_input_buffer2(io_, &container, "", nullptr, 0, 0);
+  const int score = Watched(av_probe_input_buffer2(io_, &container, "", nullptr, 0, 0));
   FF_RETURN_IF_ERROR(read_failure_);
   if (score < 0) return DataLoss("not a video or audio file: its format is not recognised");
   has_table_ = IsMp4(*container);
 
-  format_ = avformat_alloc_context();
+  format_ = Allocated(avformat_alloc_context());
   format_->pb = io_;
+  format_->flags |= AVFMT_FLAG_CUSTOM_IO;
   format_->io_open = RefuseToOpen;
-  format_->protocol_whitelist = av_strdup("none");
+  format_->protocol_whitelist = Allocated(av_strdup("none"));
   const int error = avformat_open_input(&format_, "", container, nullptr);
+  // FFmpeg also says "no memory" of an absurd size in a damaged header, so only errno counts here.
+  ShortageWatch::Poll();
   FF_RETURN_IF_ERROR(read_failure_);
   if (error >= 0) {
     has_table_ = has_table_ && type_ == AVMEDIA_TYPE_VIDEO && !SplitsSamplesAnew(*format_);
@@ -116,7 +123,7 @@ absl::StatusOr<bool> Demuxer::Read(AVPacket& packet) {
   for (int retries = 0; retries < 1000;) {
     FF_RETURN_IF_ERROR(CheckInterrupt());
     av_packet_unref(&packet);
-    const int error = av_read_frame(format_, &packet);
+    const int error = Watched(av_read_frame(format_, &packet));
     FF_RETURN_IF_ERROR(read_failure_);
     if (error == AVERROR(EAGAIN)) {
       ++retries;
@@ -161,8 +168,9 @@ absl::Status Demuxer::Rewind() {
   return Select(stream_);
 }
 
-int Demuxer::ReadBytes(void* opaque, uint8_t* buffer, int size) {
+int Demuxer::ReadBytes(void* opaque, uint8_t* buffer, int size) try {
   Demuxer& self = *static_cast<Demuxer*>(opaque);
+  ShortageWatch::Poll();
   if (self.skipping_payload_) {
     // Any other read is for a fragment's header, and is real.
     const AVIndexEntry* row = nullptr;
@@ -182,6 +190,10 @@ int Demuxer::ReadBytes(void* opaque, uint8_t* buffer, int size) {
   if (!self.read_failure_.ok()) return AVERROR_EXIT;
   self.position_ += *count;
   return *count > 0 ? static_cast<int>(*count) : AVERROR_EOF;
+} catch (...) {
+  // No exception may pass through FFmpeg.
+  static_cast<Demuxer*>(opaque)->read_failure_.Update(StatusOfException());
+  return AVERROR_EXIT;
 }
 
 int64_t Demuxer::SeekBytes(void* opaque, int64_t offset, int whence) {

@@ -23,7 +23,7 @@ class Hasher {
   }
 
  private:
-  std::unique_ptr<AVMurMur3, decltype(&av_free)> state_{av_murmur3_alloc(), av_free};
+  std::unique_ptr<AVMurMur3, decltype(&av_free)> state_{Allocated(av_murmur3_alloc()), av_free};
 };
 
 }  // namespace

@@ -5,6 +5,8 @@
 #include <span>
 #include <string>
 
+#include "framefeed/core/machine_faults.h"
+
 extern "C" {
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
@@ -25,6 +27,19 @@ using PacketPtr = Handle<AVPacket, av_packet_free>;
 using FramePtr = Handle<AVFrame, av_frame_free>;
 using CodecContextPtr = Handle<AVCodecContext, avcodec_free_context>;
 using CodecParametersPtr = Handle<AVCodecParameters, avcodec_parameters_free>;
+
+// These throw std::bad_alloc, as `new` does.
+inline PacketPtr NewPacket() { return PacketPtr(Allocated(av_packet_alloc())); }
+inline FramePtr NewFrame() { return FramePtr(Allocated(av_frame_alloc())); }
+inline FramePtr SharedFrame(const AVFrame& frame) {
+  return FramePtr(Allocated(av_frame_clone(&frame)));
+}
+
+// Passes a call's result on, after telling any ShortageWatch whether memory was short.
+inline int Watched(int result) {
+  ShortageWatch::Poll(result == AVERROR(ENOMEM));
+  return result;
+}
 
 using Bytes = std::span<const uint8_t>;
 

@@ -112,7 +112,7 @@ bool IsHdr(const AVFrame& frame) {
 }
 
 FramePtr Cropped(const AVFrame& frame, const std::array<int, 4>& crop) {
-  FramePtr visible(av_frame_clone(&frame));
+  FramePtr visible = SharedFrame(frame);
   if (crop == std::array<int, 4>{}) return visible;
   visible->crop_top = crop[0];
   visible->crop_bottom = crop[1];
@@ -129,7 +129,7 @@ absl::Status FrameConverter::Render(const AVFrame& frame, std::span<const FrameT
   std::optional<ImageFormat> format = KernelFormat(*input, input->format);
   if (!format || format->size != file_.visible_size) {
     // The conversion clears tags that the tone map needs.
-    FF_RETURN_IF_ERROR(ConvertToRgb(*FramePtr(av_frame_clone(visible.get()))));
+    FF_RETURN_IF_ERROR(ConvertToRgb(*SharedFrame(*visible)));
     input = rgb_.get();
     format = KernelFormat(*input, input->format);
   }
@@ -158,7 +158,7 @@ void FrameConverter::ToneMap(const AVFrame& frame, ImageFormat& format, kernels:
 
 absl::Status FrameConverter::ConvertToRgb(AVFrame& frame) {
   if (!scaler_) {
-    scaler_.reset(sws_alloc_context());
+    scaler_.reset(Allocated(sws_alloc_context()));
     scaler_->flags = SWS_BILINEAR | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT;
   }
   frame.flags &= ~AV_FRAME_FLAG_INTERLACED;
@@ -174,7 +174,7 @@ absl::Status FrameConverter::ConvertToRgb(AVFrame& frame) {
     rgb_->height = file_.visible_size.height;
     rgb_->width = file_.visible_size.width;
   }
-  const int error = sws_scale_frame(scaler_.get(), rgb_.get(), &frame);
+  const int error = Watched(sws_scale_frame(scaler_.get(), rgb_.get(), &frame));
   if (error >= 0) return absl::OkStatus();
   const char* const matrix = av_color_space_name(frame.colorspace);
   return DataLoss("cannot convert ", LayoutOf(frame).name, " with the colour matrix ",

@@ -39,7 +39,7 @@ class FrameConverter {
   const VideoFile& file_;
   bool tone_map_;
   Handle<SwsContext, sws_free_context> scaler_;
-  FramePtr rgb_{av_frame_alloc()};
+  FramePtr rgb_ = NewFrame();
   std::vector<float> mapped_;
   std::vector<Kept> renderers_;
 };

@@ -21,7 +21,7 @@ class SequentialDecode {
         log_(demuxer, VideoIndex::Method::kDecode) {}
 
   absl::StatusOr<VideoIndex> Run() && {
-    for (const PacketPtr packet(av_packet_alloc());;) {
+    for (const PacketPtr packet = NewPacket();;) {
       FF_ASSIGN_OR_RETURN(const bool more, demuxer_.Read(*packet));
       if (!more) break;
       FF_RETURN_IF_ERROR(Decode(*packet));
@@ -184,7 +184,7 @@ class SequentialDecode {
   Decoder decoder_;
   PacketInspector inspector_;
   PacketLog log_;
-  FramePtr frame_{av_frame_alloc()};
+  FramePtr frame_ = NewFrame();
   std::vector<Note> notes_;
   std::optional<int64_t> first_key_time_;
   int64_t last_key_time_ = AV_NOPTS_VALUE;

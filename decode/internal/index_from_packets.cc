@@ -75,7 +75,7 @@ bool DropFramesPastTheEnd(VideoIndex& index, int64_t file_size) {
 
 // Checks the first packets as a scan would, and the second key packet.
 absl::StatusOr<bool> SpotCheck(const Demuxer& demuxer, PacketChecker& checker, PacketLog& log) {
-  const PacketPtr packet(av_packet_alloc());
+  const PacketPtr packet = NewPacket();
   const auto count = static_cast<int32_t>(log.rows.size());
   int32_t number = 0;
   for (; number < std::min(count, kPacketsChecked); ++number) {
@@ -131,7 +131,7 @@ absl::StatusOr<bool> KeysAgree(const Demuxer& demuxer, const PacketLog& log) {
   // Each look at a remote file would cost a request, so there the second key speaks for the rest.
   if (!KeepsHeaders(codec.codec_id) || IsUrl(demuxer.source().name())) return true;
   PacketInspector inspector(codec);
-  const PacketPtr packet(av_packet_alloc());
+  const PacketPtr packet = NewPacket();
   for (size_t number = 1; number < log.rows.size(); ++number) {
     if (!log.rows[number].is_entry) continue;
     FF_RETURN_IF_ERROR(CheckInterrupt());
@@ -156,7 +156,7 @@ bool DescribePicture(const AVStream& stream, AVPacket& entry, VideoIndex& index)
   entry.flags &= ~AV_PKT_FLAG_DISCARD;
   if (!decoder.ok() || !decoder->Send(entry, 0)) return false;
   decoder->Drain();
-  const FramePtr frame(av_frame_alloc());
+  const FramePtr frame = NewFrame();
   if (decoder->Receive(*frame) != Decoder::Output::kFrame) return false;
   index.coded_size = {frame->height, frame->width};
   index.orientation = OrientationOf(*frame);
@@ -169,7 +169,7 @@ MaybeIndex IndexFromTable(Demuxer& demuxer) {
   if (!demuxer.has_table() || codec == AV_CODEC_ID_VP8) return std::nullopt;
   FF_RETURN_IF_ERROR(demuxer.Rewind());
   PacketLog log(demuxer, VideoIndex::Method::kTable);
-  for (const PacketPtr packet(av_packet_alloc());;) {
+  for (const PacketPtr packet = NewPacket();;) {
     FF_ASSIGN_OR_RETURN(const bool more, demuxer.ReadTableRow(*packet));
     if (!more) break;
     FF_RETURN_IF_ERROR(log.Add(*packet));
@@ -196,7 +196,7 @@ MaybeIndex IndexFromScan(Demuxer& demuxer) {
   FF_RETURN_IF_ERROR(demuxer.Rewind());
   PacketLog log(demuxer, VideoIndex::Method::kScan);
   PacketChecker checker(*demuxer.stream().codecpar);
-  const PacketPtr packet(av_packet_alloc());
+  const PacketPtr packet = NewPacket();
   for (int32_t number = 0;; ++number) {
     FF_ASSIGN_OR_RETURN(const bool more, demuxer.Read(*packet));
     if (!more) break;

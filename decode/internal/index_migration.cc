@@ -39,7 +39,7 @@ absl::StatusOr<std::optional<VideoIndex>> MigrateIndex(VideoIndex index,
 
   PacketReader packets(std::move(source), index, stream.index, nullptr);
   PacketInspector inspector(*stream.codecpar);
-  const PacketPtr packet(av_packet_alloc());
+  const PacketPtr packet = NewPacket();
   FF_ASSIGN_OR_RETURN(const bool has_first, packets.Read(0, *packet));
   const uint64_t first_headers = inspector.Inspect(BytesOf(*packet)).headers;
   if (!has_first || !DescribePicture(stream, *packet, index)) return std::nullopt;

@@ -15,7 +15,7 @@ constexpr size_t kReorderWindow = 17;
 
 PacketChecker::PacketChecker(const AVCodecParameters& codec)
     : inspector_(codec),
-      context_(avcodec_alloc_context3(nullptr)),
+      context_(Allocated(avcodec_alloc_context3(nullptr))),
       parser_(av_parser_init(codec.codec_id), av_parser_close) {
   avcodec_parameters_to_context(context_.get(), &codec);
   if (parser_) parser_->flags |= PARSER_FLAG_COMPLETE_FRAMES;
@@ -37,6 +37,7 @@ PacketChecker::Verdict PacketChecker::Check(const AVPacket& packet) {
 
   const AVCodecID codec = context_->codec_id;
   const bool has_order_count = codec == AV_CODEC_ID_H264 || codec == AV_CODEC_ID_HEVC;
+  if (has_order_count && !parser_) throw std::bad_alloc();  // Both codecs have a parser.
   const bool first_entry = facts.entry != Entry::kNo && !std::exchange(saw_entry_, true);
   if (parser_ && (first_entry || has_order_count)) {
     uint8_t* unused = nullptr;

@@ -11,7 +11,7 @@ absl::StatusOr<bool> ReadInPlace(const ByteSource& source, const VideoIndex::Pac
                                  AVPacket& packet) {
   av_packet_unref(&packet);
   if (row.size > source.size() - row.position) return false;
-  if (av_new_packet(&packet, row.size) < 0) return LimitExceeded("out of memory for a packet");
+  if (av_new_packet(&packet, row.size) < 0) return OutOfMemory();
   FF_ASSIGN_OR_RETURN(
       const int64_t count,
       source.ReadAt(row.position, std::as_writable_bytes(std::span(packet.data, row.size))));

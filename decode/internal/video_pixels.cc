@@ -32,13 +32,15 @@ VideoPixels::VideoPixels(std::shared_ptr<const ByteSource> source,
                          const Options& options)
     : source_(std::move(source)), file_(std::move(file)), options_(options) {
   FF_REQUIRE(options.threads > 0);
-  Start(*state_.Lock(), std::move(demuxer));
+  shared_.Lock()->idle = Start(std::move(demuxer));
 }
 
-void VideoPixels::Start(State& state, std::unique_ptr<Demuxer> demuxer) const {
-  state.session.emplace(source_, file_, std::move(demuxer), options_.threads,
-                        options_.skip_unwanted);
-  state.converter.emplace(*file_, options_.tone_map);
+std::unique_ptr<VideoPixels::State> VideoPixels::Start(std::unique_ptr<Demuxer> demuxer) const {
+  auto state = std::make_unique<State>();
+  state->session.emplace(source_, file_, std::move(demuxer), options_.threads,
+                         options_.skip_unwanted);
+  state->converter.emplace(*file_, options_.tone_map);
+  return state;
 }
 
 absl::Status VideoPixels::Render(std::span<const FrameTarget> targets) const {
@@ -52,10 +54,18 @@ absl::StatusOr<bool> VideoPixels::Stage(std::span<const FrameTarget> targets,
 }
 
 absl::Status VideoPixels::Produce(std::span<const FrameTarget> targets, GpuStaging* staging) const {
-  const auto state = state_.Lock();
-  if (!state->session) Start(*state, nullptr);
-  DecodeOn(*state, staging && state->fallback_reason.empty() ? &staging->gpu() : nullptr);
-  return WithContext(RenderLocked(*state, {targets.begin(), targets.end()}, staging), name());
+  const ShortageWatch watch;
+  std::unique_ptr<State> state = std::move(shared_.Lock()->idle);
+  if (!state) state = Start(nullptr);
+  DecodeOn(*state, staging && fallback_reason().empty() ? &staging->gpu() : nullptr);
+  const int64_t packets_before = state->session->packets_decoded();
+  const absl::Status status = RenderWith(*state, {targets.begin(), targets.end()}, staging);
+
+  const auto shared = shared_.Lock();
+  shared->packets_decoded += state->session->packets_decoded() - packets_before;
+  // What a session has learnt about damage while memory was short may be false.
+  if (!watch.saw_shortage()) std::swap(shared->idle, state);
+  return WithContext(status, name());
 }
 
 void VideoPixels::DecodeOn(State& state, Gpu* gpu) const {
@@ -67,7 +77,7 @@ void VideoPixels::DecodeOn(State& state, Gpu* gpu) const {
 absl::StatusOr<std::vector<int64_t>> VideoPixels::Decode(State& state,
                                                          std::span<const int64_t> frames,
                                                          const DecodeSession::Sink& sink) const {
-  const bool sequential = std::exchange(state.sequential, false);
+  const bool sequential = std::exchange(shared_.Lock()->sequential, false);
   size_t delivered = 0;
   const auto count_and_deliver = [&](int64_t frame, const AVFrame& pixels) {
     ++delivered;
@@ -76,7 +86,7 @@ absl::StatusOr<std::vector<int64_t>> VideoPixels::Decode(State& state,
   auto lost = state.session->Decode(frames, sequential, count_and_deliver);
   const std::optional<std::string> reason = DetailOf(lost.status(), Mark::kNeedsTheCpu);
   if (!reason) return lost;
-  state.fallback_reason = *reason;
+  shared_.Lock()->fallback_reason = *reason;
   state.gpu->NoteFallback(name(), *reason);
   DecodeOn(state, nullptr);
   // A GPU gives frames in order, and calls none lost.
@@ -87,14 +97,14 @@ absl::Status VideoPixels::Deliver(State& state, const AVFrame& pixels,
                                   std::span<const FrameTarget> targets, GpuStaging* staging) const {
   if (staging == nullptr) return state.converter->Render(pixels, targets);
   if (pixels.format == AV_PIX_FMT_CUDA) return StageNvdecFrame(pixels, *file_, targets, *staging);
-  state.frames_uploaded += std::ssize(targets);
+  shared_.Lock()->frames_uploaded += std::ssize(targets);
   return staging->AddRendered(targets, Work::kFramesDecodedOnCpu, [&](GpuStaging::Targets placed) {
     return state.converter->Render(pixels, placed);
   });
 }
 
-absl::Status VideoPixels::RenderLocked(State& state, std::vector<FrameTarget> targets,
-                                       GpuStaging* staging) const {
+absl::Status VideoPixels::RenderWith(State& state, std::vector<FrameTarget> targets,
+                                     GpuStaging* staging) const {
   const auto render = [&](int64_t frame, const AVFrame& pixels) {
     return Deliver(state, pixels, std::ranges::equal_range(targets, frame, {}, &FrameTarget::frame),
                    staging);
@@ -106,8 +116,10 @@ absl::Status VideoPixels::RenderLocked(State& state, std::vector<FrameTarget> ta
     for (const FrameTarget& target : targets) {
       if (frames.empty() || frames.back() != target.frame) frames.push_back(target.frame);
     }
+    const ShortageWatch watch;
     FF_ASSIGN_OR_RETURN(const std::vector<int64_t> lost, Decode(state, frames, render));
-    if (first_round && !lost.empty()) FF_RETURN_IF_ERROR(Tolerate(state, lost));
+    if (!lost.empty() && watch.saw_shortage()) return OutOfMemory();
+    if (first_round && !lost.empty()) FF_RETURN_IF_ERROR(Tolerate(lost));
     std::erase_if(targets, [&](const FrameTarget& target) {
       return !std::ranges::binary_search(lost, target.frame);
     });
@@ -120,14 +132,15 @@ absl::Status VideoPixels::RenderLocked(State& state, std::vector<FrameTarget> ta
   return absl::OkStatus();
 }
 
-absl::Status VideoPixels::Tolerate(State& state, const std::vector<int64_t>& lost) const {
+absl::Status VideoPixels::Tolerate(const std::vector<int64_t>& lost) const {
   const double tolerance = options_.fault_tolerance;
   const int64_t frames = std::ssize(file_->index.frames);
   if (tolerance == 0) {
     return DataLoss("frame ", lost[0], " of ", frames,
                     " is lost: the video is damaged or cut short there");
   }
-  std::set<int64_t> all = state.substituted;
+  const auto shared = shared_.Lock();
+  std::set<int64_t> all = shared->substituted;
   all.insert(lost.begin(), lost.end());
   const double allowed =
       std::trunc(tolerance < 1 ? tolerance * static_cast<double>(frames) : tolerance);
@@ -136,18 +149,13 @@ absl::Status VideoPixels::Tolerate(State& state, const std::vector<int64_t>& los
                                 " frames are lost to damage, and fault_tolerance allows ", allowed),
                   Mark::kTooManyLostFrames);
   }
-  state.substituted = std::move(all);
+  shared->substituted = std::move(all);
   return absl::OkStatus();
 }
 
 std::vector<int64_t> VideoPixels::substituted_frames() const {
-  const auto state = state_.Lock();
-  return {state->substituted.begin(), state->substituted.end()};
-}
-
-int64_t VideoPixels::packets_decoded() const {
-  const auto state = state_.Lock();
-  return state->session ? state->session->packets_decoded() : 0;
+  const auto shared = shared_.Lock();
+  return {shared->substituted.begin(), shared->substituted.end()};
 }
 
 }  // namespace framefeed::internal

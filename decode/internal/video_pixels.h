@@ -17,6 +17,9 @@ namespace framefeed::internal {
 class Gpu;
 
 // A video as a PixelSource: each frame is rendered into its targets as it leaves the decoder.
+//
+// No lock is held while it decodes, as a signal handler may then run and use it too. A call borrows
+// the idle decoder, or else makes another.
 class VideoPixels final : public PixelSource {
  public:
   // As in VideoReaderOptions, with `threads` positive.
@@ -39,25 +42,31 @@ class VideoPixels final : public PixelSource {
   const std::string& name() const { return source_->name(); }
   const VideoFile& file() const { return *file_; }
   // Says that the next request will be followed by the one after it.
-  void ExpectSequence() const { state_.Lock()->sequential = true; }
+  void ExpectSequence() const { shared_.Lock()->sequential = true; }
   std::vector<int64_t> substituted_frames() const;
-  int64_t packets_decoded() const;
-  int64_t frames_uploaded() const { return state_.Lock()->frames_uploaded; }
+  int64_t packets_decoded() const { return shared_.Lock()->packets_decoded; }
+  int64_t frames_uploaded() const { return shared_.Lock()->frames_uploaded; }
   // Empty unless a GPU has declined the file.
-  std::string fallback_reason() const { return state_.Lock()->fallback_reason; }
+  std::string fallback_reason() const { return shared_.Lock()->fallback_reason; }
 
  private:
+  // What one call works with.
   struct State {
     std::optional<DecodeSession> session;
     std::optional<FrameConverter> converter;
+    Gpu* gpu = nullptr;  // The one that the session decodes on.
+  };
+
+  struct Shared {
+    std::unique_ptr<State> idle;
     std::set<int64_t> substituted;
     bool sequential = false;
+    int64_t packets_decoded = 0;
     int64_t frames_uploaded = 0;
-    Gpu* gpu = nullptr;  // The one that the session decodes on.
     std::string fallback_reason;
   };
 
-  void Start(State& state, std::unique_ptr<Demuxer> demuxer) const;
+  std::unique_ptr<State> Start(std::unique_ptr<Demuxer> demuxer) const;
   // `gpu` is null for the CPU.
   void DecodeOn(State& state, Gpu* gpu) const;
   // As DecodeSession::Decode, but the CPU takes over what a GPU declines.
@@ -67,14 +76,14 @@ class VideoPixels final : public PixelSource {
   absl::Status Produce(std::span<const FrameTarget> targets, GpuStaging* staging) const;
   absl::Status Deliver(State& state, const AVFrame& pixels, std::span<const FrameTarget> targets,
                        GpuStaging* staging) const;
-  absl::Status RenderLocked(State& state, std::vector<FrameTarget> targets,
-                            GpuStaging* staging) const;
-  absl::Status Tolerate(State& state, const std::vector<int64_t>& lost) const;
+  absl::Status RenderWith(State& state, std::vector<FrameTarget> targets,
+                          GpuStaging* staging) const;
+  absl::Status Tolerate(const std::vector<int64_t>& lost) const;
 
   std::shared_ptr<const ByteSource> source_;
   std::shared_ptr<const VideoFile> file_;
   Options options_;
-  PerProcess<State> state_;
+  PerProcess<Shared> shared_;
 };
 
 }  // namespace framefeed::internal

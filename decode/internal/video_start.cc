@@ -19,8 +19,8 @@ absl::StatusOr<std::optional<double>> VideoStart(std::shared_ptr<const ByteSourc
   if (!decoder.ok()) return std::nullopt;
 
   // The first packets of a stream that was cut show nothing, so their times do not count.
-  const PacketPtr packet(av_packet_alloc());
-  const FramePtr frame(av_frame_alloc());
+  const PacketPtr packet = NewPacket();
+  const FramePtr frame = NewFrame();
   for (bool more = true; decoder->Receive(*frame) != Decoder::Output::kFrame;) {
     if (!more) return std::nullopt;
     FF_ASSIGN_OR_RETURN(more, demuxer->Read(*packet));

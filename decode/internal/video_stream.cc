@@ -115,13 +115,13 @@ int64_t TimeOfFirstFrame(const AVFormatContext& format, const AVStream& stream, 
 VideoStream VideoStream::Of(AVFormatContext& format, AVStream& stream) {
   VideoStream result = {.number = stream.index,
                         .container = format.iformat->name,
-                        .codec = CodecParametersPtr(avcodec_parameters_alloc()),
+                        .codec = CodecParametersPtr(Allocated(avcodec_parameters_alloc())),
                         .time_base = stream.time_base,
                         .claimed_rates = {stream.avg_frame_rate, stream.r_frame_rate},
                         .stated_duration = StatedDuration(format, stream),
                         .pixel_aspect = av_guess_sample_aspect_ratio(&format, &stream, nullptr),
                         .orientation = OrientationOf(stream)};
-  avcodec_parameters_copy(result.codec.get(), stream.codecpar);
+  if (avcodec_parameters_copy(result.codec.get(), stream.codecpar) < 0) throw std::bad_alloc();
   if (const uint8_t* data = SideData(*stream.codecpar, AV_PKT_DATA_FRAME_CROPPING, 16)) {
     for (int64_t side = 0; side < 4; ++side) {
       result.crop[side] =
