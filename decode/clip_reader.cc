@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "framefeed/core/limits.h"
+#include "framefeed/core/machine_faults.h"
 #include "framefeed/core/status.h"
 #include "framefeed/decode/stretch.h"
 #include "framefeed/sampling/clip_windows.h"
@@ -28,7 +29,7 @@ absl::StatusOr<ClipReader> ClipReader::Create(std::shared_ptr<FrameSource> video
 
 int64_t ClipReader::size() const { return windows_->size(); }
 
-absl::StatusOr<ClipReader::Clip> ClipReader::Get(int64_t clip) const {
+absl::StatusOr<ClipReader::Clip> ClipReader::Get(int64_t clip) const try {
   if (clip < 0 || clip >= size()) return OutOfRange("there is no clip ", clip, " among ", size());
   const TimeSpan time = {windows_->Start(clip), windows_->End(clip)};
   FF_ASSIGN_OR_RETURN(const auto whole, internal::Stretch::Of(*video_));
@@ -36,6 +37,8 @@ absl::StatusOr<ClipReader::Clip> ClipReader::Get(int64_t clip) const {
       internal::SpreadOverSeconds(time.start, time.end, num_frames_, whole.extent());
   FF_ASSIGN_OR_RETURN(Tensor frames, video_->GetBatch(indices));
   return Clip{std::move(frames), std::move(indices), time};
+} catch (...) {
+  return internal::StatusOfException();
 }
 
 }  // namespace framefeed

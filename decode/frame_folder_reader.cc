@@ -8,6 +8,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "framefeed/core/lru_cache.h"
+#include "framefeed/core/machine_faults.h"
 #include "framefeed/core/precondition.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/interrupt.h"
@@ -109,7 +110,7 @@ class FrameFolderReader::Pixels final : public PixelSource {
 };
 
 absl::StatusOr<std::shared_ptr<FrameFolderReader>> FrameFolderReader::Open(
-    const std::string& folder, const FrameFolderOptions& options) {
+    const std::string& folder, const FrameFolderOptions& options) try {
   const std::string suffix = Unified(options.suffix);
   FF_ASSIGN_OR_RETURN(std::vector<std::string> paths,
                       ListFolder(folder, EntryKind::kFile, [&](std::string_view name) {
@@ -117,6 +118,8 @@ absl::StatusOr<std::shared_ptr<FrameFolderReader>> FrameFolderReader::Open(
                       }));
   for (std::string& path : paths) path = JoinPath(folder, path);
   return OfFiles(folder, std::move(paths), options);
+} catch (...) {
+  return internal::StatusOfException();
 }
 
 absl::StatusOr<std::shared_ptr<FrameFolderReader>> FrameFolderReader::OfFiles(

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "framefeed/core/limits.h"
+#include "framefeed/core/machine_faults.h"
 #include "framefeed/core/precondition.h"
 #include "framefeed/core/status.h"
 #include "framefeed/kernels/gpu/gpu_render.h"
@@ -23,7 +24,7 @@ absl::StatusOr<int64_t> FrameSource::Resolve(int64_t index, bool from_end) const
   return index < 0 ? index + size() : index;
 }
 
-absl::StatusOr<Picture> FrameSource::Defer(std::span<const int64_t> indices, int clips) const {
+absl::StatusOr<Picture> FrameSource::Defer(std::span<const int64_t> indices, int clips) const try {
   if (clips < 1 || indices.size() % clips != 0) {
     return InvalidArgument(indices.size(), " frames do not make ", clips, " equal clips");
   }
@@ -36,11 +37,15 @@ absl::StatusOr<Picture> FrameSource::Defer(std::span<const int64_t> indices, int
     FF_ASSIGN_OR_RETURN(frames.emplace_back(), Resolve(index));
   }
   return ClipOf(std::move(frames), clips);
+} catch (...) {
+  return internal::StatusOfException();
 }
 
-absl::StatusOr<Tensor> FrameSource::GetBatch(std::span<const int64_t> indices) {
+absl::StatusOr<Tensor> FrameSource::GetBatch(std::span<const int64_t> indices) try {
   FF_ASSIGN_OR_RETURN(const Picture picture, Defer(indices));
   return Render(picture);
+} catch (...) {
+  return internal::StatusOfException();
 }
 
 absl::StatusOr<Tensor> FrameSource::Render(const Picture& picture, const BufferPool* pool) const {
@@ -48,9 +53,11 @@ absl::StatusOr<Tensor> FrameSource::Render(const Picture& picture, const BufferP
   return internal::RenderOn(device_, picture, dtype_, pool);
 }
 
-absl::StatusOr<Tensor> FrameSource::Get(int64_t index) {
+absl::StatusOr<Tensor> FrameSource::Get(int64_t index) try {
   FF_ASSIGN_OR_RETURN(const Tensor frames, GetBatch({&index, 1}));
   return frames.Row(0);
+} catch (...) {
+  return internal::StatusOfException();
 }
 
 double FrameSource::SlackFor(double seconds) const {
@@ -104,7 +111,7 @@ absl::StatusOr<FrameRange> FrameSource::FramesBetween(double start, double end) 
 }
 
 absl::StatusOr<std::vector<Tensor>> FrameSource::GetClips(
-    std::span<const std::vector<int64_t>> clips) {
+    std::span<const std::vector<int64_t>> clips) try {
   std::vector<int64_t> all;
   for (const std::vector<int64_t>& clip : clips) all.insert(all.end(), clip.begin(), clip.end());
   FF_ASSIGN_OR_RETURN(const Tensor frames, GetBatch(all));
@@ -115,10 +122,13 @@ absl::StatusOr<std::vector<Tensor>> FrameSource::GetClips(
     first += std::ssize(clip);
   }
   return result;
+} catch (...) {
+  return internal::StatusOfException();
 }
 
 absl::StatusOr<std::vector<int64_t>> FrameSource::IndicesAtRate(double fps, double start,
-                                                                std::optional<double> end) const {
+                                                                std::optional<double> end) const
+    try {
   if (!(fps > 0) || !std::isfinite(fps)) return InvalidArgument("fps must be positive");
   FF_ASSIGN_OR_RETURN(const int64_t first, IndexAt(start));
   // If the start was rounded, the later times count from the moment that was meant.
@@ -134,6 +144,8 @@ absl::StatusOr<std::vector<int64_t>> FrameSource::IndicesAtRate(double fps, doub
     indices.push_back(FrameAt(time, slack));
   }
   return indices;
+} catch (...) {
+  return internal::StatusOfException();
 }
 
 }  // namespace framefeed

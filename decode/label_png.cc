@@ -4,6 +4,7 @@
 #include <array>
 #include <optional>
 
+#include "framefeed/core/machine_faults.h"
 #include "framefeed/core/status.h"
 #include "framefeed/decode/codecs/png_rows.h"
 #include "framefeed/decode/internal/image_bytes.h"
@@ -85,18 +86,22 @@ absl::StatusOr<Tensor> LabelsOf(const ByteSource& source) {
 
 }  // namespace
 
-absl::StatusOr<LabelPngHeader> ReadLabelPngHeader(const std::string& path) {
+absl::StatusOr<LabelPngHeader> ReadLabelPngHeader(const std::string& path) try {
   FF_ASSIGN_OR_RETURN(const auto file, OpenFile(path));
   return WithContext(HeaderOf(*file), path);
+} catch (...) {
+  return internal::StatusOfException();
 }
 
 absl::StatusOr<Tensor> ReadLabelPng(const std::string& path) {
-  FF_ASSIGN_OR_RETURN(const auto file, OpenFile(path));
-  return WithContext(LabelsOf(*file), path);
+  return internal::Guarded([&]() -> absl::StatusOr<Tensor> {
+    FF_ASSIGN_OR_RETURN(const auto file, OpenFile(path));
+    return WithContext(LabelsOf(*file), path);
+  });
 }
 
 absl::Status WritePng(const std::string& path, const Tensor& pixels,
-                      std::span<const uint8_t> palette) {
+                      std::span<const uint8_t> palette) try {
   const Shape& shape = pixels.shape();
   const bool color = shape.size() == 3 && shape[2] == 3 && palette.empty();
   if (pixels.dtype() != DType::kUint8 || (shape.size() != 2 && !color)) {
@@ -126,6 +131,8 @@ absl::Status WritePng(const std::string& path, const Tensor& pixels,
     return InvalidArgument(path, ": ", image.message);
   }
   return WriteFileAtomically(path, {{internal::CharsOf(file).data(), size}});
+} catch (...) {
+  return internal::StatusOfException();
 }
 
 }  // namespace framefeed

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "framefeed/core/limits.h"
+#include "framefeed/core/machine_faults.h"
 #include "framefeed/core/precondition.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/cpu_count.h"
@@ -54,14 +55,16 @@ VideoReader::VideoReader(std::shared_ptr<const internal::VideoPixels> pixels, Si
       pixels_(std::move(pixels)),
       frame_size_(frame_size) {}
 
-absl::StatusOr<std::shared_ptr<VideoReader>> VideoReader::Open(const std::string& path,
-                                                               const VideoReaderOptions& options) {
+absl::StatusOr<std::shared_ptr<VideoReader>> VideoReader::Open(
+    const std::string& path, const VideoReaderOptions& options) try {
   FF_ASSIGN_OR_RETURN(auto source, OpenFile(path));
   return Open(std::move(source), options);
+} catch (...) {
+  return internal::StatusOfException();
 }
 
 absl::StatusOr<std::shared_ptr<VideoReader>> VideoReader::Open(
-    std::shared_ptr<const ByteSource> source, const VideoReaderOptions& options) {
+    std::shared_ptr<const ByteSource> source, const VideoReaderOptions& options) try {
   FF_RETURN_IF_ERROR(CheckOptions(options));
   const auto cache =
       options.index_cache ? options.index_cache : std::make_shared<IndexCache>("", 0);
@@ -78,6 +81,8 @@ absl::StatusOr<std::shared_ptr<VideoReader>> VideoReader::Open(
   auto pixels = std::make_shared<internal::VideoPixels>(std::move(source), std::move(file),
                                                         std::move(demuxer), decoding);
   return std::shared_ptr<VideoReader>(new VideoReader(std::move(pixels), size, options));
+} catch (...) {
+  return internal::StatusOfException();
 }
 
 int64_t VideoReader::size() const { return std::ssize(pixels_->file().index.frames); }
@@ -111,7 +116,7 @@ Picture VideoReader::ClipOf(std::vector<int64_t> frames, int clips) const {
   return picture;
 }
 
-absl::StatusOr<Tensor> VideoReader::GetBatch(std::span<const int64_t> indices) {
+absl::StatusOr<Tensor> VideoReader::GetBatch(std::span<const int64_t> indices) try {
   FF_ASSIGN_OR_RETURN(const Picture picture, Defer(indices));
   const int64_t pixels = std::ssize(indices) * frame_size_.height * frame_size_.width;
   FF_ASSIGN_OR_RETURN(Tensor frames,
@@ -122,9 +127,11 @@ absl::StatusOr<Tensor> VideoReader::GetBatch(std::span<const int64_t> indices) {
     cursor_ = resolved(std::ranges::max(indices, {}, resolved)) + 1;
   }
   return frames;
+} catch (...) {
+  return internal::StatusOfException();
 }
 
-absl::StatusOr<std::optional<Tensor>> VideoReader::Next() {
+absl::StatusOr<std::optional<Tensor>> VideoReader::Next() try {
   // The cursor moves first: concurrent callers get distinct frames, and a lost one can be passed.
   int64_t index = cursor_;
   while (index < size() && !cursor_.compare_exchange_weak(index, index + 1)) {
@@ -134,6 +141,8 @@ absl::StatusOr<std::optional<Tensor>> VideoReader::Next() {
   FF_ASSIGN_OR_RETURN(const Picture picture, Defer({&index, 1}));
   FF_ASSIGN_OR_RETURN(const Tensor frames, Render(picture, &pool_));
   return frames.Row(0);
+} catch (...) {
+  return internal::StatusOfException();
 }
 
 absl::Status VideoReader::Seek(int64_t index) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "framefeed/core/data/huge_pages.h"
+#include "framefeed/core/machine_faults.h"
 #include "framefeed/core/precondition.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/work_meter.h"
@@ -43,7 +44,7 @@ absl::StatusOr<std::shared_ptr<const ByteSource>> OpenWhole(const std::string& p
 
 }  // namespace
 
-absl::StatusOr<std::shared_ptr<const ByteSource>> OpenFile(const std::string& location) {
+absl::StatusOr<std::shared_ptr<const ByteSource>> OpenFile(const std::string& location) try {
   if (location.find('\0') != std::string::npos)
     return InvalidArgument("a path contains a NUL byte");
   const internal::WorkScope reading(internal::Work::kReading);
@@ -55,6 +56,8 @@ absl::StatusOr<std::shared_ptr<const ByteSource>> OpenFile(const std::string& lo
     if (!absl::IsNotFound(archive.status())) return archive;
   }
   return OpenWhole(path);
+} catch (...) {
+  return internal::StatusOfException();
 }
 
 std::shared_ptr<const ByteSource> MemorySource(std::string name, std::string_view bytes,
@@ -67,7 +70,7 @@ std::shared_ptr<const ByteSource> MemorySource(std::string name, std::string byt
   return MemorySource(std::move(name), *owner, owner);
 }
 
-absl::StatusOr<std::string> ReadFile(const std::string& path, int64_t limit) {
+absl::StatusOr<std::string> ReadFile(const std::string& path, int64_t limit) try {
   FF_ASSIGN_OR_RETURN(const auto file, OpenFile(path));
   if (file->size() > limit) {
     return LimitExceeded(path, ": its ", file->size(), " bytes are beyond the limit of ", limit);
@@ -80,6 +83,8 @@ absl::StatusOr<std::string> ReadFile(const std::string& path, int64_t limit) {
                       file->ReadAt(0, std::as_writable_bytes(std::span(bytes))));
   bytes.resize(count);
   return bytes;
+} catch (...) {
+  return internal::StatusOfException();
 }
 
 }  // namespace framefeed

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "framefeed/core/machine_faults.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/work_meter.h"
 #include "framefeed/transforms/picture_edits.h"
@@ -38,16 +39,15 @@ absl::StatusOr<Sample> BatchPlan::Take(int64_t slot, const Getter& get) {
   while (started_ < std::ssize(samples_)) {
     const int64_t next = started_++;
     lock.unlock();
-    samples_[next] = get(next);
+    samples_[next] = Guarded([&] { return get(next); });
     lock.lock();
-    ++done_;
+    if (++done_ == std::ssize(samples_)) finished_.notify_all();
     if (!samples_[next].ok()) continue;
     for (const auto& [key, value] : samples_[next]->fields) {
       if (const Picture* picture = StackedPicture(value))
         canvases_[key] = Covering(canvases_[key], picture->size());
     }
   }
-  finished_.notify_all();
   const WorkScope unmeasured(Work::kWaiting, nullptr);
   // Only running threads are waited for, so this ends whatever tasks have not started.
   finished_.wait(lock, [&] { return done_ == std::ssize(samples_); });

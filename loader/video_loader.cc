@@ -7,6 +7,7 @@
 
 #include "framefeed/core/limits.h"
 #include "framefeed/core/lru_cache.h"
+#include "framefeed/core/machine_faults.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/ordered_workers.h"
 #include "framefeed/kernels/gpu/gpu_render.h"
@@ -48,7 +49,7 @@ struct Pass {
     Lane& lane = lanes[order[number].video % lanes.size()];
     std::unique_lock lock(lane.mutex);
     lane.turn_over.wait(lock, [&] { return lane.done == turns[number]; });
-    Slot(number) = Read(order[number], lane.open);
+    Slot(number) = internal::Guarded([&] { return Read(order[number], lane.open); });
     ++lane.done;
     lane.turn_over.notify_all();
   }
@@ -100,7 +101,7 @@ struct VideoLoader::Impl {
 };
 
 absl::StatusOr<VideoLoader> VideoLoader::Create(std::vector<std::string> paths,
-                                                VideoLoaderOptions options) {
+                                                VideoLoaderOptions options) try {
   if (paths.empty()) return InvalidArgument("the list of videos is empty");
   if (options.batch_size < 1 || options.batch_size > limits::kRequestFrames ||
       options.max_open < 1) {
@@ -127,6 +128,8 @@ absl::StatusOr<VideoLoader> VideoLoader::Create(std::vector<std::string> paths,
       std::make_shared<Setup>(Setup{std::move(paths), std::move(options), grid, std::move(counts)});
   loader.Reset();
   return loader;
+} catch (...) {
+  return internal::StatusOfException();
 }
 
 int64_t VideoLoader::size() const { return std::ssize(impl_->pass->order); }

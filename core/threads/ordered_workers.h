@@ -24,13 +24,17 @@ class OrderedWorkers {
   // Lets the tasks below `end` start.
   void Allow(int64_t end);
   // Allows the tasks below `end` and waits until they are done. It can be interrupted and called
-  // again. Fails in a forked child, where the threads do not exist.
+  // again. Fails if one of them has thrown or the threads could not start, and in a forked child,
+  // where the threads do not exist.
   absl::Status Await(int64_t end);
 
   bool InForkedChild() const;
 
  private:
   struct Shared;
+
+  absl::Status StartThreads(int count);
+  void Stop();
 
   pid_t process_;
   std::shared_ptr<Shared> shared_;

@@ -32,9 +32,13 @@ class DecodeError(Error, RuntimeError):
 
 
 class LimitError(Error, RuntimeError):
-    """A limit was passed: on sizes, on lost frames or on bad samples."""
+    """A limit was passed: on sizes, lost frames or bad samples, or on what the machine has."""
 
     _too_many_lost_frames = False
+
+
+class _OutOfMemoryError(LimitError, MemoryError):
+    """Memory ran out."""
 
 
 class FileError(Error, OSError):
@@ -64,10 +68,12 @@ _BY_CODE: dict[str, type[Error]] = {
     "DATA_LOSS": DecodeError,
     "RESOURCE_EXHAUSTED": LimitError,
     "TOO_MANY_LOST_FRAMES": LimitError,
+    "NO_MEMORY": _OutOfMemoryError,
     "NOT_FOUND": MissingFileError,
     "PERMISSION_DENIED": FileAccessError,
     "UNAUTHENTICATED": FileAccessError,
     "ABORTED": StateError,
+    "INTERNAL": StateError,
     "CANCELLED": StateError,
 }
 

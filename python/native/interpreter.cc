@@ -7,6 +7,7 @@
 #include <chrono>
 
 #include "absl/strings/cord.h"
+#include "framefeed/core/machine_faults.h"
 #include "framefeed/core/status_marks.h"
 #include "framefeed/core/threads/interrupt.h"
 
@@ -65,9 +66,17 @@ nb::object ExceptionOf(nb::python_error& error) {
   return nb::steal(value);
 }
 
+// An exception's own code may fail here, or give text that cannot be encoded.
+std::string Describe(const nb::object& exception) try {
+  return FromText(Call(nb::builtins()["repr"], nb::make_tuple(exception)));
+} catch (const nb::python_error&) {
+  return Py_TYPE(exception.ptr())->tp_name;
+}
+
 // The payload's address is the exception, and its releaser holds the reference.
 absl::Status StatusOf(absl::StatusCode code, const nb::object& exception) {
-  absl::Status status(code, FromText(nb::repr(exception)));
+  const bool no_memory = PyErr_GivenExceptionMatches(exception.ptr(), PyExc_MemoryError) != 0;
+  absl::Status status = no_memory ? internal::OutOfMemory() : MakeError(code, Describe(exception));
   status.SetPayload(kCausePayload,
                     absl::MakeCordFromExternal({reinterpret_cast<const char*>(exception.ptr()), 1},
                                                [held = Hold(exception)] {}));
@@ -95,6 +104,11 @@ void RunUnlocked(const std::function<void()>& work) {
   if (raised) throw *std::move(raised);
 }
 
+void WithoutGil(const std::function<void()>& work) {
+  const GilReleased unlocked;
+  work();
+}
+
 nb::object ToException(const absl::Status& status) {
   nb::object cause = nb::none();
   if (const std::optional<absl::Cord> payload = status.GetPayload(kCausePayload)) {
@@ -103,6 +117,7 @@ nb::object ToException(const absl::Status& status) {
   std::string code = absl::StatusCodeToString(status.code());
   if (HasMark(status, internal::Mark::kMissingKey)) code = "MISSING_KEY";
   if (HasMark(status, internal::Mark::kTooManyLostFrames)) code = "TOO_MANY_LOST_FRAMES";
+  if (HasMark(status, internal::Mark::kNoMemory)) code = "NO_MEMORY";
   return nb::module_::import_("framefeed._errors")
       .attr("from_status")(code.c_str(), ToText(status.message()), cause);
 }
@@ -122,8 +137,10 @@ absl::Status WithPython(absl::StatusCode code, const std::function<void()>& work
     return absl::OkStatus();
   } catch (nb::python_error& error) {
     return StatusOf(code, ExceptionOf(error));
+  } catch (const std::bad_alloc&) {
+    return internal::OutOfMemory();
   } catch (const std::exception& error) {
-    return absl::Status(code, error.what());
+    return MakeError(code, error.what());
   }
 }
 

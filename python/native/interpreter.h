@@ -19,6 +19,9 @@ namespace nb = nanobind;
 // exception from one, such as KeyboardInterrupt, interrupts the work and is raised.
 void RunUnlocked(const std::function<void()>& work);
 
+// The same for destructors: no handler runs.
+void WithoutGil(const std::function<void()>& work);
+
 // Raises the framefeed.Error that fits a failed status.
 void Check(const absl::Status& status);
 nb::object ToException(const absl::Status& status);
