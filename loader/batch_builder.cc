@@ -11,10 +11,6 @@
 namespace framefeed::internal {
 namespace {
 
-std::string DescribeRow(const Tensor& stack) {
-  return Describe(stack.dtype(), stack.Row(0).shape());
-}
-
 // The first key that only one of two maps has.
 template <typename Map>
 std::optional<std::string> UnsharedKey(const Map& a, const Map& b) {
@@ -38,32 +34,48 @@ absl::StatusOr<Value> Realize(const Value& value, const BufferPool* pool) {
   return Tensor::Of(std::move(corners), {std::ssize(boxes->corners), 4});
 }
 
-absl::StatusOr<Tensor> BatchBuilder::StackFor(const std::string& key, DType dtype, Shape shape) {
+absl::StatusOr<std::optional<Tensor>> BatchBuilder::StackFor(const std::string& key, DType dtype,
+                                                             Shape shape, bool insist) {
   shape.insert(shape.begin(), std::ssize(slots_));
   const std::lock_guard lock(mutex_);
-  if (const auto known = stacks_.find({key, dtype, shape}); known != stacks_.end())
-    return known->second;
-  FF_ASSIGN_OR_RETURN(Tensor stack, Tensor::Allocate(dtype, shape, &pool_));
-  return stacks_[{key, dtype, shape}] = std::move(stack);
+  if (const auto known = stacks_.find(key); known != stacks_.end()) {
+    if (known->second.dtype() == dtype && known->second.shape() == shape) return known->second;
+    if (!insist) return std::nullopt;
+  }
+  FF_ASSIGN_OR_RETURN(const Tensor stack, Tensor::Allocate(dtype, shape, &pool_));
+  stacks_.insert_or_assign(key, stack);
+  return stack;
+}
+
+absl::StatusOr<Tensor> BatchBuilder::RowFor(int64_t slot, const std::string& key, DType dtype,
+                                            const Shape& shape) {
+  FF_ASSIGN_OR_RETURN(const std::optional<Tensor> stack,
+                      StackFor(key, dtype, shape, /*insist=*/false));
+  if (stack) return stack->Row(slot);
+  // The outcome must not depend on which sample came first.
+  Shape whole = shape;
+  whole.insert(whole.begin(), std::ssize(slots_));
+  FF_RETURN_IF_ERROR(CheckedBytes(dtype, whole).status());
+  return Tensor::Allocate(dtype, shape);
 }
 
 absl::Status BatchBuilder::Stack(int64_t slot, const std::string& key, const Value& value,
                                  Slot& filled) {
-  Tensor& stack = filled.stacks[key];
+  Tensor& row = filled.rows[key];
   if (const Picture* picture = StackedPicture(value)) {
     filled.pictures[key] = {picture->layout(), picture->is_clip()};
-    FF_ASSIGN_OR_RETURN(stack, StackFor(key, picture->dtype(), picture->shape()));
-    return picture->RenderInto(stack.Row(slot).data());
+    FF_ASSIGN_OR_RETURN(row, RowFor(slot, key, picture->dtype(), picture->shape()));
+    return picture->RenderInto(row.data());
   }
   if (const auto* tensor = std::get_if<Tensor>(&value)) {
-    FF_ASSIGN_OR_RETURN(stack, StackFor(key, tensor->dtype(), tensor->shape()));
-    std::copy_n(tensor->data(), tensor->bytes(), stack.Row(slot).data());
+    FF_ASSIGN_OR_RETURN(row, RowFor(slot, key, tensor->dtype(), tensor->shape()));
+    std::copy_n(tensor->data(), tensor->bytes(), row.data());
   } else if (const auto* whole = std::get_if<int64_t>(&value)) {
-    FF_ASSIGN_OR_RETURN(stack, StackFor(key, DType::kInt64, {}));
-    stack.values<int64_t>()[slot] = *whole;
+    FF_ASSIGN_OR_RETURN(row, RowFor(slot, key, DType::kInt64, {}));
+    row.values<int64_t>()[0] = *whole;
   } else {
-    FF_ASSIGN_OR_RETURN(stack, StackFor(key, DType::kFloat64, {}));
-    stack.values<double>()[slot] = std::get<double>(value);
+    FF_ASSIGN_OR_RETURN(row, RowFor(slot, key, DType::kFloat64, {}));
+    row.values<double>()[0] = std::get<double>(value);
   }
   return absl::OkStatus();
 }
@@ -99,8 +111,7 @@ absl::Status BatchBuilder::PadToOneSize(const std::string& key) {
   for (int64_t i = 0; i < std::ssize(slots_); ++i) {
     if (!slots_[i] || !slots_[i]->pictures.contains(key)) continue;
     const auto [layout, is_clip] = slots_[i]->pictures[key];
-    FF_ASSIGN_OR_RETURN(const Picture picture,
-                        PictureOf(slots_[i]->stacks[key].Row(i), layout, is_clip));
+    FF_ASSIGN_OR_RETURN(const Picture picture, PictureOf(slots_[i]->rows[key], layout, is_clip));
     canvas = {std::max(canvas.height, picture.size().height),
               std::max(canvas.width, picture.size().width)};
     pictures.emplace(i, picture);
@@ -114,17 +125,18 @@ absl::Status BatchBuilder::PadToOneSize(const std::string& key) {
 }
 
 absl::Status BatchBuilder::CheckAlike(const Slot& first, const Slot& other) {
-  std::optional<std::string> key = UnsharedKey(first.stacks, other.stacks);
+  std::optional<std::string> key = UnsharedKey(first.rows, other.rows);
   if (!key) key = UnsharedKey(first.lists, other.lists);
   if (!key) key = UnsharedKey(first.staged, other.staged);
   if (key) {
     return InvalidArgument("cannot batch ", first.name, " with ", other.name, ": '", *key,
                            "' is missing from one, or of another kind");
   }
-  for (const auto& [name, stack] : first.stacks) {
-    const Tensor& others = other.stacks.at(name);
-    if (others.data() == stack.data()) continue;
-    return CannotBatch(name, first.name, DescribeRow(stack), other.name, DescribeRow(others));
+  for (const auto& [name, row] : first.rows) {
+    const Tensor& others = other.rows.at(name);
+    if (others.dtype() == row.dtype() && others.shape() == row.shape()) continue;
+    return CannotBatch(name, first.name, Describe(row.dtype(), row.shape()), other.name,
+                       Describe(others.dtype(), others.shape()));
   }
   return absl::OkStatus();
 }
@@ -142,16 +154,18 @@ absl::StatusOr<Batch> BatchBuilder::Finish() {
     if (!slots_[i]) continue;
     Slot& slot = *slots_[i];
     FF_RETURN_IF_ERROR(CheckAlike(**first, slot));
-    for (const auto& [key, stack] : slot.stacks) {
-      const Tensor row = stack.Row(i);
-      if (i != batch.size()) std::copy_n(row.data(), row.bytes(), stack.Row(batch.size()).data());
+    for (const auto& [key, row] : slot.rows) {
+      FF_ASSIGN_OR_RETURN(const auto stack,
+                          StackFor(key, row.dtype(), row.shape(), /*insist=*/true));
+      std::byte* const place = stack->Row(batch.size()).data();
+      if (place != row.data()) std::copy_n(row.data(), row.bytes(), place);
     }
     for (const auto& [key, value] : slot.lists) batch.lists[key].push_back(value);
     if (gpu_.enabled()) staged.push_back({&slot.name, &slot.staged});
     batch.meta.push_back(std::move(slot.meta));
   }
-  for (const auto& [key, stack] : (*first)->stacks)
-    batch.tensors[key] = stack.Rows(0, batch.size());
+  for (const auto& [key, row] : (*first)->rows)
+    batch.tensors[key] = stacks_.at(key).Rows(0, batch.size());
   if (gpu_.enabled()) FF_RETURN_IF_ERROR(gpu_.Render(staged, pads_, batch));
   return batch;
 }

@@ -5,7 +5,6 @@
 #include <mutex>
 #include <optional>
 #include <string>
-#include <tuple>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -35,7 +34,7 @@ class BatchBuilder {
  private:
   struct Slot {
     std::string name;
-    std::map<std::string, Tensor> stacks;  // The whole batch's tensor, of which it filled a row.
+    std::map<std::string, Tensor> rows;  // What it gives to each of the batch's tensors.
     std::map<std::string, std::pair<Layout, bool>>
         pictures;  // Each one's layout, and whether it is a clip.
     GpuStacker::Pictures staged;
@@ -43,7 +42,13 @@ class BatchBuilder {
     Fields meta;
   };
 
-  absl::StatusOr<Tensor> StackFor(const std::string& key, DType dtype, Shape shape);
+  // The batch's tensor for rows like these. It replaces one of another shape if `insist`, and is
+  // else empty.
+  absl::StatusOr<std::optional<Tensor>> StackFor(const std::string& key, DType dtype, Shape shape,
+                                                 bool insist);
+  // The slot's own row of that tensor if it fits, so that nothing need be copied.
+  absl::StatusOr<Tensor> RowFor(int64_t slot, const std::string& key, DType dtype,
+                                const Shape& shape);
   absl::Status Stack(int64_t slot, const std::string& key, const Value& value, Slot& filled);
   absl::Status PadToOneSize(const std::string& key);
   static absl::Status CheckAlike(const Slot& first, const Slot& other);
@@ -53,8 +58,7 @@ class BatchBuilder {
   GpuStacker gpu_;
   std::vector<std::optional<Slot>> slots_;
   std::mutex mutex_;
-  // By shape too, so that the outcome does not depend on which sample comes first.
-  std::map<std::tuple<std::string, DType, Shape>, Tensor> stacks_;
+  std::map<std::string, Tensor> stacks_;  // Shaped for whichever sample came first.
 };
 
 }  // namespace framefeed::internal
