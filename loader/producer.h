@@ -28,8 +28,6 @@ class Producer {
 
   explicit Producer(EpochShare share) : share_(std::move(share)), order_(share_.MakeOrder()) {}
 
-  const EpochShare& share() const { return share_; }
-
   // Thread-safe.
   void Produce(int64_t number);
   // Requires that all its samples are done.

@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "framefeed/core/machine_faults.h"
 #include "framefeed/core/threads/ordered_workers.h"
 #include "framefeed/loader/producer.h"
 
@@ -13,34 +14,43 @@ namespace framefeed::internal {
 namespace {
 
 // The consumer's side. Everything that depends on order, such as counting errors, happens here.
-class ThreadedEpoch final : public Epoch {
+class ThreadedEpoch final : public TwoStepEpoch {
  public:
   ThreadedEpoch(EpochShare share, std::shared_ptr<std::atomic<int64_t>> place,
                 std::function<void(const BadSample&)> on_bad_sample)
-      : producer_(std::make_shared<Producer>(std::move(share))),
-        share_(producer_->share()),
+      : share_(std::move(share)),
         config_(share_.setup().config),
         place_(std::move(place)),
         on_bad_sample_(std::move(on_bad_sample)) {
-    workers_.emplace(config_.threads(),
-                     [producer = producer_](int64_t n) { producer->Produce(n); });
-    workers_->Allow(SamplesIn(config_.prefetch()));
+    failure_ = Guarded([this] {
+      producer_ = std::make_shared<Producer>(share_);
+      workers_.emplace(config_.threads(),
+                       [producer = producer_](int64_t n) { producer->Produce(n); });
+      workers_->Allow(SamplesIn(config_.prefetch()));
+      return absl::OkStatus();
+    });
   }
 
   absl::StatusOr<std::optional<Batch>> Next() override {
+    FF_ASSIGN_OR_RETURN(std::optional<Fetched> fetched, Fetch());
+    if (!fetched) return std::nullopt;
+    Count(*fetched);
+    return std::move(fetched->batch);
+  }
+
+  absl::StatusOr<std::optional<Fetched>> Fetch() override {
     const WorkScope waiting(Work::kWaiting, share_.setup().meter.get());
-    while (workers_ && next_batch_ < share_.batches()) {
-      FF_RETURN_IF_ERROR(workers_->Await(SamplesIn(next_batch_ + 1)));
-      Producer::Product product = producer_->Take(next_batch_++);
-      workers_->Allow(SamplesIn(next_batch_ + config_.prefetch()));
-      failure_ = Report(product.outcomes);
-      failure_.Update(product.batch.status());
-      if (!failure_.ok()) break;
-      *place_ = share_.PlaceAfter(next_batch_);
-      if (product.batch->size() == 0) continue;
+    while (failure_.ok() && next_batch_ < share_.batches()) {
+      const absl::Status awaited =
+          Guarded([this] { return workers_->Await(SamplesIn(next_batch_ + 1)); });
+      if (absl::IsCancelled(awaited)) return awaited;
+      absl::StatusOr<Batch> batch =
+          awaited.ok() ? Guarded([this] { return TakeBatch(); }) : awaited;
+      failure_ = batch.status();
+      if (!batch.ok() || batch->size() == 0) continue;
       CountWork(Work::kBatches, 1);
-      CountWork(Work::kSamples, product.batch->size());
-      return *std::move(product.batch);
+      CountWork(Work::kSamples, batch->size());
+      return Fetched{*std::move(batch), share_.PlaceAfter(next_batch_)};
     }
     workers_.reset();
     FF_RETURN_IF_ERROR(failure_);
@@ -48,7 +58,16 @@ class ThreadedEpoch final : public Epoch {
     return std::nullopt;
   }
 
+  void Count(const Fetched& fetched) override { *place_ = std::max(place_->load(), fetched.place); }
+
  private:
+  absl::StatusOr<Batch> TakeBatch() {
+    Producer::Product product = producer_->Take(next_batch_++);
+    workers_->Allow(SamplesIn(next_batch_ + config_.prefetch()));
+    FF_RETURN_IF_ERROR(Report(product.outcomes));
+    return std::move(product.batch);
+  }
+
   int64_t SamplesIn(int64_t batches) const {
     return std::min(batches * config_.batch_size(), share_.samples());
   }
@@ -73,11 +92,11 @@ class ThreadedEpoch final : public Epoch {
     return absl::OkStatus();
   }
 
-  std::shared_ptr<Producer> producer_;
-  const EpochShare& share_;
+  EpochShare share_;
   const LoaderConfig& config_;
   std::shared_ptr<std::atomic<int64_t>> place_;
   std::function<void(const BadSample&)> on_bad_sample_;
+  std::shared_ptr<Producer> producer_;
   std::optional<OrderedWorkers> workers_;
   int64_t next_batch_ = 0;
   int64_t bad_places_ = 0;
@@ -87,9 +106,9 @@ class ThreadedEpoch final : public Epoch {
 
 }  // namespace
 
-std::unique_ptr<Epoch> StartThreadedEpoch(EpochShare share,
-                                          std::shared_ptr<std::atomic<int64_t>> place,
-                                          std::function<void(const BadSample&)> on_bad_sample) {
+std::unique_ptr<TwoStepEpoch> StartThreadedEpoch(
+    EpochShare share, std::shared_ptr<std::atomic<int64_t>> place,
+    std::function<void(const BadSample&)> on_bad_sample) {
   return std::make_unique<ThreadedEpoch>(std::move(share), std::move(place),
                                          std::move(on_bad_sample));
 }

@@ -1,12 +1,13 @@
 """Batches from a config, made by native threads."""
 
+import functools
 import logging
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from framefeed import _native
 from framefeed._dataset import Config, Dataset
-from framefeed._errors import ConfigError
+from framefeed._errors import ConfigError, TransformError
 
 
 class BadSample(NamedTuple):
@@ -42,7 +43,7 @@ class Loader:
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         self.bad_samples = []
-        return _Batches(_native.Epoch(self._loader), self.bad_samples)
+        return _native.Epoch(self._loader, functools.partial(_report, self.bad_samples))
 
     def set_epoch(self, epoch: int) -> None:
         """Chooses the number of the next epoch."""
@@ -85,23 +86,11 @@ class Loader:
             raise ConfigError(f"{state!r} is not the state of a Loader") from error
 
 
-class _Batches:
-    """Not a generator, so that it can go on after a KeyboardInterrupt."""
-
-    def __init__(self, epoch: _native.Epoch, bad_samples: list[BadSample]) -> None:
-        self._epoch = epoch
-        self._bad_samples = bad_samples
-
-    def __iter__(self) -> "_Batches":
-        return self
-
-    def __next__(self) -> dict[str, Any]:
-        try:
-            batch = self._epoch.next()
-        finally:
-            for bad in map(BadSample._make, self._epoch.take_bad_samples()):
-                logging.getLogger("framefeed").warning("bad sample: %s", bad.error)
-                self._bad_samples.append(bad)
-        if batch is None:
-            raise StopIteration
-        return batch
+def _report(listed: list[BadSample], found: list[tuple[int, str, BaseException]]) -> None:
+    listed.extend(map(BadSample._make, found))
+    log = logging.getLogger("framefeed")
+    for _, _, error in found:
+        if isinstance(error, TransformError):
+            log.warning("bad sample, as a transform raised: %s", error, exc_info=error.__cause__)
+        else:
+            log.warning("bad sample: %s", error)

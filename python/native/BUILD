@@ -56,6 +56,7 @@ ff_library(
         "//loader",
         "//loader:batch_builder",
         "//loader:epoch_setup",
+        "//loader:epoch_share",
         "//loader:video_loader",
         "//sampling:epoch_order",
         "//sampling:frame_sampler",

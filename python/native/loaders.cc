@@ -1,9 +1,14 @@
+#include <atomic>
+#include <deque>
+#include <thread>
 #include <vector>
 
+#include "absl/cleanup/cleanup.h"
 #include "framefeed/core/config/option_rules.h"
 #include "framefeed/core/threads/per_process.h"
 #include "framefeed/loader/epoch_setup.h"
 #include "framefeed/loader/loader.h"
+#include "framefeed/loader/threaded_epoch.h"
 #include "framefeed/loader/video_loader.h"
 #include "framefeed/python/native/bindings.h"
 #include "framefeed/python/native/values.h"
@@ -21,55 +26,96 @@ class Threaded {
  public:
   explicit Threaded(std::unique_ptr<T> object) : object_(std::move(object)) {}
   ~Threaded() {
-    // Nothing polls for signals here, so nothing is thrown.
-    RunUnlocked([this] { object_.reset(); });
+    WithoutGil([this] { object_.reset(); });
   }
 
   template <typename Work>
   auto Use(Work work) {
+    // A signal handler runs in the midst of a call, and would wait for that for ever.
+    if (user_ == std::this_thread::get_id())
+      Check(absl::AbortedError("a signal handler cannot use the iterator that it has interrupted"));
     return Unlocked([&] {
       const auto lock = turn_.Lock();
+      user_ = std::this_thread::get_id();
+      const absl::Cleanup leave = [this] { user_ = std::thread::id(); };
       return work(*object_);
     });
   }
 
+  // For what is safe beside a running call.
+  T& object() { return *object_; }
+
  private:
   std::unique_ptr<T> object_;
   PerProcess<bool> turn_;
+  std::atomic<std::thread::id> user_;
 };
 
-// Keeps the bad samples of each call to Next for Python to report.
-struct ReportingEpoch {
-  std::vector<BadSample> bad_samples;
-  std::unique_ptr<Epoch> epoch;
+// An epoch as a Python iterator. A batch counts only when no Python code can run before it is
+// returned, so a signal handler that raises, or that saves the loader's state, loses none.
+class Batches {
+ public:
+  // `report` gets a list of each call's bad samples.
+  Batches(Loader& loader, nb::object report) : report_(std::move(report)), epoch_(Start(loader)) {}
+
+  nb::object Next() {
+    std::optional<Fetched> fetched;
+    try {
+      Fetch(fetched);
+      if (!fetched) throw nb::stop_iteration();
+      nb::object batch = ToDict(fetched->batch);
+      if (PyErr_CheckSignals() != 0) throw nb::python_error();
+      epoch_.object().Count(*fetched);
+      return batch;
+    } catch (...) {
+      if (fetched) undelivered_.push_front(*std::move(fetched));
+      throw;
+    }
+  }
+
+ private:
+  using Fetched = internal::TwoStepEpoch::Fetched;
+
+  std::unique_ptr<internal::TwoStepEpoch> Start(Loader& loader) {
+    loader.SetBadSampleHandler(
+        [this](const BadSample& bad) { unreported_.Lock()->push_back(bad); });
+    return std::unique_ptr<internal::TwoStepEpoch>(
+        static_cast<internal::TwoStepEpoch*>(loader.StartEpoch().release()));
+  }
+
+  // `fetched` is set even if this throws afterwards.
+  void Fetch(std::optional<Fetched>& fetched) {
+    absl::Status status;
+    if (undelivered_.empty()) {
+      epoch_.Use([&](internal::TwoStepEpoch& epoch) {
+        absl::StatusOr<std::optional<Fetched>> next = epoch.Fetch();
+        status = next.status();
+        if (next.ok()) fetched = *std::move(next);
+        return absl::OkStatus();
+      });
+    } else {
+      fetched = std::move(undelivered_.front());
+      undelivered_.pop_front();
+    }
+    nb::list bad_samples;
+    const std::vector<BadSample> unreported = std::exchange(*unreported_.Lock(), {});
+    for (const BadSample& bad : unreported)
+      bad_samples.append(nb::make_tuple(bad.index, ToText(bad.name), ToException(bad.cause)));
+    if (!unreported.empty()) report_(bad_samples);
+    Check(status);
+  }
+
+  nb::object report_;
+  PerProcess<std::vector<BadSample>> unreported_;
+  std::deque<Fetched> undelivered_;  // The GIL guards it.
+  Threaded<internal::TwoStepEpoch> epoch_;
 };
 
 void BindEpoch(nb::module_& module) {
-  using Running = Threaded<ReportingEpoch>;
-  nb::class_<Running>(module, "Epoch")
-      .def("__init__",
-           [](Running* self, Loader& loader) {
-             auto running = std::make_unique<ReportingEpoch>();
-             loader.SetBadSampleHandler(
-                 [list = &running->bad_samples](const BadSample& bad) { list->push_back(bad); });
-             running->epoch = loader.StartEpoch();
-             new (self) Running(std::move(running));
-           })
-      .def("next",
-           [](Running& self) -> nb::object {
-             const std::optional<Batch> batch =
-                 self.Use([](ReportingEpoch& running) { return running.epoch->Next(); });
-             return batch ? nb::object(ToDict(*batch)) : nb::none();
-           })
-      .def("take_bad_samples", [](Running& self) {
-        const auto take = [](ReportingEpoch& running) {
-          return absl::StatusOr<std::vector<BadSample>>(std::exchange(running.bad_samples, {}));
-        };
-        nb::list list;
-        for (const BadSample& bad : self.Use(take))
-          list.append(nb::make_tuple(bad.index, ToText(bad.name), ToException(bad.cause)));
-        return list;
-      });
+  nb::class_<Batches>(module, "Epoch")
+      .def(nb::init<Loader&, nb::object>())
+      .def("__iter__", [](nb::object self) { return self; })
+      .def("__next__", &Batches::Next);
 }
 
 LoaderConfig ConfigOf(const nb::bytes& bytes) {
