@@ -1,5 +1,7 @@
 #include "framefeed/loader/fingerprint.h"
 
+#include <algorithm>
+
 #include "framefeed/io/location.h"
 
 namespace framefeed::internal {
@@ -9,6 +11,10 @@ namespace {
 std::string_view FileNameOf(std::string_view path) {
   path = WithoutQuery(path);
   return path.substr(path.rfind('/') + 1);
+}
+
+std::string PlainPath(std::string name) {
+  return SchemeOf(name).starts_with("http") ? PercentDecoded(WithoutQuery(name)) : name;
 }
 
 Random OrderHash(const EpochSetup& setup) {
@@ -27,6 +33,21 @@ uint64_t HashOf(std::string_view text) {
 }  // namespace
 
 uint64_t Fingerprint(const EpochSetup& setup) {
+  Random hash = OrderHash(setup);
+  // Each name counts from the folder that it shares with the one before, and the first with the
+  // last.
+  std::string before = PlainPath(setup.dataset->NameOf(setup.dataset->size() - 1));
+  for (int64_t index = 0; index < setup.dataset->size(); ++index) {
+    std::string path = PlainPath(setup.dataset->NameOf(index));
+    const std::string_view shared(path.begin(), std::ranges::mismatch(path, before).in1);
+    hash = hash.Derive(HashOf(std::string_view(path).substr(shared.rfind('/') + 1)));
+    before = std::move(path);
+  }
+  for (const std::string& name : setup.dataset->classes()) hash = hash.Derive(HashOf(name));
+  return hash.Bits();
+}
+
+uint64_t FingerprintOfVersion2(const EpochSetup& setup) {
   Random hash = OrderHash(setup);
   for (int64_t index = 0; index < setup.dataset->size(); ++index)
     hash = hash.Derive(HashOf(FileNameOf(setup.dataset->NameOf(index))));

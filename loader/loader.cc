@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "framefeed/core/limits.h"
+#include "framefeed/core/machine_faults.h"
 #include "framefeed/core/status.h"
 #include "framefeed/loader/fingerprint.h"
 #include "framefeed/loader/threaded_epoch.h"
@@ -16,7 +17,8 @@ using internal::EpochShare;
 using internal::Work;
 
 void PrintBadSample(const BadSample& bad) {
-  std::fprintf(stderr, "framefeed: bad sample: %s\n", std::string(bad.cause.message()).c_str());
+  std::fprintf(stderr, "framefeed: bad sample: %s\n",
+               internal::Printable(bad.cause.message()).c_str());
 }
 
 }  // namespace
@@ -36,11 +38,12 @@ struct Loader::Impl {
   std::function<void(const BadSample&)> on_bad_sample = PrintBadSample;
   std::optional<uint64_t> fingerprint;
   LoaderState next;
+  std::optional<int64_t> finished_epoch;  // The one before a restored state that lies between two.
   std::optional<EpochShare> current;
   std::shared_ptr<std::atomic<int64_t>> current_place;
 };
 
-absl::StatusOr<Loader> Loader::Create(LoaderConfig config) {
+absl::StatusOr<Loader> Loader::Create(LoaderConfig config) try {
   Loader loader(std::make_shared<Impl>());
   FF_ASSIGN_OR_RETURN(loader.impl_->setup, internal::EpochSetup::Create(std::move(config)));
   if (loader.size() == 0 && loader.config().drop_last()) {
@@ -48,6 +51,8 @@ absl::StatusOr<Loader> Loader::Create(LoaderConfig config) {
                            loader.dataset()->size(), " samples");
   }
   return loader;
+} catch (...) {
+  return internal::StatusOfException();
 }
 
 int64_t Loader::size() const { return impl_->ShareFrom({}).batches(); }
@@ -56,6 +61,7 @@ const LoaderConfig& Loader::config() const { return impl_->setup->config; }
 
 std::unique_ptr<Epoch> Loader::StartEpoch() {
   const LoaderState start = std::exchange(impl_->next, {.epoch = impl_->next.epoch + 1});
+  impl_->finished_epoch.reset();
   impl_->current = impl_->ShareFrom(start);
   impl_->current_place = std::make_shared<std::atomic<int64_t>>(start.place);
   return internal::StartThreadedEpoch(*impl_->current, impl_->current_place, impl_->on_bad_sample);
@@ -63,6 +69,7 @@ std::unique_ptr<Epoch> Loader::StartEpoch() {
 
 void Loader::SetEpoch(int64_t epoch) {
   if (epoch != impl_->next.epoch) impl_->next = {.epoch = epoch};
+  if (epoch == impl_->finished_epoch) impl_->next.place = impl_->ShareFrom({}).places();
   impl_->current.reset();
 }
 
@@ -77,13 +84,14 @@ LoaderState Loader::SaveState() const {
   return state;
 }
 
-absl::Status Loader::RestoreState(const LoaderState& state) {
+absl::Status Loader::RestoreState(const LoaderState& state) try {
   if (state.version < 1 || state.version > LoaderState().version) {
     return InvalidArgument("the loader state has version ", state.version,
                            ", which this release does not know");
   }
   const internal::EpochSetup& setup = *impl_->setup;
   if (state.fingerprint != impl_->Fingerprint() &&
+      state.fingerprint != internal::FingerprintOfVersion2(setup) &&
       state.fingerprint != internal::FingerprintOfVersion1(setup)) {
     return InvalidArgument("the loader state belongs to another dataset, seed or shuffle setting");
   }
@@ -98,8 +106,11 @@ absl::Status Loader::RestoreState(const LoaderState& state) {
   impl_->next = {.epoch = state.epoch,
                  .place = state.place,
                  .grouped_ranks = state.place > 0 ? state.grouped_ranks : 0};
+  impl_->finished_epoch = state.place == 0 ? std::optional(state.epoch - 1) : std::nullopt;
   impl_->current.reset();
   return absl::OkStatus();
+} catch (...) {
+  return internal::StatusOfException();
 }
 
 LoaderStats Loader::stats() const {

@@ -22,7 +22,7 @@ struct BadSample {
 
 // Where a loader stands. The batches that follow depend on nothing else but the config.
 struct LoaderState {
-  int version = 2;
+  int version = 3;
   int64_t epoch = 0;
   int64_t place = 0;         // Samples of the epoch that all ranks together have consumed.
   uint64_t fingerprint = 0;  // Of the dataset, the seed and shuffling.
@@ -74,7 +74,8 @@ class Loader {
 
   // Starts the next epoch, whether or not the last was finished. It may outlive the loader.
   std::unique_ptr<Epoch> StartEpoch();
-  // Chooses the number of the next epoch. A restored place is kept if it lies in that epoch.
+  // Chooses the number of the next epoch. A restored place is kept if it lies in that epoch, and
+  // the epoch is empty if the restored state was saved at its end.
   void SetEpoch(int64_t epoch);
 
   // Just after the last batch that was returned.

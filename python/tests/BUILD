@@ -21,6 +21,7 @@ ONLY_WITH_SERVERS_OR_PEERS = [
         "//python:package",
         "//tests/formats:loader_state_v1.json",
         "//tests/formats:loader_state_v2.json",
+        "//tests/formats:loader_state_v3.json",
     ],
     env = {
         "FRAMEFEED_PREFIX": PREFIX,

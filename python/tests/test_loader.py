@@ -75,7 +75,7 @@ def test_state_resumes_through_json(config):
     assert_array_equal([batch["video"] for batch in resumed], [batch["video"] for batch in batches])
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_state_of_each_version_still_resumes(config, version):
     stored = json.loads(
         Path(__file__)
