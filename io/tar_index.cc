@@ -94,14 +94,33 @@ absl::Status NoHeader(std::string_view bytes, int64_t at) {
   return DataLoss("it is not a tar file");
 }
 
-absl::StatusOr<std::map<std::string, TarIndex::Member>> ReadMembers(const ByteSource& source) {
-  std::map<std::string, TarIndex::Member> members;
+// Zeros end an archive. If anything else follows them, they stand where a header was.
+absl::Status CheckEnd(const ByteSource& source, int64_t end) {
+  constexpr int64_t kAtOnce = 64 << 10;
+  for (int64_t at = end; at < source.size(); at += kAtOnce) {
+    FF_RETURN_IF_ERROR(CheckInterrupt());
+    FF_ASSIGN_OR_RETURN(const std::string bytes,
+                        BytesAt(source, at, std::min(kAtOnce, source.size() - at)));
+    if (bytes.find_first_not_of('\0') != bytes.npos)
+      return DataLoss("the tar file goes on after zeros at byte ", end,
+                      ": a header is damaged there, or several tar files were joined");
+  }
+  return absl::OkStatus();
+}
+
+using Members = std::multimap<std::string, TarIndex::Member>;
+
+absl::StatusOr<Members> ReadMembers(const ByteSource& source) {
+  Members members;
   Overrides next;
   for (int64_t at = 0;;) {
     FF_RETURN_IF_ERROR(CheckInterrupt());
     FF_ASSIGN_OR_RETURN(const std::string bytes, BytesAt(source, at, kRecord));
     const std::string_view header = bytes;
-    if (std::ranges::count(header, '\0') == kRecord) return members;
+    if (std::ranges::count(header, '\0') == kRecord) {
+      FF_RETURN_IF_ERROR(CheckEnd(source, at));
+      return members;
+    }
     if (std::ssize(header) < kRecord || !ChecksumFits(header)) return NoHeader(header, at);
     const char type = header[156];
     const bool extends = type == 'x' || type == 'L' || type == 'K';
@@ -129,13 +148,13 @@ absl::StatusOr<std::map<std::string, TarIndex::Member>> ReadMembers(const ByteSo
     if (type == '2')
       return DataLoss("'", name, "' is a symbolic link; make the tar file with --dereference");
     if (type == '1') {
-      const auto target =
-          members.find(Plain(own.link.value_or(std::string(UpToNul(header.substr(157, 100))))));
-      if (target == members.end())
-        return DataLoss("'", name, "' links to a member that is missing");
-      members[name] = target->second;
+      const auto [first, end] = members.equal_range(
+          Plain(own.link.value_or(std::string(UpToNul(header.substr(157, 100))))));
+      if (first == end) return DataLoss("'", name, "' links to a member that is missing");
+      const TarIndex::Member& target = std::prev(end)->second;
+      members.emplace(name, TarIndex::Member{"", target.offset, target.size, std::ssize(members)});
     } else if (type == '0' || type == '\0' || type == '7') {
-      members[name] = {"", start, size};
+      members.emplace(name, TarIndex::Member{"", start, size, std::ssize(members)});
     }
     if (std::ssize(members) > limits::kTarMembers)
       return LimitExceeded("it has more than the limit of ", limits::kTarMembers, " members");
@@ -149,14 +168,35 @@ absl::StatusOr<TarIndex> TarIndex::Scan(const ByteSource& source) {
   TarIndex index;
   index.members_.reserve(members.size());
   for (const auto& [name, member] : members)
-    index.members_.push_back({name, member.offset, member.size});
+    index.members_.push_back({name, member.offset, member.size, member.number});
   return index;
 }
 
+std::span<const TarIndex::Member> TarIndex::StartingWith(std::string_view prefix) const {
+  return std::ranges::equal_range(members_, prefix, {}, [&](const Member& member) {
+    return std::string_view(member.name).substr(0, prefix.size());
+  });
+}
+
+std::string TarIndex::UniqueName(const Member& member) const {
+  return Find(member.name) == &member ? member.name
+                                      : absl::StrCat("~", member.number, "/", member.name);
+}
+
 const TarIndex::Member* TarIndex::Find(std::string_view name) const {
-  const auto found = std::ranges::lower_bound(
-      members_, name, {}, [](const Member& member) { return std::string_view(member.name); });
-  return found != members_.end() && found->name == name ? &*found : nullptr;
+  const auto named = [this](std::string_view wanted) {
+    return std::ranges::equal_range(
+        members_, wanted, {}, [](const Member& member) { return std::string_view(member.name); });
+  };
+  if (const auto found = named(name); !found.empty()) return &found.back();
+  const size_t slash = name.find('/');
+  int64_t number = 0;
+  if (!name.starts_with('~') || slash == name.npos ||
+      !absl::SimpleAtoi(name.substr(1, slash - 1), &number))
+    return nullptr;
+  const auto namesakes = named(name.substr(slash + 1));
+  const auto found = std::ranges::find(namesakes, number, &Member::number);
+  return found == namesakes.end() ? nullptr : &*found;
 }
 
 }  // namespace framefeed::internal

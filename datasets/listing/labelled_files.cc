@@ -27,7 +27,7 @@ absl::StatusOr<LabelledFiles> LabelledFiles::Load(const std::optional<std::strin
     FF_ASSIGN_OR_RETURN(const std::vector<std::string> found, FindShards(shards));
     FF_ASSIGN_OR_RETURN(files.table_, ListShards(found, options.media));
     files.table_.classes = options.classes;
-    files.sharded_ = true;
+    files.shard_media_ = options.media;
     return files;
   }
   files.folder_ = root ? *root : ParentPath(*list);
@@ -82,8 +82,8 @@ absl::Status LabelledFiles::Describe(int64_t row, Sample& sample) const {
     sample.meta[extra.name] = std::string(extra.values[row]);
   if (!table_.starts.empty()) sample.meta["start_sec"] = table_.starts[row];
   if (!table_.ends.empty()) sample.meta["end_sec"] = table_.ends[row];
-  if (!sharded_) return absl::OkStatus();
-  FF_ASSIGN_OR_RETURN(const auto texts, ReadShardTexts(PathOf(row)));
+  if (!shard_media_) return absl::OkStatus();
+  FF_ASSIGN_OR_RETURN(const auto texts, ReadShardTexts(PathOf(row), *shard_media_));
   for (const auto& [extension, text] : texts) {
     if (extension == "cls") {
       FF_ASSIGN_OR_RETURN(const int64_t label, LabelOfShardSample(text));

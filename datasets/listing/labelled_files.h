@@ -43,7 +43,7 @@ class LabelledFiles {
   absl::StatusOr<int32_t> LabelOfShardSample(const std::string& text) const;
 
   std::string folder_;
-  bool sharded_ = false;
+  std::optional<Media> shard_media_;  // Empty unless the files are in shards.
   FileTable table_;
 };
 

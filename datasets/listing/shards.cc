@@ -1,6 +1,7 @@
 #include "framefeed/datasets/listing/shards.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <memory>
 
 #include "absl/strings/ascii.h"
@@ -53,18 +54,64 @@ absl::Status Expand(const std::string& pattern, size_t from, Paths& paths) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<Paths> SamplesOf(const std::string& shard, const Media& media) {
-  FF_ASSIGN_OR_RETURN(const Paths members, ListFiles(shard, media.is_name));
-  if (members.empty()) return InvalidArgument(shard, ": there is no ", media.noun, " in it");
-  Paths samples;
-  for (size_t i = 0; i < members.size(); ++i) {
-    if (i > 0 && KeyOf(members[i - 1]) == KeyOf(members[i])) {
-      return InvalidArgument(shard, ": '", members[i - 1], "' and '", members[i],
-                             "' belong to one sample, which can have only one ", media.noun,
-                             "; to take each by itself, give the tar file as root");
-    }
-    samples.push_back(JoinPath(shard, members[i]));
+// A folder on disk may have braces in its name. Gives where the part after such folders starts.
+size_t EndOfFoldersWithBraces(const std::string& pattern) {
+  size_t end = 0;
+  for (size_t slash = pattern.find('/', pattern.find('{')); slash != pattern.npos;
+       slash = pattern.find('/', slash + 1)) {
+    if (std::error_code absent; std::filesystem::is_directory(pattern.substr(0, slash), absent))
+      end = slash;
   }
+  return end;
+}
+
+// WebDataset keeps what is about a whole shard under names such as __meta__.
+bool IsAboutTheShard(std::string_view member) {
+  const std::string_view first = member.substr(0, member.find('/'));
+  return first.size() >= 4 && first.starts_with("__") && first.ends_with("__");
+}
+
+using Members = std::vector<const TarIndex::Member*>;
+
+// The members with the key of `main`. A key that recurs with another video or image starts a new
+// sample, and only then must a sample's members lie side by side.
+Members MembersOfSample(const TarIndex& index, const TarIndex::Member& main, const Media& media) {
+  Members all;
+  for (const TarIndex::Member& member : index.StartingWith(absl::StrCat(KeyOf(main.name), "."))) {
+    if (KeyOf(member.name) == KeyOf(main.name)) all.push_back(&member);
+  }
+  std::ranges::sort(all, {}, &TarIndex::Member::number);
+  if (std::ranges::count_if(all, media.is_name, &TarIndex::Member::name) < 2) return all;
+  const int64_t place = std::ranges::find(all, &main) - all.begin();
+  Members beside;
+  for (int64_t i = 0; i < std::ssize(all); ++i) {
+    if (all[i]->number - main.number == i - place) beside.push_back(all[i]);
+  }
+  return beside;
+}
+
+absl::StatusOr<std::shared_ptr<const TarIndex>> IndexOfShard(const std::string& path) {
+  FF_ASSIGN_OR_RETURN(const auto archive, OpenFile(path));
+  return IndexOfTar(*archive);
+}
+
+absl::StatusOr<Paths> SamplesOf(const std::string& shard, const Media& media) {
+  FF_ASSIGN_OR_RETURN(const Paths names, ListFiles(shard, media.is_name));
+  FF_ASSIGN_OR_RETURN(const auto index, IndexOfShard(shard));
+  Paths samples;
+  for (const std::string& name : names) {
+    for (const TarIndex::Member& main : index->StartingWith(name)) {
+      if (main.name != name || IsAboutTheShard(name)) break;
+      for (const TarIndex::Member* other : MembersOfSample(*index, main, media)) {
+        if (other == &main || !media.is_name(other->name)) continue;
+        return InvalidArgument(shard, ": '", name, "' and '", other->name,
+                               "' belong to one sample, which can have only one ", media.noun,
+                               "; to take each by itself, give the tar file as root");
+      }
+      samples.push_back(JoinPath(shard, index->UniqueName(main)));
+    }
+  }
+  if (samples.empty()) return InvalidArgument(shard, ": there is no ", media.noun, " in it");
   return samples;
 }
 
@@ -79,7 +126,7 @@ absl::StatusOr<Paths> FindShards(const Paths& patterns) {
       return InvalidArgument(pattern,
                              ": shards must be plain tar files, so that they can be read in place");
     if (HasExtension(pattern, kTar)) {
-      FF_RETURN_IF_ERROR(Expand(pattern, 0, shards));
+      FF_RETURN_IF_ERROR(Expand(pattern, EndOfFoldersWithBraces(pattern), shards));
       continue;
     }
     FF_ASSIGN_OR_RETURN(const Paths names, ListFiles(pattern, [](std::string_view name) {
@@ -111,16 +158,19 @@ absl::StatusOr<FileTable> ListShards(const Paths& shards, const Media& media) {
   return table;
 }
 
-absl::StatusOr<std::map<std::string, std::string>> ReadShardTexts(const std::string& path) {
+absl::StatusOr<std::map<std::string, std::string>> ReadShardTexts(const std::string& path,
+                                                                  const Media& media) {
   std::map<std::string, std::string> texts;
   const std::optional<TarPath> tar = TarPath::Of(path);
   if (!tar) return texts;
   FF_ASSIGN_OR_RETURN(const auto archive, OpenFile(tar->archive));
   FF_ASSIGN_OR_RETURN(const auto index, IndexOfTar(*archive));
-  for (const char* extension : {"cls", "txt", "json"}) {
-    const TarIndex::Member* const member =
-        index->Find(absl::StrCat(KeyOf(tar->member), ".", extension));
-    if (member == nullptr) continue;
+  const TarIndex::Member* const main = index->Find(tar->member);
+  if (main == nullptr) return texts;
+  for (const TarIndex::Member* member : MembersOfSample(*index, *main, media)) {
+    const std::string extension =
+        absl::AsciiStrToLower(member->name.substr(KeyOf(member->name).size() + 1));
+    if (extension != "cls" && extension != "txt" && extension != "json") continue;
     if (member->size > limits::kShardTextBytes)
       return LimitExceeded(member->name, " is beyond the limit of ", limits::kShardTextBytes,
                            " bytes");

@@ -20,6 +20,7 @@ absl::StatusOr<std::vector<std::string>> FindShards(const std::vector<std::strin
 absl::StatusOr<FileTable> ListShards(const std::vector<std::string>& shards, const Media& media);
 
 // The content of the .cls, .txt and .json members of the sample at `path`, by extension.
-absl::StatusOr<std::map<std::string, std::string>> ReadShardTexts(const std::string& path);
+absl::StatusOr<std::map<std::string, std::string>> ReadShardTexts(const std::string& path,
+                                                                  const Media& media);
 
 }  // namespace framefeed::internal

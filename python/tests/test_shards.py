@@ -12,7 +12,7 @@ import framefeed
 
 def write_shard(path, members):
     with tarfile.open(path, "w") as shard:
-        for name, data in members.items():
+        for name, data in members.items() if isinstance(members, dict) else members:
             info = tarfile.TarInfo(name)
             info.size = len(data)
             shard.addfile(info, io.BytesIO(data))
@@ -93,3 +93,41 @@ def test_a_doubled_slash_does_not_lead_out_of_the_archive(tmp_path):
     shard = write_shard(tmp_path / "a.tar", {f"train/{outside}": png(1)})
     with pytest.raises(framefeed.ConfigError, match=r"outside\.png' follows a doubled slash"):
         framefeed.Dataset({"dataset": {"name": "Images", "root": shard / "train"}})
+
+
+def test_webdatasets_rules(tmp_path):
+    members = [
+        ("__meta__/logo.png", png(9)),
+        ("x.PNG", png(0)),
+        ("x.CLS", b"4"),
+        ("y.png", png(1)),
+        ("y.cls", b"5"),
+    ]
+    members += [("x.cls", b"6"), ("x.PNG", png(2)), ("z.png", png(3)), ("x.jpg", png(4))]
+    samples = images(write_shard(tmp_path / "a.tar", members))
+    found = {
+        int(sample["label"]) * 10 + seed
+        for sample in samples
+        for seed in range(10)
+        if (sample["image"] == photo(8, 9, seed)).all()
+    }
+    assert (len(samples), found) == (5, {40, 51, 62, -10 + 3, -10 + 4})
+
+
+def test_a_zeroed_header_does_not_end_a_shard(tmp_path):
+    path = write_shard(tmp_path / "a.tar", {"0.png": png(0), "0.cls": b"1", "1.png": png(1)})
+    with tarfile.open(path) as shard:
+        at = shard.getmember("0.cls").offset
+    data = path.read_bytes()
+    path.write_bytes(data[:at] + bytes(512) + data[at + 512 :])
+    with pytest.raises(framefeed.DecodeError, match=f"a.tar: .* zeros at byte {at}"):
+        images(path)
+
+
+@pytest.mark.parametrize("folder", ["{run}", "{0..1}"])
+def test_braces_in_a_folders_name_are_no_range(tmp_path, folder):
+    (tmp_path / folder).mkdir()
+    for number in range(2):
+        write_shard(tmp_path / folder / f"{number}.tar", {"0.png": png(0)})
+    (tmp_path / folder / "job.yaml").write_text("dataset: {name: Images, shards: '{0..1}.tar'}")
+    assert len(framefeed.Dataset(tmp_path / folder / "job.yaml")) == 2

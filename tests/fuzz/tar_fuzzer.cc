@@ -19,7 +19,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   if (!index.ok()) return 0;
   for (const auto& member : index->members()) {
     if (member.size < 0 || member.offset + member.size > std::ssize(bytes) ||
-        index->Find(member.name) != &member)
+        index->Find(member.name) == nullptr)
       std::abort();
   }
   return 0;
