@@ -1,3 +1,5 @@
+load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_test")
+
 package(default_visibility = ["//:from_decode"])
 
 ff_library(
@@ -33,6 +35,7 @@ ff_library(
     name = "jpeg_decoder",
     hdrs = [],
     implementation_deps = [
+        ":jpeg_hook",
         ":jpeg_scan",
         ":orientation_tags",
         "//decode:image_decoder",
@@ -176,4 +179,7 @@ ff_library(
     deps = ["//third_party/libjpeg"],
 )
 
-load("//tools/build:defs.bzl", "PUBLIC", "ff_library")
+ff_test(
+    name = "jpeg_hook_test",
+    deps = [":jpeg_hook"],
+)

@@ -6,6 +6,7 @@
 
 #include "framefeed/core/limits.h"
 #include "framefeed/core/status.h"
+#include "framefeed/decode/codecs/jpeg_hook.h"
 #include "framefeed/decode/codecs/jpeg_scan.h"
 #include "framefeed/decode/codecs/orientation_tags.h"
 #include "framefeed/decode/image_decoder.h"
@@ -15,14 +16,6 @@
 
 namespace framefeed {
 namespace {
-
-// The start of libjpeg's entropy decoder, which its installed headers only name. So its reading is
-// replaced only in the release that the tests run with.
-struct EntropyDecoder {
-  void (*start_pass)(j_decompress_ptr);
-  boolean (*decode_mcu)(j_decompress_ptr, JBLOCKROW*);
-};
-constexpr bool kKnowsEntropyDecoder = LIBJPEG_TURBO_VERSION_NUMBER / 1000 == 3002;
 
 // libjpeg reports an error by a long jump, so all that needs destroying lives here, outside the
 // functions that it leaves.
@@ -119,7 +112,7 @@ class Decompression {
     scan_.emplace(std::string_view(reinterpret_cast<const char*>(jpeg_.src->next_input_byte),
                                    jpeg_.src->bytes_in_buffer),
                   std::move(blocks), jpeg_.restart_interval);
-    reinterpret_cast<EntropyDecoder*>(jpeg_.entropy)->decode_mcu = OnUnit;
+    internal::ReplaceUnitReader(jpeg_, OnUnit);
   }
 
   void Decode(uint8_t* rgb, bool quickly) {
@@ -235,7 +228,7 @@ class JpegDecoder final : public ImageDecoder {
                       uint8_t* rgb) const override {
     const std::optional<absl::Status> status =
         Decompression(file, request)
-            .Run(rgb, kKnowsEntropyDecoder && !request.options.refuse_doubtful);
+            .Run(rgb, internal::MayReplaceUnitReader() && !request.options.refuse_doubtful);
     return status ? *status : *Decompression(file, request).Run(rgb, /*quickly=*/false);
   }
 };

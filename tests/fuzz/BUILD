@@ -17,6 +17,10 @@ FUZZERS = {
         "//decode/codecs:bmp_decoder",
         "//decode/codecs:first_gif_frame",
     ],
+    "jpeg": [
+        "//decode:image_reader",
+        "//decode/codecs:jpeg_decoder",
+    ],
     "list": ["//datasets/listing:file_list"],
     "tar": [
         "//io:byte_source",
