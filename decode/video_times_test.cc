@@ -54,7 +54,8 @@ TEST(VideoTimesTest, TheRateIsThatOfTheFrames) {
   EXPECT_NEAR(Open(Remux(MakeClip("plain.mp4", 60), "copied.avi"))->fps(), 30, 0.01);
   EXPECT_NEAR(Open(MakeClip("bare.h264", 60, "-vf setpts=PTS/2 -r 60"))->fps(), 60, 0.01);
   // Without any timing, FFmpeg takes 25.
-  EXPECT_EQ(Open(MakeClip("bare.hevc", 20, "-c:v libx265 -x265-params vui-timing-info=0"))->fps(), 25);
+  EXPECT_EQ(Open(MakeClip("bare.hevc", 20, "-c:v libx265 -x265-params vui-timing-info=0"))->fps(),
+            25);
 }
 
 TEST(VideoTimesTest, AHeaderThatAgreesKeepsItsExactFraction) {

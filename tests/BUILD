@@ -116,3 +116,21 @@ ff_test(
         "//tests/support:reader_check",
     ],
 )
+
+ff_test(
+    name = "machine_faults_test",
+    tags = ["own_allocator"],
+    deps = [
+        "//core:text",
+        "//datasets/video_clips",
+        "//decode:audio_reader",
+        "//decode:image_reader",
+        "//decode:video_reader",
+        "//decode/codecs:all_image_decoders",
+        "//loader",
+        "//sampling:strided",
+        "//tests/support:fault_injection",
+        "//tests/support:ffmpeg_command",
+        "//transforms:random_crop",
+    ],
+)

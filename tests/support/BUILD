@@ -93,3 +93,9 @@ ff_library(
     ],
     deps = ["//core:random"],
 )
+
+ff_library(
+    name = "fault_injection",
+    linkopts = ["-ldl"],
+    alwayslink = True,
+)
