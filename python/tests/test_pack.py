@@ -99,6 +99,13 @@ def test_it_resumes_after_a_kill(tmp_path):
     assert {len(framefeed.VideoReader(path)) for path in target.iterdir()} == {90}
 
 
+def test_repaired_times_are_kept(tmp_path):
+    path = make_clip(tmp_path / "source/a.mkv", options=r"-bf 0 -bsf:v setts=ts=max(N-1\,0)")
+    assert pack(path.parent, tmp_path / "packed").returncode == 0
+    packed = framefeed.VideoReader(tmp_path / "packed/a.mp4")
+    np.testing.assert_allclose(packed.timestamps()[2:, 0], np.arange(1, 59) / 30, atol=1e-3)
+
+
 @needs_data
 def test_real_videos_keep_their_frames_and_times(tmp_path):
     source = tmp_path / "source"

@@ -106,13 +106,14 @@ absl::StatusOr<double> Transcode(const std::shared_ptr<const ByteSource>& source
     if (number != next) return lost();
     FF_ASSIGN_OR_RETURN(const internal::FramePtr frame, shrinker.Shrink(decoded));
     if (!writer) {
+      const AVRational unit = av_div_q(file->stream.time_base, {file->index.time_scale, 1});
       const AVRational rate = {static_cast<int>(file->frame_rate.numerator),
                                static_cast<int>(file->frame_rate.denominator)};
-      FF_ASSIGN_OR_RETURN(writer, Mp4Writer::Open(to,
-                                                  {frame.get(), file->stream.time_base, rate,
-                                                   sound ? sound->reader.sample_rate() : 0,
-                                                   sound ? sound->reader.channels() : 0},
-                                                  settings));
+      FF_ASSIGN_OR_RETURN(
+          writer, Mp4Writer::Open(to,
+                                  {frame.get(), unit, rate, sound ? sound->reader.sample_rate() : 0,
+                                   sound ? sound->reader.channels() : 0},
+                                  settings));
     }
     // MP4 keeps the duration of only the last packet, so that must be the last frame.
     if (next > 0 && next + 2 >= std::ssize(file->index.frames))
