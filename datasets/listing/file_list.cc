@@ -255,7 +255,7 @@ absl::StatusOr<FileTable> ParseFileList(std::string_view text, const ListOptions
   const ListDialect dialect = ListDialect::Of(text, options.media, !options.columns.empty());
   Cells names = options.columns.empty() ? dialect.header : options.columns;
   if (names.empty()) names = {"path", "label"};
-  std::vector<Column> columns = ColumnsOf(names, options.media, /*stand_ins=*/true);
+  std::vector<Column> columns = ColumnsOf(names, options.media, StandIns());
   if (options.columns.empty() && std::ranges::count(columns, Role::kPath, &Column::role) == 0) {
     return InvalidArgument("line ", dialect.header_line,
                            ": the header has no column called path, only ",
@@ -265,8 +265,10 @@ absl::StatusOr<FileTable> ParseFileList(std::string_view text, const ListOptions
 
   absl::StatusOr<FileTable> table = ReadRows(text, dialect, columns, options);
   // A column whose name only suggests a role may hold something else.
-  if (absl::IsInvalidArgument(table.status()) && std::ranges::any_of(columns, &Column::stands_in)) {
-    columns = ColumnsOf(names, options.media, /*stand_ins=*/false);
+  const bool has_stand_ins = std::ranges::any_of(columns, &Column::stands_in);
+  for (const StandIns fewer : {StandIns{true, false}, {false, true}, {false, false}}) {
+    if (!has_stand_ins || !absl::IsInvalidArgument(table.status())) break;
+    columns = ColumnsOf(names, options.media, fewer);
     table = ReadRows(text, dialect, columns, options);
   }
   FF_RETURN_IF_ERROR(table.status());

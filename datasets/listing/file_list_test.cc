@@ -105,6 +105,7 @@ TEST(FileListTest, OtherUsualNamesStandInAndStillReachMeta) {
   EXPECT_THAT(table.ends, ElementsAre(2));
   EXPECT_EQ(table.extras.at(0).values[0], "3");
   EXPECT_THAT(WarningsOf(kList), ElementsAre());
+  EXPECT_THAT(Rows("path,class_id,stop\na.mp4,3,n/a\n"), ElementsAre("a.mp4=3"));
   EXPECT_THAT(Rows("path,class_id,label\na.mp4,3,4\n"), ElementsAre("a.mp4=4"));
   EXPECT_THAT(WarningsOf("path,label,stop\na.mp4,3,red light\n"),
               ElementsAre(HasSubstr("only reach meta: stop")));

@@ -62,12 +62,13 @@ Role RoleOf(std::string_view name, const Media& media) {
 }
 
 std::vector<Column> ColumnsOf(const std::vector<std::string>& names, const Media& media,
-                              bool stand_ins) {
+                              StandIns stand_ins) {
   std::vector<Column> columns;
   for (const std::string& name : names) columns.push_back({name, RoleOf(name, media)});
   for (Column& column : columns) {
-    const Role role = stand_ins ? StandInRole(column.name, media) : Role::kExtra;
-    if (role != Role::kExtra && !Has(columns, role))
+    const Role role = StandInRole(column.name, media);
+    const bool allowed = role == Role::kLabel ? stand_ins.labels : stand_ins.times;
+    if (allowed && role != Role::kExtra && !Has(columns, role))
       column = {column.name, role, /*stands_in=*/true};
   }
   return columns;

@@ -22,9 +22,14 @@ struct Column {
 // By the names that always have that meaning.
 Role RoleOf(std::string_view name, const Media& media);
 
-// With `stand_ins`, the first column with another usual name takes a role that no column has.
+// The roles that a column with another usual name may take, if no column has them.
+struct StandIns {
+  bool labels = true;
+  bool times = true;
+};
+
 std::vector<Column> ColumnsOf(const std::vector<std::string>& names, const Media& media,
-                              bool stand_ins);
+                              StandIns stand_ins);
 
 // Whether a row that has no path column names columns all the same.
 bool LooksLikeHeader(const std::vector<std::string>& cells, const Media& media);
