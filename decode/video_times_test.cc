@@ -8,7 +8,6 @@
 namespace framefeed::test {
 namespace {
 
-using absl::StrCat;
 using Indices = std::vector<int64_t>;
 
 std::shared_ptr<VideoReader> Open(const std::string& path) { return Must(VideoReader::Open(path)); }

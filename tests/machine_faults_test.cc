@@ -27,8 +27,9 @@ using Job = std::function<absl::Status(Results&)>;
 using JobMaker = std::function<Job(const std::string& cache)>;
 
 absl::Status Keep(absl::StatusOr<Tensor> tensor, Results& results) {
-  if (tensor.ok()) results.push_back(*std::move(tensor));
-  return tensor.status();
+  FF_RETURN_IF_ERROR(tensor.status());
+  results.push_back(*std::move(tensor));
+  return absl::OkStatus();
 }
 
 std::string BytesOfAll(const Results& results) {

@@ -1,4 +1,4 @@
-"""Faults of the machine, of the user's code and of files that change lose nothing and blame no one else."""
+"""Faults of the machine or of the user's code lose nothing, and blame no file."""
 
 import contextlib
 import os
@@ -197,7 +197,8 @@ def test_unequal_sizes_do_not_each_take_a_batchs_memory(tmp_path):
         Image.new("RGB", (400, 400 + number)).save(tmp_path / f"{number}.jpg")
     code = """
 import framefeed, sys
-loader = framefeed.Loader({"dataset": {"name": "Images", "root": sys.argv[1]}, "batch_size": 96, "threads": 1})
+images = {"name": "Images", "root": sys.argv[1]}
+loader = framefeed.Loader({"dataset": images, "batch_size": 96, "threads": 1})
 leave(600)
 try:
     list(loader)
