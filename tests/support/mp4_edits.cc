@@ -1,6 +1,7 @@
 #include "framefeed/tests/support/mp4_edits.h"
 
 #include <cstdint>
+#include <stdexcept>
 
 #include "framefeed/tests/support/scratch.h"
 
@@ -27,6 +28,7 @@ std::string WithEdits(const std::string& path, std::string_view name,
   const int64_t movie_rate = WordAt(bytes, bytes.rfind("mvhd") + 16);
   const int64_t media_rate = WordAt(bytes, bytes.rfind("mdhd") + 16);
   const size_t list = bytes.rfind("elst");
+  if (list == bytes.npos) throw std::runtime_error(path + " has no edit list to replace");
   const int64_t first_frame = WordAt(bytes, list + 16);
   std::string entries = Word(std::ssize(edits));
   for (const Edit& edit : edits) {
