@@ -120,9 +120,11 @@ class SequentialDecode {
         missing.push_back(i);
     }
     for (VideoIndex::Frame& frame : log_.index.frames) frame.lost = tainted[frame.packet];
-    // FFmpeg does not show a frame that a jump between edits has robbed of its references.
-    if (log_.HasSeveralEdits()) return;
-    if (!missing.empty() && HasTimesInOrder()) {
+    if (log_.HasSeveralEdits()) {
+      // FFmpeg does not show a frame that a jump between edits has robbed of its references. The
+      // hidden frames' times go back, which misleads a decoder's own guess at the others'.
+      if (HasTimesInOrder()) TakeTimesFromPackets();
+    } else if (!missing.empty() && HasTimesInOrder()) {
       PlaceByTime(missing);
     } else {
       PlaceByArrival(missing);
@@ -138,11 +140,15 @@ class SequentialDecode {
     return std::ranges::count(log_.rows, AV_NOPTS_VALUE, &PacketLog::Row::pts) == 0;
   }
 
+  void TakeTimesFromPackets() {
+    for (VideoIndex::Frame& frame : log_.index.frames) frame.time = log_.rows[frame.packet].pts;
+  }
+
   // These two give a place to each packet whose frame never came out.
   void PlaceByTime(const std::vector<int32_t>& missing) {
     std::vector<VideoIndex::Frame>& frames = log_.index.frames;
     for (const int32_t packet : missing) frames.push_back({.packet = packet, .lost = true});
-    for (VideoIndex::Frame& frame : frames) frame.time = log_.rows[frame.packet].pts;
+    TakeTimesFromPackets();
     std::ranges::stable_sort(frames, {}, &VideoIndex::Frame::time);
   }
 
