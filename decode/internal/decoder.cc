@@ -54,15 +54,30 @@ Decoder::Decoder(CodecContextPtr context)
       numbers_by_time_(context_->codec->name == "vp9"sv || context_->codec->name == "av1"sv) {}
 
 Decoder::~Decoder() {
-  if (unsafe_to_free_) std::ignore = context_.release();
+  if (context_) CollectPendingErrors();
+  if (!unsafe_to_free_) return;
+  if (context_) avcodec_flush_buffers(context_.get());
+  std::ignore = context_.release();
 }
 
-// FFmpeg's VP9 decoder crashes on closing if it could not allocate its tiles. That is before its
-// first frame, when it holds little.
+// FFmpeg's VP9 decoder crashes on its next packet, and on closing, if it could not allocate its
+// tiles. Each of its threads does that for its own first frame.
 int Decoder::Noted(int result) {
-  if (result == AVERROR(ENOMEM) && context_->codec->name == "vp9"sv && context_->frame_num == 0)
+  const bool may_lack_tiles = context_->frame_num == 0 || context_->thread_count > 1;
+  if (result == AVERROR(ENOMEM) && context_->codec->name == "vp9"sv && may_lack_tiles)
     unsafe_to_free_ = true;
   return Watched(result);
+}
+
+// Flushing and closing wait for the threads too, but would drop what they have to report.
+void Decoder::CollectPendingErrors() {
+  if (context_->thread_count < 2 || context_->codec->name != "vp9"sv || unsafe_to_free_) return;
+  const FramePtr unused(av_frame_alloc());
+  unsafe_to_free_ = unused == nullptr;
+  Drain();
+  const int most_outputs = 2 * context_->thread_count;
+  for (int i = 0; i < most_outputs && !unsafe_to_free_ && Receive(*unused) != Output::kEnd; ++i) {
+  }
 }
 
 bool Decoder::Send(AVPacket& packet, int32_t number) {
@@ -72,7 +87,8 @@ bool Decoder::Send(AVPacket& packet, int32_t number) {
     true_times_[number] = times;
     packet.pts = packet.dts = number;
   }
-  const int result = Noted(avcodec_send_packet(context_.get(), &packet));
+  const int result =
+      Noted(unsafe_to_free_ ? AVERROR(ENOMEM) : avcodec_send_packet(context_.get(), &packet));
   packet.pts = times.pts;
   packet.dts = times.dts;
   return result >= 0;
@@ -84,6 +100,7 @@ void Decoder::Drain() {
 }
 
 void Decoder::Flush() {
+  CollectPendingErrors();
   draining_ = false;
   true_times_.clear();
   avcodec_flush_buffers(context_.get());

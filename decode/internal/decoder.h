@@ -55,6 +55,7 @@ class Decoder {
 
   // Passes on the result of a call to the codec.
   int Noted(int result);
+  void CollectPendingErrors();
   void RestoreTimes(AVFrame& frame);
 
   CodecContextPtr context_;
