@@ -25,10 +25,8 @@ absl::Status CheckOptions(const VideoReaderOptions& options) {
   if (options.threads < 0 || options.threads > limits::kThreads) {
     return InvalidArgument("threads must be from 0 to ", limits::kThreads);
   }
-  if (options.dtype == DType::kInt64 || options.dtype == DType::kFloat64 ||
-      (options.device.is_cpu() && ElementSize(options.dtype) == 2)) {
-    return InvalidArgument("dtype must be uint8 or float32, or on a GPU float16 or bfloat16");
-  }
+  if (options.dtype != DType::kUint8 && options.dtype != DType::kFloat32 && !IsHalf(options.dtype))
+    return InvalidArgument("dtype must be uint8, float32, float16 or bfloat16");
   FF_RETURN_IF_ERROR(internal::Gpu::Of(options.device).status());
   return std::isnan(options.fault_tolerance) ? InvalidArgument("fault_tolerance is not a number")
                                              : absl::OkStatus();

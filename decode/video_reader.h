@@ -30,7 +30,7 @@ struct VideoReaderOptions {
   int threads = 0;
   // The video stream's number among all streams. Negative means the one that ffmpeg would pick.
   int stream = -1;
-  // kUint8, or kFloat32 from 0 to 1, which keeps the depth of 10-bit video.
+  // kUint8, or from 0 to 1 kFloat32, kFloat16 or kBfloat16. Floats keep the depth of 10-bit video.
   DType dtype = DType::kUint8;
   // Maps PQ and HLG video to BT.709. Other video is left as it is.
   bool tone_map = false;
@@ -45,7 +45,7 @@ struct VideoReaderOptions {
   bool skip_unwanted = true;
   // Optional.
   std::shared_ptr<const IndexCache> index_cache;
-  // Where frames are decoded and returned. A GPU also takes kFloat16 and kBfloat16 as `dtype`.
+  // Where frames are decoded and returned.
   Device device;
 };
 

@@ -29,7 +29,10 @@ ff_library(
         "resample.h",
     ],
     copts = SIMD_COPTS,
-    implementation_deps = ["//third_party/highway"],
+    implementation_deps = [
+        ":element_types",
+        "//third_party/highway",
+    ],
     deps = [
         ":image_view",
         ":taps",
@@ -49,7 +52,10 @@ ff_library(
 
 ff_library(
     name = "renderer",
-    implementation_deps = ["//core/threads:work_meter"],
+    implementation_deps = [
+        ":element_types",
+        "//core/threads:work_meter",
+    ],
     deps = [
         ":packed_rgb",
         ":resample",
@@ -105,7 +111,10 @@ ff_library(
         "packed_rgb.h",
     ],
     copts = SIMD_COPTS,
-    implementation_deps = ["//third_party/highway"],
+    implementation_deps = [
+        ":element_types",
+        "//third_party/highway",
+    ],
     deps = [
         ":image_view",
         ":taps",
@@ -153,6 +162,19 @@ ff_test(
     deps = [
         ":scalar_twin",
         "//core:random",
+        "//third_party/highway",
+    ],
+)
+
+ff_library(
+    name = "element_types",
+    srcs = [],
+    hdrs = [
+        "element_types.h",
+        "store-inl.h",
+    ],
+    deps = [
+        "//core/data:tensor",
         "//third_party/highway",
     ],
 )

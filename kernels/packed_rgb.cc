@@ -8,6 +8,8 @@
 #define HWY_TARGET_INCLUDE "framefeed/kernels/packed_rgb.cc"
 #include "hwy/foreach_target.h"  // Must come before highway.h.
 #include "hwy/highway.h"
+// It needs both of those before it.
+#include "framefeed/kernels/store-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace framefeed::kernels::HWY_NAMESPACE {
@@ -31,24 +33,25 @@ struct RowJob {
   int64_t channel_stride;
 };
 
-HWY_INLINE void StoreChannel(hn::Vec<Bytes> levels, float, float, uint8_t* out) {
-  hn::StoreU(levels, kBytes, out);
-}
-
-HWY_INLINE void StoreChannel(hn::Vec<Bytes> levels, float scale, float bias, float* out) {
-  HWY_ALIGN uint8_t bytes[kBlock];
-  hn::Store(levels, kBytes, bytes);
-  for (int x = 0; x < kBlock; x += kLanes) {
-    const auto whole = hn::PromoteTo(hn::RebindToSigned<Floats>(),
-                                     hn::LoadU(hn::Rebind<uint8_t, Floats>(), bytes + x));
-    hn::StoreU(
-        hn::MulAdd(hn::ConvertTo(kFloats, whole), hn::Set(kFloats, scale), hn::Set(kFloats, bias)),
-        kFloats, out + x);
+template <typename T>
+HWY_INLINE void StoreChannel(hn::Vec<Bytes> levels, float scale, float bias, Element<T>* out) {
+  if constexpr (sizeof(T) == 1) {
+    hn::StoreU(levels, kBytes, out);
+  } else {
+    HWY_ALIGN uint8_t bytes[kBlock];
+    hn::Store(levels, kBytes, bytes);
+    for (int x = 0; x < kBlock; x += kLanes) {
+      const auto whole = hn::PromoteTo(hn::RebindToSigned<Floats>(),
+                                       hn::LoadU(hn::Rebind<uint8_t, Floats>(), bytes + x));
+      const auto value = hn::MulAdd(hn::ConvertTo(kFloats, whole), hn::Set(kFloats, scale),
+                                    hn::Set(kFloats, bias));
+      hn::StoreU(Narrowed<T>(value), hn::Rebind<Element<T>, Floats>(), out + x);
+    }
   }
 }
 
 template <typename T>
-void ConvertRow(const RowJob job, const uint8_t* row, T* HWY_RESTRICT out) {
+void ConvertRow(const RowJob job, const uint8_t* row, Element<T>* HWY_RESTRICT out) {
   for (int next = 0; next < job.width; next += kBlock) {
     const int x = std::min(next, job.width - kBlock);  // The last block overlaps the one before.
     hn::Vec<Bytes> a, b, c;
@@ -59,15 +62,15 @@ void ConvertRow(const RowJob job, const uint8_t* row, T* HWY_RESTRICT out) {
       b = hn::Reverse(kBytes, b);
       c = hn::Reverse(kBytes, c);
     }
-    if constexpr (!hwy::IsFloat<T>()) {
+    if constexpr (sizeof(T) == 1) {
       if (job.channel_stride == 1) {
         hn::StoreInterleaved3(a, b, c, kBytes, out + 3 * x);
         continue;
       }
     }
-    StoreChannel(a, job.scale[0], job.bias[0], out + x);
-    StoreChannel(b, job.scale[1], job.bias[1], out + job.channel_stride + x);
-    StoreChannel(c, job.scale[2], job.bias[2], out + 2 * job.channel_stride + x);
+    StoreChannel<T>(a, job.scale[0], job.bias[0], out + x);
+    StoreChannel<T>(b, job.scale[1], job.bias[1], out + job.channel_stride + x);
+    StoreChannel<T>(c, job.scale[2], job.bias[2], out + 2 * job.channel_stride + x);
   }
 }
 
@@ -93,13 +96,15 @@ void Widen(const Enlarger::State& state, float* HWY_RESTRICT out) {
   }
 }
 
+template <typename T>
 void Blend(const float* upper, const float* lower, float weight, int width,
-           float* HWY_RESTRICT out) {
+           Element<T>* HWY_RESTRICT out) {
   const auto weights = hn::Set(kFloats, weight);
   for (int next = 0; next < width; next += kLanes) {
     const int x = std::min(next, width - kLanes);
     const auto a = hn::LoadU(kFloats, upper + x);
-    hn::StoreU(hn::MulAdd(hn::Sub(hn::LoadU(kFloats, lower + x), a), weights, a), kFloats, out + x);
+    const auto value = hn::MulAdd(hn::Sub(hn::LoadU(kFloats, lower + x), a), weights, a);
+    hn::StoreU(Narrowed<T>(value), hn::Rebind<Element<T>, Floats>(), out + x);
   }
 }
 
@@ -113,13 +118,13 @@ void ConvertRows(const PixelRecipe& recipe, bool swaps, const Plane& plane,
   for (int y = 0; y < window.height; ++y) {
     const uint8_t* const row = plane.Row<uint8_t>(recipe.source.top + window.top + y) +
                                3 * (recipe.source.left + window.left);
-    if (recipe.dtype == DType::kFloat32) {
-      ConvertRow(job, row, output.Row<float>(y));
-    } else if (output.interleaved() && !swaps && !recipe.flip) {
+    if (recipe.dtype == DType::kUint8 && output.interleaved() && !swaps && !recipe.flip) {
       std::memcpy(output.Row<uint8_t>(y), row, size_t{3} * window.width);
-    } else {
-      ConvertRow(job, row, output.Row<uint8_t>(y));
+      continue;
     }
+    WithElementType(recipe.dtype, [&]<typename T>(std::type_identity<T>) {
+      ConvertRow<T>(job, row, output.Row<Element<T>>(y));
+    });
   }
 }
 
@@ -135,14 +140,17 @@ void Enlarge(Enlarger::State& state, const Plane& plane, const WindowView& outpu
     const int upper = state.rows.first[y];
     const int lower = upper + state.rows.count[y] - 1;
     for (int row = std::max(upper, widened + 1); row <= lower; widened = row++) {
-      ConvertRow(job, plane.Row<uint8_t>(row) + 3 * recipe.source.left, state.source_row.data());
+      ConvertRow<float>(job, plane.Row<uint8_t>(row) + 3 * recipe.source.left,
+                        state.source_row.data());
       Widen(state, wide(row));
     }
-    for (int c = 0; c < 3; ++c) {
-      Blend(wide(upper) + c * width, wide(lower) + c * width,
-            state.rows.WeightsOf(y)[lower - upper], recipe.window.width,
-            output.Row<float>(y) + c * output.channel_stride);
-    }
+    WithElementType(recipe.dtype, [&]<typename T>(std::type_identity<T>) {
+      for (int c = 0; c < 3; ++c) {
+        Blend<T>(wide(upper) + c * width, wide(lower) + c * width,
+                 state.rows.WeightsOf(y)[lower - upper], recipe.window.width,
+                 output.Row<Element<T>>(y) + c * output.channel_stride);
+      }
+    });
   }
 }
 
@@ -168,9 +176,8 @@ HWY_EXPORT(Enlarge);
 bool CanConvertPacked(const ImageFormat& format, const PixelRecipe& recipe, bool interleaved) {
   const PixelRecipe plain;
   return Suits(format, recipe) && !recipe.resizes() &&
-         (recipe.dtype == DType::kFloat32
-              ? !interleaved
-              : recipe.scale == plain.scale && recipe.bias == plain.bias);
+         (recipe.dtype != DType::kUint8 ? !interleaved
+                                        : recipe.scale == plain.scale && recipe.bias == plain.bias);
 }
 
 void ConvertPacked(const ImageFormat& format, const PixelRecipe& recipe, const Plane& plane,
@@ -179,7 +186,7 @@ void ConvertPacked(const ImageFormat& format, const PixelRecipe& recipe, const P
 }
 
 bool Enlarger::Handles(const ImageFormat& format, const PixelRecipe& recipe, bool interleaved) {
-  return Suits(format, recipe) && recipe.dtype == DType::kFloat32 && !interleaved &&
+  return Suits(format, recipe) && recipe.dtype != DType::kUint8 && !interleaved &&
          (recipe.filter == Filter::kLinear || recipe.filter == Filter::kAntialiasLinear) &&
          recipe.resized.width >= recipe.source.width &&
          recipe.resized.height >= recipe.source.height;

@@ -8,6 +8,7 @@
 #include "framefeed/core/data/rect_checks.h"
 #include "framefeed/core/precondition.h"
 #include "framefeed/core/threads/work_meter.h"
+#include "framefeed/kernels/element_types.h"
 #include "framefeed/kernels/yuv_to_rgb.h"
 
 namespace framefeed::kernels {
@@ -17,9 +18,9 @@ namespace {
 template <typename T>
 void Pad(const PixelRecipe& recipe, int channels, int step, const WindowView& canvas) {
   for (int c = 0; c < channels; ++c) {
-    const T fill =
-        static_cast<T>(std::is_integral_v<T> ? std::round(std::clamp(recipe.fill[c], 0.F, 255.F))
-                                             : recipe.fill[c]);
+    const float value =
+        std::is_integral_v<T> ? std::round(std::clamp(recipe.fill[c], 0.F, 255.F)) : recipe.fill[c];
+    const T fill = hwy::ConvertScalarTo<T>(value);
     for (int y = 0; y < recipe.canvas.height; ++y) {
       T* const row = canvas.Row<T>(y) + c * canvas.channel_stride;
       const bool beside = y >= recipe.top && y < recipe.top + recipe.window.height;
@@ -47,7 +48,7 @@ void Reorient(const T* from, Orientation turn, Size to_size, T* to, int64_t row_
       const T* const source = from + y * step_y;
       T* const row = to + y * row_stride;
       for (int64_t x = left; x < right; ++x) {
-        std::memcpy(row + x * kStep, source + x * step_x, sizeof(T) * kStep);
+        std::memcpy(static_cast<void*>(row + x * kStep), source + x * step_x, sizeof(T) * kStep);
       }
     }
   }
@@ -87,7 +88,8 @@ Renderer::Renderer(const ImageFormat& format, const PixelRecipe& recipe)
 
 void Renderer::Run(const Planes& planes, const FrameBuffer& output) {
   const internal::WorkScope transforming(internal::Work::kTransforming);
-  recipe_.dtype == DType::kUint8 ? RunAs<uint8_t>(planes, output) : RunAs<float>(planes, output);
+  WithElementType(recipe_.dtype,
+                  [&]<typename T>(std::type_identity<T>) { RunAs<T>(planes, output); });
 }
 
 template <typename T>

@@ -1,5 +1,6 @@
 #include "framefeed/kernels/renderer.h"
 
+#include <bit>
 #include <cmath>
 #include <vector>
 
@@ -128,6 +129,46 @@ TEST(RendererTest, EverySimdTargetAgreesWithTheScalarTwin) {
           << hwy::TargetName(target) << ", seed " << seed;
     }
     EXPECT_GT(direct, 200);
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+// The value of 16 bits, by the formats' definitions.
+double ValueOfHalf(uint16_t bits, DType dtype) {
+  if (dtype == DType::kBfloat16) return std::bit_cast<float>(uint32_t{bits} << 16);
+  const int exponent = (bits >> 10) & 31;
+  const double size =
+      std::ldexp((bits & 1023) + (exponent > 0 ? 1024 : 0), std::max(exponent, 1) - 25);
+  return bits >= 0x8000 ? -size : size;
+}
+
+TEST(RendererTest, HalvesAreTheNearestToFloat32OnEverySimdTarget) {
+  for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    for (int seed = 0; seed < 400; ++seed) {
+      Random random(seed);
+      const ImageFormat format = DrawFormat(random, /*plain=*/false);
+      PixelRecipe recipe =
+          DrawRecipe(random, format.orientation.Apply(format.size), /*plain=*/false);
+      const Noise noise(format, random);
+      const int64_t area = int64_t{recipe.canvas.height} * recipe.canvas.width;
+      const auto render = [&, channel_stride = seed % 4 < 2 ? 1 : area](DType dtype) {
+        recipe.dtype = dtype;
+        const Tensor pixels = Must(Tensor::Allocate(dtype, {format.channels, area}));
+        kernels::Renderer(format, recipe).Run(noise.planes, {pixels.data(), channel_stride});
+        return pixels;
+      };
+      const Tensor exact = render(DType::kFloat32);
+      const Tensor halves = render(seed % 2 == 0 ? DType::kFloat16 : DType::kBfloat16);
+      for (int64_t i = 0; i < exact.size(); ++i) {
+        const uint16_t bits = halves.values<uint16_t>()[i];
+        const auto error = [&](int step) {
+          return std::abs(ValueOfHalf(bits + step, halves.dtype()) - exact.values<float>()[i]);
+        };
+        ASSERT_FALSE(error(1) < error(0) || error(-1) < error(0) || std::isnan(error(0)))
+            << hwy::TargetName(target) << ", seed " << seed;
+      }
+    }
   }
   hwy::SetSupportedTargetsForTest(0);
 }

@@ -9,6 +9,8 @@
 #define HWY_TARGET_INCLUDE "framefeed/kernels/resample.cc"
 #include "hwy/foreach_target.h"  // Must come before highway.h.
 #include "hwy/highway.h"
+// It needs both of those before it.
+#include "framefeed/kernels/store-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace framefeed::kernels::HWY_NAMESPACE {
@@ -164,12 +166,7 @@ struct Channel {
 
   template <typename T>
   HWY_INLINE auto Finish(Vector level) const {
-    const Vector value = hn::MulAdd(hn::Min(high, hn::Max(low, level)), scale, bias);
-    if constexpr (hwy::IsFloat<T>()) {
-      return value;
-    } else {
-      return hn::DemoteTo(hn::Rebind<T, Floats>(), hn::NearestInt(value));
-    }
+    return Narrowed<T>(hn::MulAdd(hn::Min(high, hn::Max(low, level)), scale, bias));
   }
 
   Vector gain[3], offset, low, high, scale, bias;
@@ -178,15 +175,16 @@ struct Channel {
 using Rows = std::array<const float*, 3>;
 
 template <typename T>
-void StoreInterleavedRow(const Channel* channels, const Rows rows, int width, T* HWY_RESTRICT out) {
+void StoreInterleavedRow(const Channel* channels, const Rows rows, int width,
+                         Element<T>* HWY_RESTRICT out) {
   for (int x = 0; x < width; x += kLanes) {
     const Vector a = hn::LoadU(kFloats, rows[0] + x);
     const Vector b = hn::LoadU(kFloats, rows[1] + x);
     const Vector c = hn::LoadU(kFloats, rows[2] + x);
     const bool whole = x + kLanes <= width;
-    T tail[3 * kLanes];
+    Element<T> tail[3 * kLanes];
     hn::StoreInterleaved3(channels[0].Make<T>(a, b, c), channels[1].Make<T>(a, b, c),
-                          channels[2].Make<T>(a, b, c), hn::Rebind<T, Floats>(),
+                          channels[2].Make<T>(a, b, c), hn::Rebind<Element<T>, Floats>(),
                           whole ? out + 3 * x : tail);
     if (!whole) std::memcpy(out + 3 * x, tail, sizeof(T) * 3 * (width - x));
   }
@@ -195,8 +193,9 @@ void StoreInterleavedRow(const Channel* channels, const Rows rows, int width, T*
 // One channel at a time, so that its constants stay in registers. Without kMixes it is the first
 // of `rows` as it stands.
 template <typename T, bool kMixes>
-void StorePlanarRow(const Channel channel, const Rows rows, int width, T* HWY_RESTRICT out) {
-  const hn::Rebind<T, Floats> d;
+void StorePlanarRow(const Channel channel, const Rows rows, int width,
+                    Element<T>* HWY_RESTRICT out) {
+  const hn::Rebind<Element<T>, Floats> d;
   for (int x = 0; x < width; x += kLanes) {
     const Vector a = hn::LoadU(kFloats, rows[0] + x);
     const auto value = kMixes ? channel.Make<T>(a, hn::LoadU(kFloats, rows[1] + x),
@@ -231,17 +230,17 @@ void Resample(Resampler::State& state, const Planes& planes, const WindowView& o
                                                  : FilterColumns<0>;
       filter(component, source, state.width, state.output_rows[c].data());
     }
-    const auto store = [&]<typename T>(T) {
-      T* const out = output.Row<T>(y);
+    const auto store = [&]<typename T>(std::type_identity<T>) {
+      Element<T>* const out = output.Row<Element<T>>(y);
       if (output.interleaved() && format.channels == 3)
-        return StoreInterleavedRow(channels, rows, state.width, out);
+        return StoreInterleavedRow<T>(channels, rows, state.width, out);
       for (int c = 0; c < format.channels; ++c) {
         const auto run = mixes ? StorePlanarRow<T, true> : StorePlanarRow<T, false>;
         run(channels[c], mixes ? rows : Rows{rows[swaps ? 2 - c : c]}, state.width,
             out + c * output.channel_stride);
       }
     };
-    state.recipe.dtype == DType::kUint8 ? store(uint8_t{}) : store(float{});
+    WithElementType(state.recipe.dtype, store);
   }
 }
 

@@ -16,10 +16,23 @@
 
 namespace framefeed {
 
-// The 16-bit floats are made only on a GPU.
-enum class DType { kUint8, kInt64, kFloat32, kFloat64, kFloat16, kBfloat16 };
+// Pictures are uint8 or floats of up to 32 bits. The rest are for what a dataset gives beside them.
+enum class DType {
+  kUint8,
+  kInt64,
+  kFloat32,
+  kFloat64,
+  kFloat16,
+  kBfloat16,
+  kBool,
+  kInt8,
+  kInt16,
+  kInt32
+};
 
 int ElementSize(DType dtype);
+
+inline bool IsHalf(DType dtype) { return dtype == DType::kFloat16 || dtype == DType::kBfloat16; }
 // NumPy's name, such as "float32".
 std::string_view DTypeName(DType dtype);
 

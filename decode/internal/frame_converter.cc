@@ -17,8 +17,8 @@ namespace {
 using kernels::ImageFormat;
 using kernels::SampleType;
 
-// Enough for the crops of one clip.
-constexpr size_t kRenderersKept = 16;
+// Enough for the views and repeats of one clip.
+constexpr size_t kRenderersKept = 64;
 
 const AVPixFmtDescriptor& LayoutOf(const AVFrame& frame) {
   return *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format));
@@ -122,7 +122,8 @@ FramePtr Cropped(const AVFrame& frame, const std::array<int, 4>& crop) {
   return visible;
 }
 
-absl::Status FrameConverter::Render(const AVFrame& frame, std::span<const FrameTarget> targets) {
+absl::Status FrameConverter::Render(const AVFrame& frame, std::span<const FrameTarget> targets,
+                                    const NativeSource::Done& done) {
   const FramePtr visible = Cropped(frame, file_.stream.crop);
   RestoreColorTags(file_.index, targets[0].frame, *visible);
   const AVFrame* input = visible.get();
@@ -138,6 +139,7 @@ absl::Status FrameConverter::Render(const AVFrame& frame, std::span<const FrameT
   format->orientation = file_.stream.orientation;
   for (const FrameTarget& target : targets) {
     RendererFor(*format, *target.recipe).Run(planes, target.buffer);
+    if (done) FF_RETURN_IF_ERROR(done(target));
   }
   return absl::OkStatus();
 }

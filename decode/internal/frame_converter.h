@@ -8,6 +8,7 @@
 #include "absl/status/statusor.h"
 #include "framefeed/decode/internal/video_file.h"
 #include "framefeed/kernels/renderer.h"
+#include "framefeed/render/native_source.h"
 
 extern "C" {
 #include <libswscale/swscale.h>
@@ -22,8 +23,9 @@ class FrameConverter {
   // `file` must outlive it.
   FrameConverter(const VideoFile& file, bool tone_map) : file_(file), tone_map_(tone_map) {}
 
-  // `targets` are those of one frame, and there is at least one.
-  absl::Status Render(const AVFrame& frame, std::span<const FrameTarget> targets);
+  // `targets` are those of one frame, and there is at least one. `done`, if any, follows each.
+  absl::Status Render(const AVFrame& frame, std::span<const FrameTarget> targets,
+                      const NativeSource::Done& done = {});
 
  private:
   struct Kept {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <climits>
 #include <cstring>
+#include <set>
 #include <utility>
 
 #include "framefeed/kernels/gpu/row_math.h"
@@ -19,9 +20,12 @@ absl::StatusOr<Tensor> PlaceStack(Gpu& gpu, const GpuStack& stack, std::vector<F
   FF_ASSIGN_OR_RETURN(Tensor output, gpu.Allocate(stack.dtype, std::move(shape)));
   for (int64_t row = 0; row < std::ssize(stack.rows); ++row) {
     std::byte* const start = output.Row(row).data();
-    for (int64_t position = 0; const GpuStaging::Job& staged : stack.rows[row]->jobs()) {
+    const auto& [staging, first_job] = stack.rows[row];
+    for (int64_t position = 0; position < stack.form.views * stack.form.frames_per_view;
+         ++position) {
+      const GpuStaging::Job& staged = staging->jobs()[first_job + position];
       kernels::JobPlan::SetOutput(jobs.emplace_back(staged.job), staged.transposed, stack.form.size,
-                                  stack.form.BufferOf(position++, start, stack.dtype), stack.dtype);
+                                  stack.form.BufferOf(position, start, stack.dtype), stack.dtype);
     }
   }
   return output;
@@ -55,11 +59,13 @@ absl::StatusOr<std::vector<Tensor>> RenderStaged(Gpu& gpu, std::span<const GpuSt
   std::vector<JpegJob> jpegs;
   std::vector<FrameJob> jobs;
   std::vector<Tensor> outputs;
+  std::set<const GpuStaging*> seen;
   for (const GpuStack& stack : stacks) {
     FF_ASSIGN_OR_RETURN(outputs.emplace_back(), PlaceStack(gpu, stack, jobs));
-    for (const GpuStaging* row : stack.rows) {
-      jpegs.insert(jpegs.end(), row->jpegs().begin(), row->jpegs().end());
-      FF_RETURN_IF_ERROR(gpu.driver().AwaitOn(stream.get(), row->ready()));
+    for (const auto& [staging, first_job] : stack.rows) {
+      if (!seen.insert(staging.get()).second) continue;
+      jpegs.insert(jpegs.end(), staging->jpegs().begin(), staging->jpegs().end());
+      FF_RETURN_IF_ERROR(gpu.driver().AwaitOn(stream.get(), staging->ready()));
     }
   }
   if (!jpegs.empty()) {
@@ -69,21 +75,6 @@ absl::StatusOr<std::vector<Tensor>> RenderStaged(Gpu& gpu, std::span<const GpuSt
   }
   if (!jobs.empty()) FF_RETURN_IF_ERROR(LaunchAndWait(gpu, jobs, stream.get()));
   return outputs;
-}
-
-absl::StatusOr<Tensor> RenderOn(Device device, const Picture& picture, DType float_type,
-                                const BufferPool* pool) {
-  FF_ASSIGN_OR_RETURN(Gpu* const gpu, Gpu::Of(device));
-  if (gpu == nullptr) return picture.Render(pool);
-  for (bool defers_jpegs = true;; defers_jpegs = false) {
-    FF_ASSIGN_OR_RETURN(const auto staging, GpuStaging::Of(picture, *gpu, defers_jpegs));
-    const GpuStack stack = {{staging.get()},
-                            picture.form(),
-                            picture.dtype() == DType::kUint8 ? DType::kUint8 : float_type};
-    const absl::StatusOr<std::vector<Tensor>> outputs = RenderStaged(*gpu, {&stack, 1});
-    if (outputs.ok()) return outputs->front().Row(0);
-    if (!defers_jpegs || !absl::IsDataLoss(outputs.status())) return outputs.status();
-  }
 }
 
 }  // namespace framefeed::internal

@@ -16,45 +16,35 @@ int64_t RoundUp(int64_t count, int64_t multiple) {
 }
 int64_t PitchFor(int64_t row_bytes) { return RoundUp(row_bytes, 256); }
 
+// Of the frame that the CPU renders for a target.
+GpuFormat RenderedFormat(const FrameTarget& target, int channels) {
+  const bool levels = target.recipe->dtype == DType::kUint8;
+  return {{.size = target.recipe->canvas,
+           .type = levels ? kernels::SampleType::kUint8 : kernels::SampleType::kFloat32,
+           .channels = channels,
+           .packed = target.buffer.channel_stride == 1 && channels == 3}};
+}
+
 }  // namespace
 
-GpuStaging::GpuStaging(const Picture& picture, Gpu& gpu, bool defers_jpegs,
-                       std::shared_ptr<void> stream)
-    : gpu_(gpu),
-      defers_jpegs_(defers_jpegs),
-      form_(picture.form()),
-      dtype_(picture.dtype()),
-      stream_(std::move(stream)),
-      jobs_(form_.views * form_.frames_per_view) {}
+GpuStaging::GpuStaging(Gpu& gpu, int64_t count, bool defers_jpegs, std::shared_ptr<void> stream)
+    : gpu_(gpu), defers_jpegs_(defers_jpegs), stream_(std::move(stream)), jobs_(count) {}
 
 // A failure here is the device's, and shows in its next call.
 GpuStaging::~GpuStaging() {
   (ready_ ? gpu_.driver().Await(ready_.get()) : gpu_.driver().Finish(stream_.get())).IgnoreError();
 }
 
-absl::StatusOr<std::unique_ptr<GpuStaging>> GpuStaging::Of(const Picture& picture, Gpu& gpu,
-                                                           bool defers_jpegs) {
-  const WorkScope decoding(Work::kDecoding);
-  const RelaxedCapture relaxed(gpu.driver());
-  FF_RETURN_IF_ERROR(CheckedBytes(picture.dtype(), picture.shape()).status());
+absl::StatusOr<std::shared_ptr<GpuStaging>> GpuStaging::Begin(Gpu& gpu, int64_t count,
+                                                              bool defers_jpegs) {
   FF_ASSIGN_OR_RETURN(auto stream, gpu.BorrowStream());
-  std::unique_ptr<GpuStaging> staging(
-      new GpuStaging(picture, gpu, defers_jpegs, std::move(stream)));
-  const std::vector<FrameTarget> targets = picture.Targets();
-  bool staged = targets.empty();
-  if (!staged && std::ranges::all_of(targets, [](const FrameTarget& target) {
-        return kernels::GpuCanRender(*target.recipe);
-      })) {
-    FF_ASSIGN_OR_RETURN(staged, picture.source().Stage(targets, *staging));
-  }
-  if (!staged) {
-    FF_RETURN_IF_ERROR(staging->AddRendered(targets, Work::kFramesNotFolded, [&](Targets placed) {
-      return picture.source().Render(placed);
-    }));
-  }
-  FF_ASSIGN_OR_RETURN(staging->ready_, gpu.driver().Record(staging->stream_.get()));
-  staging->stream_.reset();
-  return staging;
+  return std::shared_ptr<GpuStaging>(new GpuStaging(gpu, count, defers_jpegs, std::move(stream)));
+}
+
+absl::Status GpuStaging::Seal() {
+  FF_ASSIGN_OR_RETURN(ready_, gpu_.driver().Record(stream_.get()));
+  stream_.reset();
+  return absl::OkStatus();
 }
 
 absl::Status GpuStaging::AddDecoded(const GpuFormat& format, const Planes& planes, Stream stream,
@@ -86,39 +76,44 @@ absl::Status GpuStaging::AddJpeg(Tensor file, const kernels::ImageFormat& format
 
 // The kernel still places these frames, as only it knows the batch's memory, padding and type.
 absl::Status GpuStaging::AddRendered(Targets targets, Work work,
-                                     const std::function<absl::Status(Targets)>& render) {
-  const bool floats = dtype_ != DType::kUint8;
-  const GpuFormat format = {
-      {.size = form_.size,
-       .type = floats ? kernels::SampleType::kFloat32 : kernels::SampleType::kUint8,
-       .channels = form_.channels,
-       .packed = form_.layout == Layout::kTHWC && form_.channels == 3}};
-  const int64_t row_bytes = format.RowBytesOf(0);
-  const int64_t pitch = PitchFor(row_bytes);
-  const int64_t height = form_.size.height;
-  const int64_t rows = height * format.plane_count();
-  FF_ASSIGN_OR_RETURN(std::byte* const pinned,
-                      Hold(gpu_.pinned_memory(), std::ssize(targets) * rows * row_bytes));
+                                     const std::function<absl::Status(Targets)>& render,
+                                     int channels) {
+  // Neighbouring targets of one format share their memory and its upload.
   std::vector<FrameTarget> placed(targets.begin(), targets.end());
-  for (int64_t i = 0; i < std::ssize(placed); ++i) {
-    placed[i].buffer = {pinned + i * rows * row_bytes,
-                        format.plane_count() == 1 ? 1 : height * form_.size.width};
+  std::vector<RowCopy> uploads;
+  for (size_t first = 0, end = 0; first < targets.size(); first = end) {
+    const GpuFormat format = RenderedFormat(targets[first], channels);
+    while (end < targets.size() && RenderedFormat(targets[end], channels) == format) ++end;
+    FF_ASSIGN_OR_RETURN(uploads.emplace_back(),
+                        PlaceRendered(format, std::span(placed).subspan(first, end - first)));
   }
   FF_RETURN_IF_ERROR(render(placed));
-
-  FF_ASSIGN_OR_RETURN(std::byte* const uploaded,
-                      Hold(gpu_.device_memory(), std::ssize(targets) * rows * pitch));
-  FF_RETURN_IF_ERROR(gpu_.driver().Copy(
-      {uploaded, pitch, pinned, row_bytes, row_bytes, std::ssize(targets) * rows}, stream_.get()));
-  for (int64_t i = 0; i < std::ssize(targets); ++i) {
-    Planes planes;
-    for (int p = 0; p < format.plane_count(); ++p)
-      planes[p] = {uploaded + (i * rows + p * height) * pitch, pitch};
-    FF_RETURN_IF_ERROR(
-        AddJob(format, planes, PixelRecipe::Identity(form_.size, dtype_), targets[i].position));
-  }
+  for (const RowCopy& upload : uploads)
+    FF_RETURN_IF_ERROR(gpu_.driver().Copy(upload, stream_.get()));
   CountWork(work, std::ssize(targets));
   return absl::OkStatus();
+}
+
+absl::StatusOr<RowCopy> GpuStaging::PlaceRendered(const GpuFormat& format,
+                                                  std::span<FrameTarget> targets) {
+  const Size size = format.image.size;
+  const int64_t row_bytes = format.RowBytesOf(0);
+  const int64_t pitch = PitchFor(row_bytes);
+  const int64_t rows_per_frame = int64_t{size.height} * format.plane_count();
+  const int64_t rows = std::ssize(targets) * rows_per_frame;
+  FF_ASSIGN_OR_RETURN(std::byte* const pinned, Hold(gpu_.pinned_memory(), rows * row_bytes));
+  FF_ASSIGN_OR_RETURN(std::byte* const uploaded, Hold(gpu_.device_memory(), rows * pitch));
+  for (int64_t first_row = 0; FrameTarget& target : targets) {
+    target.buffer = {pinned + first_row * row_bytes,
+                     format.plane_count() == 1 ? 1 : int64_t{size.height} * size.width};
+    Planes planes;
+    for (int64_t p = 0; p < format.plane_count(); ++p)
+      planes[p] = {uploaded + (first_row + p * size.height) * pitch, pitch};
+    FF_RETURN_IF_ERROR(
+        AddJob(format, planes, PixelRecipe::Identity(size, target.recipe->dtype), target.position));
+    first_row += rows_per_frame;
+  }
+  return RowCopy{uploaded, pitch, pinned, row_bytes, row_bytes, rows};
 }
 
 absl::StatusOr<std::byte*> GpuStaging::Hold(GpuPool& pool, int64_t bytes) {

@@ -1,4 +1,4 @@
-"""Arrays in a GPU's memory."""
+"""Arrays that NumPy cannot hold: those in a GPU's memory, and those of bfloat16."""
 
 import operator
 from typing import Any, SupportsIndex
@@ -7,13 +7,14 @@ from numpy.typing import NDArray
 
 from framefeed import _native
 
+_DLPACK_CPU = 1
 _DLPACK_CUDA = 2
 _LEGACY_STREAM = 1
 _PER_THREAD_STREAM = 2
 
 
 class DeviceArray:
-    """A contiguous array on a GPU, which `torch.from_dlpack` takes without a copy.
+    """A contiguous array on a GPU or of bfloat16, which `torch.from_dlpack` takes without a copy.
 
     It is complete when framefeed returns it. Once it and everything made from it are dropped, its
     memory is used again only after the streams that took it have done their work so far.
@@ -37,8 +38,8 @@ class DeviceArray:
 
     @property
     def device(self) -> str:
-        """Such as "cuda:0"."""
-        return f"cuda:{self._tensor.device_index()}"
+        """Such as "cuda:0" or "cpu"."""
+        return self._tensor.device()
 
     def __len__(self) -> int:
         return self.shape[0]
@@ -54,10 +55,12 @@ class DeviceArray:
         return values
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        if self.device == "cpu":
+            raise TypeError("NumPy has no bfloat16; use torch.from_dlpack")
         raise TypeError(f"{self!r} is not on the host; use torch.from_dlpack, or numpy() to copy")
 
     def __dlpack_device__(self) -> tuple[int, int]:
-        return _DLPACK_CUDA, self._tensor.device_index()
+        return _DLPACK_CPU if self.device == "cpu" else _DLPACK_CUDA, self._tensor.device_index()
 
     def __dlpack__(
         self,
@@ -69,6 +72,8 @@ class DeviceArray:
     ) -> Any:
         if copy or dl_device not in (None, self.__dlpack_device__()):
             raise BufferError(f"{self!r} can only be shared as it is")
+        if self.device == "cpu":
+            return self._tensor.capsule()
         if stream is not None and (stream == 0 or stream < -1):
             raise ValueError(f"DLPack has no CUDA stream {stream}")
         if stream is None or stream in (_LEGACY_STREAM, _PER_THREAD_STREAM):

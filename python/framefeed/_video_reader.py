@@ -44,15 +44,15 @@ class VideoReader(FrameSource):
         height: The output's height, likewise.
         threads: Decoder threads. 0 means the usable cores, up to 8.
         stream: The video stream's number among all streams. By default, the one ffmpeg picks.
-        dtype: uint8, or float32 from 0 to 1, which keeps the depth of 10-bit video.
+        dtype: uint8, or float32, float16 or "bfloat16" from 0 to 1. Floats keep the depth of
+            10-bit video.
         tone_map: Maps HDR video to BT.709.
         square_pixels: Stretches the picture by its sample aspect ratio.
         fault_tolerance: How many lost frames may be replaced by the last good one: a count, a
             fraction of the video, or -1 for any number. With 0, a lost frame is a DecodeError.
         index_cache: A folder that keeps the video's index between runs.
         index_by_decoding: Decodes the whole video to index it, trusting nothing else.
-        device: "cpu" or, experimentally, a GPU such as "cuda:0". Frames are then DeviceArrays, and
-            `dtype` may be "float16" or "bfloat16" too.
+        device: "cpu" or, experimentally, a GPU such as "cuda:0". Frames are then DeviceArrays.
     """
 
     def __init__(

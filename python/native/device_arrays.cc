@@ -14,7 +14,9 @@ namespace {
 nb::object CapsuleOf(const Tensor& tensor) {
   const std::vector<size_t> shape(tensor.shape().begin(), tensor.shape().end());
   return nb::ndarray<>(tensor.data(), shape.size(), shape.data(), OwnerOf(tensor), nullptr,
-                       DlpackTypeOf(tensor.dtype()), nb::device::cuda::value, tensor.device().index)
+                       DlpackTypeOf(tensor.dtype()),
+                       tensor.device().is_cpu() ? nb::device::cpu::value : nb::device::cuda::value,
+                       tensor.device().index)
       .cast(nb::rv_policy::reference);
 }
 
@@ -29,6 +31,7 @@ void BindDeviceArrays(nb::module_& module) {
              return nb::tuple(extents);
            })
       .def("dtype", [](const Tensor& tensor) { return std::string(DTypeName(tensor.dtype())); })
+      .def("device", [](const Tensor& tensor) { return tensor.device().name(); })
       .def("device_index", [](const Tensor& tensor) { return tensor.device().index; })
       .def("row",
            [](const Tensor& tensor, int64_t index) {
