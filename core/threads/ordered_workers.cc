@@ -7,12 +7,14 @@
 #include <chrono>
 #include <condition_variable>
 #include <exception>
+#include <map>
 #include <mutex>
 #include <system_error>
 #include <thread>
 #include <utility>
 #include <vector>
 
+#include "absl/cleanup/cleanup.h"
 #include "framefeed/core/machine_faults.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/interrupt.h"
@@ -25,37 +27,65 @@ constexpr std::chrono::milliseconds kShutdownGrace(500);
 
 struct OrderedWorkers::Shared {
   static constexpr int64_t kIdle = INT64_MAX;
+  using Function = std::function<void(int64_t)>;
+
+  struct Parts {
+    std::shared_ptr<const Function> function;
+    int64_t count = 0;
+    int64_t started = 0;
+  };
+
+  // What SpawnEach adds to on this thread.
+  static inline thread_local Shared* current = nullptr;
+  static inline thread_local int64_t current_task = 0;
 
   void Work(int thread) {
     // The first exception would allocate this thread's record of exceptions, and abort if it
     // cannot.
     std::ignore = std::current_exception();
     const InterruptScope scope([this] { return stopping.load(); });
+    current = this;
     std::unique_lock lock(mutex);
     while (true) {
-      work_allowed.wait(lock, [this] { return stopping || (next < allowed && failure.ok()); });
+      work_allowed.wait(lock, [this] { return stopping || !parts.empty() || MayStartTask(); });
       if (stopping) return;
-      const int64_t number = running[thread] = next++;
+      current_task = running[thread] = parts.empty() ? next++ : parts.begin()->first;
+      auto [part, number] = TakePart();
       lock.unlock();
-      const absl::Status status = Run(number);
+      const absl::Status status = part ? Run(*part, number) : Run(task, current_task);
+      part.reset();  // What it owns may need other locks.
       lock.lock();
-      if (!status.ok() && number < failed_task) {
+      if (!status.ok() && current_task < failed_task) {
         failure = status;
-        failed_task = number;
+        failed_task = current_task;
       }
       running[thread] = kIdle;
-      task_done.notify_all();
+      if (FirstUnfinished() > current_task || !failure.ok() || stopping) task_done.notify_all();
     }
   }
 
-  absl::Status Run(int64_t number) const try {
-    task(number);
+  bool MayStartTask() const { return next < std::max(allowed, allowed_for_now) && failure.ok(); }
+
+  // Null if none is waiting.
+  std::pair<std::shared_ptr<const Function>, int64_t> TakePart() {
+    if (parts.empty()) return {};
+    Parts& first = parts.begin()->second;
+    std::pair taken(first.function, first.started++);
+    if (first.started == first.count) parts.erase(parts.begin());
+    return taken;
+  }
+
+  static absl::Status Run(const Function& function, int64_t number) try {
+    function(number);
     return absl::OkStatus();
   } catch (...) {
     return StatusOfException();
   }
 
-  int64_t FirstUnfinished() const { return std::min(next, std::ranges::min(running)); }
+  int64_t FirstUnfinished() const {
+    return std::min(
+        {next, std::ranges::min(running), parts.empty() ? kIdle : parts.begin()->first});
+  }
 
   std::function<void(int64_t)> task;
   std::vector<std::thread> threads;
@@ -65,7 +95,9 @@ struct OrderedWorkers::Shared {
   std::condition_variable task_done;
   int64_t next = 0;
   int64_t allowed = 0;
-  std::vector<int64_t> running;  // Each thread's task.
+  int64_t allowed_for_now = 0;
+  std::multimap<int64_t, Parts> parts;  // By task, and its latest first.
+  std::vector<int64_t> running;         // Each thread's task.
   absl::Status failure;
   int64_t failed_task = kIdle;
 };
@@ -112,6 +144,12 @@ void OrderedWorkers::Stop() {
 
 bool OrderedWorkers::InForkedChild() const { return getpid() != process_; }
 
+bool OrderedWorkers::HasFailed() const {
+  if (InForkedChild()) return true;
+  const std::lock_guard lock(shared_->mutex);
+  return !shared_->failure.ok();
+}
+
 void OrderedWorkers::Allow(int64_t end) {
   if (InForkedChild()) return;
   const std::lock_guard lock(shared_->mutex);
@@ -119,18 +157,38 @@ void OrderedWorkers::Allow(int64_t end) {
   shared_->work_allowed.notify_all();
 }
 
-absl::Status OrderedWorkers::Await(int64_t end) {
+void OrderedWorkers::SpawnEach(int64_t count, std::function<void(int64_t)> part) {
+  Shared* const shared = Shared::current;
+  if (shared == nullptr || count < 2) {
+    for (int64_t number = 0; number < count; ++number) part(number);
+    return;
+  }
+  const auto function = std::make_shared<const Shared::Function>(std::move(part));
+  const std::lock_guard lock(shared->mutex);
+  shared->parts.emplace_hint(shared->parts.lower_bound(Shared::current_task), Shared::current_task,
+                             Shared::Parts{function, count});
+  shared->work_allowed.notify_all();
+}
+
+absl::Status OrderedWorkers::Await(int64_t end, const std::function<int64_t()>& look_ahead) {
   if (InForkedChild()) {
     return absl::AbortedError(
         "a running loader cannot be used after a fork; start an epoch in this process");
   }
   Allow(end);
   const auto done = [&] { return shared_->failed_task < end || shared_->FirstUnfinished() >= end; };
+  const absl::Cleanup stop_looking_ahead = [this] {
+    const std::lock_guard lock(shared_->mutex);
+    shared_->allowed_for_now = 0;
+  };
   while (true) {
-    if (std::unique_lock lock(shared_->mutex);
-        shared_->task_done.wait_for(lock, kInterruptPoll, done)) {
+    const int64_t ahead = look_ahead();
+    std::unique_lock lock(shared_->mutex);
+    if (!done() && std::exchange(shared_->allowed_for_now, ahead) < ahead)
+      shared_->work_allowed.notify_all();
+    if (shared_->task_done.wait_for(lock, kInterruptPoll, done))
       return shared_->failed_task < end ? shared_->failure : absl::OkStatus();
-    }
+    lock.unlock();
     FF_RETURN_IF_ERROR(CheckInterrupt());
   }
 }

@@ -19,6 +19,7 @@ enum class Work {
   kSamples,
   kBadSamples,
   kBytesRead,
+  kFramesDecoded,
   kFramesDecodedOnGpu,
   kFramesDecodedOnCpu,  // For a GPU, as are the next.
   kFramesNotFolded,
@@ -27,11 +28,21 @@ enum class Work {
 // Thread-safe.
 class WorkMeter {
  public:
-  void Add(Work work, int64_t amount) { totals_[static_cast<int>(work)] += amount; }
+  void Add(Work work, int64_t amount) {
+    std::atomic<int64_t>& total = totals_[static_cast<int>(work)];
+    total += amount;
+    if (WorkMeter* const whole = whole_) whole->Add(work, total.exchange(0));
+  }
+  // Moves what it has to another meter, and from now on whatever it gets.
+  void PassTo(WorkMeter& whole) {
+    whole_ = &whole;
+    for (size_t work = 0; work < totals_.size(); ++work) Add(static_cast<Work>(work), 0);
+  }
   int64_t Total(Work work) const { return totals_[static_cast<int>(work)]; }
 
  private:
   std::array<std::atomic<int64_t>, static_cast<int>(Work::kFramesNotFolded) + 1> totals_ = {};
+  std::atomic<WorkMeter*> whole_ = nullptr;
 };
 
 // While one lives, its thread's time counts towards `work`, and not towards an outer scope's.
