@@ -35,6 +35,13 @@ std::vector<Registration> OfKind(std::string_view kind) {
   return found;
 }
 
+// A name with a leading underscore is for a binding's own use.
+std::vector<Registration> Listed(std::string_view kind) {
+  std::vector<Registration> entries = OfKind(kind);
+  std::erase_if(entries, [](const Registration& entry) { return entry.name.starts_with('_'); });
+  return entries;
+}
+
 size_t EditDistance(std::string_view a, std::string_view b) {
   std::vector<size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
@@ -74,14 +81,14 @@ bool SetAside(std::string_view kind, std::string_view name, std::string_view lib
 
 std::map<std::string, std::vector<std::string>> NamesByLibrary(std::string_view kind) {
   std::map<std::string, std::vector<std::string>> names;
-  for (Registration& entry : OfKind(kind)) names[entry.library].push_back(std::move(entry.name));
+  for (Registration& entry : Listed(kind)) names[entry.library].push_back(std::move(entry.name));
   for (auto& [library, of_library] : names) std::ranges::sort(of_library);
   return names;
 }
 
 std::vector<std::string> RegisteredNames(std::string_view kind) {
   std::vector<std::string> names;
-  for (Registration& entry : OfKind(kind)) names.push_back(std::move(entry.name));
+  for (Registration& entry : Listed(kind)) names.push_back(std::move(entry.name));
   std::ranges::sort(names);
   return names;
 }

@@ -19,7 +19,8 @@ namespace {
 
 namespace pb = ::google::protobuf;
 
-constexpr std::string_view kComponentKinds[] = {"dataset", "sampler", "transform"};
+constexpr std::string_view kComponentKinds[] = {"dataset", "sampler", "order", "transform",
+                                                "batch transform"};
 
 // Where a message stands in its file, as SourceCodeInfo addresses it.
 std::vector<int> PathOf(const pb::Descriptor& message) {

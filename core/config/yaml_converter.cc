@@ -227,6 +227,17 @@ absl::Status ReadField(const Entry& entry, const std::string& parent, Message& m
   if (entry.value.IsNull()) return absl::OkStatus();
   message.GetReflection()->ClearField(&message, field);
   const std::string path = parent.empty() ? key : absl::StrCat(parent, ".", key);
+  if (RuleOf(*field).has_map_into() && entry.value.IsMap())
+    return ReadField({YAML::Node(RuleOf(*field).map_into()), entry.value}, parent, message);
+  if (RuleOf(*field).pairs() && field->cpp_type() == FieldDescriptor::CPPTYPE_STRING &&
+      entry.value.IsMap()) {
+    FF_ASSIGN_OR_RETURN(const std::vector<Entry> pairs, EntriesOf(entry.value));
+    for (const Entry& pair : pairs) {
+      FF_RETURN_IF_ERROR(ReadValue(pair.key, path, message, field));
+      FF_RETURN_IF_ERROR(ReadValue(pair.value, path, message, field));
+    }
+    return absl::OkStatus();
+  }
   if (!field->is_repeated() || !entry.value.IsSequence()) {
     return ReadValue(entry.value, path, message, field);
   }

@@ -30,6 +30,7 @@ ff_library(
         "pixel_source.cc",
     ],
     hdrs = [
+        "matrix.h",
         "picture.h",
         "pixel_source.h",
         "rect_checks.h",

@@ -50,11 +50,15 @@ bool CanResize(const PixelRecipe& recipe, Filter filter, DType source_dtype) {
 
 Picture::Picture(std::shared_ptr<const PixelSource> source, std::vector<int64_t> frames, int clips,
                  bool is_clip)
-    : source_(std::move(source)),
-      frames_(std::move(frames)),
-      clips_(clips),
-      is_clip_(is_clip),
-      recipes_{PixelRecipe::Identity(source_->frame_size(), source_->dtype())} {}
+    : is_clip_(is_clip) {
+  FF_REQUIRE(clips > 0 && std::ssize(frames) % clips == 0);
+  const PixelRecipe unchanged = PixelRecipe::Identity(source->frame_size(), source->dtype());
+  const int64_t length = std::ssize(frames) / clips;
+  for (int clip = 0; clip < clips; ++clip) {
+    const auto first = frames.begin() + clip * length;
+    views_.push_back({source, {first, first + length}, unchanged});
+  }
+}
 
 Picture Picture::Images(std::shared_ptr<const PixelSource> source, std::vector<int64_t> frames) {
   const int views = static_cast<int>(frames.size());
@@ -63,8 +67,18 @@ Picture Picture::Images(std::shared_ptr<const PixelSource> source, std::vector<i
 
 Picture Picture::Clip(std::shared_ptr<const PixelSource> source, std::vector<int64_t> frames,
                       int clips) {
-  FF_REQUIRE(clips > 0 && std::ssize(frames) % clips == 0);
   return Picture(std::move(source), std::move(frames), clips, true);
+}
+
+Picture Picture::Stack(std::span<const Picture> pictures) {
+  FF_REQUIRE(!pictures.empty());
+  Picture stack = pictures[0];
+  for (const Picture& picture : pictures.subspan(1)) {
+    FF_REQUIRE(picture.size() == stack.size() && picture.dtype() == stack.dtype() &&
+               picture.frames_per_view() == stack.frames_per_view());
+    stack.views_.insert(stack.views_.end(), picture.views_.begin(), picture.views_.end());
+  }
+  return stack;
 }
 
 Shape PictureForm::shape() const {
@@ -98,22 +112,27 @@ void Picture::Crops(std::span<const Rect> rects) {
   FF_REQUIRE(!rects.empty());
   for (const Rect& rect : rects)
     FF_REQUIRE(internal::LiesInside(rect, size()) && rect.size() == rects[0].size());
-  std::vector<PixelRecipe> cropped;
-  for (const PixelRecipe& recipe : recipes_) {
-    for (const Rect& rect : rects) cropped.push_back(Cropped(recipe, rect));
+  std::vector<internal::View> cropped;
+  for (const internal::View& view : views_) {
+    for (const Rect& rect : rects) {
+      cropped.push_back({view.source, view.frames, Cropped(view.recipe, rect),
+                         view.matrix.Then(Matrix2x3::Shift(-rect.left, -rect.top))});
+    }
   }
-  recipes_ = std::move(cropped);
+  views_ = std::move(cropped);
 }
 
 void Picture::Flip() {
-  for (PixelRecipe& recipe : recipes_) {
+  for (auto& [source, frames, recipe, matrix] : views_) {
     recipe.flip = !recipe.flip;
     recipe.left = recipe.canvas.width - recipe.left - recipe.window.width;
+    matrix = matrix.Then(Matrix2x3::Mirror(recipe.canvas.width));
   }
 }
 
 void Picture::Affine(const ChannelValues& scale, const ChannelValues& bias) {
-  for (PixelRecipe& recipe : recipes_) {
+  for (internal::View& view : views_) {
+    PixelRecipe& recipe = view.recipe;
     for (int c = 0; c < 3; ++c) {
       recipe.scale[c] *= scale[c];
       recipe.bias[c] = recipe.bias[c] * scale[c] + bias[c];
@@ -137,39 +156,42 @@ void Picture::Standardize(std::span<const double> mean, std::span<const double> 
 }
 
 void Picture::SelectFrames(std::span<const int64_t> positions) {
-  std::vector<int64_t> kept;
-  for (int clip = 0; clip < clips_; ++clip) {
+  for (internal::View& view : views_) {
+    std::vector<int64_t> kept;
     for (const int64_t position : positions) {
-      FF_REQUIRE(position >= 0 && position < frames_per_view());
-      kept.push_back(frames_[clip * frames_per_view() + position]);
+      FF_REQUIRE(position >= 0 && position < std::ssize(view.frames));
+      kept.push_back(view.frames[position]);
     }
+    view.frames = std::move(kept);
   }
-  frames_ = std::move(kept);
 }
 
 bool Picture::TryResize(Size new_size, Filter filter) {
   if (new_size == size()) return true;
-  for (const PixelRecipe& recipe : recipes_) {
-    if (!CanResize(recipe, filter, source_->dtype())) return false;
+  for (const internal::View& view : views_) {
+    if (!CanResize(view.recipe, filter, view.source->dtype())) return false;
   }
-  for (PixelRecipe& recipe : recipes_) {
+  const Matrix2x3 scaling = internal::Scaling(size(), new_size);
+  for (auto& [source, frames, recipe, matrix] : views_) {
     recipe.resized = recipe.canvas = new_size;
     recipe.window = {0, 0, new_size.height, new_size.width};
     recipe.filter = filter;
+    matrix = matrix.Then(scaling);
   }
   return true;
 }
 
 bool Picture::TryPad(Size canvas, int top, int left, const ChannelValues& fill) {
   if (canvas == size()) return true;
-  for (const PixelRecipe& recipe : recipes_) {
-    if (recipe.pads() && recipe.fill != fill) return false;
+  for (const internal::View& view : views_) {
+    if (view.recipe.pads() && view.recipe.fill != fill) return false;
   }
-  for (PixelRecipe& recipe : recipes_) {
+  for (auto& [source, frames, recipe, matrix] : views_) {
     recipe.canvas = canvas;
     recipe.top += top;
     recipe.left += left;
     recipe.fill = fill;
+    matrix = matrix.Then(Matrix2x3::Shift(left, top));
   }
   return true;
 }
@@ -189,19 +211,23 @@ absl::Status Picture::RenderInto(std::byte* output) const {
     const PictureForm layout = form();
     for (FrameTarget& target : targets)
       target.buffer = layout.BufferOf(target.position, output, dtype());
-    return source_->Render(targets);
+    // Neighbouring views with one source share a call.
+    const int64_t length = frames_per_view();
+    for (int first = 0, end = 0; first < views(); first = end) {
+      while (end < views() && views_[end].source == views_[first].source) ++end;
+      FF_RETURN_IF_ERROR(views_[first].source->Render(
+          std::span(targets).subspan(first * length, (end - first) * length)));
+    }
+    return absl::OkStatus();
   });
 }
 
 std::vector<FrameTarget> Picture::Targets() const {
-  const int64_t length = frames_per_view();
   std::vector<FrameTarget> targets;
-  for (int clip = 0; clip < clips_; ++clip) {
-    for (const PixelRecipe& recipe : recipes_) {
-      for (int64_t t = 0; t < length; ++t) {
-        targets.push_back({frames_[clip * length + t], &recipe, {}, std::ssize(targets)});
-      }
-    }
+  targets.reserve(views() * frames_per_view());
+  for (const internal::View& view : views_) {
+    for (const int64_t frame : view.frames)
+      targets.push_back({frame, &view.recipe, {}, std::ssize(targets)});
   }
   return targets;
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "framefeed/core/data/matrix.h"
 #include "framefeed/core/data/pixel_source.h"
 #include "framefeed/core/data/tensor.h"
 
@@ -31,6 +32,24 @@ struct PictureForm {
 // int64 (2): the height and the width.
 Tensor SizeTensor(Size size);
 
+namespace internal {
+
+// One view of a picture.
+struct View {
+  std::shared_ptr<const PixelSource> source;
+  std::vector<int64_t> frames;
+  PixelRecipe recipe;
+  Matrix2x3 matrix;
+};
+
+// The map of a resize.
+inline Matrix2x3 Scaling(Size from, Size to) {
+  return Matrix2x3::Scale(static_cast<double>(to.width) / from.width,
+                          static_cast<double>(to.height) / from.height);
+}
+
+}  // namespace internal
+
 // An image or clip whose pixels are deferred: a source, and a recipe that edits rewrite. Nothing is
 // decoded before Render. A picture with several views (clips times crops, the crop varying faster)
 // has a leading axis for them. Copies are independent.
@@ -43,20 +62,28 @@ class Picture {
   static Picture Clip(std::shared_ptr<const PixelSource> source, std::vector<int64_t> frames,
                       int clips = 1);
 
-  Size size() const { return recipes_[0].canvas; }
-  int channels() const { return source_->channels(); }
-  DType dtype() const { return recipes_[0].dtype; }
+  // All their views in one picture. Requires at least one, and that they differ in nothing else of
+  // their form, nor in their type.
+  static Picture Stack(std::span<const Picture> pictures);
+
+  Size size() const { return recipe().canvas; }
+  int channels() const { return source().channels(); }
+  DType dtype() const { return recipe().dtype; }
   Layout layout() const { return layout_; }
   bool is_clip() const { return is_clip_; }
-  int64_t frames_per_view() const { return std::ssize(frames_) / clips_; }
-  int views() const { return clips_ * static_cast<int>(recipes_.size()); }
+  int64_t frames_per_view() const { return std::ssize(views_[0].frames); }
+  int views() const { return static_cast<int>(views_.size()); }
   Shape shape() const { return form().shape(); }
   PictureForm form() const {
     return {layout_, is_clip_, views(), frames_per_view(), channels(), size()};
   }
-  const PixelSource& source() const { return *source_; }
   // The first view's.
-  const PixelRecipe& recipe() const { return recipes_[0]; }
+  const PixelSource& source() const { return *views_[0].source; }
+  const PixelRecipe& recipe() const { return views_[0].recipe; }
+  // From the picture as it was loaded to a view as it is now. Every edit updates it.
+  const Matrix2x3& matrix(int view = 0) const { return views_[view].matrix; }
+  // For a picture that was made anew from another's pixels.
+  void SetMatrix(int view, const Matrix2x3& matrix) { views_[view].matrix = matrix; }
 
   // These edits always fold. Rectangles must lie inside size(); Crops makes a view of each, so they
   // must be of one size.
@@ -73,26 +100,28 @@ class Picture {
   // Keeps these positions of each clip.
   void SelectFrames(std::span<const int64_t> positions);
 
-  // These change nothing and return false when the recipe cannot express them; the picture must
-  // then be rendered first (transforms/picture_edits.h does both).
+  // These change nothing and return false when the recipe cannot express them; the functions
+  // of transforms/picture_edits.h always succeed.
   [[nodiscard]] bool TryResize(Size size, Filter filter);
   [[nodiscard]] bool TryPad(Size canvas, int top, int left, const ChannelValues& fill);
 
   absl::StatusOr<Tensor> Render(const BufferPool* pool = nullptr) const;
   // Requires room for shape() and dtype().
   absl::Status RenderInto(std::byte* output) const;
-  // What the source must render, without buffers. They point into this picture.
+  // What the source must render, without buffers. They point into this picture. After Stack, or an
+  // edit that did not fold, each view may have a source of its own.
   std::vector<FrameTarget> Targets() const;
+
+  // For the render step. They are not part of the public interface.
+  std::span<const internal::View> internal_views() const { return views_; }
+  std::span<internal::View> internal_views() { return views_; }
 
  private:
   Picture(std::shared_ptr<const PixelSource> source, std::vector<int64_t> frames, int clips,
           bool is_clip);
 
-  std::shared_ptr<const PixelSource> source_;
-  std::vector<int64_t> frames_;
-  int clips_;
+  std::vector<internal::View> views_;
   bool is_clip_;
-  std::vector<PixelRecipe> recipes_;  // One per crop.
   Layout layout_ = Layout::kTHWC;
 };
 

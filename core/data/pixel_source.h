@@ -10,10 +10,6 @@
 
 namespace framefeed {
 
-namespace internal {
-class GpuStaging;
-}  // namespace internal
-
 struct Size {
   int height = 0;
   int width = 0;
@@ -71,7 +67,7 @@ struct PixelRecipe {
   int top = 0;
   int left = 0;
   ChannelValues fill = {0, 0, 0};
-  DType dtype = DType::kUint8;  // kUint8 or kFloat32.
+  DType dtype = DType::kUint8;  // kUint8 or kFloat32. Only built-in sources get 16-bit floats.
 };
 
 // Where one output frame goes. Its rows are contiguous.
@@ -101,11 +97,6 @@ class PixelSource {
   // Fills every target. They come in any order, and each frame is decoded once however often it
   // appears. Requires frames that exist and recipes that fit frame_size().
   virtual absl::Status Render(std::span<const FrameTarget> targets) const = 0;
-
-  // Puts the targets' frames on a GPU instead. False if it leaves that to Render and an upload.
-  virtual absl::StatusOr<bool> Stage(std::span<const FrameTarget>, internal::GpuStaging&) const {
-    return false;
-  }
 };
 
 }  // namespace framefeed

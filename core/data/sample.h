@@ -27,6 +27,15 @@ struct Masks {
   Picture pixels;  // One channel; a frame per instance or per time step.
   Filter filter = Filter::kNearest;
   bool stacked = false;  // A batch holds them as one tensor instead of one per sample.
+  uint8_t fill = 0;      // What padding gets, such as a value that the loss ignores.
+};
+
+// Points that move with a picture: float32 (..., k, 2) of x and y, or (..., k, 3) with a
+// visibility. A crop sets all three numbers of a point that it cuts off to 0.
+struct Keypoints : Tensor {
+  std::string picture_key;
+  // For each of the k points, the one whose place it takes in a mirror image. Empty if none swap.
+  std::vector<int> mirrored;
 };
 
 // An object of the host language, passed through untouched.
@@ -37,7 +46,8 @@ struct Opaque {
   std::vector<double> numbers = {};
 };
 
-using Value = std::variant<int64_t, double, std::string, Tensor, Picture, Boxes, Masks, Opaque>;
+using Value =
+    std::variant<int64_t, double, std::string, Tensor, Picture, Boxes, Masks, Opaque, Keypoints>;
 using Fields = std::map<std::string, Value, std::less<>>;
 
 // One item on its way from a dataset through the transforms.
