@@ -98,7 +98,7 @@ ff_test(
 
 ff_library(
     name = "frame_source",
-    implementation_deps = ["//kernels/gpu:gpu_render"],
+    implementation_deps = ["//render"],
     visibility = PUBLIC,
     deps = [
         "//core/data:picture",
@@ -120,10 +120,14 @@ ff_library(
     implementation_deps = [
         "//core/threads:interrupt",
         "//decode/internal:image_bytes",
+        "//decode/internal:image_identity",
         "//decode/internal:plain_jpeg",
         "//io:location",
         "//kernels:renderer",
         "//kernels/gpu:gpu_staging",
+        "//render:decode_memo",
+        "//render:native_source",
+        "//render:scratch",
     ],
     visibility = PUBLIC,
     deps = [":image_decoder"],
@@ -149,10 +153,12 @@ ff_library(
         "//core/threads:interrupt",
         "//decode/codecs:jpeg_decoder",
         "//decode/codecs:png_decoder",
+        "//decode/internal:image_identity",
         "//io:list_files",
         "//io:location",
         "//kernels:renderer",
         "//kernels/gpu",
+        "//render:native_source",
     ],
     visibility = PUBLIC,
     deps = [

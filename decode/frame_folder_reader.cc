@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "framefeed/core/lru_cache.h"
 #include "framefeed/core/machine_faults.h"
@@ -14,10 +15,12 @@
 #include "framefeed/core/threads/interrupt.h"
 #include "framefeed/core/threads/per_process.h"
 #include "framefeed/decode/image_reader.h"
+#include "framefeed/decode/internal/image_identity.h"
 #include "framefeed/io/list_files.h"
 #include "framefeed/io/location.h"
 #include "framefeed/kernels/gpu/gpu.h"
 #include "framefeed/kernels/renderer.h"
+#include "framefeed/render/native_source.h"
 
 namespace framefeed {
 
@@ -37,7 +40,7 @@ std::string Unified(std::string_view name) {
 
 }  // namespace
 
-class FrameFolderReader::Pixels final : public PixelSource {
+class FrameFolderReader::Pixels final : public internal::NativeSource {
  public:
   Pixels(std::vector<std::string> paths, Size size, const FrameFolderOptions& options)
       : paths_(std::move(paths)), size_(size), options_(options) {}
@@ -45,9 +48,15 @@ class FrameFolderReader::Pixels final : public PixelSource {
   const std::vector<std::string>& paths() const { return paths_; }
   Size frame_size() const override { return size_; }
 
-  absl::Status Render(std::span<const FrameTarget> targets) const override {
+  std::string identity() const override {
+    const std::string files = absl::StrJoin(paths_, std::string_view("\0", 1));
+    return internal::ImageIdentity(files, frame_size(), options_.image)
+        .value_or(NativeSource::identity());
+  }
+
+  absl::Status RenderEach(Targets targets, const Done& done) const override {
     return ForEachFrame(targets, [&](int64_t frame, std::span<FrameTarget> same) {
-      return RenderFrame(frame, same);
+      return RenderFrame(frame, same, done);
     });
   }
 
@@ -78,20 +87,20 @@ class FrameFolderReader::Pixels final : public PixelSource {
     return absl::OkStatus();
   }
 
-  absl::StatusOr<std::shared_ptr<const PixelSource>> OpenFrame(int64_t frame) const {
+  absl::StatusOr<std::shared_ptr<const NativeSource>> OpenFrame(int64_t frame) const {
     FF_ASSIGN_OR_RETURN(auto image, OpenImage(paths_[frame], options_.image));
     const Size size = image->frame_size();
-    if (size == size_) return image;
+    if (size == size_) return std::static_pointer_cast<const NativeSource>(image);
     return DataLoss(paths_[frame], ": it is ", size.width, "x", size.height, ", but ", paths_[0],
                     " is ", size_.width, "x", size_.height);
   }
 
-  absl::Status RenderFrame(int64_t frame, std::span<const FrameTarget> targets) const {
+  absl::Status RenderFrame(int64_t frame, Targets targets, const Done& done) const {
     std::shared_ptr<const Tensor> pixels = cache_.Lock()->Find(frame);
     if (!pixels) {
       FF_ASSIGN_OR_RETURN(const auto image, OpenFrame(frame));
       if (options_.cache_bytes < int64_t{3} * size_.height * size_.width)
-        return image->Render(targets);
+        return image->RenderEach(targets, done);
       FF_ASSIGN_OR_RETURN(const Tensor decoded, Picture::Images(image).Render());
       pixels = std::make_shared<Tensor>(decoded);
       cache_.Lock()->Insert(frame, pixels, decoded.bytes(), options_.cache_bytes);
@@ -99,6 +108,7 @@ class FrameFolderReader::Pixels final : public PixelSource {
     for (const FrameTarget& target : targets) {
       kernels::Renderer({.size = size_, .packed = true}, *target.recipe)
           .Run({{{pixels->data(), int64_t{3} * size_.width}}}, target.buffer);
+      FF_RETURN_IF_ERROR(done(target));
     }
     return absl::OkStatus();
   }

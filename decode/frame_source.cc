@@ -9,7 +9,7 @@
 #include "framefeed/core/machine_faults.h"
 #include "framefeed/core/precondition.h"
 #include "framefeed/core/status.h"
-#include "framefeed/kernels/gpu/gpu_render.h"
+#include "framefeed/render/render.h"
 
 namespace framefeed {
 namespace {
@@ -49,7 +49,7 @@ absl::StatusOr<Tensor> FrameSource::GetBatch(std::span<const int64_t> indices) t
 }
 
 absl::StatusOr<Tensor> FrameSource::Render(const Picture& picture, const BufferPool* pool) const {
-  FF_REQUIRE(ElementSize(dtype_) != 2 || picture.dtype() == DType::kFloat32);
+  FF_REQUIRE(!IsHalf(dtype_) || picture.dtype() == DType::kFloat32);
   return internal::RenderOn(device_, picture, dtype_, pool);
 }
 

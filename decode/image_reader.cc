@@ -2,16 +2,21 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <utility>
 
 #include "framefeed/core/machine_faults.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/interrupt.h"
 #include "framefeed/decode/internal/image_bytes.h"
+#include "framefeed/decode/internal/image_identity.h"
 #include "framefeed/decode/internal/plain_jpeg.h"
 #include "framefeed/io/location.h"
 #include "framefeed/kernels/gpu/gpu_staging.h"
 #include "framefeed/kernels/renderer.h"
+#include "framefeed/render/decode_memo.h"
+#include "framefeed/render/native_source.h"
+#include "framefeed/render/scratch.h"
 
 namespace framefeed {
 
@@ -52,7 +57,7 @@ PixelRecipe Reduced(PixelRecipe recipe, Size from, Size to) {
   return recipe;
 }
 
-class ImagePixels final : public PixelSource {
+class ImagePixels final : public internal::NativeSource {
  public:
   // Without a source, `name` is a path to open.
   ImagePixels(std::string name, std::shared_ptr<const ByteSource> source,
@@ -70,15 +75,21 @@ class ImagePixels final : public PixelSource {
 
   Size frame_size() const override { return format_.orientation.Apply(format_.size); }
 
-  absl::Status Render(std::span<const FrameTarget> targets) const override {
+  absl::Status RenderEach(Targets targets, const Done& done) const override {
     FF_RETURN_IF_ERROR(CheckInterrupt());
     if (targets.empty()) return absl::OkStatus();
-    return WithContext(internal::GuardedAndRepeated([&] { return Decode(targets, Read()); }),
-                       name_);
+    return WithContext(
+        internal::GuardedAndRepeated([&] { return RenderByReduction(targets, done); }), name_);
   }
 
-  absl::StatusOr<bool> Stage(std::span<const FrameTarget> targets,
-                             internal::GpuStaging& staging) const override {
+  std::string identity() const override {
+    // The name of bytes in memory says nothing of them.
+    if (source_ && source_->identity().empty()) return NativeSource::identity();
+    const std::string file = source_ ? source_->version() + source_->identity() : name_;
+    return internal::ImageIdentity(file, format_.size, options_).value_or(NativeSource::identity());
+  }
+
+  absl::StatusOr<bool> Stage(Targets targets, internal::GpuStaging& staging) const override {
     FF_RETURN_IF_ERROR(CheckInterrupt());
     FF_ASSIGN_OR_RETURN(const Tensor file, WithContext(Read(), name_));
     const std::span<char> bytes = internal::CharsOf(file);
@@ -86,7 +97,9 @@ class ImagePixels final : public PixelSource {
         internal::PlainJpegFormat({bytes.data(), bytes.size()});
     const auto why_not_nvjpeg = [&]() -> absl::StatusOr<std::string> {
       if (!format || format->size != format_.size) return "it is no baseline YCbCr JPEG";
-      if (ReductionFor(targets) > 1) return "nvJPEG has no dct_scaling";
+      if (std::ranges::any_of(
+              targets, [&](const FrameTarget& target) { return ReductionFor(*target.recipe) > 1; }))
+        return "nvJPEG has no dct_scaling";
       if (!staging.defers_jpegs()) return "nvJPEG failed on one of the images of its batch";
       FF_ASSIGN_OR_RETURN(const bool taken,
                           staging.gpu().driver().TakesJpeg({bytes.data(), bytes.size()}));
@@ -94,9 +107,8 @@ class ImagePixels final : public PixelSource {
     };
     FF_ASSIGN_OR_RETURN(const std::string reason, why_not_nvjpeg());
     if (!reason.empty()) {
-      FF_RETURN_IF_ERROR(staging.AddRendered(
-          targets, internal::Work::kFramesDecodedOnCpu,
-          [&](auto placed) { return WithContext(Decode(placed, file), name_); }));
+      FF_RETURN_IF_ERROR(staging.AddRendered(targets, internal::Work::kFramesDecodedOnCpu,
+                                             [&](Targets placed) { return Render(placed); }));
       staging.gpu().NoteFallback(name_, reason);
       return true;
     }
@@ -115,24 +127,30 @@ class ImagePixels final : public PixelSource {
     return internal::ReadImageBytes(*source);
   }
 
-  int ReductionFor(std::span<const FrameTarget> targets) const {
+  int ReductionFor(const PixelRecipe& recipe) const {
     int reduction = max_reduction_;
-    for (const FrameTarget& target : targets) {
-      const PixelRecipe& recipe = *target.recipe;
-      while (reduction > 1 && (recipe.source.height < reduction * recipe.resized.height ||
-                               recipe.source.width < reduction * recipe.resized.width)) {
-        reduction /= 2;
-      }
+    while (reduction > 1 && (recipe.source.height < reduction * recipe.resized.height ||
+                             recipe.source.width < reduction * recipe.resized.width)) {
+      reduction /= 2;
     }
     return reduction;
   }
 
-  absl::Status Decode(std::span<const FrameTarget> targets, absl::StatusOr<Tensor> read) const {
-    FF_ASSIGN_OR_RETURN(const Tensor file, std::move(read));
-    ImageRequest request = {.options = options_, .reduction = ReductionFor(targets)};
+  absl::Status RenderByReduction(Targets targets, const Done& done) const {
+    if (max_reduction_ == 1) return RenderReduced(1, targets, done);
+    std::map<int, std::vector<FrameTarget>> by_reduction;
+    for (const FrameTarget& target : targets)
+      by_reduction[ReductionFor(*target.recipe)].push_back(target);
+    for (const auto& [reduction, some] : by_reduction)
+      FF_RETURN_IF_ERROR(RenderReduced(reduction, some, done));
+    return absl::OkStatus();
+  }
+
+  absl::Status RenderReduced(int reduction, Targets targets, const Done& done) const {
+    ImageRequest request = {.options = options_, .reduction = reduction};
     kernels::ImageFormat format = format_;
-    format.size = request.size = {(format_.size.height - 1) / request.reduction + 1,
-                                  (format_.size.width - 1) / request.reduction + 1};
+    format.size = request.size = {(format_.size.height - 1) / reduction + 1,
+                                  (format_.size.width - 1) / reduction + 1};
     std::vector<PixelRecipe> recipes;
     for (const FrameTarget& target : targets) {
       recipes.push_back(
@@ -141,21 +159,40 @@ class ImagePixels final : public PixelSource {
         request.region = Union(request.region, kernels::PixelsRead(format, recipes.back()));
     }
     if (request.region.height == 0) request.region = {0, 0, 1, 1};
-
-    if (targets.size() == 1 && targets[0].buffer.channel_stride == 1 && !options_.bgr &&
-        format.orientation == kernels::Orientation{} &&
-        recipes[0] == PixelRecipe::Identity(format.size, DType::kUint8)) {
-      return decoder_.Decode(internal::CharsOf(file), request,
-                             reinterpret_cast<uint8_t*>(targets[0].buffer.data));
+    const bool as_stored = targets.size() == 1 && targets[0].buffer.channel_stride == 1 &&
+                           !options_.bgr && format.orientation == kernels::Orientation{} &&
+                           recipes[0] == PixelRecipe::Identity(format.size, DType::kUint8);
+    if (as_stored && !internal::DecodeMemo::InUse()) {
+      FF_RETURN_IF_ERROR(DecodeInto(request, targets[0].buffer.data));
+      return done(targets[0]);
     }
-    const int64_t stride = int64_t{3} * format.size.width;
-    FF_ASSIGN_OR_RETURN(const Tensor rgb, internal::ScratchBytes(stride * format.size.height));
-    FF_RETURN_IF_ERROR(
-        decoder_.Decode(internal::CharsOf(file), request, rgb.values<uint8_t>().data()));
+    FF_ASSIGN_OR_RETURN(const Tensor rgb, Decoded(request));
     for (size_t i = 0; i < targets.size(); ++i) {
-      kernels::Renderer(format, recipes[i]).Run({{{rgb.data(), stride}}}, targets[i].buffer);
+      kernels::Renderer(format, recipes[i])
+          .Run({{{rgb.data(), int64_t{3} * format.size.width}}}, targets[i].buffer);
+      FF_RETURN_IF_ERROR(done(targets[i]));
     }
     return absl::OkStatus();
+  }
+
+  // uint8 (H, W, 3). One that a memo keeps is decoded whole, as later requests need other parts.
+  absl::StatusOr<Tensor> Decoded(ImageRequest request) const {
+    using internal::DecodeMemo;
+    const DecodeMemo::Key key = {DecodeMemo::InUse() ? identity() : "", request.reduction};
+    if (const auto kept = DecodeMemo::Find(key)) return *static_cast<const Tensor*>(kept.get());
+    const auto [height, width] = request.size;
+    FF_ASSIGN_OR_RETURN(const Tensor rgb, internal::Scratch(DType::kUint8, {height, width, 3}));
+    const bool keeps = DecodeMemo::Wants(rgb.bytes());
+    if (keeps) request.region = {0, 0, height, width};
+    FF_RETURN_IF_ERROR(DecodeInto(request, rgb.data()));
+    if (keeps) DecodeMemo::Keep(key, std::make_shared<Tensor>(rgb), rgb.bytes());
+    return rgb;
+  }
+
+  absl::Status DecodeInto(const ImageRequest& request, std::byte* rgb) const {
+    FF_ASSIGN_OR_RETURN(const Tensor file, Read());
+    internal::CountWork(internal::Work::kFramesDecoded, 1);
+    return decoder_.Decode(internal::CharsOf(file), request, reinterpret_cast<uint8_t*>(rgb));
   }
 
   std::string name_;

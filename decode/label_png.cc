@@ -9,6 +9,7 @@
 #include "framefeed/decode/codecs/png_rows.h"
 #include "framefeed/decode/internal/image_bytes.h"
 #include "framefeed/io/write_file.h"
+#include "framefeed/render/scratch.h"
 #include "png.h"
 
 namespace framefeed {

@@ -70,17 +70,22 @@ std::shared_ptr<const ByteSource> MemorySource(std::string name, std::string byt
   return MemorySource(std::move(name), *owner, owner);
 }
 
-absl::StatusOr<std::string> ReadFile(const std::string& path, int64_t limit) try {
+absl::StatusOr<std::string> ReadFile(const std::string& path, int64_t limit) {
   FF_ASSIGN_OR_RETURN(const auto file, OpenFile(path));
-  if (file->size() > limit) {
-    return LimitExceeded(path, ": its ", file->size(), " bytes are beyond the limit of ", limit);
+  return internal::ReadWhole(*file, limit);
+}
+
+absl::StatusOr<std::string> internal::ReadWhole(const ByteSource& file, int64_t limit) try {
+  if (file.size() > limit) {
+    return LimitExceeded(file.name(), ": its ", file.size(), " bytes are beyond the limit of ",
+                         limit);
   }
   std::string bytes;
-  bytes.reserve(file->size());
-  PreferHugePages(bytes.data(), file->size());
-  bytes.resize(file->size());
+  bytes.reserve(file.size());
+  PreferHugePages(bytes.data(), file.size());
+  bytes.resize(file.size());
   FF_ASSIGN_OR_RETURN(const int64_t count,
-                      file->ReadAt(0, std::as_writable_bytes(std::span(bytes))));
+                      file.ReadAt(0, std::as_writable_bytes(std::span(bytes))));
   bytes.resize(count);
   return bytes;
 } catch (...) {

@@ -24,4 +24,10 @@ std::shared_ptr<const ByteSource> MemorySource(std::string name, std::string byt
 // A whole file, refused if longer than `limit` bytes.
 absl::StatusOr<std::string> ReadFile(const std::string& path, int64_t limit);
 
+namespace internal {
+
+// The same for a file that is open.
+absl::StatusOr<std::string> ReadWhole(const ByteSource& file, int64_t limit);
+
+}  // namespace internal
 }  // namespace framefeed

@@ -10,6 +10,7 @@
 #include "framefeed/decode/internal/demuxer.h"
 #include "framefeed/decode/internal/frame_converter.h"
 #include "framefeed/decode/internal/image_bytes.h"
+#include "framefeed/render/scratch.h"
 
 namespace framefeed {
 namespace {

@@ -152,6 +152,7 @@ ff_library(
         ":video_file",
         "//kernels:renderer",
         "//kernels:tone_map",
+        "//render:native_source",
     ],
 )
 
@@ -174,6 +175,7 @@ ff_library(
         ":nvdec_device",
         ":nvdec_frames",
         "//core:status_marks",
+        "//render:decode_memo",
     ],
     deps = [
         ":decode_session",
@@ -207,9 +209,11 @@ ff_test(
 
 ff_library(
     name = "image_bytes",
+    implementation_deps = [],
     deps = [
         "//core/data:tensor",
         "//io:byte_source",
+        "//render:scratch",
     ],
 )
 
@@ -296,4 +300,10 @@ ff_library(
         ":video_stream",
     ],
     deps = ["//io:byte_source"],
+)
+
+ff_library(
+    name = "image_identity",
+    srcs = [],
+    deps = ["//decode:image_decoder"],
 )

@@ -2,14 +2,9 @@
 
 #include "framefeed/core/limits.h"
 #include "framefeed/core/status.h"
+#include "framefeed/render/scratch.h"
 
 namespace framefeed::internal {
-
-absl::StatusOr<Tensor> ScratchBytes(int64_t count) {
-  constexpr int64_t kLargestKept = 8 << 20;
-  static const auto* const pool = new BufferPool(16);
-  return Tensor::Allocate(DType::kUint8, {count}, count <= kLargestKept ? pool : nullptr);
-}
 
 absl::StatusOr<Tensor> ReadImageBytes(const ByteSource& source) {
   if (source.size() > limits::kImageBytes) {

@@ -8,9 +8,6 @@
 
 namespace framefeed::internal {
 
-// Uninitialised bytes for the length of one decode. Those of usual sizes are recycled.
-absl::StatusOr<Tensor> ScratchBytes(int64_t count);
-
 // A whole image file, within the limit on its size.
 absl::StatusOr<Tensor> ReadImageBytes(const ByteSource& source);
 

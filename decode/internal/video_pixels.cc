@@ -7,9 +7,11 @@
 #include "framefeed/core/precondition.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/status_marks.h"
+#include "framefeed/core/threads/work_meter.h"
 #include "framefeed/decode/internal/cpu_device.h"
 #include "framefeed/decode/internal/nvdec_device.h"
 #include "framefeed/decode/internal/nvdec_frames.h"
+#include "framefeed/render/decode_memo.h"
 
 namespace framefeed::internal {
 namespace {
@@ -23,6 +25,13 @@ std::optional<int64_t> StandIn(const DecodeSession& session, int64_t frame, int6
     if (!session.KnownLost(other)) return other;
   }
   return std::nullopt;
+}
+
+int64_t BytesHeldBy(const AVFrame& frame) {
+  int64_t bytes = 0;
+  for (const AVBufferRef* buffer : frame.buf)
+    bytes += buffer ? static_cast<int64_t>(buffer->size) : 0;
+  return bytes;
 }
 
 }  // namespace
@@ -43,26 +52,40 @@ std::unique_ptr<VideoPixels::State> VideoPixels::Start(std::unique_ptr<Demuxer> 
   return state;
 }
 
-absl::Status VideoPixels::Render(std::span<const FrameTarget> targets) const {
-  return Produce(targets, nullptr);
+absl::Status VideoPixels::RenderEach(Targets targets, const Done& done) const {
+  return Produce(targets, {.done = done});
 }
 
-absl::StatusOr<bool> VideoPixels::Stage(std::span<const FrameTarget> targets,
-                                        GpuStaging& staging) const {
-  FF_RETURN_IF_ERROR(Produce(targets, &staging));
+absl::StatusOr<bool> VideoPixels::Stage(Targets targets, GpuStaging& staging) const {
+  FF_RETURN_IF_ERROR(Produce(targets, {.staging = &staging}));
   return true;
 }
 
-absl::Status VideoPixels::Produce(std::span<const FrameTarget> targets, GpuStaging* staging) const {
+std::string VideoPixels::identity() const {
+  const std::string file = source_->identity();
+  // Each reader counts the lost frames that it tolerates.
+  if (file.empty() || options_.fault_tolerance != 0) return NativeSource::identity();
+  return absl::StrCat("video ", file_->stream.number, " ", static_cast<int>(file_->index.method),
+                      " ", options_.tone_map ? "mapped " : "", source_->version(), " ", file);
+}
+
+int64_t VideoPixels::GroupOf(int64_t frame) const {
+  const std::vector<VideoIndex::Entry>& entries = file_->index.entries;
+  return std::ranges::upper_bound(entries, frame, {}, &VideoIndex::Entry::first_frame) -
+         entries.begin();
+}
+
+absl::Status VideoPixels::Produce(Targets targets, const Outlet& outlet) const {
   const ShortageWatch watch;
   std::unique_ptr<State> state = std::move(shared_.Lock()->idle);
   if (!state) state = Start(nullptr);
-  DecodeOn(*state, staging && fallback_reason().empty() ? &staging->gpu() : nullptr);
+  DecodeOn(*state, outlet.staging && fallback_reason().empty() ? &outlet.staging->gpu() : nullptr);
   const int64_t packets_before = state->session->packets_decoded();
-  const absl::Status status = RenderWith(*state, {targets.begin(), targets.end()}, staging);
-
+  const absl::Status status = RenderWith(*state, {targets.begin(), targets.end()}, outlet);
+  const int64_t packets = state->session->packets_decoded() - packets_before;
+  CountWork(Work::kFramesDecoded, packets);
   const auto shared = shared_.Lock();
-  shared->packets_decoded += state->session->packets_decoded() - packets_before;
+  shared->packets_decoded += packets;
   // What a session has learnt about damage while memory was short may be false.
   if (!watch.saw_shortage()) std::swap(shared->idle, state);
   return WithContext(status, name());
@@ -93,9 +116,10 @@ absl::StatusOr<std::vector<int64_t>> VideoPixels::Decode(State& state,
   return state.session->Decode(frames.subspan(delivered), sequential, sink);
 }
 
-absl::Status VideoPixels::Deliver(State& state, const AVFrame& pixels,
-                                  std::span<const FrameTarget> targets, GpuStaging* staging) const {
-  if (staging == nullptr) return state.converter->Render(pixels, targets);
+absl::Status VideoPixels::Deliver(State& state, const AVFrame& pixels, Targets targets,
+                                  const Outlet& outlet) const {
+  GpuStaging* const staging = outlet.staging;
+  if (staging == nullptr) return state.converter->Render(pixels, targets, outlet.done);
   if (pixels.format == AV_PIX_FMT_CUDA) return StageNvdecFrame(pixels, *file_, targets, *staging);
   shared_.Lock()->frames_uploaded += std::ssize(targets);
   return staging->AddRendered(targets, Work::kFramesDecodedOnCpu, [&](GpuStaging::Targets placed) {
@@ -103,11 +127,36 @@ absl::Status VideoPixels::Deliver(State& state, const AVFrame& pixels,
   });
 }
 
+absl::Status VideoPixels::RenderRemembered(State& state, std::vector<FrameTarget>& targets,
+                                           const Outlet& outlet) const {
+  const std::string source = identity();
+  std::vector<FrameTarget> rest;
+  for (auto next = targets.begin(); next != targets.end();) {
+    const std::span same =
+        std::ranges::equal_range(next, targets.end(), next->frame, {}, &FrameTarget::frame);
+    if (const auto kept = DecodeMemo::Find({source, next->frame})) {
+      FF_RETURN_IF_ERROR(Deliver(state, *static_cast<const AVFrame*>(kept.get()), same, outlet));
+    } else {
+      rest.insert(rest.end(), same.begin(), same.end());
+    }
+    next += std::ssize(same);
+  }
+  targets = std::move(rest);
+  return absl::OkStatus();
+}
+
 absl::Status VideoPixels::RenderWith(State& state, std::vector<FrameTarget> targets,
-                                     GpuStaging* staging) const {
+                                     const Outlet& outlet) const {
+  const bool uses_memo = outlet.staging == nullptr && DecodeMemo::InUse();
+  if (uses_memo) {
+    std::ranges::sort(targets, {}, &FrameTarget::frame);
+    FF_RETURN_IF_ERROR(RenderRemembered(state, targets, outlet));
+  }
   const auto render = [&](int64_t frame, const AVFrame& pixels) {
+    if (uses_memo && DecodeMemo::Wants(BytesHeldBy(pixels)))
+      DecodeMemo::Keep({identity(), frame}, SharedFrame(pixels), BytesHeldBy(pixels));
     return Deliver(state, pixels, std::ranges::equal_range(targets, frame, {}, &FrameTarget::frame),
-                   staging);
+                   outlet);
   };
   // Later rounds fill the targets of lost frames with stand-ins, which may prove lost in turn.
   for (bool first_round = true; !targets.empty(); first_round = false) {

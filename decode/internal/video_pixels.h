@@ -11,6 +11,7 @@
 #include "framefeed/core/threads/per_process.h"
 #include "framefeed/decode/internal/decode_session.h"
 #include "framefeed/decode/internal/frame_converter.h"
+#include "framefeed/render/native_source.h"
 
 namespace framefeed::internal {
 
@@ -20,7 +21,7 @@ class Gpu;
 //
 // No lock is held while it decodes, as a signal handler may then run and use it too. A call borrows
 // the idle decoder, or else makes another.
-class VideoPixels final : public PixelSource {
+class VideoPixels final : public NativeSource {
  public:
   // As in VideoReaderOptions, with `threads` positive.
   struct Options {
@@ -35,9 +36,10 @@ class VideoPixels final : public PixelSource {
               std::unique_ptr<Demuxer> demuxer, const Options& options);
 
   Size frame_size() const override { return file_->stream.orientation.Apply(file_->visible_size); }
-  absl::Status Render(std::span<const FrameTarget> targets) const override;
-  absl::StatusOr<bool> Stage(std::span<const FrameTarget> targets,
-                             GpuStaging& staging) const override;
+  absl::Status RenderEach(Targets targets, const Done& done) const override;
+  absl::StatusOr<bool> Stage(Targets targets, GpuStaging& staging) const override;
+  std::string identity() const override;
+  int64_t GroupOf(int64_t frame) const override;
 
   const std::string& name() const { return source_->name(); }
   const VideoFile& file() const { return *file_; }
@@ -57,6 +59,11 @@ class VideoPixels final : public PixelSource {
     Gpu* gpu = nullptr;  // The one that the session decodes on.
   };
 
+  // Where frames go: to `staging` if that is set, and otherwise into their targets.
+  struct Outlet {
+    GpuStaging* staging = nullptr;
+    Done done;
+  };
   struct Shared {
     std::unique_ptr<State> idle;
     std::set<int64_t> substituted;
@@ -72,12 +79,14 @@ class VideoPixels final : public PixelSource {
   // As DecodeSession::Decode, but the CPU takes over what a GPU declines.
   absl::StatusOr<std::vector<int64_t>> Decode(State& state, std::span<const int64_t> frames,
                                               const DecodeSession::Sink& sink) const;
-  // `staging` is null for the CPU.
-  absl::Status Produce(std::span<const FrameTarget> targets, GpuStaging* staging) const;
-  absl::Status Deliver(State& state, const AVFrame& pixels, std::span<const FrameTarget> targets,
-                       GpuStaging* staging) const;
+  absl::Status Produce(Targets targets, const Outlet& outlet) const;
+  absl::Status Deliver(State& state, const AVFrame& pixels, Targets targets,
+                       const Outlet& outlet) const;
+  // Renders and removes the targets whose frames a DecodeMemo has. Requires them sorted by frame.
+  absl::Status RenderRemembered(State& state, std::vector<FrameTarget>& targets,
+                                const Outlet& outlet) const;
   absl::Status RenderWith(State& state, std::vector<FrameTarget> targets,
-                          GpuStaging* staging) const;
+                          const Outlet& outlet) const;
   absl::Status Tolerate(const std::vector<int64_t>& lost) const;
 
   std::shared_ptr<const ByteSource> source_;

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "absl/strings/str_cat.h"
+#include "framefeed/decode/image_decoder.h"
+
+namespace framefeed::internal {
+
+// A NativeSource's identity for the image files that `files` names. Nothing if its pixels may
+// depend on what else it renders.
+inline std::optional<std::string> ImageIdentity(std::string_view files, Size size,
+                                                const ImageOptions& options) {
+  const auto& [bgr, alpha, exif_orientation, allow_truncated, opencv_cmyk, dct_scaling,
+               opencv_quirks, refuse_doubtful] = options;
+  if (dct_scaling) return std::nullopt;
+  return absl::StrCat("image ", size.width, "x", size.height, " ", bgr, static_cast<int>(alpha),
+                      exif_orientation, allow_truncated, opencv_cmyk, opencv_quirks,
+                      refuse_doubtful, " ", files);
+}
+
+}  // namespace framefeed::internal
