@@ -1,0 +1,40 @@
+#pragma once
+
+#include <set>
+#include <span>
+#include <string>
+#include <utility>
+
+#include "framefeed/core/data/picture.h"
+#include "framefeed/kernels/gpu/gpu_render.h"
+
+namespace framefeed::internal {
+
+// One picture of a render step, and where it goes.
+struct RenderJob {
+  const Picture* picture = nullptr;
+  // Either memory on the CPU, or a handle that is set to its frames on a GPU, for RenderStaged.
+  std::byte* output = nullptr;
+  StagedPicture* staged = nullptr;
+};
+
+struct GpuChoice {
+  Gpu* gpu = nullptr;
+  bool defers_jpegs = true;  // To nvJPEG, which decodes a batch's all at once.
+};
+
+// Passes over each source once for all the jobs. A picture's pixels do not depend on the others.
+absl::Status RenderPictures(std::span<const RenderJob> jobs, const GpuChoice& gpu);
+
+// One picture on any device. If it is float32, the result has `float_type`.
+absl::StatusOr<Tensor> RenderOn(Device device, const Picture& picture,
+                                DType float_type = DType::kFloat32,
+                                const BufferPool* pool = nullptr);
+
+// A source's identity, and a group of its frames.
+using FrameGroup = std::pair<std::string, int64_t>;
+
+// What must be decoded for a picture. Pictures gain from one step only if these overlap.
+std::set<FrameGroup> FrameGroupsOf(const Picture& picture);
+
+}  // namespace framefeed::internal
