@@ -10,6 +10,13 @@ SAMPLERS = [
     "uniform",
 ]
 
+ORDERS = [
+    "buckets",
+    "group_by_aspect_ratio",
+    "shuffle",
+    "weighted",
+]
+
 ff_library(
     name = "frame_sampler",
     srcs = [],
@@ -45,11 +52,6 @@ ff_library(
 )
 
 ff_library(
-    name = "epoch_order",
-    deps = [":group_sampler"],
-)
-
-ff_library(
     name = "clip_windows",
     deps = [
         "//core:status",
@@ -73,8 +75,8 @@ ff_test(
     name = "orders_test",
     deps = [
         ":clip_windows",
-        ":epoch_order",
         ":frame_grid",
+        ":group_sampler",
     ],
 )
 
@@ -89,5 +91,72 @@ ff_library(
     deps = [
         "//core:random",
         "//core/data:picture",
+    ],
+)
+
+ff_library(
+    name = "bucket",
+    deps = ["//core/data:sample"],
+)
+
+ff_library(
+    name = "request",
+    srcs = [],
+    deps = [
+        ":bucket",
+        "//core:random",
+    ],
+)
+
+ff_library(
+    name = "order",
+    srcs = [],
+    visibility = PUBLIC,
+    deps = [
+        ":request",
+        "//core:status",
+    ],
+)
+
+ff_library(
+    name = "urn",
+    deps = ["//core:random"],
+)
+
+[ff_component(
+    name = order,
+    implementation_deps = [
+        ":group_sampler",
+        ":urn",
+        "//core:warnings",
+    ],
+    deps = [":order"],
+) for order in ORDERS]
+
+ff_library(
+    name = "all_orders",
+    srcs = [],
+    hdrs = [],
+    visibility = PUBLIC,
+    deps = ORDERS,
+)
+
+ff_library(
+    name = "epoch_draws",
+    srcs = [],
+    deps = ["//core:random"],
+)
+
+ff_library(
+    name = "deal",
+    deps = [":order"],
+)
+
+ff_component_tests(
+    name = "order_tests",
+    components = ORDERS,
+    deps = [
+        "//core:warnings",
+        "//tests/support:populations",
     ],
 )

@@ -25,6 +25,10 @@ struct VideoExtent {
   double fps = 0;
   // Null at a constant rate. Otherwise fps is only the average.
   const FrameTimes* times = nullptr;
+  // If positive, a bucket wants this many frames, in place of the sampler's own number.
+  int wanted_frames = 0;
+
+  int FramesWantedOr(int own) const { return wanted_frames > 0 ? wanted_frames : own; }
 };
 
 // Chooses the frames of a clip. Implementations are pure functions of their arguments.
@@ -36,6 +40,9 @@ class FrameSampler {
 
   // How many clips one video gives.
   virtual int num_clips() const { return 1; }
+
+  // The most frames that a clip of this video can have before any is repeated.
+  virtual int64_t LongestClipOf(const VideoExtent& video) const { return video.frames; }
 
   // The frames of clip number `clip`, each in [0, video.frames). All clips are equally long.
   virtual absl::StatusOr<std::vector<int64_t>> Sample(const VideoExtent& video, int clip,

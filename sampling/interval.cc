@@ -20,7 +20,7 @@ class Interval final : public FrameSampler {
                                               Random random) const override {
     FF_REQUIRE(video.frames > 0 && video.fps > 0);
     const bool at_random = options_.mode() == Sampling::RANDOM;
-    const int count = options_.num_frames();
+    const int count = video.FramesWantedOr(options_.num_frames());
     if (count == 1 && at_random) return std::vector{random.Integer(0, video.frames - 1)};
     const double length =
         std::max(1.0, std::floor(internal::Snap(options_.clip_duration() * video.fps)));

@@ -1,19 +1,12 @@
 #include <algorithm>
 
 #include "framefeed/sampling/clip_windows.h"
-#include "framefeed/sampling/epoch_order.h"
 #include "framefeed/sampling/frame_grid.h"
+#include "framefeed/sampling/group_sampler.h"
 #include "framefeed/tests/support/checks.h"
 
 namespace framefeed::test {
 namespace {
-
-std::vector<int64_t> Order(bool shuffle, uint64_t seed, int64_t epoch) {
-  const EpochOrder order(50, shuffle, seed, epoch);
-  std::vector<int64_t> indices(50);
-  for (int64_t place = 0; place < 50; ++place) indices[place] = order.IndexAt(place);
-  return indices;
-}
 
 TEST(GroupSamplerTest, NoBatchMixesGroupsAndSmallGroupsRepeat) {
   const std::vector<uint8_t> groups = {1, 1, 0, 1, 1, 1, 1, 1};
@@ -29,14 +22,6 @@ TEST(GroupSamplerTest, NoBatchMixesGroupsAndSmallGroupsRepeat) {
   }
   std::ranges::sort(counts);
   EXPECT_THAT(counts, ElementsAre(1, 1, 2, 2, 2, 2, 2, 6));
-}
-
-TEST(EpochOrderTest, IsAPermutationDecidedBySeedAndEpoch) {
-  EXPECT_TRUE(std::ranges::is_sorted(Order(false, 1, 2)));
-  EXPECT_TRUE(std::ranges::is_permutation(Order(true, 1, 2), Order(false, 0, 0)));
-  EXPECT_EQ(Order(true, 1, 2), Order(true, 1, 2));
-  EXPECT_NE(Order(true, 1, 2), Order(true, 1, 3));
-  EXPECT_NE(Order(true, 1, 2), Order(true, 2, 1));
 }
 
 absl::StatusOr<ClipWindows> Windows(int64_t frames, const char* duration, const char* overlap,

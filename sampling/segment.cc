@@ -19,10 +19,11 @@ class Segment final : public FrameSampler {
   absl::StatusOr<std::vector<int64_t>> Sample(const VideoExtent& video, int clip,
                                               Random random) const override {
     FF_REQUIRE(video.frames > 0 && video.fps > 0);
+    const int count = video.FramesWantedOr(options_.num_frames());
     const std::vector<float> edges =
-        internal::Linspace(0, static_cast<float>(video.frames), options_.num_frames() + 1);
+        internal::Linspace(0, static_cast<float>(video.frames), count + 1);
     std::vector<int64_t> frames;
-    for (int i = 0; i < options_.num_frames(); ++i) {
+    for (int i = 0; i < count; ++i) {
       float position = (edges[i] + edges[i + 1]) / 2;
       if (options_.mode() == Sampling::RANDOM) {
         position = static_cast<float>(random.Real(edges[i], edges[i + 1]));

@@ -16,12 +16,19 @@ class Strided final : public FrameSampler {
 
   int num_clips() const override { return options_.num_clips(); }
 
+  // An offset is rounded, so it fits while it is less than half a frame past the last.
+  int64_t LongestClipOf(const VideoExtent& video) const override {
+    const double room = static_cast<double>(video.frames) - 0.5;
+    return static_cast<int64_t>(std::min(std::ceil(room / StepIn(video)), 0x1p60));
+  }
+
   absl::StatusOr<std::vector<int64_t>> Sample(const VideoExtent& video, int clip,
                                               Random random) const override {
     FF_REQUIRE(video.frames > 0 && video.fps > 0);
-    const double step = options_.stride() * (options_.has_fps() ? video.fps / options_.fps() : 1);
+    const int count = video.FramesWantedOr(options_.num_frames());
+    const double step = StepIn(video);
     const auto offset = [&](int k) { return std::llround(std::min(k * step, 0x1p60)); };
-    const int64_t span = offset(options_.num_frames() - 1) + 1;
+    const int64_t span = offset(count - 1) + 1;
     if (span > video.frames && options_.short_video() == StridedOptions::ERROR) {
       return OutOfRange("the clip spans ", span, " frames, but the video has ", video.frames);
     }
@@ -32,7 +39,7 @@ class Strided final : public FrameSampler {
                                                                          clip, num_clips()));
     const bool loops = options_.short_video() == StridedOptions::LOOP;
     std::vector<int64_t> frames;
-    for (int k = 0; k < options_.num_frames(); ++k) {
+    for (int k = 0; k < count; ++k) {
       if (options_.has_fps() && video.times != nullptr) {
         double position = static_cast<double>(start) + k * step;
         if (loops) position = std::fmod(position, static_cast<double>(video.frames));
@@ -46,6 +53,11 @@ class Strided final : public FrameSampler {
   }
 
  private:
+  // In the video's own frames.
+  double StepIn(const VideoExtent& video) const {
+    return options_.stride() * (options_.has_fps() ? video.fps / options_.fps() : 1);
+  }
+
   StridedOptions options_;
 };
 

@@ -18,6 +18,7 @@ class Uniform final : public FrameSampler {
   absl::StatusOr<std::vector<int64_t>> Sample(const VideoExtent& video, int clip,
                                               Random) const override {
     FF_REQUIRE(video.frames > 0 && video.fps > 0);
+    const int count = video.FramesWantedOr(options_.num_frames());
     const double duration = static_cast<double>(video.frames) / video.fps;
     double start = std::max(options_.start_sec(), 0.0);
     double end = options_.end_sec() < 0 ? duration : std::min(options_.end_sec(), duration);
@@ -32,7 +33,7 @@ class Uniform final : public FrameSampler {
     }
     // Without a window, nothing is counted in seconds, and the parts have equally many frames.
     const bool has_window = options_.start_sec() > 0 || options_.end_sec() >= 0;
-    return internal::SpreadOverSeconds(start, end, options_.num_frames(),
+    return internal::SpreadOverSeconds(start, end, count,
                                        has_window ? video : VideoExtent{video.frames, video.fps});
   }
 

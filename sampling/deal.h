@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "framefeed/sampling/order.h"
+
+namespace framefeed::internal {
+
+// One rank's part of what is left of an arrangement. At each step, every rank takes one batch.
+class Deal {
+ public:
+  struct Table {
+    int rank = 0;
+    int ranks = 1;
+    int batch_size = 1;  // In visits, for an arrangement without steps.
+    bool drop_last = false;
+    bool exactly_once = false;  // Otherwise a few visits repeat, so that no rank has fewer.
+  };
+
+  // Where all ranks stand. It fits any number of them.
+  struct Position {
+    int64_t place = 0;                         // The visits that they have taken.
+    std::vector<int64_t> bucket_batches = {};  // With buckets, the batches taken from each.
+  };
+
+  struct Visit {
+    int64_t index = 0;
+    int64_t place = 0;  // It keys the visit's random draws.
+  };
+
+  // The arrangement was made for `arranged_ranks`. Fails if it has no such position.
+  static absl::StatusOr<std::shared_ptr<const Deal>> From(
+      const Position& start, std::shared_ptr<const Arrangement> arrangement, int arranged_ranks,
+      const Table& table);
+
+  virtual ~Deal() = default;
+
+  // The same for all ranks.
+  virtual int64_t steps() const = 0;
+  // These take a step from 0 to below steps(). A batch is empty only with `exactly_once`.
+  virtual int64_t SizeAt(int64_t step) const = 0;
+  virtual Visit VisitAt(int64_t step, int64_t slot) const = 0;
+  virtual std::optional<Bucket> BucketAt(int64_t /*step*/) const { return std::nullopt; }
+  // The index of a stand-in for a bad sample: from its bucket, or else from this rank's own
+  // samples, so that ranks stay disjoint. The draw is the same after a resume.
+  virtual int64_t DrawReplacement(int64_t step, Random& random) const = 0;
+
+  virtual Position After(int64_t steps) const = 0;
+  // A position with nothing left.
+  virtual Position End() const = 0;
+};
+
+}  // namespace framefeed::internal

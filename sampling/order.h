@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "framefeed/core/status.h"
+#include "framefeed/sampling/request.h"
+
+namespace framefeed {
+
+// What a sample has before any transform.
+struct SampleShape {
+  Size size;           // Zero if its file cannot be read.
+  int64_t frames = 1;  // The most that a clip of it can have.
+};
+
+// What an order may ask about a dataset. Each list has a value for every sample, or else is empty.
+class Population {
+ public:
+  virtual ~Population() = default;
+
+  virtual int64_t size() const = 0;
+  virtual std::string NameOf(int64_t index) const = 0;
+  virtual absl::StatusOr<std::vector<int64_t>> Labels() const = 0;
+  // How often the dataset itself wants each sample, as a Mix does.
+  virtual std::vector<double> Weights() const = 0;
+  // As Dataset::aspect_groups.
+  virtual std::vector<uint8_t> AspectGroups() const = 0;
+  virtual absl::StatusOr<std::vector<double>> NumbersIn(const std::string& column) const = 0;
+  // It may have to open every file.
+  virtual absl::StatusOr<std::vector<SampleShape>> Shapes() const = 0;
+};
+
+// The loader's keys that bear on an order.
+struct OrderSettings {
+  // How many visits of the dataset fill a batch of `samples`.
+  absl::StatusOr<int> VisitsIn(int samples) const {
+    if (samples % samples_per_visit == 0) return samples / samples_per_visit;
+    return InvalidArgument("a batch_size of ", samples, " does not hold whole sets of ",
+                           samples_per_visit, " repeats; make it a multiple, or set spread");
+  }
+
+  int batch_size = 1;
+  int samples_per_visit = 1;  // In one batch.
+  bool shuffle = true;
+};
+
+// The visits of one epoch, for all ranks together.
+struct Arrangement {
+  // Visits that ranks take in turn, to make one batch each.
+  struct Step {
+    int64_t visits = 0;  // At most batch_size for each rank.
+    int batch_size = 0;  // In visits.
+    int bucket = 0;      // Among `buckets`, if there are any.
+  };
+
+  int64_t IndexAt(int64_t place) const {
+    return indices.empty() ? place % size : indices[place % size];
+  }
+
+  int64_t size = 0;
+  std::vector<int64_t> indices;  // By place. Empty if each is its place.
+  // They cover the places in turn. Empty if any run of places may make a batch.
+  std::vector<Step> steps;
+  std::vector<Bucket> buckets;
+  bool visits_all = false;  // Any sample of the dataset may then stand in for a bad one.
+};
+
+// An order that is bound to a dataset. Thread-safe.
+class Arranger {
+ public:
+  virtual ~Arranger() = default;
+
+  // A pure function of its arguments. `random` may change the indices and the order of the steps,
+  // but not how many there are.
+  virtual Arrangement Arrange(Random random, int ranks) const = 0;
+
+  // Whether an epoch may visit a sample several times, which evaluation does not allow.
+  virtual bool repeats_samples() const { return false; }
+
+  virtual std::optional<Bucket> BucketOf(int64_t /*index*/) const { return std::nullopt; }
+};
+
+// Decides which samples an epoch visits, and which share a batch. Ranks, repeats, resuming and the
+// replacement of bad samples work on any order.
+class Order {
+ public:
+  static constexpr std::string_view kKind = "order";
+  using Bound = absl::StatusOr<std::shared_ptr<const Arranger>>;
+
+  virtual ~Order() = default;
+
+  // The result keeps no reference to `population`.
+  virtual Bound Bind(const Population& population, const OrderSettings& settings) const = 0;
+};
+
+}  // namespace framefeed
