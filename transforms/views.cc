@@ -1,0 +1,150 @@
+#include <algorithm>
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_join.h"
+#include "framefeed/core/config/registry.h"
+#include "framefeed/render/decode_memo.h"
+#include "framefeed/transforms/annotations.h"
+#include "framefeed/transforms/missing_key.h"
+#include "framefeed/transforms/sequence.h"
+#include "framefeed/transforms/views.pb.h"
+
+namespace framefeed {
+
+namespace {
+
+std::string FormOf(const Value& value) {
+  if (const auto* picture = std::get_if<Picture>(&value))
+    return Describe(picture->dtype(), picture->shape());
+  const auto* const tensor = std::get_if<Tensor>(&value);
+  return tensor ? "an array of " + Describe(tensor->dtype(), tensor->shape()) : "";
+}
+
+// A step in Python may have left arrays in a layout that no picture has.
+absl::StatusOr<Value> StackedArrays(const std::vector<Value>& views) {
+  const auto& first = std::get<Tensor>(views[0]);
+  Shape shape = first.shape();
+  shape.insert(shape.begin(), std::ssize(views));
+  FF_ASSIGN_OR_RETURN(const Tensor stack, Tensor::Allocate(first.dtype(), shape));
+  for (int64_t i = 0; i < std::ssize(views); ++i)
+    std::copy_n(std::get<Tensor>(views[i]).data(), first.bytes(), stack.Row(i).data());
+  return stack;
+}
+
+absl::StatusOr<Value> Stacked(const std::vector<Value>& views) {
+  if (views.size() == 1) return views[0];
+  const std::string form = FormOf(views[0]);
+  if (form.empty()) return InvalidArgument("its transforms left neither a picture nor an array");
+  for (const Value& view : views) {
+    if (FormOf(view) != form)
+      return InvalidArgument("one view is ", form, " and another ", FormOf(view),
+                             "; resize or crop to one size");
+  }
+  if (std::holds_alternative<Tensor>(views[0])) return StackedArrays(views);
+  std::vector<Picture> pictures;
+  for (const Value& view : views) pictures.push_back(std::get<Picture>(view));
+  const auto is_laid_out_alike = [&](const Picture& picture) {
+    return picture.layout() == pictures[0].layout();
+  };
+  if (!std::ranges::all_of(pictures, is_laid_out_alike))
+    return InvalidArgument("its views differ in their layout");
+  return Picture::Stack(pictures);
+}
+
+class Views final : public Transform {
+ public:
+  static Registry<Transform>::Result Create(const ViewsOptions& options) {
+    auto views = std::make_shared<Views>();
+    views->input_key_ = options.input_key();
+    for (const ViewsOptions::View& view : options.views()) {
+      if (std::ranges::count(views->kinds_, view.key(), &Kind::key) > 0)
+        return InvalidArgument("two views have the key '", view.key(), "'");
+      FF_ASSIGN_OR_RETURN(auto steps,
+                          WithContext(internal::SequenceOf(view.transforms()), view.key()));
+      views->kinds_.push_back({view.key(), view.count(), std::move(steps)});
+    }
+    return views;
+  }
+
+  absl::Status Apply(Sample& sample, Random random) const override {
+    FF_ASSIGN_OR_RETURN(const std::string input, FindInput(sample));
+    const internal::DecodeMemo memo(/*keeps=*/kinds_.size() > 1 || kinds_[0].count > 1);
+    // A view's transforms see no other picture.
+    Sample start = sample;
+    std::erase_if(start.fields, [&](const auto& field) {
+      return field.first != input && std::holds_alternative<Picture>(field.second);
+    });
+    for (const std::string& key : internal::KeysThatFollow(input, sample.fields))
+      sample.fields.erase(key);
+    sample.fields.erase(input);
+
+    for (size_t i = 0; i < kinds_.size(); ++i) {
+      FF_ASSIGN_OR_RETURN(
+          Fields made, WithContext(Make(kinds_[i], start, input, random.Derive(i)), kinds_[i].key));
+      sample.fields.merge(made);
+      if (!made.empty())
+        return InvalidArgument("the sample already has '", made.begin()->first, "'");
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  struct Kind {
+    std::string key;
+    int count;
+    std::shared_ptr<const Transform> steps;
+  };
+
+  absl::StatusOr<std::string> FindInput(const Sample& sample) const {
+    std::vector<std::string> pictures;
+    for (const auto& [key, value] : sample.fields) {
+      if (std::holds_alternative<Picture>(value) && (input_key_.empty() || key == input_key_))
+        pictures.push_back(key);
+    }
+    if (pictures.size() == 1) return pictures[0];
+    if (!input_key_.empty()) return internal::MissingKey("the sample", input_key_);
+    if (pictures.empty()) return InvalidArgument("the sample has no picture");
+    return InvalidArgument("set input_key to one of ", absl::StrJoin(pictures, ", "));
+  }
+
+  static absl::StatusOr<Fields> Make(const Kind& kind, const Sample& start,
+                                     const std::string& input, Random random) {
+    Fields made;
+    std::vector<Value> pictures;
+    for (int number = 0; number < kind.count; ++number) {
+      Sample view = start;
+      FF_RETURN_IF_ERROR(kind.steps->Apply(view, random.Derive(number)));
+      if (!view.fields.contains(input)) return internal::MissingKey("the view", input);
+      pictures.push_back(view.fields.at(input));
+
+      // Whatever follows the picture or is new belongs to this view alone.
+      const std::string prefix =
+          kind.count == 1 ? kind.key + "_" : absl::StrCat(kind.key, "_", number, "_");
+      const std::set<std::string> followers = internal::KeysThatFollow(input, view.fields);
+      std::map<std::string, std::string> names = {{input, kind.key}};
+      Fields own;
+      for (auto& [key, value] : view.fields) {
+        if (!followers.contains(key) && start.fields.contains(key)) continue;
+        names[key] = prefix + key;
+        own[prefix + key] = std::move(value);
+      }
+      internal::FollowNames(names, own);
+      made.merge(own);
+    }
+    FF_ASSIGN_OR_RETURN(made[kind.key], Stacked(pictures));
+    return made;
+  }
+
+  std::string input_key_;
+  std::vector<Kind> kinds_;
+};
+
+FRAMEFEED_REGISTER(Transform, "Views", Views, ViewsOptions);
+
+}  // namespace
+
+}  // namespace framefeed
