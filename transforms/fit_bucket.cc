@@ -1,0 +1,70 @@
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <vector>
+
+#include "framefeed/core/config/registry.h"
+#include "framefeed/sampling/bucket.h"
+#include "framefeed/transforms/fit_bucket.pb.h"
+#include "framefeed/transforms/geometric_transform.h"
+
+namespace framefeed {
+
+namespace {
+
+class FitBucket final : public internal::PictureTransform {
+ public:
+  explicit FitBucket(const FitBucketOptions& options)
+      : PictureTransform(options), options_(options) {}
+
+ private:
+  absl::Status Edit(Sample& sample, const std::string& key, Picture& picture,
+                    Random random) const override {
+    const std::optional<Bucket> bucket = Bucket::Of(sample);
+    if (!bucket)
+      return InvalidArgument(
+          "the sample has no bucket; use the order Buckets, and put Select last");
+    if (picture.is_clip() && bucket->num_frames > 0)
+      FF_RETURN_IF_ERROR(Shorten(sample, key, bucket->num_frames));
+
+    Geometry geometry(sample, key, picture);
+    const Size wanted = bucket->size;
+    const Matrix2x3 stretch = internal::Scaling(picture.size(), wanted);
+    const double factor = std::max(stretch.xx, stretch.yy);
+    const auto scaled = [&](int side) {
+      return static_cast<int>(std::min(std::round(side * factor), 1e9));
+    };
+    FF_RETURN_IF_ERROR(geometry.Resize(
+        {scaled(picture.size().height), scaled(picture.size().width)},
+        internal::FilterOf(options_.interpolation(), Backend::TORCHVISION, options_.antialias())));
+    return options_.random_crop()
+               ? geometry.Crop(internal::PlaceAtRandom(wanted, picture.size(), random))
+               : internal::CropMiddle(geometry, wanted, 1);
+  }
+
+  // For a dataset that chooses its frames without regard to the bucket.
+  static absl::Status Shorten(Sample& sample, const std::string& key, int frames) {
+    Picture& clip = std::get<Picture>(sample.fields.at(key));
+    const int64_t length = clip.frames_per_view();
+    if (length < frames)
+      return OutOfRange("'", key, "' has ", length, " frames, but its bucket needs ", frames);
+    std::vector<int64_t> first(frames);
+    std::iota(first.begin(), first.end(), 0);
+    clip.SelectFrames(first);
+    for (auto& [name, value] : sample.fields) {
+      auto* const masks = std::get_if<Masks>(&value);
+      if (masks && masks->picture_key == key && masks->stacked &&
+          masks->pixels.frames_per_view() == length)
+        masks->pixels.SelectFrames(first);
+    }
+    return absl::OkStatus();
+  }
+
+  FitBucketOptions options_;
+};
+
+FRAMEFEED_REGISTER(Transform, "FitBucket", FitBucket, FitBucketOptions);
+
+}  // namespace
+
+}  // namespace framefeed
