@@ -1,5 +1,5 @@
 load("//forwarding:moved.bzl", "moved_targets")
-load("//tools/build:defs.bzl", "PUBLIC", "ff_component", "ff_library", "ff_proto")
+load("//tools/build:defs.bzl", "PUBLIC", "ff_component", "ff_library", "ff_proto", "ff_test")
 load("//tools/build:shared_tests.bzl", "ff_component_tests")
 
 package(default_visibility = ["//:from_transforms"])
@@ -29,6 +29,13 @@ BY_KEY = [
 TRANSFORMS = GEOMETRIC + RESAMPLING + PER_PIXEL + BY_KEY + [
     "center_crop",
     "compose",
+    "fit_bucket",
+    "normalize_levels",
+    "pad_to_multiple",
+    "random_apply",
+    "random_choice",
+    "resize_within",
+    "views",
 ]
 
 ff_library(
@@ -47,6 +54,7 @@ ff_library(
     implementation_deps = [
         "//core/threads:interrupt",
         "//kernels:renderer",
+        "//render:cpu_pass",
     ],
     visibility = PUBLIC,
     deps = ["//core/data:picture"],
@@ -64,17 +72,6 @@ ff_library(
 ff_library(
     name = "border",
     deps = [":picture_edits"],
-)
-
-ff_library(
-    name = "geometry",
-    precompiled = "protobuf",
-    deps = [
-        ":backend_proto",
-        ":border",
-        ":interpolation_proto",
-        ":picture_transform",
-    ],
 )
 
 ff_library(
@@ -111,7 +108,7 @@ ff_library(
     name = name,
     proto_deps = [":backend_proto"],
     deps = [
-        ":geometry",
+        ":geometric_transform",
         "//transforms/scepter:registration",
     ],
 ) for name in GEOMETRIC]
@@ -123,7 +120,7 @@ ff_library(
         ":interpolation_proto",
     ],
     deps = [
-        ":geometry",
+        ":geometric_transform",
         ":short_side",
         "//transforms/scepter:registration",
     ],
@@ -141,6 +138,7 @@ ff_library(
 [ff_component(
     name = name,
     deps = [
+        ":annotations",
         ":missing_key",
         ":transform",
     ],
@@ -154,7 +152,7 @@ ff_component(
         "//transforms/scepter:flexible_center_crop",
     ],
     deps = [
-        ":geometry",
+        ":geometric_transform",
         "//transforms/scepter:registration",
     ],
 )
@@ -176,7 +174,103 @@ ff_library(
 ff_component_tests(
     name = "transform_tests",
     components = TRANSFORMS,
-    deps = ["//tests/support:pictures"],
+    deps = [
+        "//sampling:bucket",
+        "//tests/support:pictures",
+    ],
+)
+
+ff_library(
+    name = "annotations",
+    deps = [
+        "//core:status",
+        "//core/data:sample",
+    ],
+)
+
+ff_library(
+    name = "geometry",
+    implementation_deps = [
+        ":annotations",
+        ":missing_key",
+    ],
+    visibility = PUBLIC,
+    deps = [
+        ":border",
+        ":transform",
+    ],
+)
+
+ff_library(
+    name = "geometric_transform",
+    precompiled = "protobuf",
+    deps = [
+        ":backend_proto",
+        ":geometry",
+        ":interpolation_proto",
+        ":picture_transform",
+    ],
+)
+
+ff_library(
+    name = "sequence",
+    precompiled = "protobuf",
+    deps = [":compose"],
+)
+
+ff_component(
+    name = "fit_bucket",
+    proto_deps = [":interpolation_proto"],
+    deps = [
+        ":geometric_transform",
+        "//sampling:bucket",
+    ],
+)
+
+ff_component(
+    name = "normalize_levels",
+    deps = [":picture_transform"],
+)
+
+ff_component(
+    name = "pad_to_multiple",
+    deps = [":geometric_transform"],
+)
+
+ff_component(
+    name = "random_apply",
+    deps = [":sequence"],
+)
+
+ff_component(
+    name = "random_choice",
+    deps = [":transform"],
+)
+
+ff_component(
+    name = "resize_within",
+    deps = [
+        ":geometric_transform",
+        "//sampling:scale_choice",
+    ],
+)
+
+ff_component(
+    name = "views",
+    implementation_deps = [
+        ":annotations",
+        ":missing_key",
+        "//render:decode_memo",
+    ],
+    deps = [":sequence"],
+)
+
+ff_test(
+    name = "geometry_test",
+    deps = [
+        ":geometry",
+        "//tests/support:pictures",
+    ],
 )
 
 moved_targets()

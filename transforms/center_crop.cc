@@ -1,6 +1,6 @@
 #include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/center_crop.pb.h"
-#include "framefeed/transforms/geometry.h"
+#include "framefeed/transforms/geometric_transform.h"
 #include "framefeed/transforms/scepter/registration.h"
 
 namespace framefeed {
@@ -12,7 +12,7 @@ class CenterCrop final : public internal::GeometricTransform {
       : GeometricTransform(options), options_(options) {}
 
  private:
-  absl::Status Move(internal::Geometry& geometry, Random) const override {
+  absl::Status Move(Geometry& geometry, Random) const override {
     return internal::CropMiddle(geometry, internal::SizeOf(options_), options_.num_crops());
   }
 

@@ -1,152 +1,113 @@
 #include "framefeed/transforms/geometry.h"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
+#include "framefeed/core/data/rect_checks.h"
 #include "framefeed/core/status.h"
+#include "framefeed/transforms/annotations.h"
+#include "framefeed/transforms/missing_key.h"
 #include "framefeed/transforms/picture_edits.h"
 
-namespace framefeed::internal {
+namespace framefeed {
 
-Geometry::Geometry(Sample& sample, const std::string& key, Picture& picture)
-    : sample_(sample), picture_(picture) {
-  for (auto& [name, value] : sample.fields) {
-    if (auto* boxes = std::get_if<Boxes>(&value); boxes && boxes->picture_key == key) {
-      boxes_.push_back(boxes);
-    } else if (auto* masks = std::get_if<Masks>(&value); masks && masks->picture_key == key) {
-      masks_.push_back(masks);
-    }
-  }
+absl::StatusOr<Geometry> Geometry::Of(Sample& sample, const std::string& key) {
+  const auto field = sample.fields.find(key);
+  if (field == sample.fields.end()) return internal::MissingKey("the sample", key);
+  auto* const picture = std::get_if<Picture>(&field->second);
+  if (picture == nullptr) return InvalidArgument("'", key, "' is not a picture");
+  return Geometry(sample, key, *picture);
 }
 
-absl::Status Geometry::Crop(std::span<const Rect> rects) {
-  FF_RETURN_IF_ERROR(CheckMaskSizes());
-  if (rects.size() > 1 && !boxes_.empty())
-    return InvalidArgument("boxes cannot follow several crops");
-  picture_.Crops(rects);
-  for (Masks* masks : masks_) masks->pixels.Crops(rects);
-  MapBoxes(1, static_cast<float>(-rects[0].left), 1, static_cast<float>(-rects[0].top));
-  const float limits[] = {static_cast<float>(size().width), static_cast<float>(size().height)};
-  for (Boxes* boxes : boxes_) {
-    const auto all = std::exchange(boxes->corners, {});
-    std::vector<int64_t> kept;
-    for (int64_t i = 0; i < std::ssize(all); ++i) {
-      auto box = all[i];
-      for (int k = 0; k < 4; ++k) box[k] = std::clamp(box[k], 0.F, limits[k % 2]);
-      if (box[2] <= box[0] || box[3] <= box[1]) continue;
-      boxes->corners.push_back(box);
-      kept.push_back(i);
-    }
-    for (const std::string& key : boxes->per_box_keys) {
-      FF_RETURN_IF_ERROR(KeepRows(key, kept, std::ssize(all)));
-    }
+Geometry::Geometry(Sample& sample, std::string key, Picture& picture)
+    : sample_(sample), key_(std::move(key)), picture_(picture) {}
+
+template <typename Kind, typename Visit>
+absl::Status Geometry::ForEach(const Visit& visit) const {
+  for (auto& [name, value] : sample_.fields) {
+    if (auto* field = std::get_if<Kind>(&value); field && field->picture_key == key_)
+      FF_RETURN_IF_ERROR(visit(*field));
   }
   return absl::OkStatus();
 }
 
+absl::Status Geometry::Crop(std::span<const Rect> rects) {
+  const auto fits = [&](const Rect& rect) {
+    return internal::LiesInside(rect, size()) && rect.size() == rects[0].size();
+  };
+  if (rects.empty() || !std::ranges::all_of(rects, fits))
+    return InvalidArgument("crops must be of one size, and lie inside the ", size().width, "x",
+                           size().height, " picture");
+  FF_RETURN_IF_ERROR(CheckMaskSizes());
+  if (rects.size() > 1) {
+    FF_RETURN_IF_ERROR(ForEach<Boxes>(
+        [](Boxes&) { return InvalidArgument("boxes cannot follow several crops"); }));
+    FF_RETURN_IF_ERROR(ForEach<Keypoints>(
+        [](Keypoints&) { return InvalidArgument("keypoints cannot follow several crops"); }));
+  }
+  picture_.Crops(rects);
+  FF_RETURN_IF_ERROR(ForEach<Masks>([&](Masks& masks) {
+    masks.pixels.Crops(rects);
+    return absl::OkStatus();
+  }));
+  FF_RETURN_IF_ERROR(MovePoints(Matrix2x3::Shift(-rects[0].left, -rects[0].top)));
+  FF_RETURN_IF_ERROR(
+      ForEach<Keypoints>([&](Keypoints& points) { return internal::Confine(size(), points); }));
+  return ForEach<Boxes>(
+      [&](Boxes& boxes) { return internal::Confine(size(), boxes, sample_.fields); });
+}
+
 absl::Status Geometry::Resize(Size new_size, Filter filter) {
-  MapBoxes(static_cast<float>(static_cast<double>(new_size.width) / size().width), 0,
-           static_cast<float>(static_cast<double>(new_size.height) / size().height), 0);
-  for (Masks* masks : masks_)
-    FF_RETURN_IF_ERROR(ResizePicture(masks->pixels, new_size, masks->filter));
+  FF_RETURN_IF_ERROR(MovePoints(internal::Scaling(size(), new_size)));
+  FF_RETURN_IF_ERROR(ForEach<Masks>(
+      [&](Masks& masks) { return ResizePicture(masks.pixels, new_size, masks.filter); }));
   return ResizePicture(picture_, new_size, filter);
 }
 
 absl::Status Geometry::Pad(int top, int left, int bottom, int right, const ChannelValues& fill,
                            std::optional<Border> border) {
+  if (std::min({top, left, bottom, right}) < 0)
+    return InvalidArgument("padding must not be negative");
+  const int64_t height = int64_t{top} + size().height + bottom;
+  const int64_t width = int64_t{left} + size().width + right;
+  FF_RETURN_IF_ERROR(CheckFrameSize(height, width));
   FF_RETURN_IF_ERROR(CheckMaskSizes());
-  const Size canvas = {top + size().height + bottom, left + size().width + right};
-  MapBoxes(1, static_cast<float>(left), 1, static_cast<float>(top));
+  FF_RETURN_IF_ERROR(MovePoints(Matrix2x3::Shift(left, top)));
+  const Size canvas = {static_cast<int>(height), static_cast<int>(width)};
   const auto pad = [&](Picture& picture, const ChannelValues& value) {
-    return border ? ExtendPicture(picture, canvas, top, left, *border)
+    return border ? internal::ExtendPicture(picture, canvas, top, left, *border)
                   : PadPicture(picture, canvas, top, left, value);
   };
-  for (Masks* masks : masks_) FF_RETURN_IF_ERROR(pad(masks->pixels, {}));
+  FF_RETURN_IF_ERROR(ForEach<Masks>(
+      [&](Masks& masks) { return pad(masks.pixels, {static_cast<float>(masks.fill)}); }));
   return pad(picture_, fill);
 }
 
-void Geometry::Flip() {
+absl::Status Geometry::Flip() {
   picture_.Flip();
-  for (Masks* masks : masks_) masks->pixels.Flip();
-  MapBoxes(-1, static_cast<float>(size().width), 1, 0);
+  FF_RETURN_IF_ERROR(MovePoints(Matrix2x3::Mirror(size().width)));
+  return ForEach<Masks>([](Masks& masks) {
+    masks.pixels.Flip();
+    return absl::OkStatus();
+  });
+}
+
+absl::Status Geometry::MovePoints(const Matrix2x3& map) const {
+  FF_RETURN_IF_ERROR(
+      ForEach<Keypoints>([&](Keypoints& points) { return internal::Move(map, points); }));
+  return ForEach<Boxes>([&](Boxes& boxes) {
+    internal::Move(map, boxes);
+    return absl::OkStatus();
+  });
 }
 
 absl::Status Geometry::CheckMaskSizes() const {
-  for (const Masks* masks : masks_) {
-    if (masks->pixels.size() == size()) continue;
-    return InvalidArgument("the masks are ", masks->pixels.size().width, "x",
-                           masks->pixels.size().height, " but their picture is ", size().width, "x",
-                           size().height);
-  }
-  return absl::OkStatus();
+  return ForEach<Masks>([&](const Masks& masks) {
+    const Size own = masks.pixels.size();
+    if (own == size()) return absl::OkStatus();
+    return InvalidArgument("the masks are ", own.width, "x", own.height, " but their picture is ",
+                           size().width, "x", size().height);
+  });
 }
 
-void Geometry::MapBoxes(float scale_x, float shift_x, float scale_y, float shift_y) {
-  for (Boxes* boxes : boxes_) {
-    for (auto& box : boxes->corners) {
-      box = {box[0] * scale_x + shift_x, box[1] * scale_y + shift_y, box[2] * scale_x + shift_x,
-             box[3] * scale_y + shift_y};
-      if (scale_x < 0) std::swap(box[0], box[2]);
-    }
-  }
-}
-
-absl::Status Geometry::KeepRows(const std::string& key, const std::vector<int64_t>& rows,
-                                int64_t count) {
-  const auto field = sample_.fields.find(key);
-  if (field == sample_.fields.end()) return absl::OkStatus();
-  if (auto* masks = std::get_if<Masks>(&field->second);
-      masks && masks->pixels.frames_per_view() == count) {
-    masks->pixels.SelectFrames(rows);
-    return absl::OkStatus();
-  }
-  auto* tensor = std::get_if<Tensor>(&field->second);
-  if (tensor == nullptr || tensor->shape().empty() || tensor->shape()[0] != count) {
-    return InvalidArgument("'", key, "' does not have a row for each of the ", count, " boxes");
-  }
-  Shape shape = tensor->shape();
-  shape[0] = std::ssize(rows);
-  FF_ASSIGN_OR_RETURN(Tensor kept, Tensor::Allocate(tensor->dtype(), std::move(shape)));
-  for (int64_t i = 0; i < std::ssize(rows); ++i) {
-    const Tensor row = tensor->Row(rows[i]);
-    std::copy_n(row.data(), row.bytes(), kept.Row(i).data());
-  }
-  *tensor = std::move(kept);
-  return absl::OkStatus();
-}
-
-absl::Status CropMiddle(Geometry& geometry, Size size, int count) {
-  const int lack_y = std::max(size.height - geometry.size().height, 0);
-  const int lack_x = std::max(size.width - geometry.size().width, 0);
-  FF_RETURN_IF_ERROR(
-      geometry.Pad(lack_y / 2, lack_x / 2, lack_y - lack_y / 2, lack_x - lack_x / 2));
-
-  const int room_y = geometry.size().height - size.height;
-  const int room_x = geometry.size().width - size.width;
-  const auto offset = [](int room, double fraction) {
-    return static_cast<int>(std::lrint(room * fraction));
-  };
-  std::vector<Rect> crops;
-  for (int i = 0; i < count; ++i) {
-    const double along = count == 1 ? 0.5 : static_cast<double>(i) / (count - 1);
-    crops.push_back({offset(room_y, room_y > room_x ? along : 0.5),
-                     offset(room_x, room_y > room_x ? 0.5 : along), size.height, size.width});
-  }
-  return geometry.Crop(crops);
-}
-
-Rect PlaceAtRandom(Size window, Size picture, Random& random) {
-  const auto top = static_cast<int>(random.Integer(0, picture.height - window.height));
-  const auto left = static_cast<int>(random.Integer(0, picture.width - window.width));
-  return {top, left, window.height, window.width};
-}
-
-Filter FilterOf(Interpolation::Kind kind, Backend::Kind backend, bool antialias) {
-  constexpr Filter kNearest[] = {Filter::kNearestPillow, Filter::kNearestOpenCv, Filter::kNearest};
-  if (kind == Interpolation::NEAREST) return kNearest[backend];
-  if (kind == Interpolation::BICUBIC) return antialias ? Filter::kAntialiasCubic : Filter::kCubic;
-  return antialias ? Filter::kAntialiasLinear : Filter::kLinear;
-}
-
-}  // namespace framefeed::internal
+}  // namespace framefeed

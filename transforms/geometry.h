@@ -3,82 +3,48 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <vector>
 
-#include "framefeed/transforms/backend.pb.h"
+#include "absl/status/statusor.h"
+#include "framefeed/core/data/sample.h"
 #include "framefeed/transforms/border.h"
-#include "framefeed/transforms/interpolation.pb.h"
-#include "framefeed/transforms/picture_transform.h"
 
-namespace framefeed::internal {
+namespace framefeed {
 
-// Moves a picture together with its boxes and masks.
+// Moves a picture together with its boxes, masks and keypoints. Every edit is a Matrix2x3, which
+// they follow, so a transform need not know what a sample has. Nothing is decoded.
 class Geometry {
  public:
-  Geometry(Sample& sample, const std::string& key, Picture& picture);
+  // For the sample's picture `key`. The sample must outlive it, and keep that field.
+  static absl::StatusOr<Geometry> Of(Sample& sample, const std::string& key);
+  // `picture` is the sample's field `key`.
+  Geometry(Sample& sample, std::string key, Picture& picture);
 
   Sample& sample() const { return sample_; }
   Size size() const { return picture_.size(); }
+  // From the picture as it was loaded to its first view as it is now.
+  const Matrix2x3& matrix() const { return picture_.matrix(); }
 
   // Clips boxes, and drops the emptied ones with their rows. Several rectangles give as many views.
   absl::Status Crop(std::span<const Rect> rects);
   absl::Status Crop(const Rect& rect) { return Crop({&rect, 1}); }
-  absl::Status Resize(Size size, Filter filter);
+  // Masks keep their own filter.
+  absl::Status Resize(Size size, Filter filter = Filter::kAntialiasLinear);
+  // Without a `border`, the picture gets `fill` and masks their own.
   absl::Status Pad(int top, int left, int bottom, int right, const ChannelValues& fill = {},
                    std::optional<Border> border = {});
-  void Flip();
+  // Swaps left and right.
+  absl::Status Flip();
 
  private:
+  // Calls `visit` on each field of a kind that belongs to the picture, until it fails.
+  template <typename Kind, typename Visit>
+  absl::Status ForEach(const Visit& visit) const;
+  absl::Status MovePoints(const Matrix2x3& map) const;
   absl::Status CheckMaskSizes() const;
-  // Each x becomes x * scale_x + shift_x, and each y likewise.
-  void MapBoxes(float scale_x, float shift_x, float scale_y, float shift_y);
-  absl::Status KeepRows(const std::string& key, const std::vector<int64_t>& rows, int64_t count);
 
   Sample& sample_;
+  std::string key_;
   Picture& picture_;
-  std::vector<Boxes*> boxes_;
-  std::vector<Masks*> masks_;
 };
 
-class GeometricTransform : public PictureTransform {
- protected:
-  using PictureTransform::PictureTransform;
-
-  virtual absl::Status Move(Geometry& geometry, Random random) const = 0;
-
- private:
-  absl::Status Edit(Sample& sample, const std::string& key, Picture& picture,
-                    Random random) const final {
-    Geometry geometry(sample, key, picture);
-    return Move(geometry, random);
-  }
-};
-
-Filter FilterOf(Interpolation::Kind kind, Backend::Kind backend, bool antialias);
-
-template <typename Options>
-Filter FilterOf(const Options& options) {
-  return FilterOf(
-      options.interpolation(), options.backend(),
-      options.has_antialias() ? options.antialias() : options.backend() != Backend::CV2);
-}
-
-// Cuts out `count` windows, spread evenly along the side with more room. One lies in the middle. A
-// side that is too short is first padded with zeros.
-absl::Status CropMiddle(Geometry& geometry, Size size, int count);
-
-// Uniform among the places where `window` fits inside `picture`.
-Rect PlaceAtRandom(Size window, Size picture, Random& random);
-
-// From a `size` option: one side of a square, or height and width.
-template <typename Options>
-Size SizeOf(const Options& options) {
-  return {options.size(0), options.size(options.size_size() - 1)};
-}
-
-template <typename Options>
-std::optional<Size> SizeIfGiven(const Options& options) {
-  return options.size().empty() ? std::nullopt : std::optional(SizeOf(options));
-}
-
-}  // namespace framefeed::internal
+}  // namespace framefeed

@@ -7,11 +7,12 @@
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/interrupt.h"
 #include "framefeed/kernels/renderer.h"
+#include "framefeed/render/cpu_pass.h"
 
 namespace framefeed {
 namespace {
 
-class TensorPixels final : public PixelSource {
+class TensorPixels final : public internal::NativeSource {
  public:
   TensorPixels(Tensor pixels, Layout layout, Size size, int channels, int64_t length)
       : pixels_(std::move(pixels)),
@@ -26,14 +27,16 @@ class TensorPixels final : public PixelSource {
   Size frame_size() const override { return format_.size; }
   int channels() const override { return format_.channels; }
   DType dtype() const override { return pixels_.dtype(); }
+  bool decodes() const override { return false; }
 
-  absl::Status Render(std::span<const FrameTarget> targets) const override {
+  absl::Status RenderEach(Targets targets, const Done& done) const override {
     std::optional<kernels::Renderer> renderer;
     const PixelRecipe* recipe = nullptr;
     for (const FrameTarget& target : targets) {
       FF_RETURN_IF_ERROR(CheckInterrupt());
       if (std::exchange(recipe, target.recipe) != target.recipe) renderer.emplace(format_, *recipe);
       renderer->Run(PlanesOf(target.frame), target.buffer);
+      FF_RETURN_IF_ERROR(done(target));
     }
     return absl::OkStatus();
   }
@@ -99,22 +102,25 @@ absl::StatusOr<Picture> PictureOf(const Tensor& pixels) {
 }
 
 absl::StatusOr<Tensor> Materialize(Picture& picture) {
-  FF_ASSIGN_OR_RETURN(Tensor pixels, picture.Render());
-  FF_ASSIGN_OR_RETURN(picture, PictureOf(pixels, picture.layout(), picture.is_clip()));
+  FF_ASSIGN_OR_RETURN(Tensor pixels, internal::RenderOnCpu(picture));
+  FF_ASSIGN_OR_RETURN(Picture rendered, PictureOf(pixels, picture.layout(), picture.is_clip()));
+  for (int view = 0; view < picture.views(); ++view) rendered.SetMatrix(view, picture.matrix(view));
+  picture = std::move(rendered);
   return pixels;
 }
 
+void EditFrames(Picture& picture, const FrameEdit& edit) { internal::Restage(picture, edit); }
+
 absl::Status ResizePicture(Picture& picture, Size size, Filter filter) {
   FF_RETURN_IF_ERROR(CheckFrameSize(size.height, size.width));
-  while (!picture.TryResize(size, filter)) FF_RETURN_IF_ERROR(Materialize(picture).status());
+  while (!picture.TryResize(size, filter)) internal::Restage(picture);
   return absl::OkStatus();
 }
 
 absl::Status PadPicture(Picture& picture, Size canvas, int top, int left,
                         const ChannelValues& fill) {
   FF_RETURN_IF_ERROR(CheckFrameSize(canvas.height, canvas.width));
-  while (!picture.TryPad(canvas, top, left, fill))
-    FF_RETURN_IF_ERROR(Materialize(picture).status());
+  while (!picture.TryPad(canvas, top, left, fill)) internal::Restage(picture);
   return absl::OkStatus();
 }
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "framefeed/core/config/registry.h"
-#include "framefeed/transforms/geometry.h"
+#include "framefeed/transforms/geometric_transform.h"
 #include "framefeed/transforms/random_crop.pb.h"
 
 namespace framefeed {
@@ -13,11 +13,10 @@ class RandomCrop final : public internal::GeometricTransform {
       : GeometricTransform(options), options_(options) {}
 
  private:
-  absl::Status Move(internal::Geometry& geometry, Random random) const override {
+  absl::Status Move(Geometry& geometry, Random random) const override {
     const Size size = internal::SizeOf(options_);
     ChannelValues fill;
     for (int c = 0; c < 3; ++c) fill[c] = options_.fill(c % options_.fill_size());
-    using internal::Border;
     constexpr std::optional<Border> kBorders[] = {std::nullopt, Border::kEdge, Border::kReflect,
                                                   Border::kSymmetric};
     const std::optional<Border> border = kBorders[options_.padding_mode()];

@@ -1,5 +1,5 @@
 #include "framefeed/core/config/registry.h"
-#include "framefeed/transforms/geometry.h"
+#include "framefeed/transforms/geometric_transform.h"
 #include "framefeed/transforms/random_horizontal_flip.pb.h"
 #include "framefeed/transforms/scepter/registration.h"
 
@@ -12,9 +12,8 @@ class RandomHorizontalFlip final : public internal::GeometricTransform {
       : GeometricTransform(options), options_(options) {}
 
  private:
-  absl::Status Move(internal::Geometry& geometry, Random random) const override {
-    if (random.Real() < options_.p()) geometry.Flip();
-    return absl::OkStatus();
+  absl::Status Move(Geometry& geometry, Random random) const override {
+    return random.Real() < options_.p() ? geometry.Flip() : absl::OkStatus();
   }
 
   RandomHorizontalFlipOptions options_;

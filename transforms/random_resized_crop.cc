@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "framefeed/core/config/registry.h"
-#include "framefeed/transforms/geometry.h"
+#include "framefeed/transforms/geometric_transform.h"
 #include "framefeed/transforms/random_resized_crop.pb.h"
 #include "framefeed/transforms/scepter/registration.h"
 
@@ -15,7 +15,7 @@ class RandomResizedCrop final : public internal::GeometricTransform {
       : GeometricTransform(options), options_(options) {}
 
  private:
-  absl::Status Move(internal::Geometry& geometry, Random random) const override {
+  absl::Status Move(Geometry& geometry, Random random) const override {
     FF_RETURN_IF_ERROR(geometry.Crop(DrawWindow(geometry.size(), random)));
     return geometry.Resize(internal::SizeOf(options_), internal::FilterOf(options_));
   }

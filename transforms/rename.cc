@@ -1,30 +1,14 @@
-#include <map>
 #include <string>
 #include <type_traits>
 
 #include "framefeed/core/config/registry.h"
+#include "framefeed/transforms/annotations.h"
 #include "framefeed/transforms/missing_key.h"
 #include "framefeed/transforms/rename.pb.h"
 #include "framefeed/transforms/transform.h"
 
 namespace framefeed {
 namespace {
-
-using Names = std::map<std::string, std::string>;
-
-// Boxes and masks refer to other fields by name.
-void FollowNames(const Names& names, Fields& fields) {
-  const auto follow = [&](std::string& key) {
-    if (const auto renamed = names.find(key); renamed != names.end()) key = renamed->second;
-  };
-  for (auto& [key, value] : fields) {
-    if (auto* masks = std::get_if<Masks>(&value)) follow(masks->picture_key);
-    if (auto* boxes = std::get_if<Boxes>(&value)) {
-      follow(boxes->picture_key);
-      for (std::string& row_key : boxes->per_box_keys) follow(row_key);
-    }
-  }
-}
 
 class Rename final : public Transform {
  public:
@@ -61,7 +45,7 @@ class Rename final : public Transform {
     for (auto& [name, value] : renamed) {
       if (force_ || !to.contains(name)) to[name] = std::move(value);
     }
-    if (!from_meta_) FollowNames({pairs_.begin(), pairs_.end()}, sample.fields);
+    if (!from_meta_) internal::FollowNames({pairs_.begin(), pairs_.end()}, sample.fields);
     return absl::OkStatus();
   }
 

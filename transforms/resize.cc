@@ -1,5 +1,5 @@
 #include "framefeed/core/config/registry.h"
-#include "framefeed/transforms/geometry.h"
+#include "framefeed/transforms/geometric_transform.h"
 #include "framefeed/transforms/resize.pb.h"
 #include "framefeed/transforms/scepter/registration.h"
 #include "framefeed/transforms/short_side.h"
@@ -22,7 +22,7 @@ class Resize final : public internal::GeometricTransform {
   explicit Resize(const ResizeOptions& options) : GeometricTransform(options), options_(options) {}
 
  private:
-  absl::Status Move(internal::Geometry& geometry, Random random) const override {
+  absl::Status Move(Geometry& geometry, Random random) const override {
     const Filter filter = internal::FilterOf(options_);
     if (options_.size_size() == 2) return geometry.Resize(internal::SizeOf(options_), filter);
     const int64_t side = options_.size().empty()

@@ -82,7 +82,7 @@ ff_library(
     deps = [
         ":meta_values",
         ":registration",
-        "//transforms:geometry",
+        "//transforms:geometric_transform",
     ],
 ) for name in CROPPING]
 
@@ -95,7 +95,7 @@ ff_library(
     deps = [
         ":meta_values",
         ":registration",
-        "//transforms:geometry",
+        "//transforms:geometric_transform",
         "//transforms:short_side",
     ],
 ) for name in RESAMPLING]

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "framefeed/transforms/geometry.h"
+#include "framefeed/transforms/geometric_transform.h"
 #include "framefeed/transforms/scepter/auto_resized_crop_video.pb.h"
 #include "framefeed/transforms/scepter/meta_values.h"
 #include "framefeed/transforms/scepter/registration.h"
@@ -14,7 +14,7 @@ class AutoResizedCropVideo final : public internal::GeometricTransform {
       : GeometricTransform(options), options_(options) {}
 
  private:
-  absl::Status Move(internal::Geometry& geometry, Random random) const override {
+  absl::Status Move(Geometry& geometry, Random random) const override {
     FF_ASSIGN_OR_RETURN(const auto modes, internal::MetaTexts(geometry.sample(), "crop_mode"));
     constexpr std::string_view kModes[] = {"tl", "tr", "cl", "cr", "bl", "br"};
     const std::string mode =

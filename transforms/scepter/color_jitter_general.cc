@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <vector>
 
-#include "framefeed/core/threads/interrupt.h"
 #include "framefeed/kernels/color_steps.h"
 #include "framefeed/transforms/picture_edits.h"
 #include "framefeed/transforms/picture_transform.h"
@@ -62,22 +61,21 @@ class ColorJitterGeneral final : public internal::PictureTransform {
     if (steps.empty()) return absl::OkStatus();
     const Layout layout = picture.layout();
     picture.SetLayout(Layout::kTCHW);
-    FF_ASSIGN_OR_RETURN(const Tensor pixels, Materialize(picture));
-    picture.SetLayout(layout);
-    const int64_t length = int64_t{3} * picture.size().height * picture.size().width;
-    for (int64_t frame = 0; frame * length < pixels.size(); ++frame) {
-      FF_RETURN_IF_ERROR(CheckInterrupt());
-      Random draws = random.Derive(1 + (options_.consistent() ? 0 : frame));
+    EditFrames(picture, [steps, random, consistent = options_.consistent()](const Tensor& pixels,
+                                                                            int64_t position) {
+      Random draws = random.Derive(1 + (consistent ? 0 : position));
       for (const StepRange& range : steps) {
         const kernels::ColorStep step = {range.kind,
                                          static_cast<float>(draws.Real(range.low, range.high))};
         if (pixels.dtype() == DType::kUint8) {
-          kernels::ApplyColorStep(step, pixels.values<uint8_t>().subspan(frame * length, length));
+          kernels::ApplyColorStep(step, pixels.values<uint8_t>());
         } else {
-          kernels::ApplyColorStep(step, pixels.values<float>().subspan(frame * length, length));
+          kernels::ApplyColorStep(step, pixels.values<float>());
         }
       }
-    }
+      return absl::OkStatus();
+    });
+    picture.SetLayout(layout);
     return absl::OkStatus();
   }
 

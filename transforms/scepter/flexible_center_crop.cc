@@ -1,6 +1,6 @@
 #include <optional>
 
-#include "framefeed/transforms/geometry.h"
+#include "framefeed/transforms/geometric_transform.h"
 #include "framefeed/transforms/scepter/flexible_center_crop.pb.h"
 #include "framefeed/transforms/scepter/meta_values.h"
 #include "framefeed/transforms/scepter/registration.h"
@@ -14,7 +14,7 @@ class FlexibleCenterCrop final : public internal::GeometricTransform {
       : GeometricTransform(options), size_(internal::SizeIfGiven(options)) {}
 
  private:
-  absl::Status Move(internal::Geometry& geometry, Random) const override {
+  absl::Status Move(Geometry& geometry, Random) const override {
     FF_ASSIGN_OR_RETURN(const Size size, internal::MetaImageSize(geometry.sample(), size_));
     return internal::CropMiddle(geometry, size, 1);
   }

@@ -1,4 +1,4 @@
-#include "framefeed/transforms/geometry.h"
+#include "framefeed/transforms/geometric_transform.h"
 #include "framefeed/transforms/scepter/flexible_crop_xl.pb.h"
 #include "framefeed/transforms/scepter/meta_values.h"
 #include "framefeed/transforms/scepter/registration.h"
@@ -31,7 +31,7 @@ class FlexibleCropXL final : public internal::PictureTransform {
     record("_original_size_as_tuple", size.height, size.width);
     record("_target_size_as_tuple", target.height, target.width);
     record("_crop_coords_top_left", window.top, window.left);
-    return internal::Geometry(sample, key, picture).Crop(window);
+    return Geometry(sample, key, picture).Crop(window);
   }
 
   FlexibleCropXLOptions options_;

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "framefeed/transforms/geometry.h"
+#include "framefeed/transforms/geometric_transform.h"
 #include "framefeed/transforms/scepter/flexible_resize.pb.h"
 #include "framefeed/transforms/scepter/meta_values.h"
 #include "framefeed/transforms/scepter/registration.h"
@@ -15,7 +15,7 @@ class FlexibleResize final : public internal::GeometricTransform {
       : GeometricTransform(options), options_(options) {}
 
  private:
-  absl::Status Move(internal::Geometry& geometry, Random) const override {
+  absl::Status Move(Geometry& geometry, Random) const override {
     Sample& sample = geometry.sample();
     FF_ASSIGN_OR_RETURN(const Size target,
                         internal::MetaImageSize(sample, internal::SizeIfGiven(options_)));
