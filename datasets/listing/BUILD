@@ -41,15 +41,18 @@ ff_library(
 ff_library(
     name = "file_list",
     implementation_deps = [
-        ":label_cells",
+        ":json_rows",
         ":list_columns",
         ":list_dialect",
+        ":table_builder",
         "//core:warnings",
     ],
     deps = [
         ":label_numbering",
         ":row_reader",
+        ":typed_rows",
         "//core/threads:interrupt",
+        "//io:byte_source",
     ],
 )
 
@@ -57,6 +60,7 @@ ff_library(
     name = "labelled_files",
     implementation_deps = [
         ":class_folders",
+        ":class_names",
         ":shards",
         "//core:text",
         "//core:warnings",
@@ -121,7 +125,10 @@ ff_library(
 ff_library(
     name = "list_columns",
     implementation_deps = ["//core:warnings"],
-    deps = [":media"],
+    deps = [
+        ":media",
+        "//core:status",
+    ],
 )
 
 ff_library(
@@ -136,4 +143,74 @@ ff_library(
         ":row_reader",
     ],
     deps = [":media"],
+)
+
+ff_library(
+    name = "typed_rows",
+    srcs = [],
+    deps = [
+        ":file_table",
+        "//core:status",
+    ],
+)
+
+ff_library(
+    name = "json_rows",
+    implementation_deps = [
+        ":json_splitter",
+        "//core:limits",
+        "//core:text",
+        "//core/threads:interrupt",
+        "//third_party/simdjson",
+    ],
+    deps = [
+        ":typed_rows",
+        "//io:byte_source",
+    ],
+)
+
+ff_library(
+    name = "path_template",
+    implementation_deps = [":label_numbering"],
+    deps = ["//core:status"],
+)
+
+ff_library(
+    name = "table_builder",
+    implementation_deps = [":label_cells"],
+    deps = [
+        ":label_numbering",
+        ":list_columns",
+        ":path_template",
+    ],
+)
+
+ff_library(
+    name = "class_names",
+    implementation_deps = [
+        ":label_numbering",
+        "//third_party/simdjson",
+    ],
+    deps = ["//core:status"],
+)
+
+ff_test(
+    name = "json_rows_test",
+    deps = [":file_list"],
+)
+
+ff_test(
+    name = "path_template_test",
+    deps = [":file_list"],
+)
+
+ff_test(
+    name = "class_names_test",
+    deps = [":class_names"],
+)
+
+ff_library(
+    name = "json_splitter",
+    implementation_deps = ["//core:limits"],
+    deps = ["//io:byte_source"],
 )

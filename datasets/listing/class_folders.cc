@@ -76,7 +76,8 @@ absl::StatusOr<FileTable> ListClassFolders(const std::string& root, const ListOp
   FF_ASSIGN_OR_RETURN(Paths rest, ListFiles(root, [](std::string_view) { return true; }));
   Paths taken = Take(rest, options.media.is_name);
   std::string noun = absl::StrCat(options.media.noun, "s");
-  if (Paths folders = options.media.timed ? FrameFoldersInstead(std::ssize(taken), rest) : Paths();
+  const bool images_are_frames = options.media.timed && !options.media.is_name("photo.jpg");
+  if (Paths folders = images_are_frames ? FrameFoldersInstead(std::ssize(taken), rest) : Paths();
       !folders.empty()) {
     std::erase_if(rest, IsImageName);
     std::ranges::move(std::exchange(taken, std::move(folders)), std::back_inserter(rest));

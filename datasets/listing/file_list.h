@@ -2,11 +2,14 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "framefeed/datasets/listing/file_table.h"
 #include "framefeed/datasets/listing/media.h"
+#include "framefeed/datasets/listing/typed_rows.h"
+#include "framefeed/io/byte_source.h"
 
 namespace framefeed::internal {
 
@@ -16,11 +19,20 @@ struct ListOptions {
   std::vector<std::string> classes;
   bool multi_label = false;
   Media media = kVideos;
+  std::vector<std::pair<std::string, std::string>> column_names = {};
+  std::string path_template = "";
 };
 
-// Reads a list of files as docs/datasets.md describes it. Errors give the line, and warnings
-// the list's `name`.
-absl::StatusOr<FileTable> ParseFileList(std::string_view text, const ListOptions& options,
-                                        const std::string& name = "");
+// Reads a list of files as docs/datasets.md describes it. Errors give the line, and warnings the
+// file's name.
+absl::StatusOr<FileTable> ReadFileList(const ByteSource& file, const ListOptions& options);
+
+inline absl::StatusOr<FileTable> ParseFileList(std::string_view text, const ListOptions& options,
+                                               const std::string& name = "") {
+  return ReadFileList(*MemorySource(name, text, nullptr), options);
+}
+
+absl::StatusOr<FileTable> TableOfRows(TypedRows& rows, const ListOptions& options,
+                                      const std::string& name);
 
 }  // namespace framefeed::internal

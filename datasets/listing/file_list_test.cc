@@ -149,8 +149,6 @@ TEST(FileListTest, WhatIsAmbiguousOrWrongIsNamed) {
       {"a.mp4,99999999999\n", "is not from 0 to"},
       {"\n\n", "no video"},
       {"label,youtube_id,time_start\nrun,x,3\n", "line 1: the header has no column called path"},
-      {"[\n {\"id\": \"1\"}\n]", "it is JSON"},
-      {"{\"video\": \"a.mp4\"}\n", "it is JSON"},
       {{"PAR1\0PAR1", 9}, "it is Parquet"},
       {"path,label\na.mp4,\"['a', 'b']\"\n", "set `multi_label`"},
       {"path,labels\na.mp4,\"[0, 1, 0]\"\n", "a 0 or 1 for each class"},

@@ -10,11 +10,15 @@
 
 namespace framefeed::internal {
 
+// What a cell of a typed list holds. A column has the latest of these that any of its cells has.
+enum class CellKind { kBlank, kWhole, kReal, kText };
+
 // A dataset's files, by column.
 struct FileTable {
   struct Extra {
     std::string name;
     StringColumn values;
+    CellKind kind = CellKind::kText;
   };
 
   std::span<const int32_t> LabelsOf(int64_t row) const {

@@ -5,12 +5,27 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "framefeed/core/limits.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/text.h"
 
 namespace framefeed::internal {
+
+namespace {
+
+// Something-Something's rows have "Holding [something]" for its class "Holding something".
+std::optional<int64_t> PositionOf(const std::string& label,
+                                  const std::map<std::string, int64_t>& positions) {
+  for (const std::string& spelling : {label, absl::StrReplaceAll(label, {{"[", ""}, {"]", ""}})}) {
+    if (const auto found = positions.find(Composed(spelling)); found != positions.end())
+      return found->second;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
 
 std::optional<int64_t> ParseLabelNumber(std::string_view text) {
   if (const size_t point = text.find('.'); point != std::string_view::npos) {
@@ -31,9 +46,10 @@ int32_t LabelNumbering::Intern(std::string_view label, int64_t line) {
 
 absl::Status LabelNumbering::Finish(std::span<const std::string> classes, bool numbers_allowed,
                                     FileTable& table) const {
-  const auto describe = [](const auto& item) {
-    return absl::StrCat("'", item.first, "'",
-                        item.second.line > 0 ? absl::StrCat(" on line ", item.second.line) : "");
+  const auto describe = [&](const auto& item) {
+    return absl::StrCat(
+        "'", item.first, "'",
+        item.second.line > 0 ? absl::StrCat(" on ", unit_, " ", item.second.line) : "");
   };
   std::map<std::string, int64_t> positions;
   for (const std::string& name : classes) {
@@ -72,9 +88,8 @@ absl::Status LabelNumbering::Finish(std::span<const std::string> classes, bool n
       }
     } else if (classes.empty()) {
       table.classes.push_back(item.first);
-    } else if (const auto position = positions.find(Composed(item.first));
-               position != positions.end()) {
-      label = position->second;
+    } else if (const std::optional<int64_t> position = PositionOf(item.first, positions)) {
+      label = *position;
     } else {
       return InvalidArgument("the label ", describe(item), " is not among `classes`");
     }

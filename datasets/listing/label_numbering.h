@@ -18,6 +18,9 @@ std::optional<int64_t> ParseLabelNumber(std::string_view text);
 // Collects a table's labels as text, and numbers them once all are known.
 class LabelNumbering {
  public:
+  // `unit` is what Intern's `line` counts.
+  explicit LabelNumbering(std::string_view unit = "line") : unit_(unit) {}
+
   // `line` is for errors; 0 if there is none.
   int32_t Intern(std::string_view label, int64_t line);
 
@@ -32,6 +35,7 @@ class LabelNumbering {
     int64_t line;
   };
 
+  std::string_view unit_;
   std::map<std::string, Seen, std::less<>> seen_;
   std::map<std::string, int32_t> composed_;  // So that both ways to write an accent are one label.
 };

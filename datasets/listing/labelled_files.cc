@@ -3,24 +3,45 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
 #include "framefeed/core/limits.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/text.h"
+#include "framefeed/core/threads/interrupt.h"
 #include "framefeed/core/warnings.h"
 #include "framefeed/datasets/listing/class_folders.h"
+#include "framefeed/datasets/listing/class_names.h"
 #include "framefeed/datasets/listing/label_numbering.h"
 #include "framefeed/datasets/listing/shards.h"
 #include "framefeed/io/byte_source.h"
 
 namespace framefeed::internal {
 
-absl::StatusOr<LabelledFiles> LabelledFiles::Load(const std::optional<std::string>& root,
-                                                  const std::optional<std::string>& list,
-                                                  const std::vector<std::string>& shards,
-                                                  const ListOptions& options) {
+namespace {
+
+Value ValueOf(std::string_view cell, CellKind kind) {
+  if (int64_t whole = 0; kind == CellKind::kWhole && absl::SimpleAtoi(cell, &whole)) return whole;
+  if (double real = 0; kind == CellKind::kReal && absl::SimpleAtod(cell, &real)) return real;
+  return std::string(cell);
+}
+
+}  // namespace
+
+absl::StatusOr<LabelledFiles> LabelledFiles::Load(const Origin& origin, ListOptions options) {
+  const auto& [root, list, shards, classes_file, captions] = origin;
+  if (classes_file) {
+    if (!options.classes.empty()) return InvalidArgument("give either classes or classes_file");
+    FF_ASSIGN_OR_RETURN(const std::string text, ReadFile(*classes_file, limits::kConfigBytes));
+    FF_ASSIGN_OR_RETURN(options.classes, WithContext(ParseClassNames(text), *classes_file));
+  }
   if (shards.empty() == (!root && !list))
     return InvalidArgument("give a root folder or a list file, or else shards");
   LabelledFiles files;
+  files.captions_ = captions;
   if (!shards.empty()) {
     if (options.multi_label)
       return InvalidArgument("a sample of a shard has one label, so multi_label needs a list");
@@ -41,8 +62,14 @@ absl::StatusOr<LabelledFiles> LabelledFiles::Load(const std::optional<std::strin
 }
 
 absl::Status LabelledFiles::ReadList(const std::string& list, const ListOptions& options) {
-  FF_ASSIGN_OR_RETURN(const std::string text, ReadFile(list, limits::kListBytes));
-  FF_ASSIGN_OR_RETURN(table_, WithContext(ParseFileList(text, options, list), list));
+  if (list.starts_with(kHostListPrefix) && host_rows != nullptr) {
+    FF_ASSIGN_OR_RETURN(const std::unique_ptr<TypedRows> rows,
+                        WithContext(host_rows(list, ""), "list"));
+    FF_ASSIGN_OR_RETURN(table_, WithContext(TableOfRows(*rows, options, "list"), "list"));
+    return absl::OkStatus();
+  }
+  FF_ASSIGN_OR_RETURN(const auto file, OpenFile(list));
+  FF_ASSIGN_OR_RETURN(table_, WithContext(ReadFileList(*file, options), list));
   // A path need not be UTF-8, as long as its file has that very name.
   if (table_.first_odd_path && absl::IsNotFound(OpenFile(PathOf(*table_.first_odd_path)).status()))
     return WithContext(NotUtf8(), list);
@@ -79,9 +106,12 @@ absl::Status LabelledFiles::Describe(int64_t row, Sample& sample) const {
     sample.fields["labels"] = Tensor::Of(std::move(present), {table_.num_classes});
   }
   for (const FileTable::Extra& extra : table_.extras)
-    sample.meta[extra.name] = std::string(extra.values[row]);
+    sample.meta[extra.name] = ValueOf(extra.values[row], extra.kind);
   if (!table_.starts.empty()) sample.meta["start_sec"] = table_.starts[row];
   if (!table_.ends.empty()) sample.meta["end_sec"] = table_.ends[row];
+  if (captions_) {
+    FF_ASSIGN_OR_RETURN(sample.meta["caption"], ReadCaption(row));
+  }
   if (!shard_media_) return absl::OkStatus();
   FF_ASSIGN_OR_RETURN(const auto texts, ReadShardTexts(PathOf(row), *shard_media_));
   for (const auto& [extension, text] : texts) {
@@ -93,6 +123,62 @@ absl::Status LabelledFiles::Describe(int64_t row, Sample& sample) const {
     }
   }
   return absl::OkStatus();
+}
+
+absl::StatusOr<std::string> LabelledFiles::ReadCaption(int64_t row) const {
+  const std::string media(absl::StripSuffix(PathOf(row), "/"));
+  const std::string_view bare = WithoutQuery(media);
+  const size_t dot = bare.rfind('.');
+  const bool has_extension = dot != bare.npos && bare.find('/', dot) == bare.npos;
+  const std::string path =
+      absl::StrCat(has_extension ? bare.substr(0, dot) : bare, ".txt", media.substr(bare.size()));
+  FF_ASSIGN_OR_RETURN(const std::string text, ReadFile(path, limits::kShardTextBytes));
+  if (!IsUtf8(text) || text.find('\0') != text.npos) return WithContext(NotUtf8(), path);
+  return absl::StrReplaceAll(absl::StripAsciiWhitespace(absl::StripPrefix(text, "\xEF\xBB\xBF")),
+                             {{"\r\n", "\n"}, {"\r", "\n"}});
+}
+
+absl::StatusOr<std::vector<int64_t>> LabelledFiles::Labels() const {
+  std::vector<int64_t> labels(size(), -1);
+  for (int64_t row = 0; row < size(); ++row) {
+    if (!table_.LabelsOf(row).empty()) labels[row] = table_.LabelsOf(row)[0];
+    if (!shard_media_) continue;
+    FF_RETURN_IF_ERROR(CheckInterrupt());
+    Sample described;
+    FF_RETURN_IF_ERROR(WithContext(Describe(row, described), PathOf(row)));
+    labels[row] = std::get<int64_t>(described.fields.at("label"));
+  }
+  return labels;
+}
+
+const FileTable::Extra* LabelledFiles::ColumnCalled(std::string_view name) const {
+  const auto found = std::ranges::find_if(table_.extras, [&](const FileTable::Extra& extra) {
+    return absl::EqualsIgnoreCase(extra.name, name);
+  });
+  return found == table_.extras.end() ? nullptr : &*found;
+}
+
+absl::StatusOr<std::vector<double>> LabelledFiles::NumbersIn(const std::string& column) const {
+  const FileTable::Extra* const extra = ColumnCalled(column);
+  if (extra == nullptr) return InvalidArgument("the dataset has no column '", column, "'");
+  std::vector<double> numbers(size());
+  for (int64_t row = 0; row < size(); ++row) {
+    if (!absl::SimpleAtod(extra->values[row], &numbers[row]))
+      return InvalidArgument(PathOf(row), ": its ", column, " is '", extra->values[row],
+                             "', which is not a number");
+  }
+  return numbers;
+}
+
+std::optional<double> LabelledFiles::StatedNumber(
+    int64_t row, std::initializer_list<std::string_view> names) const {
+  for (const std::string_view name : names) {
+    const FileTable::Extra* const extra = ColumnCalled(name);
+    if (double number = 0; extra && absl::SimpleAtod(extra->values[row], &number) &&
+                           number > 1e-6 && number < INT32_MAX)
+      return number;
+  }
+  return std::nullopt;
 }
 
 }  // namespace framefeed::internal

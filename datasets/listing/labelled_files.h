@@ -1,7 +1,10 @@
 #pragma once
 
+#include <initializer_list>
 #include <optional>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "framefeed/core/data/sample.h"
 #include "framefeed/datasets/listing/file_list.h"
@@ -12,16 +15,22 @@ namespace framefeed::internal {
 // A dataset's files with their labels, from class folders, a list or tar shards.
 class LabelledFiles {
  public:
-  // From the options root, list, shards, columns, classes and multi_label.
+  // From the options that VideoClips and Images share.
   template <typename Options>
   static absl::StatusOr<LabelledFiles> Load(const Options& options, const Media& media) {
-    return Load(options.has_root() ? std::optional(options.root()) : std::nullopt,
-                options.has_list() ? std::optional(options.list()) : std::nullopt,
-                {options.shards().begin(), options.shards().end()},
-                {{options.columns().begin(), options.columns().end()},
-                 {options.classes().begin(), options.classes().end()},
-                 options.multi_label(),
-                 media});
+    Origin origin = {.shards = {options.shards().begin(), options.shards().end()},
+                     .captions = options.captions()};
+    if (options.has_root()) origin.root = options.root();
+    if (options.has_list()) origin.list = options.list();
+    if (options.has_classes_file()) origin.classes_file = options.classes_file();
+    ListOptions listing = {.columns = {options.columns().begin(), options.columns().end()},
+                           .classes = {options.classes().begin(), options.classes().end()},
+                           .multi_label = options.multi_label(),
+                           .media = media,
+                           .path_template = options.path_template()};
+    for (int i = 0; i < options.column_names_size(); i += 2)
+      listing.column_names.emplace_back(options.column_names(i), options.column_names(i + 1));
+    return Load(origin, std::move(listing));
   }
 
   const FileTable& table() const { return table_; }
@@ -31,12 +40,27 @@ class LabelledFiles {
   // Adds a row's labels to the sample, and its other columns to the meta.
   absl::Status Describe(int64_t row, Sample& sample) const;
 
- private:
-  static absl::StatusOr<LabelledFiles> Load(const std::optional<std::string>& root,
-                                            const std::optional<std::string>& list,
-                                            const std::vector<std::string>& shards,
-                                            const ListOptions& options);
+  // Each row's first label, or -1.
+  absl::StatusOr<std::vector<int64_t>> Labels() const;
+  absl::StatusOr<std::vector<double>> NumbersIn(const std::string& column) const;
+  // Nothing unless the row has a positive number in a column of one of these names.
+  std::optional<double> StatedNumber(int64_t row,
+                                     std::initializer_list<std::string_view> names) const;
 
+ private:
+  struct Origin {
+    std::optional<std::string> root = {};
+    std::optional<std::string> list = {};
+    std::vector<std::string> shards;
+    std::optional<std::string> classes_file = {};
+    bool captions = false;
+  };
+
+  static absl::StatusOr<LabelledFiles> Load(const Origin& origin, ListOptions options);
+
+  // Null if there is none.
+  const FileTable::Extra* ColumnCalled(std::string_view name) const;
+  absl::StatusOr<std::string> ReadCaption(int64_t row) const;
   absl::Status ReadList(const std::string& list, const ListOptions& options);
   void WarnOfUnlabelled() const;
 
@@ -44,6 +68,7 @@ class LabelledFiles {
 
   std::string folder_;
   std::optional<Media> shard_media_;  // Empty unless the files are in shards.
+  bool captions_ = false;
   FileTable table_;
 };
 

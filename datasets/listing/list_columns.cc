@@ -7,6 +7,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "framefeed/core/status.h"
 #include "framefeed/core/warnings.h"
 
 namespace framefeed::internal {
@@ -41,6 +42,8 @@ Role StandInRole(std::string_view name, const Media& media) {
   return Role::kExtra;
 }
 
+bool IsLabel(Role role) { return role == Role::kLabel || role == Role::kLabels; }
+
 bool Has(const std::vector<Column>& columns, Role role) {
   return std::ranges::any_of(columns, [&](const Column& column) {
     return column.role == role || (role == Role::kLabel && column.role == Role::kLabels);
@@ -69,9 +72,37 @@ std::vector<Column> ColumnsOf(const std::vector<std::string>& names, const Media
     const Role role = StandInRole(column.name, media);
     const bool allowed = role == Role::kLabel ? stand_ins.labels : stand_ins.times;
     if (allowed && role != Role::kExtra && !Has(columns, role))
-      column = {column.name, role, /*stands_in=*/true};
+      column = {column.name, role, /*stands_in=*/true, /*guessed=*/true};
   }
   return columns;
+}
+
+absl::Status Rename(const Renamings& renamings, const Media& media, std::vector<Column>& columns) {
+  std::vector<std::string> names;
+  for (const Column& column : columns) names.push_back(column.name);
+  const auto place_of = [&](const std::string& name) {
+    return std::ranges::find_if(
+               names, [&](const std::string& own) { return absl::EqualsIgnoreCase(own, name); }) -
+           names.begin();
+  };
+  const auto exists = [&](const std::string& name) { return place_of(name) < std::ssize(names); };
+  for (auto [wanted, own] : renamings) {
+    const bool names_role_last =
+        RoleOf(wanted, media) == Role::kExtra && RoleOf(own, media) != Role::kExtra;
+    if (!exists(own) || (exists(wanted) && names_role_last)) std::swap(wanted, own);
+    if (!exists(own))
+      return InvalidArgument("it has no column '", wanted, "' or '", own, "', only ",
+                             absl::StrJoin(names, ", "));
+    const Role role = RoleOf(wanted, media);
+    for (Column& other : columns) {
+      const bool both_labels = IsLabel(other.role) && IsLabel(role);
+      if (other.role == role || both_labels) other = {other.name};
+    }
+    Column& column = columns[place_of(own)];
+    column = role == Role::kExtra ? Column{wanted}
+                                  : Column{column.name, role, /*stands_in=*/role != Role::kPath};
+  }
+  return absl::OkStatus();
 }
 
 bool LooksLikeHeader(const std::vector<std::string>& cells, const Media& media) {
@@ -88,9 +119,8 @@ bool LooksLikeHeader(const std::vector<std::string>& cells, const Media& media) 
 void WarnOfUnusedColumns(const std::vector<Column>& columns, const Media& media,
                          const std::string& list) {
   const bool lacks_time = media.timed && !(Has(columns, Role::kStart) && Has(columns, Role::kEnd));
-  const auto stand_in = std::ranges::find_if(columns, [](const Column& column) {
-    return column.stands_in && column.role == Role::kLabel;
-  });
+  const auto stand_in = std::ranges::find_if(
+      columns, [](const Column& column) { return column.guessed && column.role == Role::kLabel; });
   std::vector<std::string> maybe_labels;
   std::vector<std::string> maybe_times;
   std::vector<std::string> rivals;

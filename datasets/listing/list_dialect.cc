@@ -60,4 +60,17 @@ ListDialect ListDialect::Of(std::string_view text, const Media& media, bool colu
   return tried[0];
 }
 
+ListDialect ListDialect::WithHeader(std::string_view text, const Media& media) {
+  ListDialect dialect;
+  for (const char delimiter : kDelimiters) {
+    RowReader rows(text, delimiter, media);
+    dialect = {.delimiter = delimiter};
+    while (rows.Next(dialect.header).value_or(false) && dialect.header[0].starts_with('#')) {
+    }
+    dialect.header_line = rows.line();
+    if (dialect.header.size() > 1) break;
+  }
+  return dialect;
+}
+
 }  // namespace framefeed::internal

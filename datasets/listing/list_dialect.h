@@ -14,6 +14,8 @@ namespace framefeed::internal {
 struct ListDialect {
   // `columns_given` says that the user names the columns, so the path may be any of them.
   static ListDialect Of(std::string_view text, const Media& media, bool columns_given);
+  // For a list whose first row is known to be its header.
+  static ListDialect WithHeader(std::string_view text, const Media& media);
 
   char delimiter = ' ';
   int64_t header_line = 0;  // 0 if there is none.

@@ -21,7 +21,10 @@ FUZZERS = {
         "//decode:image_reader",
         "//decode/codecs:jpeg_decoder",
     ],
-    "list": ["//datasets/listing:file_list"],
+    "list": [
+        "//datasets/listing:class_names",
+        "//datasets/listing:file_list",
+    ],
     "tar": [
         "//io:byte_source",
         "//io:tar_index",

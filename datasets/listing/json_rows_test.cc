@@ -1,0 +1,66 @@
+#include "framefeed/datasets/listing/file_list.h"
+#include "framefeed/tests/support/checks.h"
+
+namespace framefeed::test {
+namespace {
+
+using internal::CellKind;
+using internal::FileTable;
+using internal::ParseFileList;
+
+TEST(JsonRowsTest, LinesAndArraysGiveTheSameTable) {
+  const std::string first =
+      R"({"video": "a \"1\".mp4", "label": "dog", "score": 1, "note": "}]\u00e9"})";
+  const std::string second =
+      R"({"label": "cat", "video": "b.mp4", "score": 0.5, "start": 2, "tags": [1, {"a": 2}], "note": null})";
+  for (const std::string& text :
+       {first + "\n" + second, "\xEF\xBB\xBF" + first + "\r\n\r\n" + second + "\r\n",
+        " [\n" + first + ",\n " + second + "\n]\n"}) {
+    const FileTable table = Must(ParseFileList(text, {}));
+    EXPECT_EQ(table.paths[0], "a \"1\".mp4");
+    EXPECT_THAT(table.labels, ElementsAre(1, 0));
+    EXPECT_THAT(table.starts, ElementsAre(0, 2));
+    ASSERT_EQ(table.extras.size(), 3);
+    EXPECT_EQ(table.extras[0].kind, CellKind::kReal);
+    EXPECT_EQ(table.extras[1].values[0], "}]é");
+    EXPECT_EQ(table.extras[1].values[1], "");
+    EXPECT_EQ(table.extras[2].values[1], R"([1, {"a": 2}])");
+  }
+}
+
+TEST(JsonRowsTest, RowsMayBeArraysOrPaths) {
+  EXPECT_THAT(Must(ParseFileList(R"([["a.mp4", 3], ["b.mp4", 1]])", {})).labels, ElementsAre(3, 1));
+  EXPECT_THAT(Must(ParseFileList("[\"a.mp4\", 3]\n[\"b.mp4\", 1]\n", {})).labels,
+              ElementsAre(3, 1));
+  EXPECT_EQ(Must(ParseFileList(R"(["a.mp4", "b.mp4"])", {})).paths[1], "b.mp4");
+}
+
+TEST(JsonRowsTest, RowsMayLieAcrossThePiecesThatAreRead) {
+  std::string text = "[";
+  for (int row = 0; row < 3000; ++row)
+    absl::StrAppend(&text, row > 0 ? ",\n" : "", R"({"path": ")", row, R"(.mp4", "note": ")",
+                    std::string(row % 997, '}'), R"(\\"})", std::string(row % 601, ' '));
+  const FileTable table = Must(ParseFileList(text + "]", {}));
+  ASSERT_EQ(table.paths.size(), 3000);
+  for (int row = 0; row < 3000; ++row)
+    ASSERT_EQ(table.extras[0].values[row], std::string(row % 997, '}') + "\\");
+  EXPECT_TRUE(
+      Fails(ParseFileList(text + "]\n[]", {}), kInvalid, "line 3001: text follows the end"));
+}
+
+TEST(JsonRowsTest, ErrorsGiveTheLine) {
+  const std::pair<const char*, const char*> faults[] = {
+      {"{\"path\": \"a.mp4\"}\n{\"path\": \"b.mp", "line 2: the JSON does not end"},
+      {"[\n{\"path\": \"a.mp4\"},\n{\"path\": \"b.mp4\"}", "does not end"},
+      {"{\"path\": \"a.mp4\"}\n\n{\"path\": b}", "line 3: it is not a row of valid JSON"},
+      {"{\"path\": \"a.mp4\"}\n{\"label\": 1}", "line 2: the path is missing"},
+      {"{\"path\": \"a.mp4\"}\n[\"b.mp4\"]", "line 2: some rows name their cells"},
+      {"{\"path\": \"caf\xE9.mp4\"}", "UTF-8"},
+      {"{\"clip\": \"a.mp4\"}", "no column called path, only clip"},
+      {"[]", "it lists no video"}};
+  for (const auto& [text, message] : faults)
+    EXPECT_TRUE(Fails(ParseFileList(text, {}), kInvalid, message)) << text;
+}
+
+}  // namespace
+}  // namespace framefeed::test
