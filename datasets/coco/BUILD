@@ -89,11 +89,12 @@ ff_component(
         ":coco_drawing",
         ":coco_images",
         ":coco_inspection",
+        ":coco_keypoints",
         ":proposals",
+        ":shorthand",
         "//core:warnings",
+        "//datasets:catalog",
         "//decode:label_png",
-        "//sampling:scale_choice",
-        "//transforms:geometry",
     ],
     proto_deps = ["//transforms:color_proto"],
     deps = ["//datasets:dataset"],
@@ -123,5 +124,29 @@ ff_library(
     deps = [
         ":coco_images",
         "//datasets:dataset",
+    ],
+)
+
+ff_library(
+    name = "shorthand",
+    implementation_deps = [
+        "//transforms:normalize_levels",
+        "//transforms:pad_to_multiple",
+        "//transforms:random_horizontal_flip",
+        "//transforms:resize_within",
+    ],
+    precompiled = "protobuf",
+    deps = [
+        "//datasets:dataset",
+        "//transforms:transform",
+    ],
+)
+
+ff_library(
+    name = "coco_keypoints",
+    implementation_deps = ["//core:warnings"],
+    deps = [
+        ":coco_images",
+        "//core/data:sample",
     ],
 )

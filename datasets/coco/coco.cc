@@ -3,22 +3,22 @@
 
 #include "framefeed/core/config/registry.h"
 #include "framefeed/core/warnings.h"
+#include "framefeed/datasets/catalog.h"
 #include "framefeed/datasets/coco/coco.pb.h"
 #include "framefeed/datasets/coco/coco_drawing.h"
 #include "framefeed/datasets/coco/coco_images.h"
 #include "framefeed/datasets/coco/coco_inspection.h"
+#include "framefeed/datasets/coco/coco_keypoints.h"
 #include "framefeed/datasets/coco/proposals.h"
-#include "framefeed/datasets/dataset.h"
+#include "framefeed/datasets/coco/shorthand.h"
 #include "framefeed/decode/label_png.h"
-#include "framefeed/sampling/scale_choice.h"
-#include "framefeed/transforms/geometry.h"
 
 namespace framefeed {
 namespace {
 
 using internal::CocoImages;
 using internal::CocoSelection;
-using internal::Scale;
+using internal::CocoShorthand;
 
 Boxes BoxesOf(const std::vector<std::array<double, 4>>& boxes,
               std::vector<std::string> per_box_keys = {}) {
@@ -48,14 +48,25 @@ void WarnOfScale(const CocoOptions& options) {
                   .remedy = "multiply them by 255"});
 }
 
-class Coco final : public Dataset {
+absl::StatusOr<CocoShorthand> ShorthandOf(const CocoOptions& options) {
+  return CocoShorthand::Of(
+      {.scales = {options.scales().begin(), options.scales().end()},
+       .as_range = options.has_scale_mode()
+                       ? std::optional(options.scale_mode() == CocoOptions::RANGE)
+                       : std::nullopt,
+       .antialias = options.antialias(),
+       .flip_ratio = options.flip_ratio(),
+       .mean = {options.mean().begin(), options.mean().end()},
+       .std = {options.std().begin(), options.std().end()},
+       .size_divisor = options.size_divisor(),
+       .test_mode = options.test_mode()});
+}
+
+class Coco final : public Dataset, public internal::Catalog {
  public:
   static Registry<Dataset>::Result Create(const CocoOptions& options) {
     const bool testing = options.test_mode();
-    if (options.has_scale_mode() && options.scale_mode() == CocoOptions::RANGE &&
-        options.scales_size() > 4) {
-      return InvalidArgument("a range has two scales; set scale_mode to value");
-    }
+    FF_ASSIGN_OR_RETURN(CocoShorthand shorthand, ShorthandOf(options));
     FF_ASSIGN_OR_RETURN(
         CocoImages images,
         CocoImages::Open(
@@ -71,7 +82,10 @@ class Coco final : public Dataset {
              .drawn_on = static_cast<CocoSelection::Canvas>(options.boxes_drawn_on())}));
     if (!testing) internal::WarnOfLostAnnotations(images);
     WarnOfScale(options);
-    auto coco = std::make_shared<Coco>(options, std::move(images));
+    auto coco = std::make_shared<Coco>(options, std::move(images), std::move(shorthand));
+    if (options.with_keypoints() && !testing) {
+      FF_ASSIGN_OR_RETURN(coco->keypoints_, internal::CocoKeypoints::Of(coco->images_));
+    }
     if (options.has_proposals()) {
       FF_ASSIGN_OR_RETURN(auto source, OpenFile(options.proposals()));
       FF_ASSIGN_OR_RETURN(
@@ -81,14 +95,11 @@ class Coco final : public Dataset {
     return coco;
   }
 
-  Coco(const CocoOptions& options, CocoImages images)
-      : options_(options), images_(std::move(images)) {
-    for (int i = 0; i < options.scales_size(); i += 2)
-      scales_.push_back(Scale::Of(options.scales(i), options.scales(i + 1)));
-    if (options.test_mode()) {
-      flips_ = options.flip_ratio() > 0 ? 2 : 1;
-      views_ = flips_ * std::max<int64_t>(std::ssize(scales_), 1);
-    }
+  Coco(const CocoOptions& options, CocoImages images, CocoShorthand shorthand)
+      : options_(options),
+        images_(std::move(images)),
+        shorthand_(std::move(shorthand)),
+        views_(shorthand_.views()) {
     for (int64_t i = 0; i < images_.size() && numbered_; ++i) {
       numbered_ = internal::NumberOfId(images_.IdOf(i)).has_value();
     }
@@ -116,7 +127,32 @@ class Coco final : public Dataset {
     return groups;
   }
 
+  absl::StatusOr<std::optional<SampleShape>> KnownShapeOf(int64_t index) const override {
+    return SampleShape{images_.ImageAt(index / views_).size};
+  }
+
   absl::StatusOr<Sample> Get(int64_t index, Random random) const override {
+    FF_ASSIGN_OR_RETURN(Sample sample, Load(index));
+    FF_RETURN_IF_ERROR(shorthand_.Prepare(sample, index % views_, random,
+                                          [](Sample&) { return absl::OkStatus(); }));
+    return sample;
+  }
+
+  absl::StatusOr<Sample> Fulfil(const Request& request, const Steps& steps) const override {
+    return Complete(Load(request.index), request, [&](Sample& sample) {
+      return shorthand_.Prepare(sample, request.index % views_, request.random, steps);
+    });
+  }
+
+  absl::Status FinishSample(Sample& sample) const override { return shorthand_.Finish(sample); }
+
+  absl::Status Inspect(int64_t index, Findings& findings) const override {
+    return index % views_ == 0 ? internal::InspectCocoImage(images_, index / views_, findings)
+                               : absl::OkStatus();
+  }
+
+ private:
+  absl::StatusOr<Sample> Load(int64_t index) const {
     const int64_t image = index / views_;
     Sample sample;
     FF_ASSIGN_OR_RETURN(Picture picture,
@@ -131,52 +167,13 @@ class Coco final : public Dataset {
     if (proposals_) FF_RETURN_IF_ERROR(AddProposals(image, sample));
     if (options_.debug() || options_.has_debug_folder())
       FF_RETURN_IF_ERROR(AddDrawing(index, sample));
-    FF_RETURN_IF_ERROR(ScaleAndFlip(index % views_, random, sample));
     return sample;
-  }
-
-  // A transform may have renamed the image, so this goes by kind.
-  absl::Status FinishSample(Sample& sample) const override {
-    bool found = false;
-    for (auto& [key, value] : sample.fields) {
-      auto* picture = std::get_if<Picture>(&value);
-      if (picture == nullptr) continue;
-      found = true;
-      const Size size = picture->size();
-      sample.fields[key + "_size"] = SizeTensor(size);
-      FF_RETURN_IF_ERROR(Normalize(*picture));
-      const auto lack = [&](int side) {
-        return options_.size_divisor() - 1 - (side - 1) % options_.size_divisor();
-      };
-      FF_RETURN_IF_ERROR(
-          internal::Geometry(sample, key, *picture).Pad(0, 0, lack(size.height), lack(size.width)));
-    }
-    if (found || (!normalizes() && options_.size_divisor() == 1)) return absl::OkStatus();
-    return InvalidArgument(
-        "the transforms left no picture for mean, std and size_divisor to act on");
-  }
-
-  absl::Status Inspect(int64_t index, Findings& findings) const override {
-    return index % views_ == 0 ? internal::InspectCocoImage(images_, index / views_, findings)
-                               : absl::OkStatus();
-  }
-
- private:
-  bool normalizes() const { return !options_.mean().empty() || !options_.std().empty(); }
-
-  absl::Status Normalize(Picture& picture) const {
-    if (!normalizes()) return absl::OkStatus();
-    if (picture.dtype() != DType::kUint8)
-      return InvalidArgument(
-          "Coco's mean and std are for levels; use them or ImageToTensor, not both");
-    picture.Standardize(options_.mean(), options_.std());
-    picture.SetLayout(Layout::kCTHW);
-    return absl::OkStatus();
   }
 
   absl::Status AddGroundTruth(int64_t image, Size size, Sample& sample) const {
     const CocoImages::Objects objects = images_.ObjectsOf(image);
-    sample.fields["boxes"] = BoxesOf(objects.boxes, {"labels", "masks"});
+    sample.fields["boxes"] = BoxesOf(objects.boxes, {"labels", "masks", "keypoints"});
+    if (keypoints_) sample.fields["keypoints"] = keypoints_->OfObjects(images_, image);
     if (options_.with_label())
       sample.fields["labels"] = Tensor::Of(objects.labels, {std::ssize(objects.labels)});
     if (options_.with_crowd()) sample.fields["crowd_boxes"] = BoxesOf(objects.crowds);
@@ -208,34 +205,12 @@ class Coco final : public Dataset {
     return WritePng(absl::StrCat(options_.debug_folder(), "/", index, ".png"), drawing);
   }
 
-  absl::Status ScaleAndFlip(int64_t view, Random random, Sample& sample) const {
-    internal::Geometry geometry(sample, "image", std::get<Picture>(sample.fields["image"]));
-    const bool flip =
-        options_.test_mode() ? view % flips_ == 1 : random.Derive(0).Real() < options_.flip_ratio();
-    double factor = 1;
-    if (!scales_.empty()) {
-      const bool as_range = scales_.size() == 2 && options_.scale_mode() == CocoOptions::RANGE;
-      FF_ASSIGN_OR_RETURN(const Scale scale,
-                          options_.test_mode()
-                              ? scales_[view / flips_]
-                              : internal::ChooseScale(scales_, as_range, random.Derive(1)));
-      factor = scale.FactorFor(geometry.size());
-      FF_ASSIGN_OR_RETURN(const Size size, internal::Scaled(geometry.size(), factor));
-      FF_RETURN_IF_ERROR(
-          geometry.Resize(size, options_.antialias() ? Filter::kAntialiasLinear : Filter::kLinear));
-    }
-    if (flip) geometry.Flip();
-    sample.meta["scale_factor"] = factor;
-    sample.meta["flip"] = int64_t{flip};
-    return absl::OkStatus();
-  }
-
   CocoOptions options_;
   CocoImages images_;
   std::optional<internal::ProposalFile> proposals_;
-  std::vector<Scale> scales_;
-  int64_t flips_ = 1;
-  int64_t views_ = 1;
+  std::optional<internal::CocoKeypoints> keypoints_;
+  CocoShorthand shorthand_;
+  int64_t views_;
   bool numbered_ = true;  // Every image's id is a whole number.
 };
 

@@ -38,12 +38,16 @@ void Outline(cv::Mat& image, std::span<const int32_t> polygon, const cv::Scalar&
     cv::polylines(image, points, true, color, kLineWidth, cv::LINE_AA, kFractionBits);
 }
 
-void DrawKeypoints(cv::Mat& image, std::span<const int32_t> keypoints,
+void DrawKeypoints(cv::Mat& image, std::span<const float> keypoints,
                    std::span<const int32_t> skeleton, const cv::Scalar& color) {
   const auto labelled = [&](int64_t number) {
     return number >= 1 && 3 * number <= std::ssize(keypoints) && keypoints[3 * number - 1] > 0;
   };
-  const auto point = [&](int64_t number) { return PointAt(&keypoints[3 * number - 3]); };
+  const auto point = [&](int64_t number) {
+    const int32_t fine[] = {kernels::ToFineGrid(keypoints[3 * number - 3]),
+                            kernels::ToFineGrid(keypoints[3 * number - 2])};
+    return PointAt(fine);
+  };
   for (size_t i = 0; i + 1 < skeleton.size(); i += 2) {
     if (!labelled(skeleton[i]) || !labelled(skeleton[i + 1])) continue;
     cv::line(image, point(skeleton[i]), point(skeleton[i + 1]), color, kLineWidth, cv::LINE_AA,
@@ -71,7 +75,7 @@ absl::StatusOr<Tensor> DrawAnnotations(const CocoImages& images, int64_t index, 
     Tint(image, runs, color, annotation.run_lengths ? 0.5 : 0.4);
     for (const std::span<const int32_t> polygon : file.PolygonsOf(annotation))
       Outline(image, polygon, color);
-    DrawKeypoints(image, file.Numbers(annotation.keypoints),
+    DrawKeypoints(image, file.KeypointsOf(annotation),
                   file.categories[annotation.category].skeleton, color);
   }
   return pixels;

@@ -21,6 +21,7 @@ struct CocoFile {
     std::string id;
     std::string name;
     std::vector<int32_t> skeleton;  // Pairs of keypoint numbers, from 1.
+    std::vector<std::string> keypoint_names;
   };
 
   struct Image {
@@ -46,15 +47,20 @@ struct CocoFile {
     bool crowd = false;
     bool ignored = false;  // Marked so, or without area.
     bool run_lengths = false;
+    bool bad_keypoints = false;
     Size run_size;
     // Of `numbers`: run lengths, or polygons as a count and then as many fine-grid coordinates.
     Slice segmentation;
-    Slice keypoints;  // Fine-grid x and y, then visibility.
+    Slice keypoints;  // Of `keypoint_numbers`: x, y and visibility for each.
   };
 
   std::span<const Annotation> AnnotationsOf(int64_t image) const;
   std::span<const int32_t> Numbers(Slice slice) const {
     return std::span(numbers).subspan(slice.begin, slice.count);
+  }
+  std::span<const float> KeypointsOf(const Annotation& annotation) const {
+    return std::span(keypoint_numbers)
+        .subspan(annotation.keypoints.begin, annotation.keypoints.count);
   }
   std::vector<std::span<const int32_t>> PolygonsOf(const Annotation& annotation) const;
 
@@ -73,6 +79,7 @@ struct CocoFile {
   std::vector<Annotation> annotations;  // By image, and otherwise in the file's order.
   StringColumn annotation_ids;          // By record.
   std::vector<int32_t> numbers;
+  std::vector<float> keypoint_numbers;
 };
 
 // The number that an id is, if it is written plainly as one.

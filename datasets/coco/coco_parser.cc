@@ -128,6 +128,13 @@ class Parser {
     CocoFile::Category category;
     ReadRecord(record, [&](std::string_view key, json::Value& value) {
       if (key == "name") category.name = json::Text(value);
+      if (key == "keypoints") {
+        Tolerated([&] {
+          json::ForEachItem(value, [&](json::Value& name) {
+            category.keypoint_names.push_back(json::Text(name));
+          });
+        });
+      }
       if (key != "skeleton") return;
       const bool sound = Tolerated([&] {
         json::ForEachItem(value, [&](json::Value& limb) {
@@ -201,7 +208,7 @@ class Parser {
       } else if (key == "area" || key == "ignore") {
         annotation.ignored |= key == "area" ? json::Number(value) <= 0 : json::Flag(value);
       } else if (key == "keypoints") {
-        Tolerated([&] { annotation.keypoints = Appended([&] { ReadCoordinates(value); }); });
+        annotation.bad_keypoints = !Tolerated([&] { annotation.keypoints = ReadKeypoints(value); });
       }
     });
     if (annotation.image < 0) json::Refuse("it has no image_id");
@@ -241,6 +248,14 @@ class Parser {
     json::ForEachItem(list, [&](json::Value& item) {
       file_.numbers.push_back(kernels::ToFineGrid(Coordinate(item)));
     });
+  }
+
+  CocoFile::Slice ReadKeypoints(json::Value& list) {
+    std::vector<float>& numbers = file_.keypoint_numbers;
+    const size_t begin = numbers.size();
+    json::ForEachItem(
+        list, [&](json::Value& item) { numbers.push_back(static_cast<float>(Coordinate(item))); });
+    return {static_cast<uint32_t>(begin), static_cast<uint32_t>(numbers.size() - begin)};
   }
 
   void ReadSegmentation(json::Value& value, CocoFile::Annotation& annotation) {
