@@ -2,7 +2,6 @@ load("//tools/build:defs.bzl", "PUBLIC", "ff_library")
 
 ff_library(
     name = "dataset",
-    srcs = [],
     hdrs = [
         "dataset.h",
         "finding.h",
@@ -12,6 +11,7 @@ ff_library(
         "//core:random",
         "//core:status",
         "//core/data:sample",
+        "//sampling:request",
     ],
 )
 
@@ -23,6 +23,8 @@ ff_library(
     deps = [
         "//datasets/coco",
         "//datasets/images",
+        "//datasets/mix",
+        "//datasets/segmentation",
         "//datasets/video_clips",
         "//datasets/vos",
     ],
@@ -57,4 +59,47 @@ ff_library(
         ":dataset",
         "//decode:image_decoder",
     ],
+)
+
+ff_library(
+    name = "catalog",
+    visibility = ["//:from_datasets"],
+    deps = [
+        ":dataset",
+        "//sampling:order",
+    ],
+)
+
+ff_library(
+    name = "user_steps",
+    srcs = [],
+    visibility = ["//:from_datasets"],
+    deps = [
+        "//core:status_marks",
+        "//core/threads:work_meter",
+        "//transforms:transform",
+    ],
+)
+
+ff_library(
+    name = "listed_dataset",
+    srcs = [],
+    visibility = ["//:from_datasets"],
+    deps = [
+        ":catalog",
+        "//datasets/listing:labelled_files",
+    ],
+)
+
+ff_library(
+    name = "open_frames",
+    implementation_deps = [
+        "//datasets/listing:media",
+        "//decode:frame_folder_reader",
+        "//decode:image_reader",
+        "//io:list_files",
+        "//io:location",
+    ],
+    visibility = ["//:from_datasets"],
+    deps = ["//decode:video_reader"],
 )

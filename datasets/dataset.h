@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,6 +10,7 @@
 #include "framefeed/core/data/sample.h"
 #include "framefeed/core/random.h"
 #include "framefeed/datasets/finding.h"
+#include "framefeed/sampling/request.h"
 
 namespace framefeed {
 
@@ -17,6 +19,8 @@ namespace framefeed {
 class Dataset {
  public:
   static constexpr std::string_view kKind = "dataset";
+
+  using Steps = std::function<absl::Status(Sample&)>;
 
   virtual ~Dataset() = default;
 
@@ -36,9 +40,19 @@ class Dataset {
   // Whatever must be done to a sample after the config's transforms.
   virtual absl::Status FinishSample(Sample&) const { return absl::OkStatus(); }
 
+  // How a loader asks for a sample. By default it is Get, then `steps`, which are the config's
+  // transforms, and then FinishSample. Override it to use the request's bucket, or in a dataset
+  // that is made of others.
+  virtual absl::StatusOr<Sample> Fulfil(const Request& request, const Steps& steps) const;
+
   // Examines all of a sample's files, also the parts that Get would not touch. It fails only where
   // no file is to blame.
   virtual absl::Status Inspect(int64_t, Findings&) const { return absl::OkStatus(); }
+
+ protected:
+  // The rest of Fulfil, for a sample that has been loaded.
+  absl::StatusOr<Sample> Complete(absl::StatusOr<Sample> loaded, const Request& request,
+                                  const Steps& steps) const;
 };
 
 }  // namespace framefeed

@@ -16,7 +16,7 @@ ff_component(
     name = "without_decoders",
     implementation_deps = [
         "//datasets:inspection",
-        "//datasets/listing:labelled_files",
+        "//datasets:listed_dataset",
         "//decode:image_reader",
         "//transforms:image_options",
     ],

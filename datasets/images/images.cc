@@ -1,17 +1,16 @@
 #include <utility>
 
 #include "framefeed/core/config/registry.h"
-#include "framefeed/datasets/dataset.h"
 #include "framefeed/datasets/images/images.pb.h"
 #include "framefeed/datasets/inspection.h"
-#include "framefeed/datasets/listing/labelled_files.h"
+#include "framefeed/datasets/listed_dataset.h"
 #include "framefeed/decode/image_reader.h"
 #include "framefeed/transforms/image_options.h"
 
 namespace framefeed {
 namespace {
 
-class Images final : public Dataset {
+class Images final : public internal::ListedDataset {
  public:
   static Registry<Dataset>::Result Create(const ImagesOptions& options) {
     FF_ASSIGN_OR_RETURN(auto files,
@@ -20,13 +19,15 @@ class Images final : public Dataset {
   }
 
   Images(const ImagesOptions& options, internal::LabelledFiles files)
-      : files_(std::move(files)),
+      : ListedDataset(std::move(files)),
         loads_(options.load()),
         decoding_(internal::ImageOptionsOf(options)) {}
 
-  int64_t size() const override { return files_.size(); }
-  std::string NameOf(int64_t index) const override { return files_.PathOf(index); }
-  std::vector<std::string> classes() const override { return files_.table().classes; }
+  absl::StatusOr<std::optional<SampleShape>> KnownShapeOf(int64_t index) const override {
+    if (const std::optional<Size> stated = StatedSizeOf(index)) return SampleShape{*stated};
+    FF_ASSIGN_OR_RETURN(const auto pixels, OpenImage(NameOf(index), decoding_));
+    return SampleShape{pixels->frame_size()};
+  }
 
   absl::StatusOr<Sample> Get(int64_t index, Random) const override {
     const std::string path = NameOf(index);
@@ -35,7 +36,7 @@ class Images final : public Dataset {
       FF_ASSIGN_OR_RETURN(auto pixels, OpenImage(path, decoding_));
       sample.fields["image"] = Picture::Images(std::move(pixels));
     }
-    FF_RETURN_IF_ERROR(files_.Describe(index, sample));
+    FF_RETURN_IF_ERROR(files().Describe(index, sample));
     sample.meta["img_path"] = path;
     return sample;
   }
@@ -45,7 +46,6 @@ class Images final : public Dataset {
   }
 
  private:
-  internal::LabelledFiles files_;
   bool loads_;
   ImageOptions decoding_;
 };

@@ -6,13 +6,12 @@
 #include "framefeed/core/config/registry.h"
 #include "framefeed/core/config/unused_options.h"
 #include "framefeed/datasets/clip_frames.h"
-#include "framefeed/datasets/dataset.h"
 #include "framefeed/datasets/inspection.h"
-#include "framefeed/datasets/listing/labelled_files.h"
+#include "framefeed/datasets/listed_dataset.h"
+#include "framefeed/datasets/open_frames.h"
 #include "framefeed/datasets/video_clips/video_clips.pb.h"
 #include "framefeed/datasets/video_clips/video_inspection.h"
 #include "framefeed/decode/audio_reader.h"
-#include "framefeed/decode/frame_folder_reader.h"
 #include "framefeed/decode/stretch.h"
 #include "framefeed/decode/video_reader.h"
 #include "framefeed/io/list_files.h"
@@ -42,36 +41,96 @@ void WarnOfOptionsForOthers(const VideoClipsOptions& options,
     internal::WarnOfUnusedOption("VideoClips", "frame_folder_fps", "on video files");
 }
 
-class VideoClips final : public Dataset {
+bool IsVideoOrPhotoName(std::string_view name) {
+  return internal::IsVideoName(name) || internal::IsPhotoName(name);
+}
+
+class VideoClips final : public internal::ListedDataset {
  public:
   static Registry<Dataset>::Result Create(const VideoClipsOptions& options) {
     FF_ASSIGN_OR_RETURN(auto sampler, Registry<FrameSampler>::Create(options.sampler()));
-    FF_ASSIGN_OR_RETURN(auto files, internal::LabelledFiles::Load(options, internal::kVideos));
+    internal::Media media = internal::kVideos;
+    if (options.photos()) media.is_name = IsVideoOrPhotoName;
+    FF_ASSIGN_OR_RETURN(auto files, internal::LabelledFiles::Load(options, media));
     WarnOfOptionsForOthers(options, files);
     return std::make_shared<VideoClips>(options, std::move(sampler), std::move(files));
   }
 
   VideoClips(const VideoClipsOptions& options, std::shared_ptr<const FrameSampler> sampler,
              internal::LabelledFiles files)
-      : options_(options),
+      : ListedDataset(std::move(files)),
+        options_(options),
         sampler_(std::move(sampler)),
-        files_(std::move(files)),
-        reading_{.threads = 1,  // The loader's threads already fill the cores.
-                 .stream = options.has_stream() ? options.stream() : -1,
-                 .tone_map = options.tone_map(),
-                 .square_pixels = options.square_pixels(),
-                 .index_cache = std::make_shared<IndexCache>(options.index_cache())} {}
-
-  int64_t size() const override { return files_.size(); }
-  std::string NameOf(int64_t index) const override { return files_.PathOf(index); }
-  std::vector<std::string> classes() const override { return files_.table().classes; }
+        opening_{.reading = {.threads = 1,  // The loader's threads already fill the cores.
+                             .stream = options.has_stream() ? options.stream() : -1,
+                             .tone_map = options.tone_map(),
+                             .square_pixels = options.square_pixels(),
+                             .index_cache = std::make_shared<IndexCache>(options.index_cache())},
+                 .folder_fps = options.frame_folder_fps(),
+                 .photos = options.photos()} {}
 
   absl::StatusOr<Sample> Get(int64_t index, Random random) const override {
+    return Load(index, random, /*wanted_frames=*/0);
+  }
+
+  absl::StatusOr<Sample> Fulfil(const Request& request, const Steps& steps) const override {
+    return Complete(
+        Load(request.index, request.frames_random, request.bucket ? request.bucket->num_frames : 0),
+        request, steps);
+  }
+
+  absl::StatusOr<std::optional<SampleShape>> KnownShapeOf(int64_t index) const override {
+    const std::optional<Size> stated = StatedSizeOf(index);
+    if (stated && IsPhoto(index)) return SampleShape{*stated};
+    if (const std::optional<VideoExtent> extent = StatedExtentOf(index); stated && extent)
+      return SampleShape{*stated, sampler_->LongestClipOf(*extent)};
+    FF_ASSIGN_OR_RETURN(const auto opened, internal::OpenedFrames::Of(NameOf(index), opening_));
+    const TimeSpan time = TimeOfRow(index);
+    FF_ASSIGN_OR_RETURN(const auto stretch,
+                        internal::Stretch::Of(*opened.frames, time.start, time.end));
+    return SampleShape{opened.frames->frame_size(),
+                       IsPhoto(index) ? 1 : sampler_->LongestClipOf(stretch.extent())};
+  }
+
+  absl::Status Inspect(int64_t index, Findings& findings) const override {
     const std::string path = NameOf(index);
-    FF_ASSIGN_OR_RETURN(const std::shared_ptr<const ByteSource> source, OpenUnlessFolder(path));
-    FF_ASSIGN_OR_RETURN(const auto video, OpenFrames(path, source));
+    if (IsPhoto(index)) return internal::InspectImage(path, {}, findings).status();
+    const auto source = internal::OpenUnlessFolder(path);
+    if (!source.ok()) return internal::NoteUnreadable(path, source.status(), findings);
+    FF_RETURN_IF_ERROR(*source ? internal::InspectVideo(path, opening_.reading, findings)
+                               : internal::InspectFrameFolder(path, findings));
+    if (const auto opened = internal::OpenedFrames::Of(path, opening_); opened.ok())
+      internal::InspectStretch(*opened->frames, TimeOfRow(index), findings);
+    return absl::OkStatus();
+  }
+
+ private:
+  bool IsPhoto(int64_t index) const {
+    return options_.photos() && internal::IsPhotoName(files().table().paths[index]);
+  }
+
+  // From the columns num_frames and fps, for a row that takes its whole video.
+  std::optional<VideoExtent> StatedExtentOf(int64_t index) const {
+    const std::optional<double> frames = files().StatedNumber(index, {"num_frames", "frames"});
+    const std::optional<double> fps = files().StatedNumber(index, {"fps"});
+    const TimeSpan time = TimeOfRow(index);
+    if (frames < 1 || time.start > 0 || std::isfinite(time.end)) return std::nullopt;
+    const auto at_rate = [&](double rate) {
+      return VideoExtent{static_cast<int64_t>(*frames), rate};
+    };
+    // Most samplers count in frames, and need no rate.
+    const bool needs_rate =
+        sampler_->LongestClipOf(at_rate(1)) != sampler_->LongestClipOf(at_rate(1000));
+    if (needs_rate && !fps) return std::nullopt;
+    return at_rate(fps.value_or(1));
+  }
+
+  absl::StatusOr<Sample> Load(int64_t index, Random random, int wanted_frames) const {
+    const std::string path = NameOf(index);
+    FF_ASSIGN_OR_RETURN(const auto opened, internal::OpenedFrames::Of(path, opening_));
+    const auto& [video, source] = opened;
     FF_ASSIGN_OR_RETURN(const std::vector<int64_t> frames,
-                        WithContext(ChooseFrames(index, *video, random), path));
+                        WithContext(ChooseFrames(index, *video, wanted_frames, random), path));
     const int clips = sampler_->num_clips();
     Sample sample;
     FF_ASSIGN_OR_RETURN(sample.fields["video"], video->Defer(frames, clips));
@@ -81,44 +140,9 @@ class VideoClips final : public Dataset {
       FF_ASSIGN_OR_RETURN(const Tensor audio, ReadAudio(source, *video, frames));
       sample.fields["audio"] = PerClip(audio);
     }
-    FF_RETURN_IF_ERROR(files_.Describe(index, sample));
+    FF_RETURN_IF_ERROR(files().Describe(index, sample));
     sample.meta["video_path"] = path;
     return sample;
-  }
-
-  absl::Status Inspect(int64_t index, Findings& findings) const override {
-    const std::string path = NameOf(index);
-    const auto source = OpenUnlessFolder(path);
-    if (!source.ok()) return internal::NoteUnreadable(path, source.status(), findings);
-    FF_RETURN_IF_ERROR(*source ? internal::InspectVideo(path, reading_, findings)
-                               : internal::InspectFrameFolder(path, findings));
-    if (const auto video = OpenFrames(path, *source); video.ok())
-      internal::InspectStretch(**video, TimeOfRow(index), findings);
-    return absl::OkStatus();
-  }
-
- private:
-  // `source` is null for a folder.
-  absl::StatusOr<std::shared_ptr<const FrameSource>> OpenFrames(
-      const std::string& path, std::shared_ptr<const ByteSource> source) const {
-    if (source) return VideoReader::Open(std::move(source), reading_);
-    FF_ASSIGN_OR_RETURN(
-        auto frames,
-        FrameFolderReader::Open(path, {.fps = options_.frame_folder_fps(), .cache_bytes = 0}));
-    if (frames->size() == 0) return InvalidArgument(path, ": it is a folder without frames");
-    return frames;
-  }
-
-  // Null for a folder. Asking first would cost a request for every remote file.
-  static absl::StatusOr<std::shared_ptr<const ByteSource>> OpenUnlessFolder(
-      const std::string& path) {
-    auto source = OpenFile(path);
-    if (source.ok() || !BlamesTheFile(source.status()) ||
-        (IsUrl(path) && internal::IsVideoName(path)))
-      return source;
-    FF_ASSIGN_OR_RETURN(const bool folder, IsFolder(path));
-    if (folder) return nullptr;
-    return source;
   }
 
   // A single clip has no axis of clips.
@@ -127,18 +151,19 @@ class VideoClips final : public Dataset {
   }
 
   TimeSpan TimeOfRow(int64_t index) const {
-    const internal::FileTable& table = files_.table();
+    const internal::FileTable& table = files().table();
     return {table.starts.empty() ? 0 : table.starts[index],
             table.ends.empty() ? std::numeric_limits<double>::infinity() : table.ends[index]};
   }
 
   // The sampler sees only the frames on screen between the row's start and end.
   absl::StatusOr<std::vector<int64_t>> ChooseFrames(int64_t index, const FrameSource& video,
-                                                    Random random) const {
+                                                    int wanted_frames, Random random) const {
     const TimeSpan time = TimeOfRow(index);
     FF_ASSIGN_OR_RETURN(const auto stretch, internal::Stretch::Of(video, time.start, time.end));
-    FF_ASSIGN_OR_RETURN(std::vector<int64_t> frames,
-                        SampleClips(*sampler_, stretch.extent(), random));
+    VideoExtent extent = stretch.extent();
+    extent.wanted_frames = wanted_frames;
+    FF_ASSIGN_OR_RETURN(std::vector<int64_t> frames, SampleClips(*sampler_, extent, random));
     for (int64_t& frame : frames) frame += stretch.first();
     return frames;
   }
@@ -158,8 +183,7 @@ class VideoClips final : public Dataset {
     const int64_t count = std::llround(seconds * audio.sample_rate());
     FF_ASSIGN_OR_RETURN(Tensor result,
                         Tensor::Allocate(DType::kFloat32, {clips, audio.channels(), count}));
-    absl::StatusOr<AudioReader> reader =
-        InvalidArgument(video.name(), ": a folder of frames has no audio");
+    absl::StatusOr<AudioReader> reader = InvalidArgument(video.name(), ": images have no audio");
     if (source) {
       reader =
           AudioReader::Open(source, {audio.sample_rate(), audio.channels(),
@@ -180,8 +204,7 @@ class VideoClips final : public Dataset {
 
   VideoClipsOptions options_;
   std::shared_ptr<const FrameSampler> sampler_;
-  internal::LabelledFiles files_;
-  VideoReaderOptions reading_;
+  internal::OpenedFrames::Options opening_;
 };
 
 FRAMEFEED_REGISTER(Dataset, "VideoClips", VideoClips, VideoClipsOptions);

@@ -96,7 +96,7 @@ class Vos final : public Dataset {
     sample.meta["first_mask_path"] = video.first_mask_path();
     if (!options_.has_size()) return sample;
     const std::string key = sampler_ ? "video" : "image";
-    internal::Geometry geometry(sample, key, std::get<Picture>(sample.fields[key]));
+    Geometry geometry(sample, key, std::get<Picture>(sample.fields[key]));
     FF_ASSIGN_OR_RETURN(const Size size, internal::WithShortSide(geometry.size(), options_.size()));
     FF_RETURN_IF_ERROR(
         geometry.Resize(size, options_.antialias() ? Filter::kAntialiasLinear : Filter::kLinear));

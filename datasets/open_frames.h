@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "framefeed/decode/video_reader.h"
+
+namespace framefeed::internal {
+
+// A video file, a folder of frames, or a photo as a video of one frame.
+struct OpenedFrames {
+  struct Options {
+    VideoReaderOptions reading;
+    double folder_fps = 30;
+    bool photos = false;  // Otherwise FFmpeg reads any file.
+  };
+
+  static absl::StatusOr<OpenedFrames> Of(const std::string& path, const Options& options);
+
+  std::shared_ptr<const FrameSource> frames;
+  std::shared_ptr<const ByteSource> video_file;  // Null for the other two.
+};
+
+// An image that is no kind of video.
+bool IsPhotoName(std::string_view name);
+
+// Null for a folder. Asking first would cost a request for every remote file.
+absl::StatusOr<std::shared_ptr<const ByteSource>> OpenUnlessFolder(const std::string& path);
+
+}  // namespace framefeed::internal

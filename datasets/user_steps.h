@@ -1,0 +1,20 @@
+#pragma once
+
+#include "framefeed/core/machine_faults.h"
+#include "framefeed/core/status_marks.h"
+#include "framefeed/core/threads/work_meter.h"
+#include "framefeed/transforms/transform.h"
+
+namespace framefeed::internal {
+
+// Applies a config's transforms, and marks the errors that came from a user's own code.
+inline absl::Status ApplySteps(const Transform& steps, Sample& sample, Random random) {
+  const WorkScope transforming(Work::kTransforming);
+  const absl::Status status = Guarded([&] { return steps.Apply(sample, random); });
+  // framefeed's own transforms give none of these codes.
+  const bool from_user =
+      absl::IsUnknown(status) || absl::IsInternal(status) || absl::IsUnimplemented(status);
+  return from_user ? Marked(status, Mark::kTransformFailed) : status;
+}
+
+}  // namespace framefeed::internal
