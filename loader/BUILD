@@ -22,35 +22,9 @@ ff_library(
 )
 
 ff_library(
-    name = "pipeline",
-    implementation_deps = [
-        "//core/config:registry_internals",
-        "//core/threads:work_meter",
-        "//transforms:compose",
-    ],
-    precompiled = "protobuf",
-    deps = [
-        ":loader_config_proto",
-        "//datasets:dataset",
-    ],
-)
-
-ff_library(
     name = "batch",
     srcs = [],
     deps = ["//core/data:sample"],
-)
-
-ff_library(
-    name = "batch_builder",
-    implementation_deps = [
-        ":padding",
-        "//transforms:picture_edits",
-    ],
-    deps = [
-        ":batch",
-        ":gpu_stacker",
-    ],
 )
 
 ff_library(
@@ -58,7 +32,7 @@ ff_library(
     implementation_deps = [
         "//core:lru_cache",
         "//core/threads:ordered_workers",
-        "//kernels/gpu:gpu_render",
+        "//render",
     ],
     visibility = PUBLIC,
     deps = [
@@ -90,15 +64,6 @@ ff_test(
     ],
 )
 
-ff_library(
-    name = "padding",
-    implementation_deps = [
-        "//core/threads:work_meter",
-        "//transforms:picture_edits",
-    ],
-    deps = ["//core/data:sample"],
-)
-
 ff_test(
     name = "padding_test",
     deps = [
@@ -109,82 +74,181 @@ ff_test(
     ],
 )
 
-ff_library(
-    name = "gpu_stacker",
-    implementation_deps = ["//kernels/gpu:gpu_render"],
-    deps = [
-        ":batch",
-        "//kernels/gpu:gpu_staging",
-    ],
-)
-
-ff_library(
-    name = "epoch_setup",
-    implementation_deps = [
-        ":pipeline",
-        "//core:limits",
-        "//core/threads:cpu_count",
-        "//kernels/gpu",
-    ],
-    precompiled = "protobuf",
-    deps = [
-        ":loader_config_proto",
-        "//core/threads:work_meter",
-        "//datasets:dataset",
-        "//sampling:group_sampler",
-    ],
-)
-
-ff_library(
-    name = "epoch_share",
-    precompiled = "protobuf",
-    deps = [
-        ":epoch_setup",
-        "//sampling:epoch_order",
-    ],
-)
-
-ff_library(
-    name = "fingerprint",
-    implementation_deps = ["//io:location"],
-    precompiled = "protobuf",
-    deps = [":epoch_setup"],
-)
-
-ff_library(
-    name = "loader",
-    srcs = [
-        "loader.cc",
-        "producer.cc",
-        "threaded_epoch.cc",
-    ],
-    hdrs = [
-        "loader.h",
-        "producer.h",
-        "threaded_epoch.h",
-    ],
-    implementation_deps = [
-        ":batch_builder",
-        ":epoch_share",
-        ":fingerprint",
-        ":padding",
-        ":pipeline",
-        "//core/threads:ordered_workers",
-    ],
-    precompiled = "protobuf",
-    visibility = PUBLIC,
-    deps = [
-        ":batch",
-        ":config_file",
-        "//datasets:dataset",
-    ],
-)
-
 ff_test(
     name = "ranks_test",
     deps = [
         ":loader",
         "//core:options_proto",
         "//core/config:registry",
+    ],
+)
+
+ff_library(
+    name = "batch_transform",
+    srcs = [],
+    visibility = PUBLIC,
+    deps = [
+        ":batch",
+        "//core:random",
+    ],
+)
+
+ff_library(
+    name = "pipeline",
+    srcs = [
+        "bound_order.cc",
+        "pipeline.cc",
+    ],
+    hdrs = [
+        "bound_order.h",
+        "pipeline.h",
+    ],
+    implementation_deps = [
+        "//core:limits",
+        "//core/config:registry_internals",
+        "//core/threads:ordered_workers",
+        "//datasets:catalog",
+        "//datasets:user_steps",
+        "//sampling:all_orders",
+        "//transforms:sequence",
+    ],
+    precompiled = "protobuf",
+    deps = [
+        ":loader_config_proto",
+        "//datasets:dataset",
+        "//sampling:order",
+        "//transforms:transform",
+    ],
+)
+
+ff_library(
+    name = "padding",
+    implementation_deps = ["//transforms:picture_edits"],
+    deps = ["//core/data:sample"],
+)
+
+ff_library(
+    name = "batch_builder",
+    implementation_deps = [
+        ":padding",
+        "//render:cpu_pass",
+    ],
+    deps = [
+        ":batch",
+        "//render",
+    ],
+)
+
+ff_library(
+    name = "sharing",
+    deps = [
+        "//core/data:sample",
+        "//render",
+    ],
+)
+
+ff_library(
+    name = "epoch_setup",
+    implementation_deps = [
+        "//core/config:registry_internals",
+        "//core/threads:cpu_count",
+        "//kernels/gpu",
+    ],
+    precompiled = "protobuf",
+    deps = [
+        ":batch_transform",
+        ":pipeline",
+        "//core/threads:work_meter",
+    ],
+)
+
+ff_library(
+    name = "fingerprint",
+    implementation_deps = [
+        "//datasets:catalog",
+        "//io:location",
+        "//sampling:group_by_aspect_ratio",
+    ],
+    precompiled = "protobuf",
+    deps = [":epoch_setup"],
+)
+
+ff_library(
+    name = "schedule",
+    precompiled = "protobuf",
+    deps = [
+        ":epoch_setup",
+        ":loader_state",
+        "//sampling:deal",
+        "//sampling:epoch_draws",
+    ],
+)
+
+ff_library(
+    name = "loader_state",
+    srcs = [],
+    deps = ["//core:status"],
+)
+
+ff_library(
+    name = "step_maker",
+    implementation_deps = [
+        ":batch_builder",
+        ":padding",
+        ":sharing",
+        "//core/threads:ordered_workers",
+        "//datasets:catalog",
+        "//render:decode_memo",
+    ],
+    precompiled = "protobuf",
+    deps = [":schedule"],
+)
+
+ff_library(
+    name = "prefetcher",
+    precompiled = "protobuf",
+    deps = [
+        ":step_maker",
+        "//core/threads:ordered_workers",
+    ],
+)
+
+ff_library(
+    name = "loader",
+    srcs = [
+        "loader.cc",
+        "threaded_epoch.cc",
+    ],
+    hdrs = [
+        "loader.h",
+        "threaded_epoch.h",
+    ],
+    implementation_deps = [
+        ":fingerprint",
+        ":prefetcher",
+        "//core/threads:per_process",
+    ],
+    precompiled = "protobuf",
+    visibility = PUBLIC,
+    deps = [
+        ":batch",
+        ":config_file",
+        ":loader_state",
+        "//datasets:dataset",
+    ],
+)
+
+ff_test(
+    name = "plans_test",
+    deps = [
+        ":loader",
+        ":schedule",
+        "//core:options_proto",
+        "//core:text",
+        "//datasets/mix",
+        "//datasets/video_clips",
+        "//sampling:strided",
+        "//tests/support:ffmpeg_command",
+        "//transforms:all_transforms",
     ],
 )

@@ -6,9 +6,10 @@
 
 #include "framefeed/core/status.h"
 #include "framefeed/loader/padding.h"
-#include "framefeed/transforms/picture_edits.h"
+#include "framefeed/render/cpu_pass.h"
 
 namespace framefeed::internal {
+
 namespace {
 
 // The first key that only one of two maps has.
@@ -22,11 +23,37 @@ std::optional<std::string> UnsharedKey(const Map& a, const Map& b) {
   return std::nullopt;
 }
 
+absl::Status Unlike(std::string_view first_name, std::string_view other_name,
+                    std::string_view key) {
+  return InvalidArgument("cannot batch ", first_name, " with ", other_name, ": '", key,
+                         "' is missing from one, or of another kind");
+}
+
+const Picture* PixelsOf(const Value& value) {
+  const auto* const masks = std::get_if<Masks>(&value);
+  return masks ? &masks->pixels : std::get_if<Picture>(&value);
+}
+
+bool Stacks(Value& value) {
+  return StackedPicture(value) != nullptr || std::holds_alternative<Tensor>(value) ||
+         std::holds_alternative<int64_t>(value) || std::holds_alternative<double>(value);
+}
+
+// A view of a tensor or a number.
+Tensor AsTensor(Value& value) {
+  if (const auto* tensor = std::get_if<Tensor>(&value)) return *tensor;
+  auto* const whole = std::get_if<int64_t>(&value);
+  void* const number = whole ? static_cast<void*>(whole) : &std::get<double>(value);
+  return {whole ? DType::kInt64 : DType::kFloat64,
+          {},
+          std::shared_ptr<void>(std::shared_ptr<void>(), number)};
+}
+
 }  // namespace
 
 absl::StatusOr<Value> Realize(const Value& value, const BufferPool* pool) {
-  if (const auto* picture = std::get_if<Picture>(&value)) return picture->Render(pool);
-  if (const auto* masks = std::get_if<Masks>(&value)) return masks->pixels.Render(pool);
+  if (const Picture* picture = PixelsOf(value)) return RenderOnCpu(*picture, pool);
+  if (const Tensor* points = std::get_if<Keypoints>(&value)) return *points;
   const auto* boxes = std::get_if<Boxes>(&value);
   if (boxes == nullptr) return value;
   std::vector<float> corners;
@@ -34,9 +61,66 @@ absl::StatusOr<Value> Realize(const Value& value, const BufferPool* pool) {
   return Tensor::Of(std::move(corners), {std::ssize(boxes->corners), 4});
 }
 
+absl::StatusOr<std::vector<RenderJob>> BatchBuilder::Put(int64_t slot, const std::string& name,
+                                                         Sample& sample) {
+  std::set<std::string> per_box;
+  for (const auto& [key, value] : sample.fields) {
+    if (const auto* boxes = std::get_if<Boxes>(&value))
+      per_box.insert(boxes->per_box_keys.begin(), boxes->per_box_keys.end());
+  }
+  slots_[slot] = Slot{.name = name, .meta = std::move(sample.meta)};
+  std::vector<RenderJob> jobs;
+  for (auto& [key, value] : sample.fields) {
+    FF_RETURN_IF_ERROR(Stacks(value) && !per_box.contains(key) ? PutRow(slot, key, value, jobs)
+                                                               : PutListed(slot, key, value, jobs));
+  }
+  return jobs;
+}
+
+absl::Status BatchBuilder::PutRow(int64_t slot, const std::string& key, Value& value,
+                                  std::vector<RenderJob>& jobs) {
+  Row& row = slots_[slot]->rows[key];
+  Picture* const picture = StackedPicture(value);
+  if (picture == nullptr) {
+    const Tensor tensor = AsTensor(value);
+    row = {tensor.dtype(), tensor.shape()};
+    FF_RETURN_IF_ERROR(Place(slot, key, row));
+    std::copy_n(tensor.data(), tensor.bytes(), row.memory.data());
+    return absl::OkStatus();
+  }
+  const bool is_masks = std::holds_alternative<Masks>(value);
+  const DType dtype =
+      picture->dtype() == DType::kUint8 || is_masks ? picture->dtype() : options_.float_type;
+  row = {dtype, picture->shape(), picture->form(), FillOf(value),
+         options_.gpu != nullptr && !is_masks};
+  if (row.on_gpu) {
+    jobs.push_back({.picture = picture, .staged = &row.staged});
+    return absl::OkStatus();
+  }
+  SetFloatType(*picture, dtype);
+  FF_RETURN_IF_ERROR(Place(slot, key, row));
+  jobs.push_back({picture, row.memory.data()});
+  return absl::OkStatus();
+}
+
+absl::Status BatchBuilder::PutListed(int64_t slot, const std::string& key, const Value& value,
+                                     std::vector<RenderJob>& jobs) {
+  Value& listed = slots_[slot]->lists[key];
+  const Picture* const picture = PixelsOf(value);
+  if (picture == nullptr) {
+    FF_ASSIGN_OR_RETURN(listed, Realize(value));
+    return absl::OkStatus();
+  }
+  FF_ASSIGN_OR_RETURN(listed, Tensor::Allocate(picture->dtype(), picture->shape(), &pool_));
+  jobs.push_back({picture, std::get<Tensor>(listed).data()});
+  return absl::OkStatus();
+}
+
 absl::StatusOr<std::optional<Tensor>> BatchBuilder::StackFor(const std::string& key, DType dtype,
                                                              Shape shape, bool insist) {
   shape.insert(shape.begin(), std::ssize(slots_));
+  // The outcome must not depend on which sample came first.
+  FF_RETURN_IF_ERROR(CheckedBytes(dtype, shape).status());
   const std::lock_guard lock(mutex_);
   if (const auto known = stacks_.find(key); known != stacks_.end()) {
     if (known->second.dtype() == dtype && known->second.shape() == shape) return known->second;
@@ -47,126 +131,88 @@ absl::StatusOr<std::optional<Tensor>> BatchBuilder::StackFor(const std::string& 
   return stack;
 }
 
-absl::StatusOr<Tensor> BatchBuilder::RowFor(int64_t slot, const std::string& key, DType dtype,
-                                            const Shape& shape) {
+absl::Status BatchBuilder::Place(int64_t slot, const std::string& key, Row& row) {
   FF_ASSIGN_OR_RETURN(const std::optional<Tensor> stack,
-                      StackFor(key, dtype, shape, /*insist=*/false));
-  if (stack) return stack->Row(slot);
-  // The outcome must not depend on which sample came first.
-  Shape whole = shape;
-  whole.insert(whole.begin(), std::ssize(slots_));
-  FF_RETURN_IF_ERROR(CheckedBytes(dtype, whole).status());
-  return Tensor::Allocate(dtype, shape);
-}
-
-absl::Status BatchBuilder::Stack(int64_t slot, const std::string& key, const Value& value,
-                                 Slot& filled) {
-  Tensor& row = filled.rows[key];
-  if (const Picture* picture = StackedPicture(value)) {
-    filled.pictures[key] = {picture->layout(), picture->is_clip()};
-    FF_ASSIGN_OR_RETURN(row, RowFor(slot, key, picture->dtype(), picture->shape()));
-    return picture->RenderInto(row.data());
-  }
-  if (const auto* tensor = std::get_if<Tensor>(&value)) {
-    FF_ASSIGN_OR_RETURN(row, RowFor(slot, key, tensor->dtype(), tensor->shape()));
-    std::copy_n(tensor->data(), tensor->bytes(), row.data());
-  } else if (const auto* whole = std::get_if<int64_t>(&value)) {
-    FF_ASSIGN_OR_RETURN(row, RowFor(slot, key, DType::kInt64, {}));
-    row.values<int64_t>()[0] = *whole;
-  } else {
-    FF_ASSIGN_OR_RETURN(row, RowFor(slot, key, DType::kFloat64, {}));
-    row.values<double>()[0] = std::get<double>(value);
-  }
+                      StackFor(key, row.dtype, row.shape, /*insist=*/false));
+  FF_ASSIGN_OR_RETURN(row.memory,
+                      stack ? stack->Row(slot) : Tensor::Allocate(row.dtype, row.shape));
   return absl::OkStatus();
 }
 
-absl::Status BatchBuilder::Put(int64_t slot, std::string name, Sample sample) {
-  std::set<std::string> per_box;
-  for (const auto& [key, value] : sample.fields) {
-    if (const auto* boxes = std::get_if<Boxes>(&value)) {
-      per_box.insert(boxes->per_box_keys.begin(), boxes->per_box_keys.end());
+absl::StatusOr<BatchBuilder::Row> BatchBuilder::CommonRow(const std::vector<Slot>& slots,
+                                                          const std::string& key) const {
+  const Row& first = slots[0].rows.at(key);
+  Row common = first;
+  for (const Slot& slot : slots) {
+    const Row& row = slot.rows.at(key);
+    if (row.on_gpu != first.on_gpu) return Unlike(slots[0].name, slot.name, key);
+    Shape shape = row.shape;
+    if (options_.pads && row.form && first.form && common.form) {
+      PictureForm at_first_size = *row.form;
+      at_first_size.size = first.form->size;
+      shape = at_first_size.shape();
+      common.form->size = Covering(common.form->size, row.form->size);
+    }
+    const bool laid_out_alike = !row.form || !first.form ||
+                                row.form->layout == first.form->layout ||
+                                !(row.on_gpu || options_.pads);
+    if (row.dtype == first.dtype && shape == first.shape && laid_out_alike) continue;
+    return InvalidArgument(
+        "cannot batch '", key, "': it is ", Describe(first.dtype, first.shape), " for ",
+        slots[0].name, " but ", Describe(row.dtype, row.shape), " for ", slot.name, "; ",
+        key == "audio" ? "set the audio's duration" : "resize or crop to one size, or set pad");
+  }
+  if (common.form) common.shape = common.form->shape();
+  return common;
+}
+
+absl::StatusOr<Tensor> BatchBuilder::Gather(const std::vector<Slot>& slots, const std::string& key,
+                                            const Row& common) {
+  FF_ASSIGN_OR_RETURN(const std::optional<Tensor> stack,
+                      StackFor(key, common.dtype, common.shape, /*insist=*/true));
+  for (int64_t i = 0; i < std::ssize(slots); ++i) {
+    const Row& row = slots[i].rows.at(key);
+    const Tensor place = stack->Row(i);
+    if (row.shape != common.shape) {
+      if (!row.form || !common.form) return Unlike(slots[0].name, slots[i].name, key);
+      PadPixels(row.memory, *row.form, common.form->size, row.fill, place);
+    } else if (place.data() != row.memory.data()) {
+      std::copy_n(row.memory.data(), row.memory.bytes(), place.data());
     }
   }
-  Slot filled = {.name = std::move(name), .meta = std::move(sample.meta)};
-  for (const auto& [key, value] : sample.fields) {
-    const bool stacks = StackedPicture(value) != nullptr || std::holds_alternative<Tensor>(value) ||
-                        std::holds_alternative<int64_t>(value) ||
-                        std::holds_alternative<double>(value);
-    if (const auto* picture = std::get_if<Picture>(&value);
-        picture && gpu_.enabled() && !per_box.contains(key)) {
-      FF_ASSIGN_OR_RETURN(filled.staged[key], WithContext(gpu_.Stage(*picture), filled.name));
-    } else if (stacks && !per_box.contains(key)) {
-      FF_RETURN_IF_ERROR(WithContext(Stack(slot, key, value, filled), filled.name));
-    } else {
-      FF_ASSIGN_OR_RETURN(filled.lists[key], WithContext(Realize(value, &pool_), filled.name));
-    }
-  }
-  slots_[slot] = std::move(filled);
-  return absl::OkStatus();
-}
-
-absl::Status BatchBuilder::PadToOneSize(const std::string& key) {
-  std::map<int64_t, Picture> pictures;
-  Size canvas;
-  for (int64_t i = 0; i < std::ssize(slots_); ++i) {
-    if (!slots_[i] || !slots_[i]->pictures.contains(key)) continue;
-    const auto [layout, is_clip] = slots_[i]->pictures[key];
-    FF_ASSIGN_OR_RETURN(const Picture picture, PictureOf(slots_[i]->rows[key], layout, is_clip));
-    canvas = {std::max(canvas.height, picture.size().height),
-              std::max(canvas.width, picture.size().width)};
-    pictures.emplace(i, picture);
-  }
-  for (auto& [i, picture] : pictures) {
-    if (picture.size() == canvas) continue;
-    FF_RETURN_IF_ERROR(PadPicture(picture, canvas, 0, 0, {}));
-    FF_RETURN_IF_ERROR(Stack(i, key, picture, *slots_[i]));
-  }
-  return absl::OkStatus();
-}
-
-absl::Status BatchBuilder::CheckAlike(const Slot& first, const Slot& other) {
-  std::optional<std::string> key = UnsharedKey(first.rows, other.rows);
-  if (!key) key = UnsharedKey(first.lists, other.lists);
-  if (!key) key = UnsharedKey(first.staged, other.staged);
-  if (key) {
-    return InvalidArgument("cannot batch ", first.name, " with ", other.name, ": '", *key,
-                           "' is missing from one, or of another kind");
-  }
-  for (const auto& [name, row] : first.rows) {
-    const Tensor& others = other.rows.at(name);
-    if (others.dtype() == row.dtype() && others.shape() == row.shape()) continue;
-    return CannotBatch(name, first.name, Describe(row.dtype(), row.shape()), other.name,
-                       Describe(others.dtype(), others.shape()));
-  }
-  return absl::OkStatus();
+  return stack->Rows(0, std::ssize(slots));
 }
 
 absl::StatusOr<Batch> BatchBuilder::Finish() {
   Batch batch;
-  const auto first =
-      std::ranges::find_if(slots_, [](const auto& slot) { return slot.has_value(); });
-  if (first == slots_.end()) return batch;
-  for (const auto& [key, form] : (*first)->pictures) {
-    if (pads_) FF_RETURN_IF_ERROR(PadToOneSize(key));
+  std::vector<Slot> slots;
+  for (std::optional<Slot>& slot : slots_) {
+    if (slot) slots.push_back(*std::move(slot));
   }
-  std::vector<GpuStacker::Row> staged;
-  for (int64_t i = 0; i < std::ssize(slots_); ++i) {
-    if (!slots_[i]) continue;
-    Slot& slot = *slots_[i];
-    FF_RETURN_IF_ERROR(CheckAlike(**first, slot));
-    for (const auto& [key, row] : slot.rows) {
-      FF_ASSIGN_OR_RETURN(const auto stack,
-                          StackFor(key, row.dtype(), row.shape(), /*insist=*/true));
-      std::byte* const place = stack->Row(batch.size()).data();
-      if (place != row.data()) std::copy_n(row.data(), row.bytes(), place);
-    }
-    for (const auto& [key, value] : slot.lists) batch.lists[key].push_back(value);
-    if (gpu_.enabled()) staged.push_back({&slot.name, &slot.staged});
+  if (slots.empty()) return batch;
+  for (Slot& slot : slots) {
+    std::optional<std::string> key = UnsharedKey(slots[0].rows, slot.rows);
+    if (!key) key = UnsharedKey(slots[0].lists, slot.lists);
+    if (key) return Unlike(slots[0].name, slot.name, *key);
+    for (const auto& [name, value] : slot.lists) batch.lists[name].push_back(value);
     batch.meta.push_back(std::move(slot.meta));
   }
-  for (const auto& [key, row] : (*first)->rows)
-    batch.tensors[key] = stacks_.at(key).Rows(0, batch.size());
-  if (gpu_.enabled()) FF_RETURN_IF_ERROR(gpu_.Render(staged, pads_, batch));
+
+  std::vector<std::string> gpu_keys;
+  std::vector<GpuStack> gpu_stacks;
+  for (const auto& [key, first] : slots[0].rows) {
+    FF_ASSIGN_OR_RETURN(const Row common, CommonRow(slots, key));
+    if (!common.on_gpu) {
+      FF_ASSIGN_OR_RETURN(batch.tensors[key], Gather(slots, key, common));
+      continue;
+    }
+    gpu_keys.push_back(key);
+    gpu_stacks.push_back({{}, *common.form, common.dtype});
+    for (const Slot& slot : slots) gpu_stacks.back().rows.push_back(slot.rows.at(key).staged);
+  }
+  if (gpu_stacks.empty()) return batch;
+  FF_ASSIGN_OR_RETURN(const std::vector<Tensor> tensors, RenderStaged(*options_.gpu, gpu_stacks));
+  for (size_t i = 0; i < tensors.size(); ++i) batch.tensors[gpu_keys[i]] = tensors[i];
   return batch;
 }
 

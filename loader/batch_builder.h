@@ -9,35 +9,54 @@
 
 #include "absl/status/statusor.h"
 #include "framefeed/loader/batch.h"
-#include "framefeed/loader/gpu_stacker.h"
+#include "framefeed/render/render.h"
 
 namespace framefeed::internal {
 
-// Boxes as float32 (n, 4), and pictures and masks decoded; other values as they are.
+// Boxes as float32 (n, 4), keypoints as a tensor, and pictures and masks decoded; other values as
+// they are.
 absl::StatusOr<Value> Realize(const Value& value, const BufferPool* pool = nullptr);
 
-// Collects one batch. Samples arrive on any threads in any order, and their pictures are rendered
-// straight into the batch's memory.
+// Collects one batch, on the CPU or a GPU. Samples arrive on any threads in any order, and each of
+// their pictures gets its place in the batch's own memory.
 class BatchBuilder {
  public:
-  // `pool` must outlive it. With `pads`, pictures that still differ in size are padded at the end,
-  // at the cost of a copy.
-  BatchBuilder(int64_t size, const BufferPool& pool, bool pads, const GpuStacker::Options& gpu = {})
-      : pool_(pool), pads_(pads), gpu_(gpu), slots_(size) {}
+  struct Options {
+    // Pictures that still differ in size are padded at the end, on the CPU at the cost of a copy.
+    bool pads = false;
+    Gpu* gpu = nullptr;
+    DType float_type = DType::kFloat32;
+  };
 
-  // May be called again for a slot after it fails.
-  absl::Status Put(int64_t slot, std::string name, Sample sample);
+  // `pool` must outlive it.
+  BatchBuilder(int64_t size, const BufferPool& pool, const Options& options)
+      : pool_(pool), options_(options), slots_(size) {}
 
-  // Closes the gaps that empty slots leave. Fails if the samples differ in fields or shapes.
+  // Fills a slot but for its pixels, and takes the sample's meta. The pixels come from the jobs,
+  // which point into `sample` and must be rendered before Finish.
+  absl::StatusOr<std::vector<RenderJob>> Put(int64_t slot, const std::string& name, Sample& sample);
+  // Empties a slot, as after a failure.
+  void Remove(int64_t slot) { slots_[slot].reset(); }
+
+  // Closes the gaps that empty slots leave. Fails if the samples differ in fields or shapes, and on
+  // a GPU as RenderStaged does.
   absl::StatusOr<Batch> Finish();
 
  private:
+  // What a sample gives to one of the batch's tensors.
+  struct Row {
+    DType dtype = DType::kUint8;
+    Shape shape;
+    std::optional<PictureForm> form;  // Of a picture or masks.
+    uint8_t fill = 0;
+    bool on_gpu = false;
+    Tensor memory;         // On the CPU.
+    StagedPicture staged;  // On a GPU.
+  };
+
   struct Slot {
     std::string name;
-    std::map<std::string, Tensor> rows;  // What it gives to each of the batch's tensors.
-    std::map<std::string, std::pair<Layout, bool>>
-        pictures;  // Each one's layout, and whether it is a clip.
-    GpuStacker::Pictures staged;
+    std::map<std::string, Row> rows;
     Fields lists;
     Fields meta;
   };
@@ -46,16 +65,20 @@ class BatchBuilder {
   // else empty.
   absl::StatusOr<std::optional<Tensor>> StackFor(const std::string& key, DType dtype, Shape shape,
                                                  bool insist);
-  // The slot's own row of that tensor if it fits, so that nothing need be copied.
-  absl::StatusOr<Tensor> RowFor(int64_t slot, const std::string& key, DType dtype,
-                                const Shape& shape);
-  absl::Status Stack(int64_t slot, const std::string& key, const Value& value, Slot& filled);
-  absl::Status PadToOneSize(const std::string& key);
-  static absl::Status CheckAlike(const Slot& first, const Slot& other);
+  // Gives a row its place in that tensor if it fits, so that nothing need be copied.
+  absl::Status Place(int64_t slot, const std::string& key, Row& row);
+  absl::Status PutRow(int64_t slot, const std::string& key, Value& value,
+                      std::vector<RenderJob>& jobs);
+  absl::Status PutListed(int64_t slot, const std::string& key, const Value& value,
+                         std::vector<RenderJob>& jobs);
+
+  // A row with the type and shape that all of them have, or are to be padded to.
+  absl::StatusOr<Row> CommonRow(const std::vector<Slot>& slots, const std::string& key) const;
+  absl::StatusOr<Tensor> Gather(const std::vector<Slot>& slots, const std::string& key,
+                                const Row& common);
 
   const BufferPool& pool_;
-  bool pads_;
-  GpuStacker gpu_;
+  Options options_;
   std::vector<std::optional<Slot>> slots_;
   std::mutex mutex_;
   std::map<std::string, Tensor> stacks_;  // Shaped for whichever sample came first.

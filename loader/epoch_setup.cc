@@ -5,10 +5,13 @@
 #include <utility>
 
 #include "absl/strings/numbers.h"
-#include "framefeed/core/limits.h"
+#include "framefeed/core/config/option_rules.h"
+#include "framefeed/core/config/registry.h"
+#include "framefeed/core/config/unused_options.h"
+#include "framefeed/core/machine_faults.h"
 #include "framefeed/core/threads/cpu_count.h"
 #include "framefeed/kernels/gpu/gpu.h"
-#include "framefeed/loader/pipeline.h"
+#include "framefeed/loader/bound_order.h"
 
 namespace framefeed::internal {
 
@@ -50,16 +53,16 @@ absl::Status CheckSharing(const LoaderConfig& config) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::shared_ptr<const GroupSampler>> GroupsOf(const LoaderConfig& config,
-                                                             const Dataset& dataset) {
-  if (!config.group_by_aspect_ratio()) return nullptr;
-  const std::vector<uint8_t> flags = dataset.aspect_groups();
-  if (std::ssize(flags) != dataset.size())
-    return InvalidArgument(
-        "group_by_aspect_ratio needs a dataset that lists its sizes, such as Coco");
-  if (int64_t{config.batch_size()} * config.world_size() > limits::kRequestFrames)
-    return LimitExceeded("batch_size times world_size is too large to group");
-  return std::make_shared<GroupSampler>(flags, config.batch_size(), config.world_size());
+void FillInPrefetch(bool on_gpu, LoaderConfig& config) {
+  constexpr int kDefaultMebibytes = 1024;
+  if (!config.has_prefetch_memory())
+    config.set_prefetch_memory(config.has_prefetch() || on_gpu ? 0 : kDefaultMebibytes);
+  if (config.has_prefetch()) return;
+  const int visits = std::max(config.batch_size() * SpreadOf(config) / RepeatsOf(config), 1);
+  // An order may have batch sizes of its own.
+  const bool size_is_known = config.has_batch_size() || !config.has_order();
+  const int steps_for_threads = size_is_known ? (2 * config.threads() + visits - 1) / visits : 0;
+  config.set_prefetch(std::min(std::max(2, steps_for_threads) * SpreadOf(config), 4096));
 }
 
 }  // namespace
@@ -68,25 +71,36 @@ absl::StatusOr<std::shared_ptr<const EpochSetup>> EpochSetup::Create(LoaderConfi
   if (config.ranks_from_torchrun()) FF_RETURN_IF_ERROR(TakeRanksFromTorchrun(config));
   FF_ASSIGN_OR_RETURN(const Device device, Device::Parse(config.device()));
   FF_ASSIGN_OR_RETURN(Gpu* const gpu, Gpu::Of(device));
-  if (gpu == nullptr && config.float_type() != LoaderConfig::FLOAT32)
-    return InvalidArgument("float_type needs device: cuda; the CPU makes float32");
-  FF_ASSIGN_OR_RETURN(auto dataset, MakePipeline(config));
+  FF_RETURN_IF_ERROR(ApplyRules(config));
+  WarnOfUnusedOptions("", config);
   FF_RETURN_IF_ERROR(CheckSharing(config));
-  FF_ASSIGN_OR_RETURN(auto groups, GroupsOf(config, *dataset));
-
   if (config.threads() == 0) config.set_threads(UsableCores());
-  if (!config.has_prefetch())
-    config.set_prefetch(
-        std::max(2, (2 * config.threads() + config.batch_size() - 1) / config.batch_size()));
+  std::vector<std::shared_ptr<const BatchTransform>> batch_transforms;
+  for (const google::protobuf::Any& options : config.batch_transforms()) {
+    FF_ASSIGN_OR_RETURN(batch_transforms.emplace_back(), Registry<BatchTransform>::Create(options));
+  }
+  FF_ASSIGN_OR_RETURN(auto dataset, Pipeline::Create(config));
+
+  FillInPrefetch(gpu != nullptr, config);
   if (!config.has_pad()) config.set_pad(dataset->wants_padding());
   // Buffers pass through the pool one batch at a time, and all wait there between epochs.
   // Padded batches usually come with masks, which take a buffer for each sample.
-  const BufferPool pool((config.pad() ? 2 + std::min(config.batch_size(), 64) : 2) *
-                        (config.prefetch() + 2));
+  constexpr int kStacks = 2;
+  const int per_batch = kStacks + (config.pad() ? std::min(config.batch_size(), 64) : 0);
+  const BufferPool pool(per_batch * (config.prefetch() + 1 + SpreadOf(config)));
   const DType float_type =
       std::array{DType::kFloat32, DType::kFloat16, DType::kBfloat16}[config.float_type()];
-  return std::make_shared<EpochSetup>(
-      EpochSetup{std::move(config), std::move(dataset), pool, std::move(groups), gpu, float_type});
+  return std::make_shared<EpochSetup>(EpochSetup{
+      std::move(config), std::move(dataset), std::move(batch_transforms), pool, gpu, float_type});
+}
+
+absl::Status EpochSetup::TransformBatch(Batch& batch, Random random) const {
+  const WorkScope transforming(Work::kTransforming);
+  for (size_t i = 0; i < batch_transforms.size() && batch.size() > 0; ++i) {
+    const auto apply = [&] { return batch_transforms[i]->Apply(batch, random.Derive(i)); };
+    FF_RETURN_IF_ERROR(WithContext(Guarded(apply), absl::StrCat("batch_transforms[", i, "]")));
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace framefeed::internal

@@ -1,12 +1,13 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/work_meter.h"
-#include "framefeed/datasets/dataset.h"
+#include "framefeed/loader/batch_transform.h"
 #include "framefeed/loader/loader_config.pb.h"
-#include "framefeed/sampling/group_sampler.h"
+#include "framefeed/loader/pipeline.h"
 
 namespace framefeed::internal {
 
@@ -17,10 +18,13 @@ struct EpochSetup {
   // Checks the config, and fills in its rank, device, threads, prefetch and pad.
   static absl::StatusOr<std::shared_ptr<const EpochSetup>> Create(LoaderConfig config);
 
+  // Applies the config's batch transforms.
+  absl::Status TransformBatch(Batch& batch, Random random) const;
+
   LoaderConfig config;
-  std::shared_ptr<const Dataset> dataset;
+  std::shared_ptr<const Pipeline> dataset;
+  std::vector<std::shared_ptr<const BatchTransform>> batch_transforms;
   BufferPool pool;
-  std::shared_ptr<const GroupSampler> groups;  // Null unless batches are grouped.
   Gpu* gpu = nullptr;
   DType float_type = DType::kFloat32;
   std::shared_ptr<WorkMeter> meter = std::make_shared<WorkMeter>();

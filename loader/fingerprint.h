@@ -9,7 +9,7 @@
 
 namespace framefeed::internal {
 
-// Of every name, the classes, the seed, shuffling and grouping.
+// Of every name, the classes, the seed, the order, its weights and the repeats.
 uint64_t Fingerprint(const EpochSetup& setup);
 
 // As version 2 of the state has it: of names without any folder.

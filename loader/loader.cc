@@ -13,7 +13,7 @@ namespace framefeed {
 
 namespace {
 
-using internal::EpochShare;
+using internal::Schedule;
 using internal::Work;
 
 void PrintBadSample(const BadSample& bad) {
@@ -24,9 +24,22 @@ void PrintBadSample(const BadSample& bad) {
 }  // namespace
 
 struct Loader::Impl {
-  EpochShare ShareFrom(const LoaderState& state) const {
-    return {setup, state.epoch, state.place,
-            state.grouped_ranks > 0 ? state.grouped_ranks : setup->config.world_size()};
+  bool HaveBegunNext(const internal::Prefetcher& workers) const {
+    const bool is_whole_epoch = next.place == 0 && next.spread_done == 0 && !next_is_over;
+    return is_whole_epoch && workers.schedule()->start().epoch == next.epoch &&
+           !workers.MetTrouble();
+  }
+
+  absl::StatusOr<std::shared_ptr<const Schedule>> NextSchedule() {
+    FF_ASSIGN_OR_RETURN(const auto schedule,
+                        prepared ? std::exchange(prepared, nullptr) : Schedule::From(setup, next));
+    return next_is_over ? schedule->AtItsEnd() : schedule;
+  }
+
+  void SetNext(const LoaderState& state) {
+    next = state;
+    next_is_over = false;
+    prepared.reset();
   }
 
   uint64_t Fingerprint() {
@@ -37,49 +50,66 @@ struct Loader::Impl {
   std::shared_ptr<const internal::EpochSetup> setup;
   std::function<void(const BadSample&)> on_bad_sample = PrintBadSample;
   std::optional<uint64_t> fingerprint;
+  std::shared_ptr<const Dataset> dataset;
+  int64_t batches = 0;
+
   LoaderState next;
+  std::shared_ptr<const Schedule> prepared;  // That of `next`, if it has been made already.
   std::optional<int64_t> finished_epoch;  // The one before a restored state that lies between two.
-  std::optional<EpochShare> current;
-  std::shared_ptr<std::atomic<int64_t>> current_place;
+  bool next_is_over = false;              // It is that epoch.
+  std::shared_ptr<const Schedule> current;
+  std::shared_ptr<std::atomic<int64_t>> consumed;  // Of its batches.
+  std::shared_ptr<internal::Relay> relay = std::make_shared<internal::Relay>();
 };
 
 absl::StatusOr<Loader> Loader::Create(LoaderConfig config) try {
-  Loader loader(std::make_shared<Impl>());
-  FF_ASSIGN_OR_RETURN(loader.impl_->setup, internal::EpochSetup::Create(std::move(config)));
-  if (loader.size() == 0 && loader.config().drop_last()) {
+  auto impl = std::make_shared<Impl>();
+  FF_ASSIGN_OR_RETURN(impl->setup, internal::EpochSetup::Create(std::move(config)));
+  impl->dataset = impl->setup->dataset;
+  FF_ASSIGN_OR_RETURN(impl->prepared, Schedule::From(impl->setup, {}));
+  impl->batches = impl->prepared->own_batches();
+  if (impl->batches == 0 && impl->setup->config.drop_last()) {
     return InvalidArgument("drop_last leaves no batch: the dataset has only ",
-                           loader.dataset()->size(), " samples");
+                           impl->dataset->size(), " samples");
   }
-  return loader;
+  return Loader(std::move(impl));
 } catch (...) {
   return internal::StatusOfException();
 }
 
-int64_t Loader::size() const { return impl_->ShareFrom({}).batches(); }
-const std::shared_ptr<const Dataset>& Loader::dataset() const { return impl_->setup->dataset; }
+int64_t Loader::size() const { return impl_->batches; }
+const std::shared_ptr<const Dataset>& Loader::dataset() const { return impl_->dataset; }
 const LoaderConfig& Loader::config() const { return impl_->setup->config; }
 
 std::unique_ptr<Epoch> Loader::StartEpoch() {
-  const LoaderState start = std::exchange(impl_->next, {.epoch = impl_->next.epoch + 1});
-  impl_->finished_epoch.reset();
-  impl_->current = impl_->ShareFrom(start);
-  impl_->current_place = std::make_shared<std::atomic<int64_t>>(start.place);
-  return internal::StartThreadedEpoch(*impl_->current, impl_->current_place, impl_->on_bad_sample);
+  internal::EpochStart start = {.workers = std::move(*impl_->relay->Lock()),
+                                .relay = impl_->relay,
+                                .consumed = std::make_shared<std::atomic<int64_t>>(0),
+                                .on_bad_sample = impl_->on_bad_sample};
+  if (start.workers && !impl_->HaveBegunNext(*start.workers))
+    start.misled = std::move(start.workers);
+  start.schedule = start.workers ? start.workers->schedule()
+                                 : internal::Guarded([this] { return impl_->NextSchedule(); });
+  impl_->current = start.schedule.value_or(nullptr);
+  impl_->consumed = start.consumed;
+  if (start.schedule.ok()) {
+    impl_->current->meter()->PassTo(*impl_->setup->meter);
+    impl_->SetNext({.epoch = impl_->next.epoch + 1});
+    impl_->finished_epoch.reset();
+  }
+  return internal::StartThreadedEpoch(std::move(start));
 }
 
 void Loader::SetEpoch(int64_t epoch) {
-  if (epoch != impl_->next.epoch) impl_->next = {.epoch = epoch};
-  if (epoch == impl_->finished_epoch) impl_->next.place = impl_->ShareFrom({}).places();
+  if (epoch != impl_->next.epoch) impl_->SetNext({.epoch = epoch});
+  impl_->next_is_over = epoch == impl_->finished_epoch;
   impl_->current.reset();
 }
 
 LoaderState Loader::SaveState() const {
   LoaderState state = impl_->next;
-  if (const auto& current = impl_->current; current && !current->EndsBy(*impl_->current_place)) {
-    state = {.epoch = current->epoch(),
-             .place = *impl_->current_place,
-             .grouped_ranks = impl_->setup->groups ? current->grouped_ranks() : 0};
-  }
+  if (impl_->next_is_over) state = {.epoch = state.epoch + 1};
+  if (impl_->current) state = impl_->current->StateAfter(*impl_->consumed);
   state.fingerprint = impl_->Fingerprint();
   return state;
 }
@@ -95,18 +125,21 @@ absl::Status Loader::RestoreState(const LoaderState& state) try {
       state.fingerprint != internal::FingerprintOfVersion1(setup)) {
     return InvalidArgument("the loader state belongs to another dataset, seed or shuffle setting");
   }
-  const int64_t batch_size = setup.config.batch_size();
+  const absl::Status damaged =
+      InvalidArgument("the loader state is damaged: this dataset has no place ", state.place,
+                      " in an epoch ", state.epoch);
   if (state.epoch < 0 || state.epoch == INT64_MAX || state.grouped_ranks < 0 ||
-      state.grouped_ranks * batch_size > limits::kRequestFrames || state.place < 0 ||
-      state.place > impl_->ShareFrom(state).places() ||
-      (setup.groups && state.place % batch_size != 0)) {
-    return InvalidArgument("the loader state is damaged: this dataset has no place ", state.place,
-                           " in an epoch ", state.epoch);
+      int64_t{state.grouped_ranks} * setup.config.batch_size() > limits::kRequestFrames) {
+    return damaged;
   }
-  impl_->next = {.epoch = state.epoch,
-                 .place = state.place,
-                 .grouped_ranks = state.place > 0 ? state.grouped_ranks : 0};
-  impl_->finished_epoch = state.place == 0 ? std::optional(state.epoch - 1) : std::nullopt;
+  const bool between_epochs = state.place == 0 && state.spread_done == 0;
+  const LoaderState start = between_epochs ? LoaderState{.epoch = state.epoch} : state;
+  const auto schedule = Schedule::From(impl_->setup, start);
+  if (!schedule.ok()) return damaged;
+  impl_->SetNext(start);
+  impl_->next.version = LoaderState().version;
+  impl_->prepared = *schedule;
+  impl_->finished_epoch = between_epochs ? std::optional(state.epoch - 1) : std::nullopt;
   impl_->current.reset();
   return absl::OkStatus();
 } catch (...) {
@@ -126,7 +159,8 @@ LoaderStats Loader::stats() const {
           .bytes_read = meter.Total(Work::kBytesRead),
           .frames_decoded_on_gpu = meter.Total(Work::kFramesDecodedOnGpu),
           .frames_decoded_on_cpu = meter.Total(Work::kFramesDecodedOnCpu),
-          .frames_not_folded = meter.Total(Work::kFramesNotFolded)};
+          .frames_not_folded = meter.Total(Work::kFramesNotFolded),
+          .frames_decoded = meter.Total(Work::kFramesDecoded)};
 }
 
 void Loader::SetBadSampleHandler(std::function<void(const BadSample&)> handler) {

@@ -10,26 +10,11 @@
 #include "framefeed/datasets/dataset.h"
 #include "framefeed/loader/batch.h"
 #include "framefeed/loader/config_file.h"
+#include "framefeed/loader/loader_state.h"
 
 namespace framefeed {
 
-// A sample that `on_error` replaced or skipped.
-struct BadSample {
-  int64_t index = 0;
-  std::string name;
-  absl::Status cause;  // Its message starts with the name.
-};
-
-// Where a loader stands. The batches that follow depend on nothing else but the config.
-struct LoaderState {
-  int version = 3;
-  int64_t epoch = 0;
-  int64_t place = 0;         // Samples of the epoch that all ranks together have consumed.
-  uint64_t fingerprint = 0;  // Of the dataset, the seed and shuffling.
-  int grouped_ranks = 0;     // The world size that a grouped epoch began with. Otherwise 0.
-};
-
-// Totals since the loader was made.
+// Totals of the epochs that have been started.
 struct LoaderStats {
   // Summed over the worker threads. Decoding includes opening and indexing.
   double reading_seconds = 0;
@@ -48,6 +33,8 @@ struct LoaderStats {
   int64_t frames_decoded_on_gpu = 0;
   int64_t frames_decoded_on_cpu = 0;
   int64_t frames_not_folded = 0;
+
+  int64_t frames_decoded = 0;  // Images, and video packets sent to a decoder.
 };
 
 // One pass over the dataset, made by worker threads. Destroying it stops them promptly.

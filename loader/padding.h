@@ -1,13 +1,9 @@
 #pragma once
 
-#include <condition_variable>
-#include <functional>
 #include <map>
-#include <mutex>
 #include <string>
-#include <vector>
 
-#include "absl/status/statusor.h"
+#include "absl/status/status.h"
 #include "framefeed/core/data/sample.h"
 
 namespace framefeed::internal {
@@ -15,32 +11,24 @@ namespace framefeed::internal {
 // By field, the size that a batch's pictures are padded to.
 using Canvases = std::map<std::string, Size>;
 
+// The smallest size that holds both.
+Size Covering(Size a, Size b);
+
 // A picture, or masks that a batch stacks; otherwise null.
-const Picture* StackedPicture(const Value& value);
+Picture* StackedPicture(Value& value);
+
+// What pads a field: the masks' own value, and zero for a picture.
+uint8_t FillOf(const Value& value);
+
+// Makes the canvases large enough for a sample.
+void Cover(Sample& sample, Canvases& canvases);
 
 // Pads below and to the right, and records each picture's size before. One that is larger than its
 // canvas keeps its size.
 absl::Status PadSample(const Canvases& canvases, Sample& sample);
 
-// Lets the threads that make a padded batch learn all its sizes before any pixel is rendered.
-class BatchPlan {
- public:
-  using Getter = std::function<absl::StatusOr<Sample>(int64_t slot)>;
-
-  explicit BatchPlan(int64_t size) : samples_(size) {}
-
-  // Helps to get every slot's sample, then hands over this one's. Call it once for each slot.
-  absl::StatusOr<Sample> Take(int64_t slot, const Getter& get);
-  // Valid after Take.
-  const Canvases& canvases() const { return canvases_; }
-
- private:
-  std::mutex mutex_;
-  std::condition_variable finished_;
-  std::vector<absl::StatusOr<Sample>> samples_;
-  int64_t started_ = 0;
-  int64_t done_ = 0;
-  Canvases canvases_;
-};
+// The same for pixels that are rendered already. `padded` has room for `form` at the canvas's size.
+void PadPixels(const Tensor& pixels, const PictureForm& form, Size canvas, uint8_t fill,
+               const Tensor& padded);
 
 }  // namespace framefeed::internal

@@ -48,8 +48,10 @@ class Numbers final : public Dataset {
 FRAMEFEED_REGISTER(Dataset, "Numbers", Numbers, FreeFormOptions);
 
 absl::StatusOr<Loader> Create(std::string_view keys) {
-  return Loader::Create(Must(ParseLoaderConfig(absl::StrCat(
-      "{dataset: Numbers, shuffle: true, threads: 2, max_error_fraction: 1, ", keys, "}"))));
+  return Loader::Create(
+      Must(ParseLoaderConfig(absl::StrCat("{dataset: Numbers, shuffle: true, threads: 2, "
+                                          " max_error_fraction: 1, ",
+                                          keys, "}"))));
 }
 
 Loader RankOf(int rank, int ranks, std::string_view keys) {

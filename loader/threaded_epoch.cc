@@ -6,8 +6,6 @@
 #include <utility>
 
 #include "framefeed/core/machine_faults.h"
-#include "framefeed/core/threads/ordered_workers.h"
-#include "framefeed/loader/producer.h"
 
 namespace framefeed::internal {
 
@@ -16,17 +14,11 @@ namespace {
 // The consumer's side. Everything that depends on order, such as counting errors, happens here.
 class ThreadedEpoch final : public TwoStepEpoch {
  public:
-  ThreadedEpoch(EpochShare share, std::shared_ptr<std::atomic<int64_t>> place,
-                std::function<void(const BadSample&)> on_bad_sample)
-      : share_(std::move(share)),
-        config_(share_.setup().config),
-        place_(std::move(place)),
-        on_bad_sample_(std::move(on_bad_sample)) {
+  explicit ThreadedEpoch(EpochStart start)
+      : parts_(std::move(start)), failure_(parts_.schedule.status()) {
+    if (!failure_.ok() || parts_.workers) return;
     failure_ = Guarded([this] {
-      producer_ = std::make_shared<Producer>(share_);
-      workers_.emplace(config_.threads(),
-                       [producer = producer_](int64_t n) { producer->Produce(n); });
-      workers_->Allow(SamplesIn(config_.prefetch()));
+      parts_.workers = std::make_unique<Prefetcher>(*parts_.schedule);
       return absl::OkStatus();
     });
   }
@@ -39,52 +31,55 @@ class ThreadedEpoch final : public TwoStepEpoch {
   }
 
   absl::StatusOr<std::optional<Fetched>> Fetch() override {
-    const WorkScope waiting(Work::kWaiting, share_.setup().meter.get());
-    while (failure_.ok() && next_batch_ < share_.batches()) {
-      const absl::Status awaited =
-          Guarded([this] { return workers_->Await(SamplesIn(next_batch_ + 1)); });
-      if (absl::IsCancelled(awaited)) return awaited;
+    parts_.misled.reset();
+    FF_RETURN_IF_ERROR(parts_.schedule.status());
+    const WorkScope waiting(Work::kWaiting, schedule().meter());
+    while (failure_.ok() && taken_ < schedule().batches()) {
+      absl::StatusOr<Product> product = Guarded([this] { return parts_.workers->Take(); });
+      if (absl::IsCancelled(product.status())) return product.status();
       absl::StatusOr<Batch> batch =
-          awaited.ok() ? Guarded([this] { return TakeBatch(); }) : awaited;
+          product.ok() ? Guarded([&] { return Accept(*std::move(product)); }) : product.status();
       failure_ = batch.status();
       if (!batch.ok() || batch->size() == 0) continue;
       CountWork(Work::kBatches, 1);
       CountWork(Work::kSamples, batch->size());
-      return Fetched{*std::move(batch), share_.PlaceAfter(next_batch_)};
+      return Fetched{*std::move(batch), taken_};
     }
-    workers_.reset();
+    parts_.workers.reset();
     FF_RETURN_IF_ERROR(failure_);
-    *place_ = share_.places();
+    *parts_.consumed = taken_;
     return std::nullopt;
   }
 
-  void Count(const Fetched& fetched) override { *place_ = std::max(place_->load(), fetched.place); }
+  void Count(const Fetched& fetched) override {
+    *parts_.consumed = std::max(parts_.consumed->load(), fetched.consumed);
+  }
 
  private:
-  absl::StatusOr<Batch> TakeBatch() {
-    Producer::Product product = producer_->Take(next_batch_++);
-    workers_->Allow(SamplesIn(next_batch_ + config_.prefetch()));
+  const Schedule& schedule() const { return **parts_.schedule; }
+
+  absl::StatusOr<Batch> Accept(Product product) {
     FF_RETURN_IF_ERROR(Report(product.outcomes));
+    FF_RETURN_IF_ERROR(product.batch.status());
+    const std::shared_ptr<Relay> relay =
+        ++taken_ == schedule().batches() ? parts_.relay.lock() : nullptr;
+    if (relay && parts_.workers->Advance()) relay->Lock()->swap(parts_.workers);
     return std::move(product.batch);
   }
 
-  int64_t SamplesIn(int64_t batches) const {
-    return std::min(batches * config_.batch_size(), share_.samples());
-  }
-
-  absl::Status Report(const std::vector<Producer::Outcome>& outcomes) {
-    const double fraction = config_.max_error_fraction();
-    const int64_t total = share_.samples_in_whole_epoch();
-    for (const Producer::Outcome& outcome : outcomes) {
+  absl::Status Report(const std::vector<Outcome>& outcomes) {
+    const double fraction = schedule().setup().config.max_error_fraction();
+    for (const Outcome& outcome : outcomes) {
       for (const BadSample& bad : outcome.bad) {
         if (!reported_.insert(bad.index).second) continue;
         CountWork(Work::kBadSamples, 1);
-        on_bad_sample_(bad);
+        parts_.on_bad_sample(bad);
       }
       FF_RETURN_IF_ERROR(outcome.fatal);
-      if (!outcome.bad.empty() &&
-          static_cast<double>(++bad_places_) / static_cast<double>(total) > fraction) {
-        return LimitExceeded(bad_places_, " of the epoch's ", total,
+      if (outcome.bad.empty()) continue;
+      if (bad_places_++ == 0) all_places_ = schedule().SamplesInWholeEpoch();
+      if (static_cast<double>(bad_places_) / static_cast<double>(all_places_) > fraction) {
+        return LimitExceeded(bad_places_, " of the epoch's ", all_places_,
                              " samples are bad, more than max_error_fraction (", fraction,
                              ") allows; the last is ", outcome.bad[0].cause.message());
       }
@@ -92,25 +87,18 @@ class ThreadedEpoch final : public TwoStepEpoch {
     return absl::OkStatus();
   }
 
-  EpochShare share_;
-  const LoaderConfig& config_;
-  std::shared_ptr<std::atomic<int64_t>> place_;
-  std::function<void(const BadSample&)> on_bad_sample_;
-  std::shared_ptr<Producer> producer_;
-  std::optional<OrderedWorkers> workers_;
-  int64_t next_batch_ = 0;
-  int64_t bad_places_ = 0;
-  std::set<int64_t> reported_;
+  EpochStart parts_;
   absl::Status failure_;
+  int64_t taken_ = 0;
+  int64_t bad_places_ = 0;
+  int64_t all_places_ = 0;  // Counted at the first bad sample.
+  std::set<int64_t> reported_;
 };
 
 }  // namespace
 
-std::unique_ptr<TwoStepEpoch> StartThreadedEpoch(
-    EpochShare share, std::shared_ptr<std::atomic<int64_t>> place,
-    std::function<void(const BadSample&)> on_bad_sample) {
-  return std::make_unique<ThreadedEpoch>(std::move(share), std::move(place),
-                                         std::move(on_bad_sample));
+std::unique_ptr<TwoStepEpoch> StartThreadedEpoch(EpochStart start) {
+  return std::make_unique<ThreadedEpoch>(std::move(start));
 }
 
 }  // namespace framefeed::internal

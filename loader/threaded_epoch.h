@@ -5,8 +5,9 @@
 #include <memory>
 #include <optional>
 
-#include "framefeed/loader/epoch_share.h"
+#include "framefeed/core/threads/per_process.h"
 #include "framefeed/loader/loader.h"
+#include "framefeed/loader/prefetcher.h"
 
 namespace framefeed::internal {
 
@@ -16,7 +17,7 @@ class TwoStepEpoch : public Epoch {
  public:
   struct Fetched {
     Batch batch;
-    int64_t place = 0;  // Where all ranks are after it.
+    int64_t consumed = 0;  // Of the schedule's batches, with this one.
   };
 
   virtual absl::StatusOr<std::optional<Fetched>> Fetch() = 0;
@@ -24,9 +25,20 @@ class TwoStepEpoch : public Epoch {
   virtual void Count(const Fetched& fetched) = 0;
 };
 
-// `place` is kept up to date with where all ranks are, as batches are counted.
-std::unique_ptr<TwoStepEpoch> StartThreadedEpoch(
-    EpochShare share, std::shared_ptr<std::atomic<int64_t>> place,
-    std::function<void(const BadSample&)> on_bad_sample);
+// Where an epoch leaves its workers, who have begun the next one.
+using Relay = PerProcess<std::unique_ptr<Prefetcher>>;
+
+struct EpochStart {
+  // An error if the schedule could not be made.
+  absl::StatusOr<std::shared_ptr<const Schedule>> schedule = nullptr;
+  std::unique_ptr<Prefetcher> workers;  // Null unless they have begun that schedule.
+  // Those that have begun in vain. The first Fetch stops them, as it may wait for them.
+  std::unique_ptr<Prefetcher> misled;
+  std::weak_ptr<Relay> relay;
+  std::shared_ptr<std::atomic<int64_t>> consumed;  // Kept up to date as batches are counted.
+  std::function<void(const BadSample&)> on_bad_sample;
+};
+
+std::unique_ptr<TwoStepEpoch> StartThreadedEpoch(EpochStart start);
 
 }  // namespace framefeed::internal

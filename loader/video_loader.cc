@@ -10,7 +10,7 @@
 #include "framefeed/core/machine_faults.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/ordered_workers.h"
-#include "framefeed/kernels/gpu/gpu_render.h"
+#include "framefeed/render/render.h"
 
 namespace framefeed {
 namespace {

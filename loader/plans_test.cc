@@ -1,0 +1,176 @@
+#include <map>
+#include <set>
+
+#include "absl/strings/match.h"
+#include "framefeed/core/config/registry.h"
+#include "framefeed/core/options.pb.h"
+#include "framefeed/core/text.h"
+#include "framefeed/loader/loader.h"
+#include "framefeed/loader/schedule.h"
+#include "framefeed/tests/support/checks.h"
+#include "framefeed/tests/support/ffmpeg_command.h"
+
+namespace framefeed::test {
+namespace {
+
+using Batches = std::vector<Batch>;
+
+// Several rows name each file, so that samples share passes. Some frames of one file are lost, and
+// one file is missing.
+const std::string& ListOfRows() {
+  static const std::string list = [] {
+    const std::string wide =
+        MakeClip("wide.mp4", 36, "-c:v libx264 -g 12 -sc_threshold 0", "64x40");
+    MakeClip("tall.mkv", 30, "-c:v libx264 -g 10", "40x56");
+    MakeClip("short.mp4", 5, "-c:v libx264", "48x48");
+    Remux(wide, "damaged.mp4", "", R"(-bsf:v noise=amount=eq(n\,24))");
+    std::string text = "path,label,weight\n";
+    const char* const names[] = {"wide.mp4",  "tall.mkv",    "wide.mp4",
+                                 "short.mp4", "damaged.mp4", "tall.mkv"};
+    for (int row = 0; row < 17; ++row)
+      absl::StrAppend(&text, names[row % 6], ",", row % 5 / 3, ",", row % 4, "\n");
+    return WriteScratch("rows.csv", text + "missing.mp4,0,1\n");
+  }();
+  return list;
+}
+
+// Adds `draw`, so that each batch's draws are compared too.
+class NoteDraw final : public BatchTransform {
+ public:
+  explicit NoteDraw(const FreeFormOptions&) {}
+  absl::Status Apply(Batch& batch, Random random) const override {
+    batch.tensors["draw"] = Tensor::Of(std::vector{random.Integer(0, INT64_MAX)}, {1});
+    return absl::OkStatus();
+  }
+};
+
+FRAMEFEED_REGISTER(BatchTransform, "NoteDraw", NoteDraw, FreeFormOptions);
+
+LoaderConfig DrawConfig(Random& random) {
+  const auto pick = [&](std::vector<std::string> choices) {
+    return choices[random.Integer(0, std::ssize(choices) - 1)];
+  };
+  const std::string clips =
+      "{name: VideoClips, sampler: {name: Strided, num_frames: 3, stride: 2}, list: " +
+      JsonString(ListOfRows()) + "}";
+  const std::string mix =
+      absl::StrCat("{name: Mix, parts: [{weight: 1, dataset: ", clips,
+                   "}, {weight: 3, transforms: RandomHorizontalFlip, dataset: ", clips, "}]}");
+  const std::string order =
+      pick({"shuffle: false", "shuffle: true", "order: {name: Weighted, balance_classes: true}",
+            "order: {name: Weighted, column: weight, samples_per_epoch: 23}",
+            "order: {name: Buckets, buckets: [{size: [16, 24], num_frames: 4, batch_size: 6}, "
+            "{size: [24, 16], num_frames: 4}, {size: 16, num_frames: 1, batch_size: 12}]}"});
+  const std::string fit =
+      absl::StrContains(order, "Buckets") ? "FitBucket" : "{name: RandomResizedCrop, size: 20}";
+  const std::string views =
+      pick({"Identity", "VideoToTensor",
+            "{name: RandomChoice, transforms: [Identity, RandomHorizontalFlip]}",
+            "{name: Views, views: [{key: video}, {key: small, count: 3, transforms: [{name: "
+            "RandomResizedCrop, size: 8}, "
+            "{name: RandomApply, transforms: {name: RandomCrop, size: 8, padding: 2, padding_mode: "
+            "reflect}}]}]}"});
+  const std::string repeats =
+      absl::StrCat("{count: ", random.Integer(1, 3), ", same_frames: ", pick({"true", "false"}),
+                   ", spread: ", pick({"true", "false"}), "}");
+  LoaderConfig config = Must(ParseLoaderConfig(
+      absl::StrCat("{dataset: ", pick({clips, clips, mix}), ", ", order, ", transforms: [", fit,
+                   ", ", views, "], repeats: ", repeats,
+                   ", batch_size: 6, max_error_fraction: 1, on_error: replace, batch_transforms: "
+                   "NoteDraw, matrices: true, pad: ",
+                   pick({"true", "false"}), ", seed: ", random.Integer(0, 999), "}")));
+  config.set_world_size(static_cast<int>(random.Integer(1, 3)));
+  return config;
+}
+
+Loader LoaderOf(LoaderConfig config, int threads) {
+  config.set_threads(threads);
+  Loader loader = Must(Loader::Create(config));
+  loader.SetBadSampleHandler([](const BadSample&) {});
+  return loader;
+}
+
+Batches Take(Loader& loader, int64_t most = INT64_MAX) {
+  Batches batches;
+  for (const auto epoch = loader.StartEpoch(); std::ssize(batches) < most;) {
+    std::optional<Batch> batch = Must(epoch->Next());
+    if (!batch) break;
+    batches.push_back(*std::move(batch));
+  }
+  return batches;
+}
+
+void ExpectSame(std::span<const Batch> batches, std::span<const Batch> expected) {
+  ASSERT_EQ(batches.size(), expected.size());
+  for (size_t i = 0; i < batches.size(); ++i) {
+    for (const auto& [key, tensor] : expected[i].tensors)
+      EXPECT_TRUE(BytesOf(batches[i].tensors.at(key)) == BytesOf(tensor))
+          << key << " of batch " << i;
+  }
+}
+
+// With each of its pictures rendered by itself.
+absl::StatusOr<std::map<std::string, Tensor>> MadeAlone(const internal::Pipeline& pipeline,
+                                                        const Request& request) {
+  FF_ASSIGN_OR_RETURN(const Sample sample, pipeline.Make(request));
+  std::map<std::string, Tensor> tensors;
+  for (const auto& [key, value] : sample.fields) {
+    if (const auto* tensor = std::get_if<Tensor>(&value)) tensors[key] = *tensor;
+    if (const auto* picture = std::get_if<Picture>(&value)) {
+      FF_ASSIGN_OR_RETURN(tensors[key], picture->Render());
+    }
+  }
+  return tensors;
+}
+
+void ExpectEachSampleAsIfAlone(const LoaderConfig& config, const Batches& batches) {
+  const auto setup = Must(internal::EpochSetup::Create(config));
+  const auto schedule = Must(internal::Schedule::From(setup, {}));
+  for (int64_t step = 0; step < schedule->steps(); ++step) {
+    for (const auto& slot : schedule->SlotsOf(step)) {
+      const Batch& batch = batches.at(step * schedule->BatchesOf(step) + slot.batch);
+      Request request = slot.request;
+      const bool is_sound = MadeAlone(*setup->dataset, request).ok();
+      request.index = batch.tensors.at("index").values<int64_t>()[slot.row];
+      EXPECT_EQ(request.index == slot.request.index, is_sound);
+      for (const auto& [key, tensor] : Must(MadeAlone(*setup->dataset, request)))
+        EXPECT_TRUE(BytesOf(batch.tensors.at(key).Row(slot.row)) == BytesOf(tensor))
+            << key << " of step " << step;
+    }
+  }
+}
+
+TEST(PlansTest, EverySampleIsAsIfMadeAloneWhateverTheOrderRepeatsViewsRanksAndResume) {
+  for (int64_t seed = 0; seed < SettingOr("FRAMEFEED_SEEDS", 24); ++seed) {
+    Random random(seed);
+    LoaderConfig config = DrawConfig(random);
+    SCOPED_TRACE(absl::StrCat("seed ", seed));
+    std::set<std::vector<Shape>> shapes_of_ranks;
+    for (int rank = 0; rank < config.world_size(); ++rank) {
+      config.set_rank(rank);
+      Loader loader = LoaderOf(config, 3);
+      const Batches first = Take(loader);
+      const Batches second = Take(loader);
+      ASSERT_EQ(first.size(), loader.size());
+      ExpectEachSampleAsIfAlone(config, first);
+      std::vector<Shape> shapes;
+      for (const Batch& batch : first) shapes.push_back(batch.tensors.at("video").shape());
+      shapes_of_ranks.insert(shapes);
+
+      // The state comes from another rank.
+      const int64_t stop = random.Integer(0, loader.size() - 1);
+      LoaderConfig other = config;
+      other.set_rank(static_cast<int>(random.Integer(0, config.world_size() - 1)));
+      Loader interrupted = LoaderOf(other, 2);
+      interrupted.SetEpoch(1);
+      Take(interrupted, stop);
+      Loader resumed = LoaderOf(config, 1);
+      Must(resumed.RestoreState(interrupted.SaveState()));
+      ExpectSame(Take(resumed), std::span(second).subspan(stop));
+    }
+    EXPECT_EQ(shapes_of_ranks.size(), 1);
+  }
+}
+
+}  // namespace
+}  // namespace framefeed::test
