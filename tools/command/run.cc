@@ -46,6 +46,7 @@ void PrintStats(const LoaderStats& stats, bool on_gpu) {
 absl::Status Run(const RunArguments& arguments) {
   FF_ASSIGN_OR_RETURN(LoaderConfig config, ReadLoaderConfig(arguments.config));
   if (arguments.threads) config.set_threads(*arguments.threads);
+  if (arguments.epochs == 1) config.set_prefetch_next_epoch(false);
   FF_ASSIGN_OR_RETURN(Loader loader,
                       WithContext(Loader::Create(std::move(config)), arguments.config));
   FF_RETURN_IF_ERROR(CheckOutputIsFree(arguments.output));

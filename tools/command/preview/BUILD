@@ -11,7 +11,25 @@ ff_library(
     implementation_deps = [
         ":shown_frames",
         "//third_party/opencv",
+        "//transforms:annotations",
     ],
-    visibility = ["//tools/command:__pkg__"],
     deps = ["//core/data:sample"],
+)
+
+ff_library(
+    name = "draw_config",
+    implementation_deps = [
+        ":contact_sheet",
+        "//io:location",
+        "//loader:batch_builder",
+        "//loader:padding",
+        "//loader:schedule",
+        "//transforms:picture_edits",
+    ],
+    precompiled = "protobuf",
+    visibility = ["//:from_python"],
+    deps = [
+        "//core/data:tensor",
+        "//loader:loader_config_proto",
+    ],
 )

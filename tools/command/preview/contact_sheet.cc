@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_join.h"
 #include "framefeed/tools/command/preview/shown_frames.h"
+#include "framefeed/transforms/annotations.h"
 #include "opencv2/core.hpp"
 #include "opencv2/imgproc.hpp"
 
@@ -93,6 +94,18 @@ void DrawBoxes(cv::Mat frame, double zoom, const Sample& sample, const std::stri
   }
 }
 
+void DrawKeypoints(cv::Mat frame, double zoom, const Tensor& points) {
+  const int64_t numbers = points.shape().back();
+  const int64_t per_object = points.shape().end()[-2];
+  const std::span<const float> values = points.values<float>();
+  for (int64_t i = 0; i * numbers < points.size(); ++i) {
+    const std::span<const float> point = values.subspan(i * numbers, numbers);
+    if (numbers == 3 && point[2] <= 0) continue;
+    const cv::Point centre(cvRound(point[0] * zoom), cvRound(point[1] * zoom));
+    cv::circle(frame, centre, 3, ColorOf(i % per_object), cv::FILLED, cv::LINE_AA);
+  }
+}
+
 std::string CaptionOf(const Sample& sample, std::string_view path,
                       std::span<const std::string> classes) {
   std::vector<std::string> labels;
@@ -118,6 +131,9 @@ class Annotations {
     for (const auto& [name, value] : sample.fields) {
       if (const auto* boxes = std::get_if<Boxes>(&value); boxes && boxes->picture_key == key)
         annotations.box_keys_.push_back(name);
+      if (const auto* points = std::get_if<Keypoints>(&value);
+          points && points->picture_key == key && internal::CheckKeypoints(*points).ok())
+        annotations.keypoints_.push_back(*points);
       const auto* const masks = std::get_if<Masks>(&value);
       if (!masks || masks->picture_key != key || masks->pixels.dtype() != DType::kUint8) continue;
       FF_ASSIGN_OR_RETURN(const Tensor pixels, masks->pixels.Render());
@@ -137,9 +153,13 @@ class Annotations {
       if (by_time) Tint(frame, layers.Row(time), 0);
       for (int64_t i = 0; !by_time && i < layers.shape()[0]; ++i) Tint(frame, layers.Row(i), i);
     }
-    for (const std::string& key : box_keys_)
-      DrawBoxes(frame, static_cast<double>(frame.cols) / picture_.size().width, sample_, key,
-                classes_);
+    const double zoom = static_cast<double>(frame.cols) / picture_.size().width;
+    for (const std::string& key : box_keys_) DrawBoxes(frame, zoom, sample_, key, classes_);
+    for (const Tensor& points : keypoints_) {
+      const bool by_time = picture_.is_clip() && points.shape().size() > 2 &&
+                           points.shape()[0] == picture_.frames_per_view();
+      DrawKeypoints(frame, zoom, by_time ? points.Row(time) : points);
+    }
   }
 
  private:
@@ -151,6 +171,7 @@ class Annotations {
   std::span<const std::string> classes_;
   std::vector<std::string> box_keys_;
   std::vector<Tensor> masks_;
+  std::vector<Tensor> keypoints_;
 };
 
 }  // namespace
@@ -173,7 +194,7 @@ absl::StatusOr<std::vector<Tensor>> DrawSample(const Sample& sample, std::string
         MatOf(shown.pixels.Row(view).Row(i)).copyTo(frame);
         annotations.Draw(frame, view, shown.times[i]);
       }
-      const std::string caption = absl::StrCat(CaptionOf(sample, path, classes), " | ",
+      const std::string caption = absl::StrCat(CaptionOf(sample, path, classes), " | ", key, " ",
                                                Describe(picture->dtype(), picture->shape()));
       cv::Mat whole = MatOf(tile);
       cv::putText(whole, caption, {0, height + 15}, kFont, kFontScale, cv::Scalar::all(230), 1,

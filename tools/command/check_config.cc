@@ -1,0 +1,173 @@
+#include "framefeed/tools/command/check_config.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "framefeed/core/status_marks.h"
+#include "framefeed/core/threads/ordered_workers.h"
+#include "framefeed/core/warnings.h"
+#include "framefeed/datasets/coco/coco.pb.h"
+#include "framefeed/datasets/inspection.h"
+#include "framefeed/loader/batch_builder.h"
+#include "framefeed/loader/epoch_setup.h"
+#include "framefeed/loader/step_maker.h"
+#include "framefeed/render/decode_memo.h"
+#include "framefeed/sampling/epoch_draws.h"
+#include "framefeed/tools/command/progress_bar.h"
+
+namespace framefeed::command {
+
+namespace {
+
+using Kind = Finding::Kind;
+
+struct Examined {
+  Findings findings;
+  std::string shapes;  // Of what a batch would stack. Empty if the sample cannot be made.
+};
+
+// Makes the sample as a loader would.
+absl::StatusOr<std::string> ShapesOf(const internal::EpochSetup& setup, int64_t index) {
+  const internal::DecodeMemo memo(/*keeps=*/false);
+  FF_ASSIGN_OR_RETURN(
+      Sample sample,
+      setup.dataset->Get(index, internal::EpochDraws(setup.config.seed(), 0).At(index)));
+  internal::BatchBuilder builder(1, setup.pool, {});
+  FF_ASSIGN_OR_RETURN(const auto jobs, builder.Put(0, setup.dataset->NameOf(index), sample));
+  FF_RETURN_IF_ERROR(internal::RenderPictures(jobs, {}));
+  FF_ASSIGN_OR_RETURN(const Batch batch, builder.Finish());
+  std::string shapes;
+  for (const auto& [key, tensor] : batch.tensors) {
+    if (tensor.shape().size() > 2)
+      absl::StrAppend(&shapes, shapes.empty() ? "" : ", ", key, " ",
+                      Describe(tensor.dtype(), tensor.Row(0).shape()));
+  }
+  return shapes;
+}
+
+absl::StatusOr<Examined> Examine(const internal::EpochSetup& setup, int64_t index) {
+  Examined examined;
+  FF_RETURN_IF_ERROR(setup.dataset->Inspect(index, examined.findings));
+  if (std::ranges::count(examined.findings, false, &Finding::warning) > 0) return examined;
+  const absl::StatusOr<std::string> shapes = ShapesOf(setup, index);
+  if (HasMark(shapes.status(), internal::Mark::kTransformFailed)) {
+    const std::string name = setup.dataset->NameOf(index);
+    examined.findings.push_back({Kind::kRejected, name, internal::CauseOf(shapes.status(), name),
+                                 "correct your own code, or leave the sample out"});
+    return examined;
+  }
+  FF_RETURN_IF_ERROR(
+      internal::NoteUnreadable(setup.dataset->NameOf(index), shapes.status(), examined.findings));
+  examined.shapes = shapes.value_or("");
+  if (absl::IsInvalidArgument(shapes.status()) || absl::IsOutOfRange(shapes.status())) {
+    examined.findings.back().kind = Kind::kRejected;
+    examined.findings.back().remedy =
+        "change the config or the sample's row as the message says, or leave the sample out";
+  }
+  return examined;
+}
+
+// Samples that differ from the most common shapes cannot share a batch with those.
+void NoteOddShapes(const Dataset& dataset,
+                   const std::map<std::string, std::vector<int64_t>>& by_shapes,
+                   Findings& findings) {
+  const auto usual =
+      std::ranges::max_element(by_shapes, {}, [](const auto& item) { return item.second.size(); });
+  for (const auto& [shapes, indices] : by_shapes) {
+    if (shapes == usual->first) continue;
+    for (const int64_t index : indices) {
+      findings.push_back(
+          {Kind::kSizeMismatch, dataset.NameOf(index),
+           absl::StrCat("it gives ", shapes, ", but most samples give ", usual->first),
+           "resize or crop to one size in the config's transforms, or set pad"});
+    }
+  }
+}
+
+Findings FindingsOf(const std::vector<internal::Warning>& warnings, const std::string& config) {
+  constexpr Kind kKinds[] = {Kind::kLeftOut, Kind::kGuessed, Kind::kUnused};
+  Findings findings;
+  for (const internal::Warning& warning : warnings) {
+    findings.push_back({kKinds[static_cast<int>(warning.kind)],
+                        warning.path.empty() ? config : warning.path, warning.message,
+                        warning.remedy, /*warning=*/true});
+  }
+  return findings;
+}
+
+// Only a whole batch shows whether the batch transforms work.
+absl::Status TryFirstBatch(const std::shared_ptr<const internal::EpochSetup>& setup,
+                           const std::string& name, Findings& findings) {
+  FF_ASSIGN_OR_RETURN(const auto schedule, internal::Schedule::From(setup, {}));
+  if (schedule->steps() == 0) return absl::OkStatus();
+  const auto status = std::make_shared<absl::Status>();
+  internal::OrderedWorkers workers(setup->config.threads(), [=](int64_t step) {
+    internal::MakeStep(schedule, step, [=](const std::vector<internal::Product>& made) {
+      *status = made[0].batch.status();
+    });
+  });
+  FF_RETURN_IF_ERROR(workers.Await(1));
+  if (!status->ok())
+    findings.push_back({Kind::kRejected, name, std::string(status->message()),
+                        "change the config as the message says"});
+  return absl::OkStatus();
+}
+
+// Adds to `findings` from opening the dataset.
+absl::StatusOr<CheckReport> Scan(const std::shared_ptr<const internal::EpochSetup>& setup,
+                                 const std::string& name, Findings findings) {
+  const int64_t total = setup->dataset->size();
+  // Room for threads to run ahead of a slow file.
+  const int64_t window = int64_t{64} * setup->config.threads();
+  const auto ring = std::make_shared<std::vector<absl::StatusOr<Examined>>>(window);
+  internal::OrderedWorkers workers(setup->config.threads(), [=](int64_t index) {
+    (*ring)[index % window] = Examine(*setup, index);
+  });
+
+  // Samples of different buckets never meet.
+  std::map<std::array<int, 3>, std::map<std::string, std::vector<int64_t>>> by_bucket;
+  const Arranger& order = setup->dataset->order();
+  const bool must_agree =
+      (setup->config.batch_size() > 1 || order.BucketOf(0)) && !setup->config.pad();
+  ProgressBar bar(total, "samples");
+  for (int64_t index = 0; index < total; bar.Update(++index)) {
+    workers.Allow(std::min(index + window, total));
+    FF_RETURN_IF_ERROR(workers.Await(index + 1));
+    FF_ASSIGN_OR_RETURN(const Examined examined, std::move((*ring)[index % window]));
+    findings.insert(findings.end(), examined.findings.begin(), examined.findings.end());
+    const auto [size, frames] = order.BucketOf(index).value_or(Bucket());
+    if (must_agree && !examined.shapes.empty())
+      by_bucket[{size.height, size.width, frames}][examined.shapes].push_back(index);
+  }
+  bar.Clear();
+  for (const auto& [bucket, by_shapes] : by_bucket)
+    NoteOddShapes(*setup->dataset, by_shapes, findings);
+  const bool all_load = std::ranges::all_of(findings, &Finding::warning);
+  if (all_load && !setup->batch_transforms.empty())
+    FF_RETURN_IF_ERROR(TryFirstBatch(setup, name, findings));
+  return CheckReport(total, std::move(findings));
+}
+
+}  // namespace
+
+absl::StatusOr<CheckReport> CheckConfig(LoaderConfig config, const std::string& name) {
+  internal::MoveToCpu(config);
+  CocoOptions coco;
+  if (config.dataset().UnpackTo(&coco)) {
+    // Otherwise the first bad mask would hide everything else.
+    coco.set_check_masks_first(false);
+    config.mutable_dataset()->set_value(coco.SerializeAsString());
+  }
+  const internal::WarningCollector opening;
+  const auto setup = internal::EpochSetup::Create(std::move(config));
+  if (setup.ok()) return Scan(*setup, name, FindingsOf(opening.warnings(), name));
+  const auto fault = DetailOf(setup.status(), internal::Mark::kBadAnnotations);
+  if (!fault) return WithContext(setup.status(), name);
+  return CheckReport(0, {{Kind::kBadAnnotation, coco.annotations(), *fault,
+                          "correct this and check again; no sample can be read until then"}});
+}
+
+}  // namespace framefeed::command
