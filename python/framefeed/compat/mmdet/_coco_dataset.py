@@ -169,12 +169,13 @@ class CocoDataset(Reopening):
         return random.choice(self._usable[flag])
 
     def _view(
-        self, index: int, scale: tuple[int, int], flip: bool
-    ) -> tuple[Any, dict[str, Any], Any]:
-        """The image, its meta and its proposals."""
+        self, index: int, scale: tuple[int, int], flip: bool, with_masks: bool = False
+    ) -> tuple[Any, dict[str, Any], Any, Any]:
+        """The image, its meta, its proposals and its masks."""
         picture = self._images.picture(index, not self.img_transform.to_rgb)
         original = (*picture.size(), 3)
-        image, shape, padded, factor = self.img_transform._render(picture, scale, flip)
+        masks = self._images.masks(index) if with_masks else None
+        view, shape, padded, factor = self.img_transform._render(picture, masks, scale, flip)
         meta = {
             "ori_shape": original,
             "img_shape": shape,
@@ -183,14 +184,14 @@ class CocoDataset(Reopening):
             "flip": flip,
         }
         proposals = self._proposals_of(index)
-        if proposals is None:
-            return as_tensor(image), meta, None
-        corners = self.bbox_transform(proposals[:, :4], shape, factor, flip)
-        return as_tensor(image), meta, as_tensor(np.hstack([corners, proposals[:, 4:]]))
+        if proposals is not None:
+            corners = self.bbox_transform(proposals[:, :4], shape, factor, flip)
+            proposals = as_tensor(np.hstack([corners, proposals[:, 4:]]))
+        return as_tensor(view["image"]), meta, proposals, view.get("masks")
 
     def _test_item(self, index: int) -> dict[str, Any]:
         flips = [False, True] if self.flip_ratio > 0 else [False]
-        images, metas, proposals = zip(
+        images, metas, proposals, _ = zip(
             *(self._view(index, scale, flip) for scale in self.img_scales for flip in flips),
             strict=True,
         )
@@ -202,8 +203,8 @@ class CocoDataset(Reopening):
 
     def _training_item(self, index: int) -> dict[str, Any]:
         flip = random.random() < self.flip_ratio
-        image, meta, proposals = self._view(
-            index, random_scale(self.img_scales, self.multiscale_mode), flip
+        image, meta, proposals, masks = self._view(
+            index, random_scale(self.img_scales, self.multiscale_mode), flip, self.with_mask
         )
 
         def transformed(boxes: NDArray[np.float64]) -> DataContainer:
@@ -229,9 +230,6 @@ class CocoDataset(Reopening):
         if self.with_crowd:
             item["gt_bboxes_ignore"] = transformed(crowds)
         if self.with_mask:
-            masks = self.mask_transform._render(
-                self._images.masks(index), meta["pad_shape"], meta["scale_factor"], flip
-            )
             item["gt_masks"] = DataContainer(masks, cpu_only=True)
         if self.debug is True:
             item["debug_img"] = DataContainer(self.draw(index), cpu_only=True)

@@ -1,5 +1,6 @@
 """Scaling, flipping and padding of images, boxes and masks."""
 
+import functools
 import numbers
 from collections.abc import Sequence
 from typing import Any, TypeAlias
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from framefeed import _native
-from framefeed._arguments import seed_or_fresh
+from framefeed._arguments import config_text, seed_or_fresh
 from framefeed._errors import ConfigError
 from framefeed.compat._normalizing import Normalizer
 
@@ -56,25 +57,34 @@ class ImageTransform:
     ) -> tuple[NDArray[Any], Shape, Shape, float]:
         """The image, its shapes before and after padding, and the factor, which `scale` may be."""
         pixels = img[..., ::-1] if self.to_rgb else img
-        return self._render(_native.Picture(pixels, _native.Layout.THWC, False), scale, flip)
+        picture = _native.Picture(pixels, _native.Layout.THWC, False)
+        view, shape, padded, factor = self._render(picture, None, scale, flip)
+        return view["image"], shape, padded, factor
 
     def _render(
-        self, picture: _native.Picture, scale: Any, flip: bool
-    ) -> tuple[NDArray[Any], Shape, Shape, float]:
+        self, picture: _native.Picture, masks: _native.Picture | None, scale: Any, flip: bool
+    ) -> tuple[dict[str, Any], Shape, Shape, float]:
+        """As a call, but the first result has `image` and any `masks`."""
         factor = (
             float(scale)
             if isinstance(scale, numbers.Real)
             else _native.scale_factor(picture.size(), edge_pair(scale))
         )
-        height, width = _native.scaled(picture.size(), factor)
-        picture.resize((height, width), _native.Filter.LINEAR)
+        size = _native.scaled(picture.size(), factor)
         self._normalize(picture)
-        if flip:
-            picture.flip()
-        divisor = self.size_divisor or 1
-        padded = height + -height % divisor, width + -width % divisor
-        picture.pad(padded)
-        return picture.render(), (height, width, 3), (*padded, 3), factor
+        view = _steps(size, bool(flip), self.size_divisor or 1).apply_with_masks(picture, masks)
+        _, height, width = view["image"].shape
+        return view, (*size, 3), (height, width, 3), factor
+
+
+@functools.lru_cache(maxsize=4096)
+def _steps(size: tuple[int, int], flip: bool, divisor: int) -> _native.Transform:
+    steps = [
+        {"name": "Resize", "size": size, "antialias": False},
+        {"name": "RandomHorizontalFlip", "p": int(flip)},
+        {"name": "PadToMultiple", "multiple": divisor},
+    ]
+    return _native.Transform(config_text(steps))
 
 
 class BboxTransform:
@@ -125,18 +135,9 @@ class MaskTransform:
     ) -> NDArray[Any]:
         if len(masks) == 0:
             return np.zeros((0, *pad_shape[:2]), np.uint8)
-        return self._render(
-            _native.Picture(np.asarray(masks, np.uint8), _native.Layout.THW, True),
-            pad_shape,
-            scale_factor,
-            flip,
-        )
-
-    def _render(
-        self, masks: _native.Picture, pad_shape: Sequence[int], scale_factor: float, flip: bool
-    ) -> NDArray[Any]:
-        masks.resize(_native.scaled(masks.size(), scale_factor), _native.Filter.NEAREST_OPENCV)
+        picture = _native.Picture(np.asarray(masks, np.uint8), _native.Layout.THW, True)
+        picture.resize(_native.scaled(picture.size(), scale_factor), _native.Filter.NEAREST_OPENCV)
         if flip:
-            masks.flip()
-        masks.pad((pad_shape[0], pad_shape[1]))
-        return masks.render()
+            picture.flip()
+        picture.pad((pad_shape[0], pad_shape[1]))
+        return picture.render()
