@@ -18,8 +18,10 @@ from framefeed._errors import (
     StateError,
     TransformError,
 )
+from framefeed._fields import Boxes, Clip, Image, Keypoints, Masks
 from framefeed._frame_folder_reader import FrameFolderReader
 from framefeed._images import image_size, read_image
+from framefeed._inspection import Finding, Preview, Report, check, preview
 from framefeed._loader import BadSample, Loader
 from framefeed._video_loader import VideoLoader
 from framefeed._video_reader import VideoReader
@@ -30,6 +32,8 @@ __version__: str = _native.VERSION
 __all__ = [
     "AudioReader",
     "BadSample",
+    "Boxes",
+    "Clip",
     "ClipReader",
     "ConfigError",
     "Dataset",
@@ -38,16 +42,24 @@ __all__ = [
     "Error",
     "FileAccessError",
     "FileError",
+    "Finding",
     "FrameFolderReader",
+    "Image",
+    "Keypoints",
     "LimitError",
     "Loader",
+    "Masks",
     "MissingFileError",
     "OutOfRangeError",
+    "Preview",
+    "Report",
     "StateError",
     "TransformError",
     "VideoLoader",
     "VideoReader",
+    "check",
     "image_size",
+    "preview",
     "read_image",
     "register_transform",
     "registry",

@@ -1,31 +1,19 @@
 """A config's samples, by index."""
 
 import contextlib
+import functools
 import itertools
 import operator
-import os
 import pickle
 import sys
-from collections.abc import Iterator, Mapping
-from typing import Any, SupportsIndex, TypeAlias
+from collections.abc import Iterator
+from typing import Any, SupportsIndex
+
+import numpy as np
+from numpy.typing import NDArray
 
 from framefeed import _native, registry
-from framefeed._arguments import config_text
-from framefeed._sources import Path, absolute
-
-Config: TypeAlias = Path | Mapping[str, Any]
-
-
-class Serialized(bytes):
-    """A config that has been read and checked, with its paths made absolute."""
-
-
-def serialize_config(config: Config | Serialized) -> bytes:
-    if isinstance(config, Serialized):
-        return bytes(config)
-    if isinstance(config, str | os.PathLike):
-        return _native.read_config(absolute(config))
-    return _native.parse_config(config_text(config), os.getcwd())
+from framefeed._config import Config, lending, prepare
 
 
 def transforms_named_in(config: bytes) -> dict[str, Any]:
@@ -44,23 +32,29 @@ class Dataset:
     """
 
     def __init__(self, config: Config) -> None:
-        self.__setstate__((serialize_config(config), {}, 0))
+        self._open(*prepare(config), epoch=0)
 
-    def __getstate__(self) -> tuple[bytes, dict[str, bytes], int]:
+    def _open(self, config: bytes, objects: list[Any], epoch: int) -> None:
+        self._config = config
+        self._objects = objects
+        with lending(objects):
+            self._loader = _native.Loader(config)
+        self.set_epoch(epoch)
+
+    def __getstate__(self) -> tuple[Any, ...]:
         # Python transforms travel along where they can. Others must register themselves on import.
         transforms = {}
         for name, function in transforms_named_in(self._config).items():
             with contextlib.suppress(pickle.PicklingError, AttributeError, TypeError):
                 transforms[name] = pickle.dumps(function)
-        return self._config, transforms, self._epoch
+        return self._config, transforms, self._epoch, *self._objects
 
-    def __setstate__(self, state: tuple[bytes, dict[str, bytes], int]) -> None:
-        self._config, transforms, epoch = state
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        config, transforms, epoch, *objects = state
         for name, function in transforms.items():
             if name not in registry._python_transforms:
                 registry.register_transform(name, pickle.loads(function))
-        self._loader = _native.Loader(self._config)
-        self.set_epoch(epoch)
+        self._open(config, objects, epoch)
 
     def __len__(self) -> int:
         return self._loader.samples()
@@ -72,6 +66,16 @@ class Dataset:
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         return (self[index] for index in range(len(self)))
+
+    @functools.cached_property
+    def paths(self) -> list[str]:
+        """Each sample's file, or what errors call a sample that has none."""
+        return self._loader.paths()
+
+    @functools.cached_property
+    def labels(self) -> NDArray[np.int64]:
+        """Each sample's label, or -1. Nothing is decoded for it."""
+        return self._loader.labels()
 
     @property
     def classes(self) -> list[str]:

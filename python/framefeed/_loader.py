@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from framefeed import _native
-from framefeed._dataset import Config, Dataset
+from framefeed._config import Config
+from framefeed._dataset import Dataset
 from framefeed._errors import ConfigError, TransformError
 
 
@@ -23,13 +24,14 @@ class Loader:
 
     A batch is a dict of NumPy arrays over the loader's own memory, which `torch.from_dlpack` takes
     without a copy, and `meta`, a dict per sample. A batch that is kept is never overwritten. With
-    `device: cuda`, each picture is a DeviceArray.
+    `device: cuda`, each picture is a DeviceArray, and so is one of bfloat16.
 
     Args:
         config: A YAML, JSON or text proto file, or a dict. `framefeed template` prints every key.
+            A dict may hold a dataset object, functions as transforms, and a table as a list.
 
     Attributes:
-        dataset: The same samples by index, with `classes` and `category_ids`.
+        dataset: The same samples by index, with `classes`, `paths` and `labels`.
         bad_samples: Those of the latest epoch so far. Each is also logged as a warning.
     """
 
@@ -43,7 +45,8 @@ class Loader:
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         self.bad_samples = []
-        return _native.Epoch(self._loader, functools.partial(_report, self.bad_samples))
+        report = functools.partial(_report, self.bad_samples)
+        return _native.Epoch(self._loader, report, self.dataset._objects)
 
     def set_epoch(self, epoch: int) -> None:
         """Chooses the number of the next epoch."""
@@ -54,21 +57,26 @@ class Loader:
 
         `reading_seconds`, `decoding_seconds` and `transforming_seconds` are summed over its
         threads, and `waiting_seconds` is how long the caller waited for batches. The counts are
-        `batches`, `samples`, `bad_samples`, `bytes_read` and, with a GPU, `frames_decoded_on_gpu`,
-        `frames_decoded_on_cpu` and `frames_not_folded`.
+        `batches`, `samples`, `bad_samples`, `bytes_read`, `frames_decoded` and, with a GPU,
+        `frames_decoded_on_gpu`, `frames_decoded_on_cpu` and `frames_not_folded`.
         """
         return self._loader.stats()
 
     def state_dict(self) -> dict[str, Any]:
         """The place just after the last batch returned, as a few JSON values that fit any rank."""
-        version, epoch, place, fingerprint, grouped_ranks = self._loader.save_state()
-        return {
+        version, epoch, place, fingerprint, ranks, buckets, *spread = self._loader.save_state()
+        state = {
             "version": version,
             "epoch": epoch,
             "place": place,
             "fingerprint": f"{fingerprint:016x}",
-            "grouped_ranks": grouped_ranks,
+            "grouped_ranks": ranks,
         }
+        if buckets:
+            state["bucket_batches"] = buckets
+        if any(spread):
+            state["spread"] = spread
+        return state
 
     def load_state_dict(self, state: Mapping[str, Any]) -> None:
         """Makes the next pass resume there. Refuses the state of another dataset or seed."""
@@ -79,6 +87,8 @@ class Loader:
                 state["place"],
                 int(state["fingerprint"], 16),
                 state.get("grouped_ranks", 0),
+                state.get("bucket_batches", []),
+                *state.get("spread", (0, 0)),
             )
         except ConfigError:
             raise

@@ -9,7 +9,8 @@ import ray.data
 from ray.data.block import BlockAccessor, BlockMetadata
 
 from framefeed import _native, registry
-from framefeed._dataset import Config, Serialized, serialize_config, transforms_named_in
+from framefeed._config import Config, Prepared, prepare
+from framefeed._dataset import Dataset, transforms_named_in
 from framefeed._loader import Loader
 
 __all__ = ["Datasource", "read"]
@@ -19,8 +20,8 @@ class Datasource(ray.data.Datasource):  # type: ignore[misc]
     """A config's samples, each exactly once, as rows with the fields of a batch.
 
     Random draws are those of the first epoch, whatever the number of tasks. Keys about ranks,
-    grouping and devices are ignored, and `on_error: replace` skips. Every node must reach the files
-    by the same paths.
+    grouping, weights, repeats, devices and float types are ignored, and `on_error: replace` skips.
+    Every node must reach the files by the same paths.
 
     Args:
         config: A config file or a dict, as for Loader.
@@ -29,10 +30,14 @@ class Datasource(ray.data.Datasource):  # type: ignore[misc]
 
     def __init__(self, config: Config, threads: int = 1) -> None:
         super().__init__()
-        self._config = serialize_config(config)
+        self._config = prepare(config)
         self._threads = threads
-        self._transforms = transforms_named_in(self._config)
-        self._samples = _native.Loader(_native.shard_config(self._config, 0, 1, threads)).samples()
+        self._transforms = transforms_named_in(self._config.message)
+        self._samples = len(Dataset(self._shard(0, 1)))  # type: ignore[arg-type]
+
+    def _shard(self, number: int, count: int) -> Prepared:
+        message = _native.shard_config(self._config.message, number, count, self._threads)
+        return self._config._replace(message=message)
 
     def get_name(self) -> str:
         return "Framefeed"
@@ -44,7 +49,7 @@ class Datasource(ray.data.Datasource):  # type: ignore[misc]
         tasks = max(min(parallelism, self._samples), 1)
         # Skipped samples make the number of rows unknown.
         unknown = BlockMetadata(num_rows=None, size_bytes=None, input_files=None, exec_stats=None)
-        shards = (_native.shard_config(self._config, i, tasks, self._threads) for i in range(tasks))
+        shards = (self._shard(number, tasks) for number in range(tasks))
         return [
             ray.data.ReadTask(functools.partial(_read, shard, self._transforms), unknown)
             for shard in shards
@@ -56,10 +61,10 @@ def read(config: Config, *, threads: int = 1, **options: Any) -> Any:
     return ray.data.read_datasource(Datasource(config, threads), **{"num_cpus": threads} | options)
 
 
-def _read(config: bytes, transforms: dict[str, Callable[..., Any]]) -> Iterator[Any]:
+def _read(config: Prepared, transforms: dict[str, Callable[..., Any]]) -> Iterator[Any]:
     for name, function in transforms.items():
         registry.register_transform(name, function)
-    for batch in Loader(Serialized(config)):  # type: ignore[arg-type]
+    for batch in Loader(config):  # type: ignore[arg-type]
         yield BlockAccessor.batch_to_block({key: _column(value) for key, value in batch.items()})
 
 

@@ -1,6 +1,5 @@
-"""The datasets, samplers and transforms that configs can name."""
+"""The datasets, samplers, orders and transforms that configs can name."""
 
-import json
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, TypeAlias, TypeVar, overload
 
@@ -9,6 +8,8 @@ from numpy.typing import NDArray
 
 from framefeed import _native
 from framefeed._arguments import config_text, seed_or_fresh
+from framefeed._config import lending, without_objects
+from framefeed._user_code import Step
 
 __all__ = ["Sampler", "Transform", "names", "register_transform", "template"]
 
@@ -20,7 +21,9 @@ _F = TypeVar("_F", bound=_Function)
 _python_transforms: dict[str, _Function] = {}
 
 
-def names(kind: Literal["dataset", "sampler", "transform"]) -> list[str]:
+def names(
+    kind: Literal["dataset", "sampler", "order", "transform", "batch transform"],
+) -> list[str]:
     """The registered names of one kind, sorted."""
     return _native.names(kind)
 
@@ -44,13 +47,7 @@ def register_transform(name: str, function: _F | None = None) -> Any:
     if function is None:
         return lambda decorated: register_transform(name, decorated)
 
-    def call(sample: dict[str, Any], options: str, seed: int) -> dict[str, Any]:
-        result = function(sample, json.loads(options), np.random.default_rng(seed))
-        if not isinstance(result, Mapping):
-            raise TypeError(f"a transform must return the sample, not {type(result).__name__}")
-        return dict(result)
-
-    _native.register_transform(name, call)
+    _native.register_transform(name, Step(function, arguments=3))
     _python_transforms[name] = function
     return function
 
@@ -59,15 +56,19 @@ class Transform:
     """A transform or a list of them, as a config writes it, to call on a dict of arrays.
 
     `video` and `image` count as pictures, as does any array that an `input_key` names: uint8 with
-    the channels last, or float32 with the channels first.
+    the channels last, or float32 with the channels first. `boxes`, `masks` and `keypoints` move
+    with them. Fields may also be a Clip, Image, Boxes, Masks or Keypoints.
     """
 
     def __init__(self, config: Mapping[str, Any] | Sequence[Any] | str) -> None:
-        self._config = config
-        self._transform = _native.Transform(config_text(config))
+        self._config_for_framefeed = config
+        self._objects: list[Any] = []
+        text = config_text(without_objects(config, "transforms", self._objects))
+        with lending(self._objects):
+            self._transform = _native.Transform(text)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Transform, (self._config,)
+        return Transform, (self._config_for_framefeed,)
 
     def __call__(self, sample: Mapping[str, Any], seed: int | None = None) -> dict[str, Any]:
         """A new sample. Without a seed, each call draws anew."""

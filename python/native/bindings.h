@@ -8,6 +8,10 @@ namespace framefeed::python {
 void BindReaders(nb::module_& module);
 void BindLoaders(nb::module_& module);
 void BindRegistry(nb::module_& module);
+void BindSteps(nb::module_& module);
+void BindDescribed(nb::module_& module);
+void BindUserDataset();
+void BindRows();
 void BindPictures(nb::module_& module);
 void BindAnnotations(nb::module_& module);
 void BindDeviceArrays(nb::module_& module);

@@ -159,6 +159,15 @@ std::shared_ptr<void> Hold(nb::object object) {
   });
 }
 
+absl::StatusOr<std::shared_ptr<void>> BorrowFromConfig(std::string_view key) {
+  std::shared_ptr<void> held;
+  FF_RETURN_IF_ERROR(WithPython(absl::StatusCode::kInvalidArgument, [&] {
+    held = Hold(Call(nb::module_::import_("framefeed._config").attr("borrow"),
+                     nb::make_tuple(ToText(key))));
+  }));
+  return held;
+}
+
 nb::object ToText(std::string_view text) {
   PyObject* const result = PyUnicode_DecodeFSDefaultAndSize(text.data(), std::ssize(text));
   if (result == nullptr) throw nb::python_error();

@@ -53,6 +53,9 @@ inline nb::object Held(const std::shared_ptr<void>& held) {
   return nb::borrow(static_cast<PyObject*>(held.get()));
 }
 
+// The object that a Python config has lent under this key. It needs no GIL.
+absl::StatusOr<std::shared_ptr<void>> BorrowFromConfig(std::string_view key);
+
 // Text as the file system encodes it, so that any path makes the round trip.
 nb::object ToText(std::string_view text);
 std::string FromText(nb::handle text);

@@ -6,15 +6,20 @@
 #include "absl/cleanup/cleanup.h"
 #include "framefeed/core/config/option_rules.h"
 #include "framefeed/core/threads/per_process.h"
+#include "framefeed/datasets/catalog.h"
 #include "framefeed/loader/epoch_setup.h"
 #include "framefeed/loader/loader.h"
 #include "framefeed/loader/threaded_epoch.h"
 #include "framefeed/loader/video_loader.h"
 #include "framefeed/python/native/bindings.h"
+#include "framefeed/python/native/configs.h"
 #include "framefeed/python/native/values.h"
-#include "framefeed/sampling/epoch_order.h"
+#include "framefeed/render/decode_memo.h"
+#include "framefeed/sampling/buckets.pb.h"
+#include "framefeed/sampling/epoch_draws.h"
 #include "framefeed/transforms/transform.h"
 #include "nanobind/stl/string.h"
+#include "nanobind/stl/vector.h"
 
 namespace framefeed::python {
 namespace {
@@ -51,12 +56,21 @@ class Threaded {
   std::atomic<std::thread::id> user_;
 };
 
+// A loader keeps the workers that have begun its next epoch, and those may need the GIL to stop.
+struct PythonLoader : Loader {
+  explicit PythonLoader(Loader loader) : Loader(std::move(loader)) {}
+  ~PythonLoader() {
+    WithoutGil([this] { const Loader last = std::move(*this); });
+  }
+};
+
 // An epoch as a Python iterator. A batch counts only when no Python code can run before it is
 // returned, so a signal handler that raises, or that saves the loader's state, loses none.
 class Batches {
  public:
-  // `report` gets a list of each call's bad samples.
-  Batches(Loader& loader, nb::object report) : report_(std::move(report)), epoch_(Start(loader)) {}
+  // `report` gets a list of each call's bad samples. `lent` is what the config's objects live by.
+  Batches(PythonLoader& loader, nb::object report, nb::object lent)
+      : report_(std::move(report)), lent_(std::move(lent)), epoch_(Start(loader)) {}
 
   nb::object Next() {
     std::optional<Fetched> fetched;
@@ -106,6 +120,7 @@ class Batches {
   }
 
   nb::object report_;
+  nb::object lent_;
   PerProcess<std::vector<BadSample>> unreported_;
   std::deque<Fetched> undelivered_;  // The GIL guards it.
   Threaded<internal::TwoStepEpoch> epoch_;
@@ -113,16 +128,9 @@ class Batches {
 
 void BindEpoch(nb::module_& module) {
   nb::class_<Batches>(module, "Epoch")
-      .def(nb::init<Loader&, nb::object>())
+      .def(nb::init<PythonLoader&, nb::object, nb::object>())
       .def("__iter__", [](nb::object self) { return self; })
       .def("__next__", &Batches::Next);
-}
-
-LoaderConfig ConfigOf(const nb::bytes& bytes) {
-  LoaderConfig config;
-  if (!config.ParseFromString({bytes.c_str(), bytes.size()}))
-    Check(InvalidArgument("the pickled config is damaged"));
-  return config;
 }
 
 // One of `count` parts that together give each sample once.
@@ -131,6 +139,9 @@ LoaderConfig Shard(LoaderConfig config, int number, int count, int threads) {
   config.clear_ranks_from_torchrun();
   config.clear_drop_last();
   config.clear_group_by_aspect_ratio();
+  config.clear_repeats();
+  if (!config.order().Is<BucketsOptions>()) config.clear_order();
+  config.set_prefetch_next_epoch(false);
   if (config.on_error() == LoaderConfig::REPLACE) config.set_on_error(LoaderConfig::SKIP);
   // The limit is for a whole dataset; a small part could pass it with one bad file.
   config.set_max_error_fraction(std::min(config.max_error_fraction() * count, 1.0));
@@ -141,7 +152,7 @@ LoaderConfig Shard(LoaderConfig config, int number, int count, int threads) {
   return config;
 }
 
-nb::dict StatsOf(const Loader& loader) {
+nb::dict StatsOf(const PythonLoader& loader) {
   const LoaderStats stats = loader.stats();
   nb::dict dict;
   dict["reading_seconds"] = stats.reading_seconds;
@@ -152,6 +163,7 @@ nb::dict StatsOf(const Loader& loader) {
   dict["samples"] = stats.samples;
   dict["bad_samples"] = stats.bad_samples;
   dict["bytes_read"] = stats.bytes_read;
+  dict["frames_decoded"] = stats.frames_decoded;
   dict["frames_decoded_on_gpu"] = stats.frames_decoded_on_gpu;
   dict["frames_decoded_on_cpu"] = stats.frames_decoded_on_cpu;
   dict["frames_not_folded"] = stats.frames_not_folded;
@@ -179,29 +191,48 @@ void BindLoader(nb::module_& module) {
   module.def("parse_config", [=](nb::handle text, nb::handle folder) {
     return serialized(Check(ParseLoaderConfig(FromText(text), FromText(folder))));
   });
-  nb::class_<Loader>(module, "Loader")
+  nb::class_<PythonLoader>(module, "Loader")
       .def("__init__",
-           [](Loader* self, const nb::bytes& bytes) {
+           [](PythonLoader* self, const nb::bytes& bytes) {
              const LoaderConfig config = ConfigOf(bytes);
-             new (self) Loader(Unlocked([&] { return Loader::Create(config); }));
+             new (self) PythonLoader(Unlocked([&] { return Loader::Create(config); }));
            })
       .def("batches", &Loader::size)
       .def("stats", StatsOf)
       .def("set_epoch", &Loader::SetEpoch)
       .def("save_state",
-           [](const Loader& loader) {
+           [](const PythonLoader& loader) {
              const LoaderState state = loader.SaveState();
              return nb::make_tuple(state.version, state.epoch, state.place, state.fingerprint,
-                                   state.grouped_ranks);
+                                   state.grouped_ranks, state.bucket_batches, state.spread_done,
+                                   state.spread_end);
            })
       .def("restore_state",
-           [](Loader& loader, int version, int64_t epoch, int64_t place, uint64_t fingerprint,
-              int grouped_ranks) {
-             Check(loader.RestoreState({version, epoch, place, fingerprint, grouped_ranks}));
+           [](PythonLoader& loader, int version, int64_t epoch, int64_t place, uint64_t fingerprint,
+              int grouped_ranks, const std::vector<int64_t>& bucket_batches, int spread_done,
+              int64_t spread_end) {
+             Check(loader.RestoreState({version, epoch, place, fingerprint, grouped_ranks,
+                                        bucket_batches, spread_done, spread_end}));
            })
-      .def("samples", [](const Loader& loader) { return loader.dataset()->size(); })
+      .def("samples", [](const PythonLoader& loader) { return loader.dataset()->size(); })
+      .def("paths",
+           [](const PythonLoader& loader) {
+             nb::list paths;
+             for (int64_t index = 0; index < loader.dataset()->size(); ++index)
+               paths.append(ToText(loader.dataset()->NameOf(index)));
+             return paths;
+           })
+      .def("labels",
+           [](const PythonLoader& loader) {
+             const Dataset& source =
+                 static_cast<const internal::Pipeline&>(*loader.dataset()).source();
+             std::vector<int64_t> labels =
+                 Unlocked([&] { return internal::Catalog::Of(source).Labels(); });
+             labels.resize(source.size(), -1);
+             return ToArray(Tensor::Of(std::move(labels), {source.size()}));
+           })
       .def("classes",
-           [](const Loader& loader) {
+           [](const PythonLoader& loader) {
              nb::list names;
              for (const std::string& name : loader.dataset()->classes()) {
                // Names come from UTF-8 files, whatever the locale.
@@ -211,7 +242,7 @@ void BindLoader(nb::module_& module) {
              return names;
            })
       .def("category_ids",
-           [](const Loader& loader) {
+           [](const PythonLoader& loader) {
              nb::dict ids;
              for (int label = 0; const std::string& id : loader.dataset()->category_ids()) {
                if (!id.empty()) ids[nb::int_(label)] = ToId(id);
@@ -219,14 +250,15 @@ void BindLoader(nb::module_& module) {
              }
              return ids;
            })
-      .def("sample", [](const Loader& loader, int64_t index, int64_t epoch, uint64_t worker_seed,
-                        int64_t call) {
+      .def("sample", [](const PythonLoader& loader, int64_t index, int64_t epoch,
+                        uint64_t worker_seed, int64_t call) {
         const int64_t size = loader.dataset()->size();
         if (index < -size || index >= size)
           Check(OutOfRange("there is no sample ", index, " among ", size));
         const Random random =
-            EpochOrder::RandomAt(loader.config().seed(), epoch, call).Derive(worker_seed);
+            internal::EpochDraws(loader.config().seed(), epoch).At(call).Derive(worker_seed);
         return ToDict(Unlocked([&]() -> absl::StatusOr<Sample> {
+          const internal::DecodeMemo memo(/*keeps=*/false);
           FF_ASSIGN_OR_RETURN(const Sample sample,
                               loader.dataset()->Get(index < 0 ? index + size : index, random));
           return Decoded(sample);

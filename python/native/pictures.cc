@@ -1,9 +1,9 @@
 #include "framefeed/decode/image_reader.h"
 #include "framefeed/decode/label_png.h"
-#include "framefeed/kernels/gpu/gpu_render.h"
 #include "framefeed/python/native/bindings.h"
 #include "framefeed/python/native/sources.h"
 #include "framefeed/python/native/values.h"
+#include "framefeed/render/render.h"
 #include "framefeed/sampling/scale_choice.h"
 #include "framefeed/transforms/picture_edits.h"
 #include "framefeed/transforms/short_side.h"
@@ -19,12 +19,6 @@ namespace {
 using Pair = std::pair<int, int>;
 
 Pair PairOf(Size size) { return {size.height, size.width}; }
-
-Tensor Copied(nb::handle array) {
-  std::optional<Tensor> tensor = CopyArray(array);
-  if (!tensor) Check(InvalidArgument("expected a uint8 or float32 array"));
-  return *std::move(tensor);
-}
 
 // Python's handle on deferred pixels, so that the compatible classes fold their steps too.
 void BindPicture(nb::module_& module) {

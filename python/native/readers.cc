@@ -96,7 +96,8 @@ void BindVideoOptions(nb::module_& module) {
                if (name == DTypeName(dtype)) options.dtype = dtype;
              }
              if (name != DTypeName(options.dtype))
-               Check(InvalidArgument("dtype must be uint8 or float32, not ", name));
+               Check(InvalidArgument("dtype must be uint8 or float32, or float16 or bfloat16, not ",
+                                     name));
            })
       .def("use_device",
            [](Options& options, const std::string& name) {

@@ -4,49 +4,17 @@
 #include "framefeed/core/config/config_template.h"
 #include "framefeed/core/config/yaml_converter.h"
 #include "framefeed/core/limits.h"
-#include "framefeed/core/options.pb.h"
 #include "framefeed/io/byte_source.h"
 #include "framefeed/python/native/bindings.h"
-#include "framefeed/python/native/values.h"
+#include "framefeed/python/native/drafts.h"
+#include "framefeed/render/decode_memo.h"
 #include "framefeed/sampling/frame_sampler.h"
-#include "framefeed/transforms/picture_edits.h"
 #include "framefeed/transforms/transform.h"
 #include "nanobind/stl/string.h"
 #include "nanobind/stl/vector.h"
 
 namespace framefeed::python {
 namespace {
-
-// Calls a Python function from (sample, options as JSON, seed) to a sample.
-class PythonTransform final : public Transform {
- public:
-  PythonTransform(std::shared_ptr<void> function, std::string options)
-      : function_(std::move(function)), options_(std::move(options)) {}
-
-  absl::Status Apply(Sample& sample, Random random) const override {
-    FF_ASSIGN_OR_RETURN(const Sample decoded, Decoded(sample));
-    return WithPython(absl::StatusCode::kUnknown, [&] {
-      const nb::object result =
-          Call(Held(function_), nb::make_tuple(ToDict(decoded), ToText(options_), random.Bits()));
-      sample = FromDict(nb::cast<nb::dict>(result), sample);
-    });
-  }
-
- private:
-  std::shared_ptr<void> function_;
-  std::string options_;
-};
-
-// Arrays under these keys are pictures even where a transform names no key.
-absl::Status MarkPictures(Sample& sample) {
-  for (const char* key : {"image", "video"}) {
-    const auto field = sample.fields.find(key);
-    if (field == sample.fields.end() || !std::holds_alternative<Tensor>(field->second)) continue;
-    FF_ASSIGN_OR_RETURN(field->second,
-                        WithContext(PictureOf(std::get<Tensor>(field->second)), key));
-  }
-  return absl::OkStatus();
-}
 
 template <typename T>
 struct Component {
@@ -75,12 +43,6 @@ void BindRegistry(nb::module_& module) {
         internal::YamlToJson(Unlocked([&] { return ReadFile(path, limits::kConfigBytes); })),
         path)));
   });
-  module.def("register_transform", [](std::string name, nb::object function) {
-    Registry<Transform>::Add<FreeFormOptions>(
-        std::move(name), [held = Hold(std::move(function))](const FreeFormOptions& options) {
-          return std::make_shared<PythonTransform>(held, options.json());
-        });
-  });
   nb::class_<Component<Transform>>(module, "Transform")
       .def(nb::init<nb::handle>())
       .def("apply_deferred",
@@ -89,11 +51,23 @@ void BindRegistry(nb::module_& module) {
              Unlocked([&] { return transform.made->Apply(sample, Random(seed)); });
              return ToDict(sample);
            })
+      .def(
+          "apply_with_masks",
+          [](const Component<Transform>& transform, const Picture& image, const Picture* masks) {
+            Sample sample = {.fields = {{"image", image}}};
+            if (masks != nullptr)
+              sample.fields["masks"] = Masks{"image", *masks, Filter::kNearestOpenCv};
+            Check(transform.made->Apply(sample, Random(0)));
+            return ToDict(Unlocked([&] { return Decoded(sample); }));
+          },
+          nb::arg(), nb::arg().none())
       .def("apply",
            [](const Component<Transform>& transform, const nb::dict& fields, uint64_t seed) {
-             Sample sample = FromDict(fields, {});
+             Draft draft = DraftOf(fields, Stacking::kFourTypes);
+             draft.naming = Draft::Naming::kStrictly;
              return ToDict(Unlocked([&]() -> absl::StatusOr<Sample> {
-               FF_RETURN_IF_ERROR(MarkPictures(sample));
+               const internal::DecodeMemo memo(/*keeps=*/false);
+               FF_ASSIGN_OR_RETURN(Sample sample, std::move(draft).Open());
                FF_RETURN_IF_ERROR(transform.made->Apply(sample, Random(seed)));
                return Decoded(sample);
              }));

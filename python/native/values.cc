@@ -1,20 +1,32 @@
 #include "framefeed/python/native/values.h"
 
 #include <algorithm>
-#include <cmath>
 #include <vector>
 
 #include "framefeed/datasets/coco/coco_file.h"
 #include "framefeed/loader/batch_builder.h"
-#include "framefeed/transforms/picture_edits.h"
 #include "nanobind/ndarray.h"
 
 namespace framefeed::python {
 namespace {
 
-// In the order of DType, as far as the CPU makes them.
-const nb::dlpack::dtype kDTypes[] = {nb::dtype<uint8_t>(), nb::dtype<int64_t>(), nb::dtype<float>(),
-                                     nb::dtype<double>()};
+constexpr nb::dlpack::dtype HalfOf(nb::dlpack::dtype_code code) {
+  return {static_cast<uint8_t>(code), 16, 1};
+}
+
+// In the order of DType.
+const nb::dlpack::dtype kDTypes[] = {nb::dtype<uint8_t>(),
+                                     nb::dtype<int64_t>(),
+                                     nb::dtype<float>(),
+                                     nb::dtype<double>(),
+                                     HalfOf(nb::dlpack::dtype_code::Float),
+                                     HalfOf(nb::dlpack::dtype_code::Bfloat),
+                                     nb::dtype<bool>(),
+                                     nb::dtype<int8_t>(),
+                                     nb::dtype<int16_t>(),
+                                     nb::dtype<int32_t>()};
+
+}  // namespace
 
 nb::object ToObject(const Value& value) {
   if (const auto* whole = std::get_if<int64_t>(&value)) return nb::int_(*whole);
@@ -31,91 +43,6 @@ nb::dict ToDict(const Fields& fields) {
   return dict;
 }
 
-Value FromObject(nb::handle object) {
-  const nb::module_ numpy = nb::module_::import_("numpy");
-  const auto is = [&](const char* type) { return nb::isinstance(object, numpy.attr(type)); };
-  if (PyUnicode_CheckExact(object.ptr())) return FromText(object);
-  if (PyFloat_CheckExact(object.ptr()) || is("floating")) return nb::cast<double>(object);
-  if (int64_t whole = 0;
-      (PyLong_CheckExact(object.ptr()) || is("integer")) && nb::try_cast(object, whole))
-    return whole;
-  if (is("ndarray")) {
-    if (std::optional<Tensor> tensor = CopyArray(object)) return *std::move(tensor);
-  }
-  return Opaque{Hold(nb::borrow(object))};
-}
-
-// What a picture, masks or boxes have become.
-absl::StatusOr<Value> Rewrap(nb::handle object, const Value& before) {
-  const std::optional<Tensor> tensor = CopyArray(object);
-  if (!tensor) return InvalidArgument("it must stay a uint8 or float32 array");
-  const auto like = [&](const Picture& old) {
-    return PictureOf(*tensor, old.layout(), old.is_clip());
-  };
-  if (const auto* picture = std::get_if<Picture>(&before)) {
-    absl::StatusOr<Picture> result = like(*picture);
-    // In another layout it is still a tensor that can be batched.
-    return result.ok() ? Value(*std::move(result)) : Value(*tensor);
-  }
-  if (const auto* masks = std::get_if<Masks>(&before)) {
-    FF_ASSIGN_OR_RETURN(Picture pixels, like(masks->pixels));
-    return Masks{masks->picture_key, std::move(pixels)};
-  }
-  if (tensor->dtype() != DType::kFloat32 || tensor->shape().size() != 2 ||
-      tensor->shape()[1] != 4) {
-    return InvalidArgument("boxes must stay float32 (n, 4)");
-  }
-  Boxes boxes = std::get<Boxes>(before);
-  boxes.corners.resize(tensor->shape()[0]);
-  std::copy_n(tensor->data(), tensor->bytes(), reinterpret_cast<std::byte*>(boxes.corners.data()));
-  return boxes;
-}
-
-bool IsDeferred(const Value& value) {
-  return std::holds_alternative<Picture>(value) || std::holds_alternative<Masks>(value) ||
-         std::holds_alternative<Boxes>(value);
-}
-
-// False if `item` is neither a path nor a number.
-bool AddReadable(nb::handle item, Opaque& opaque) {
-  if (PyUnicode_Check(item.ptr()) || nb::hasattr(item, "__fspath__")) {
-    opaque.texts.push_back(FromText(nb::module_::import_("os").attr("fsdecode")(item)));
-    return true;
-  }
-  return !nb::getattr(item, "ndim", nb::int_(0)).not_equal(nb::int_(0)) &&
-         nb::try_cast(item, opaque.numbers.emplace_back());
-}
-
-Value FromMeta(nb::handle object) {
-  constexpr size_t kMostNumbers = 4;
-  if (PyUnicode_CheckExact(object.ptr())) return FromText(object);
-  Opaque opaque = {Hold(nb::borrow(object))};
-  bool readable = true;
-  const bool row = nb::getattr(object, "ndim", nb::int_(0)).equal(nb::int_(1));
-  if (row && nb::hasattr(object, "detach") && nb::len(object) > kMostNumbers) {
-    readable = false;  // Iterating a tensor would split all of it first.
-  } else if (PyList_Check(object.ptr()) || PyTuple_Check(object.ptr()) || row) {
-    for (const nb::handle item : object) {
-      readable = AddReadable(item, opaque) && opaque.numbers.size() <= kMostNumbers;
-      if (!readable) break;
-    }
-  } else if (!object.is_none()) {
-    readable = AddReadable(object, opaque);
-  }
-  if (!readable) opaque.numbers = {NAN};  // Which no transform accepts.
-  return opaque;
-}
-
-Fields MetaOf(nb::handle object) {
-  if (!nb::isinstance<nb::dict>(object)) Check(InvalidArgument("meta must be a dict"));
-  Fields meta;
-  for (const auto [key, value] : nb::borrow<nb::dict>(object))
-    meta[FromText(key)] = FromMeta(value);
-  return meta;
-}
-
-}  // namespace
-
 std::optional<Tensor> CopyArray(nb::handle object) {
   nb::ndarray<nb::ro, nb::c_contig, nb::device::cpu> array;
   if (!nb::try_cast(object, array)) return std::nullopt;
@@ -125,6 +52,12 @@ std::optional<Tensor> CopyArray(nb::handle object) {
       static_cast<DType>(dtype - kDTypes), {array.shape_ptr(), array.shape_ptr() + array.ndim()}));
   std::copy_n(static_cast<const std::byte*>(array.data()), tensor.bytes(), tensor.data());
   return tensor;
+}
+
+Tensor Copied(nb::handle array) {
+  std::optional<Tensor> tensor = CopyArray(array);
+  if (!tensor) Check(InvalidArgument("expected a uint8 or float32 array"));
+  return *std::move(tensor);
 }
 
 nb::object ToId(std::string_view id) {
@@ -140,11 +73,7 @@ const BufferPool* PoolFor(const Picture& picture) {
   return bytes <= kLargestKept ? pool : nullptr;
 }
 
-nb::dlpack::dtype DlpackTypeOf(DType dtype) {
-  using Code = nb::dlpack::dtype_code;
-  if (ElementSize(dtype) != 2) return kDTypes[static_cast<int>(dtype)];
-  return {static_cast<uint8_t>(dtype == DType::kFloat16 ? Code::Float : Code::Bfloat), 16, 1};
-}
+nb::dlpack::dtype DlpackTypeOf(DType dtype) { return kDTypes[static_cast<int>(dtype)]; }
 
 nb::capsule OwnerOf(const Tensor& tensor) {
   return nb::capsule(new Tensor(tensor),
@@ -152,7 +81,7 @@ nb::capsule OwnerOf(const Tensor& tensor) {
 }
 
 nb::object ToArray(const Tensor& tensor) {
-  if (!tensor.device().is_cpu())
+  if (!tensor.device().is_cpu() || tensor.dtype() == DType::kBfloat16)
     return nb::module_::import_("framefeed._device_array").attr("DeviceArray")(Tensor(tensor));
   const std::vector<size_t> shape(tensor.shape().begin(), tensor.shape().end());
   return nb::ndarray<nb::numpy>(tensor.data(), shape.size(), shape.data(), OwnerOf(tensor), nullptr,
@@ -190,39 +119,6 @@ nb::dict ToDict(const Batch& batch) {
   for (const Fields& fields : batch.meta) meta.append(ToDict(fields));
   dict["meta"] = meta;
   return dict;
-}
-
-Sample FromDict(const nb::dict& fields, const Sample& before) {
-  Sample sample;
-  for (const auto [name, object] : fields) {
-    const std::string key = FromText(name);
-    const auto old = before.fields.find(key);
-    if (key == "meta") {
-      sample.meta = MetaOf(object);
-    } else if (old != before.fields.end() && IsDeferred(old->second)) {
-      sample.fields[key] = Check(WithContext(Rewrap(object, old->second), key));
-    } else {
-      sample.fields[key] = FromObject(object);
-    }
-  }
-  return sample;
-}
-
-Sample FromDictUntouched(const nb::dict& fields) {
-  Sample sample;
-  for (const auto [name, object] : fields) {
-    const std::string key = FromText(name);
-    if (key == "meta") {
-      sample.meta = MetaOf(object);
-    } else if (nb::isinstance<Picture>(object)) {
-      sample.fields[key] = nb::cast<Picture>(object);
-    } else if (PyUnicode_CheckExact(object.ptr())) {
-      sample.fields[key] = FromText(object);
-    } else {
-      sample.fields[key] = Opaque{Hold(nb::borrow(object))};
-    }
-  }
-  return sample;
 }
 
 }  // namespace framefeed::python

@@ -12,11 +12,14 @@ nb::dlpack::dtype DlpackTypeOf(DType dtype);
 // Keeps the tensor's memory alive.
 nb::capsule OwnerOf(const Tensor& tensor);
 
-// Over the tensor's own memory: a NumPy array or, on a GPU, a framefeed.DeviceArray.
+// Over the tensor's own memory: a NumPy array or, on a GPU or for bfloat16, a
+// framefeed.DeviceArray.
 nb::object ToArray(const Tensor& tensor);
 
-// Nothing unless it is an array of a type that tensors have.
+// Nothing unless it is an array on the CPU, of a type that tensors have.
 std::optional<Tensor> CopyArray(nb::handle object);
+// The same, but it raises an error.
+Tensor Copied(nb::handle array);
 
 // An annotation file's id: an int if it is written as one, and otherwise text.
 nb::object ToId(std::string_view id);
@@ -24,17 +27,14 @@ nb::object ToId(std::string_view id);
 // For results that no loader owns. Null for one too large to keep idle.
 const BufferPool* PoolFor(const Picture& picture);
 
-// The sample with its pictures, masks and boxes as tensors.
+// The sample with its pictures, masks, boxes and keypoints as tensors.
 absl::StatusOr<Sample> Decoded(const Sample& sample);
 
-// The fields of a sample without boxes and masks, and its meta under "meta".
+// These take no boxes, masks or keypoints. A picture becomes a handle.
+nb::object ToObject(const Value& value);
+nb::dict ToDict(const Fields& fields);
+// Its fields, and its meta under "meta".
 nb::dict ToDict(const Sample& sample);
 nb::dict ToDict(const Batch& batch);
-
-// Arrays are copied. One under a key that `before` has as a picture, masks or boxes stays that.
-Sample FromDict(const nb::dict& fields, const Sample& before);
-
-// Copies nothing: every field but text and picture handles passes through as it is.
-Sample FromDictUntouched(const nb::dict& fields);
 
 }  // namespace framefeed::python

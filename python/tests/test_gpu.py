@@ -28,10 +28,6 @@ def test_the_default_wheel_says_that_it_has_no_cuda(clip, config, tmp_path):
             attempt()
     with pytest.raises(framefeed.ConfigError, match="no device 'gpu'; choose cpu, cuda"):
         framefeed.VideoReader(clip, device="gpu")
-    with pytest.raises(framefeed.ConfigError, match="on a GPU float16"):
-        framefeed.VideoReader(clip, dtype="float16")
-    with pytest.raises(framefeed.ConfigError, match="float_type needs device: cuda"):
-        framefeed.Loader(config | {"float_type": "bfloat16"})
 
 
 @needs_build

@@ -1,0 +1,124 @@
+"""Users' datasets and functions, in the forms that native threads call."""
+
+import inspect
+import json
+import os
+from collections.abc import Callable, Iterator, Mapping, Sized
+from typing import Any
+
+import numpy as np
+
+from framefeed._errors import ConfigError
+from framefeed._lazy_sample import LazySample
+
+
+def _arguments_of(function: Callable[..., Any]) -> int:
+    """How many positional arguments it needs, or takes up to one called `rng`."""
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except ValueError:  # Some built-in functions have no signature.
+        return 1
+    positional = [p for p in parameters if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)]
+    wanted = [n for n, p in enumerate(positional, 1) if p.default is p.empty or p.name == "rng"]
+    return max(wanted, default=1)
+
+
+def _as_dict(result: object, demand: str) -> dict[str, Any]:
+    if not isinstance(result, Mapping):
+        raise TypeError(f"{demand}, not {type(result).__name__}")
+    return result.as_it_is() if isinstance(result, LazySample) else dict(result)
+
+
+class _Function:
+    """A function of (data), (data, rng) or (data, options, rng)."""
+
+    def __init__(self, function: Callable[..., Any], arguments: int | None = None) -> None:
+        self._function = function
+        self._arguments = arguments or _arguments_of(function)
+        if self._arguments > 3:
+            raise ConfigError(f"{function!r} must take (sample) or (sample, rng)")
+
+    def _call(self, data: dict[str, Any], options: str, seed: int) -> Any:
+        if self._arguments == 1:
+            return self._function(data)
+        rng = np.random.default_rng(seed)
+        if self._arguments == 2:
+            return self._function(data, rng)
+        return self._function(data, json.loads(options), rng)
+
+
+class Step(_Function):
+    """A transform."""
+
+    def __call__(self, sample: dict[str, Any], options: str, seed: int) -> dict[str, Any]:
+        result = self._call(LazySample(sample), options, seed)
+        return _as_dict(result, "a transform must return the sample")
+
+
+class BatchStep(_Function):
+    """A batch transform."""
+
+    def __call__(self, batch: dict[str, Any], seed: int) -> dict[str, Any]:
+        result = _as_dict(self._call(batch, "{}", seed), "a batch transform must return the batch")
+        return {
+            key: np.asarray(value) if isinstance(value, int | float | np.generic) else value
+            for key, value in result.items()
+        }
+
+
+class UserDataset:
+    """An object with `__len__`, and `get(index, rng)` or `__getitem__`."""
+
+    def __init__(self, dataset: Any) -> None:
+        self._dataset = dataset
+        get = getattr(dataset, "get", None)
+        self._has_get = callable(get) and _arguments_of(get) == 2
+        if not isinstance(dataset, Sized) or not (self._has_get or hasattr(dataset, "__getitem__")):
+            raise ConfigError(
+                f"the dataset {self.name()} needs __len__, and get(index, rng) or __getitem__"
+            )
+
+    def name(self) -> str:
+        return type(self._dataset).__name__
+
+    def size(self) -> int:
+        return len(self._dataset)
+
+    def load(self, index: int, seed: int) -> dict[str, Any]:
+        if self._has_get:
+            sample = self._dataset.get(index, np.random.default_rng(seed))
+        else:
+            sample = self._dataset[index]
+        return _as_dict(sample, "a dataset must give a dict of fields")
+
+    def classes(self) -> list[str]:
+        classes = getattr(self._dataset, "classes", None)
+        return [str(name) for name in classes] if isinstance(classes, list | tuple) else []
+
+    def paths(self) -> Iterator[str]:
+        paths = self._column("paths")
+        return (os.fspath(path) for path in paths if isinstance(path, str | os.PathLike))
+
+    def labels(self) -> list[int]:
+        for name in ("labels", "targets"):
+            labels = list(self._column(name))
+            if labels and np.isscalar(np.asarray(labels[0])[()]):
+                array = np.asarray(labels)
+                is_number = array.dtype.kind in "iub"
+                numbers = array if is_number else np.unique(array, return_inverse=True)[1]
+                return list(map(int, numbers))
+        return []
+
+    def numbers(self, name: str) -> list[float]:
+        numbers = [float(number) for number in self._column(name)]
+        if not numbers:
+            raise ConfigError(
+                f"{self.name()} has no attribute {name} with a number for each sample"
+            )
+        return numbers
+
+    def _column(self, name: str) -> Any:
+        """An attribute if it has a value for each sample, and otherwise nothing."""
+        values = getattr(self._dataset, name, None)
+        fits = isinstance(values, Sized) and not isinstance(values, str | Mapping)
+        return values if fits and len(values) == self.size() else ()  # type: ignore[arg-type]
