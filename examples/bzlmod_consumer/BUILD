@@ -5,7 +5,10 @@ framefeed_component(
     name = "trim_bars",
     srcs = ["trim_bars.cc"],
     proto = "trim_bars.proto",
-    deps = ["@framefeed//transforms:transform"],
+    deps = [
+        "@framefeed//transforms:geometry",
+        "@framefeed//transforms:transform",
+    ],
 )
 
 cc_binary(

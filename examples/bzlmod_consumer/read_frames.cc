@@ -13,11 +13,13 @@ absl::Status ReadFrames(const char* path) {
                                                 "{name: TrimBars, rows: 8}"));
   framefeed::Sample sample;
   FF_ASSIGN_OR_RETURN(sample.fields["video"], reader->Defer(std::vector<int64_t>{0, -1}));
+  sample.fields["boxes"] = framefeed::Boxes{"video", {{0, 10, 20, 30}}};
   FF_RETURN_IF_ERROR(transform->Apply(sample, framefeed::Random(0)));
   FF_ASSIGN_OR_RETURN(const auto frames,
                       std::get<framefeed::Picture>(sample.fields["video"]).Render());
   std::cout << reader->size() << " frames; " << Describe(frames.dtype(), frames.shape())
-            << "; first value " << int{frames.values<uint8_t>()[0]} << "\n";
+            << "; first value " << int{frames.values<uint8_t>()[0]} << "; the box starts at row "
+            << std::get<framefeed::Boxes>(sample.fields["boxes"]).corners[0][1] << "\n";
   return absl::OkStatus();
 }
 

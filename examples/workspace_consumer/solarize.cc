@@ -1,4 +1,5 @@
-// A transform that needs the pixels, so it decodes them first.
+// A transform that changes pixels. It gets each frame while that is in cache, and its picture still
+// shares a decode with other views.
 
 #include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/picture_edits.h"
@@ -16,9 +17,12 @@ class Solarize : public framefeed::Transform {
     if (video == nullptr || video->dtype() != framefeed::DType::kUint8) {
       return framefeed::InvalidArgument("it needs a uint8 video");
     }
-    FF_ASSIGN_OR_RETURN(const framefeed::Tensor pixels, framefeed::Materialize(*video));
-    for (uint8_t& value : pixels.values<uint8_t>())
-      value = value < threshold_ ? value : 255 - value;
+    framefeed::EditFrames(*video,
+                          [threshold = threshold_](const framefeed::Tensor& pixels, int64_t) {
+                            for (uint8_t& value : pixels.values<uint8_t>())
+                              value = value < threshold ? value : 255 - value;
+                            return absl::OkStatus();
+                          });
     return absl::OkStatus();
   }
 
