@@ -50,6 +50,8 @@ BENCHMARKS = {
         "//datasets/video_clips",
         "//loader",
         "//loader:video_loader",
+        "//core:options_proto",
+        "//core/config:registry",
         "//sampling:strided",
         "//transforms:all_transforms",
     ],
@@ -58,8 +60,9 @@ BENCHMARKS = {
         "//io:byte_source",
     ],
     "sampling": [
+        "//sampling:all_orders",
         "//sampling:all_samplers",
-        "//sampling:epoch_order",
+        "//tests/support:populations",
         "//sampling:group_sampler",
     ],
     "sources": [
@@ -71,6 +74,7 @@ BENCHMARKS = {
     "transforms": [
         "//transforms:all_transforms",
         "//transforms:picture_edits",
+        "//sampling:bucket",
     ],
     "workloads": [
         ":baseline",

@@ -48,7 +48,8 @@ void CountRequest(std::string_view name, const std::string& path, int first, int
 
 // In a second epoch, when pools and indexes are warm.
 void CountAllocations(std::string_view name, const std::string& dataset) {
-  const std::string config = "{threads: 1, batch_size: 4, dataset: {" + dataset +
+  const std::string config = "{threads: 1, prefetch_next_epoch: false, batch_size: 4, dataset: {" +
+                             dataset +
                              "}, transforms: [{name: RandomResizedCrop, size: 224}, ImageToTensor, "
                              "{name: Normalize, mean: 0.4, std: 0.2}]}";
   Loader loader = Loader::Create(ParseLoaderConfig(config).value()).value();
@@ -58,6 +59,36 @@ void CountAllocations(std::string_view name, const std::string& dataset) {
     }
   }
   std::cout << "allocations_per_batch/" << name << " " << allocations / loader.size() << "\n";
+}
+
+// The frames that an epoch decodes for one clip, and for several samples or views of it. It fails
+// unless those are as many.
+void CountSharing(std::string_view name, const std::string& dataset) {
+  const auto frames_for = [&](std::string_view keys) {
+    const std::string config = absl::StrCat(
+        "{prefetch_next_epoch: false, batch_size: 4, dataset: {", dataset, "}, ", keys, "}");
+    Loader loader = Loader::Create(ParseLoaderConfig(config).value()).value();
+    for (const auto epoch = loader.StartEpoch(); epoch->Next().value();) {
+    }
+    return loader.stats().frames_decoded;
+  };
+  const int64_t alone = frames_for("");
+  const std::pair<const char*, const char*> sharings[] = {
+      {"repeats",
+       "repeats: {count: 4, same_frames: true}, transforms: {name: RandomCrop, size: 99}"},
+      {"spread_repeats", "repeats: {count: 3, same_frames: true, spread: true}"},
+      {"views",
+       "transforms: {name: Views, views: [{key: a, count: 4, transforms: {name: RandomResizedCrop, "
+       "size: 64}}, "
+       "{key: b, count: 2, transforms: {name: ColorJitterGeneral, contrast: 0.4}}]}"},
+      {"output_keys", "transforms: {name: Resize, size: 64, output_key: small}"}};
+  for (const auto& [sharing, keys] : sharings) {
+    const int64_t frames = frames_for(keys);
+    std::cout << "frames_decoded/" << name << "_" << sharing << " " << frames << "\n";
+    if (frames != alone)
+      Check(InvalidArgument(name, " with ", sharing, ": ", frames,
+                            " frames are decoded instead of ", alone));
+  }
 }
 
 void CountAll(bool skip) {
@@ -77,10 +108,14 @@ void CountAll(bool skip) {
   CountRequest("av1_clip", clip("av1.mp4", "libsvtav1 -preset 11 -svtav1-params lp=1"), 121, 4, 16,
                skip);
   for (int i = 1; i < 8; ++i) test::Remux(h264, absl::StrCat("videos/", i, ".mp4"));
-  CountAllocations("clips",
-                   "name: VideoClips, sampler: {name: Strided, num_frames: 16, stride: 4}, root: " +
-                       JsonString(test::ScratchPath("videos")));
-  CountAllocations("images", "name: Images, root: " + JsonString(InputFrames(16) + "/JPEGImages"));
+  const std::pair<const char*, std::string> datasets[] = {
+      {"clips", "name: VideoClips, sampler: {name: Strided, num_frames: 16, stride: 4}, root: " +
+                    JsonString(test::ScratchPath("videos"))},
+      {"images", "name: Images, root: " + JsonString(InputFrames(16) + "/JPEGImages")}};
+  for (const auto& [name, dataset] : datasets) {
+    CountAllocations(name, dataset);
+    CountSharing(name, dataset);
+  }
 }
 
 }  // namespace

@@ -56,6 +56,13 @@ constexpr char kSampler[] = "sampler: {name: Strided, num_frames: 16, stride: 4}
 BENCHMARK_CAPTURE(Get, VideoClips,
                   absl::StrCat("name: VideoClips, ", kSampler, JsonString(InputFolder(256, 1))));
 BENCHMARK_CAPTURE(Get, Images, "name: Images, root: " + JsonString(InputFrames(1) + "/JPEGImages"));
+BENCHMARK_CAPTURE(Get, Mix,
+                  "name: Mix, parts: [{dataset: {name: Images, root: " +
+                      JsonString(InputFrames(1) + "/JPEGImages") + "}}]");
+BENCHMARK_CAPTURE(Get, Segmentation,
+                  absl::StrCat("name: Segmentation, images: ",
+                               JsonString(InputFrames(1) + "/JPEGImages"),
+                               ", masks: ", JsonString(InputFrames(1) + "/Annotations")));
 BENCHMARK_CAPTURE(Get, VosFrame, "name: Vos, root: " + JsonString(InputFrames(1)));
 BENCHMARK_CAPTURE(Get, VosClip, absl::StrCat("name: Vos, ", kSampler, JsonString(InputFrames(64))));
 BENCHMARK_CAPTURE(
@@ -84,6 +91,18 @@ void ParseList(benchmark::State& state) {
 }
 
 BENCHMARK(ParseList)->Arg(100'000);
+
+void ParseJsonLines(benchmark::State& state) {
+  std::string text;
+  for (int64_t i = 0; i < state.range(0); ++i)
+    absl::StrAppend(&text, R"({"path": "train/part)", i % 97, "/", i, R"(.mp4", "label": )",
+                    i % 400, "}\n");
+  for ([[maybe_unused]] const auto iteration : state)
+    Check(internal::ParseFileList(text, {}).status());
+  Report(state, state.range(0), std::ssize(text));
+}
+
+BENCHMARK(ParseJsonLines)->Arg(100'000);
 
 }  // namespace
 }  // namespace framefeed::bench

@@ -1,4 +1,9 @@
+#include <chrono>
+#include <thread>
+
 #include "framefeed/bench/inputs.h"
+#include "framefeed/core/config/registry.h"
+#include "framefeed/core/options.pb.h"
 #include "framefeed/loader/loader.h"
 #include "framefeed/loader/video_loader.h"
 
@@ -11,6 +16,7 @@ void Epochs(benchmark::State& state) {
   LoaderConfig config = ParseLoaderConfig(R"(
       dataset: {name: VideoClips, root: ., sampler: {name: Strided, num_frames: 16, stride: 4}}
       transforms: [{name: RandomCrop, size: 224}, VideoToTensor, {name: Normalize, mean: 0.45, std: 0.225}]
+      prefetch_next_epoch: false
       batch_size: 4)",
                                           InputFolder(256, 16))
                             .value();
@@ -24,6 +30,37 @@ void Epochs(benchmark::State& state) {
 }
 
 BENCHMARK(Epochs)->Arg(1)->Arg(2)->UseRealTime()->Unit(benchmark::kMillisecond);
+
+// Of its 800 samples, every hundredth takes 100 ms and the others 1 ms, without using a core.
+class Uneven final : public Dataset {
+ public:
+  explicit Uneven(const FreeFormOptions&) {}
+
+  int64_t size() const override { return 800; }
+  std::string NameOf(int64_t index) const override { return absl::StrCat(index); }
+  absl::StatusOr<Sample> Get(int64_t index, Random) const override {
+    std::this_thread::sleep_for(std::chrono::milliseconds(index % 100 == 50 ? 100 : 1));
+    return Sample();
+  }
+};
+
+FRAMEFEED_REGISTER(Dataset, "Uneven", Uneven, FreeFormOptions);
+
+// The argument is prefetch_memory. With no thread ever idle, an epoch would take 0.4 s.
+void SlowSamples(benchmark::State& state) {
+  LoaderConfig config =
+      ParseLoaderConfig("{dataset: Uneven, batch_size: 8, threads: 4, prefetch_next_epoch: false}")
+          .value();
+  config.set_prefetch_memory(static_cast<int>(state.range(0)));
+  Loader loader = Loader::Create(config).value();
+  for ([[maybe_unused]] const auto iteration : state) {
+    for (const auto epoch = loader.StartEpoch(); epoch->Next().value();) {
+    }
+  }
+  Report(state, 800, 800 * sizeof(int64_t));
+}
+
+BENCHMARK(SlowSamples)->Arg(0)->Arg(1024)->UseRealTime()->Unit(benchmark::kMillisecond);
 
 void VideoLoaderPass(benchmark::State& state, GridShuffle shuffle) {
   VideoLoader loader =

@@ -1,7 +1,8 @@
 #include "framefeed/bench/inputs.h"
 #include "framefeed/core/config/registry.h"
-#include "framefeed/sampling/epoch_order.h"
 #include "framefeed/sampling/frame_sampler.h"
+#include "framefeed/sampling/group_sampler.h"
+#include "framefeed/tests/support/populations.h"
 
 namespace framefeed::bench {
 namespace {
@@ -20,15 +21,23 @@ BENCHMARK_CAPTURE(Sampler, Uniform, "{name: Uniform, num_frames: 16}");
 BENCHMARK_CAPTURE(Sampler, Interval, "{name: Interval, num_frames: 16, clip_duration: 2}");
 BENCHMARK_CAPTURE(Sampler, Segment, "{name: Segment, num_frames: 16}");
 
-void ShuffleEpoch(benchmark::State& state) {
-  int64_t epoch = 0;
-  for ([[maybe_unused]] const auto iteration : state) {
-    benchmark::DoNotOptimize(EpochOrder(state.range(0), true, 0, epoch++).IndexAt(0));
+void ArrangeEpoch(benchmark::State& state, const char* yaml) {
+  test::Listed population(1'000'000);
+  for (int64_t index = 0; index < population.size(); ++index) {
+    population.labels.push_back(index % 400 * (index % 3));
+    population.shapes.push_back({index % 3 == 0 ? Size{720, 1280} : Size{1280, 720}});
   }
-  Report(state, state.range(0), state.range(0) * 8);
+  const auto order = population.Bind(yaml, {.batch_size = 16}).value();
+  uint64_t epoch = 0;
+  for ([[maybe_unused]] const auto iteration : state)
+    benchmark::DoNotOptimize(order->Arrange(Random(epoch++), 8));
+  Report(state, population.size(), population.size() * 8);
 }
 
-BENCHMARK(ShuffleEpoch)->Arg(1'000'000);
+BENCHMARK_CAPTURE(ArrangeEpoch, Shuffle, "Shuffle");
+BENCHMARK_CAPTURE(ArrangeEpoch, Weighted, "{name: Weighted, balance_classes: true}");
+BENCHMARK_CAPTURE(ArrangeEpoch, Buckets,
+                  "{name: Buckets, buckets: [{size: [480, 832]}, {size: [832, 480]}]}");
 
 void GroupOrder(benchmark::State& state) {
   std::vector<uint8_t> groups(state.range(0));

@@ -2,6 +2,7 @@
 
 #include "framefeed/bench/inputs.h"
 #include "framefeed/core/config/registry.h"
+#include "framefeed/sampling/bucket.h"
 #include "framefeed/transforms/picture_edits.h"
 #include "framefeed/transforms/transform.h"
 
@@ -30,7 +31,9 @@ void Apply(benchmark::State& state, const char* yaml) {
   const Tensor clip = Tensor::Allocate(DType::kUint8, {16, 256, 340, 3}).value();
   std::ranges::generate(clip.values<uint8_t>(),
                         [random = Random(0)]() mutable { return random.Bits(); });
-  Run(state, yaml, {.fields = {{"video", PictureOf(clip, Layout::kTHWC, true).value()}}}, 16);
+  Sample sample = {.fields = {{"video", PictureOf(clip, Layout::kTHWC, true).value()}}};
+  Bucket{{128, 224}}.NoteIn(sample);
+  Run(state, yaml, sample, 16);
 }
 
 // On a sample that names files, and has no pictures.
@@ -70,6 +73,18 @@ BENCHMARK_CAPTURE(ApplyToKeys, Select, "{name: Select, keys: label}");
 BENCHMARK_CAPTURE(ApplyToKeys, Rename, "{name: Rename, input_key: label, output_key: y}");
 BENCHMARK_CAPTURE(ApplyToKeys, TemplateStr, "{name: TemplateStr, template_str: 'see {prompt}'}");
 BENCHMARK_CAPTURE(ApplyToKeys, ToTensor, "{name: ToTensor, keys: label}");
+BENCHMARK_CAPTURE(Apply, Views,
+                  "{name: Views, views: [{key: local, count: 8, transforms: [{name: "
+                  "RandomResizedCrop, size: 96}]}]}");
+BENCHMARK_CAPTURE(Apply, RandomApply,
+                  "{name: RandomApply, transforms: [{name: RandomCrop, size: 224}]}");
+BENCHMARK_CAPTURE(
+    Apply, RandomChoice,
+    "{name: RandomChoice, transforms: [{name: RandomCrop, size: 224}, {name: Resize, size: 128}]}");
+BENCHMARK_CAPTURE(Apply, FitBucket, "FitBucket");
+BENCHMARK_CAPTURE(Apply, ResizeWithin, "{name: ResizeWithin, scales: [333, 200]}");
+BENCHMARK_CAPTURE(Apply, PadToMultiple, "{name: PadToMultiple, multiple: 32}");
+BENCHMARK_CAPTURE(Apply, NormalizeLevels, "{name: NormalizeLevels, mean: 120, std: 58}");
 BENCHMARK_CAPTURE(Apply, RandomCropReflected,
                   "{name: RandomCrop, size: 256, padding: 4, padding_mode: reflect}");
 BENCHMARK_CAPTURE(Apply, Compose,

@@ -12,7 +12,7 @@ from comparison.tasks import CocoTask
 
 def main() -> None:
     parser = argparse.ArgumentParser("bench/compare", description=__doc__)
-    parser.add_argument("workloads", nargs="*", metavar="W1", help="W1 to W9; by default all")
+    parser.add_argument("workloads", nargs="*", metavar="W1", help="by default all")
     parser.add_argument("--footage", type=Path, help="a video of natural footage")
     parser.add_argument(
         "--coco",
@@ -31,7 +31,7 @@ def main() -> None:
     if footage is None or not footage.is_file():
         parser.error("--footage must name a video")
     if arguments.rounds < 1 or not set(arguments.workloads) <= report.TITLES.keys():
-        parser.error("there must be a round, and workloads are W1 to W9")
+        parser.error(f"there must be a round, and workloads are {', '.join(report.TITLES)}")
     coco = (coco[0].resolve(), coco[1].resolve()) if coco else None
     if coco is None:
         print("W5 and W7 are not run without --coco.")

@@ -53,13 +53,12 @@ def _framefeed(task: LoaderTask, threads: int) -> Any:
         dataset: dict[str, Any] = {"list": os.path.join(folder, "list.tsv")}
         if isinstance(task.item, VideoTask):
             clips = [task.item.frames(number) for number in range(task.samples)]
-            rows = [
-                "path\tstart\tend",
-                *(
-                    f"{task.item.path}\t{frames[0] / 30}\t{(frames[-1] + 1) / 30}"
-                    for frames in clips
-                ),
-            ]
+            rows = ["path\tstart\tend"]
+            folder_of_video, name = os.path.split(task.item.path)
+            for number, frames in enumerate(clips):
+                # Rows that spell the path alike would share a pass, as other files could not.
+                path = f"{folder_of_video}/{'./' * (number % task.batch_size)}{name}"
+                rows.append(f"{path}\t{frames[0] / 30}\t{(frames[-1] + 1) / 30}")
             dataset |= {"name": "VideoClips", "sampler": video_contenders.W1_SAMPLER}
             transforms = video_contenders.W1_TRANSFORMS
         else:
@@ -76,6 +75,7 @@ def _framefeed(task: LoaderTask, threads: int) -> Any:
                 "transforms": transforms,
                 "batch_size": task.batch_size,
                 "threads": threads,
+                "prefetch_next_epoch": False,  # It would work between the timed rounds.
             }
         )
 

@@ -7,7 +7,13 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import framefeed
-from comparison import checks, coco_contenders, image_contenders, video_contenders
+from comparison import (
+    checks,
+    coco_contenders,
+    image_contenders,
+    recipe_contenders,
+    video_contenders,
+)
 from comparison.inputs import Inputs
 from comparison.loader_contenders import LoaderTask
 from comparison.tasks import CocoTask, ImageTask, VideoTask
@@ -150,6 +156,28 @@ class Races:
                 None,
                 samples,
             )
+
+    def w10(self) -> Iterator[Row]:
+        task = self._clips_task(recipe_contenders.repeats)
+        entries = [(name, task) for name in video_contenders.CONTENDERS if name != "floor"]
+        same = checks.same_frames(task)
+        for kind, target in [("clips alone", 4), ("clips in one pass", 1.4)]:
+            row = Row("W10", f"720p, peers take the {kind}", target)
+            yield self._race(row, kind, entries, lambda _: same, recipe_contenders.REPEATS)
+
+    def w15(self) -> Iterator[Row]:
+        task = self._clips_task(recipe_contenders.generation)
+        for peer, target in [("reference", 2.3), ("tuned", None)]:
+            entries = [("framefeed", task), (peer, task)]
+            yield self._race(
+                Row("W15", f"720p, {peer}", target), "generation", entries, checks.same_image
+            )
+
+    def _clips_task(self, batch_of: Callable[[VideoTask, int], Any]) -> recipe_contenders.ClipsTask:
+        task = self._video_task("W1", "720p", 16)
+        batches = (batch_of(task, round_) for round_ in range(self._rounds + 1))
+        clips = [batch["frame_indices"].tolist() for batch in batches]
+        return recipe_contenders.ClipsTask(**vars(task), clips=clips)
 
     def _photos(self) -> ImageTask:
         paths = self._inputs.photos() * 4

@@ -19,6 +19,8 @@ TITLES = {
     "W7": "Opening a COCO file",
     "W8": "16-frame clip after pack",
     "W9": "Whole loader",
+    "W10": "Four clips of a video",
+    "W15": "Video generation, bfloat16",
 }
 
 
@@ -103,7 +105,7 @@ def _chart(rows: list[Row], path: Path) -> None:
     speedups = [row.speedup(str(row.fastest_peer)) for row in rows]
     labels = [
         TITLES[row.workload]
-        + (f" ({row.input.removeprefix('720p, ')})" if row.workload in ("W2", "W9") else "")
+        + (f" ({row.input.split(', ')[-1]})" if row.workload in ("W2", "W9", "W10") else "")
         for row in rows
     ]
     bars = axes.barh(labels, [speedup - 1 for speedup in speedups], left=1, color="#2b6cb0")

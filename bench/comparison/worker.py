@@ -1,5 +1,6 @@
 """A process for each library, because their bundled libraries and thread pools clash."""
 
+import functools
 import os
 import pickle
 import subprocess
@@ -9,7 +10,13 @@ import time
 from pathlib import Path
 from typing import Any
 
-from comparison import coco_contenders, image_contenders, loader_contenders, video_contenders
+from comparison import (
+    coco_contenders,
+    image_contenders,
+    loader_contenders,
+    recipe_contenders,
+    video_contenders,
+)
 from comparison.tasks import Work
 
 
@@ -72,6 +79,9 @@ def _prepare(kind: str, name: str, task: Any) -> Work:
         "image": image_contenders.contender,
         "opening": coco_contenders.opening,
         "loader": loader_contenders.contender,
+        "clips alone": functools.partial(recipe_contenders.w10, one_pass=False),
+        "clips in one pass": functools.partial(recipe_contenders.w10, one_pass=True),
+        "generation": recipe_contenders.w15,
     }
     work: Work = makers[kind](name, task)
     return work
