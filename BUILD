@@ -11,6 +11,7 @@ _LAYERS = [
     "core",
     "io",
     "kernels",
+    "render",
     "sampling",
     "decode",
     "transforms",

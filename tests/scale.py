@@ -1,4 +1,4 @@
-"""Runs at the sizes of real training, for .ci/long. Name one: soak or long_list."""
+"""Runs at the sizes of real training, for .ci/long. Name one: soak, or a form of long list."""
 
 import logging
 import os
@@ -63,32 +63,58 @@ def soak(folder):
     assert late < 1.05 * early
 
 
-def long_list(folder):
+def write_csv(path, shards):
+    with path.open("w") as file:
+        for rows in shards:
+            file.writelines(f"{row['path']},{row['label']}\n" for row in rows)
+
+
+def write_jsonl(path, shards):
+    with path.open("w") as file:
+        for rows in shards:
+            file.writelines(
+                f'{{"path": "{row["path"]}", "label": "{row["label"]}"}}\n' for row in rows
+            )
+
+
+def write_parquet(path, shards):
+    import pyarrow.parquet
+
+    schema = pyarrow.schema({"path": pyarrow.string(), "label": pyarrow.string()})
+    with pyarrow.parquet.ParquetWriter(path, schema) as file:
+        for rows in shards:
+            file.write(pyarrow.Table.from_pylist(rows))
+
+
+def long_list(folder, form):
     """Ten million different paths of a usual length, which links lead to a thousand files."""
     (folder / "files").mkdir()
     clip = make_clip(folder / "clip.mp4")
     for number in range(1000):
         (folder / f"files/video_{number:011}_000010_000020.mp4").write_bytes(clip)
-    with (folder / "list.csv").open("w") as rows:
-        for shard in range(10_000):
-            (folder / f"shard_{shard:05}").symlink_to("files")
-            rows.writelines(
-                f"shard_{shard:05}/video_{n:011}_000010_000020.mp4,action {n % 700}\n"
-                for n in range(1000)
-            )
+    for shard in range(10_000):
+        (folder / f"shard_{shard:05}").symlink_to("files")
+    names = [(f"video_{n:011}_000010_000020.mp4", f"action {n % 700}") for n in range(1000)]
+    shards = (
+        [{"path": f"shard_{shard:05}/{name}", "label": label} for name, label in names]
+        for shard in range(10_000)
+    )
+    {"csv": write_csv, "jsonl": write_jsonl, "parquet": write_parquet}[form](
+        folder / "list", shards
+    )
 
     start = time.monotonic()
-    dataset = {"name": "VideoClips", "list": folder / "list.csv", "sampler": SAMPLER}
+    dataset = {"name": "VideoClips", "list": folder / "list", "sampler": SAMPLER}
     loader = framefeed.Loader(
         {"dataset": dataset, "transforms": TRANSFORMS, "batch_size": 8, "shuffle": True}
     )
     batch = next(iter(loader))
     seconds = time.monotonic() - start
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
-    print(f"First batch of {len(loader.dataset)} videos after {seconds:.1f} s; peak {peak:.2f} GB")
+    print(f"{form}: first batch of {len(loader.dataset)} after {seconds:.1f} s; peak {peak:.2f} GB")
     assert (len(loader.dataset), batch["video"].shape) == (10_000_000, (8, 3, 4, 48, 48))
-    assert seconds < 10 and peak < 2
+    assert peak < 2 and (seconds < 10 or form != "csv")
 
 
 with tempfile.TemporaryDirectory() as scratch:
-    {"soak": soak, "long_list": long_list}[sys.argv[1]](Path(scratch))
+    soak(Path(scratch)) if sys.argv[1] == "soak" else long_list(Path(scratch), sys.argv[1])

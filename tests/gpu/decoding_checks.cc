@@ -8,8 +8,8 @@
 #include "framefeed/decode/internal/decode_session.h"
 #include "framefeed/decode/internal/nvdec_device.h"
 #include "framefeed/decode/video_reader.h"
-#include "framefeed/kernels/gpu/gpu_render.h"
 #include "framefeed/loader/loader.h"
+#include "framefeed/render/render.h"
 #include "framefeed/tests/gpu/on_gpu.h"
 
 namespace framefeed::test {

@@ -1,9 +1,10 @@
 #include <vector>
 
 #include "framefeed/core/random.h"
-#include "framefeed/kernels/gpu/gpu_render.h"
 #include "framefeed/kernels/gpu/row_math.h"
 #include "framefeed/kernels/scalar_twin.h"
+#include "framefeed/render/native_source.h"
+#include "framefeed/render/render.h"
 #include "framefeed/tests/gpu/on_gpu.h"
 
 namespace framefeed::test {
@@ -34,7 +35,7 @@ GpuFormat DrawFormat(Random& random, Size size) {
 }
 
 // One frame of noise, which the CPU renders by the scalar twin.
-class Noise final : public PixelSource {
+class Noise final : public internal::NativeSource {
  public:
   Noise(const GpuFormat& format, Random& random) : format_(format) {
     for (int p = 0; p < format.plane_count(); ++p) {
@@ -46,7 +47,7 @@ class Noise final : public PixelSource {
 
   Size frame_size() const override { return format_.image.orientation.Apply(format_.image.size); }
 
-  absl::Status Render(std::span<const FrameTarget> targets) const override {
+  absl::Status RenderEach(Targets targets, const Done& done) const override {
     kernels::Planes planes = PlanesOf(stored_);
     std::vector<std::byte> apart[2];
     const int step = format_.sample_bytes();
@@ -55,8 +56,10 @@ class Noise final : public PixelSource {
         apart[k].insert(apart[k].end(), stored_[1].data() + at, stored_[1].data() + at + step);
       planes[1 + k] = {apart[k].data(), format_.RowBytesOf(1) / 2};
     }
-    for (const FrameTarget& target : targets)
+    for (const FrameTarget& target : targets) {
       kernels::RenderScalar(format_.image, *target.recipe, planes, target.buffer);
+      FF_RETURN_IF_ERROR(done(target));
+    }
     return absl::OkStatus();
   }
 
@@ -132,12 +135,11 @@ TEST_F(Kernel, PadsPicturesOfAnySizeToOneBatch) {
   for (int seed = 0; seed < 20; ++seed) {
     Random random(seed);
     std::vector<Picture> pictures = {DrawPicture(random), DrawPicture(random), DrawPicture(random)};
-    std::vector<std::unique_ptr<internal::GpuStaging>> staged;
     internal::GpuStack stack = {.form = pictures[0].form(), .dtype = DType::kUint8};
     for (Picture& picture : pictures) {
       picture.SetLayout(stack.form.layout = Layout::kTHWC);
-      stack.rows.push_back(
-          staged.emplace_back(Must(internal::GpuStaging::Of(picture, gpu(), true))).get());
+      const internal::RenderJob job = {.picture = &picture, .staged = &stack.rows.emplace_back()};
+      Must(internal::RenderPictures({&job, 1}, {&gpu()}));
       stack.form.size = {std::max(stack.form.size.height, picture.size().height),
                          std::max(stack.form.size.width, picture.size().width)};
     }

@@ -13,9 +13,9 @@
 #include "framefeed/core/threads/cpu_count.h"
 #include "framefeed/decode/internal/decode_session.h"
 #include "framefeed/decode/internal/nvdec_device.h"
-#include "framefeed/kernels/gpu/gpu_render.h"
 #include "framefeed/kernels/gpu/row_math.h"
 #include "framefeed/loader/loader.h"
+#include "framefeed/render/render.h"
 
 namespace framefeed::test {
 namespace {
@@ -105,8 +105,10 @@ struct Request {
 // Gives the clips of the epoch that it repeats.
 absl::StatusOr<std::vector<Request>> TimeLoader(const std::string& name, const std::string& keys,
                                                 const std::string& folder) {
-  FF_ASSIGN_OR_RETURN(LoaderConfig config,
-                      ParseLoaderConfig(absl::StrCat("{device: cuda, ", keys, "}"), folder));
+  FF_ASSIGN_OR_RETURN(
+      LoaderConfig config,
+      ParseLoaderConfig(absl::StrCat("{device: cuda, prefetch_next_epoch: false, ", keys, "}"),
+                        folder));
   FF_ASSIGN_OR_RETURN(Loader loader, Loader::Create(std::move(config)));
   std::vector<Request> requests;
   FF_ASSIGN_OR_RETURN(

@@ -99,3 +99,13 @@ ff_library(
     linkopts = ["-ldl"],
     alwayslink = True,
 )
+
+ff_library(
+    name = "populations",
+    srcs = [],
+    deps = [
+        ":checks",
+        "//core/config:registry",
+        "//sampling:order",
+    ],
+)
