@@ -27,7 +27,9 @@ TEST(EmulatedTest, IsThereSoThatNothingSkips) { EXPECT_TRUE(internal::Gpu::Of(kC
 
 TEST(EmulatedTest, ABatchTakesOneLaunchAndOneCallOfNvjpeg) {
   EmulatedGpu& gpu = EmulatedGpu::At(0);
-  Loader loader = LoaderOf("threads: 2, batch_size: 2, dataset: {name: Images, list: images.txt}");
+  Loader loader = LoaderOf(
+      "threads: 2, batch_size: 2, prefetch_next_epoch: false, "
+      "dataset: {name: Images, list: images.txt}");
   gpu.launches = gpu.jpeg_batches = 0;
   EXPECT_EQ(Drain(loader), 2);
   EXPECT_EQ(gpu.launches, 2);
