@@ -50,6 +50,7 @@ FORMS = {
     "named tuples": lambda rows, _: [collections.namedtuple("Row", row)(**row) for row in rows],
     "columns": lambda rows, _: {key: np.array([row[key] for row in rows]) for key in rows[0]},
     "pandas": lambda rows, _: pytest.importorskip("pandas").DataFrame(rows, index=[9, 4]),
+    "polars": lambda rows, _: pytest.importorskip("polars").DataFrame(as_text(rows)),
     "arrow": lambda rows, _: pytest.importorskip("pyarrow").Table.from_pylist(as_text(rows)),
     "jsonl": write_jsonl,
     "parquet": write_parquet,
