@@ -25,9 +25,12 @@ struct Numbers : Dataset {
   absl::StatusOr<Sample> Get(int64_t index, Random random) const override {
     ++samples_started;
     Sample sample = {.fields = {{"draw", random.Real()}}};
-    if (hook) FF_RETURN_IF_ERROR(hook(index, sample));
+    if (own_hook) FF_RETURN_IF_ERROR(own_hook(index, sample));
     return sample;
   }
+
+  // A loader may still be prefetching when the test makes another.
+  decltype(hook) own_hook = hook;
 };
 
 FRAMEFEED_REGISTER(Dataset, "Numbers", Numbers, FreeFormOptions);

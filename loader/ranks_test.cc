@@ -133,7 +133,8 @@ TEST_F(RanksTest, ResumingRepeatsTheRestAndMakesNothingElse) {
                            "batch_size: 3, on_error: replace, group_by_aspect_ratio: true",
                            "batch_size: 3, on_error: skip, evaluation: true"}) {
     for (const char* field : {"index", "draw"}) {
-      Loader whole = RankOf(1, 2, keys);
+      // Its next epoch would add to the count below.
+      Loader whole = RankOf(1, 2, absl::StrCat(keys, ", prefetch_next_epoch: false"));
       const std::vector<Indices> expected = Batches(whole, field);
       Loader other_rank = RankOf(0, 2, keys);
       Batches(other_rank, field, 3);
