@@ -56,13 +56,13 @@ LoaderConfig DrawConfig(Random& random) {
   const std::string mix =
       absl::StrCat("{name: Mix, parts: [{weight: 1, dataset: ", clips,
                    "}, {weight: 3, transforms: RandomHorizontalFlip, dataset: ", clips, "}]}");
+  const std::string buckets =
+      "order: {name: Buckets, buckets: [{size: [16, 24], num_frames: 4, batch_size: 6}, "
+      "{size: [24, 16], num_frames: 4}, {size: 16, num_frames: 1, batch_size: 12}]}";
   const std::string order =
       pick({"shuffle: false", "shuffle: true", "order: {name: Weighted, balance_classes: true}",
-            "order: {name: Weighted, column: weight, samples_per_epoch: 23}",
-            "order: {name: Buckets, buckets: [{size: [16, 24], num_frames: 4, batch_size: 6}, "
-            "{size: [24, 16], num_frames: 4}, {size: 16, num_frames: 1, batch_size: 12}]}"});
-  const std::string fit =
-      absl::StrContains(order, "Buckets") ? "FitBucket" : "{name: RandomResizedCrop, size: 20}";
+            "order: {name: Weighted, column: weight, samples_per_epoch: 23}", buckets});
+  const std::string fit = order == buckets ? "FitBucket" : "{name: RandomResizedCrop, size: 20}";
   const std::string views =
       pick({"Identity", "VideoToTensor",
             "{name: RandomChoice, transforms: [Identity, RandomHorizontalFlip]}",

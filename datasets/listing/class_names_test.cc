@@ -7,12 +7,10 @@ namespace {
 
 TEST(ClassNamesTest, EveryUsualFormGivesTheSameNames) {
   for (const char* text :
-       {"air drumming\nzumba\n",
-        "\xEF\xBB\xBF"
-        "air drumming\r\n\r\nzumba",
-        "1 zumba\n0 air drumming", "id,name\n0,air drumming\n1,zumba\n",
-        "\"air drumming\",0\nzumba,1", R"(["air drumming", "zumba"])",
-        R"({"zumba": "1", "air drumming": 0})", R"({"0": "air drumming", "1": "zumba"})"}) {
+       {"air drumming\nzumba\n", "\uFEFFair drumming\r\n\r\nzumba", "1 zumba\n0 air drumming",
+        "id,name\n0,air drumming\n1,zumba\n", "\"air drumming\",0\nzumba,1",
+        R"(["air drumming", "zumba"])", R"({"zumba": "1", "air drumming": 0})",
+        R"({"0": "air drumming", "1": "zumba"})"}) {
     EXPECT_THAT(Must(internal::ParseClassNames(text)), ElementsAre("air drumming", "zumba"))
         << text;
   }
