@@ -39,5 +39,25 @@ TEST(ColorStepsTest, EverySimdTargetAgreesWithTheScalarTwin) {
   hwy::SetSupportedTargetsForTest(0);
 }
 
+// A compiler that fused a multiplication with an addition would change released batches.
+TEST(ColorStepsTest, EveryProductIsRoundedBeforeItIsAdded) {
+  constexpr int kArea = 64;
+  Random random(0);
+  std::vector<float> rgb(3 * kArea);
+  for (float& value : rgb) value = static_cast<float>(random.Real());
+  for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    std::vector<float> grey = rgb;
+    kernels::ApplyColorStep({Kind::kGrey, 0}, grey);
+    for (int i = 0; i < kArea; ++i) {
+      const float red = 0.299F * rgb[i];
+      const float green = 0.587F * rgb[kArea + i];
+      const float blue = 0.114F * rgb[2 * kArea + i];
+      EXPECT_EQ(grey[i], red + green + blue) << hwy::TargetName(target);
+    }
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
 }  // namespace
 }  // namespace framefeed::test

@@ -2,13 +2,12 @@
 
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
 load("//forwarding:moved.bzl", "forwarding_deps")
-load("//tools/build/precompiled:precompiled.bzl", "precompiled_copts", "precompiled_file", "precompiled_library")
+load("//tools/build/precompiled:precompiled.bzl", "NO_CONTRACTION", "precompiled_copts", "precompiled_file", "precompiled_library")
 load(":proto.bzl", "GENERATED_DEPS", "proto_cc_library", "proto_sources")
 
 PUBLIC = ["//visibility:public"]
 
-# Contraction stays off so that sampled indices and boxes are the same on every machine.
-_COPTS = ["-Wall", "-Wextra", "-Wno-missing-field-initializers", "-ffp-contract=off"]
+_COPTS = ["-Wall", "-Wextra", "-Wno-missing-field-initializers"] + NO_CONTRACTION
 
 def ff_library(name, srcs = None, hdrs = None, copts = [], deps = [], implementation_deps = [], precompiled = "common", **kwargs):
     """A library of NAME.cc and NAME.h, unless `srcs` and `hdrs` say otherwise.

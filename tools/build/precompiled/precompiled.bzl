@@ -6,6 +6,10 @@ where it finds one that fits its flags, and every compiler falls back to NAME.h.
 
 load("@rules_cc//cc:defs.bzl", "cc_library")
 
+# Contraction stays off so that sampled indices, boxes and colours are the same on every machine.
+# GCC takes this setting from the precompiled header, whatever a source asks for, so both need it.
+NO_CONTRACTION = ["-ffp-contract=off"]
+
 # A header fits only sources with these same flags. Bazel may compile a source twice, with and
 # without -fPIC, so that flag is always given.
 _COPTS = {
@@ -47,7 +51,7 @@ def precompiled_header(name, deps, visibility = None):
         name = name + "_compiled",
         srcs = ["empty.cc"],
         hdrs = headers,
-        copts = ["-x", "c++-header"] + precompiled_copts(name),
+        copts = ["-x", "c++-header"] + NO_CONTRACTION + precompiled_copts(name),
         # With these, Bazel would expect a second output.
         features = ["-per_object_debug_info", "-thin_lto"],
         tags = ["manual"],
