@@ -25,7 +25,7 @@ ff_test(
         ":mix",
         "//datasets:catalog",
         "//datasets/images",
-        "//decode:label_png",
+        "//tests/support:flat_png",
         "//transforms:center_crop",
     ],
 )

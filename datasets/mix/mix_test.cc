@@ -1,18 +1,10 @@
-#include <algorithm>
-
 #include "framefeed/core/config/registry.h"
 #include "framefeed/datasets/catalog.h"
-#include "framefeed/decode/label_png.h"
 #include "framefeed/tests/support/checks.h"
+#include "framefeed/tests/support/flat_png.h"
 
 namespace framefeed::test {
 namespace {
-
-void WriteLevels(const std::string& name, Size size, int level) {
-  const Tensor pixels = Must(Tensor::Allocate(DType::kUint8, {size.height, size.width}));
-  std::ranges::fill(pixels.values<uint8_t>(), level);
-  Must(WritePng(ScratchPath(name), pixels));
-}
 
 Registry<Dataset>::Result MixOf(std::string_view first_keys, std::string_view second_keys) {
   for (const char* name : {"a/dog/1.png", "b/cat/1.png", "b/dog/1.png", "b/dog/2.png"})

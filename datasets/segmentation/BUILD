@@ -36,6 +36,6 @@ ff_test(
     deps = [
         ":segmentation",
         "//core:warnings",
-        "//decode:label_png",
+        "//tests/support:flat_png",
     ],
 )

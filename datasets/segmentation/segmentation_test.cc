@@ -1,19 +1,11 @@
-#include <algorithm>
-
 #include "framefeed/core/config/registry.h"
 #include "framefeed/core/warnings.h"
 #include "framefeed/datasets/dataset.h"
-#include "framefeed/decode/label_png.h"
 #include "framefeed/tests/support/checks.h"
+#include "framefeed/tests/support/flat_png.h"
 
 namespace framefeed::test {
 namespace {
-
-void WriteLevels(const std::string& name, Size size, int level) {
-  const Tensor pixels = Must(Tensor::Allocate(DType::kUint8, {size.height, size.width}));
-  std::ranges::fill(pixels.values<uint8_t>(), level);
-  Must(WritePng(ScratchPath(name), pixels));
-}
 
 Registry<Dataset>::Result Open(std::string_view keys) {
   for (const char* name : {"images/x/a_rgb.png", "images/x/b_rgb.png", "images/c_rgb.png"})

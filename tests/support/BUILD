@@ -109,3 +109,13 @@ ff_library(
         "//sampling:order",
     ],
 )
+
+ff_library(
+    name = "flat_png",
+    testonly = True,
+    srcs = [],
+    deps = [
+        ":checks",
+        "//decode:label_png",
+    ],
+)
