@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <new>
+#include <tuple>
 
 #include "absl/strings/match.h"
 #include "framefeed/core/text.h"
@@ -101,9 +102,12 @@ std::string ClipWithSound(const std::string& name, std::string_view encoder) {
 }
 
 TEST(MachineFaultsTest, VideoReaders) {
-  const std::pair<const char*, const char*> kinds[] = {
-      {"a.mp4", "libx264"}, {"b.mkv", "libx265"}, {"c.avi", "libx264"}, {"d.webm", "libvpx-vp9"}};
-  for (int threads = 1; const auto& [name, encoder] : kinds) {
+  const std::tuple<const char*, const char*, int> kinds[] = {{"a.mp4", "libx264", 1},
+                                                             {"b.mkv", "libx265", 2},
+                                                             {"c.avi", "libx264", 1},
+                                                             {"d.webm", "libvpx-vp9", 2},
+                                                             {"e.webm", "libvpx-vp9", 4}};
+  for (const auto& [name, encoder, threads] : kinds) {
     SCOPED_TRACE(name);
     const std::string path = ClipWithSound(name, encoder);
     FailCallsOf([&](const std::string& cache) -> Job {
@@ -118,7 +122,6 @@ TEST(MachineFaultsTest, VideoReaders) {
         return Keep((*reader)->GetBatch(std::array<int64_t, 3>{2, 13, -1}), results);
       };
     });
-    threads = 3 - threads;
   }
 }
 

@@ -27,9 +27,15 @@ ff_library(
 )
 
 ff_library(
+    name = "vp9_thread_guard",
+    deps = [":ffmpeg"],
+)
+
+ff_library(
     name = "decoder",
     deps = [
         ":ffmpeg",
+        ":vp9_thread_guard",
         "//core:limits",
         "//core:status",
     ],

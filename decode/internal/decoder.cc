@@ -41,16 +41,20 @@ absl::StatusOr<Decoder> Decoder::Open(const AVCodecParameters& codec, AVRational
   if (x264_build >= 0)
     av_opt_set_int(context.get(), "x264_build", x264_build, AV_OPT_SEARCH_CHILDREN);
   if (hardware) hardware(*context);
+  std::unique_ptr<Vp9ThreadGuard> guard;
+  if (implementation->name == "vp9"sv && threads > 1)
+    guard = std::make_unique<Vp9ThreadGuard>(*context);
   const int error = Watched(avcodec_open2(context.get(), implementation, nullptr));
   if (error == AVERROR(ENOMEM)) return OutOfMemory();
   if (error == AVERROR(EAGAIN))
     return absl::ResourceExhaustedError("the decoder cannot start its threads; lower `threads`");
   if (error < 0) return DataLoss("the ", name, " decoder refuses its header: ", ErrorText(error));
-  return Decoder(std::move(context));
+  return Decoder(std::move(guard), std::move(context));
 }
 
-Decoder::Decoder(CodecContextPtr context)
-    : context_(std::move(context)),
+Decoder::Decoder(std::unique_ptr<Vp9ThreadGuard> guard, CodecContextPtr context)
+    : guard_(std::move(guard)),
+      context_(std::move(context)),
       numbers_by_time_(context_->codec->name == "vp9"sv || context_->codec->name == "av1"sv) {}
 
 Decoder::~Decoder() {
@@ -71,7 +75,7 @@ int Decoder::Noted(int result) {
 
 // Flushing and closing wait for the threads too, but would drop what they have to report.
 void Decoder::CollectPendingErrors() {
-  if (context_->thread_count < 2 || context_->codec->name != "vp9"sv || unsafe_to_free_) return;
+  if (guard_ == nullptr || unsafe_to_free_) return;
   const FramePtr unused(av_frame_alloc());
   unsafe_to_free_ = unused == nullptr;
   Drain();

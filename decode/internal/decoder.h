@@ -3,9 +3,11 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 
 #include "absl/status/statusor.h"
 #include "framefeed/decode/internal/ffmpeg.h"
+#include "framefeed/decode/internal/vp9_thread_guard.h"
 
 namespace framefeed::internal {
 
@@ -51,13 +53,14 @@ class Decoder {
     int64_t duration;
   };
 
-  explicit Decoder(CodecContextPtr context);
+  Decoder(std::unique_ptr<Vp9ThreadGuard> guard, CodecContextPtr context);
 
   // Passes on the result of a call to the codec.
   int Noted(int result);
   void CollectPendingErrors();
   void RestoreTimes(AVFrame& frame);
 
+  std::unique_ptr<Vp9ThreadGuard> guard_;  // Null but for VP9 on several threads.
   CodecContextPtr context_;
   bool draining_ = false;
   bool unsafe_to_free_ = false;
