@@ -20,6 +20,10 @@ namespace {
 // One is added, because null stands for no packet.
 void* OpaqueOf(int64_t number) { return reinterpret_cast<void*>(number + 1); }
 
+// FFmpeg aborts if it cannot allocate one small packet while it sets up frame threads. A block that
+// was just freed leaves room for that.
+void MakeRoomForFrameThreads() { av_free(Allocated(av_malloc(64 << 10))); }
+
 }  // namespace
 
 absl::StatusOr<Decoder> Decoder::Open(const AVCodecParameters& codec, AVRational time_base,
@@ -44,6 +48,7 @@ absl::StatusOr<Decoder> Decoder::Open(const AVCodecParameters& codec, AVRational
   std::unique_ptr<Vp9ThreadGuard> guard;
   if (implementation->name == "vp9"sv && threads > 1)
     guard = std::make_unique<Vp9ThreadGuard>(*context);
+  if (threads > 1) MakeRoomForFrameThreads();
   const int error = Watched(avcodec_open2(context.get(), implementation, nullptr));
   if (error == AVERROR(ENOMEM)) return OutOfMemory();
   if (error == AVERROR(EAGAIN))

@@ -97,6 +97,7 @@ ff_library(
 ff_library(
     name = "fault_injection",
     linkopts = ["-ldl"],
+    deps = ["//third_party/ffmpeg"],
     alwayslink = True,
 )
 

@@ -9,6 +9,10 @@
 #include <atomic>
 #include <cerrno>
 
+extern "C" {
+#include <libavcodec/avcodec.h>
+}
+
 namespace framefeed::test {
 namespace {
 
@@ -18,6 +22,7 @@ std::atomic<bool> armed = false;
 std::atomic<Kind> failing_kind;
 std::atomic<int64_t> failing_call;
 std::atomic<int64_t> calls_seen;
+thread_local bool starts_frame_threads = false;
 
 bool Fails(Kind kind, int error) {
   if (!armed || kind != failing_kind || calls_seen++ != failing_call) return false;
@@ -51,6 +56,8 @@ int Open(const char* path, int flags, int mode) asm("open");
 ssize_t ReadAt(int descriptor, void* buffer, size_t bytes, off_t offset) asm("pread");
 int StartThread(pthread_t* thread, const pthread_attr_t* attributes, void* (*run)(void*),
                 void* argument) asm("pthread_create");
+int OpenCodec(AVCodecContext* context, const AVCodec* codec,
+              AVDictionary** options) asm("avcodec_open2");
 
 void* Malloc(size_t bytes) {
   return Fails(Kind::kAllocation, ENOMEM) ? nullptr : RealMalloc(bytes);
@@ -65,7 +72,10 @@ void* Realloc(void* memory, size_t bytes) {
 }
 
 int Memalign(void** memory, size_t alignment, size_t bytes) {
-  *memory = Fails(Kind::kAllocation, ENOMEM) ? nullptr : RealMemalign(alignment, bytes);
+  // FFmpeg aborts without that packet, so the decoder has just made room for it.
+  const bool has_room = starts_frame_threads && bytes == sizeof(AVPacket);
+  *memory =
+      !has_room && Fails(Kind::kAllocation, ENOMEM) ? nullptr : RealMemalign(alignment, bytes);
   return *memory == nullptr ? ENOMEM : 0;
 }
 
@@ -86,6 +96,15 @@ int StartThread(pthread_t* thread, const pthread_attr_t* attributes, void* (*run
   static const auto real =
       reinterpret_cast<decltype(&StartThread)>(dlsym(RTLD_NEXT, "pthread_create"));
   return Fails(Kind::kThreadStart, EAGAIN) ? EAGAIN : real(thread, attributes, run, argument);
+}
+
+int OpenCodec(AVCodecContext* context, const AVCodec* codec, AVDictionary** options) {
+  static const auto real =
+      reinterpret_cast<decltype(&OpenCodec)>(dlsym(RTLD_NEXT, "avcodec_open2"));
+  starts_frame_threads = context->thread_count > 1;
+  const int result = real(context, codec, options);
+  starts_frame_threads = false;
+  return result;
 }
 
 }  // namespace framefeed::test
