@@ -44,10 +44,13 @@ absl::StatusOr<Decoder> Decoder::Open(const AVCodecParameters& codec, AVRational
   if (codec.codec_id == AV_CODEC_ID_HEVC) context->err_recognition |= AV_EF_EXPLODE;
   if (x264_build >= 0)
     av_opt_set_int(context.get(), "x264_build", x264_build, AV_OPT_SEARCH_CHILDREN);
-  if (hardware) hardware(*context);
+  // Each of these two takes the context's callbacks for itself.
   std::unique_ptr<Vp9ThreadGuard> guard;
-  if (implementation->name == "vp9"sv && threads > 1)
+  if (hardware) {
+    hardware(*context);
+  } else if (implementation->name == "vp9"sv && threads > 1) {
     guard = std::make_unique<Vp9ThreadGuard>(*context);
+  }
   if (threads > 1) MakeRoomForFrameThreads();
   const int error = Watched(avcodec_open2(context.get(), implementation, nullptr));
   if (error == AVERROR(ENOMEM)) return OutOfMemory();
@@ -80,7 +83,7 @@ int Decoder::Noted(int result) {
 
 // Flushing and closing wait for the threads too, but would drop what they have to report.
 void Decoder::CollectPendingErrors() {
-  if (guard_ == nullptr || unsafe_to_free_) return;
+  if (context_->codec->name != "vp9"sv || context_->thread_count == 1 || unsafe_to_free_) return;
   const FramePtr unused(av_frame_alloc());
   unsafe_to_free_ = unused == nullptr;
   Drain();

@@ -60,7 +60,7 @@ class Decoder {
   void CollectPendingErrors();
   void RestoreTimes(AVFrame& frame);
 
-  std::unique_ptr<Vp9ThreadGuard> guard_;  // Null but for VP9 on several threads.
+  std::unique_ptr<Vp9ThreadGuard> guard_;  // Null but for VP9 on several threads of the CPU.
   CodecContextPtr context_;
   bool draining_ = false;
   bool unsafe_to_free_ = false;
