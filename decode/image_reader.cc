@@ -5,6 +5,7 @@
 #include <map>
 #include <utility>
 
+#include "framefeed/core/data/rect_checks.h"
 #include "framefeed/core/machine_faults.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/interrupt.h"
@@ -32,14 +33,6 @@ kernels::Orientation OrientationOf(const ImageHeader& header, const ImageOptions
   const bool is_read = header.oriented_by == By::kExif || !options.opencv_quirks;
   const bool applies = header.oriented_by == By::kFormat || (options.exif_orientation && is_read);
   return kOrientations[applies ? header.orientation - 1 : 0];
-}
-
-Rect Union(const Rect& a, const Rect& b) {
-  if (a.height == 0 || b.height == 0) return a.height == 0 ? b : a;
-  const int top = std::min(a.top, b.top);
-  const int left = std::min(a.left, b.left);
-  return {top, left, std::max(a.top + a.height, b.top + b.height) - top,
-          std::max(a.left + a.width, b.left + b.width) - left};
 }
 
 // The same recipe for a picture that has been shrunk from one size to another.
@@ -156,7 +149,8 @@ class ImagePixels final : public internal::NativeSource {
       recipes.push_back(
           Reduced(*target.recipe, frame_size(), format.orientation.Apply(format.size)));
       if (target.recipe->window.height > 0)
-        request.region = Union(request.region, kernels::PixelsRead(format, recipes.back()));
+        request.region =
+            internal::Union(request.region, kernels::PixelsRead(format, recipes.back()));
     }
     if (request.region.height == 0) request.region = {0, 0, 1, 1};
     const bool as_stored = targets.size() == 1 && targets[0].buffer.channel_stride == 1 &&

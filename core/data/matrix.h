@@ -25,6 +25,12 @@ struct Matrix2x3 {
     return {as_real(xx) * x + as_real(xy) * y + as_real(x0),
             as_real(yx) * x + as_real(yy) * y + as_real(y0)};
   }
+  // Requires a determinant other than 0.
+  Matrix2x3 Inverse() const {
+    const double area = determinant();
+    return Shift(-x0, -y0).Then(
+        {.xx = yy / area, .xy = -xy / area, .yx = -yx / area, .yy = xx / area});
+  }
   // The factor on areas, which is negative for a mirror image.
   double determinant() const { return xx * yy - xy * yx; }
 
