@@ -90,6 +90,11 @@ ff_proto(
 )
 
 ff_library(
+    name = "distributions",
+    deps = [":random"],
+)
+
+ff_library(
     name = "growing_list",
     srcs = [],
 )
@@ -105,6 +110,7 @@ ff_library(
 ff_component_tests(
     name = "core_tests",
     components = [
+        "distributions",
         "lru_cache",
         "random",
         "secrets",
