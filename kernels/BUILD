@@ -104,11 +104,11 @@ ff_test(
     ],
 )
 
-ff_library(
-    name = "packed_rgb",
+[ff_library(
+    name = name,
     hdrs = [
-        "packed_rgb.cc",
-        "packed_rgb.h",
+        name + ".cc",
+        name + ".h",
     ],
     copts = SIMD_COPTS,
     implementation_deps = [
@@ -119,16 +119,66 @@ ff_library(
         ":image_view",
         ":taps",
     ],
+) for name in [
+    "packed_rgb",
+]]
+
+ff_library(
+    name = "swap_bytes",
+    srcs = [],
 )
 
 ff_library(
-    name = "color_steps",
+    name = "level_planes",
+    srcs = [],
+    deps = ["//core/data:picture"],
+)
+
+[ff_library(
+    name = name,
     hdrs = [
-        "color_steps.cc",
-        "color_steps.h",
+        name + ".cc",
+        name + ".h",
     ],
     copts = SIMD_COPTS,
-    implementation_deps = ["//third_party/highway"],
+    implementation_deps = [
+        ":element_types",
+        "//third_party/highway",
+    ],
+    deps = [
+        ":image_view",
+        ":level_planes",
+    ],
+) for name in [
+    "color_mix",
+    "color_steps",
+    "cross_fade",
+    "filters",
+    "level_table",
+    "warp",
+]]
+
+ff_library(
+    name = "level_twins",
+    testonly = True,
+    deps = [
+        ":color_mix",
+        ":filters",
+        ":level_table",
+        ":warp",
+    ],
+)
+
+ff_test(
+    name = "level_kernels_test",
+    copts = SIMD_COPTS,
+    deps = [
+        ":color_steps",
+        ":cross_fade",
+        ":level_twins",
+        "//core:random",
+        "//third_party/highway",
+    ],
 )
 
 ff_library(

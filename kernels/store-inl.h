@@ -26,6 +26,34 @@ HWY_INLINE auto Narrowed(V floats) {
   }
 }
 
+// The reverse, which is exact.
+template <typename T, class D, class V>
+HWY_INLINE auto Widened(D floats, V stored) {
+  namespace hn = hwy::HWY_NAMESPACE;
+  if constexpr (hwy::IsSame<T, float>()) {
+    return stored;
+  } else if constexpr (hwy::IsInteger<T>()) {
+    return hn::ConvertTo(floats, hn::PromoteTo(hn::RebindToSigned<D>(), stored));
+  } else {
+    return hn::PromoteTo(floats, hn::BitCast(hn::Rebind<T, D>(), stored));
+  }
+}
+
+// Lanes from `count` on are neither read nor written.
+template <class D, typename T>
+HWY_INLINE auto LoadUpTo(D d, const T* from, int64_t count) {
+  namespace hn = hwy::HWY_NAMESPACE;
+  const bool is_whole = count >= static_cast<int64_t>(hn::Lanes(d));
+  return HWY_LIKELY(is_whole) ? hn::LoadU(d, from) : hn::LoadN(d, from, count);
+}
+
+template <class V, class D, typename T>
+HWY_INLINE void StoreUpTo(V values, D d, T* to, int64_t count) {
+  namespace hn = hwy::HWY_NAMESPACE;
+  const bool is_whole = count >= static_cast<int64_t>(hn::Lanes(d));
+  HWY_LIKELY(is_whole) ? hn::StoreU(values, d, to) : hn::StoreN(values, d, to, count);
+}
+
 }  // namespace framefeed::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
