@@ -58,6 +58,7 @@ ff_library(
     ],
     deps = [
         ":packed_rgb",
+        ":planar_levels",
         ":resample",
         ":yuv_to_rgb",
     ],
@@ -121,6 +122,7 @@ ff_test(
     ],
 ) for name in [
     "packed_rgb",
+    "planar_levels",
 ]]
 
 ff_library(

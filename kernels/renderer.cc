@@ -14,22 +14,41 @@
 namespace framefeed::kernels {
 namespace {
 
+// Repeats a pixel of `step` elements, by copying ever longer runs.
+template <typename T>
+void Repeat(const T* pixel, int step, int64_t pixels, T* to) {
+  const int64_t count = pixels * step;
+  if (count > 0) std::copy_n(pixel, step, to);
+  for (int64_t done = step; done < count; done *= 2)
+    std::copy_n(to, std::min(done, count - done), to + done);
+}
+
 // Fills the canvas around the window.
 template <typename T>
 void Pad(const PixelRecipe& recipe, int channels, int step, const WindowView& canvas) {
-  for (int c = 0; c < channels; ++c) {
+  T fill[3];
+  for (int c = 0; c < 3; ++c) {
     const float value =
         std::is_integral_v<T> ? std::round(std::clamp(recipe.fill[c], 0.F, 255.F)) : recipe.fill[c];
-    const T fill = hwy::ConvertScalarTo<T>(value);
+    fill[c] = hwy::ConvertScalarTo<T>(value);
+  }
+  const int right = recipe.left + recipe.window.width;
+  const int bottom = recipe.top + recipe.window.height;
+  for (int c = 0; c < channels; c += step) {
+    // The first row of each kind is a pattern for the others.
+    const T* bare_row = nullptr;
+    const T* row_beside = nullptr;
     for (int y = 0; y < recipe.canvas.height; ++y) {
       T* const row = canvas.Row<T>(y) + c * canvas.channel_stride;
-      const bool beside = y >= recipe.top && y < recipe.top + recipe.window.height;
-      const auto paint = [&](int from, int to) {
-        if (step == 1) return std::fill(row + from, row + to, fill);
-        for (int x = from; x < to; ++x) row[x * step] = fill;
+      const bool beside = y >= recipe.top && y < bottom;
+      const T*& pattern = beside ? row_beside : bare_row;
+      const auto paint = [&](int64_t from, int64_t to) {
+        if (pattern == nullptr) return Repeat(fill + c, step, to - from, row + from * step);
+        std::copy(pattern + from * step, pattern + to * step, row + from * step);
       };
-      paint(0, recipe.left);
-      paint(recipe.left + (beside ? recipe.window.width : 0), recipe.canvas.width);
+      if (beside) paint(0, recipe.left);
+      paint(beside ? right : 0, recipe.canvas.width);
+      if (pattern == nullptr) pattern = row;
     }
   }
 }
@@ -103,6 +122,12 @@ void Renderer::RunAs(const Planes& planes, const FrameBuffer& output) {
 
   if (CanConvertPacked(format_, recipe_, view.interleaved()))
     return ConvertPacked(format_, recipe_, planes[0], view);
+  if (CanConvertPlanes(format_, recipe_, view.interleaved()))
+    return ConvertPlanes(format_, recipe_, planes, view);
+  if (NearestCopier::Handles(format_, recipe_)) {
+    if (!copier_) copier_.emplace(format_, recipe_);
+    return copier_->Run(planes[0], view);
+  }
   if (Enlarger::Handles(format_, recipe_, view.interleaved())) {
     if (!enlarger_) enlarger_.emplace(format_, recipe_);
     return enlarger_->Run(planes[0], view);

@@ -6,6 +6,7 @@
 #include "framefeed/core/data/pixel_source.h"
 #include "framefeed/kernels/image_view.h"
 #include "framefeed/kernels/packed_rgb.h"
+#include "framefeed/kernels/planar_levels.h"
 #include "framefeed/kernels/resample.h"
 
 namespace framefeed::kernels {
@@ -30,6 +31,7 @@ class Renderer {
   PixelRecipe recipe_;
   std::optional<Resampler> resampler_;
   std::optional<Enlarger> enlarger_;
+  std::optional<NearestCopier> copier_;
   std::vector<std::byte> unturned_;
 };
 

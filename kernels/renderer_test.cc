@@ -103,6 +103,24 @@ double LargestDifference(std::span<T> a, std::span<T> b) {
   return largest;
 }
 
+TEST(RendererTest, ShortCutsForPlanesOfLevelsAreExact) {
+  for (int seed = 0; seed < 1000; ++seed) {
+    Random random(seed);
+    const ImageFormat format = {.size = {Draw(random, 1, 20), Draw(random, 1, 150)},
+                                .channels = seed % 2 == 0 ? 1 : 3};
+    PixelRecipe recipe = DrawRecipe(random, format.size, /*plain=*/format.channels == 3);
+    recipe.filter = Filter::kNearestPillow;
+    const Noise noise(format, random);
+    const int64_t area = int64_t{recipe.canvas.height} * recipe.canvas.width;
+    const int64_t channel_stride = Draw(random, 0, 1) == 1 ? 1 : area;
+    const Tensor fast = Must(Tensor::Allocate(recipe.dtype, {format.channels, area}));
+    const Tensor slow = Must(Tensor::Allocate(recipe.dtype, {format.channels, area}));
+    kernels::Renderer(format, recipe).Run(noise.planes, {fast.data(), channel_stride});
+    kernels::RenderScalar(format, recipe, noise.planes, {slow.data(), channel_stride});
+    ASSERT_TRUE(BytesOf(fast) == BytesOf(slow)) << seed;
+  }
+}
+
 TEST(RendererTest, EverySimdTargetAgreesWithTheScalarTwin) {
   const std::vector<int64_t> targets = hwy::SupportedAndGeneratedTargets();
   ASSERT_FALSE(targets.empty());

@@ -52,7 +52,7 @@ std::vector<int> NearestInputs(Filter filter, int from, int to) {
   return inputs;
 }
 
-// The taps of output `d` when `from` samples become `to`.
+// The taps of output `d` when `from` samples become `to`. Requires that `taps` is empty.
 void AddFilter(Filter filter, int from, int to, int d, std::vector<Tap>& taps) {
   const double ratio = static_cast<double>(from) / to;
   const double centre = (d + 0.5) * ratio;
@@ -70,11 +70,14 @@ void AddFilter(Filter filter, int from, int to, int d, std::vector<Tap>& taps) {
     const double widening = std::max(ratio, 1.0);
     const double reach = (cubic ? 2 : 1) * widening;
     const int end = std::min(static_cast<int>(std::floor(centre + reach + 0.5)), from);
+    const int first = std::max(static_cast<int>(std::floor(centre - reach + 0.5)), 0);
+    taps.resize(end - first);
     double total = 0;
-    for (int j = std::max(static_cast<int>(std::floor(centre - reach + 0.5)), 0); j < end; ++j) {
+    for (int j = first; j < end; ++j) {
       const double x = (j + 0.5 - centre) / widening;
-      taps.push_back({j, cubic ? Keys(x, -0.5) : std::max(1 - std::abs(x), 0.0)});
-      total += taps.back().weight;
+      const double weight = cubic ? Keys(x, -0.5) : std::max(1 - std::abs(x), 0.0);
+      taps[j - first] = {j, weight};
+      total += weight;
     }
     for (Tap& tap : taps) tap.weight /= total;
   }
@@ -101,16 +104,14 @@ Taps AxisTaps(const Axis& axis, Filter filter, const ChromaAxis& chroma) {
     } else {
       pixels.push_back({nearest[d], 1});
     }
-    for (const Tap& pixel : pixels) {
+    for (Tap& pixel : pixels) {
       const int upright = axis.source_start + pixel.index;
-      const int stored = axis.mirrored ? axis.extent - 1 - upright : upright;
-      if (subsampled) {
-        AddLinear((stored - double{chroma.origin}) / (1 << chroma.shift),
-                  chroma.SampleCount(axis.extent), pixel.weight, samples);
-      } else {
-        samples.push_back({stored, pixel.weight});
-      }
+      pixel.index = axis.mirrored ? axis.extent - 1 - upright : upright;
+      if (!subsampled) continue;
+      AddLinear((pixel.index - double{chroma.origin}) / (1 << chroma.shift),
+                chroma.SampleCount(axis.extent), pixel.weight, samples);
     }
+    if (!subsampled) samples.swap(pixels);
     const auto [lowest, highest] = std::ranges::minmax(samples, {}, &Tap::index);
     taps.first.push_back(lowest.index);
     taps.count.push_back(highest.index - lowest.index + 1);
