@@ -26,6 +26,11 @@ ff_library(
 )
 
 ff_library(
+    name = "frame_operation",
+    deps = ["//kernels:level_table"],
+)
+
+ff_library(
     name = "cpu_pass",
     srcs = [
         "cpu_pass.cc",
@@ -41,6 +46,7 @@ ff_library(
         "//core/threads:work_meter",
     ],
     deps = [
+        ":frame_operation",
         ":native_source",
         ":source_groups",
         "//kernels:renderer",

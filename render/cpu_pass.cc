@@ -1,5 +1,8 @@
 #include "framefeed/render/cpu_pass.h"
 
+#include <algorithm>
+
+#include "framefeed/core/data/rect_checks.h"
 #include "framefeed/core/machine_faults.h"
 #include "framefeed/core/threads/interrupt.h"
 #include "framefeed/core/threads/work_meter.h"
@@ -18,17 +21,37 @@ kernels::ImageFormat FormatOf(const StagedView& stage) {
   return {.size = stage.frame_size(),
           .type = levels ? kernels::SampleType::kUint8 : kernels::SampleType::kFloat32,
           .channels = stage.channels(),
-          .packed = stage.channels_last() && stage.channels() == 3};
+          .packed = stage.work().channels_last && stage.channels() == 3};
 }
 
-kernels::Planes PlanesOf(const StagedView& stage, const Tensor& pixels) {
-  const int height = stage.frame_size().height;
-  if (stage.channels_last()) return {{{pixels.data(), pixels.bytes() / height}}};
-  const int64_t plane = pixels.bytes() / stage.channels();
+PictureForm FormOf(const StagedView& stage) {
+  return {.layout = stage.work().channels_last ? Layout::kTHWC : Layout::kTCHW,
+          .channels = stage.channels(),
+          .size = stage.frame_size()};
+}
+
+kernels::Planes PlanesOf(const StagedView& stage, const std::byte* pixels) {
+  const auto [height, width] = stage.frame_size();
+  const int64_t row = int64_t{width} * ElementSize(stage.dtype());
+  if (stage.work().channels_last) return {{{pixels, row * stage.channels()}}};
   kernels::Planes planes;
-  for (int c = 0; c < stage.channels(); ++c)
-    planes[c] = {pixels.data() + c * plane, plane / height};
+  for (int c = 0; c < stage.channels(); ++c) planes[c] = {pixels + c * row * height, row};
   return planes;
+}
+
+// The recipe that makes only `wanted` of the same canvas, and pads the rest.
+PixelRecipe Narrowed(PixelRecipe recipe, const Rect& wanted) {
+  Rect& window = recipe.window;
+  const Rect shown = {recipe.top, recipe.left, window.height, window.width};
+  const Rect kept = Overlap(shown, wanted);
+  const int cut_left = kept.left - shown.left;
+  const int cut_right = shown.width - kept.width - cut_left;
+  window = {window.top + kept.top - shown.top, window.left + (recipe.flip ? cut_right : cut_left),
+            kept.height, kept.width};
+  if (kept.height == 0) window = {};
+  recipe.top = kept.top;
+  recipe.left = kept.left;
+  return recipe;
 }
 
 }  // namespace
@@ -36,15 +59,15 @@ kernels::Planes PlanesOf(const StagedView& stage, const Tensor& pixels) {
 void CpuPass::Add(const PixelSource& source, const FrameTarget& target) {
   const auto* const stage = dynamic_cast<const StagedView*>(&source);
   if (stage == nullptr) return sources_.Add(source, target);
-  const auto [entry, is_new] =
-      stopover_numbers_.try_emplace({stage, target.frame}, std::ssize(stopovers_));
-  const int64_t number = entry->second;
-  if (is_new) {
-    stopovers_.push_back({stage, target.frame});
-    const View& input = stage->input();
-    Add(*input.source, {input.frames[target.frame], &input.recipe, {}, -1 - number});
+  StagePlan& plan = plans_.try_emplace(stage, StagePlan{stage}).first->second;
+  if (plan.stopover_of_frame.empty()) {
+    if (std::ssize(plans_by_depth_) <= stage->depth()) plans_by_depth_.resize(stage->depth() + 1);
+    plans_by_depth_[stage->depth()].push_back(&plan);
   }
-  stopovers_[number].onward.push_back(target);
+  const auto [entry, is_new] =
+      plan.stopover_of_frame.try_emplace(target.frame, std::ssize(stopovers_));
+  if (is_new) stopovers_.push_back({&plan, target.frame});
+  stopovers_[entry->second].onward.push_back(target);
 }
 
 void CpuPass::Add(const Picture& picture, std::byte* output) {
@@ -58,10 +81,34 @@ void CpuPass::Add(const Picture& picture, std::byte* output) {
 absl::Status CpuPass::Run() {
   return Guarded([&]() -> absl::Status {
     const WorkScope decoding(Work::kDecoding);
+    for (int64_t depth = std::ssize(plans_by_depth_) - 1; depth > 0; --depth) {
+      for (StagePlan* plan : plans_by_depth_[depth]) PlanInputs(*plan);
+    }
     for (SourceGroups::Group& group : std::move(sources_).Merge())
       FF_RETURN_IF_ERROR(RunSource(group));
     return absl::OkStatus();
   });
+}
+
+void CpuPass::PlanInputs(StagePlan& plan) {
+  const StagedView& stage = *plan.stage;
+  for (const View& input : stage.inputs()) plan.input_recipes.push_back(input.recipe);
+  if (!stage.work().operations.empty()) {
+    Rect wanted;
+    for (const auto& [frame, number] : plan.stopover_of_frame) {
+      for (const FrameTarget& target : stopovers_[number].onward) {
+        if (target.recipe->window.height > 0)
+          wanted = Union(wanted, kernels::PixelsRead(FormatOf(stage), *target.recipe));
+      }
+    }
+    if (wanted.height == 0) wanted = {0, 0, 1, 1};
+    plan.regions = RegionsFor(stage.work().operations, wanted, stage.frame_size());
+    for (PixelRecipe& recipe : plan.input_recipes) recipe = Narrowed(recipe, plan.regions[0]);
+  }
+  for (const auto& [frame, number] : plan.stopover_of_frame) {
+    const auto [input, source_frame] = stage.OriginOf(frame);
+    Add(*stage.inputs()[input].source, {source_frame, &plan.input_recipes[input], {}, -1 - number});
+  }
 }
 
 absl::Status CpuPass::RunSource(SourceGroups::Group& group) {
@@ -85,16 +132,12 @@ absl::Status CpuPass::RunSource(SourceGroups::Group& group) {
 absl::Status CpuPass::Place(FrameTarget& target, bool in_turn) {
   if (!FillsStopover(target)) return absl::OkStatus();
   Stopover& stopover = stopovers_[StopoverOf(target)];
-  const StagedView& stage = *stopover.stage;
-  const PictureForm form = {.layout = stage.channels_last() ? Layout::kTHWC : Layout::kTCHW,
-                            .channels = stage.channels(),
-                            .size = stage.frame_size()};
-  Tensor& memory = in_turn ? shared_memory_[&stage] : stopover.pixels;
-  if (memory.size() == 0) {
-    FF_ASSIGN_OR_RETURN(memory, Scratch(stage.dtype(), form.shape()));
-  }
-  if (in_turn) stopover.pixels = memory;
-  target.buffer = form.BufferOf(0, memory.data(), stage.dtype());
+  const StagedView& stage = *stopover.plan->stage;
+  const PictureForm form = FormOf(stage);
+  FF_ASSIGN_OR_RETURN(stopover.pixels,
+                      in_turn ? SharedMemory(stage.depth(), stage.dtype(), form.shape())
+                              : Scratch(stage.dtype(), form.shape()));
+  target.buffer = form.BufferOf(0, stopover.pixels.data(), stage.dtype());
   return absl::OkStatus();
 }
 
@@ -103,17 +146,42 @@ absl::Status CpuPass::CarryOn(const FrameTarget& filled) {
   FF_RETURN_IF_ERROR(CheckInterrupt());
   const WorkScope transforming(Work::kTransforming);
   Stopover& stopover = stopovers_[StopoverOf(filled)];
-  const StagedView& stage = *stopover.stage;
-  if (stage.edit()) FF_RETURN_IF_ERROR(stage.edit()(stopover.pixels, stopover.frame));
+  StagePlan& plan = *stopover.plan;
+  FF_ASSIGN_OR_RETURN(const std::byte* const pixels, WorkOn(stopover));
   for (FrameTarget& target : stopover.onward) {
     FF_RETURN_IF_ERROR(Place(target, /*in_turn=*/true));
     kernels::Renderer& renderer =
-        renderers_.try_emplace({&stage, target.recipe}, FormatOf(stage), *target.recipe)
+        plan.renderers.try_emplace(target.recipe, FormatOf(*plan.stage), *target.recipe)
             .first->second;
-    renderer.Run(PlanesOf(stage, stopover.pixels), target.buffer);
+    renderer.Run(PlanesOf(*plan.stage, pixels), target.buffer);
     FF_RETURN_IF_ERROR(CarryOn(target));
   }
   return absl::OkStatus();
+}
+
+absl::StatusOr<const std::byte*> CpuPass::WorkOn(const Stopover& stopover) {
+  const StagedView& stage = *stopover.plan->stage;
+  const StagedView::Work& work = stage.work();
+  if (work.edit) FF_RETURN_IF_ERROR(work.edit(stopover.pixels, stopover.frame));
+  if (work.operations.empty()) return stopover.pixels.data();
+  // Spare frames are filed under negative depths.
+  FF_ASSIGN_OR_RETURN(const Tensor spare,
+                      SharedMemory(-stage.depth(), DType::kUint8, stopover.pixels.shape()));
+  const auto planes_of = [&](const Tensor& frame) {
+    return kernels::LevelPlanes{frame.values<uint8_t>().data(), stage.frame_size(),
+                                stage.channels()};
+  };
+  const kernels::LevelPlanes result = WorkFrame::Run(work.operations, stopover.plan->regions,
+                                                     planes_of(stopover.pixels), planes_of(spare));
+  return reinterpret_cast<const std::byte*>(result.data);
+}
+
+absl::StatusOr<Tensor> CpuPass::SharedMemory(int depth, DType dtype, const Shape& shape) {
+  Tensor& memory = shared_memory_[{depth, dtype, shape}];
+  if (memory.size() == 0) {
+    FF_ASSIGN_OR_RETURN(memory, Scratch(dtype, shape));
+  }
+  return memory;
 }
 
 absl::StatusOr<Tensor> RenderOnCpu(const Picture& picture, const BufferPool* pool) try {

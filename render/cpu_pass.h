@@ -1,7 +1,7 @@
 #pragma once
 
 #include <map>
-#include <utility>
+#include <tuple>
 #include <vector>
 
 #include "framefeed/core/data/picture.h"
@@ -23,25 +23,40 @@ class CpuPass {
   absl::Status Run();
 
  private:
+  // What the pass wants of a StagedView.
+  struct StagePlan {
+    const StagedView* stage;
+    std::map<int64_t, int64_t> stopover_of_frame;
+    std::vector<PixelRecipe> input_recipes;
+    std::vector<Rect> regions;  // Of its operations.
+    std::map<const PixelRecipe*, kernels::Renderer> renderers;
+  };
+
   // One frame of a StagedView. The target that fills it has -1 - its number as its position.
   struct Stopover {
-    const StagedView* stage;
+    StagePlan* plan;
     int64_t frame;
     std::vector<FrameTarget> onward;
     Tensor pixels;
   };
 
+  // Adds the targets that fill a stage's stopovers, once all that depend on those are known.
+  void PlanInputs(StagePlan& plan);
   absl::Status RunSource(SourceGroups::Group& group);
-  // Finds memory for a target that fills a stopover. With `in_turn`, a stage's frames share it.
+  // Finds memory for a target that fills a stopover. It is shared if they are filled `in_turn`.
   absl::Status Place(FrameTarget& target, bool in_turn);
   // If the target has filled a stopover, renders what depends on that.
   absl::Status CarryOn(const FrameTarget& filled);
+  // Does a stage's work on a frame, and returns where the result lies.
+  absl::StatusOr<const std::byte*> WorkOn(const Stopover& stopover);
+  // Only one stage of each depth is at work at a time, so those of one shape can share memory.
+  absl::StatusOr<Tensor> SharedMemory(int depth, DType dtype, const Shape& shape);
 
   SourceGroups sources_;
+  std::map<const StagedView*, StagePlan> plans_;
+  std::vector<std::vector<StagePlan*>> plans_by_depth_;
   std::vector<Stopover> stopovers_;
-  std::map<std::pair<const StagedView*, int64_t>, int64_t> stopover_numbers_;
-  std::map<const StagedView*, Tensor> shared_memory_;
-  std::map<std::pair<const StagedView*, const PixelRecipe*>, kernels::Renderer> renderers_;
+  std::map<std::tuple<int, DType, Shape>, Tensor> shared_memory_;
 };
 
 // As Picture::Render, but views with different stages share a decode too.

@@ -73,6 +73,19 @@ absl::Status StageOnGpu(std::span<const RenderJob> jobs, const GpuChoice& choice
   return absl::OkStatus();
 }
 
+void AddFrameGroups(const View& view, std::set<FrameGroup>& groups) {
+  if (const auto* stage = dynamic_cast<const StagedView*>(view.source.get())) {
+    for (const View& input : stage->inputs()) AddFrameGroups(input, groups);
+    return;
+  }
+  const auto* const native = dynamic_cast<const NativeSource*>(view.source.get());
+  if (native != nullptr && !native->decodes()) return;
+  std::set<int64_t> numbers;
+  for (const int64_t frame : view.frames) numbers.insert(native ? native->GroupOf(frame) : 0);
+  const std::string identity = IdentityOf(*view.source);
+  for (const int64_t number : numbers) groups.emplace(identity, number);
+}
+
 }  // namespace
 
 absl::Status RenderPictures(std::span<const RenderJob> jobs, const GpuChoice& gpu) {
@@ -108,17 +121,7 @@ absl::StatusOr<Tensor> RenderOn(Device device, const Picture& picture, DType flo
 
 std::set<FrameGroup> FrameGroupsOf(const Picture& picture) {
   std::set<FrameGroup> groups;
-  for (const View& shown : picture.internal_views()) {
-    const View* view = &shown;
-    while (const auto* stage = dynamic_cast<const StagedView*>(view->source.get()))
-      view = &stage->input();
-    const auto* const native = dynamic_cast<const NativeSource*>(view->source.get());
-    if (native != nullptr && !native->decodes()) continue;
-    std::set<int64_t> numbers;
-    for (const int64_t frame : view->frames) numbers.insert(native ? native->GroupOf(frame) : 0);
-    const std::string identity = IdentityOf(*view->source);
-    for (const int64_t number : numbers) groups.emplace(identity, number);
-  }
+  for (const View& view : picture.internal_views()) AddFrameGroups(view, groups);
   return groups;
 }
 
