@@ -71,6 +71,7 @@ ff_library(
 
 ff_library(
     name = "border",
+    implementation_deps = ["//kernels:level_planes"],
     deps = [":picture_edits"],
 )
 
@@ -100,7 +101,6 @@ ff_library(
 
 [ff_proto(name = name + "_proto") for name in [
     "backend",
-    "color",
     "interpolation",
 ]]
 
@@ -168,7 +168,9 @@ ff_library(
     srcs = [],
     hdrs = [],
     visibility = PUBLIC,
-    deps = TRANSFORMS + ["//transforms/scepter:transforms"],
+    deps = TRANSFORMS + ["//transforms/%s:transforms" % package for package in [
+        "scepter",
+    ]],
 )
 
 ff_component_tests(
@@ -176,6 +178,7 @@ ff_component_tests(
     components = TRANSFORMS,
     deps = [
         "//sampling:bucket",
+        "//sampling:epoch_range",
         "//tests/support:pictures",
     ],
 )
@@ -193,6 +196,7 @@ ff_library(
     implementation_deps = [
         ":annotations",
         ":missing_key",
+        ":warping",
     ],
     visibility = PUBLIC,
     deps = [
@@ -260,9 +264,26 @@ ff_component(
     implementation_deps = [
         ":annotations",
         ":missing_key",
+        ":picture_transform",
         "//render:decode_memo",
     ],
     deps = [":sequence"],
+)
+
+ff_library(
+    name = "amount_range",
+    srcs = [],
+    deps = ["//core:random"],
+)
+
+ff_library(
+    name = "warping",
+    implementation_deps = [
+        "//kernels:swap_bytes",
+        "//kernels:warp",
+        "//render:cpu_pass",
+    ],
+    deps = ["//core/data:picture"],
 )
 
 ff_test(

@@ -110,7 +110,27 @@ void FollowNames(const std::map<std::string, std::string>& names, Fields& fields
   }
 }
 
-void Move(const Matrix2x3& map, Boxes& boxes) {
+absl::Status CheckAreCorners(const Boxes& boxes) {
+  if (boxes.format == BoxFormat()) return absl::OkStatus();
+  return InvalidArgument("the boxes are no longer corners; put ConvertBoundingBoxFormat after it");
+}
+
+absl::Status KeepBoxes(const std::function<bool(const BoxFormat::Box&)>& keeps, Boxes& boxes,
+                       Fields& fields) {
+  const auto all = std::exchange(boxes.corners, {});
+  std::vector<int64_t> kept;
+  for (int64_t i = 0; i < std::ssize(all); ++i) {
+    if (!keeps(all[i])) continue;
+    boxes.corners.push_back(all[i]);
+    kept.push_back(i);
+  }
+  for (const std::string& key : boxes.per_box_keys)
+    FF_RETURN_IF_ERROR(KeepRows(key, kept, std::ssize(all), fields));
+  return absl::OkStatus();
+}
+
+absl::Status Move(const Matrix2x3& map, Boxes& boxes) {
+  if (map != Matrix2x3()) FF_RETURN_IF_ERROR(CheckAreCorners(boxes));
   for (auto& box : boxes.corners) {
     // The corners that give the least and the most of a coordinate follow from its row's signs.
     const auto extent = [&](double across, double down, int coordinate) {
@@ -123,6 +143,7 @@ void Move(const Matrix2x3& map, Boxes& boxes) {
     const auto [top, bottom] = extent(map.yx, map.yy, 1);
     box = {left, top, right, bottom};
   }
+  return absl::OkStatus();
 }
 
 absl::Status Move(const Matrix2x3& map, Keypoints& keypoints) {
@@ -133,19 +154,15 @@ absl::Status Move(const Matrix2x3& map, Keypoints& keypoints) {
 }
 
 absl::Status Confine(Size size, Boxes& boxes, Fields& fields) {
+  FF_RETURN_IF_ERROR(CheckAreCorners(boxes));
   const float limits[] = {static_cast<float>(size.width), static_cast<float>(size.height)};
-  const auto all = std::exchange(boxes.corners, {});
-  std::vector<int64_t> kept;
-  for (int64_t i = 0; i < std::ssize(all); ++i) {
-    auto box = all[i];
+  for (auto& box : boxes.corners) {
     for (int k = 0; k < 4; ++k) box[k] = std::clamp(box[k], 0.F, limits[k % 2]);
-    if (box[2] <= box[0] || box[3] <= box[1]) continue;
-    boxes.corners.push_back(box);
-    kept.push_back(i);
   }
-  for (const std::string& key : boxes.per_box_keys)
-    FF_RETURN_IF_ERROR(KeepRows(key, kept, std::ssize(all), fields));
-  return absl::OkStatus();
+  const auto is_emptied = [](const BoxFormat::Box& box) {
+    return box[2] <= box[0] || box[3] <= box[1];
+  };
+  return KeepBoxes(std::not_fn(is_emptied), boxes, fields);
 }
 
 absl::Status Confine(Size size, Keypoints& keypoints) {

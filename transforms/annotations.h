@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
@@ -21,8 +22,15 @@ std::set<std::string> KeysThatFollow(const std::string& picture_key, const Field
 // Makes boxes, masks and keypoints refer to other fields by their new names.
 void FollowNames(const std::map<std::string, std::string>& names, Fields& fields);
 
+// Fails if they have been converted to another format.
+absl::Status CheckAreCorners(const Boxes& boxes);
+
+// Drops the other boxes, with their rows among `fields`.
+absl::Status KeepBoxes(const std::function<bool(const BoxFormat::Box&)>& keeps, Boxes& boxes,
+                       Fields& fields);
+
 // Each box becomes the smallest that holds its mapped corners.
-void Move(const Matrix2x3& map, Boxes& boxes);
+absl::Status Move(const Matrix2x3& map, Boxes& boxes);
 // In a mirror image, left and right points change places.
 absl::Status Move(const Matrix2x3& map, Keypoints& keypoints);
 

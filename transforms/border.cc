@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "framefeed/core/status.h"
+#include "framefeed/kernels/level_planes.h"
 #include "framefeed/transforms/picture_edits.h"
 
 namespace framefeed::internal {
@@ -12,11 +13,8 @@ namespace {
 
 // The place inside `length` that a place outside it shows.
 int64_t Inside(int64_t place, int64_t length, Border border) {
-  if (border == Border::kEdge || length == 1) return std::clamp<int64_t>(place, 0, length - 1);
-  const int64_t repeated = border == Border::kSymmetric ? 1 : 0;
-  const int64_t period = 2 * (length - 1 + repeated);
-  place = (place % period + period) % period;
-  return place < length ? place : period - place - repeated;
+  if (border == Border::kEdge) return std::clamp<int64_t>(place, 0, length - 1);
+  return kernels::Mirrored(place, length, /*repeats_edge=*/border == Border::kSymmetric);
 }
 
 // Fills what lies around `inner` in one plane, whose pixels have `pixel` bytes each.

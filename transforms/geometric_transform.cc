@@ -34,6 +34,15 @@ Rect PlaceAtRandom(Size window, Size picture, Random& random) {
   return {top, left, window.height, window.width};
 }
 
+absl::Status ResizeBy(double factor, Filter filter, Geometry& geometry) {
+  const auto scaled = [&](int side) {
+    return static_cast<int>(std::clamp(side * factor, 1.0, 1e9));
+  };
+  const Size size = {scaled(geometry.size().height), scaled(geometry.size().width)};
+  FF_RETURN_IF_ERROR(CheckFrameSize(size.height, size.width));
+  return geometry.Resize(size, filter);
+}
+
 Filter FilterOf(Interpolation::Kind kind, Backend::Kind backend, bool antialias) {
   constexpr Filter kNearest[] = {Filter::kNearestPillow, Filter::kNearestOpenCv, Filter::kNearest};
   if (kind == Interpolation::NEAREST) return kNearest[backend];

@@ -1,6 +1,7 @@
 #include "framefeed/transforms/geometry.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "framefeed/core/data/rect_checks.h"
@@ -8,8 +9,19 @@
 #include "framefeed/transforms/annotations.h"
 #include "framefeed/transforms/missing_key.h"
 #include "framefeed/transforms/picture_edits.h"
+#include "framefeed/transforms/warping.h"
 
 namespace framefeed {
+
+namespace {
+
+// Whether floats can hold the places that a map gives. NaN fails the comparison too.
+bool IsTame(const Matrix2x3& map) {
+  return std::ranges::all_of(std::array{map.xx, map.xy, map.x0, map.yx, map.yy, map.y0},
+                             [](double number) { return std::abs(number) <= 1e12; });
+}
+
+}  // namespace
 
 absl::StatusOr<Geometry> Geometry::Of(Sample& sample, const std::string& key) {
   const auto field = sample.fields.find(key);
@@ -51,10 +63,7 @@ absl::Status Geometry::Crop(std::span<const Rect> rects) {
     return absl::OkStatus();
   }));
   FF_RETURN_IF_ERROR(MovePoints(Matrix2x3::Shift(-rects[0].left, -rects[0].top)));
-  FF_RETURN_IF_ERROR(
-      ForEach<Keypoints>([&](Keypoints& points) { return internal::Confine(size(), points); }));
-  return ForEach<Boxes>(
-      [&](Boxes& boxes) { return internal::Confine(size(), boxes, sample_.fields); });
+  return ConfinePoints();
 }
 
 absl::Status Geometry::Resize(Size new_size, Filter filter) {
@@ -92,13 +101,41 @@ absl::Status Geometry::Flip() {
   });
 }
 
+absl::Status Geometry::FlipVertically() {
+  FF_RETURN_IF_ERROR(MovePoints(internal::TurnOver(picture_)));
+  return ForEach<Masks>([](Masks& masks) {
+    internal::TurnOver(masks.pixels);
+    return absl::OkStatus();
+  });
+}
+
+absl::Status Geometry::Warp(const Matrix2x3& map, Filter filter, const ChannelValues& fill) {
+  FF_RETURN_IF_ERROR(internal::CheckIsInLevels(picture_));
+  if (map == Matrix2x3()) return absl::OkStatus();
+  if (!IsTame(map) || !IsTame(map.Inverse()))
+    return InvalidArgument("the warp would flatten the picture, or scale or shift it by over 1e12");
+  FF_RETURN_IF_ERROR(CheckMaskSizes());
+  internal::WarpPicture(picture_, map, filter, fill);
+  FF_RETURN_IF_ERROR(ForEach<Masks>([&](Masks& masks) -> absl::Status {
+    FF_RETURN_IF_ERROR(internal::CheckIsInLevels(masks.pixels));
+    internal::WarpPicture(masks.pixels, map, Filter::kNearest, {static_cast<float>(masks.fill)});
+    return absl::OkStatus();
+  }));
+  FF_RETURN_IF_ERROR(MovePoints(map));
+  return ConfinePoints();
+}
+
 absl::Status Geometry::MovePoints(const Matrix2x3& map) const {
   FF_RETURN_IF_ERROR(
       ForEach<Keypoints>([&](Keypoints& points) { return internal::Move(map, points); }));
-  return ForEach<Boxes>([&](Boxes& boxes) {
-    internal::Move(map, boxes);
-    return absl::OkStatus();
-  });
+  return ForEach<Boxes>([&](Boxes& boxes) { return internal::Move(map, boxes); });
+}
+
+absl::Status Geometry::ConfinePoints() const {
+  FF_RETURN_IF_ERROR(
+      ForEach<Keypoints>([&](Keypoints& points) { return internal::Confine(size(), points); }));
+  return ForEach<Boxes>(
+      [&](Boxes& boxes) { return internal::Confine(size(), boxes, sample_.fields); });
 }
 
 absl::Status Geometry::CheckMaskSizes() const {

@@ -20,6 +20,7 @@ class Geometry {
   Geometry(Sample& sample, std::string key, Picture& picture);
 
   Sample& sample() const { return sample_; }
+  const std::string& key() const { return key_; }
   Size size() const { return picture_.size(); }
   // From the picture as it was loaded to its first view as it is now.
   const Matrix2x3& matrix() const { return picture_.matrix(); }
@@ -34,12 +35,18 @@ class Geometry {
                    std::optional<Border> border = {});
   // Swaps left and right.
   absl::Status Flip();
+  // Swaps top and bottom.
+  absl::Status FlipVertically();
+  // Any map that can be inverted, for a uint8 picture. That keeps its size, so boxes are clipped as
+  // by a crop. What comes from outside gets `fill`, and in masks their own. Nothing is antialiased.
+  absl::Status Warp(const Matrix2x3& map, Filter filter, const ChannelValues& fill = {});
 
  private:
   // Calls `visit` on each field of a kind that belongs to the picture, until it fails.
   template <typename Kind, typename Visit>
   absl::Status ForEach(const Visit& visit) const;
   absl::Status MovePoints(const Matrix2x3& map) const;
+  absl::Status ConfinePoints() const;
   absl::Status CheckMaskSizes() const;
 
   Sample& sample_;

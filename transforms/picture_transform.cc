@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "absl/strings/str_join.h"
 #include "framefeed/core/status.h"
 #include "framefeed/transforms/missing_key.h"
 #include "framefeed/transforms/picture_edits.h"
@@ -48,6 +49,18 @@ absl::Status PictureTransform::Apply(Sample& sample, Random random) const {
     FF_RETURN_IF_ERROR(Edit(sample, key, std::get<Picture>(sample.fields.at(key)), random));
   }
   return absl::OkStatus();
+}
+
+absl::StatusOr<std::string> OnePictureKey(const Sample& sample, const std::string& input_key) {
+  std::vector<std::string> pictures;
+  for (const auto& [key, value] : sample.fields) {
+    if (std::holds_alternative<Picture>(value) && (input_key.empty() || key == input_key))
+      pictures.push_back(key);
+  }
+  if (pictures.size() == 1) return pictures[0];
+  if (!input_key.empty()) return MissingKey("the sample", input_key);
+  if (pictures.empty()) return InvalidArgument("the sample has no picture");
+  return InvalidArgument("set input_key to one of ", absl::StrJoin(pictures, ", "));
 }
 
 }  // namespace framefeed::internal

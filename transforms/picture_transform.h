@@ -31,4 +31,7 @@ class PictureTransform : public Transform {
   std::vector<std::string> outputs_;
 };
 
+// The picture that an `input_key` option names or, if that is empty, the sample's only one.
+absl::StatusOr<std::string> OnePictureKey(const Sample& sample, const std::string& input_key);
+
 }  // namespace framefeed::internal

@@ -15,15 +15,7 @@ class RandomCrop final : public internal::GeometricTransform {
  private:
   absl::Status Move(Geometry& geometry, Random random) const override {
     const Size size = internal::SizeOf(options_);
-    ChannelValues fill;
-    for (int c = 0; c < 3; ++c) fill[c] = options_.fill(c % options_.fill_size());
-    constexpr std::optional<Border> kBorders[] = {std::nullopt, Border::kEdge, Border::kReflect,
-                                                  Border::kSymmetric};
-    const std::optional<Border> border = kBorders[options_.padding_mode()];
-    if (!options_.padding().empty()) {
-      const auto side = [&](int i) { return options_.padding(i % options_.padding_size()); };
-      FF_RETURN_IF_ERROR(geometry.Pad(side(1), side(0), side(3), side(2), fill, border));
-    }
+    if (!options_.padding().empty()) FF_RETURN_IF_ERROR(internal::PadAsGiven(options_, geometry));
     const int lack_y = std::max(size.height - geometry.size().height, 0);
     const int lack_x = std::max(size.width - geometry.size().width, 0);
     if ((lack_y > 0 || lack_x > 0) && !options_.pad_if_needed()) {
@@ -31,7 +23,8 @@ class RandomCrop final : public internal::GeometricTransform {
                              geometry.size().width, "x", geometry.size().height,
                              " picture; resize first, or set pad_if_needed");
     }
-    FF_RETURN_IF_ERROR(geometry.Pad(lack_y, lack_x, lack_y, lack_x, fill, border));
+    FF_RETURN_IF_ERROR(geometry.Pad(lack_y, lack_x, lack_y, lack_x, internal::FillOf(options_),
+                                    internal::BorderOf(options_)));
     return geometry.Crop(internal::PlaceAtRandom(size, geometry.size(), random));
   }
 

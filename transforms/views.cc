@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "absl/strings/str_join.h"
 #include "framefeed/core/config/registry.h"
 #include "framefeed/render/decode_memo.h"
 #include "framefeed/transforms/annotations.h"
 #include "framefeed/transforms/missing_key.h"
+#include "framefeed/transforms/picture_transform.h"
 #include "framefeed/transforms/sequence.h"
 #include "framefeed/transforms/views.pb.h"
 
@@ -71,7 +71,7 @@ class Views final : public Transform {
   }
 
   absl::Status Apply(Sample& sample, Random random) const override {
-    FF_ASSIGN_OR_RETURN(const std::string input, FindInput(sample));
+    FF_ASSIGN_OR_RETURN(const std::string input, internal::OnePictureKey(sample, input_key_));
     const internal::DecodeMemo memo(/*keeps=*/kinds_.size() > 1 || kinds_[0].count > 1);
     // A view's transforms see no other picture.
     Sample start = sample;
@@ -98,18 +98,6 @@ class Views final : public Transform {
     int count;
     std::shared_ptr<const Transform> steps;
   };
-
-  absl::StatusOr<std::string> FindInput(const Sample& sample) const {
-    std::vector<std::string> pictures;
-    for (const auto& [key, value] : sample.fields) {
-      if (std::holds_alternative<Picture>(value) && (input_key_.empty() || key == input_key_))
-        pictures.push_back(key);
-    }
-    if (pictures.size() == 1) return pictures[0];
-    if (!input_key_.empty()) return internal::MissingKey("the sample", input_key_);
-    if (pictures.empty()) return InvalidArgument("the sample has no picture");
-    return InvalidArgument("set input_key to one of ", absl::StrJoin(pictures, ", "));
-  }
 
   static absl::StatusOr<Fields> Make(const Kind& kind, const Sample& start,
                                      const std::string& input, Random random) {

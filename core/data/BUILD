@@ -47,6 +47,10 @@ ff_library(
 ff_library(
     name = "sample",
     srcs = [],
+    hdrs = [
+        "box_format.h",
+        "sample.h",
+    ],
     visibility = PUBLIC,
     deps = [
         ":picture",

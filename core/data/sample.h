@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "framefeed/core/data/box_format.h"
 #include "framefeed/core/data/picture.h"
 #include "framefeed/core/data/tensor.h"
 
@@ -19,6 +20,8 @@ struct Boxes {
   std::vector<std::array<float, 4>> corners;  // x1, y1, x2, y2, half-open.
   // Tensors and masks with a row per box, such as labels. A dropped box takes its rows along.
   std::vector<std::string> per_box_keys;
+  // In any but the default, `corners` holds that format's numbers, and the boxes cannot be moved.
+  BoxFormat format = {};
 };
 
 // Label maps that move with a picture and are resized with the nearest filter.

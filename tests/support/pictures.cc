@@ -1,5 +1,7 @@
 #include "framefeed/tests/support/pictures.h"
 
+#include <numeric>
+
 #include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/transform.h"
 
@@ -41,5 +43,44 @@ std::pair<int, int> OriginOf(const Tensor& clip, int64_t y, int64_t x) {
 Sample CoordinateImage(int height, int width) {
   return {.fields = {{"image", Must(PictureOf(Pixels(CoordinateClip(1, height, width)).Row(0)))}}};
 }
+
+Sample GreyRow(const std::vector<uint8_t>& levels) {
+  const Tensor pixels = Must(Tensor::Allocate(DType::kUint8, {1, std::ssize(levels), 3}));
+  for (size_t i = 0; uint8_t& level : pixels.values<uint8_t>()) level = levels[i++ / 3];
+  return {.fields = {{"image", Must(PictureOf(pixels))}}};
+}
+
+Sample OnePixel(uint8_t red, uint8_t green, uint8_t blue) {
+  const Tensor pixels = Must(Tensor::Allocate(DType::kUint8, {1, 1, 3}));
+  std::ranges::copy(std::array{red, green, blue}, pixels.values<uint8_t>().begin());
+  return {.fields = {{"image", Must(PictureOf(pixels))}}};
+}
+
+std::vector<int> LevelsAfter(std::string_view yaml, Sample sample, uint64_t seed, int channel) {
+  const Tensor pixels = Pixels(Must(Transformed(yaml, std::move(sample), seed)), "image");
+  std::vector<int> levels;
+  for (int64_t i = channel; i < pixels.size(); i += 3)
+    levels.push_back(pixels.values<uint8_t>()[i]);
+  return levels;
+}
+
+Sample ImageWithBoxes(Size size, std::vector<BoxFormat::Box> boxes) {
+  Sample sample = CoordinateImage(size.height, size.width);
+  std::vector<int64_t> labels(boxes.size());
+  std::iota(labels.begin(), labels.end(), 0);
+  sample.fields["labels"] = Tensor::Of(labels, {std::ssize(labels)});
+  sample.fields["boxes"] = Boxes{"image", std::move(boxes), {"labels"}};
+  return sample;
+}
+
+std::vector<BoxFormat::Box> BoxesIn(const Sample& sample) {
+  return std::get<Boxes>(sample.fields.at("boxes")).corners;
+}
+
+std::vector<int64_t> LabelsIn(const Sample& sample) {
+  return ValuesOf<int64_t>(std::get<Tensor>(sample.fields.at("labels")));
+}
+
+Size SizeIn(const Sample& sample) { return std::get<Picture>(sample.fields.at("image")).size(); }
 
 }  // namespace framefeed::test

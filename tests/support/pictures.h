@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string_view>
+#include <vector>
 
 #include "framefeed/core/data/sample.h"
 #include "framefeed/core/random.h"
@@ -20,5 +21,19 @@ Tensor PixelsAfter(std::string_view yaml, Sample sample, uint64_t seed = 0);
 
 // The first two channels at (y, x) of a uint8 image or of a clip's first frame.
 std::pair<int, int> OriginOf(const Tensor& clip, int64_t y, int64_t x);
+
+// An `image` of one row, with each of these levels in all three channels.
+Sample GreyRow(const std::vector<uint8_t>& levels);
+// An `image` of one pixel.
+Sample OnePixel(uint8_t red, uint8_t green, uint8_t blue);
+// One channel of the uint8 `image` that a transform leaves.
+std::vector<int> LevelsAfter(std::string_view yaml, Sample sample, uint64_t seed = 0,
+                             int channel = 0);
+
+// A CoordinateImage with these `boxes`, and `labels` that count them from 0.
+Sample ImageWithBoxes(Size size, std::vector<BoxFormat::Box> boxes);
+std::vector<BoxFormat::Box> BoxesIn(const Sample& sample);
+std::vector<int64_t> LabelsIn(const Sample& sample);
+Size SizeIn(const Sample& sample);
 
 }  // namespace framefeed::test

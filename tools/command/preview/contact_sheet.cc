@@ -75,7 +75,8 @@ void DrawBoxes(cv::Mat frame, double zoom, const Sample& sample, const std::stri
                              : nullptr;
   if (labels && (labels->dtype() != DType::kInt64 || labels->size() != std::ssize(boxes.corners)))
     labels = nullptr;
-  for (int64_t i = 0; const auto& [x1, y1, x2, y2] : boxes.corners) {
+  for (int64_t i = 0; const BoxFormat::Box& box : boxes.corners) {
+    const auto [x1, y1, x2, y2] = boxes.format.ToCorners(box);
     const cv::Point corner(cvRound(x1 * zoom), cvRound(y1 * zoom));
     // Crowds and proposals stay in the background.
     const bool object = key == "boxes" || labels != nullptr;
