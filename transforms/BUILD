@@ -101,6 +101,7 @@ ff_library(
 
 [ff_proto(name = name + "_proto") for name in [
     "backend",
+    "color",
     "interpolation",
 ]]
 
@@ -169,6 +170,7 @@ ff_library(
     hdrs = [],
     visibility = PUBLIC,
     deps = TRANSFORMS + ["//transforms/%s:transforms" % package for package in [
+        "color",
         "scepter",
     ]],
 )

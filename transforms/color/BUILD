@@ -1,0 +1,67 @@
+"""Transforms that change pixels where they are."""
+
+load("//tools/build:defs.bzl", "ff_component", "ff_library")
+load("//transforms:family.bzl", "transform_family")
+
+package(default_visibility = ["//:from_transforms"])
+
+OF_OPERATIONS = [
+    "color_jitter",
+    "gaussian_blur",
+    "random_adjust_sharpness",
+    "random_autocontrast",
+    "random_equalize",
+    "random_grayscale",
+    "random_invert",
+    "random_photometric_distort",
+    "random_posterize",
+    "random_solarize",
+    "random_solarize_add",
+]
+
+TRANSFORMS = OF_OPERATIONS + ["random_erasing"]
+
+ff_library(
+    name = "operations",
+    implementation_deps = [
+        "//kernels:color_mix",
+        "//kernels:filters",
+    ],
+    deps = ["//render:frame_operation"],
+)
+
+ff_library(
+    name = "color_transform",
+    srcs = [],
+    deps = [
+        ":operations",
+        "//render:cpu_pass",
+        "//transforms:picture_transform",
+        "//transforms:warping",
+    ],
+)
+
+[ff_component(
+    name = name,
+    implementation_deps = [
+        ":color_transform",
+        "//transforms:amount_range",
+    ],
+    deps = ["//transforms:transform"],
+) for name in OF_OPERATIONS]
+
+ff_library(
+    name = "noise",
+    deps = ["//core:random"],
+)
+
+ff_component(
+    name = "random_erasing",
+    implementation_deps = [":noise"],
+    deps = ["//transforms:geometric_transform"],
+)
+
+transform_family(
+    name = "transforms",
+    components = TRANSFORMS,
+)

@@ -1,0 +1,19 @@
+#include "framefeed/core/config/registry.h"
+#include "framefeed/transforms/color/color_transform.h"
+#include "framefeed/transforms/color/random_adjust_sharpness.pb.h"
+
+namespace framefeed {
+namespace {
+
+internal::FrameOperations Draw(const RandomAdjustSharpnessOptions& options, Random& random) {
+  if (random.Real() >= options.p()) return {};
+  return {internal::Sharpness(options.sharpness_factor())};
+}
+
+using RandomAdjustSharpness = internal::ColorTransform<RandomAdjustSharpnessOptions, Draw>;
+
+FRAMEFEED_REGISTER(Transform, "RandomAdjustSharpness", RandomAdjustSharpness,
+                   RandomAdjustSharpnessOptions);
+
+}  // namespace
+}  // namespace framefeed

@@ -1,0 +1,18 @@
+#include "framefeed/core/config/registry.h"
+#include "framefeed/transforms/color/color_transform.h"
+#include "framefeed/transforms/color/random_autocontrast.pb.h"
+
+namespace framefeed {
+namespace {
+
+internal::FrameOperations Draw(const RandomAutocontrastOptions& options, Random& random) {
+  if (random.Real() >= options.p()) return {};
+  return {internal::Autocontrast()};
+}
+
+using RandomAutocontrast = internal::ColorTransform<RandomAutocontrastOptions, Draw>;
+
+FRAMEFEED_REGISTER(Transform, "RandomAutocontrast", RandomAutocontrast, RandomAutocontrastOptions);
+
+}  // namespace
+}  // namespace framefeed

@@ -1,0 +1,18 @@
+#include "framefeed/core/config/registry.h"
+#include "framefeed/transforms/color/color_transform.h"
+#include "framefeed/transforms/color/random_invert.pb.h"
+
+namespace framefeed {
+namespace {
+
+internal::FrameOperations Draw(const RandomInvertOptions& options, Random& random) {
+  if (random.Real() >= options.p()) return {};
+  return {internal::Invert()};
+}
+
+using RandomInvert = internal::ColorTransform<RandomInvertOptions, Draw>;
+
+FRAMEFEED_REGISTER(Transform, "RandomInvert", RandomInvert, RandomInvertOptions);
+
+}  // namespace
+}  // namespace framefeed
