@@ -1,0 +1,44 @@
+"""Transforms that move pictures, and with them their boxes, masks and keypoints."""
+
+load("//tools/build:defs.bzl", "ff_component")
+load("//transforms:family.bzl", "transform_family")
+
+package(default_visibility = ["//:from_transforms"])
+
+PLAIN = [
+    "fixed_size_crop",
+    "pad",
+    "padding_mask",
+    "random_size_crop",
+    "random_vertical_flip",
+    "random_zoom_out",
+]
+
+INTERPOLATING = [
+    "random_affine",
+    "random_rotation",
+    "random_shortest_size",
+    "scale_jitter",
+]
+
+TRANSFORMS = PLAIN + INTERPOLATING
+
+[ff_component(
+    name = name,
+    deps = ["//transforms:geometric_transform"],
+) for name in PLAIN]
+
+[ff_component(
+    name = name,
+    implementation_deps = [
+        "//transforms:amount_range",
+        "//transforms:warping",
+    ],
+    proto_deps = ["//transforms:interpolation_proto"],
+    deps = ["//transforms:geometric_transform"],
+) for name in INTERPOLATING]
+
+transform_family(
+    name = "transforms",
+    components = TRANSFORMS,
+)

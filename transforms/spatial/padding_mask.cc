@@ -1,0 +1,62 @@
+#include <algorithm>
+#include <memory>
+#include <vector>
+
+#include "framefeed/core/config/registry.h"
+#include "framefeed/transforms/picture_transform.h"
+#include "framefeed/transforms/spatial/padding_mask.pb.h"
+
+namespace framefeed {
+namespace {
+
+// One channel of zeros, which no filter changes.
+class Zeros final : public PixelSource {
+ public:
+  explicit Zeros(Size size) : size_(size) {}
+
+  Size frame_size() const override { return size_; }
+  int channels() const override { return 1; }
+
+  absl::Status Render(std::span<const FrameTarget> targets) const override {
+    for (const FrameTarget& target : targets) {
+      const PixelRecipe& recipe = *target.recipe;
+      if (recipe.dtype != DType::kUint8) return InvalidArgument("a padding mask must stay uint8");
+      const int64_t width = recipe.canvas.width;
+      std::fill_n(target.buffer.data, recipe.canvas.height * width,
+                  static_cast<std::byte>(recipe.fill[0]));
+      for (int y = recipe.top; y < recipe.top + recipe.window.height; ++y)
+        std::fill_n(target.buffer.data + y * width + recipe.left, recipe.window.width,
+                    std::byte{0});
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  Size size_;
+};
+
+class PaddingMask final : public Transform {
+ public:
+  explicit PaddingMask(const PaddingMaskOptions& options) : options_(options) {}
+
+  absl::Status Apply(Sample& sample, Random) const override {
+    FF_ASSIGN_OR_RETURN(const std::string input,
+                        internal::OnePictureKey(sample, options_.input_key()));
+    const Picture& picture = std::get<Picture>(sample.fields.at(input));
+    Picture zeros = Picture::Images(std::make_shared<Zeros>(picture.size()),
+                                    std::vector<int64_t>(picture.views(), 0));
+    zeros.SetLayout(Layout::kTHW);
+    const Masks mask = {input, std::move(zeros), Filter::kNearestPillow, /*stacked=*/true,
+                        /*fill=*/1};
+    if (sample.fields.emplace(options_.key(), mask).second) return absl::OkStatus();
+    return InvalidArgument("the sample already has '", options_.key(), "'");
+  }
+
+ private:
+  PaddingMaskOptions options_;
+};
+
+FRAMEFEED_REGISTER(Transform, "PaddingMask", PaddingMask, PaddingMaskOptions);
+
+}  // namespace
+}  // namespace framefeed
