@@ -170,6 +170,7 @@ ff_library(
     hdrs = [],
     visibility = PUBLIC,
     deps = TRANSFORMS + ["//transforms/%s:transforms" % package for package in [
+        "boxes",
         "color",
         "scepter",
         "spatial",

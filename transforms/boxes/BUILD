@@ -1,0 +1,32 @@
+"""Transforms that look at boxes."""
+
+load("//tools/build:defs.bzl", "ff_component", "ff_library")
+load("//transforms:family.bzl", "transform_family")
+
+package(default_visibility = ["//:from_transforms"])
+
+TRANSFORMS = [
+    "convert_bounding_box_format",
+    "random_iou_crop",
+    "sanitize_bounding_boxes",
+]
+
+ff_library(
+    name = "each_boxes",
+    srcs = [],
+    deps = [
+        "//transforms:annotations",
+        "//transforms:geometry",
+    ],
+)
+
+[ff_component(
+    name = name,
+    implementation_deps = [":each_boxes"],
+    deps = ["//transforms:geometric_transform"],
+) for name in TRANSFORMS]
+
+transform_family(
+    name = "transforms",
+    components = TRANSFORMS,
+)

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "framefeed/core/status.h"
+#include "framefeed/transforms/annotations.h"
+#include "framefeed/transforms/geometry.h"
+
+namespace framefeed::internal {
+
+// Calls `visit` with each field of boxes and the size of its picture. There must be such a field,
+// and it must still hold corners.
+template <typename Visit>
+absl::Status ForEachBoxes(Sample& sample, const Visit& visit) {
+  bool found = false;
+  for (auto& [key, value] : sample.fields) {
+    auto* const boxes = std::get_if<Boxes>(&value);
+    if (boxes == nullptr) continue;
+    FF_RETURN_IF_ERROR(CheckAreCorners(*boxes));
+    FF_ASSIGN_OR_RETURN(const Geometry geometry, Geometry::Of(sample, boxes->picture_key));
+    FF_RETURN_IF_ERROR(visit(*boxes, geometry.size()));
+    found = true;
+  }
+  return found ? absl::OkStatus() : InvalidArgument("the sample has no boxes");
+}
+
+}  // namespace framefeed::internal
