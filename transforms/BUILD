@@ -172,6 +172,7 @@ ff_library(
     deps = TRANSFORMS + ["//transforms/%s:transforms" % package for package in [
         "boxes",
         "color",
+        "policies",
         "scepter",
         "spatial",
     ]],

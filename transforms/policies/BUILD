@@ -1,0 +1,52 @@
+"""Transforms that draw from many kinds of step."""
+
+load("//tools/build:defs.bzl", "ff_component", "ff_library")
+load("//transforms:family.bzl", "transform_family")
+
+package(default_visibility = ["//:from_transforms"])
+
+TRANSFORMS = [
+    "rand_augment",
+    "trivial_augment_wide",
+]
+
+ff_library(
+    name = "policy",
+    implementation_deps = [
+        "//render:cpu_pass",
+        "//transforms:geometry",
+        "//transforms:warping",
+    ],
+    deps = [
+        "//render:frame_operation",
+        "//transforms:picture_transform",
+    ],
+)
+
+[ff_library(
+    name = name,
+    implementation_deps = [
+        "//core:distributions",
+        "//transforms:warping",
+        "//transforms/color:operations",
+    ],
+    deps = [":policy"],
+) for name in [
+    "timm_policy",
+    "torchvision_steps",
+]]
+
+[ff_component(
+    name = name,
+    implementation_deps = [
+        ":timm_policy",
+        ":torchvision_steps",
+    ],
+    proto_deps = ["//transforms:interpolation_proto"],
+    deps = ["//transforms:geometric_transform"],
+) for name in TRANSFORMS]
+
+transform_family(
+    name = "transforms",
+    components = TRANSFORMS,
+)

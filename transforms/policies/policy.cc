@@ -1,0 +1,22 @@
+#include "framefeed/transforms/policies/policy.h"
+
+#include "framefeed/render/stage.h"
+#include "framefeed/transforms/geometry.h"
+#include "framefeed/transforms/warping.h"
+
+namespace framefeed::internal {
+
+absl::Status PolicyTransform::Edit(Sample& sample, const std::string& key, Picture& picture,
+                                   Random random) const {
+  FF_RETURN_IF_ERROR(CheckIsInLevels(picture));
+  for (const PolicyStep& step : policy_(picture.size(), random)) {
+    if (const auto* warp = std::get_if<PolicyWarp>(&step)) {
+      FF_RETURN_IF_ERROR(Geometry(sample, key, picture).Warp(warp->map, warp->filter, fill_));
+    } else {
+      Operate(picture, {std::get<FrameOperation>(step)});
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace framefeed::internal
