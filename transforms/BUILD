@@ -32,6 +32,7 @@ TRANSFORMS = GEOMETRIC + RESAMPLING + PER_PIXEL + BY_KEY + [
     "fit_bucket",
     "normalize_levels",
     "pad_to_multiple",
+    "per_frame",
     "random_apply",
     "random_choice",
     "resize_within",
@@ -275,6 +276,17 @@ ff_component(
     deps = [":sequence"],
 )
 
+ff_component(
+    name = "per_frame",
+    implementation_deps = [
+        ":annotations",
+        ":geometry",
+        ":joining",
+        ":picture_transform",
+    ],
+    deps = [":sequence"],
+)
+
 ff_library(
     name = "amount_range",
     srcs = [],
@@ -289,6 +301,12 @@ ff_library(
         "//render:cpu_pass",
     ],
     deps = ["//core/data:picture"],
+)
+
+ff_library(
+    name = "joining",
+    implementation_deps = ["//render:cpu_pass"],
+    deps = ["//core/data:sample"],
 )
 
 ff_test(
