@@ -63,13 +63,14 @@ LoaderConfig DrawConfig(Random& random) {
       pick({"shuffle: false", "shuffle: true", "order: {name: Weighted, balance_classes: true}",
             "order: {name: Weighted, column: weight, samples_per_epoch: 23}", buckets});
   const std::string fit = order == buckets ? "FitBucket" : "{name: RandomResizedCrop, size: 20}";
+  const std::string several =
+      "{name: Views, views: [{key: video}, {key: small, count: 3, transforms: [{name: "
+      "RandomResizedCrop, size: 8}, {name: RandomApply, transforms: {name: RandomCrop, size: 8, "
+      "padding: 2, padding_mode: reflect}}]}]}";
   const std::string views =
-      pick({"Identity", "VideoToTensor",
-            "{name: RandomChoice, transforms: [Identity, RandomHorizontalFlip]}",
-            "{name: Views, views: [{key: video}, {key: small, count: 3, transforms: [{name: "
-            "RandomResizedCrop, size: 8}, "
-            "{name: RandomApply, transforms: {name: RandomCrop, size: 8, padding: 2, padding_mode: "
-            "reflect}}]}]}"});
+      pick({"Identity", "VideoToTensor", several,
+            "[{name: RandAugment, policy: rand-n3}, {name: RandomResizedCrop, size: 9}]",
+            "{name: RandomChoice, transforms: [Identity, RandomHorizontalFlip]}"});
   const std::string repeats =
       absl::StrCat("{count: ", random.Integer(1, 3), ", same_frames: ", pick({"true", "false"}),
                    ", spread: ", pick({"true", "false"}), "}");

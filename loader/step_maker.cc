@@ -14,6 +14,7 @@
 #include "framefeed/loader/padding.h"
 #include "framefeed/loader/sharing.h"
 #include "framefeed/render/decode_memo.h"
+#include "framefeed/sampling/epoch_range.h"
 
 namespace framefeed::internal {
 
@@ -86,6 +87,7 @@ class StepMaker : public std::enable_shared_from_this<StepMaker> {
     OrderedWorkers::SpawnEach(count,
                               [self = shared_from_this(), part = std::move(part)](int64_t number) {
                                 const WorkScope decoding(Work::kDecoding, self->schedule_->meter());
+                                const EpochScope epoch(self->schedule_->start().epoch);
                                 part(number);
                               });
   }

@@ -160,3 +160,5 @@ ff_component_tests(
         "//tests/support:populations",
     ],
 )
+
+ff_library(name = "epoch_range")

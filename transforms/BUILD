@@ -29,6 +29,7 @@ BY_KEY = [
 TRANSFORMS = GEOMETRIC + RESAMPLING + PER_PIXEL + BY_KEY + [
     "center_crop",
     "compose",
+    "during_epochs",
     "fit_bucket",
     "normalize_levels",
     "pad_to_multiple",
@@ -273,6 +274,12 @@ ff_component(
         ":picture_transform",
         "//render:decode_memo",
     ],
+    deps = [":sequence"],
+)
+
+ff_component(
+    name = "during_epochs",
+    implementation_deps = ["//sampling:epoch_range"],
     deps = [":sequence"],
 )
 

@@ -71,6 +71,7 @@ ff_library(
         "//render",
         "//render:decode_memo",
         "//sampling:buckets",
+        "//sampling:epoch_range",
         "//sampling:frame_sampler",
         "//sampling:group_sampler",
         "//sampling:scale_choice",

@@ -17,6 +17,7 @@
 #include "framefeed/render/decode_memo.h"
 #include "framefeed/sampling/buckets.pb.h"
 #include "framefeed/sampling/epoch_draws.h"
+#include "framefeed/sampling/epoch_range.h"
 #include "framefeed/transforms/transform.h"
 #include "nanobind/stl/string.h"
 #include "nanobind/stl/vector.h"
@@ -259,6 +260,7 @@ void BindLoader(nb::module_& module) {
             internal::EpochDraws(loader.config().seed(), epoch).At(call).Derive(worker_seed);
         return ToDict(Unlocked([&]() -> absl::StatusOr<Sample> {
           const internal::DecodeMemo memo(/*keeps=*/false);
+          const internal::EpochScope scope(epoch);
           FF_ASSIGN_OR_RETURN(const Sample sample,
                               loader.dataset()->Get(index < 0 ? index + size : index, random));
           return Decoded(sample);
