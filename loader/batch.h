@@ -21,6 +21,11 @@ struct Batch {
   // whatever has a row per box.
   std::map<std::string, std::vector<Value>, std::less<>> lists;
   std::vector<Fields> meta;
+
+  // These two are for batch transforms: how one sample lies in each tensor that holds pictures, and
+  // how many classes the dataset names.
+  std::map<std::string, PictureForm, std::less<>> pictures = {};
+  int64_t class_count = 0;
 };
 
 }  // namespace framefeed

@@ -91,8 +91,12 @@ absl::Status BatchBuilder::PutRow(int64_t slot, const std::string& key, Value& v
   const bool is_masks = std::holds_alternative<Masks>(value);
   const DType dtype =
       picture->dtype() == DType::kUint8 || is_masks ? picture->dtype() : options_.float_type;
-  row = {dtype, picture->shape(), picture->form(), FillOf(value),
-         options_.gpu != nullptr && !is_masks};
+  row = {dtype,
+         picture->shape(),
+         picture->form(),
+         FillOf(value),
+         options_.gpu != nullptr && !is_masks,
+         is_masks};
   if (row.on_gpu) {
     jobs.push_back({.picture = picture, .staged = &row.staged});
     return absl::OkStatus();
@@ -202,6 +206,7 @@ absl::StatusOr<Batch> BatchBuilder::Finish() {
   std::vector<GpuStack> gpu_stacks;
   for (const auto& [key, first] : slots[0].rows) {
     FF_ASSIGN_OR_RETURN(const Row common, CommonRow(slots, key));
+    if (common.form && !common.is_masks) batch.pictures[key] = *common.form;
     if (!common.on_gpu) {
       FF_ASSIGN_OR_RETURN(batch.tensors[key], Gather(slots, key, common));
       continue;

@@ -50,6 +50,7 @@ class BatchBuilder {
     std::optional<PictureForm> form;  // Of a picture or masks.
     uint8_t fill = 0;
     bool on_gpu = false;
+    bool is_masks = false;
     Tensor memory;         // On the CPU.
     StagedPicture staged;  // On a GPU.
   };

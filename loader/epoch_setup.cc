@@ -90,12 +90,15 @@ absl::StatusOr<std::shared_ptr<const EpochSetup>> EpochSetup::Create(LoaderConfi
   const BufferPool pool(per_batch * (config.prefetch() + 1 + SpreadOf(config)));
   const DType float_type =
       std::array{DType::kFloat32, DType::kFloat16, DType::kBfloat16}[config.float_type()];
-  return std::make_shared<EpochSetup>(EpochSetup{
-      std::move(config), std::move(dataset), std::move(batch_transforms), pool, gpu, float_type});
+  const int64_t class_count = batch_transforms.empty() ? 0 : std::ssize(dataset->classes());
+  return std::make_shared<EpochSetup>(EpochSetup{std::move(config), std::move(dataset),
+                                                 std::move(batch_transforms), pool, gpu, float_type,
+                                                 class_count});
 }
 
 absl::Status EpochSetup::TransformBatch(Batch& batch, Random random) const {
   const WorkScope transforming(Work::kTransforming);
+  batch.class_count = class_count;
   for (size_t i = 0; i < batch_transforms.size() && batch.size() > 0; ++i) {
     const auto apply = [&] { return batch_transforms[i]->Apply(batch, random.Derive(i)); };
     FF_RETURN_IF_ERROR(WithContext(Guarded(apply), absl::StrCat("batch_transforms[", i, "]")));

@@ -27,6 +27,7 @@ struct EpochSetup {
   BufferPool pool;
   Gpu* gpu = nullptr;
   DType float_type = DType::kFloat32;
+  int64_t class_count = 0;
   std::shared_ptr<WorkMeter> meter = std::make_shared<WorkMeter>();
 };
 

@@ -48,6 +48,7 @@ ff_test(
         "//core/config:config_template",
         "//datasets:all_datasets",
         "//loader",
+        "//loader/batch_transforms:mix_up",
         "//sampling:all_samplers",
         "//tests/support:ffmpeg_command",
         "//transforms:all_transforms",

@@ -15,6 +15,7 @@ ff_binary(
         "//core/config:config_template",
         "//datasets:all_datasets",
         "//loader:loader_config_proto",
+        "//loader/batch_transforms:mix_up",
         "//sampling:all_orders",
         "//sampling:all_samplers",
         "//transforms:all_transforms",

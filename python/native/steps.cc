@@ -190,7 +190,8 @@ class PythonBatchTransform final : public BatchTransform {
       const nb::dict lent = ToDict(batch);
       const auto result = nb::cast<nb::dict>(
           Call(Held(function_), nb::make_tuple(lent.attr("copy")(), random.Bits())));
-      Batch changed = {.meta = batch.meta};
+      Batch changed = {
+          .meta = batch.meta, .pictures = batch.pictures, .class_count = batch.class_count};
       for (const auto [name, object] : result) {
         const std::string key = FromText(name);
         if (key == "meta") {

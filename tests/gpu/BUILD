@@ -19,6 +19,7 @@ genrule(
         "hevc10.mp4",
         "hevc_finer.mp4",
         "images.txt",
+        "labelled.txt",
         "images/420.jpg",
         "images/422.jpg",
         "images/444.jpg",
@@ -84,6 +85,7 @@ ff_library(
         "//decode/internal:decode_session",
         "//decode/internal:nvdec_device",
         "//loader",
+        "//loader/batch_transforms:mix_up",
         "//render",
         "//render:native_source",
         "//sampling:strided",
@@ -94,6 +96,7 @@ ff_library(
         "//transforms:random_resized_crop",
         "//transforms:resize",
         "//transforms:video_to_tensor",
+        "//transforms/color:gaussian_blur",
     ],
 )
 

@@ -204,6 +204,17 @@ TEST_F(Decoding, AChainThatDoesNotFoldRunsOnTheCpu) {
               ElementsAre(0, 0, 14));
 }
 
+TEST_F(Decoding, AugmentationsRunOnTheCpuAndAreCounted) {
+  const std::string clips =
+      "batch_size: 3, dataset: {name: VideoClips, list: labelled.txt, sampler: {name: Strided, "
+      "num_frames: 2}}, transforms: [{name: Resize, size: [30, 40]}, ";
+  EXPECT_EQ(CompareLoaders(clips + "GaussianBlur]", "video", 0).frames_not_folded, 6);
+  const LoaderStats mixed =
+      CompareLoaders(clips + "VideoToTensor], batch_transforms: [{name: MixUp, num_classes: 3}]",
+                     "video", 0.1 / 255);
+  EXPECT_EQ(mixed.frames_not_folded, 6);
+}
+
 TEST_F(Decoding, BadImagesAreSkippedOrReplacedAsOnTheCpu) {
   for (const char* on_error : {"skip", "replace"}) {
     const LoaderStats stats = CompareLoaders(

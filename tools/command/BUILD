@@ -44,6 +44,7 @@ ff_library(
         "//io:list_files",
         "//io:location",
         "//loader",
+        "//loader/batch_transforms:mix_up",
         "//sampling:all_samplers",
         "//tools/command/pack:pack_video",
         "//tools/command/preview:draw_config",
