@@ -24,6 +24,7 @@ ff_library(
         "//datasets/coco",
         "//datasets/images",
         "//datasets/mix",
+        "//datasets/mosaic",
         "//datasets/segmentation",
         "//datasets/video_clips",
         "//datasets/vos",
