@@ -18,6 +18,7 @@ ONLY_WITH_SERVERS_OR_PEERS = [
         "requirements.txt",
         "//:pyproject.toml",
         "//bench:compare_results.py",
+        "//examples/recipes",
         "//python:package",
         "//tests/formats:loader_state_v1.json",
         "//tests/formats:loader_state_v2.json",

@@ -1,0 +1,5 @@
+filegroup(
+    name = "recipes",
+    srcs = glob(["*.yaml"]),
+    visibility = ["//python/tests:__pkg__"],
+)
