@@ -2,7 +2,10 @@ load("//tools/build:defs.bzl", "ff_library")
 
 ff_library(
     name = "shown_frames",
-    implementation_deps = ["//transforms:picture_edits"],
+    implementation_deps = [
+        "//render:cpu_pass",
+        "//transforms:picture_edits",
+    ],
     deps = ["//core/data:picture"],
 )
 
@@ -20,11 +23,11 @@ ff_library(
     name = "draw_config",
     implementation_deps = [
         ":contact_sheet",
+        ":shown_frames",
         "//io:location",
         "//loader:batch_builder",
         "//loader:padding",
         "//loader:schedule",
-        "//transforms:picture_edits",
     ],
     precompiled = "protobuf",
     visibility = ["//:from_python"],

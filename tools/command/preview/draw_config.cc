@@ -9,7 +9,7 @@
 #include "framefeed/loader/padding.h"
 #include "framefeed/loader/schedule.h"
 #include "framefeed/tools/command/preview/contact_sheet.h"
-#include "framefeed/transforms/picture_edits.h"
+#include "framefeed/tools/command/preview/shown_frames.h"
 
 namespace framefeed::command {
 
@@ -42,9 +42,7 @@ absl::Status ShowBatchTransforms(const internal::EpochSetup& setup, Random rando
       auto* const picture = field == samples[row].sample.fields.end()
                                 ? nullptr
                                 : std::get_if<Picture>(&field->second);
-      if (picture != nullptr)
-        *picture =
-            PictureOf(tensor.Row(row), picture->layout(), picture->is_clip()).value_or(*picture);
+      if (picture != nullptr) *picture = WithPixels(*picture, tensor.Row(row)).value_or(*picture);
     }
   }
   return absl::OkStatus();

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "framefeed/core/status.h"
+#include "framefeed/render/stage.h"
 #include "framefeed/transforms/picture_edits.h"
 
 namespace framefeed::command {
@@ -14,18 +15,49 @@ constexpr int64_t kMostFrames = 8;
 constexpr double kImageSide = 340;
 constexpr double kFrameSide = 172;
 
-// Back to the units of the picture's source.
-void UndoAffine(Picture& picture) {
-  ChannelValues scale;
-  ChannelValues bias;
-  for (int c = 0; c < 3; ++c) {
-    scale[c] = picture.recipe().scale[c] == 0 ? 1 : 1 / picture.recipe().scale[c];
-    bias[c] = -picture.recipe().bias[c] * scale[c];
+// How a picture's values come from those of its first source, through all its stages.
+struct Units {
+  explicit Units(const Picture& picture) {
+    for (const internal::View* view = picture.internal_views().data(); view != nullptr;) {
+      for (int c = 0; c < 3; ++c) {
+        bias[c] += scale[c] * view->recipe.bias[c];
+        scale[c] *= view->recipe.scale[c];
+      }
+      from_levels = view->source->dtype() == DType::kUint8;
+      const auto* const stage = dynamic_cast<const internal::StagedView*>(view->source.get());
+      view = stage ? stage->inputs().data() : nullptr;
+    }
   }
-  picture.Affine(scale, bias);
-}
+
+  void Undo(Picture& picture) const {
+    ChannelValues inverse;
+    ChannelValues offset;
+    for (int c = 0; c < 3; ++c) {
+      inverse[c] = scale[c] == 0 ? 1 : 1 / scale[c];
+      offset[c] = -bias[c] * inverse[c];
+    }
+    picture.Affine(inverse, offset);
+  }
+
+  ChannelValues scale = {1, 1, 1};
+  ChannelValues bias = {0, 0, 0};
+  bool from_levels = true;
+};
 
 }  // namespace
+
+absl::StatusOr<Picture> WithPixels(const Picture& picture, const Tensor& pixels) {
+  FF_ASSIGN_OR_RETURN(Picture changed, PictureOf(pixels, picture.layout(), picture.is_clip()));
+  const Units units(picture);
+  const bool stays_float = picture.dtype() == DType::kFloat32 && pixels.dtype() == DType::kFloat32;
+  if (!stays_float || !units.from_levels) return changed;
+  // A stop in levels lets the picture's units be found again.
+  units.Undo(changed);
+  for (internal::View& view : changed.internal_views()) view.recipe.dtype = DType::kUint8;
+  FF_RETURN_IF_ERROR(Materialize(changed).status());
+  changed.Affine(units.scale, units.bias);
+  return changed;
+}
 
 absl::StatusOr<ShownFrames> ShownFrames::Of(Picture picture) {
   ShownFrames shown;
@@ -34,8 +66,8 @@ absl::StatusOr<ShownFrames> ShownFrames::Of(Picture picture) {
     shown.times.push_back(i * (picture.frames_per_view() - 1) / std::max<int64_t>(count - 1, 1));
   picture.SelectFrames(shown.times);
 
-  const bool in_levels = picture.source().dtype() == DType::kUint8;
-  UndoAffine(picture);
+  const Units units(picture);
+  units.Undo(picture);
   picture.SetLayout(Layout::kTHWC);
   // Rendering at the model's size first shows what a small size has lost.
   FF_RETURN_IF_ERROR(Materialize(picture).status());
@@ -52,8 +84,8 @@ absl::StatusOr<ShownFrames> ShownFrames::Of(Picture picture) {
   // A float source runs from 0 to 1, unless it was normalised before a step that forced its pixels.
   const std::span<const float> values = rendered.values<float>();
   const auto [lowest, highest] = std::ranges::minmax(values);
-  const float black = in_levels ? 0 : std::min(lowest, 0.F);
-  const float white = in_levels ? 255 : std::max(highest, 1.F);
+  const float black = units.from_levels ? 0 : std::min(lowest, 0.F);
+  const float white = units.from_levels ? 255 : std::max(highest, 1.F);
   FF_ASSIGN_OR_RETURN(shown.pixels,
                       Tensor::Allocate(DType::kUint8, {picture.views(), count, shown.size.height,
                                                        shown.size.width, 3}));

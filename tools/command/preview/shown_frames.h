@@ -15,4 +15,7 @@ struct ShownFrames {
   Size size;
 };
 
+// A picture with the pixels that a batch transform has left it, to be shown in its true colours.
+absl::StatusOr<Picture> WithPixels(const Picture& picture, const Tensor& pixels);
+
 }  // namespace framefeed::command
