@@ -1,0 +1,161 @@
+"""Each augmentation at fixed parameters, against Pillow and torchvision."""
+
+import numpy as np
+import pytest
+from conftest import photo
+from peers import peer
+from PIL import Image, ImageEnhance, ImageOps
+
+from framefeed import registry
+
+torch = peer("torch")
+functional = peer("torchvision.transforms.v2.functional")
+auto_augment = peer("timm.data.auto_augment")
+
+# Its channels have different ranges, and its width fits no vector.
+PIXELS = (photo(67, 93) * [0.9, 0.5, 0.7] + [5, 60, 0]).astype(np.uint8)
+PILLOW_FILTERS = {
+    "nearest": Image.Resampling.NEAREST,
+    "bilinear": Image.Resampling.BILINEAR,
+    "bicubic": Image.Resampling.BICUBIC,
+}
+
+
+def ours(name, pixels=PIXELS, **keys):
+    return registry.Transform({"name": name, **keys})({"image": pixels}, 0)["image"]
+
+
+def gaps(found, expected):
+    assert found.shape == np.shape(expected)
+    return np.abs(found.astype(int) - np.asarray(expected))
+
+
+def by_torchvision(function, *arguments):
+    planes = torch.from_numpy(PIXELS).permute(2, 0, 1)
+    return function(planes, *arguments).permute(1, 2, 0).numpy()
+
+
+@pytest.mark.parametrize(
+    ("name", "keys", "reference"),
+    [
+        ("RandomInvert", {}, ImageOps.invert),
+        ("RandomAutocontrast", {}, ImageOps.autocontrast),
+        ("RandomEqualize", {}, ImageOps.equalize),
+        ("RandomPosterize", {"bits": 3}, lambda image: ImageOps.posterize(image, 3)),
+        ("RandomSolarize", {"threshold": 77}, lambda image: ImageOps.solarize(image, 77)),
+        ("RandomSolarizeAdd", {"addition": 99}, lambda image: auto_augment.solarize_add(image, 99)),
+        ("RandomVerticalFlip", {}, ImageOps.flip),
+    ],
+)
+def test_tables_equal_pillows(name, keys, reference):
+    for pixels in (PIXELS, PIXELS[:9, :11], PIXELS // 64, np.full_like(PIXELS, 9)):
+        assert not gaps(ours(name, pixels, p=1, **keys), reference(Image.fromarray(pixels))).any()
+    grey = reference(Image.fromarray(PIXELS[..., 0]))
+    assert not gaps(ours(name, PIXELS[..., :1], p=1, **keys)[..., 0], grey).any()
+
+
+@pytest.mark.parametrize("factor", [0, 0.1, 0.63, 1, 1.37, 1.99])
+def test_blends_are_within_a_level_of_pillows(factor):
+    image = Image.fromarray(PIXELS)
+    for key, enhancer in [
+        ("brightness", ImageEnhance.Brightness),
+        ("contrast", ImageEnhance.Contrast),
+        ("saturation", ImageEnhance.Color),
+    ]:
+        found = ours("ColorJitter", **{key: [factor, factor]})
+        assert gaps(found, enhancer(image).enhance(factor)).max() <= 1, key
+    sharpened = ours("RandomAdjustSharpness", sharpness_factor=factor, p=1)
+    assert gaps(sharpened, ImageEnhance.Sharpness(image).enhance(factor)).max() <= 1
+
+
+def test_grey_is_within_a_level_of_pillows():
+    expected = Image.fromarray(PIXELS).convert("L").convert("RGB")
+    assert gaps(ours("RandomGrayscale", p=1), expected).max() <= 1
+
+
+@pytest.mark.parametrize("turn", [-0.5, -0.07, 0.21])
+def test_the_hue_is_within_a_level_of_torchvisions(turn):
+    expected = by_torchvision(functional.adjust_hue, turn)
+    assert gaps(ours("ColorJitter", hue=[turn, turn]), expected).max() <= 1
+
+
+@pytest.mark.parametrize(("size", "sigma"), [(1, 1), (3, 0.1), (9, 0.8), ([5, 23], 2), (61, 9)])
+def test_the_blur_is_within_a_level_of_torchvisions(size, sigma):
+    expected = by_torchvision(functional.gaussian_blur, size, sigma)
+    assert gaps(ours("GaussianBlur", kernel_size=size, sigma=sigma), expected).max() <= 1
+
+
+def assert_same_warp(found, expected, interpolation, outline=0.0):
+    """A pixel whose centre comes from the edge between two others may go either way."""
+    differences = gaps(found, expected).max(axis=2)
+    assert (differences > (interpolation != "nearest")).mean() < 0.003 + outline
+
+
+@pytest.mark.parametrize("interpolation", PILLOW_FILTERS)
+@pytest.mark.parametrize("degrees", [-133.3, 0, 17, 90, 180])
+def test_rotations_match_pillows(interpolation, degrees):
+    keys = {"degrees": [degrees] * 2, "interpolation": interpolation, "fill": [1, 128, 255]}
+    image = Image.fromarray(PIXELS)
+    resample = PILLOW_FILTERS[interpolation]
+    for more in ({}, {"center": (10, 20)}, {"expand": True}):
+        expected = image.rotate(degrees, resample, fillcolor=(1, 128, 255), **more)
+        # On a larger canvas the outline is blended with the fill.
+        outline = 0.08 if "expand" in more and interpolation != "nearest" else 0
+        assert_same_warp(ours("RandomRotation", **keys, **more), expected, interpolation, outline)
+
+
+@pytest.mark.parametrize("interpolation", PILLOW_FILTERS)
+@pytest.mark.parametrize(("degrees", "scale", "shear"), [(21, 1, (0, 0)), (-8, 1.3, (13, -7))])
+def test_affine_maps_match_torchvisions(interpolation, degrees, scale, shear):
+    found = ours(
+        "RandomAffine",
+        degrees=[degrees] * 2,
+        scale=[scale] * 2,
+        shear=np.repeat(shear, 2),
+        interpolation=interpolation,
+        fill=77,
+    )
+    image = Image.fromarray(PIXELS)
+    expected = functional.affine(
+        image, degrees, [0, 0], scale, shear, PILLOW_FILTERS[interpolation], fill=77
+    )
+    assert_same_warp(found, expected, interpolation)
+
+
+@pytest.mark.parametrize("mode", ["constant", "edge", "reflect", "symmetric"])
+def test_padding_equals_torchvisions(mode):
+    expected = by_torchvision(functional.pad, [1, 20, 3, 0], 0, mode)
+    assert not gaps(ours("Pad", padding=[1, 20, 3, 0], padding_mode=mode), expected).any()
+
+
+STEPS = [
+    {"name": "RandAugment", "policy": "rand-m9-n3-p1-mstd0.5-inc1"},
+    {"name": "ColorJitter", "brightness": 0.4, "contrast": 0.4, "saturation": 0.4, "hue": 0.1},
+    {"name": "RandomPhotometricDistort"},
+    {"name": "GaussianBlur"},
+    {"name": "RandomAffine", "degrees": 30, "translate": [0.2, 0.2], "interpolation": "bicubic"},
+    {"name": "RandomHorizontalFlip"},
+    {"name": "RandomZoomOut", "side_range": [1, 2]},
+    {"name": "RandomSizeCrop", "min_size": 5, "max_size": 60},
+    {"name": "RandomErasing", "value": "random"},
+]
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_a_chain_equals_its_steps_made_one_by_one(seed):
+    """Joined tables, and pixels that are left out for a later crop, must change nothing."""
+
+    def with_pixels_made(sample, rng):
+        return {"image": sample["image"][::-1].copy()}
+
+    rng = np.random.default_rng(seed)
+    steps = [STEPS[number] for number in rng.integers(len(STEPS), size=4)]
+    interpolation = ("nearest", "bicubic")[seed % 2]
+    steps.append({"name": "RandomResizedCrop", "size": 40, "interpolation": interpolation})
+    forced = [part for step in steps for part in (step, [with_pixels_made] * 2)]
+    joined = [part for step in steps for part in (step, "Identity")]
+    found, expected = (
+        registry.Transform(chain)({"image": PIXELS}, seed)["image"] for chain in (joined, forced)
+    )
+    # A resize rounds a little differently when a flip folds into it.
+    assert gaps(found, expected).max() <= (interpolation != "nearest")
