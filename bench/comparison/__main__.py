@@ -19,7 +19,7 @@ def main() -> None:
         type=Path,
         nargs=2,
         metavar=("FILE", "IMAGES"),
-        help="a small COCO file and its images, which W5 and W7 need",
+        help="a small COCO file and its images, which W5, W7 and W12 to W14 need",
     )
     parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--output", type=Path, default=Path("comparison-results"))
@@ -34,7 +34,7 @@ def main() -> None:
         parser.error(f"there must be a round, and workloads are {', '.join(report.TITLES)}")
     coco = (coco[0].resolve(), coco[1].resolve()) if coco else None
     if coco is None:
-        print("W5 and W7 are not run without --coco.")
+        print("W5, W7 and W12 to W14 are not run without --coco.")
 
     races = Races(
         Inputs(footage.resolve(), coco),

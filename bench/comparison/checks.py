@@ -61,6 +61,17 @@ def same_image(reference: Any) -> Check:
     return check
 
 
+def same_kind_of_batch(reference: Any) -> Check:
+    """Contenders draw for themselves, so only the axes and the scale of the values can agree."""
+
+    def check(result: Any) -> str | None:
+        if (result.dtype, result.shape[:-2]) != (reference.dtype, reference.shape[:-2]):
+            return f"it returned {result.dtype} {result.shape}"
+        return None if 0.1 < result.std() < 3 else "its values are not normalised"
+
+    return check
+
+
 def same_sample(reference: Any) -> Check:
     image = same_image(reference[0])
     return lambda result: (

@@ -59,11 +59,8 @@ def floor(task: CocoTask) -> Work:
     return _every(len(dataset), read)
 
 
-def _by_pycocotools(task: CocoTask, render: Callable[..., Any]) -> Work:
-    import cv2
-
-    cv2.setNumThreads(1)
-    coco = open_with_pycocotools(task)
+def samples_with_objects(coco: Any, task: CocoTask) -> list[tuple[str, list[Any]]]:
+    """The path and the annotations of each image that a training run takes."""
     samples = []
     for number, info in coco.imgs.items():
         objects = [
@@ -73,6 +70,15 @@ def _by_pycocotools(task: CocoTask, render: Callable[..., Any]) -> Work:
         ]
         if objects and min(info["height"], info["width"]) >= 32:
             samples.append((os.path.join(task.images, info["file_name"]), objects))
+    return samples
+
+
+def _by_pycocotools(task: CocoTask, render: Callable[..., Any]) -> Work:
+    import cv2
+
+    cv2.setNumThreads(1)
+    coco = open_with_pycocotools(task)
+    samples = samples_with_objects(coco, task)
 
     def read(index: int) -> Any:
         path, objects = samples[index]

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -59,6 +60,13 @@ class Inputs:
             )
             (self._folder / "part").rename(path)
         return path
+
+    def copies(self, name: str, count: int) -> list[str]:
+        """A video under several names, so that no two visits can share anything."""
+        return [
+            shutil.copyfile(self.video(name), str(self._folder / f"{name} {number}.mp4"))
+            for number in range(count)
+        ]
 
     def frames(self) -> list[str]:
         """Forty JPEG frames of 854x480."""

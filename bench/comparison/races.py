@@ -17,6 +17,7 @@ from comparison import (
 from comparison.inputs import Inputs
 from comparison.loader_contenders import LoaderTask
 from comparison.tasks import CocoTask, ImageTask, VideoTask
+from comparison.whole_recipes import RecipeTask
 from comparison.worker import NotRunError, Worker
 
 
@@ -87,11 +88,7 @@ class Races:
 
     def w5(self) -> Iterator[Row]:
         if self._coco:
-            count = len(
-                framefeed.Dataset(
-                    {"dataset": {"name": "Coco", "annotations": self._coco.annotations}}
-                )
-            )
+            count = len(self._coco_paths())
             entries = [(name, self._coco) for name in coco_contenders.CONTENDERS]
             yield self._race(Row("W5", "COCO", 2.8), "coco", entries, checks.same_sample, count)
 
@@ -165,6 +162,21 @@ class Races:
             row = Row("W10", f"720p, peers take the {kind}", target)
             yield self._race(row, kind, entries, lambda _: same, recipe_contenders.REPEATS)
 
+    def w11(self) -> Iterator[Row]:
+        task = RecipeTask("videomae", self._inputs.copies("340x256", 24), batch=4)
+        return self._recipe("W11", "VideoMAE", task, 5, 1.5)
+
+    def w12(self) -> Iterator[Row]:
+        return self._recipe("W12", "DeiT", RecipeTask("deit", self._coco_paths(48) * 4, 16), 3, 1.5)
+
+    def w13(self) -> Iterator[Row]:
+        return self._recipe("W13", "DINO", RecipeTask("dino", self._coco_paths(48), 16), 6, 1.5)
+
+    def w14(self) -> Iterator[Row]:
+        for recipe, title, target in [("detr", "DETR", 5), ("large_scale_jitter", "jitter", 12)]:
+            task = RecipeTask(recipe, self._coco_paths(), 2, self._coco)
+            yield from self._recipe("W14", title, task, target, None)
+
     def w15(self) -> Iterator[Row]:
         task = self._clips_task(recipe_contenders.generation)
         for peer, target in [("reference", 2.3), ("tuned", None)]:
@@ -172,6 +184,20 @@ class Races:
             yield self._race(
                 Row("W15", f"720p, {peer}", target), "generation", entries, checks.same_image
             )
+
+    def _recipe(
+        self, workload: str, title: str, task: RecipeTask, target: float, tuned_target: float | None
+    ) -> Iterator[Row]:
+        for peer, wanted in [("reference", target), ("tuned", tuned_target)] if task.paths else []:
+            entries = [("framefeed", task), (peer, task)]
+            row = Row(workload, f"{title}, {peer}", wanted)
+            yield self._race(row, "recipe", entries, checks.same_kind_of_batch, len(task.paths))
+
+    def _coco_paths(self, most: int | None = None) -> list[str]:
+        if self._coco is None:
+            return []
+        dataset = {"name": "Coco", "annotations": self._coco.annotations, "root": self._coco.images}
+        return framefeed.Dataset({"dataset": dataset}).paths[:most]
 
     def _clips_task(self, batch_of: Callable[[VideoTask, int], Any]) -> recipe_contenders.ClipsTask:
         task = self._video_task("W1", "720p", 16)

@@ -20,6 +20,10 @@ TITLES = {
     "W8": "16-frame clip after pack",
     "W9": "Whole loader",
     "W10": "Four clips of a video",
+    "W11": "VideoMAE fine-tuning",
+    "W12": "DeiT",
+    "W13": "DINO",
+    "W14": "Detection",
     "W15": "Video generation, bfloat16",
 }
 
@@ -106,6 +110,7 @@ def _chart(rows: list[Row], path: Path) -> None:
     labels = [
         TITLES[row.workload]
         + (f" ({row.input.split(', ')[-1]})" if row.workload in ("W2", "W9", "W10") else "")
+        + (f" ({row.input.split(', ')[0]})" if row.workload == "W14" else "")
         for row in rows
     ]
     bars = axes.barh(labels, [speedup - 1 for speedup in speedups], left=1, color="#2b6cb0")

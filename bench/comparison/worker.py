@@ -16,6 +16,7 @@ from comparison import (
     loader_contenders,
     recipe_contenders,
     video_contenders,
+    whole_recipes,
 )
 from comparison.tasks import Work
 
@@ -70,6 +71,17 @@ class Worker:
         return answer
 
 
+def _recipe(name: str, task: whole_recipes.RecipeTask) -> Work:
+    if name == "framefeed":
+        return whole_recipes.framefeed(task)
+    if name == "reference":
+        return whole_recipes.REFERENCES[task.recipe](task)
+    # Importing it loads OpenCV, which the other contenders must not get.
+    from comparison import tuned_recipes
+
+    return tuned_recipes.TUNED[task.recipe](task)
+
+
 def _prepare(kind: str, name: str, task: Any) -> Work:
     if kind == "video":
         return video_contenders.CONTENDERS[name](task)
@@ -82,6 +94,7 @@ def _prepare(kind: str, name: str, task: Any) -> Work:
         "clips alone": functools.partial(recipe_contenders.w10, one_pass=False),
         "clips in one pass": functools.partial(recipe_contenders.w10, one_pass=True),
         "generation": recipe_contenders.w15,
+        "recipe": _recipe,
     }
     work: Work = makers[kind](name, task)
     return work
