@@ -50,6 +50,7 @@ BENCHMARKS = {
         "//datasets/video_clips",
         "//loader",
         "//loader:video_loader",
+        "//loader/batch_transforms:mix_up",
         "//core:options_proto",
         "//core/config:registry",
         "//sampling:strided",
@@ -95,6 +96,8 @@ ff_library(
     name = "kernel_jobs",
     deps = [
         "//core:random",
+        "//kernels:cross_fade",
+        "//kernels:level_twins",
         "//kernels:renderer",
         "//kernels:run_painter",
         "//kernels:scalar_twin",

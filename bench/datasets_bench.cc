@@ -59,6 +59,9 @@ BENCHMARK_CAPTURE(Get, Images, "name: Images, root: " + JsonString(InputFrames(1
 BENCHMARK_CAPTURE(Get, Mix,
                   "name: Mix, parts: [{dataset: {name: Images, root: " +
                       JsonString(InputFrames(1) + "/JPEGImages") + "}}]");
+BENCHMARK_CAPTURE(Get, Mosaic,
+                  "name: Mosaic, size: 640, dataset: {name: Images, root: " +
+                      JsonString(InputFrames(1) + "/JPEGImages") + "}");
 BENCHMARK_CAPTURE(Get, Segmentation,
                   absl::StrCat("name: Segmentation, images: ",
                                JsonString(InputFrames(1) + "/JPEGImages"),

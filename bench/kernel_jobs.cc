@@ -4,6 +4,8 @@
 #include <memory>
 
 #include "framefeed/core/random.h"
+#include "framefeed/kernels/cross_fade.h"
+#include "framefeed/kernels/level_twins.h"
 #include "framefeed/kernels/renderer.h"
 #include "framefeed/kernels/run_painter.h"
 #include "framefeed/kernels/scalar_twin.h"
@@ -32,21 +34,24 @@ ImageFormat Yuv(int height, bool turned = false) {
 }
 
 // Resizes, and takes the middle. Floats come out planar. Stills build their weights on every call.
-KernelJob Render(std::string name, ImageFormat format, Size resized, Size window, DType dtype) {
+KernelJob Render(std::string name, ImageFormat format, Size resized, Size window, DType dtype,
+                 Filter filter = Filter::kAntialiasLinear) {
   PixelRecipe recipe = PixelRecipe::Identity(format.orientation.Apply(format.size), dtype);
   recipe.resized = resized;
+  recipe.filter = filter;
   recipe.window = {(resized.height - window.height) / 2, (resized.width - window.width) / 2,
                    window.height, window.width};
   recipe.canvas = window;
   const auto prepare = [=](bool scalar) {
     const int64_t width = format.size.width;
     const int64_t area = format.size.height * width;
-    const Tensor output = Tensor::Allocate(dtype, {3, window.height, window.width}).value();
+    const Tensor output =
+        Tensor::Allocate(dtype, {format.channels, window.height, window.width}).value();
     return [=, samples = Noise<std::byte>(3 * area),
             renderer = kernels::Renderer(format, recipe)]() mutable {
       const kernels::Planes planes = {{{samples.data(), format.packed ? 3 * width : width},
-                                       {&samples[area], width / 2},
-                                       {&samples[2 * area], width / 2}}};
+                                       {&samples[area], width >> format.chroma_x.shift},
+                                       {&samples[2 * area], width >> format.chroma_x.shift}}};
       const FrameBuffer buffer = {output.data(), dtype == DType::kFloat32 ? output.size() / 3 : 1};
       if (format.packed) renderer = kernels::Renderer(format, recipe);
       scalar ? kernels::RenderScalar(format, recipe, planes, buffer) : renderer.Run(planes, buffer);
@@ -88,6 +93,79 @@ std::function<int64_t()> DrawMask(bool) {
   };
 }
 
+using kernels::LevelPlanes;
+using LevelKernel =
+    std::function<void(bool scalar, const LevelPlanes& from, const LevelPlanes& to)>;
+
+constexpr Size kLevelsSize = {256, 340};
+constexpr Rect kAllLevels = {0, 0, kLevelsSize.height, kLevelsSize.width};
+
+KernelJob OnLevels(std::string name, const LevelKernel& kernel, bool has_twin = true) {
+  const auto prepare = [kernel](bool scalar) {
+    const std::vector<uint8_t> noise =
+        Noise<uint8_t>(size_t{3} * kLevelsSize.height * kLevelsSize.width);
+    return [kernel, scalar, from = noise, to = noise]() mutable {
+      kernel(scalar, {from.data(), kLevelsSize}, {to.data(), kLevelsSize});
+      return std::ssize(to);
+    };
+  };
+  return {std::move(name), prepare, has_twin};
+}
+
+void LookUp(bool scalar, const LevelPlanes& frame, const LevelPlanes&) {
+  kernels::LevelTable table;
+  for (int level = 0; level < 256; ++level) table[level] = 255 - level;
+  for (int c = 0; c < 3; ++c)
+    (scalar ? kernels::LookUpScalar : kernels::LookUp)(table, frame.Channel(c));
+}
+
+// These two store a result, so that it must be computed.
+void Summarize(bool scalar, const LevelPlanes& from, const LevelPlanes& to) {
+  for (int c = 0; c < 3; ++c)
+    to.data[c] = (scalar ? kernels::SummarizeScalar : kernels::Summarize)(from.Channel(c)).sum;
+}
+
+void Histogram(bool, const LevelPlanes& from, const LevelPlanes& to) {
+  for (int c = 0; c < 3; ++c) to.data[c] = kernels::Histogram(from.Channel(c))[0];
+}
+
+void MixChannels(bool scalar, const LevelPlanes& frame, const LevelPlanes&) {
+  const auto matrix = kernels::ColorMatrix::SwapRedAndBlue();
+  scalar ? kernels::MixChannelsScalar(matrix, frame)
+         : kernels::MixChannels(matrix, frame, kAllLevels);
+}
+
+void TurnHueOfLevels(bool, const LevelPlanes& frame, const LevelPlanes&) {
+  kernels::TurnHue(0.1, frame, kAllLevels);
+}
+
+void Blur(bool scalar, const LevelPlanes& from, const LevelPlanes& to) {
+  const std::vector<double> axis = {1, 0.8, 0.4, 0.13, 0.03};
+  scalar ? kernels::BlurScalar({axis, axis}, from, to)
+         : kernels::Blur({axis, axis}, from, to, kAllLevels);
+}
+
+void Sharpen(bool scalar, const LevelPlanes& from, const LevelPlanes& to) {
+  scalar ? kernels::SharpenScalar(1.6, from, to) : kernels::Sharpen(1.6, from, to, kAllLevels);
+}
+
+// By about 20 degrees, around the middle.
+LevelKernel Rotate(kernels::Warp::Taps taps) {
+  const kernels::Warp warp = {{0.94, -0.34, 54, 0.34, 0.94, -50}, taps};
+  return [warp](bool scalar, const LevelPlanes& from, const LevelPlanes& to) {
+    scalar ? kernels::WarpScalar(warp, from, to) : warp.Run(from, to, kAllLevels);
+  };
+}
+
+std::function<int64_t()> CrossFade(bool scalar) {
+  const Tensor pair = Tensor::Of(Noise<float>(size_t{2} * 3 * 224 * 224), {2, 3, 224, 224});
+  return [scalar, first = pair.Row(0), second = pair.Row(1)] {
+    scalar ? kernels::CrossFadeScalar(0.3, first.values<float>(), second.values<float>())
+           : kernels::CrossFade(0.3F, first, second);
+    return 2 * first.bytes();
+  };
+}
+
 }  // namespace
 
 std::vector<KernelJob> KernelJobs() {
@@ -100,6 +178,20 @@ std::vector<KernelJob> KernelJobs() {
           Render("RgbShrink", rgb({280, 320}), {224, 224}, {224, 224}, DType::kFloat32),
           Render("RgbEnlarge", rgb({480, 640}), {800, 1067}, {800, 1067}, DType::kFloat32),
           Render("RgbToFloats", rgb({480, 854}), {480, 854}, {480, 854}, DType::kFloat32),
+          Render("PlanesToFloats", {.size = {224, 224}}, {224, 224}, {224, 224}, DType::kFloat32),
+          Render("MaskEnlarge", {.size = {480, 640}, .channels = 1}, {800, 1067}, {800, 1067},
+                 DType::kUint8, Filter::kNearest),
+          OnLevels("LookUp", LookUp),
+          OnLevels("Summarize", Summarize),
+          OnLevels("Histogram", Histogram, /*has_twin=*/false),
+          OnLevels("MixChannels", MixChannels),
+          OnLevels("TurnHueOfLevels", TurnHueOfLevels, /*has_twin=*/false),
+          OnLevels("Blur", Blur),
+          OnLevels("Sharpen", Sharpen),
+          OnLevels("WarpNearest", Rotate(kernels::Warp::Taps::kOne)),
+          OnLevels("WarpLinear", Rotate(kernels::Warp::Taps::kTwo)),
+          OnLevels("WarpCubic", Rotate(kernels::Warp::Taps::kFour)),
+          {"CrossFade", CrossFade, true},
           {"TurnHue", TurnHue, true},
           {"ToneMap720", ToneMap},
           {"DrawMask", DrawMask}};

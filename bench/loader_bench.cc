@@ -4,6 +4,7 @@
 #include "framefeed/bench/inputs.h"
 #include "framefeed/core/config/registry.h"
 #include "framefeed/core/options.pb.h"
+#include "framefeed/loader/batch_transform.h"
 #include "framefeed/loader/loader.h"
 #include "framefeed/loader/video_loader.h"
 
@@ -61,6 +62,23 @@ void SlowSamples(benchmark::State& state) {
 }
 
 BENCHMARK(SlowSamples)->Arg(0)->Arg(1024)->UseRealTime()->Unit(benchmark::kMillisecond);
+
+// On 32 float images of 224x224.
+void MixUp(benchmark::State& state, const char* yaml) {
+  const auto mix = Registry<BatchTransform>::Parse(yaml).value();
+  Batch batch = {.tensors = {{"image", Tensor::Of(std::vector<float>(size_t{32} * 3 * 224 * 224),
+                                                  {32, 3, 224, 224})},
+                             {"label", Tensor::Of(std::vector<int64_t>(32), {32})}},
+                 .meta = std::vector<Fields>(32),
+                 .pictures = {{"image", {.layout = Layout::kCTHW, .size = {224, 224}}}},
+                 .class_count = 1000};
+  uint64_t seed = 0;
+  for ([[maybe_unused]] const auto iteration : state) Check(mix->Apply(batch, Random(seed++)));
+  Report(state, 32, batch.tensors.at("image").bytes());
+}
+
+BENCHMARK_CAPTURE(MixUp, Blend, "MixUp");
+BENCHMARK_CAPTURE(MixUp, Cut, "{name: MixUp, alpha: 0, cutmix_alpha: 1}");
 
 void VideoLoaderPass(benchmark::State& state, GridShuffle shuffle) {
   VideoLoader loader =

@@ -26,12 +26,13 @@ void Run(benchmark::State& state, const char* yaml, const Sample& input, int64_t
   Report(state, items, bytes);
 }
 
-// On 16 RGB frames of 340x256 in memory.
+// On 16 RGB frames of 340x256 in memory, with two boxes.
 void Apply(benchmark::State& state, const char* yaml) {
   const Tensor clip = Tensor::Allocate(DType::kUint8, {16, 256, 340, 3}).value();
   std::ranges::generate(clip.values<uint8_t>(),
                         [random = Random(0)]() mutable { return random.Bits(); });
   Sample sample = {.fields = {{"video", PictureOf(clip, Layout::kTHWC, true).value()}}};
+  sample.fields["boxes"] = Boxes{"video", {{40, 30, 200, 180}, {150, 100, 320, 250}}};
   Bucket{{128, 224}}.NoteIn(sample);
   Run(state, yaml, sample, 16);
 }
@@ -87,6 +88,43 @@ BENCHMARK_CAPTURE(Apply, PadToMultiple, "{name: PadToMultiple, multiple: 32}");
 BENCHMARK_CAPTURE(Apply, NormalizeLevels, "{name: NormalizeLevels, mean: 120, std: 58}");
 BENCHMARK_CAPTURE(Apply, RandomCropReflected,
                   "{name: RandomCrop, size: 256, padding: 4, padding_mode: reflect}");
+BENCHMARK_CAPTURE(Apply, RandAugment,
+                  "{name: RandAugment, policy: rand-m7-n4-mstd0.5-inc1, interpolation: bicubic}");
+BENCHMARK_CAPTURE(Apply, TrivialAugmentWide, "TrivialAugmentWide");
+BENCHMARK_CAPTURE(Apply, ColorJitter,
+                  "{name: ColorJitter, brightness: 0.4, contrast: 0.4, saturation: 0.4, hue: 0.1}");
+BENCHMARK_CAPTURE(Apply, RandomPhotometricDistort, "RandomPhotometricDistort");
+BENCHMARK_CAPTURE(Apply, GaussianBlur, "GaussianBlur");
+BENCHMARK_CAPTURE(Apply, RandomGrayscale, "{name: RandomGrayscale, p: 1}");
+BENCHMARK_CAPTURE(Apply, RandomInvert, "{name: RandomInvert, p: 1}");
+BENCHMARK_CAPTURE(Apply, RandomPosterize, "{name: RandomPosterize, p: 1, bits: 3}");
+BENCHMARK_CAPTURE(Apply, RandomSolarize, "{name: RandomSolarize, p: 1}");
+BENCHMARK_CAPTURE(Apply, RandomSolarizeAdd, "{name: RandomSolarizeAdd, p: 1, addition: 64}");
+BENCHMARK_CAPTURE(Apply, RandomAutocontrast, "{name: RandomAutocontrast, p: 1}");
+BENCHMARK_CAPTURE(Apply, RandomEqualize, "{name: RandomEqualize, p: 1}");
+BENCHMARK_CAPTURE(Apply, RandomAdjustSharpness,
+                  "{name: RandomAdjustSharpness, p: 1, sharpness_factor: 2}");
+BENCHMARK_CAPTURE(Apply, RandomVerticalFlip, "{name: RandomVerticalFlip, p: 1}");
+BENCHMARK_CAPTURE(Apply, RandomZoomOut, "{name: RandomZoomOut, p: 1}");
+BENCHMARK_CAPTURE(Apply, RandomErasing,
+                  "[VideoToTensor, {name: RandomErasing, p: 1, value: random}]");
+BENCHMARK_CAPTURE(Apply, RandomAffine,
+                  "{name: RandomAffine, degrees: 25, shear: 20, interpolation: bilinear}");
+BENCHMARK_CAPTURE(Apply, RandomRotation, "{name: RandomRotation, degrees: 30}");
+BENCHMARK_CAPTURE(Apply, Pad, "{name: Pad, padding: 16}");
+BENCHMARK_CAPTURE(Apply, ScaleJitter, "{name: ScaleJitter, target_size: 340}");
+BENCHMARK_CAPTURE(Apply, RandomShortestSize, "{name: RandomShortestSize, min_size: [128, 192]}");
+BENCHMARK_CAPTURE(Apply, RandomSizeCrop, "{name: RandomSizeCrop, min_size: 128, max_size: 256}");
+BENCHMARK_CAPTURE(Apply, FixedSizeCrop, "{name: FixedSizeCrop, size: 300}");
+BENCHMARK_CAPTURE(Apply, PaddingMask, "PaddingMask");
+BENCHMARK_CAPTURE(Apply, RandomIoUCrop, "RandomIoUCrop");
+BENCHMARK_CAPTURE(Apply, SanitizeBoundingBoxes, "SanitizeBoundingBoxes");
+BENCHMARK_CAPTURE(Apply, ConvertBoundingBoxFormat,
+                  "{name: ConvertBoundingBoxFormat, format: cxcywh}");
+BENCHMARK_CAPTURE(Apply, PerFrame,
+                  "{name: PerFrame, transforms: [{name: ColorJitter, brightness: 0.1}]}");
+BENCHMARK_CAPTURE(Apply, DuringEpochs,
+                  "{name: DuringEpochs, epochs: 1, transforms: [RandomHorizontalFlip]}");
 BENCHMARK_CAPTURE(Apply, Compose,
                   "[{name: RandomResizedCrop, size: 224}, RandomHorizontalFlip, VideoToTensor, "
                   "{name: Normalize, mean: 0.45, std: 0.225}]");
