@@ -101,18 +101,20 @@ def _table(rows: list[Row]) -> str:
     return "\n".join([*lines, "", *notes]) + "\n"
 
 
+def _label(row: Row, rows: list[Row]) -> str:
+    """The title and, if other rows have it too, the parts of the input that tell them apart."""
+    alike = [other.input.split(", ") for other in rows if other.workload == row.workload]
+    own = [part for part in row.input.split(", ") if not all(part in parts for parts in alike)]
+    return TITLES[row.workload] + (f" ({', '.join(own)})" if own else "")
+
+
 def _chart(rows: list[Row], path: Path) -> None:
     from matplotlib.figure import Figure
 
-    figure = Figure((8, 1.1 + 0.32 * len(rows)), layout="constrained")
+    figure = Figure((10, 1.1 + 0.32 * len(rows)), layout="constrained")
     axes = figure.subplots()
     speedups = [row.speedup(str(row.fastest_peer)) for row in rows]
-    labels = [
-        TITLES[row.workload]
-        + (f" ({row.input.split(', ')[-1]})" if row.workload in ("W2", "W9", "W10") else "")
-        + (f" ({row.input.split(', ')[0]})" if row.workload == "W14" else "")
-        for row in rows
-    ]
+    labels = [_label(row, rows) for row in rows]
     bars = axes.barh(labels, [speedup - 1 for speedup in speedups], left=1, color="#2b6cb0")
     peers = [_library(str(row.fastest_peer)) for row in rows]
     axes.bar_label(
@@ -127,5 +129,5 @@ def _chart(rows: list[Row], path: Path) -> None:
     axes.axvline(1, color="black", linewidth=0.8)
     axes.invert_yaxis()
     axes.spines[["top", "right"]].set_visible(False)
-    axes.set_title("framefeed's speed over the fastest peer", loc="left")
+    axes.set_title("framefeed's speed over the fastest peer, or a recipe's pipeline", loc="left")
     figure.savefig(path, dpi=110)
