@@ -123,7 +123,9 @@ absl::StatusOr<bool> Demuxer::Read(AVPacket& packet) {
   for (int retries = 0; retries < 1000;) {
     FF_RETURN_IF_ERROR(CheckInterrupt());
     av_packet_unref(&packet);
-    const int error = Watched(av_read_frame(format_, &packet));
+    const int error = av_read_frame(format_, &packet);
+    // As for the header, only errno counts: a damaged table can make FFmpeg say "no memory" too.
+    ShortageWatch::Poll();
     FF_RETURN_IF_ERROR(read_failure_);
     if (error == AVERROR(EAGAIN)) {
       ++retries;
