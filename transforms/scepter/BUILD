@@ -126,6 +126,7 @@ ff_component(
     implementation_deps = [
         "//core/threads:interrupt",
         "//kernels:color_steps",
+        "//transforms:amount_range",
     ],
     proto_deps = ["//transforms:backend_proto"],
     deps = [

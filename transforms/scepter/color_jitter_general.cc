@@ -1,7 +1,8 @@
-#include <algorithm>
+#include <span>
 #include <vector>
 
 #include "framefeed/kernels/color_steps.h"
+#include "framefeed/transforms/amount_range.h"
 #include "framefeed/transforms/picture_edits.h"
 #include "framefeed/transforms/picture_transform.h"
 #include "framefeed/transforms/scepter/color_jitter_general.pb.h"
@@ -28,12 +29,9 @@ class ColorJitterGeneral final : public internal::PictureTransform {
 
   explicit ColorJitterGeneral(const ColorJitterGeneralOptions& options)
       : PictureTransform(options), options_(options) {
-    const auto add = [&](Kind kind, const auto& values, double neutral, double least) {
-      const StepRange range =
-          values.size() == 2
-              ? StepRange{kind, values[0], values[1]}
-              : StepRange{kind, std::max(neutral - values[0], least), neutral + values[0]};
-      if (range.low != neutral || range.high != neutral) ranges_.push_back(range);
+    const auto add = [&](Kind kind, std::span<const double> values, double neutral, double least) {
+      const auto range = internal::AmountRange::Of(values, neutral, least);
+      if (!range.IsOnly(neutral)) ranges_.push_back({kind, range.low, range.high});
     };
     add(Kind::kBrightness, options.brightness(), 1, 0);
     add(Kind::kContrast, options.contrast(), 1, 0);
