@@ -31,6 +31,8 @@ ff_test(
 
 ff_test(
     name = "resources_test",
+    # Freed blocks in glibc's per-thread cache would count as memory in use.
+    env = {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"},
     deps = [
         "//decode:video_reader",
         "//tests/support:ffmpeg_command",
