@@ -62,6 +62,16 @@ ff_library(
 )
 
 ff_library(
+    name = "shared_cache",
+    implementation_deps = [
+        ":lru_cache",
+        "//core/threads:interrupt",
+        "//core/threads:per_process",
+    ],
+    deps = [":status"],
+)
+
+ff_library(
     name = "text",
     implementation_deps = ["//third_party/utf8proc"],
     deps = [":status"],
@@ -114,10 +124,14 @@ ff_component_tests(
         "lru_cache",
         "random",
         "secrets",
+        "shared_cache",
         "text",
         "warnings",
     ],
-    deps = ["//tests/support:checks"],
+    deps = [
+        "//core/threads:interrupt",
+        "//tests/support:checks",
+    ],
 )
 
 moved_targets()

@@ -21,11 +21,18 @@ class LruCache {
   }
 
   void Insert(const Key& key, std::shared_ptr<Value> value, int64_t cost, int64_t budget) {
-    if (places_.contains(key)) Erase(key);
+    Erase(key);
     entries_.push_front({key, std::move(value), cost});
     places_[key] = entries_.begin();
     total_ += cost;
     while (total_ > budget) Erase(entries_.back().key);
+  }
+
+  void Erase(const Key& key) {
+    const auto place = places_.extract(key);
+    if (place.empty()) return;
+    total_ -= place.mapped()->cost;
+    entries_.erase(place.mapped());
   }
 
  private:
@@ -34,12 +41,6 @@ class LruCache {
     std::shared_ptr<Value> value;
     int64_t cost;
   };
-
-  void Erase(const Key& key) {
-    const auto place = places_.extract(key).mapped();
-    total_ -= place->cost;
-    entries_.erase(place);
-  }
 
   std::list<Entry> entries_;
   std::map<Key, typename std::list<Entry>::iterator> places_;
