@@ -72,6 +72,16 @@ ff_library(
 )
 
 ff_library(
+    name = "packed_rows",
+    srcs = ["packed_column.cc"],
+    hdrs = [
+        "packed_column.h",
+        "packed_rows.h",
+    ],
+    deps = [":precondition"],
+)
+
+ff_library(
     name = "text",
     implementation_deps = ["//third_party/utf8proc"],
     deps = [":status"],
@@ -122,6 +132,7 @@ ff_component_tests(
     components = [
         "distributions",
         "lru_cache",
+        "packed_rows",
         "random",
         "secrets",
         "shared_cache",

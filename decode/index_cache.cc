@@ -29,8 +29,7 @@ std::filesystem::path PathFor(const std::string& folder, const std::string& key)
 
 int64_t BytesOf(const VideoIndex& index) {
   // The floor caps the number of entries, so that memory soon levels off over many short videos.
-  return std::max<int64_t>(32 << 10, 1024 + index.packets.capacity() * sizeof(VideoIndex::Packet) +
-                                         index.frames.capacity() * sizeof(VideoIndex::Frame));
+  return std::max<int64_t>(32 << 10, index.bytes());
 }
 
 }  // namespace

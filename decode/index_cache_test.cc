@@ -97,7 +97,11 @@ TEST(IndexCacheTest, VersionOneNeverGivesAWrongAnswer) {
        [](auto&) {}},
       {Remux(plain, "cropped.mp4"), [](auto& index) { index.coded_size.height += 8; }},
       {Remux(MakeVp9WithRepeats("vp9.webm"), "repeated.webm", "", "-bsf:v setts=ts=floor(N/2)*66"),
-       [](auto& index) { index.frames.back().time *= 9; }}};
+       [](auto& index) {
+         auto frames = index.frames.Unpacked();
+         frames.back().time *= 9;
+         index.frames = internal::VideoIndex::Frames(frames);
+       }}};
   for (int number = 0; const auto& [path, spoil] : cases) {
     const std::string folder = absl::StrCat("old", number++);
     const auto saved_after_opening = [&] {

@@ -173,7 +173,7 @@ std::vector<int64_t> VideoReader::KeyFrames() const {
 absl::StatusOr<TimeSpan> VideoReader::Timestamp(int64_t index) const {
   FF_ASSIGN_OR_RETURN(const int64_t resolved, Resolve(index));
   const VideoFile& file = pixels_->file();
-  const VideoIndex::Frame& frame = file.index.frames[resolved];
+  const VideoIndex::Frame frame = file.index.frames[resolved];
   return TimeSpan{file.Seconds(frame.time), file.Seconds(frame.time + frame.duration)};
 }
 

@@ -70,6 +70,7 @@ ff_library(
     name = "video_index",
     srcs = [],
     deps = [
+        "//core:packed_rows",
         "//core/data:picture",
         "//kernels:image_view",
     ],

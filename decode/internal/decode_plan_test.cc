@@ -13,13 +13,15 @@ using internal::VideoIndex;
 // Three open groups. Frames 4 and 8 lead the key frames 5 and 9.
 VideoIndex OpenGroups() {
   const int32_t frame_of_packet[] = {0, 3, 1, 2, 5, 4, 7, 6, 9, 8, 11, 10};
-  VideoIndex index = {.frames = std::vector<VideoIndex::Frame>(12),
-                      .entries = {{0, 0}, {4, 5}, {8, 9}}};
+  std::vector<VideoIndex::Packet> packets;
+  std::vector<VideoIndex::Frame> frames(12);
   for (const int32_t frame : frame_of_packet) {
-    index.frames[frame].packet = static_cast<int32_t>(index.packets.size());
-    index.packets.push_back({.frame = frame, .leading = frame == 4 || frame == 8});
+    frames[frame].packet = static_cast<int32_t>(packets.size());
+    packets.push_back({.frame = frame, .leading = frame == 4 || frame == 8});
   }
-  return index;
+  return {.packets = VideoIndex::Packets(packets),
+          .frames = VideoIndex::Frames(frames),
+          .entries = {{0, 0}, {4, 5}, {8, 9}}};
 }
 
 // As "seek 4-7" or "go on 3-5".

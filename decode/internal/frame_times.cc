@@ -112,8 +112,7 @@ void MakeIncreasing(Frames frames) {
 
 }  // namespace
 
-void SettleTimes(VideoIndex& index, int64_t nominal_duration) {
-  const Frames frames = index.frames;
+void SettleTimes(Frames frames, int64_t nominal_duration, VideoIndex& index) {
   const int64_t usual_step = ExpectDurations(frames, nominal_duration);
   index.origin += CountFromFirst(frames, usual_step);
   if (std::ranges::adjacent_find(frames, std::greater_equal(), &Frame::time) != frames.end()) {

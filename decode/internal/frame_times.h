@@ -1,17 +1,19 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "framefeed/decode/internal/video_index.h"
 
 namespace framefeed::internal {
 
-// Takes index.frames with the file's timestamps and durations, any of which may be missing or
+// Takes frames with the file's timestamps and durations, any of which may be missing or
 // wrong. Gives them times that increase from 0, and durations that last until the next frame.
 //
 // A frame with a sound timestamp keeps it, so a repair moves no later frame, unless the file's
 // clock starts anew. `nominal_duration` is the header's, for want of anything better; 0 if unknown.
-void SettleTimes(VideoIndex& index, int64_t nominal_duration);
+// It sets the index's origin and time scale.
+void SettleTimes(std::span<VideoIndex::Frame> frames, int64_t nominal_duration, VideoIndex& index);
 
 // Whether times that are `step` units apart have been rounded to their unit, as in Matroska, rather
 // than being counts of frames, as in AVI.

@@ -54,7 +54,7 @@ FrameTracker::State FrameTracker::Advance(int64_t frame) {
 }
 
 FrameTracker::State FrameTracker::AdvanceByHash(int64_t frame) {
-  const VideoIndex::Frame& wanted = index_.frames[frame];
+  const VideoIndex::Frame wanted = index_.frames[frame];
   for (; !held_.empty(); held_.pop_front()) {
     Held& held = held_.front();
     if (index_.packets[held.packet].frame > frame) return State::kWrong;

@@ -29,11 +29,10 @@ class SequentialDecode {
     if (notes_.empty()) return DataLoss("its video stream has no packets");
     decoder_.Drain();
     CollectFrames();
-    if (log_.index.frames.empty()) return DataLoss("none of its frames can be decoded");
+    if (log_.frames.empty()) return DataLoss("none of its frames can be decoded");
     MarkLostFrames();
     NoteColorTags();
-    log_.Finish();
-    return std::move(log_.index);
+    return std::move(log_).Finish();
   }
 
  private:
@@ -71,7 +70,7 @@ class SequentialDecode {
                       .key = key,
                       .damaged = promises_frame && !accepted,
                       .leads = packet.pts != AV_NOPTS_VALUE && packet.pts < last_key_time_,
-                      .frames_before = log_.index.frames.size()});
+                      .frames_before = log_.frames.size()});
     CollectFrames();
     return absl::OkStatus();
   }
@@ -93,14 +92,14 @@ class SequentialDecode {
                              .range = frame_->color_range,
                              .transfer = frame_->color_trc,
                              .primaries = frame_->color_primaries};
-      if (log_.index.orientation == kernels::Orientation() && log_.index.frames.empty())
+      if (log_.index.orientation == kernels::Orientation() && log_.frames.empty())
         log_.index.orientation = OrientationOf(*frame_);
       if (!log_.rows[packet].shown) continue;
-      if (log_.index.frames.empty()) log_.index.coded_size = {frame_->height, frame_->width};
-      log_.index.frames.push_back({.time = frame_->best_effort_timestamp,
-                                   .duration = frame_->duration,
-                                   .hash = HashPlanes(*frame_),
-                                   .packet = packet});
+      if (log_.frames.empty()) log_.index.coded_size = {frame_->height, frame_->width};
+      log_.frames.push_back({.time = frame_->best_effort_timestamp,
+                             .duration = frame_->duration,
+                             .hash = HashPlanes(*frame_),
+                             .packet = packet});
     }
   }
 
@@ -119,7 +118,7 @@ class SequentialDecode {
       if (tainted[i] && note.promises_frame && !note.gave_frame && log_.rows[i].shown)
         missing.push_back(i);
     }
-    for (VideoIndex::Frame& frame : log_.index.frames) frame.lost = tainted[frame.packet];
+    for (VideoIndex::Frame& frame : log_.frames) frame.lost = tainted[frame.packet];
     if (log_.HasSeveralEdits()) {
       // FFmpeg does not show a frame that a jump between edits has robbed of its references. The
       // hidden frames' times go back, which misleads a decoder's own guess at the others'.
@@ -133,7 +132,7 @@ class SequentialDecode {
 
   bool HasTimesInOrder() const {
     int64_t last = AV_NOPTS_VALUE;
-    for (const VideoIndex::Frame& frame : log_.index.frames) {
+    for (const VideoIndex::Frame& frame : log_.frames) {
       const int64_t time = log_.rows[frame.packet].pts;
       if (!frame.lost && std::exchange(last, time) >= time) return false;
     }
@@ -141,12 +140,12 @@ class SequentialDecode {
   }
 
   void TakeTimesFromPackets() {
-    for (VideoIndex::Frame& frame : log_.index.frames) frame.time = log_.rows[frame.packet].pts;
+    for (VideoIndex::Frame& frame : log_.frames) frame.time = log_.rows[frame.packet].pts;
   }
 
   // These two give a place to each packet whose frame never came out.
   void PlaceByTime(const std::vector<int32_t>& missing) {
-    std::vector<VideoIndex::Frame>& frames = log_.index.frames;
+    std::vector<VideoIndex::Frame>& frames = log_.frames;
     for (const int32_t packet : missing) frames.push_back({.packet = packet, .lost = true});
     TakeTimesFromPackets();
     std::ranges::stable_sort(frames, {}, &VideoIndex::Frame::time);
@@ -164,7 +163,7 @@ class SequentialDecode {
         if (notes_[*gap].damaged) awaiting_key_after = *gap;
       }
     };
-    for (size_t arrived = 0; VideoIndex::Frame frame : log_.index.frames) {
+    for (size_t arrived = 0; VideoIndex::Frame frame : log_.frames) {
       add_gaps(arrived++);
       if (frame.lost && !awaiting_key_after) awaiting_key_after = -1;
       if (notes_[frame.packet].key && !frame.lost && frame.packet > awaiting_key_after)
@@ -173,13 +172,13 @@ class SequentialDecode {
       merged.push_back(frame);
     }
     add_gaps(SIZE_MAX);
-    log_.index.frames = std::move(merged);
+    log_.frames = std::move(merged);
   }
 
   void NoteColorTags() {
     std::optional<VideoIndex::ColorTags> last;
-    for (int32_t i = 0; i < std::ssize(log_.index.frames); ++i) {
-      const VideoIndex::Frame& frame = log_.index.frames[i];
+    for (int32_t i = 0; i < std::ssize(log_.frames); ++i) {
+      const VideoIndex::Frame& frame = log_.frames[i];
       if (frame.lost || last == notes_[frame.packet].tags) continue;
       last = notes_[frame.packet].tags;
       log_.index.color_tags.emplace_back(*last).first_frame = i;

@@ -45,7 +45,7 @@ bool CheckPacket(const Demuxer& demuxer, PacketChecker& checker, AVPacket& packe
 
 // Makes a frame of each shown packet, in order of time.
 bool SortIntoFrames(PacketLog& log) {
-  std::vector<VideoIndex::Frame>& frames = log.index.frames;
+  std::vector<VideoIndex::Frame>& frames = log.frames;
   for (int32_t i = 0; i < std::ssize(log.rows); ++i) {
     const PacketLog::Row& row = log.rows[i];
     if (!row.shown) continue;
@@ -66,11 +66,11 @@ bool SortIntoFrames(PacketLog& log) {
 
 // Keeps as many frames as have a packet that starts within the file. Their numbers stay those of
 // the whole video, so the last few may be lost.
-bool DropFramesPastTheEnd(VideoIndex& index, int64_t file_size) {
-  index.frames.resize(std::ranges::count_if(index.frames, [&](const VideoIndex::Frame& frame) {
-    return index.packets[frame.packet].position < file_size;
+bool DropFramesPastTheEnd(PacketLog& log, int64_t file_size) {
+  log.frames.resize(std::ranges::count_if(log.frames, [&](const VideoIndex::Frame& frame) {
+    return log.packets[frame.packet].position < file_size;
   }));
-  return !index.frames.empty();
+  return !log.frames.empty();
 }
 
 // Checks the first packets as a scan would, and the second key packet.
@@ -80,7 +80,7 @@ absl::StatusOr<bool> SpotCheck(const Demuxer& demuxer, PacketChecker& checker, P
   int32_t number = 0;
   for (; number < std::min(count, kPacketsChecked); ++number) {
     FF_ASSIGN_OR_RETURN(const bool whole,
-                        ReadInPlace(demuxer.source(), log.index.packets[number], *packet));
+                        ReadInPlace(demuxer.source(), log.packets[number], *packet));
     if (!whole) return number > 0;
     const PacketLog::Row& row = log.rows[number];
     packet->pts = row.pts;
@@ -90,7 +90,7 @@ absl::StatusOr<bool> SpotCheck(const Demuxer& demuxer, PacketChecker& checker, P
   while (number < count && !log.rows[number].is_entry) ++number;
   if (number == count) return true;
   FF_ASSIGN_OR_RETURN(const bool whole,
-                      ReadInPlace(demuxer.source(), log.index.packets[number], *packet));
+                      ReadInPlace(demuxer.source(), log.packets[number], *packet));
   if (!whole) return true;
   const PacketFacts facts = checker.inspector().Inspect(BytesOf(*packet));
   return facts.malformed || (facts.entry != PacketFacts::Entry::kNo && !facts.irregular &&
@@ -135,16 +135,16 @@ absl::StatusOr<bool> KeysAgree(const Demuxer& demuxer, const PacketLog& log) {
   for (size_t number = 1; number < log.rows.size(); ++number) {
     if (!log.rows[number].is_entry) continue;
     FF_RETURN_IF_ERROR(CheckInterrupt());
-    FF_ASSIGN_OR_RETURN(const auto facts, InspectStart(demuxer.source(), log.index.packets[number],
-                                                       inspector, *packet));
+    FF_ASSIGN_OR_RETURN(const auto facts,
+                        InspectStart(demuxer.source(), log.packets[number], inspector, *packet));
     if (facts && (facts->irregular || facts->headers != log.rows[0].headers)) return false;
   }
   return true;
 }
 
 // Whether a packet is too small to be sure, unread, that it shows a picture.
-bool HasPlaceholders(const VideoIndex& index, AVCodecID codec) {
-  return codec == AV_CODEC_ID_MPEG4 && std::ranges::any_of(index.packets, [](const auto& packet) {
+bool HasPlaceholders(const PacketLog& log, AVCodecID codec) {
+  return codec == AV_CODEC_ID_MPEG4 && std::ranges::any_of(log.packets, [](const auto& packet) {
            return packet.size <= kMpeg4PlaceholderBytes;
          });
 }
@@ -174,7 +174,7 @@ MaybeIndex IndexFromTable(Demuxer& demuxer) {
     if (!more) break;
     FF_RETURN_IF_ERROR(log.Add(*packet));
   }
-  if (!log.index.in_place || HasPlaceholders(log.index, codec)) return std::nullopt;
+  if (!log.index.in_place || HasPlaceholders(log, codec)) return std::nullopt;
   PacketChecker checker(*demuxer.stream().codecpar);
   FF_ASSIGN_OR_RETURN(const bool trusted, SpotCheck(demuxer, checker, log));
   if (!trusted || !SortIntoFrames(log)) return std::nullopt;
@@ -185,11 +185,10 @@ MaybeIndex IndexFromTable(Demuxer& demuxer) {
   const SequenceFacts& sequence = checker.inspector().sequence();
   const bool all_entries = std::ranges::all_of(log.rows, &PacketLog::Row::is_entry);
   if (sequence.interlaced || (sequence.reorders && log.index.reorder_depth == 0 && !all_entries) ||
-      !DropFramesPastTheEnd(log.index, demuxer.source().size())) {
+      !DropFramesPastTheEnd(log, demuxer.source().size())) {
     return std::nullopt;
   }
-  log.Finish();
-  return std::move(log.index);
+  return std::move(log).Finish();
 }
 
 MaybeIndex IndexFromScan(Demuxer& demuxer) {
@@ -204,8 +203,7 @@ MaybeIndex IndexFromScan(Demuxer& demuxer) {
     if (!CheckPacket(demuxer, checker, *packet, number, log)) return std::nullopt;
   }
   if (!SortIntoFrames(log)) return std::nullopt;
-  log.Finish();
-  return std::move(log.index);
+  return std::move(log).Finish();
 }
 
 }  // namespace framefeed::internal

@@ -15,8 +15,9 @@ namespace {
 // Version 1 moved all later frames when it repaired a time. Where packets' own timestamps increase,
 // there was nothing to repair but the last few frames, which come out of a decoder without any.
 bool HasTrueTimes(const VideoIndex& index) {
-  return std::ranges::adjacent_find(index.packets, std::greater_equal(),
-                                    &VideoIndex::Packet::seek_time) == index.packets.end();
+  const std::vector<VideoIndex::Packet> packets = index.packets.Unpacked();
+  return std::ranges::adjacent_find(packets, std::greater_equal(),
+                                    &VideoIndex::Packet::seek_time) == packets.end();
 }
 
 bool MaySuffice(const VideoIndex& index, AVCodecID codec) {
@@ -48,7 +49,9 @@ absl::StatusOr<std::optional<VideoIndex>> MigrateIndex(VideoIndex index,
     FF_RETURN_IF_ERROR(packets.Read(index.entries[i].packet, *packet).status());
     if (inspector.Inspect(BytesOf(*packet)).headers != first_headers) return std::nullopt;
   }
-  SettleTimes(index, /*nominal_duration=*/0);
+  std::vector<VideoIndex::Frame> frames = index.frames.Unpacked();
+  SettleTimes(frames, /*nominal_duration=*/0, index);
+  index.frames = VideoIndex::Frames(frames);
   return index;
 }
 

@@ -28,16 +28,15 @@ absl::Status PacketLog::Add(const AVPacket& packet) {
   }
   index.in_place = index.in_place && packet.side_data_elems == 0 && packet.pos >= 0;
   // After a seek, a demuxer's packet is recognised by being the first at its position.
-  const bool findable =
-      index.in_place || rows.empty() || packet.pos > index.packets.back().position;
+  const bool findable = index.in_place || rows.empty() || packet.pos > packets.back().position;
   rows.push_back({.pts = packet.pts,
                   .duration = packet.duration,
                   .is_entry = (packet.flags & AV_PKT_FLAG_KEY) != 0 && findable,
                   .shown = (packet.flags & AV_PKT_FLAG_DISCARD) == 0,
                   .discarded = (packet.flags & AV_PKT_FLAG_DISCARD) != 0});
-  index.packets.push_back({.position = packet.pos,
-                           .seek_time = packet.pts != AV_NOPTS_VALUE ? packet.pts : packet.dts,
-                           .size = packet.size});
+  packets.push_back({.position = packet.pos,
+                     .seek_time = packet.pts != AV_NOPTS_VALUE ? packet.pts : packet.dts,
+                     .size = packet.size});
   return absl::OkStatus();
 }
 
@@ -58,15 +57,14 @@ bool PacketLog::HasSeveralEdits() const {
       rows, [&](const Row& row) { return row.discarded && row.pts >= first && row.pts <= last; });
 }
 
-void PacketLog::Finish() {
-  std::vector<VideoIndex::Frame>& frames = index.frames;
+VideoIndex PacketLog::Finish() && {
   for (auto frame = static_cast<int32_t>(frames.size()); frame-- > 0;) {
-    index.packets[frames[frame].packet].frame = frame;
+    packets[frames[frame].packet].frame = frame;
   }
   const bool by_time = index.method != VideoIndex::Method::kDecode;
   index.entries = {{0, 0}};
   for (int32_t i = 1; i < std::ssize(rows); ++i) {
-    VideoIndex::Packet& packet = index.packets[i];
+    VideoIndex::Packet& packet = packets[i];
     const VideoIndex::Entry last = index.entries.back();
     if (rows[i].is_entry && by_time) {
       const auto first =
@@ -86,7 +84,14 @@ void PacketLog::Finish() {
   };
   if (changes.size() == 1 && std::ranges::all_of(index.entries, repeats_them))
     index.header_changes.clear();
-  SettleTimes(index, nominal_duration_);
+  SettleTimes(frames, nominal_duration_, index);
+  if (index.in_place) {
+    for (VideoIndex::Packet& packet : packets) packet.seek_time = 0;
+  }
+  index.packets = VideoIndex::Packets(packets);
+  index.frames = VideoIndex::Frames(frames);
+  index.entries.shrink_to_fit();
+  return std::move(index);
 }
 
 }  // namespace framefeed::internal

@@ -33,10 +33,13 @@ class PacketLog {
   // Whether an edit list jumps, so that packets are hidden in the midst of the video.
   bool HasSeveralEdits() const;
 
-  // Given index.frames with their file timestamps, completes the index.
-  void Finish();
+  // Requires `frames`, with their file timestamps.
+  VideoIndex Finish() &&;
 
   std::vector<Row> rows;
+  // These two are packed into the index at the end.
+  std::vector<VideoIndex::Packet> packets;
+  std::vector<VideoIndex::Frame> frames;
   VideoIndex index;
 
  private:

@@ -41,7 +41,7 @@ absl::StatusOr<bool> PacketReader::Read(int32_t number, AVPacket& packet) {
 void PacketReader::WillRead(int32_t first, int32_t last) const {
   if (first > last) return;
   const int64_t start = index_.packets[first].position;
-  const VideoIndex::Packet& end = index_.packets[last];
+  const VideoIndex::Packet end = index_.packets[last];
   if (start >= 0 && end.position >= start)
     source_->WillRead(start, end.position + end.size - start);
 }
@@ -64,7 +64,7 @@ absl::StatusOr<bool> PacketReader::Demux(int32_t number, AVPacket& packet) {
 
 // Aims at the packet, then at ever earlier entries, and reads on until it comes by.
 absl::StatusOr<bool> PacketReader::SeekTo(int32_t number, AVPacket& packet) {
-  const VideoIndex::Packet& wanted = index_.packets[number];
+  const VideoIndex::Packet wanted = index_.packets[number];
   // Streams of this kind resynchronise anywhere, and their timestamps may jump.
   const bool by_byte =
       (demuxer_->format().iformat->flags & (AVFMT_TS_DISCONT | AVFMT_NOTIMESTAMPS)) != 0;
@@ -72,7 +72,7 @@ absl::StatusOr<bool> PacketReader::SeekTo(int32_t number, AVPacket& packet) {
       std::ranges::upper_bound(index_.entries, number, {}, &VideoIndex::Entry::packet) -
       index_.entries.begin() - 1;
   for (int64_t back = 0; back < entry && back < 4; back = 2 * back + 1) {
-    const VideoIndex::Packet& aim = index_.packets[index_.entries[entry - back].packet];
+    const VideoIndex::Packet aim = index_.packets[index_.entries[entry - back].packet];
     if (!(by_byte && demuxer_->SeekToByte(aim.position)) &&
         !demuxer_->SeekToTimestamp(aim.seek_time)) {
       continue;

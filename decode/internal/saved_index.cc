@@ -17,19 +17,25 @@ std::string DecoderOf(VideoIndex::Method method) {
   return method == VideoIndex::Method::kDecode ? std::to_string(avcodec_version()) : "";
 }
 
+// What a VideoIndex holds packed.
+struct PlainRows {
+  std::vector<VideoIndex::Packet> packets;
+  std::vector<VideoIndex::Frame> frames;
+};
+
 // Calls visit(rows, member, column) for every column.
 template <typename Index, typename Visit>
-void ForEachColumn(Index& index, SavedIndex& saved, Visit visit) {
-  visit(index.packets, &VideoIndex::Packet::position, *saved.mutable_packet_position());
-  visit(index.packets, &VideoIndex::Packet::seek_time, *saved.mutable_packet_seek_time());
-  visit(index.packets, &VideoIndex::Packet::size, *saved.mutable_packet_size());
-  visit(index.packets, &VideoIndex::Packet::frame, *saved.mutable_packet_frame());
-  visit(index.packets, &VideoIndex::Packet::leading, *saved.mutable_packet_leading());
-  visit(index.frames, &VideoIndex::Frame::time, *saved.mutable_frame_time());
-  visit(index.frames, &VideoIndex::Frame::duration, *saved.mutable_frame_duration());
-  visit(index.frames, &VideoIndex::Frame::hash, *saved.mutable_frame_hash());
-  visit(index.frames, &VideoIndex::Frame::packet, *saved.mutable_frame_packet());
-  visit(index.frames, &VideoIndex::Frame::lost, *saved.mutable_frame_lost());
+void ForEachColumn(Index& index, PlainRows& rows, SavedIndex& saved, Visit visit) {
+  visit(rows.packets, &VideoIndex::Packet::position, *saved.mutable_packet_position());
+  visit(rows.packets, &VideoIndex::Packet::seek_time, *saved.mutable_packet_seek_time());
+  visit(rows.packets, &VideoIndex::Packet::size, *saved.mutable_packet_size());
+  visit(rows.packets, &VideoIndex::Packet::frame, *saved.mutable_packet_frame());
+  visit(rows.packets, &VideoIndex::Packet::leading, *saved.mutable_packet_leading());
+  visit(rows.frames, &VideoIndex::Frame::time, *saved.mutable_frame_time());
+  visit(rows.frames, &VideoIndex::Frame::duration, *saved.mutable_frame_duration());
+  visit(rows.frames, &VideoIndex::Frame::hash, *saved.mutable_frame_hash());
+  visit(rows.frames, &VideoIndex::Frame::packet, *saved.mutable_frame_packet());
+  visit(rows.frames, &VideoIndex::Frame::lost, *saved.mutable_frame_lost());
   visit(index.entries, &VideoIndex::Entry::packet, *saved.mutable_entry_packet());
   visit(index.entries, &VideoIndex::Entry::first_frame, *saved.mutable_entry_first_frame());
   visit(index.header_changes, &VideoIndex::HeaderChange::packet, *saved.mutable_change_packet());
@@ -41,12 +47,12 @@ void ForEachColumn(Index& index, SavedIndex& saved, Visit visit) {
   visit(index.color_tags, &VideoIndex::ColorTags::primaries, *saved.mutable_tags_primaries());
 }
 
-bool IsConsistent(const VideoIndex& index) {
+bool IsConsistent(const VideoIndex& index, const PlainRows& rows) {
   const auto is_packet = [&](int32_t packet) {
-    return packet >= 0 && packet < std::ssize(index.packets);
+    return packet >= 0 && packet < std::ssize(rows.packets);
   };
-  return !index.frames.empty() && !index.entries.empty() && index.entries[0].packet == 0 &&
-         std::ranges::all_of(index.frames, is_packet, &VideoIndex::Frame::packet) &&
+  return !rows.frames.empty() && !index.entries.empty() && index.entries[0].packet == 0 &&
+         std::ranges::all_of(rows.frames, is_packet, &VideoIndex::Frame::packet) &&
          std::ranges::all_of(index.entries, is_packet, &VideoIndex::Entry::packet) &&
          std::ranges::all_of(index.header_changes, is_packet, &VideoIndex::HeaderChange::packet);
 }
@@ -71,7 +77,8 @@ std::string SerializeIndex(const VideoIndex& index, std::string_view key,
   saved.set_transpose(index.orientation.transpose);
   saved.set_mirror_x(index.orientation.mirror_x);
   saved.set_mirror_y(index.orientation.mirror_y);
-  ForEachColumn(index, saved, [](const auto& rows, auto member, auto& column) {
+  PlainRows plain = {index.packets.Unpacked(), index.frames.Unpacked()};
+  ForEachColumn(index, plain, saved, [](const auto& rows, auto member, auto& column) {
     for (const auto& row : rows) column.Add(static_cast<int64_t>(row.*member));
   });
   SavedIndexFile file;
@@ -102,13 +109,16 @@ std::optional<ParsedIndex> ParseIndex(std::string_view bytes, std::string_view k
       saved.decoder() != DecoderOf(index.method)) {
     return std::nullopt;
   }
-  ForEachColumn(index, saved,
+  PlainRows plain;
+  ForEachColumn(index, plain, saved,
                 []<typename Row, typename T>(auto& rows, T Row::* member, const auto& column) {
                   rows.resize(column.size());
                   for (int i = 0; i < column.size(); ++i)
                     rows[i].*member = static_cast<T>(column[i]);
                 });
-  if (!IsConsistent(index)) return std::nullopt;
+  if (!IsConsistent(index, plain)) return std::nullopt;
+  index.packets = VideoIndex::Packets(plain.packets);
+  index.frames = VideoIndex::Frames(plain.frames);
   return ParsedIndex{std::move(index), file.version()};
 }
 

@@ -32,7 +32,7 @@ constexpr double kRateTolerance = 0.01;
 constexpr double kJitterTolerance = 0.25;
 
 void DescribeTimes(VideoFile& file) {
-  const std::vector<VideoIndex::Frame>& frames = file.index.frames;
+  const VideoIndex::Frames& frames = file.index.frames;
   const auto count = static_cast<double>(frames.size());
   const double duration = file.Seconds(frames.back().time + frames.back().duration);
   const double unit = av_q2d(file.stream.time_base);
@@ -52,7 +52,7 @@ void DescribeTimes(VideoFile& file) {
   file.frame_rate = {rate.num, rate.den};
 
   const double frames_per_unit = file.Seconds(1) * av_q2d(rate);
-  for (size_t i = 0; i < frames.size() && file.has_constant_rate; ++i) {
+  for (int64_t i = 0; i < frames.size() && file.has_constant_rate; ++i) {
     const double position = static_cast<double>(frames[i].time) * frames_per_unit;
     file.has_constant_rate = std::abs(position - static_cast<double>(i)) <= kJitterTolerance;
   }

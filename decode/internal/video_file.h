@@ -25,6 +25,8 @@ struct VideoFile {
            stream.time_base.den;
   }
 
+  int64_t bytes() const { return index.bytes() + stream.codec->extradata_size; }
+
   VideoStream stream;
   VideoIndex index;
   Size visible_size;  // Cropped, but not yet turned upright.

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "framefeed/core/data/pixel_source.h"
+#include "framefeed/core/packed_rows.h"
 #include "framefeed/kernels/image_view.h"
 
 namespace framefeed::internal {
@@ -14,7 +15,7 @@ struct VideoIndex {
 
   struct Packet {
     int64_t position = -1;  // In the file, if known.
-    int64_t seek_time = 0;  // What the demuxer seeks by.
+    int64_t seek_time = 0;  // What the demuxer seeks by. Not kept if the index is `in_place`.
     int32_t size = 0;
     int32_t frame = -1;    // The first frame that it shows, if any.
     bool leading = false;  // It follows an entry but is shown before it.
@@ -59,11 +60,23 @@ struct VideoIndex {
     bool operator==(const ColorTags&) const = default;
   };
 
+  // Packed, a frame takes about six bytes in all.
+  using Packets = PackedRows<Packet, &Packet::position, &Packet::seek_time, &Packet::size,
+                             &Packet::frame, &Packet::leading>;
+  using Frames =
+      PackedRows<Frame, &Frame::time, &Frame::duration, &Frame::hash, &Frame::packet, &Frame::lost>;
+
+  int64_t bytes() const {
+    const size_t lists = entries.capacity() * sizeof(Entry) +
+                         header_changes.capacity() * sizeof(HeaderChange) +
+                         color_tags.capacity() * sizeof(ColorTags);
+    return packets.bytes() + frames.bytes() + static_cast<int64_t>(lists);
+  }
   bool operator==(const VideoIndex&) const = default;
 
   Method method = Method::kTable;
-  std::vector<Packet> packets;  // In decoding order.
-  std::vector<Frame> frames;
+  Packets packets;  // In decoding order.
+  Frames frames;
   std::vector<Entry> entries;
   // Empty if every entry brings the headers that it needs, or the container does.
   std::vector<HeaderChange> header_changes;

@@ -64,7 +64,7 @@ class Sound {
       options.sample_rate = 48000;
       FF_ASSIGN_OR_RETURN(reader, AudioReader::Open(source, options));
     }
-    const auto& last = file.index.frames.back();
+    const auto last = file.index.frames.back();
     return Sound{*reader, reader->SampleAt(file.Seconds(last.time + last.duration))};
   }
 
