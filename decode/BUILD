@@ -11,12 +11,9 @@ ff_library(
         "video_reader.h",
     ],
     implementation_deps = [
-        "//core:lru_cache",
         "//core/threads:cpu_count",
-        "//decode/internal:index_migration",
-        "//decode/internal:saved_index",
+        "//decode/internal:index_store",
         "//decode/internal:video_pixels",
-        "//io:write_file",
         "//kernels/gpu",
     ],
     visibility = PUBLIC,

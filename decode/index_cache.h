@@ -10,8 +10,7 @@
 namespace framefeed {
 
 namespace internal {
-class Demuxer;
-struct VideoFile;
+class IndexStore;
 }  // namespace internal
 
 // Remembers the indexes of videos, so that each slow scan is paid once. An index is rebuilt when
@@ -20,7 +19,7 @@ class IndexCache {
  public:
   // Keeps up to `memory_bytes` of indexes in memory, and all of them in `folder` unless that is
   // empty. The folder is created when first written to.
-  explicit IndexCache(std::string folder, int64_t memory_bytes = 256 << 20);
+  explicit IndexCache(std::string folder, int64_t memory_bytes = 1 << 30);
   ~IndexCache();
 
   // The first failure to save an index. It prints a warning, and does not stop the reading.
@@ -28,16 +27,8 @@ class IndexCache {
 
  private:
   friend class VideoReader;
-  struct State;
 
-  // Sets `demuxer` if it had to open one.
-  absl::StatusOr<std::shared_ptr<const internal::VideoFile>> Describe(
-      const std::shared_ptr<const ByteSource>& source, int stream, bool by_decoding,
-      std::unique_ptr<internal::Demuxer>& demuxer) const;
-
-  std::string folder_;
-  int64_t memory_bytes_;
-  std::unique_ptr<State> state_;
+  std::shared_ptr<const internal::IndexStore> store_;
 };
 
 }  // namespace framefeed

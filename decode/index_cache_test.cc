@@ -1,6 +1,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <atomic>
+#include <thread>
+
 #include "framefeed/decode/internal/saved_index.h"
 #include "framefeed/decode/internal/saved_index.pb.h"
 #include "framefeed/decode/video_reader.h"
@@ -115,20 +118,46 @@ TEST(IndexCacheTest, VersionOneNeverGivesAWrongAnswer) {
   }
 }
 
-TEST(IndexCacheTest, ProcessesMayRace) {
+// Counts its opening as a scan if it reads nearly all of the file.
+bool ScansThrough(const std::string& path, const std::shared_ptr<IndexCache>& cache) {
+  const auto source = std::make_shared<CountingSource>(Must(OpenFile(path)));
+  EXPECT_EQ(Must(VideoReader::Open(source, {.index_cache = cache}))->size(), 200);
+  return source->bytes_read > source->size() * 9 / 10;
+}
+
+TEST(IndexCacheTest, OfSeveralProcessesOneScans) {
   const std::string path = Large("raced.mkv");
   const std::string folder = ScratchPath("raced");
   for (int i = 0; i < 6; ++i) {
     if (fork() != 0) continue;
     const auto cache = std::make_shared<IndexCache>(folder);
-    _exit(Must(VideoReader::Open(path, {.index_cache = cache}))->size() == 200 &&
-                  cache->write_status().ok()
-              ? 0
-              : 1);
+    const bool scanned = ScansThrough(path, cache);
+    _exit(testing::Test::HasFailure() || !cache->write_status().ok() ? 100 : scanned);
   }
-  for (int status = 0; wait(&status) > 0;) EXPECT_EQ(status, 0);
+  int scans = 0;
+  for (int status = 0; wait(&status) > 0;) scans += WIFEXITED(status) ? WEXITSTATUS(status) : 100;
+  EXPECT_EQ(scans, 1);
   EXPECT_EQ(FilesIn(folder).size(), 1);
   EXPECT_FALSE(Scans(path, folder));
+}
+
+TEST(IndexCacheTest, OfSeveralThreadsOneScans) {
+  const std::string path = Large("herd.mkv");
+  const auto cache = std::make_shared<IndexCache>("");
+  std::atomic<int> scans = 0;
+  std::vector<std::jthread> threads;
+  for (int i = 0; i < 8; ++i) threads.emplace_back([&] { scans += ScansThrough(path, cache); });
+  threads.clear();
+  EXPECT_EQ(scans, 1);
+}
+
+TEST(IndexCacheTest, MemoryKeepsToItsBudget) {
+  const std::string paths[] = {Large("first.mkv"), Large("second.mkv")};
+  for (const int64_t budget : {100 << 10, 1 << 20}) {
+    const auto cache = std::make_shared<IndexCache>("", budget);
+    for (const std::string& path : paths) EXPECT_TRUE(ScansThrough(path, cache));
+    EXPECT_EQ(ScansThrough(paths[0], cache), budget < 1 << 20);
+  }
 }
 
 TEST(IndexCacheTest, AnUnwritableFolderIsReportedAndReadingGoesOn) {

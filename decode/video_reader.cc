@@ -9,6 +9,7 @@
 #include "framefeed/core/precondition.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/cpu_count.h"
+#include "framefeed/decode/internal/index_store.h"
 #include "framefeed/decode/internal/video_pixels.h"
 #include "framefeed/kernels/gpu/gpu.h"
 
@@ -67,9 +68,10 @@ absl::StatusOr<std::shared_ptr<VideoReader>> VideoReader::Open(
   const auto cache =
       options.index_cache ? options.index_cache : std::make_shared<IndexCache>("", 0);
   std::unique_ptr<internal::Demuxer> demuxer;
-  FF_ASSIGN_OR_RETURN(auto file, WithContext(cache->Describe(source, std::max(options.stream, -1),
-                                                             options.index_by_decoding, demuxer),
-                                             source->name()));
+  FF_ASSIGN_OR_RETURN(auto file,
+                      WithContext(cache->store_->DescribeVideo(source, std::max(options.stream, -1),
+                                                               options.index_by_decoding, demuxer),
+                                  source->name()));
   FF_ASSIGN_OR_RETURN(const Size size, WithContext(OutputSize(*file, options), source->name()));
   const internal::VideoPixels::Options decoding = {
       .threads = options.threads > 0 ? options.threads : std::min(UsableCores(), 8),

@@ -219,3 +219,25 @@ ff_library(
     name = "npy_array",
     deps = ["//core:status"],
 )
+
+ff_library(
+    name = "file_lock",
+    implementation_deps = [
+        ":location",
+        "//core/threads:interrupt",
+    ],
+    deps = ["//core:status"],
+)
+
+ff_library(
+    name = "cache_folder",
+    implementation_deps = [
+        ":byte_source",
+        ":file_lock",
+        ":write_file",
+    ],
+    deps = [
+        "//core:status",
+        "//core/threads:per_process",
+    ],
+)

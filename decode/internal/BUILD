@@ -314,3 +314,16 @@ ff_library(
     srcs = [],
     deps = ["//decode:image_decoder"],
 )
+
+ff_library(
+    name = "index_store",
+    implementation_deps = [
+        ":index_migration",
+        ":saved_index",
+    ],
+    deps = [
+        ":video_file",
+        "//core:shared_cache",
+        "//io:cache_folder",
+    ],
+)

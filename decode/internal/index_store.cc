@@ -1,0 +1,69 @@
+#include "framefeed/decode/internal/index_store.h"
+
+#include <utility>
+
+#include "framefeed/core/limits.h"
+#include "framefeed/decode/internal/index_migration.h"
+#include "framefeed/decode/internal/saved_index.h"
+
+namespace framefeed::internal {
+namespace {
+
+using Described = absl::StatusOr<std::shared_ptr<const VideoFile>>;
+
+// This caps the number of entries, so that memory soon levels off over many short videos.
+constexpr int64_t kLeastEntryBytes = 64 << 10;
+
+// Builds the index unless `saved` can stand for it.
+Described Describe(const std::shared_ptr<const ByteSource>& source, int stream, bool by_decoding,
+                   const std::optional<ParsedIndex>& saved, std::unique_ptr<Demuxer>& demuxer) {
+  return GuardedAndRepeated([&]() -> Described {
+    FF_ASSIGN_OR_RETURN(demuxer, OpenVideoStream(source, stream));
+    std::optional<VideoIndex> index = saved ? std::optional(saved->index) : std::nullopt;
+    if (saved && saved->version != kIndexVersion) {
+      FF_ASSIGN_OR_RETURN(index, MigrateIndex(*std::move(index), source, *demuxer));
+    }
+    const auto cheapest = by_decoding ? VideoIndex::Method::kDecode : VideoIndex::Method::kTable;
+    return VideoFile::Describe(*demuxer, cheapest, std::move(index));
+  });
+}
+
+}  // namespace
+
+IndexStore::IndexStore(std::string folder, int64_t memory_bytes)
+    : keeps_anything_(memory_bytes > 0 || !folder.empty()),
+      memory_(memory_bytes, kLeastEntryBytes) {
+  if (!folder.empty()) folder_.emplace(std::move(folder));
+}
+
+std::string IndexStore::IdentityOf(const ByteSource& source) const {
+  return keeps_anything_ ? source.identity() : "";
+}
+
+Described IndexStore::DescribeVideo(const std::shared_ptr<const ByteSource>& source, int stream,
+                                    bool by_decoding, std::unique_ptr<Demuxer>& demuxer) const {
+  std::optional<ParsedIndex> saved;
+  const auto describe = [&] { return Describe(source, stream, by_decoding, saved, demuxer); };
+  const std::string identity = IdentityOf(*source);
+  if (identity.empty()) return describe();
+
+  const std::string key = absl::StrCat(stream, by_decoding ? " decoded " : " ", identity);
+  const std::string version = source->version();
+  return memory_.Get(absl::StrCat(version, " ", key), [&]() -> Described {
+    if (!folder_) return describe();
+    std::shared_ptr<const VideoFile> built;
+    const auto use = [&](std::string_view bytes) {
+      saved = ParseIndex(bytes, key, version);
+      return saved && saved->version == kIndexVersion;
+    };
+    const auto make = [&]() -> absl::StatusOr<std::string> {
+      FF_ASSIGN_OR_RETURN(built, describe());
+      return SerializeIndex(built->index, key, version);
+    };
+    const uint64_t hash = StableHash({reinterpret_cast<const uint8_t*>(key.data()), key.size()});
+    FF_RETURN_IF_ERROR(folder_->UseOrMake({hash, ".index", limits::kVideoPackets * 64}, use, make));
+    return built ? built : describe();
+  });
+}
+
+}  // namespace framefeed::internal

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "framefeed/core/shared_cache.h"
+#include "framefeed/decode/internal/video_file.h"
+#include "framefeed/io/cache_folder.h"
+
+namespace framefeed::internal {
+
+// What an IndexCache holds. Thread-safe.
+class IndexStore {
+ public:
+  IndexStore(std::string folder, int64_t memory_bytes);
+
+  // Sets `demuxer` if this call had to open one.
+  absl::StatusOr<std::shared_ptr<const VideoFile>> DescribeVideo(
+      const std::shared_ptr<const ByteSource>& source, int stream, bool by_decoding,
+      std::unique_ptr<Demuxer>& demuxer) const;
+
+  absl::Status write_status() const { return folder_ ? folder_->write_status() : absl::OkStatus(); }
+
+ private:
+  // Empty if nothing is to be kept of the source.
+  std::string IdentityOf(const ByteSource& source) const;
+
+  std::optional<CacheFolder> folder_;
+  bool keeps_anything_;
+  SharedCache memory_;
+};
+
+}  // namespace framefeed::internal
