@@ -204,3 +204,12 @@ ff_test(
         "//tests/support:samplers",
     ],
 )
+
+ff_test(
+    name = "long_videos_test",
+    deps = [
+        ":video_reader",
+        "//tests/support:counting_source",
+        "//tests/support:ffmpeg_command",
+    ],
+)

@@ -161,6 +161,24 @@ bool Demuxer::SeekToByte(int64_t position) {
   return position >= 0 && av_seek_frame(format_, stream_, position, AVSEEK_FLAG_BYTE) >= 0;
 }
 
+bool Demuxer::SeekToCluster(int64_t cluster, int64_t timestamp) {
+  if (cluster <= 0 || timestamp == AV_NOPTS_VALUE) return false;
+  format_->flags |= AVFMT_FLAG_IGNIDX;
+  // FFmpeg trusts an entry only if a later one follows, and would otherwise read on to find one.
+  constexpr int64_t kNever = int64_t{1} << 60;
+  return av_add_index_entry(&stream(), source_->size(), kNever, 0, 0, AVINDEX_KEYFRAME) >= 0 &&
+         av_add_index_entry(&stream(), cluster, timestamp, 0, 0, AVINDEX_KEYFRAME) >= 0 &&
+         SeekToTimestamp(timestamp);
+}
+
+int64_t Demuxer::ClusterOf(const AVPacket& packet) const {
+  if (!std::string_view(format_->iformat->name).starts_with("matroska")) return 0;
+  // FFmpeg notes the cluster of each key packet that it passes.
+  const AVIndexEntry* const noted =
+      avformat_index_get_entry_from_timestamp(&stream(), packet.pts, AVSEEK_FLAG_BACKWARD);
+  return noted != nullptr && noted->pos <= packet.pos ? noted->pos : 0;
+}
+
 absl::Status Demuxer::Rewind() {
   if (untouched_) return absl::OkStatus();
   Close();

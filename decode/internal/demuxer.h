@@ -37,6 +37,11 @@ class Demuxer {
   // These land on or before a key packet if they succeed, but not always the one asked for.
   bool SeekToTimestamp(int64_t timestamp);
   bool SeekToByte(int64_t position);
+  // Goes to the first packet from `timestamp` on, reading from a Matroska cluster. It needs no
+  // cues, which a file may lack, and which take long to read in a long one.
+  bool SeekToCluster(int64_t cluster, int64_t timestamp);
+  // For a key packet that Read has just given. 0 unless the file is Matroska.
+  int64_t ClusterOf(const AVPacket& packet) const;
   // Returns to the state just after Open, Probe and Select. Earlier references become invalid.
   absl::Status Rewind();
 

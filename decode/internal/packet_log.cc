@@ -20,6 +20,7 @@ int64_t NominalDuration(const AVStream& stream) {
 
 PacketLog::PacketLog(const Demuxer& demuxer, VideoIndex::Method method)
     : index{.method = method, .in_place = demuxer.has_table()},
+      demuxer_(demuxer),
       nominal_duration_(NominalDuration(demuxer.stream())) {}
 
 absl::Status PacketLog::Add(const AVPacket& packet) {
@@ -29,9 +30,11 @@ absl::Status PacketLog::Add(const AVPacket& packet) {
   index.in_place = index.in_place && packet.side_data_elems == 0 && packet.pos >= 0;
   // After a seek, a demuxer's packet is recognised by being the first at its position.
   const bool findable = index.in_place || rows.empty() || packet.pos > packets.back().position;
+  const bool is_entry = (packet.flags & AV_PKT_FLAG_KEY) != 0 && findable;
   rows.push_back({.pts = packet.pts,
                   .duration = packet.duration,
-                  .is_entry = (packet.flags & AV_PKT_FLAG_KEY) != 0 && findable,
+                  .cluster = is_entry ? demuxer_.ClusterOf(packet) : 0,
+                  .is_entry = is_entry,
                   .shown = (packet.flags & AV_PKT_FLAG_DISCARD) == 0,
                   .discarded = (packet.flags & AV_PKT_FLAG_DISCARD) != 0});
   packets.push_back({.position = packet.pos,
@@ -62,16 +65,16 @@ VideoIndex PacketLog::Finish() && {
     packets[frames[frame].packet].frame = frame;
   }
   const bool by_time = index.method != VideoIndex::Method::kDecode;
-  index.entries = {{0, 0}};
+  index.entries = {{0, 0, rows[0].cluster}};
   for (int32_t i = 1; i < std::ssize(rows); ++i) {
     VideoIndex::Packet& packet = packets[i];
     const VideoIndex::Entry last = index.entries.back();
     if (rows[i].is_entry && by_time) {
       const auto first =
           std::ranges::lower_bound(frames, rows[i].pts, {}, &VideoIndex::Frame::time);
-      index.entries.push_back({i, static_cast<int32_t>(first - frames.begin())});
+      index.entries.push_back({i, static_cast<int32_t>(first - frames.begin()), rows[i].cluster});
     } else if (rows[i].is_entry && packet.frame >= 0) {
-      index.entries.push_back({i, packet.frame});
+      index.entries.push_back({i, packet.frame, rows[i].cluster});
     } else {
       packet.leading = by_time ? rows[i].pts < rows[last.packet].pts
                                : packet.frame >= 0 && packet.frame < last.first_frame;

@@ -17,11 +17,13 @@ class PacketLog {
     int64_t pts = AV_NOPTS_VALUE;
     int64_t duration = 0;
     uint64_t headers = 0;  // As in PacketFacts.
+    int64_t cluster = 0;   // As in an entry.
     bool is_entry = false;
     bool shown = true;
     bool discarded = false;  // By an edit list.
   };
 
+  // `demuxer` must outlive it.
   PacketLog(const Demuxer& demuxer, VideoIndex::Method method);
 
   // Takes key packets for entries, and packets that an edit list discards for hidden.
@@ -43,6 +45,7 @@ class PacketLog {
   VideoIndex index;
 
  private:
+  const Demuxer& demuxer_;
   int64_t nominal_duration_;
 };
 

@@ -72,11 +72,12 @@ absl::StatusOr<bool> PacketReader::SeekTo(int32_t number, AVPacket& packet) {
       std::ranges::upper_bound(index_.entries, number, {}, &VideoIndex::Entry::packet) -
       index_.entries.begin() - 1;
   for (int64_t back = 0; back < entry && back < 4; back = 2 * back + 1) {
-    const VideoIndex::Packet aim = index_.packets[index_.entries[entry - back].packet];
-    if (!(by_byte && demuxer_->SeekToByte(aim.position)) &&
-        !demuxer_->SeekToTimestamp(aim.seek_time)) {
-      continue;
-    }
+    const VideoIndex::Entry& start = index_.entries[entry - back];
+    const VideoIndex::Packet aim = index_.packets[start.packet];
+    const bool moved = (by_byte && demuxer_->SeekToByte(aim.position)) ||
+                       demuxer_->SeekToCluster(start.cluster, aim.seek_time) ||
+                       demuxer_->SeekToTimestamp(aim.seek_time);
+    if (!moved) continue;
     while (true) {
       FF_ASSIGN_OR_RETURN(const bool more, demuxer_->Read(packet));
       if (more && packet.pos == wanted.position && packet.size == wanted.size) return true;

@@ -38,6 +38,7 @@ void ForEachColumn(Index& index, PlainRows& rows, SavedIndex& saved, Visit visit
   visit(rows.frames, &VideoIndex::Frame::lost, *saved.mutable_frame_lost());
   visit(index.entries, &VideoIndex::Entry::packet, *saved.mutable_entry_packet());
   visit(index.entries, &VideoIndex::Entry::first_frame, *saved.mutable_entry_first_frame());
+  visit(index.entries, &VideoIndex::Entry::cluster, *saved.mutable_entry_cluster());
   visit(index.header_changes, &VideoIndex::HeaderChange::packet, *saved.mutable_change_packet());
   visit(index.header_changes, &VideoIndex::HeaderChange::headers, *saved.mutable_change_headers());
   visit(index.color_tags, &VideoIndex::ColorTags::first_frame, *saved.mutable_tags_first_frame());
@@ -112,7 +113,7 @@ std::optional<ParsedIndex> ParseIndex(std::string_view bytes, std::string_view k
   PlainRows plain;
   ForEachColumn(index, plain, saved,
                 []<typename Row, typename T>(auto& rows, T Row::* member, const auto& column) {
-                  rows.resize(column.size());
+                  rows.resize(std::max<size_t>(rows.size(), column.size()));
                   for (int i = 0; i < column.size(); ++i)
                     rows[i].*member = static_cast<T>(column[i]);
                 });

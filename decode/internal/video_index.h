@@ -37,6 +37,7 @@ struct VideoIndex {
   struct Entry {
     int32_t packet = 0;
     int32_t first_frame = 0;
+    int64_t cluster = 0;  // Where the Matroska cluster with its packet starts. 0 if unknown.
 
     bool operator==(const Entry&) const = default;
   };

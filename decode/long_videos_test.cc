@@ -1,0 +1,36 @@
+// What a read costs must not grow with its place in a video. Bytes read stand for the cost here.
+
+#include "framefeed/decode/video_reader.h"
+#include "framefeed/tests/support/checks.h"
+#include "framefeed/tests/support/counting_source.h"
+#include "framefeed/tests/support/ffmpeg_command.h"
+
+namespace framefeed::test {
+namespace {
+
+// Two seconds with sound, repeated to four minutes.
+std::string LongVideo(const std::string& name, const std::string& options = "") {
+  static const std::string part = MakeClip(
+      "part.mp4", 60, "-f lavfi -i sine=f=440:d=2:r=48000 -c:v libx264 -g 30 -crf 10 -c:a aac");
+  return Remux(part, name, "-stream_loop 119", options);
+}
+
+TEST(LongVideosTest, MatroskaIsEnteredAtAClusterWithOrWithoutCues) {
+  for (const std::string& path : {LongVideo("cues.mkv"), LongVideo("live.mkv", "-live 1")}) {
+    const std::string folder = path + ".cache";
+    const auto whole =
+        Must(VideoReader::Open(path, {.index_cache = std::make_shared<IndexCache>(folder)}));
+    const auto source = std::make_shared<CountingSource>(Must(OpenFile(path)));
+    const auto reader =
+        Must(VideoReader::Open(source, {.index_cache = std::make_shared<IndexCache>(folder)}));
+    for (const int64_t frame : {7000, 3010, 7199}) {
+      source->bytes_read = 0;
+      // The video repeats, and its first group is reached without a seek.
+      EXPECT_TRUE(BytesOf(Must(reader->Get(frame))) == BytesOf(Must(whole->Get(frame % 60))));
+      EXPECT_LT(source->bytes_read, source->size() / 30) << path << frame;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace framefeed::test
