@@ -27,9 +27,10 @@ absl::StatusOr<OpenedFrames> OpenedFrames::Of(const std::string& path, const Opt
     FF_ASSIGN_OR_RETURN(opened.frames, FrameFolderReader::OfFiles(path, {path}, of_images));
     return opened;
   }
-  FF_ASSIGN_OR_RETURN(opened.video_file, OpenUnlessFolder(path));
-  if (opened.video_file) {
-    FF_ASSIGN_OR_RETURN(opened.frames, VideoReader::Open(opened.video_file, options.reading));
+  FF_ASSIGN_OR_RETURN(const auto file, OpenUnlessFolder(path));
+  if (file) {
+    FF_ASSIGN_OR_RETURN(opened.video, VideoReader::Open(file, options.reading));
+    opened.frames = opened.video;
     return opened;
   }
   FF_ASSIGN_OR_RETURN(opened.frames, FrameFolderReader::Open(path, of_images));

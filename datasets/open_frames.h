@@ -18,7 +18,7 @@ struct OpenedFrames {
   static absl::StatusOr<OpenedFrames> Of(const std::string& path, const Options& options);
 
   std::shared_ptr<const FrameSource> frames;
-  std::shared_ptr<const ByteSource> video_file;  // Null for the other two.
+  std::shared_ptr<const VideoReader> video;  // The same object, or null for the other two.
 };
 
 // An image that is no kind of video.

@@ -18,6 +18,7 @@ ff_library(
     ],
     visibility = PUBLIC,
     deps = [
+        ":audio_reader",
         ":frame_source",
         "//io:byte_source",
     ],
@@ -29,6 +30,7 @@ ff_library(
         "//core:status_marks",
         "//decode/internal:audio_resampler",
         "//decode/internal:audio_stream",
+        "//decode/internal:video_file",
         "//decode/internal:video_start",
     ],
     visibility = PUBLIC,

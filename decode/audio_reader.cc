@@ -10,6 +10,7 @@
 #include "framefeed/core/status_marks.h"
 #include "framefeed/decode/internal/audio_resampler.h"
 #include "framefeed/decode/internal/audio_stream.h"
+#include "framefeed/decode/internal/video_file.h"
 #include "framefeed/decode/internal/video_start.h"
 
 namespace framefeed {
@@ -92,30 +93,38 @@ absl::StatusOr<AudioReader> AudioReader::Open(const std::string& path,
 absl::StatusOr<AudioReader> AudioReader::Open(std::shared_ptr<const ByteSource> source,
                                               const AudioReaderOptions& options) {
   return internal::GuardedAndRepeated([&]() -> absl::StatusOr<AudioReader> {
-    const std::string& name = source->name();
-    FF_ASSIGN_OR_RETURN(AudioStream stream, WithContext(AudioStream::Open(source), name));
-    // The header's rate and channels can be wrong; the first frame's are not.
-    FF_ASSIGN_OR_RETURN(const AVFrame* const frame, WithContext(stream.Next(), name));
-    if (frame == nullptr) return DataLoss(name, ": none of its audio can be decoded");
-    AudioReader reader;
-    reader.source_ = source;
-    reader.native_rate_ = frame->sample_rate;
-    reader.sample_rate_ = options.sample_rate > 0 ? options.sample_rate : frame->sample_rate;
-    reader.channels_ = options.channels > 0 ? options.channels : frame->ch_layout.nb_channels;
-    if (reader.sample_rate_ > kHighestRate || reader.channels_ > kMostChannels) {
-      return LimitExceeded(name, ": audio may have at most ", kHighestRate,
-                           " samples a second and ", kMostChannels, " channels");
-    }
-    reader.first_time_ = stream.TimeOf(*frame).value_or(0);
-    std::optional<double> origin = options.origin;
-    if (!origin) {
-      FF_ASSIGN_OR_RETURN(origin, WithContext(internal::VideoStart(source), name));
-    }
-    reader.start_time_ = reader.first_time_ - origin.value_or(reader.first_time_);
-    if (!(std::abs(reader.start_time_) < kLatestTime))
-      return DataLoss(name, ": its audio's time is damaged");
-    return reader;
+    FF_ASSIGN_OR_RETURN(auto file,
+                        WithContext(internal::AudioFile::Describe(source), source->name()));
+    return Of(source, std::move(file), nullptr, options);
   });
+}
+
+absl::StatusOr<AudioReader> AudioReader::Of(std::shared_ptr<const ByteSource> source,
+                                            std::shared_ptr<const internal::AudioFile> file,
+                                            std::shared_ptr<const internal::VideoFile> video,
+                                            const AudioReaderOptions& options) {
+  const std::string& name = source->name();
+  if (!file->has_sound())
+    return Marked(DataLoss(name, ": it has no audio stream"), internal::Mark::kNoAudio);
+  AudioReader reader;
+  reader.sample_rate_ = options.sample_rate > 0 ? options.sample_rate : file->sample_rate;
+  reader.channels_ = options.channels > 0 ? options.channels : file->channels;
+  if (reader.sample_rate_ > kHighestRate || reader.channels_ > kMostChannels) {
+    return LimitExceeded(name, ": audio may have at most ", kHighestRate, " samples a second and ",
+                         kMostChannels, " channels");
+  }
+  std::optional<double> origin = options.origin;
+  if (!origin) {
+    FF_ASSIGN_OR_RETURN(
+        origin, video ? video->start_time : WithContext(internal::VideoStart(source), name));
+  }
+  reader.start_time_ = file->first_time - origin.value_or(file->first_time);
+  if (!(std::abs(reader.start_time_) < kLatestTime))
+    return DataLoss(name, ": its audio's time is damaged");
+  reader.source_ = std::move(source);
+  reader.file_ = std::move(file);
+  reader.video_ = std::move(video);
+  return reader;
 }
 
 int64_t AudioReader::SampleAt(double seconds) const {
@@ -138,14 +147,22 @@ absl::StatusOr<Tensor> AudioReader::ReadSamples(double start, int64_t count) con
         WithContext(Tensor::Allocate(DType::kFloat32, {channels_, count}).status(), name));
     const int64_t first = SampleAt(start) - std::llround(start_time_ * sample_rate_);
     const Span span = {static_cast<double>(first) / sample_rate_,
-                       static_cast<double>(first + count) / sample_rate_, first_time_, native_rate_,
-                       sample_rate_};
+                       static_cast<double>(first + count) / sample_rate_, file_->first_time,
+                       file_->sample_rate, sample_rate_};
     // A seek that lands late is tried again from further back, and at last from the top.
     for (double lead = kLeadIn;; lead *= 16) {
-      FF_ASSIGN_OR_RETURN(AudioStream stream, WithContext(AudioStream::Open(source_), name));
-      const bool exact = stream.tick() * native_rate_ <= 1.001;
+      FF_ASSIGN_OR_RETURN(AudioStream stream,
+                          WithContext(AudioStream::Open(source_, *file_), name));
+      const bool exact = file_->tick() * file_->sample_rate <= 1.001;
       const bool seeks = span.start - lead > (exact ? kLeadIn : kLongestCounted);
-      if (seeks && !stream.Seek(first_time_ + span.start - lead)) continue;
+      if (seeks) {
+        const double target = span.first_time + span.start - lead;
+        const int64_t cluster =
+            video_ ? video_->ClusterBy(target - internal::AudioPackets::kClusterLead) : 0;
+        FF_ASSIGN_OR_RETURN(const bool moved, WithContext(stream.Seek(target, cluster), name));
+        if (!moved) continue;
+      }
+      stream.WillReadUntil(span.first_time + span.end + kLeadOut);
       AudioResampler resampler(sample_rate_, channels_);
       FF_ASSIGN_OR_RETURN(const auto from,
                           WithContext(Resample(stream, seeks, span, resampler), name));
@@ -157,7 +174,7 @@ absl::StatusOr<Tensor> AudioReader::ReadSamples(double start, int64_t count) con
 absl::StatusOr<Tensor> AudioReader::ReadAll() const {
   return internal::GuardedAndRepeated([&]() -> absl::StatusOr<Tensor> {
     const std::string& name = source_->name();
-    FF_ASSIGN_OR_RETURN(AudioStream stream, WithContext(AudioStream::Open(source_), name));
+    FF_ASSIGN_OR_RETURN(AudioStream stream, WithContext(AudioStream::Open(source_, *file_), name));
     AudioResampler resampler(sample_rate_, channels_);
     while (true) {
       FF_ASSIGN_OR_RETURN(AVFrame* const frame, WithContext(stream.Next(), name));

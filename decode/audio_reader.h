@@ -11,6 +11,11 @@
 
 namespace framefeed {
 
+namespace internal {
+struct AudioFile;
+struct VideoFile;
+}  // namespace internal
+
 struct AudioReaderOptions {
   // Samples per second. Below 1 keeps the stream's own rate.
   int sample_rate = 0;
@@ -46,13 +51,20 @@ class AudioReader {
   absl::StatusOr<Tensor> ReadAll() const;
 
  private:
+  friend class VideoReader;
+
   AudioReader() = default;
+  // `video` may be null.
+  static absl::StatusOr<AudioReader> Of(std::shared_ptr<const ByteSource> source,
+                                        std::shared_ptr<const internal::AudioFile> file,
+                                        std::shared_ptr<const internal::VideoFile> video,
+                                        const AudioReaderOptions& options);
 
   std::shared_ptr<const ByteSource> source_;
+  std::shared_ptr<const internal::AudioFile> file_;
+  std::shared_ptr<const internal::VideoFile> video_;  // Its index tells where to enter Matroska.
   int sample_rate_ = 0;
   int channels_ = 0;
-  int native_rate_ = 0;
-  double first_time_ = 0;  // Of the first sample, on the file's clock.
   double start_time_ = 0;
 };
 

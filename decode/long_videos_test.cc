@@ -32,5 +32,23 @@ TEST(LongVideosTest, MatroskaIsEnteredAtAClusterWithOrWithoutCues) {
   }
 }
 
+TEST(LongVideosTest, SoundIsFoundWithoutTheHeaderOrAScan) {
+  for (const std::string& path : {LongVideo("sound.mp4"), LongVideo("sound.mkv", "-live 1")}) {
+    const auto source = std::make_shared<CountingSource>(Must(OpenFile(path)));
+    const VideoReaderOptions options = {.index_cache = std::make_shared<IndexCache>("")};
+    Must(Must(VideoReader::Open(source, options))->Audio());
+    const AudioReader alone = Must(AudioReader::Open(path));
+    for (const double start : {0.0, 100.3, 236.0}) {
+      source->bytes_read = 0;
+      const AudioReader sound = Must(Must(VideoReader::Open(source, options))->Audio());
+      EXPECT_TRUE(BytesOf(Must(sound.Read(start, start + 1))) ==
+                  BytesOf(Must(alone.Read(start, start + 1))));
+      // The MP4's header alone has over 200 kB.
+      EXPECT_LT(source->bytes_read, path.ends_with("mp4") ? 30'000 : source->size() / 25)
+          << path << start;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace framefeed::test

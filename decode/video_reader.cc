@@ -48,10 +48,12 @@ absl::StatusOr<Size> OutputSize(const VideoFile& file, const VideoReaderOptions&
 
 }  // namespace
 
-VideoReader::VideoReader(std::shared_ptr<const internal::VideoPixels> pixels, Size frame_size,
+VideoReader::VideoReader(std::shared_ptr<const internal::VideoPixels> pixels,
+                         std::shared_ptr<const internal::IndexStore> indexes, Size frame_size,
                          const VideoReaderOptions& options)
     : FrameSource(options.device, options.dtype),
       pixels_(std::move(pixels)),
+      indexes_(std::move(indexes)),
       frame_size_(frame_size) {}
 
 absl::StatusOr<std::shared_ptr<VideoReader>> VideoReader::Open(
@@ -65,12 +67,11 @@ absl::StatusOr<std::shared_ptr<VideoReader>> VideoReader::Open(
 absl::StatusOr<std::shared_ptr<VideoReader>> VideoReader::Open(
     std::shared_ptr<const ByteSource> source, const VideoReaderOptions& options) try {
   FF_RETURN_IF_ERROR(CheckOptions(options));
-  const auto cache =
-      options.index_cache ? options.index_cache : std::make_shared<IndexCache>("", 0);
+  const auto indexes = options.index_cache ? options.index_cache->store_ : IndexCache("", 0).store_;
   std::unique_ptr<internal::Demuxer> demuxer;
   FF_ASSIGN_OR_RETURN(auto file,
-                      WithContext(cache->store_->DescribeVideo(source, std::max(options.stream, -1),
-                                                               options.index_by_decoding, demuxer),
+                      WithContext(indexes->DescribeVideo(source, std::max(options.stream, -1),
+                                                         options.index_by_decoding, demuxer),
                                   source->name()));
   FF_ASSIGN_OR_RETURN(const Size size, WithContext(OutputSize(*file, options), source->name()));
   const internal::VideoPixels::Options decoding = {
@@ -80,7 +81,7 @@ absl::StatusOr<std::shared_ptr<VideoReader>> VideoReader::Open(
       .fault_tolerance = options.fault_tolerance};
   auto pixels = std::make_shared<internal::VideoPixels>(std::move(source), std::move(file),
                                                         std::move(demuxer), decoding);
-  return std::shared_ptr<VideoReader>(new VideoReader(std::move(pixels), size, options));
+  return std::shared_ptr<VideoReader>(new VideoReader(std::move(pixels), indexes, size, options));
 } catch (...) {
   return internal::StatusOfException();
 }
@@ -177,6 +178,13 @@ absl::StatusOr<TimeSpan> VideoReader::Timestamp(int64_t index) const {
   const VideoFile& file = pixels_->file();
   const VideoIndex::Frame frame = file.index.frames[resolved];
   return TimeSpan{file.Seconds(frame.time), file.Seconds(frame.time + frame.duration)};
+}
+
+absl::StatusOr<AudioReader> VideoReader::Audio(const AudioReaderOptions& options) const try {
+  FF_ASSIGN_OR_RETURN(auto sound, WithContext(indexes_->DescribeAudio(pixels_->source()), name()));
+  return AudioReader::Of(pixels_->source(), std::move(sound), pixels_->shared_file(), options);
+} catch (...) {
+  return internal::StatusOfException();
 }
 
 std::vector<int64_t> VideoReader::SubstitutedFrames() const {

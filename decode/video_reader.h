@@ -12,6 +12,7 @@
 #include "framefeed/core/data/picture.h"
 #include "framefeed/core/data/rational.h"
 #include "framefeed/core/data/tensor.h"
+#include "framefeed/decode/audio_reader.h"
 #include "framefeed/decode/frame_source.h"
 #include "framefeed/decode/index_cache.h"
 #include "framefeed/io/byte_source.h"
@@ -19,6 +20,7 @@
 namespace framefeed {
 
 namespace internal {
+class IndexStore;
 class VideoPixels;
 }  // namespace internal
 
@@ -95,6 +97,10 @@ class VideoReader : public FrameSource {
   std::vector<int64_t> KeyFrames() const;
   absl::StatusOr<TimeSpan> Timestamp(int64_t index) const override;
 
+  // The file's sound, by default on the clock of these frames. It seeks through the video's index,
+  // so prefer it to AudioReader::Open.
+  absl::StatusOr<AudioReader> Audio(const AudioReaderOptions& options = {}) const;
+
   // The lost frames that were replaced so far in this process, ascending.
   std::vector<int64_t> SubstitutedFrames() const;
   // The work done so far in this process.
@@ -105,12 +111,14 @@ class VideoReader : public FrameSource {
   std::string CpuFallbackReason() const;
 
  private:
-  VideoReader(std::shared_ptr<const internal::VideoPixels> pixels, Size frame_size,
+  VideoReader(std::shared_ptr<const internal::VideoPixels> pixels,
+              std::shared_ptr<const internal::IndexStore> indexes, Size frame_size,
               const VideoReaderOptions& options);
   Picture ClipOf(std::vector<int64_t> frames, int clips) const override;
   double time_rounding() const override;
 
   std::shared_ptr<const internal::VideoPixels> pixels_;
+  std::shared_ptr<const internal::IndexStore> indexes_;
   Size frame_size_;
   BufferPool pool_{2};
   std::atomic<int64_t> cursor_ = 0;

@@ -128,16 +128,16 @@ class VideoClips final : public internal::ListedDataset {
   absl::StatusOr<Sample> Load(int64_t index, Random random, int wanted_frames) const {
     const std::string path = NameOf(index);
     FF_ASSIGN_OR_RETURN(const auto opened, internal::OpenedFrames::Of(path, opening_));
-    const auto& [video, source] = opened;
+    const FrameSource& video = *opened.frames;
     FF_ASSIGN_OR_RETURN(const std::vector<int64_t> frames,
-                        WithContext(ChooseFrames(index, *video, wanted_frames, random), path));
+                        WithContext(ChooseFrames(index, video, wanted_frames, random), path));
     const int clips = sampler_->num_clips();
     Sample sample;
-    FF_ASSIGN_OR_RETURN(sample.fields["video"], video->Defer(frames, clips));
+    FF_ASSIGN_OR_RETURN(sample.fields["video"], video.Defer(frames, clips));
     sample.fields["frame_indices"] =
         PerClip(Tensor::Of(frames, {clips, std::ssize(frames) / clips}));
     if (options_.has_audio()) {
-      FF_ASSIGN_OR_RETURN(const Tensor audio, ReadAudio(source, *video, frames));
+      FF_ASSIGN_OR_RETURN(const Tensor audio, ReadAudio(opened, frames));
       sample.fields["audio"] = PerClip(audio);
     }
     FF_RETURN_IF_ERROR(files().Describe(index, sample));
@@ -169,9 +169,9 @@ class VideoClips final : public internal::ListedDataset {
   }
 
   // (clips, channels, samples), each clip's from the moment its first frame appears.
-  absl::StatusOr<Tensor> ReadAudio(const std::shared_ptr<const ByteSource>& source,
-                                   const FrameSource& video,
+  absl::StatusOr<Tensor> ReadAudio(const internal::OpenedFrames& opened,
                                    std::span<const int64_t> frames) const {
+    const FrameSource& video = *opened.frames;
     const VideoClipsOptions::Audio& audio = options_.audio();
     const int clips = sampler_->num_clips();
     const size_t length = frames.size() / clips;
@@ -183,13 +183,10 @@ class VideoClips final : public internal::ListedDataset {
     const int64_t count = std::llround(seconds * audio.sample_rate());
     FF_ASSIGN_OR_RETURN(Tensor result,
                         Tensor::Allocate(DType::kFloat32, {clips, audio.channels(), count}));
-    absl::StatusOr<AudioReader> reader = InvalidArgument(video.name(), ": images have no audio");
-    if (source) {
-      reader =
-          AudioReader::Open(source, {audio.sample_rate(), audio.channels(),
-                                     static_cast<const VideoReader&>(video).info().start_time});
-    }
-    if ((!source || IsNoAudio(reader.status())) && audio.allow_missing()) {
+    const absl::StatusOr<AudioReader> reader =
+        opened.video ? opened.video->Audio({audio.sample_rate(), audio.channels()})
+                     : InvalidArgument(video.name(), ": images have no audio");
+    if ((!opened.video || IsNoAudio(reader.status())) && audio.allow_missing()) {
       std::ranges::fill(result.values<float>(), 0);
       return result;
     }

@@ -192,11 +192,18 @@ ff_library(
 )
 
 ff_library(
-    name = "audio_stream",
-    implementation_deps = ["//core:status_marks"],
+    name = "audio_packets",
     deps = [
-        ":decoder",
         ":demuxer",
+        "//core:packed_rows",
+    ],
+)
+
+ff_library(
+    name = "audio_stream",
+    deps = [
+        ":audio_packets",
+        ":decoder",
     ],
 )
 
@@ -322,6 +329,7 @@ ff_library(
         ":saved_index",
     ],
     deps = [
+        ":audio_stream",
         ":video_file",
         "//core:shared_cache",
         "//io:cache_folder",

@@ -29,6 +29,18 @@ bool SplitsSamplesAnew(const AVFormatContext& format) {
   });
 }
 
+// Whether FFmpeg would give each audio sample of an MP4 as it is, without parsing it into others.
+bool HasWholeAudioSamples(const AVFormatContext& format) {
+  constexpr AVCodecID kCodecs[] = {AV_CODEC_ID_AAC,  AV_CODEC_ID_AC3,  AV_CODEC_ID_ALAC,
+                                   AV_CODEC_ID_EAC3, AV_CODEC_ID_FLAC, AV_CODEC_ID_OPUS};
+  return std::all_of(format.streams, format.streams + format.nb_streams, [&](const AVStream* s) {
+    const AVCodecID codec = s->codecpar->codec_id;
+    const bool is_pcm = codec >= AV_CODEC_ID_PCM_S16LE && codec < AV_CODEC_ID_ADPCM_IMA_QT;
+    return s->codecpar->codec_type != AVMEDIA_TYPE_AUDIO || is_pcm ||
+           std::ranges::count(kCodecs, codec) > 0;
+  });
+}
+
 bool HeaderIsEnough(const AVFormatContext& format, AVMediaType type) {
   if (format.ctx_flags & AVFMTCTX_NOHEADER) return false;
   return std::none_of(format.streams, format.streams + format.nb_streams, [&](const AVStream* s) {
@@ -88,7 +100,8 @@ absl::Status Demuxer::ReadHeader() {
   ShortageWatch::Poll();
   FF_RETURN_IF_ERROR(read_failure_);
   if (error >= 0) {
-    has_table_ = has_table_ && type_ == AVMEDIA_TYPE_VIDEO && !SplitsSamplesAnew(*format_);
+    has_table_ = has_table_ && (type_ == AVMEDIA_TYPE_VIDEO ? !SplitsSamplesAnew(*format_)
+                                                            : HasWholeAudioSamples(*format_));
     if (has_table_) format_->flags |= AVFMT_FLAG_NOPARSE | AVFMT_FLAG_NOFILLIN;
     return absl::OkStatus();
   }

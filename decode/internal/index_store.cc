@@ -66,4 +66,14 @@ Described IndexStore::DescribeVideo(const std::shared_ptr<const ByteSource>& sou
   });
 }
 
+absl::StatusOr<std::shared_ptr<const AudioFile>> IndexStore::DescribeAudio(
+    const std::shared_ptr<const ByteSource>& source) const {
+  const auto describe = [&] {
+    return GuardedAndRepeated([&] { return AudioFile::Describe(source); });
+  };
+  const std::string identity = IdentityOf(*source);
+  if (identity.empty()) return describe();
+  return memory_.Get(absl::StrCat(source->version(), " audio ", identity), describe);
+}
+
 }  // namespace framefeed::internal

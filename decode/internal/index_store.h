@@ -5,6 +5,7 @@
 #include <string>
 
 #include "framefeed/core/shared_cache.h"
+#include "framefeed/decode/internal/audio_stream.h"
 #include "framefeed/decode/internal/video_file.h"
 #include "framefeed/io/cache_folder.h"
 
@@ -19,6 +20,10 @@ class IndexStore {
   absl::StatusOr<std::shared_ptr<const VideoFile>> DescribeVideo(
       const std::shared_ptr<const ByteSource>& source, int stream, bool by_decoding,
       std::unique_ptr<Demuxer>& demuxer) const;
+
+  // It is kept only in memory.
+  absl::StatusOr<std::shared_ptr<const AudioFile>> DescribeAudio(
+      const std::shared_ptr<const ByteSource>& source) const;
 
   absl::Status write_status() const { return folder_ ? folder_->write_status() : absl::OkStatus(); }
 

@@ -71,6 +71,16 @@ absl::StatusOr<std::unique_ptr<Demuxer>> OpenVideoStream(std::shared_ptr<const B
   return demuxer;
 }
 
+int64_t VideoFile::ClusterBy(double seconds) const {
+  const auto later =
+      std::ranges::partition_point(index.entries, [&](const VideoIndex::Entry& entry) {
+        return static_cast<double>(index.packets[entry.packet].seek_time) *
+                   av_q2d(stream.time_base) <=
+               seconds;
+      });
+  return later == index.entries.begin() ? 0 : std::prev(later)->cluster;
+}
+
 absl::StatusOr<std::shared_ptr<const VideoFile>> VideoFile::Describe(
     Demuxer& demuxer, Method cheapest, std::optional<VideoIndex> saved) {
   auto file = std::make_shared<VideoFile>();

@@ -25,6 +25,9 @@ struct VideoFile {
            stream.time_base.den;
   }
 
+  // A Matroska cluster that starts by a time on the file's clock. 0 if none is known.
+  int64_t ClusterBy(double seconds) const;
+
   int64_t bytes() const { return index.bytes() + stream.codec->extradata_size; }
 
   VideoStream stream;

@@ -42,7 +42,9 @@ class VideoPixels final : public NativeSource {
   int64_t GroupOf(int64_t frame) const override;
 
   const std::string& name() const { return source_->name(); }
+  const std::shared_ptr<const ByteSource>& source() const { return source_; }
   const VideoFile& file() const { return *file_; }
+  const std::shared_ptr<const VideoFile>& shared_file() const { return file_; }
   // Says that the next request will be followed by the one after it.
   void ExpectSequence() const { shared_.Lock()->sequential = true; }
   std::vector<int64_t> substituted_frames() const;

@@ -128,7 +128,10 @@ class VideoReader(FrameSource):
 
     def audio(self, sample_rate: int | None = None, channels: int | None = 1) -> AudioReader:
         """A reader for the file's sound, on the clock of these frames."""
-        return AudioReader._of(self._source, sample_rate, channels, self._video.start_time())
+        reader = AudioReader.__new__(AudioReader)
+        reader._arguments = self._source, sample_rate, channels, self._video.start_time()
+        reader._audio = self._video.audio(sample_rate or 0, channels or 0)
+        return reader
 
     @property
     def substituted_frames(self) -> list[int]:

@@ -176,6 +176,10 @@ void BindVideo(nb::module_& module) {
              new (self) Video{{reader}, reader};
            })
       .def("start_time", [](const Video& v) { return v.reader->info().start_time; })
+      .def("audio",
+           [](const Video& v, int rate, int channels) {
+             return Unlocked([&] { return v.reader->Audio({rate, channels}); });
+           })
       .def("next",
            [](const Video& v) {
              const std::optional<Tensor> frame = Unlocked([&] { return v.reader->Next(); });
