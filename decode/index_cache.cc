@@ -6,8 +6,9 @@
 
 namespace framefeed {
 
-IndexCache::IndexCache(std::string folder, int64_t memory_bytes)
-    : store_(std::make_shared<internal::IndexStore>(std::move(folder), memory_bytes)) {}
+IndexCache::IndexCache(std::string folder, int64_t memory_bytes, int open_readers)
+    : store_(
+          std::make_shared<internal::IndexStore>(std::move(folder), memory_bytes, open_readers)) {}
 
 IndexCache::~IndexCache() = default;
 

@@ -17,9 +17,15 @@ class IndexStore;
 // its video changed or its saved copy is damaged. Safe to share between threads and processes.
 class IndexCache {
  public:
+  static constexpr int64_t kUsualMemoryBytes = 1 << 30;
+
   // Keeps up to `memory_bytes` of indexes in memory, and all of them in `folder` unless that is
   // empty. The folder is created when first written to.
-  explicit IndexCache(std::string folder, int64_t memory_bytes = 1 << 30);
+  //
+  // With `open_readers`, its readers keep no decoder of their own between calls, but share up to
+  // that many idle ones. That suits code which opens a reader for each sample.
+  explicit IndexCache(std::string folder, int64_t memory_bytes = kUsualMemoryBytes,
+                      int open_readers = 0);
   ~IndexCache();
 
   // The first failure to save an index. It prints a warning, and does not stop the reading.
@@ -31,4 +37,12 @@ class IndexCache {
   std::shared_ptr<const internal::IndexStore> store_;
 };
 
+namespace internal {
+
+// For code that opens a reader for each sample, and has no options for this.
+inline std::shared_ptr<const IndexCache> UsualCacheForSamples() {
+  return std::make_shared<IndexCache>("", IndexCache::kUsualMemoryBytes, /*open_readers=*/16);
+}
+
+}  // namespace internal
 }  // namespace framefeed

@@ -50,5 +50,23 @@ TEST(LongVideosTest, SoundIsFoundWithoutTheHeaderOrAScan) {
   }
 }
 
+TEST(LongVideosTest, ReadersOfOneFileShareABoundedPoolOfDecoders) {
+  const VideoReaderOptions options = {
+      .threads = 1, .index_cache = std::make_shared<IndexCache>("", 1 << 20, /*open_readers=*/1)};
+  const std::string paths[] = {MakeClip("a.ts", 60), MakeClip("b.ts", 60)};
+  const auto needs_its_own_source = [&](const std::string& path, int64_t frame) {
+    const auto source = std::make_shared<CountingSource>(Must(OpenFile(path)));
+    const Tensor pixels = Must(Must(VideoReader::Open(source, options))->Get(frame));
+    EXPECT_TRUE(BytesOf(pixels) == BytesOf(Must(Must(VideoReader::Open(path))->Get(frame))));
+    return source->bytes_read > 0;
+  };
+  for (const std::string& path : {paths[0], paths[1], paths[0]}) {
+    // A file's decoder is kept from its second use on.
+    EXPECT_TRUE(needs_its_own_source(path, 50));
+    EXPECT_TRUE(needs_its_own_source(path, 20));
+    EXPECT_FALSE(needs_its_own_source(path, 40));
+  }
+}
+
 }  // namespace
 }  // namespace framefeed::test

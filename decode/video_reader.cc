@@ -78,7 +78,8 @@ absl::StatusOr<std::shared_ptr<VideoReader>> VideoReader::Open(
       .threads = options.threads > 0 ? options.threads : std::min(UsableCores(), 8),
       .skip_unwanted = options.skip_unwanted,
       .tone_map = options.tone_map,
-      .fault_tolerance = options.fault_tolerance};
+      .fault_tolerance = options.fault_tolerance,
+      .pool = indexes->pool()};
   auto pixels = std::make_shared<internal::VideoPixels>(std::move(source), std::move(file),
                                                         std::move(demuxer), decoding);
   return std::shared_ptr<VideoReader>(new VideoReader(std::move(pixels), indexes, size, options));

@@ -65,7 +65,9 @@ class VideoClips final : public internal::ListedDataset {
                              .stream = options.has_stream() ? options.stream() : -1,
                              .tone_map = options.tone_map(),
                              .square_pixels = options.square_pixels(),
-                             .index_cache = std::make_shared<IndexCache>(options.index_cache())},
+                             .index_cache = std::make_shared<IndexCache>(
+                                 options.index_cache(), int64_t{options.index_memory_mb()} << 20,
+                                 options.open_readers())},
                  .folder_fps = options.frame_folder_fps(),
                  .photos = options.photos()} {}
 

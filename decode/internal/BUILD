@@ -186,6 +186,7 @@ ff_library(
     ],
     deps = [
         ":decode_session",
+        ":decoder_pool",
         ":frame_converter",
         "//core/threads:per_process",
     ],
@@ -330,8 +331,18 @@ ff_library(
     ],
     deps = [
         ":audio_stream",
+        ":decoder_pool",
         ":video_file",
         "//core:shared_cache",
         "//io:cache_folder",
+    ],
+)
+
+ff_library(
+    name = "decoder_pool",
+    deps = [
+        ":decode_session",
+        ":frame_converter",
+        "//core/threads:per_process",
     ],
 )

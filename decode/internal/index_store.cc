@@ -30,10 +30,11 @@ Described Describe(const std::shared_ptr<const ByteSource>& source, int stream, 
 
 }  // namespace
 
-IndexStore::IndexStore(std::string folder, int64_t memory_bytes)
+IndexStore::IndexStore(std::string folder, int64_t memory_bytes, int open_readers)
     : keeps_anything_(memory_bytes > 0 || !folder.empty()),
       memory_(memory_bytes, kLeastEntryBytes) {
   if (!folder.empty()) folder_.emplace(std::move(folder));
+  if (open_readers > 0) pool_ = std::make_shared<DecoderPool>(open_readers);
 }
 
 std::string IndexStore::IdentityOf(const ByteSource& source) const {

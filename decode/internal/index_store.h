@@ -6,6 +6,7 @@
 
 #include "framefeed/core/shared_cache.h"
 #include "framefeed/decode/internal/audio_stream.h"
+#include "framefeed/decode/internal/decoder_pool.h"
 #include "framefeed/decode/internal/video_file.h"
 #include "framefeed/io/cache_folder.h"
 
@@ -14,7 +15,7 @@ namespace framefeed::internal {
 // What an IndexCache holds. Thread-safe.
 class IndexStore {
  public:
-  IndexStore(std::string folder, int64_t memory_bytes);
+  IndexStore(std::string folder, int64_t memory_bytes, int open_readers);
 
   // Sets `demuxer` if this call had to open one.
   absl::StatusOr<std::shared_ptr<const VideoFile>> DescribeVideo(
@@ -25,6 +26,8 @@ class IndexStore {
   absl::StatusOr<std::shared_ptr<const AudioFile>> DescribeAudio(
       const std::shared_ptr<const ByteSource>& source) const;
 
+  // Null if each reader keeps its own decoder.
+  const std::shared_ptr<const DecoderPool>& pool() const { return pool_; }
   absl::Status write_status() const { return folder_ ? folder_->write_status() : absl::OkStatus(); }
 
  private:
@@ -34,6 +37,7 @@ class IndexStore {
   std::optional<CacheFolder> folder_;
   bool keeps_anything_;
   SharedCache memory_;
+  std::shared_ptr<const DecoderPool> pool_;
 };
 
 }  // namespace framefeed::internal

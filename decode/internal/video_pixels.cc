@@ -41,15 +41,35 @@ VideoPixels::VideoPixels(std::shared_ptr<const ByteSource> source,
                          const Options& options)
     : source_(std::move(source)), file_(std::move(file)), options_(options) {
   FF_REQUIRE(options.threads > 0);
-  shared_.Lock()->idle = Start(std::move(demuxer));
+  // A demuxer that indexing has opened is worth keeping for the first call.
+  if (demuxer) shared_.Lock()->idle = Start(std::move(demuxer));
 }
 
-std::unique_ptr<VideoPixels::State> VideoPixels::Start(std::unique_ptr<Demuxer> demuxer) const {
-  auto state = std::make_unique<State>();
+std::unique_ptr<OpenDecoder> VideoPixels::Start(std::unique_ptr<Demuxer> demuxer) const {
+  auto state = std::make_unique<OpenDecoder>();
   state->session.emplace(source_, file_, std::move(demuxer), options_.threads,
                          options_.skip_unwanted);
   state->converter.emplace(*file_, options_.tone_map);
   return state;
+}
+
+DecoderPool::Key VideoPixels::PoolKey() const {
+  return {file_.get(), options_.threads, options_.skip_unwanted, options_.tone_map};
+}
+
+std::unique_ptr<OpenDecoder> VideoPixels::Borrow() const {
+  std::unique_ptr<OpenDecoder> state = std::move(shared_.Lock()->idle);
+  if (!state && options_.pool) state = options_.pool->Take(PoolKey());
+  return state ? std::move(state) : Start(nullptr);
+}
+
+// Whichever decoder is left over is closed at the end, when no lock is held.
+void VideoPixels::GiveBack(std::unique_ptr<OpenDecoder> state) const {
+  if (options_.pool && state->gpu == nullptr) {
+    state = options_.pool->Offer(PoolKey(), std::move(state));
+  } else {
+    std::swap(shared_.Lock()->idle, state);
+  }
 }
 
 absl::Status VideoPixels::RenderEach(Targets targets, const Done& done) const {
@@ -77,27 +97,25 @@ int64_t VideoPixels::GroupOf(int64_t frame) const {
 
 absl::Status VideoPixels::Produce(Targets targets, const Outlet& outlet) const {
   const ShortageWatch watch;
-  std::unique_ptr<State> state = std::move(shared_.Lock()->idle);
-  if (!state) state = Start(nullptr);
+  std::unique_ptr<OpenDecoder> state = Borrow();
   DecodeOn(*state, outlet.staging && fallback_reason().empty() ? &outlet.staging->gpu() : nullptr);
   const int64_t packets_before = state->session->packets_decoded();
   const absl::Status status = RenderWith(*state, {targets.begin(), targets.end()}, outlet);
   const int64_t packets = state->session->packets_decoded() - packets_before;
   CountWork(Work::kFramesDecoded, packets);
-  const auto shared = shared_.Lock();
-  shared->packets_decoded += packets;
+  shared_.Lock()->packets_decoded += packets;
   // What a session has learnt about damage while memory was short may be false.
-  if (!watch.saw_shortage()) std::swap(shared->idle, state);
+  if (!watch.saw_shortage()) GiveBack(std::move(state));
   return WithContext(status, name());
 }
 
-void VideoPixels::DecodeOn(State& state, Gpu* gpu) const {
+void VideoPixels::DecodeOn(OpenDecoder& state, Gpu* gpu) const {
   if (std::exchange(state.gpu, gpu) == gpu) return;
   state.session->Use(gpu ? NvdecDevice(*gpu, *file_, options_.tone_map)
                          : CpuDevice(*file_, options_.threads));
 }
 
-absl::StatusOr<std::vector<int64_t>> VideoPixels::Decode(State& state,
+absl::StatusOr<std::vector<int64_t>> VideoPixels::Decode(OpenDecoder& state,
                                                          std::span<const int64_t> frames,
                                                          const DecodeSession::Sink& sink) const {
   const bool sequential = std::exchange(shared_.Lock()->sequential, false);
@@ -116,7 +134,7 @@ absl::StatusOr<std::vector<int64_t>> VideoPixels::Decode(State& state,
   return state.session->Decode(frames.subspan(delivered), sequential, sink);
 }
 
-absl::Status VideoPixels::Deliver(State& state, const AVFrame& pixels, Targets targets,
+absl::Status VideoPixels::Deliver(OpenDecoder& state, const AVFrame& pixels, Targets targets,
                                   const Outlet& outlet) const {
   GpuStaging* const staging = outlet.staging;
   if (staging == nullptr) return state.converter->Render(pixels, targets, outlet.done);
@@ -127,7 +145,7 @@ absl::Status VideoPixels::Deliver(State& state, const AVFrame& pixels, Targets t
   });
 }
 
-absl::Status VideoPixels::RenderRemembered(State& state, std::vector<FrameTarget>& targets,
+absl::Status VideoPixels::RenderRemembered(OpenDecoder& state, std::vector<FrameTarget>& targets,
                                            const Outlet& outlet) const {
   const std::string source = identity();
   std::vector<FrameTarget> rest;
@@ -145,7 +163,7 @@ absl::Status VideoPixels::RenderRemembered(State& state, std::vector<FrameTarget
   return absl::OkStatus();
 }
 
-absl::Status VideoPixels::RenderWith(State& state, std::vector<FrameTarget> targets,
+absl::Status VideoPixels::RenderWith(OpenDecoder& state, std::vector<FrameTarget> targets,
                                      const Outlet& outlet) const {
   const bool uses_memo = outlet.staging == nullptr && DecodeMemo::InUse();
   if (uses_memo) {

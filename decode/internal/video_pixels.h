@@ -9,13 +9,10 @@
 
 #include "framefeed/core/data/pixel_source.h"
 #include "framefeed/core/threads/per_process.h"
-#include "framefeed/decode/internal/decode_session.h"
-#include "framefeed/decode/internal/frame_converter.h"
+#include "framefeed/decode/internal/decoder_pool.h"
 #include "framefeed/render/native_source.h"
 
 namespace framefeed::internal {
-
-class Gpu;
 
 // A video as a PixelSource: each frame is rendered into its targets as it leaves the decoder.
 //
@@ -29,6 +26,8 @@ class VideoPixels final : public NativeSource {
     bool skip_unwanted = true;
     bool tone_map = false;
     double fault_tolerance = 0;
+    // If set, decoders are borrowed from it for each call, and none is kept.
+    std::shared_ptr<const DecoderPool> pool;
   };
 
   // `demuxer` may be null.
@@ -54,20 +53,13 @@ class VideoPixels final : public NativeSource {
   std::string fallback_reason() const { return shared_.Lock()->fallback_reason; }
 
  private:
-  // What one call works with.
-  struct State {
-    std::optional<DecodeSession> session;
-    std::optional<FrameConverter> converter;
-    Gpu* gpu = nullptr;  // The one that the session decodes on.
-  };
-
   // Where frames go: to `staging` if that is set, and otherwise into their targets.
   struct Outlet {
     GpuStaging* staging = nullptr;
     Done done;
   };
   struct Shared {
-    std::unique_ptr<State> idle;
+    std::unique_ptr<OpenDecoder> idle;
     std::set<int64_t> substituted;
     bool sequential = false;
     int64_t packets_decoded = 0;
@@ -75,19 +67,22 @@ class VideoPixels final : public NativeSource {
     std::string fallback_reason;
   };
 
-  std::unique_ptr<State> Start(std::unique_ptr<Demuxer> demuxer) const;
+  std::unique_ptr<OpenDecoder> Start(std::unique_ptr<Demuxer> demuxer) const;
+  std::unique_ptr<OpenDecoder> Borrow() const;
+  void GiveBack(std::unique_ptr<OpenDecoder> state) const;
+  DecoderPool::Key PoolKey() const;
   // `gpu` is null for the CPU.
-  void DecodeOn(State& state, Gpu* gpu) const;
+  void DecodeOn(OpenDecoder& state, Gpu* gpu) const;
   // As DecodeSession::Decode, but the CPU takes over what a GPU declines.
-  absl::StatusOr<std::vector<int64_t>> Decode(State& state, std::span<const int64_t> frames,
+  absl::StatusOr<std::vector<int64_t>> Decode(OpenDecoder& state, std::span<const int64_t> frames,
                                               const DecodeSession::Sink& sink) const;
   absl::Status Produce(Targets targets, const Outlet& outlet) const;
-  absl::Status Deliver(State& state, const AVFrame& pixels, Targets targets,
+  absl::Status Deliver(OpenDecoder& state, const AVFrame& pixels, Targets targets,
                        const Outlet& outlet) const;
   // Renders and removes the targets whose frames a DecodeMemo has. Requires them sorted by frame.
-  absl::Status RenderRemembered(State& state, std::vector<FrameTarget>& targets,
+  absl::Status RenderRemembered(OpenDecoder& state, std::vector<FrameTarget>& targets,
                                 const Outlet& outlet) const;
-  absl::Status RenderWith(State& state, std::vector<FrameTarget> targets,
+  absl::Status RenderWith(OpenDecoder& state, std::vector<FrameTarget> targets,
                           const Outlet& outlet) const;
   absl::Status Tolerate(const std::vector<int64_t>& lost) const;
 

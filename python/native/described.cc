@@ -57,7 +57,7 @@ struct FrameChoice {
 
 absl::StatusOr<std::shared_ptr<const FrameSource>> OpenVideo(const Origin& origin) {
   static const auto* const indexes =
-      new std::shared_ptr<const IndexCache>(std::make_shared<IndexCache>(""));
+      new std::shared_ptr<const IndexCache>(internal::UsualCacheForSamples());
   // The loader's threads already fill the cores.
   if (origin.bytes) return VideoReader::Open(origin.bytes, {.threads = 1});
   FF_ASSIGN_OR_RETURN(

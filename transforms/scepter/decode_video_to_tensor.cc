@@ -59,7 +59,7 @@ class DecodeVideoToTensor final : public Transform {
   }
 
   DecodeVideoToTensorOptions options_;
-  VideoReaderOptions reading_ = {.threads = 1, .index_cache = std::make_shared<IndexCache>("")};
+  VideoReaderOptions reading_ = {.threads = 1, .index_cache = internal::UsualCacheForSamples()};
 };
 
 FF_REGISTER_FOR_SCEPTER("DecodeVideoToTensor", DecodeVideoToTensor, DecodeVideoToTensorOptions);

@@ -31,7 +31,7 @@ class LoadVideoFromFile final : public Transform {
 
  private:
   internal::ClipChoice choice_;
-  VideoReaderOptions reading_ = {.threads = 1, .index_cache = std::make_shared<IndexCache>("")};
+  VideoReaderOptions reading_ = {.threads = 1, .index_cache = internal::UsualCacheForSamples()};
 };
 
 FF_REGISTER_FOR_SCEPTER("LoadVideoFromFile", LoadVideoFromFile, LoadVideoFromFileOptions);
