@@ -181,6 +181,7 @@ ff_library(
         ":cpu_device",
         ":nvdec_device",
         ":nvdec_frames",
+        ":parallel_decode",
         "//core:status_marks",
         "//render:decode_memo",
     ],
@@ -344,5 +345,21 @@ ff_library(
         ":decode_session",
         ":frame_converter",
         "//core/threads:per_process",
+    ],
+)
+
+ff_library(
+    name = "parallel_decode",
+    implementation_deps = ["//core/threads:ordered_workers"],
+    deps = [":decode_session"],
+)
+
+ff_test(
+    name = "parallel_decode_test",
+    deps = [
+        ":parallel_decode",
+        "//decode:video_reader",
+        "//tests/support:counting_source",
+        "//tests/support:ffmpeg_command",
     ],
 )

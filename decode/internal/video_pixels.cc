@@ -11,6 +11,7 @@
 #include "framefeed/decode/internal/cpu_device.h"
 #include "framefeed/decode/internal/nvdec_device.h"
 #include "framefeed/decode/internal/nvdec_frames.h"
+#include "framefeed/decode/internal/parallel_decode.h"
 #include "framefeed/render/decode_memo.h"
 
 namespace framefeed::internal {
@@ -101,12 +102,15 @@ absl::Status VideoPixels::Produce(Targets targets, const Outlet& outlet) const {
   DecodeOn(*state, outlet.staging && fallback_reason().empty() ? &outlet.staging->gpu() : nullptr);
   const int64_t packets_before = state->session->packets_decoded();
   const absl::Status status = RenderWith(*state, {targets.begin(), targets.end()}, outlet);
-  const int64_t packets = state->session->packets_decoded() - packets_before;
-  CountWork(Work::kFramesDecoded, packets);
-  shared_.Lock()->packets_decoded += packets;
+  CountPackets(state->session->packets_decoded() - packets_before);
   // What a session has learnt about damage while memory was short may be false.
   if (!watch.saw_shortage()) GiveBack(std::move(state));
   return WithContext(status, name());
+}
+
+void VideoPixels::CountPackets(int64_t packets) const {
+  CountWork(Work::kFramesDecoded, packets);
+  shared_.Lock()->packets_decoded += packets;
 }
 
 void VideoPixels::DecodeOn(OpenDecoder& state, Gpu* gpu) const {
@@ -119,6 +123,15 @@ absl::StatusOr<std::vector<int64_t>> VideoPixels::Decode(OpenDecoder& state,
                                                          std::span<const int64_t> frames,
                                                          const DecodeSession::Sink& sink) const {
   const bool sequential = std::exchange(shared_.Lock()->sequential, false);
+  const bool may_spread = options_.threads > 1 && state.gpu == nullptr;
+  if (FrameGroups groups = may_spread ? GroupsWorthThreads(file_->index, frames) : FrameGroups();
+      !groups.empty()) {
+    ParallelDecode spread = {source_, file_, options_.threads, options_.skip_unwanted};
+    FF_ASSIGN_OR_RETURN(const std::vector<int64_t> doubtful, spread.Run(std::move(groups), sink));
+    CountPackets(spread.packets_decoded);
+    // The reader's own session must learn of any damage, to choose stand-ins.
+    return state.session->Decode(doubtful, sequential, sink);
+  }
   size_t delivered = 0;
   const auto count_and_deliver = [&](int64_t frame, const AVFrame& pixels) {
     ++delivered;

@@ -71,9 +71,11 @@ class VideoPixels final : public NativeSource {
   std::unique_ptr<OpenDecoder> Borrow() const;
   void GiveBack(std::unique_ptr<OpenDecoder> state) const;
   DecoderPool::Key PoolKey() const;
+  void CountPackets(int64_t packets) const;
   // `gpu` is null for the CPU.
   void DecodeOn(OpenDecoder& state, Gpu* gpu) const;
-  // As DecodeSession::Decode, but the CPU takes over what a GPU declines.
+  // As DecodeSession::Decode, but many groups go to separate threads, and the CPU takes over what a
+  // GPU declines.
   absl::StatusOr<std::vector<int64_t>> Decode(OpenDecoder& state, std::span<const int64_t> frames,
                                               const DecodeSession::Sink& sink) const;
   absl::Status Produce(Targets targets, const Outlet& outlet) const;
