@@ -241,3 +241,8 @@ ff_library(
         "//core/threads:per_process",
     ],
 )
+
+ff_library(
+    name = "iso_boxes",
+    deps = [":field_reader"],
+)

@@ -107,6 +107,7 @@ ff_library(
     deps = [
         "//decode:image_decoder",
         "//io:field_reader",
+        "//io:iso_boxes",
     ],
 )
 

@@ -6,36 +6,10 @@
 
 #include "absl/strings/match.h"
 #include "framefeed/core/limits.h"
+#include "framefeed/io/iso_boxes.h"
 
 namespace framefeed::internal {
 namespace {
-
-struct Box {
-  std::string type;
-  int64_t start = 0;  // Of its content.
-  int64_t end = 0;
-};
-
-std::vector<Box> BoxesIn(FieldReader& file, int64_t start, int64_t end) {
-  constexpr size_t kMost = 1 << 15;  // Properties are numbered in 15 bits.
-  std::vector<Box> boxes;
-  while (start + 8 <= end && file.ok() && boxes.size() < kMost) {
-    int64_t length = file.Big(start, 4);
-    const int head = length == 1 ? 16 : 8;
-    if (length == 1) length = file.Big(start + 8, 8);
-    if (length < head) length = end - start;
-    boxes.push_back({file.Text(start + 4, 4), start + head, start + length});
-    start += length;
-  }
-  return boxes;
-}
-
-Box FindBox(FieldReader& file, int64_t start, int64_t end, std::string_view type) {
-  for (const Box& box : BoxesIn(file, start, end)) {
-    if (box.type == type) return box;
-  }
-  return {};
-}
 
 struct Properties {
   std::vector<Box> all;

@@ -94,11 +94,13 @@ ff_library(
     srcs = [
         "index_from_decode.cc",
         "index_from_packets.cc",
+        "mp4_table.cc",
         "packet_checker.cc",
         "packet_log.cc",
     ],
     hdrs = [
         "index_builder.h",
+        "mp4_table.h",
         "packet_checker.h",
         "packet_log.h",
     ],
@@ -110,6 +112,7 @@ ff_library(
         ":packet_reader",
         ":video_index",
         ":video_stream",
+        "//io:iso_boxes",
         "//io:location",
     ],
 )
@@ -361,5 +364,14 @@ ff_test(
         "//decode:video_reader",
         "//tests/support:counting_source",
         "//tests/support:ffmpeg_command",
+    ],
+)
+
+ff_test(
+    name = "mp4_table_test",
+    deps = [
+        ":video_file",
+        "//tests/support:ffmpeg_command",
+        "//tests/support:mp4_edits",
     ],
 )

@@ -76,6 +76,7 @@ absl::StatusOr<std::unique_ptr<Demuxer>> Demuxer::Open(std::shared_ptr<const Byt
 absl::Status Demuxer::ReadHeader() {
   position_ = 0;
   next_row_ = 0;
+  reading_header_ = type_ == AVMEDIA_TYPE_VIDEO;
   read_failure_ = absl::OkStatus();
   auto* const buffer = static_cast<uint8_t*>(Allocated(av_malloc(kBufferBytes)));
   io_ = avio_alloc_context(buffer, kBufferBytes, 0, this, ReadBytes, nullptr, SeekBytes);
@@ -89,6 +90,7 @@ absl::Status Demuxer::ReadHeader() {
   FF_RETURN_IF_ERROR(read_failure_);
   if (score < 0) return DataLoss("not a video or audio file: its format is not recognised");
   has_table_ = IsMp4(*container);
+  reading_header_ = reading_header_ && has_table_;
 
   format_ = Allocated(avformat_alloc_context());
   format_->pb = io_;
@@ -96,6 +98,7 @@ absl::Status Demuxer::ReadHeader() {
   format_->io_open = RefuseToOpen;
   format_->protocol_whitelist = Allocated(av_strdup("none"));
   const int error = avformat_open_input(&format_, "", container, nullptr);
+  reading_header_ = false;
   // FFmpeg also says "no memory" of an absurd size in a damaged header, so only errno counts here.
   ShortageWatch::Poll();
   FF_RETURN_IF_ERROR(read_failure_);
@@ -109,6 +112,23 @@ absl::Status Demuxer::ReadHeader() {
     return DataLoss("the MP4 header (moov) is missing or damaged; the file may be cut short");
   }
   return DataLoss("cannot be read as ", container->name, ": ", ErrorText(error));
+}
+
+void Demuxer::KeepForHeader(std::span<const std::byte> bytes) {
+  constexpr size_t kMostKept = 32 << 20;
+  if (position_ != header_start_ + std::ssize(header_) || header_.size() > kMostKept) {
+    header_.clear();
+    header_start_ = position_;
+  }
+  header_.insert(header_.end(), bytes.begin(), bytes.end());
+}
+
+absl::StatusOr<int64_t> Demuxer::ReadInHeader(int64_t offset, std::span<std::byte> buffer) const {
+  const int64_t first = offset - header_start_;
+  if (first < 0 || first + std::ssize(buffer) > std::ssize(header_))
+    return source_->ReadAt(offset, buffer);
+  std::copy_n(header_.begin() + first, buffer.size(), buffer.begin());
+  return std::ssize(buffer);
 }
 
 absl::Status Demuxer::Probe() {
@@ -161,6 +181,18 @@ absl::StatusOr<bool> Demuxer::ReadTableRow(AVPacket& packet) {
   skipping_payload_ = false;
   io_->direct = 0;
   return more;
+}
+
+absl::StatusOr<std::optional<int>> Demuxer::SeekToTableRow(int row) {
+  FF_REQUIRE(has_table());
+  const int64_t timestamp = avformat_index_get_entry(&stream(), row)->timestamp;
+  if (!SeekToTimestamp(timestamp)) return std::nullopt;
+  // FFmpeg does not tell where it landed, but by the packet that it gives next.
+  const PacketPtr landed = NewPacket();
+  FF_ASSIGN_OR_RETURN(const bool more, Read(*landed));
+  if (!more) return std::nullopt;
+  next_row_ = av_index_search_timestamp(&stream(), landed->dts, AVSEEK_FLAG_ANY) + 1;
+  return next_row_ > 0 && next_row_ <= row + 1 ? std::optional(next_row_) : std::nullopt;
 }
 
 bool Demuxer::SeekToTimestamp(int64_t timestamp) {
@@ -221,6 +253,7 @@ int Demuxer::ReadBytes(void* opaque, uint8_t* buffer, int size) try {
   self.read_failure_.Update(count.status());
   self.read_failure_.Update(CheckInterrupt());
   if (!self.read_failure_.ok()) return AVERROR_EXIT;
+  if (self.reading_header_) self.KeepForHeader(std::as_bytes(std::span(buffer, *count)));
   self.position_ += *count;
   return *count > 0 ? static_cast<int>(*count) : AVERROR_EOF;
 } catch (...) {

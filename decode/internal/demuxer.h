@@ -2,6 +2,9 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <span>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "framefeed/decode/internal/ffmpeg.h"
@@ -24,6 +27,9 @@ class Demuxer {
   // MP4 and QuickTime list every packet in a table, and store it whole at its position.
   bool has_table() const { return has_table_; }
 
+  // Reads bytes that the header has, if possible without asking the source again.
+  absl::StatusOr<int64_t> ReadInHeader(int64_t offset, std::span<std::byte> buffer) const;
+
   // Decodes a little of each stream to fill in what the header left out.
   absl::Status Probe();
   // Makes Read return this stream's packets only.
@@ -33,6 +39,8 @@ class Demuxer {
   absl::StatusOr<bool> Read(AVPacket& packet);
   // Like Read, but the packet's bytes are neither fetched nor valid. Requires has_table().
   absl::StatusOr<bool> ReadTableRow(AVPacket& packet);
+  // Goes to a row no later than the one after `row`, and gives its number.
+  absl::StatusOr<std::optional<int>> SeekToTableRow(int row);
 
   // These land on or before a key packet if they succeed, but not always the one asked for.
   bool SeekToTimestamp(int64_t timestamp);
@@ -50,6 +58,7 @@ class Demuxer {
 
   absl::Status ReadHeader();
   void Close();
+  void KeepForHeader(std::span<const std::byte> bytes);
   static int ReadBytes(void* self, uint8_t* buffer, int size);
   static int64_t SeekBytes(void* self, int64_t offset, int whence);
 
@@ -59,6 +68,10 @@ class Demuxer {
   AVFormatContext* format_ = nullptr;
   int64_t position_ = 0;
   absl::Status read_failure_;  // FFmpeg passes on only a code.
+  // The last unbroken stretch that reading an MP4's header took.
+  std::vector<std::byte> header_;
+  int64_t header_start_ = 0;
+  bool reading_header_ = false;
   int stream_ = -1;
   bool has_table_ = false;
   bool probed_ = false;

@@ -5,6 +5,7 @@
 #include "framefeed/core/threads/interrupt.h"
 #include "framefeed/decode/internal/decoder.h"
 #include "framefeed/decode/internal/index_builder.h"
+#include "framefeed/decode/internal/mp4_table.h"
 #include "framefeed/decode/internal/packet_checker.h"
 #include "framefeed/decode/internal/packet_log.h"
 #include "framefeed/decode/internal/packet_reader.h"
@@ -18,6 +19,8 @@ using MaybeIndex = absl::StatusOr<std::optional<VideoIndex>>;
 
 // Enough to see whole groups of reordered pictures.
 constexpr int32_t kPacketsChecked = 12;
+// No decoder holds back more frames.
+constexpr int kDeepestReordering = 16;
 // Enough to reach the picture of a packet that has no headers.
 constexpr int64_t kStartBytes = 16;
 
@@ -46,18 +49,24 @@ bool CheckPacket(const Demuxer& demuxer, PacketChecker& checker, AVPacket& packe
 // Makes a frame of each shown packet, in order of time.
 bool SortIntoFrames(PacketLog& log) {
   std::vector<VideoIndex::Frame>& frames = log.frames;
+  frames.reserve(log.rows.size());
   for (int32_t i = 0; i < std::ssize(log.rows); ++i) {
     const PacketLog::Row& row = log.rows[i];
     if (!row.shown) continue;
     // Pictures that lead the first key frame may or may not decode.
     if (row.pts == AV_NOPTS_VALUE || row.pts < log.rows[0].pts) return false;
-    frames.push_back({.time = row.pts, .duration = row.duration, .packet = i});
-    const auto held_back =
-        std::count_if(frames.end() - std::min<int64_t>(std::ssize(frames), 17), frames.end(),
-                      [&](const VideoIndex::Frame& earlier) { return earlier.time > row.pts; });
-    log.index.reorder_depth = std::max(log.index.reorder_depth, static_cast<int>(held_back));
+    // Packets are nearly in order, so each frame goes straight to its place among the last few.
+    frames.emplace_back();
+    auto place = frames.end() - 1;
+    int held_back = 0;
+    for (; place != frames.begin() && place[-1].time > row.pts && held_back < kDeepestReordering;
+         --place, ++held_back)
+      *place = place[-1];
+    *place = {.time = row.pts, .duration = row.duration, .packet = i};
+    log.index.reorder_depth = std::max(log.index.reorder_depth, held_back);
   }
-  std::ranges::sort(frames, {}, &VideoIndex::Frame::time);
+  if (log.index.reorder_depth == kDeepestReordering)
+    std::ranges::sort(frames, {}, &VideoIndex::Frame::time);
   // At a jump, a decoder may hold back, drop or reorder frames in ways that only decoding shows.
   if (log.index.reorder_depth > 0 && log.HasSeveralEdits()) return false;
   return !frames.empty() && log.index.coded_size.width > 0 &&
@@ -167,13 +176,7 @@ MaybeIndex IndexFromTable(Demuxer& demuxer) {
   const AVCodecID codec = demuxer.stream().codecpar->codec_id;
   // VP8 hides pictures in packets of their own.
   if (!demuxer.has_table() || codec == AV_CODEC_ID_VP8) return std::nullopt;
-  FF_RETURN_IF_ERROR(demuxer.Rewind());
-  PacketLog log(demuxer, VideoIndex::Method::kTable);
-  for (const PacketPtr packet = NewPacket();;) {
-    FF_ASSIGN_OR_RETURN(const bool more, demuxer.ReadTableRow(*packet));
-    if (!more) break;
-    FF_RETURN_IF_ERROR(log.Add(*packet));
-  }
+  FF_ASSIGN_OR_RETURN(PacketLog log, ReadMp4Table(demuxer));
   if (!log.index.in_place || HasPlaceholders(log, codec)) return std::nullopt;
   PacketChecker checker(*demuxer.stream().codecpar);
   FF_ASSIGN_OR_RETURN(const bool trusted, SpotCheck(demuxer, checker, log));

@@ -26,6 +26,11 @@ class PacketLog {
   // `demuxer` must outlive it.
   PacketLog(const Demuxer& demuxer, VideoIndex::Method method);
 
+  void Reserve(int64_t count) {
+    rows.reserve(count);
+    packets.reserve(count);
+  }
+
   // Takes key packets for entries, and packets that an edit list discards for hidden.
   absl::Status Add(const AVPacket& packet);
 
