@@ -24,10 +24,8 @@ absl::StatusOr<int64_t> FrameSource::Resolve(int64_t index, bool from_end) const
   return index < 0 ? index + size() : index;
 }
 
-absl::StatusOr<Picture> FrameSource::Defer(std::span<const int64_t> indices, int clips) const try {
-  if (clips < 1 || indices.size() % clips != 0) {
-    return InvalidArgument(indices.size(), " frames do not make ", clips, " equal clips");
-  }
+absl::StatusOr<std::vector<int64_t>> FrameSource::ResolveAll(
+    std::span<const int64_t> indices) const {
   if (std::ssize(indices) > limits::kRequestFrames) {
     return LimitExceeded(name(), ": a request may have at most ", limits::kRequestFrames,
                          " frames");
@@ -36,6 +34,14 @@ absl::StatusOr<Picture> FrameSource::Defer(std::span<const int64_t> indices, int
   for (const int64_t index : indices) {
     FF_ASSIGN_OR_RETURN(frames.emplace_back(), Resolve(index));
   }
+  return frames;
+}
+
+absl::StatusOr<Picture> FrameSource::Defer(std::span<const int64_t> indices, int clips) const try {
+  if (clips < 1 || indices.size() % clips != 0) {
+    return InvalidArgument(indices.size(), " frames do not make ", clips, " equal clips");
+  }
+  FF_ASSIGN_OR_RETURN(std::vector<int64_t> frames, ResolveAll(indices));
   return ClipOf(std::move(frames), clips);
 } catch (...) {
   return internal::StatusOfException();
@@ -46,6 +52,22 @@ absl::StatusOr<Tensor> FrameSource::GetBatch(std::span<const int64_t> indices) t
   return Render(picture);
 } catch (...) {
   return internal::StatusOfException();
+}
+
+absl::StatusOr<Tensor> FrameSource::GetResized(std::span<const int64_t> indices, Size size,
+                                               Filter filter) try {
+  FF_RETURN_IF_ERROR(WithContext(CheckFrameSize(size.height, size.width), name()));
+  return ReadResized(indices, size, filter);
+} catch (...) {
+  return internal::StatusOfException();
+}
+
+absl::StatusOr<Tensor> FrameSource::ReadResized(std::span<const int64_t> indices, Size size,
+                                                Filter filter) {
+  FF_ASSIGN_OR_RETURN(Picture picture, Defer(indices));
+  if (!picture.TryResize(size, filter))
+    return InvalidArgument(name(), ": its frames are resized already");
+  return Render(picture);
 }
 
 absl::StatusOr<Tensor> FrameSource::Render(const Picture& picture, const BufferPool* pool) const {

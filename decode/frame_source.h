@@ -46,6 +46,9 @@ class FrameSource {
   // (H, W, 3) and (n, H, W, 3). Indices may come in any order and repeat.
   absl::StatusOr<Tensor> Get(int64_t index);
   virtual absl::StatusOr<Tensor> GetBatch(std::span<const int64_t> indices);
+  // The same at another size, by one resize from the stored pixels.
+  absl::StatusOr<Tensor> GetResized(std::span<const int64_t> indices, Size size,
+                                    Filter filter = Filter::kAntialiasLinear);
   // One (n, H, W, 3) per clip, all from one decoding pass.
   absl::StatusOr<std::vector<Tensor>> GetClips(std::span<const std::vector<int64_t>> clips);
   // The same frames undecoded, for transforms to work on. `indices` holds `clips` clips of equal
@@ -76,8 +79,12 @@ class FrameSource {
   // On the device. `pool` is for the CPU.
   absl::StatusOr<Tensor> Render(const Picture& picture, const BufferPool* pool = nullptr) const;
   absl::StatusOr<int64_t> Resolve(int64_t index, bool from_end = true) const;
+  absl::StatusOr<std::vector<int64_t>> ResolveAll(std::span<const int64_t> indices) const;
   // Requires frames in [0, size()).
   virtual Picture ClipOf(std::vector<int64_t> frames, int clips) const = 0;
+  // GetResized, for a size that has been checked. By default it resizes the picture of Defer.
+  virtual absl::StatusOr<Tensor> ReadResized(std::span<const int64_t> indices, Size size,
+                                             Filter filter);
 
  private:
   // The frame on screen, or the next if it starts within `slack` seconds and is the nearer one.

@@ -111,26 +111,33 @@ VideoInfo VideoReader::info() const {
 const std::string& VideoReader::name() const { return pixels_->name(); }
 
 Picture VideoReader::ClipOf(std::vector<int64_t> frames, int clips) const {
-  for (const int64_t frame : frames) FF_REQUIRE(frame >= 0 && frame < size());
+  return ClipAt(std::move(frames), clips, frame_size_, Filter::kAntialiasLinear);
+}
+
+Picture VideoReader::ClipAt(std::vector<int64_t> frames, int clips, Size size,
+                            Filter filter) const {
+  for (const int64_t frame : frames) FF_REQUIRE(frame >= 0 && frame < this->size());
   Picture picture = Picture::Clip(pixels_, std::move(frames), clips);
-  std::ignore = picture.TryResize(frame_size_, Filter::kAntialiasLinear);  // A first resize folds.
+  std::ignore = picture.TryResize(size, filter);  // A first resize folds.
   if (dtype() != DType::kUint8) picture.ScaleToUnitRange();
   return picture;
 }
 
-absl::StatusOr<Tensor> VideoReader::GetBatch(std::span<const int64_t> indices) try {
-  FF_ASSIGN_OR_RETURN(const Picture picture, Defer(indices));
-  const int64_t pixels = std::ssize(indices) * frame_size_.height * frame_size_.width;
-  FF_ASSIGN_OR_RETURN(Tensor frames,
-                      WithContext(Render(picture, pixels <= kMostPixelsPooled ? &pool_ : nullptr),
-                                  pixels_->name()));
-  if (!indices.empty()) {
-    const auto resolved = [&](int64_t index) { return *Resolve(index); };
-    cursor_ = resolved(std::ranges::max(indices, {}, resolved)) + 1;
-  }
-  return frames;
-} catch (...) {
-  return internal::StatusOfException();
+absl::StatusOr<Tensor> VideoReader::GetBatch(std::span<const int64_t> indices) {
+  return GetResized(indices, frame_size_);
+}
+
+absl::StatusOr<Tensor> VideoReader::ReadResized(std::span<const int64_t> indices, Size size,
+                                                Filter filter) {
+  FF_ASSIGN_OR_RETURN(std::vector<int64_t> frames, ResolveAll(indices));
+  const int64_t next = frames.empty() ? 0 : std::ranges::max(frames) + 1;
+  const Picture picture = ClipAt(std::move(frames), /*clips=*/1, size, filter);
+  const int64_t pixels = std::ssize(indices) * size.height * size.width;
+  FF_ASSIGN_OR_RETURN(
+      Tensor batch,
+      WithContext(Render(picture, pixels <= kMostPixelsPooled ? &pool_ : nullptr), name()));
+  if (next > 0) cursor_ = next;
+  return batch;
 }
 
 absl::StatusOr<std::optional<Tensor>> VideoReader::Next() try {

@@ -115,6 +115,9 @@ class VideoReader : public FrameSource {
               std::shared_ptr<const internal::IndexStore> indexes, Size frame_size,
               const VideoReaderOptions& options);
   Picture ClipOf(std::vector<int64_t> frames, int clips) const override;
+  Picture ClipAt(std::vector<int64_t> frames, int clips, Size size, Filter filter) const;
+  absl::StatusOr<Tensor> ReadResized(std::span<const int64_t> indices, Size size,
+                                     Filter filter) override;
   double time_rounding() const override;
 
   std::shared_ptr<const internal::VideoPixels> pixels_;

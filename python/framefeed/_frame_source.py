@@ -14,6 +14,12 @@ from framefeed._errors import ConfigError
 TimeMode = Literal["on_screen", "nearest"]
 
 
+def _side(length: Any) -> int:
+    if not (isinstance(length, SupportsIndex) and 0 < operator.index(length) < 2**31):
+        raise ConfigError(f"a side must be a positive whole number, not {length!r}")
+    return operator.index(length)
+
+
 class FrameSource:
     """Numbered RGB frames of one size. Negative indices count from the end."""
 
@@ -53,9 +59,32 @@ class FrameSource:
         """Every frame from the first, wherever the cursor is."""
         return (self[index] for index in range(len(self)))
 
-    def get_batch(self, indices: Iterable[SupportsIndex]) -> NDArray[Any]:
-        """Frames as (n, H, W, 3). Indices may come in any order and repeat."""
-        return self._frames.get_batch(index_list(indices))
+    def get_batch(
+        self,
+        indices: Iterable[SupportsIndex],
+        *,
+        size: int | tuple[int, int] | None = None,
+        short_side: int | None = None,
+    ) -> NDArray[Any]:
+        """Frames as (n, H, W, 3).
+
+        Args:
+            indices: They may come in any order and repeat.
+            size: Resizes these frames to (height, width), or to a square.
+            short_side: Instead, resizes them to this short side and keeps their shape.
+        """
+        if size is None and short_side is None:
+            return self._frames.get_batch(index_list(indices))
+        if size is not None and short_side is not None:
+            raise ConfigError("give either size or short_side")
+        if short_side is not None:
+            size = _native.with_short_side(self._frames.frame_size(), _side(short_side))
+        sides = list(size) if isinstance(size, Iterable) else [size, size]
+        if len(sides) != 2:
+            raise ConfigError(f"size must be a number or (height, width), not {size!r}")
+        return self._frames.get_resized(
+            index_list(indices), _side(sides[0]), _side(sides[1]), False
+        )
 
     def get_clips(self, clips: Iterable[Iterable[SupportsIndex]]) -> list[NDArray[Any]]:
         """A batch for each list of indices, all from one decoding pass."""

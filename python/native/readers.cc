@@ -123,6 +123,12 @@ void BindFrames(nb::module_& module) {
            [](const Frames& f, const Indices& indices) {
              return ToArray(Unlocked([&] { return f.source->GetBatch(indices); }));
            })
+      .def("get_resized",
+           [](const Frames& f, const Indices& indices, int height, int width, bool cubic) {
+             const Filter filter = cubic ? Filter::kAntialiasCubic : Filter::kAntialiasLinear;
+             return ToArray(
+                 Unlocked([&] { return f.source->GetResized(indices, {height, width}, filter); }));
+           })
       .def("get_clips",
            [](const Frames& f, const std::vector<Indices>& clips) {
              nb::list arrays;

@@ -6,9 +6,10 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from conftest import ffmpeg, mean_error, oracle_rgb
+from conftest import ffmpeg, mean_error, oracle_rgb, photo
 from numpy.testing import assert_allclose, assert_array_equal
 from peers import peer
+from PIL import Image
 
 import framefeed
 
@@ -193,3 +194,22 @@ def test_video_loader(clip):
     ]
     for pixels, indices in batches:
         assert_array_equal(pixels, frames[indices[:, 1]])
+
+
+def test_a_batch_takes_its_own_size(clip, tmp_path):
+    reader = framefeed.VideoReader(clip, width=20, height=10)
+    for size, shape in [((30, 50), (30, 50)), (40, (40, 40))]:
+        once = framefeed.VideoReader(clip, height=shape[0], width=shape[1]).get_batch([9, 3])
+        np.testing.assert_array_equal(reader.get_batch([9, 3], size=size), once)
+    assert (reader.position, reader[0].shape) == (10, (10, 20, 3))
+    assert framefeed.VideoReader(clip).get_batch([0], short_side=32).shape == (1, 32, 48, 3)
+
+    image = Image.fromarray(photo(60, 40))
+    image.save(tmp_path / "0.png")
+    (small,) = framefeed.FrameFolderReader(tmp_path).get_batch([0], short_side=20)
+    np.testing.assert_allclose(
+        small, np.asarray(image.resize((20, 30), Image.BILINEAR), int), atol=1
+    )
+    for wrong in [{"size": 0}, {"size": (1, 2, 3)}, {"size": 2.5}, {"size": 4, "short_side": 4}]:
+        with pytest.raises(framefeed.ConfigError):
+            reader.get_batch([0], **wrong)
