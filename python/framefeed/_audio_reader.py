@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from framefeed import _native
+from framefeed._closing import Closing
 from framefeed._sources import Source, SourceLike
 
 
-class AudioReader:
+class AudioReader(Closing):
     """A file's best audio stream, as float32 arrays of shape (channels, samples).
 
     Time 0 is when the file's video starts or, without one, its sound.
@@ -19,6 +20,8 @@ class AudioReader:
         sample_rate: Samples per second. By default the stream's own.
         channels: 1 mixes down to mono. None keeps the stream's own.
     """
+
+    _held = ("_audio", "_arguments")
 
     def __init__(
         self, source: SourceLike, sample_rate: int | None = None, channels: int | None = 1
@@ -38,7 +41,7 @@ class AudioReader:
         self._audio = _native.Audio(source.native, rate or 0, channels or 0, origin)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return AudioReader._of, self._arguments
+        return AudioReader._of, tuple(self._arguments)
 
     @property
     def sample_rate(self) -> int:

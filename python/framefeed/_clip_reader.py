@@ -8,12 +8,13 @@ from typing import Any, SupportsIndex, TypeAlias
 import numpy as np
 
 from framefeed import _native
+from framefeed._closing import Closing
 from framefeed._frame_source import FrameSource
 
 Seconds: TypeAlias = Fraction | float | str
 
 
-class ClipReader:
+class ClipReader(Closing):
     """Cuts a video into clips of one duration, and spreads frames evenly over each.
 
     Each item has `video` (T, H, W, 3), `frame_indices`, `start_sec` and `end_sec`. A last clip that
@@ -26,14 +27,17 @@ class ClipReader:
         overlap: How long before a clip's end the next one starts. A negative value leaves gaps.
     """
 
+    _held = ("_clips", "_arguments")
+
     def __init__(
         self, video: FrameSource, num_frames: int, duration: Seconds, overlap: Seconds = 0
     ) -> None:
         self._arguments = video, num_frames, duration, overlap
+        len(video)  # A closed reader raises here.
         self._clips = _native.Clips(video._frames, num_frames, str(duration), str(overlap))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return ClipReader, self._arguments
+        return ClipReader, tuple(self._arguments)
 
     def __len__(self) -> int:
         return self._clips.size()

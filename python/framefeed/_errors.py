@@ -58,7 +58,7 @@ class TransformError(Error, RuntimeError):
 
 
 class StateError(Error, RuntimeError):
-    """An object cannot be used any more: a running loader after a fork, or a failed GPU."""
+    """An object is of no more use: a closed reader, a running loader after a fork, a failed GPU."""
 
 
 _BY_CODE: dict[str, type[Error]] = {

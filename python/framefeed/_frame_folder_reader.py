@@ -54,5 +54,7 @@ class FrameFolderReader(FrameSource):
         )
 
     def __repr__(self) -> str:
+        if self.closed:
+            return "<FrameFolderReader, closed>"
         folder = _native.without_secrets(self._arguments[0])
         return f"<FrameFolderReader {folder!r}: {len(self)} frames>"

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from framefeed import _native
 from framefeed._arguments import index_list
+from framefeed._closing import Closing
 from framefeed._errors import ConfigError
 
 TimeMode = Literal["on_screen", "nearest"]
@@ -20,10 +21,11 @@ def _side(length: Any) -> int:
     return operator.index(length)
 
 
-class FrameSource:
+class FrameSource(Closing):
     """Numbered RGB frames of one size. Negative indices count from the end."""
 
     _frames: _native.Frames
+    _held: tuple[str, ...] = ("_frames",)
 
     def __len__(self) -> int:
         return self._frames.size()

@@ -55,6 +55,8 @@ class VideoReader(FrameSource):
         device: "cpu" or, experimentally, a GPU such as "cuda:0". Frames are then DeviceArrays.
     """
 
+    _held = ("_frames", "_video", "_source")
+
     def __init__(
         self,
         source: SourceLike,
@@ -97,6 +99,8 @@ class VideoReader(FrameSource):
             self.skip(position)
 
     def __repr__(self) -> str:
+        if self.closed:
+            return "<VideoReader, closed>"
         return (
             f"<VideoReader {self._source.name!r}: {len(self)} frames of {self.width}x{self.height}>"
         )

@@ -3,10 +3,11 @@ import io
 import pickle
 import shutil
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import ffmpeg, mean_error, oracle_rgb, photo
+from conftest import ffmpeg, make_clip, mean_error, oracle_rgb, photo
 from numpy.testing import assert_allclose, assert_array_equal
 from peers import peer
 from PIL import Image
@@ -213,3 +214,31 @@ def test_a_batch_takes_its_own_size(clip, tmp_path):
     for wrong in [{"size": 0}, {"size": (1, 2, 3)}, {"size": 2.5}, {"size": 4, "short_side": 4}]:
         with pytest.raises(framefeed.ConfigError):
             reader.get_batch([0], **wrong)
+
+
+def test_closing_releases_the_file(tmp_path):
+    path = tmp_path / "sound.mp4"
+    make_clip(path, options="-f lavfi -i sine=d=2")
+
+    def is_open():
+        return path in [link.resolve() for link in Path("/proc/self/fd").iterdir()]
+
+    with (
+        framefeed.VideoReader(path) as video,
+        video.audio() as sound,
+        framefeed.ClipReader(video, 2, 1) as clips,
+    ):
+        frame = video[3]
+        assert is_open() and not video.closed and len(clips) == 2 and sound.channels == 1
+    assert not is_open() and video.closed and "closed" in repr(video)
+    np.testing.assert_array_equal(frame, framefeed.VideoReader(path)[3])
+    video.close()
+    for use in [
+        video.next,
+        sound.read_all,
+        lambda: clips[0],
+        lambda: framefeed.ClipReader(video, 2, 1),
+    ]:
+        pytest.raises(framefeed.StateError, use)
+    for reader in (video, sound, clips):
+        pytest.raises(framefeed.StateError, pickle.dumps, reader)
