@@ -67,6 +67,9 @@ class FrameSource {
   // The frames on screen at start, start + 1 / fps and so on before `end` or the video's end.
   absl::StatusOr<std::vector<int64_t>> IndicesAtRate(double fps, double start = 0,
                                                      std::optional<double> end = {}) const;
+  // The key frame of a range that is nearest to `frame`, which must lie in it. The range's first
+  // frame if it has none. By default, every frame is one.
+  virtual int64_t KeyFrameNearest(int64_t frame, FrameRange /*within*/) const { return frame; }
 
  protected:
   // With a `dtype` of 16 bits, the pictures of ClipOf must be float32.

@@ -9,7 +9,7 @@
 namespace framefeed::internal {
 
 // The part of a video that is on screen between two times, as a sampler sees it.
-class Stretch final : public FrameTimes {
+class Stretch final : public FrameTimes, public KeyFrameFinder {
  public:
   // `video` must outlive it.
   static absl::StatusOr<Stretch> Of(const FrameSource& video, double start = 0,
@@ -22,6 +22,7 @@ class Stretch final : public FrameTimes {
 
   int64_t FrameAt(double seconds) const override;
   int64_t LastFrameBefore(double seconds) const override;
+  int64_t KeyFrameNearest(int64_t frame) const override;
 
  private:
   Stretch(const FrameSource& video, TimeSpan time, FrameRange frames)

@@ -161,8 +161,7 @@ absl::Status VideoReader::Seek(int64_t index) {
 
 absl::Status VideoReader::SeekToKeyFrame(int64_t index) {
   FF_RETURN_IF_ERROR(Resolve(index, /*from_end=*/false).status());
-  const std::vector<int64_t> keys = KeyFrames();
-  return Seek(*std::prev(std::ranges::upper_bound(keys, index)));
+  return Seek(KeyFrameNearest(index, {0, index}));
 }
 
 absl::Status VideoReader::Skip(int64_t count) {
@@ -179,6 +178,24 @@ std::vector<int64_t> VideoReader::KeyFrames() const {
       keys.push_back(frame);
   }
   return keys;
+}
+
+int64_t VideoReader::KeyFrameNearest(int64_t frame, FrameRange within) const {
+  const VideoIndex& index = pixels_->file().index;
+  const auto later =
+      std::ranges::upper_bound(index.entries, frame, {}, &VideoIndex::Entry::first_frame);
+  // An edit list may hide an entry's own frame, which is then -1.
+  const auto frame_of = [&](const VideoIndex::Entry& entry) {
+    return index.packets[entry.packet].frame;
+  };
+  int64_t before = 0;
+  for (auto entry = later; before <= 0 && entry != index.entries.begin();)
+    before = std::max(frame_of(*--entry), 0);
+  const int64_t after = later == index.entries.end() ? -1 : frame_of(*later);
+  const bool has_before = before >= within.first && before <= frame;
+  const bool has_after = after > frame && after <= within.last;
+  if (has_after && (!has_before || after - frame < frame - before)) return after;
+  return has_before ? before : within.first;
 }
 
 absl::StatusOr<TimeSpan> VideoReader::Timestamp(int64_t index) const {

@@ -95,6 +95,7 @@ class VideoReader : public FrameSource {
 
   // Ascending, from 0.
   std::vector<int64_t> KeyFrames() const;
+  int64_t KeyFrameNearest(int64_t frame, FrameRange within) const override;
   absl::StatusOr<TimeSpan> Timestamp(int64_t index) const override;
 
   // The file's sound, by default on the clock of these frames. It seeks through the video's index,

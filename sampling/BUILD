@@ -4,6 +4,7 @@ load("//tools/build:shared_tests.bzl", "ff_component_tests")
 package(default_visibility = ["//:from_sampling"])
 
 SAMPLERS = [
+    "approximate_key_frames",
     "interval",
     "segment",
     "strided",

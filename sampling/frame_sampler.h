@@ -19,6 +19,15 @@ class FrameTimes {
   virtual int64_t LastFrameBefore(double seconds) const = 0;
 };
 
+// The frames of a stretch of video that are cheapest to decode.
+class KeyFrameFinder {
+ public:
+  virtual ~KeyFrameFinder() = default;
+
+  // The stretch's first frame if it has no key frame.
+  virtual int64_t KeyFrameNearest(int64_t frame) const = 0;
+};
+
 // The stretch of video that a sampler chooses from. It lasts frames / fps seconds.
 struct VideoExtent {
   int64_t frames = 0;  // Positive, as is fps.
@@ -27,6 +36,8 @@ struct VideoExtent {
   const FrameTimes* times = nullptr;
   // If positive, a bucket wants this many frames, in place of the sampler's own number.
   int wanted_frames = 0;
+  // Null if every frame costs the same.
+  const KeyFrameFinder* key_frames = nullptr;
 
   int FramesWantedOr(int own) const { return wanted_frames > 0 ? wanted_frames : own; }
 };

@@ -56,6 +56,20 @@ TEST(VideoClipsTest, ListRowsCarryTimesLabelsAndCaptions) {
   EXPECT_TRUE(Fails(dataset->Get(3, Random(0)), kNotFound, "b.mp4"));
 }
 
+TEST(VideoClipsTest, KeyFramesAreTakenFromWithinTheRow) {
+  MakeClip("keys/a.mp4", 120, "-c:v libx264 -g 20 -sc_threshold 0");
+  const std::string list =
+      WriteScratch("keys/list.csv", "path,start,end\na.mp4,0,4\na.mp4,1,3\na.mp4,0.1,0.5\n");
+  const auto dataset =
+      Must(Make("list: " + list, "{name: ApproximateKeyFrames, num_frames: 4, mode: even}"));
+  const auto frames = [&](int64_t row) {
+    return ValuesOf<int64_t>(Field<Tensor>(*dataset, row, "frame_indices"));
+  };
+  EXPECT_THAT(frames(0), ElementsAre(20, 40, 80, 100));
+  EXPECT_THAT(frames(1), ElementsAre(40, 60, 60, 80));
+  EXPECT_THAT(frames(2), ElementsAre(3, 3, 3, 3));
+}
+
 TEST(VideoClipsTest, SeveralClipsEachWithItsSound) {
   const std::string path =
       MakeClip("sound/a.mov", 60, "-f lavfi -i anoisesrc=d=2:r=8000 -c:a pcm_s16le");
