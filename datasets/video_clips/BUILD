@@ -6,6 +6,7 @@ ff_component(
     name = "video_clips",
     implementation_deps = [
         ":video_inspection",
+        "//core:shared_cache",
         "//core/config:registry_internals",
         "//datasets:clip_frames",
         "//datasets:inspection",
@@ -23,6 +24,7 @@ ff_test(
     name = "video_clips_test",
     deps = [
         ":video_clips",
+        "//core/threads:work_meter",
         "//decode:audio_reader",
         "//decode:video_reader",
         "//sampling:all_samplers",

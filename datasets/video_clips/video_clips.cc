@@ -5,6 +5,7 @@
 
 #include "framefeed/core/config/registry.h"
 #include "framefeed/core/config/unused_options.h"
+#include "framefeed/core/shared_cache.h"
 #include "framefeed/datasets/clip_frames.h"
 #include "framefeed/datasets/inspection.h"
 #include "framefeed/datasets/listed_dataset.h"
@@ -99,14 +100,28 @@ class VideoClips final : public internal::ListedDataset {
     if (IsPhoto(index)) return internal::InspectImage(path, {}, findings).status();
     const auto source = internal::OpenUnlessFolder(path);
     if (!source.ok()) return internal::NoteUnreadable(path, source.status(), findings);
-    FF_RETURN_IF_ERROR(*source ? internal::InspectVideo(path, opening_.reading, findings)
-                               : internal::InspectFrameFolder(path, findings));
+    const auto inspect = [&]() -> absl::StatusOr<std::shared_ptr<const Inspected>> {
+      const auto whole = std::make_shared<Inspected>();
+      FF_RETURN_IF_ERROR(*source ? internal::InspectVideo(path, opening_.reading, whole->findings)
+                                 : internal::InspectFrameFolder(path, whole->findings));
+      return whole;
+    };
+    const std::string version = *source ? (*source)->version() : "";
+    FF_ASSIGN_OR_RETURN(const auto whole,
+                        inspected_.Get(absl::StrCat(version, " ", path), inspect));
+    findings.insert(findings.end(), whole->findings.begin(), whole->findings.end());
     if (const auto opened = internal::OpenedFrames::Of(path, opening_); opened.ok())
       internal::InspectStretch(*opened->frames, TimeOfRow(index), findings);
     return absl::OkStatus();
   }
 
  private:
+  // What is wrong with a video as a whole, which all of its rows share.
+  struct Inspected {
+    int64_t bytes() const { return 512 * (1 + std::ssize(findings)); }
+    Findings findings;
+  };
+
   bool IsPhoto(int64_t index) const {
     return options_.photos() && internal::IsPhotoName(files().table().paths[index]);
   }
@@ -204,6 +219,7 @@ class VideoClips final : public internal::ListedDataset {
   VideoClipsOptions options_;
   std::shared_ptr<const FrameSampler> sampler_;
   internal::OpenedFrames::Options opening_;
+  internal::SharedCache inspected_{/*budget=*/256 << 20};
 };
 
 FRAMEFEED_REGISTER(Dataset, "VideoClips", VideoClips, VideoClipsOptions);

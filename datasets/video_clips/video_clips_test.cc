@@ -1,4 +1,5 @@
 #include "framefeed/core/config/registry.h"
+#include "framefeed/core/threads/work_meter.h"
 #include "framefeed/datasets/dataset.h"
 #include "framefeed/decode/audio_reader.h"
 #include "framefeed/decode/video_reader.h"
@@ -68,6 +69,20 @@ TEST(VideoClipsTest, KeyFramesAreTakenFromWithinTheRow) {
   EXPECT_THAT(frames(0), ElementsAre(20, 40, 80, 100));
   EXPECT_THAT(frames(1), ElementsAre(40, 60, 60, 80));
   EXPECT_THAT(frames(2), ElementsAre(3, 3, 3, 3));
+}
+
+TEST(VideoClipsTest, InspectingManyRowsDecodesTheirVideoOnce) {
+  MakeClip("rows/a.mp4", 60);
+  const auto dataset =
+      Must(Make("list: " + WriteScratch("rows/list.csv",
+                                        "path,start,end\na.mp4,0,1\na.mp4,1,2\na.mp4,1,9\n")));
+  internal::WorkMeter meter;
+  const internal::WorkScope scope(internal::Work::kDecoding, &meter);
+  Findings findings;
+  for (int64_t row = 0; row < 3; ++row) Must(dataset->Inspect(row, findings));
+  EXPECT_EQ(meter.Total(internal::Work::kFramesDecoded), 60);
+  ASSERT_EQ(findings.size(), 1);
+  EXPECT_EQ(findings[0].kind, Finding::Kind::kDoubtful);
 }
 
 TEST(VideoClipsTest, SeveralClipsEachWithItsSound) {
