@@ -48,6 +48,8 @@ absl::StatusOr<LabelledFiles> LabelledFiles::Load(const Origin& origin, ListOpti
     FF_ASSIGN_OR_RETURN(const std::vector<std::string> found, FindShards(shards));
     FF_ASSIGN_OR_RETURN(files.table_, ListShards(found, options.media));
     files.table_.classes = options.classes;
+    for (int32_t label = 0; const std::string& name : options.classes)
+      files.shard_labels_.emplace(Composed(name), label++);
     files.shard_media_ = options.media;
     return files;
   }
@@ -88,8 +90,8 @@ void LabelledFiles::WarnOfUnlabelled() const {
 
 absl::StatusOr<int32_t> LabelledFiles::LabelOfShardSample(const std::string& text) const {
   const std::vector<std::string>& classes = table_.classes;
-  const auto named = std::ranges::find(classes, Composed(text), Composed);
-  if (named != classes.end()) return named - classes.begin();
+  if (const auto named = shard_labels_.find(Composed(text)); named != shard_labels_.end())
+    return named->second;
   const int64_t limit = classes.empty() ? limits::kClasses : std::ssize(classes);
   if (const auto number = ParseLabelNumber(text); number && *number >= -1 && *number < limit)
     return *number;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <map>
 #include <optional>
 #include <string>
 #include <utility>
@@ -67,7 +68,8 @@ class LabelledFiles {
   absl::StatusOr<int32_t> LabelOfShardSample(const std::string& text) const;
 
   std::string folder_;
-  std::optional<Media> shard_media_;  // Empty unless the files are in shards.
+  std::optional<Media> shard_media_;             // Empty unless the files are in shards.
+  std::map<std::string, int32_t> shard_labels_;  // By the composed form of each class's name.
   bool captions_ = false;
   FileTable table_;
 };
