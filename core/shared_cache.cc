@@ -97,6 +97,10 @@ Result SharedCache::GetAny(const std::string& key, const MakeAny& make) const {
   return own->result = made->value;
 }
 
+std::shared_ptr<const void> SharedCache::FindAny(const std::string& key) const {
+  return state_->guarded.Lock()->values.Find(key);
+}
+
 void SharedCache::Forget(const std::string& key, const void* value) const {
   const auto guarded = state_->guarded.Lock();
   if (guarded->values.Find(key).get() == value) guarded->values.Erase(key);

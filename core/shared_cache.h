@@ -30,6 +30,12 @@ class SharedCache {
     return std::static_pointer_cast<Value>(found);
   }
 
+  // Null if it is absent.
+  template <typename Value>
+  std::shared_ptr<const Value> Find(const std::string& key) const {
+    return std::static_pointer_cast<const Value>(FindAny(key));
+  }
+
   // Drops the key's value, unless another has taken the place of `value` already.
   void Forget(const std::string& key, const void* value) const;
 
@@ -43,6 +49,8 @@ class SharedCache {
 
   absl::StatusOr<std::shared_ptr<const void>> GetAny(const std::string& key,
                                                      const MakeAny& make) const;
+
+  std::shared_ptr<const void> FindAny(const std::string& key) const;
 
   int64_t budget_;
   int64_t least_bytes_;

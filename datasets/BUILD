@@ -102,5 +102,8 @@ ff_library(
         "//io:location",
     ],
     visibility = ["//:from_datasets"],
-    deps = ["//decode:video_reader"],
+    deps = [
+        "//core:shared_cache",
+        "//decode:video_reader",
+    ],
 )

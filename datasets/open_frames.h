@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 
+#include "framefeed/core/shared_cache.h"
 #include "framefeed/decode/video_reader.h"
 
 namespace framefeed::internal {
@@ -13,6 +14,8 @@ struct OpenedFrames {
     VideoReaderOptions reading;
     double folder_fps = 30;
     bool photos = false;  // Otherwise FFmpeg reads any file.
+    // Keeps folders of frames open, as listing one takes longer the longer its video is.
+    std::shared_ptr<const SharedCache> folders = std::make_shared<SharedCache>(512 << 20, 32 << 10);
   };
 
   static absl::StatusOr<OpenedFrames> Of(const std::string& path, const Options& options);

@@ -38,19 +38,25 @@ std::string Unified(std::string_view name) {
   return absl::StrReplaceAll(absl::AsciiStrToLower(name), {{"jpeg", "jpg"}});
 }
 
+// Tells one list of files from another, in a text that does not grow with it.
+std::string NameOfAll(const std::vector<std::string>& paths) {
+  if (paths.size() == 1) return paths[0];
+  const size_t hash = std::hash<std::string>()(absl::StrJoin(paths, std::string_view("\0", 1)));
+  return paths.empty() ? "" : absl::StrCat(paths[0], std::string_view("\0", 1), hash);
+}
+
 }  // namespace
 
 class FrameFolderReader::Pixels final : public internal::NativeSource {
  public:
   Pixels(std::vector<std::string> paths, Size size, const FrameFolderOptions& options)
-      : paths_(std::move(paths)), size_(size), options_(options) {}
+      : paths_(std::move(paths)), size_(size), options_(options), files_(NameOfAll(paths_)) {}
 
   const std::vector<std::string>& paths() const { return paths_; }
   Size frame_size() const override { return size_; }
 
   std::string identity() const override {
-    const std::string files = absl::StrJoin(paths_, std::string_view("\0", 1));
-    return internal::ImageIdentity(files, frame_size(), options_.image)
+    return internal::ImageIdentity(files_, frame_size(), options_.image)
         .value_or(NativeSource::identity());
   }
 
@@ -116,6 +122,7 @@ class FrameFolderReader::Pixels final : public internal::NativeSource {
   std::vector<std::string> paths_;
   Size size_;
   FrameFolderOptions options_;
+  std::string files_;
   PerProcess<LruCache<int64_t, const Tensor>> cache_;
 };
 

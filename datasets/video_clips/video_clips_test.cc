@@ -85,6 +85,23 @@ TEST(VideoClipsTest, InspectingManyRowsDecodesTheirVideoOnce) {
   EXPECT_EQ(findings[0].kind, Finding::Kind::kDoubtful);
 }
 
+TEST(VideoClipsTest, AFolderOfFramesIsListedAgainOnlyOnceItChanges) {
+  const std::string frame = Contents(MakeClip("frame.png", 1, "-c:v png"));
+  for (const char* name : {"folders/a/1.png", "folders/a/2.png"}) WriteScratch(name, frame);
+  const std::filesystem::path folder = ScratchPath("folders/a");
+  const auto dataset = Must(Make("root: " + ScratchPath("folders")));
+  const auto last_frame = [&] {
+    return ValuesOf<int64_t>(Field<Tensor>(*dataset, 0, "frame_indices")).back();
+  };
+  EXPECT_EQ(last_frame(), 1);
+  const auto listed = std::filesystem::last_write_time(folder);
+  WriteScratch("folders/a/3.png", frame);
+  std::filesystem::last_write_time(folder, listed);
+  EXPECT_EQ(last_frame(), 1);
+  std::filesystem::last_write_time(folder, listed + std::chrono::seconds(1));
+  EXPECT_EQ(last_frame(), 2);
+}
+
 TEST(VideoClipsTest, SeveralClipsEachWithItsSound) {
   const std::string path =
       MakeClip("sound/a.mov", 60, "-f lavfi -i anoisesrc=d=2:r=8000 -c:a pcm_s16le");

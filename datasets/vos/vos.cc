@@ -34,14 +34,6 @@ Tensor Reshaped(const Tensor& tensor, Shape shape) {
   return {tensor.dtype(), std::move(shape), tensor.owner()};
 }
 
-std::vector<int64_t> FramesWithMasks(const VosVideo& video) {
-  std::vector<int64_t> frames;
-  for (int64_t frame = 0; frame < video.size(); ++frame) {
-    if (video.MaskPathOf(frame)) frames.push_back(frame);
-  }
-  return frames;
-}
-
 // A clip's masks need one size, so one that is a pixel off its frame is stretched to fit.
 absl::Status ReadFittedMask(const std::string& path, Size size, const Tensor& into) {
   FF_ASSIGN_OR_RETURN(const Tensor labels, ReadLabelPng(path));
@@ -138,7 +130,7 @@ class Vos final : public Dataset {
   }
 
   absl::StatusOr<Sample> GetClip(const VosVideo& video, Random random) const {
-    const std::vector<int64_t> annotated = FramesWithMasks(video);
+    const std::vector<int32_t>& annotated = video.frames_with_masks();
     if (annotated.empty()) return InvalidArgument("no frame has a mask of the same name");
     FF_ASSIGN_OR_RETURN(std::vector<int64_t> frames,
                         SampleClips(*sampler_, {std::ssize(annotated), options_.fps()}, random));

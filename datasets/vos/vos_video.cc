@@ -34,6 +34,8 @@ absl::StatusOr<VosVideo> VosVideo::Open(VosFolders folders) {
     masks.emplace(StemOf(video.masks_[i]), i);
   for (const std::string& frame : video.frames_) {
     const auto mask = masks.find(StemOf(frame));
+    if (mask != masks.end())
+      video.frames_with_masks_.push_back(static_cast<int32_t>(video.mask_of_frame_.size()));
     video.mask_of_frame_.push_back(mask == masks.end() ? -1 : mask->second);
   }
   video.folders_ = std::move(folders);

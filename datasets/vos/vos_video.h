@@ -42,6 +42,7 @@ class VosVideo {
   std::string PathOf(int64_t frame) const;
   bool Saves(int64_t frame) const;
   std::optional<std::string> MaskPathOf(int64_t frame) const;
+  const std::vector<int32_t>& frames_with_masks() const { return frames_with_masks_; }
   const std::string& mask_folder() const { return folders_.masks; }
   const std::vector<std::string>& mask_names() const { return masks_; }
   // It need not belong to frame 0, or to any frame.
@@ -58,6 +59,7 @@ class VosVideo {
   std::vector<std::string> frames_;
   std::vector<std::string> masks_;
   std::vector<int32_t> mask_of_frame_;  // -1 for none.
+  std::vector<int32_t> frames_with_masks_;
 };
 
 // The names of a folder's PNG files, in natural order.

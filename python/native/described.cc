@@ -56,14 +56,15 @@ struct FrameChoice {
 };
 
 absl::StatusOr<std::shared_ptr<const FrameSource>> OpenVideo(const Origin& origin) {
-  static const auto* const indexes =
-      new std::shared_ptr<const IndexCache>(internal::UsualCacheForSamples());
-  // The loader's threads already fill the cores.
+  static const auto* const opening = [] {
+    auto* const options = new internal::OpenedFrames::Options;
+    options->reading.threads = 1;  // The loader's threads already fill the cores.
+    options->reading.index_cache = internal::UsualCacheForSamples();
+    options->photos = true;
+    return options;
+  }();
   if (origin.bytes) return VideoReader::Open(origin.bytes, {.threads = 1});
-  FF_ASSIGN_OR_RETURN(
-      const auto opened,
-      internal::OpenedFrames::Of(
-          origin.path, {.reading = {.threads = 1, .index_cache = *indexes}, .photos = true}));
+  FF_ASSIGN_OR_RETURN(const auto opened, internal::OpenedFrames::Of(origin.path, *opening));
   return opened.frames;
 }
 
