@@ -52,6 +52,17 @@ ff_library(
 )
 
 ff_library(
+    name = "wall_clock",
+    srcs = [],
+)
+
+ff_library(
+    name = "text_hash",
+    srcs = [],
+    deps = [":random"],
+)
+
+ff_library(
     name = "limits",
     srcs = [],
 )

@@ -153,6 +153,7 @@ ff_library(
         "//decode/codecs:jpeg_decoder",
         "//decode/codecs:png_decoder",
         "//decode/internal:image_identity",
+        "//io:known_files",
         "//io:list_files",
         "//io:location",
         "//kernels:renderer",

@@ -16,6 +16,7 @@
 #include "framefeed/core/threads/per_process.h"
 #include "framefeed/decode/image_reader.h"
 #include "framefeed/decode/internal/image_identity.h"
+#include "framefeed/io/known_files.h"
 #include "framefeed/io/list_files.h"
 #include "framefeed/io/location.h"
 #include "framefeed/kernels/gpu/gpu.h"
@@ -94,6 +95,7 @@ class FrameFolderReader::Pixels final : public internal::NativeSource {
   }
 
   absl::StatusOr<std::shared_ptr<const NativeSource>> OpenFrame(int64_t frame) const {
+    const internal::KnownFiles::Scope scope(known_);
     FF_ASSIGN_OR_RETURN(auto image, OpenImage(paths_[frame], options_.image));
     const Size size = image->frame_size();
     if (size == size_) return std::static_pointer_cast<const NativeSource>(image);
@@ -123,6 +125,8 @@ class FrameFolderReader::Pixels final : public internal::NativeSource {
   Size size_;
   FrameFolderOptions options_;
   std::string files_;
+  // Frames are opened when they are rendered, after the dataset's own scope has ended.
+  std::shared_ptr<const internal::KnownFiles> known_ = internal::KnownFiles::Current();
   PerProcess<LruCache<int64_t, const Tensor>> cache_;
 };
 

@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_test")
+load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_proto", "ff_test")
 
 package(default_visibility = ["//:from_io"])
 
@@ -35,9 +35,10 @@ ff_library(
 ff_library(
     name = "tar_file",
     implementation_deps = [
+        ":known_files",
         ":location",
-        "//core:lru_cache",
-        "//core/threads:per_process",
+        ":saved_tar_index",
+        "//core:text_hash",
     ],
     deps = [":tar_index"],
 )
@@ -232,8 +233,8 @@ ff_library(
 ff_library(
     name = "cache_folder",
     implementation_deps = [
-        ":byte_source",
         ":file_lock",
+        ":local_file",
         ":write_file",
     ],
     deps = [
@@ -245,4 +246,22 @@ ff_library(
 ff_library(
     name = "iso_boxes",
     deps = [":field_reader"],
+)
+
+ff_library(
+    name = "known_files",
+    implementation_deps = ["//core:wall_clock"],
+    deps = [
+        ":cache_folder",
+        "//core:shared_cache",
+    ],
+)
+
+ff_proto(name = "saved_tar_index_proto")
+
+ff_library(
+    name = "saved_tar_index",
+    implementation_deps = [":saved_tar_index_proto"],
+    precompiled = "protobuf",
+    deps = [":tar_index"],
 )

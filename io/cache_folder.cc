@@ -3,8 +3,8 @@
 #include <cstdio>
 #include <filesystem>
 
-#include "framefeed/io/byte_source.h"
 #include "framefeed/io/file_lock.h"
+#include "framefeed/io/local_file.h"
 #include "framefeed/io/write_file.h"
 
 namespace framefeed::internal {
@@ -15,8 +15,10 @@ absl::Status CacheFolder::UseOrMake(
   const std::string name = absl::StrCat(absl::Hex(entry.hash, absl::kZeroPad16), entry.extension);
   const std::string path = std::filesystem::path(path_) / name.substr(0, 2) / name;
   const auto is_saved = [&] {
-    const absl::StatusOr<std::string> bytes = ReadFile(path, entry.most_bytes);
-    return bytes.ok() && use(*bytes);
+    const auto file = OpenLocalFile(path);
+    if (!file.ok() || (*file)->size() > entry.most_bytes) return false;
+    std::string bytes((*file)->size(), '\0');
+    return (*file)->ReadAt(0, std::as_writable_bytes(std::span(bytes))).ok() && use(bytes);
   };
   if (is_saved()) return absl::OkStatus();
   FF_ASSIGN_OR_RETURN(const FileLock lock, FileLock::Take(path_, entry.hash));

@@ -4,21 +4,22 @@
 #include <filesystem>
 #include <utility>
 
-#include "framefeed/core/lru_cache.h"
 #include "framefeed/core/precondition.h"
 #include "framefeed/core/secrets.h"
 #include "framefeed/core/status.h"
-#include "framefeed/core/threads/per_process.h"
+#include "framefeed/core/text_hash.h"
+#include "framefeed/io/known_files.h"
 #include "framefeed/io/location.h"
+#include "framefeed/io/saved_tar_index.h"
 
 namespace framefeed::internal {
 
 namespace {
 
-// About ten million members.
+// About eight million members.
 constexpr int64_t kIndexCacheBytes = int64_t{1} << 30;
 
-// As when a remote file is opened, so that most images take one request.
+// As when a remote file is opened, so that most headers take one request.
 constexpr int64_t kFirstBytes = 256 << 10;
 
 class Member final : public ByteSource {
@@ -55,6 +56,50 @@ class Member final : public ByteSource {
   std::string name_;
 };
 
+using Indexed = absl::StatusOr<std::shared_ptr<const TarIndex>>;
+
+Indexed Scan(const ByteSource& archive) {
+  FF_ASSIGN_OR_RETURN(TarIndex scanned, TarIndex::Scan(archive));
+  return std::make_shared<const TarIndex>(std::move(scanned));
+}
+
+Indexed LoadOrScan(const ByteSource& archive, const CacheFolder& folder) {
+  const std::string identity = archive.identity();
+  std::shared_ptr<const TarIndex> index;
+  const auto use = [&](std::string_view bytes) {
+    std::optional<TarIndex> saved = ParseTarIndex(bytes, identity, archive.version());
+    if (saved) index = std::make_shared<const TarIndex>(*std::move(saved));
+    return index != nullptr;
+  };
+  const auto make = [&]() -> absl::StatusOr<std::string> {
+    FF_ASSIGN_OR_RETURN(index, Scan(archive));
+    return SerializeTarIndex(*index, identity, archive.version());
+  };
+  FF_RETURN_IF_ERROR(
+      folder.UseOrMake({StreamOfText(identity).Bits(), ".table", INT32_MAX}, use, make));
+  return index;
+}
+
+// Lets one request fetch a member together with its label and caption, if they lie close by.
+void AnnounceSample(const ByteSource& archive, const TarIndex& index,
+                    const TarIndex::Member& member) {
+  constexpr int64_t kLargestSample = 4 << 20;
+  constexpr size_t kMostMembers = 16;
+  if (member.size > kLargestSample) return archive.WillRead(member.offset, kFirstBytes);
+  int64_t first = member.offset;
+  int64_t end = member.offset + member.size;
+  const auto sample = index.WithKeyOf(member, kMostMembers);
+  for (const TarIndex::Member* other : sample) {
+    const bool is_beside = std::abs(other->number - member.number) < std::ssize(sample);
+    const int64_t wider_first = std::min(first, other->offset);
+    const int64_t wider_end = std::max(end, other->offset + other->size);
+    if (other->has_content() || !is_beside || wider_end - wider_first > kLargestSample) continue;
+    first = wider_first;
+    end = wider_end;
+  }
+  archive.WillRead(first, end - first);
+}
+
 }  // namespace
 
 std::optional<TarPath> TarPath::Of(const std::string& path) {
@@ -76,16 +121,22 @@ std::optional<TarPath> TarPath::Of(const std::string& path) {
   return std::nullopt;
 }
 
-absl::StatusOr<std::shared_ptr<const TarIndex>> IndexOfTar(const ByteSource& archive) {
-  static const auto* const cache = new PerProcess<LruCache<std::string, const TarIndex>>;
+Indexed IndexOfTar(const ByteSource& archive) {
+  static const auto* const recent = new SharedCache(kIndexCacheBytes);
+  const std::shared_ptr<const KnownFiles> known = KnownFiles::Current();
   const std::string identity = archive.identity();
+  const auto scan = [&] { return Scan(archive); };
+  // Without a version, only a dataset may take the archive to be the same as before.
+  if (identity.empty())
+    return known ? known->tar_tables().Get(absl::StrCat(archive.size(), " ", archive.name()), scan)
+                 : scan();
   const std::string key = absl::StrCat(archive.version(), " ", identity);
-  if (auto known = cache->Lock()->Find(key)) return known;
-  FF_ASSIGN_OR_RETURN(TarIndex scanned, TarIndex::Scan(archive));
-  const auto index = std::make_shared<const TarIndex>(std::move(scanned));
-  if (!identity.empty())
-    cache->Lock()->Insert(key, index, 1024 + 100 * std::ssize(index->members()), kIndexCacheBytes);
-  return index;
+  if (!known) return recent->Get(key, scan);
+  FF_ASSIGN_OR_RETURN(const auto index, known->tar_tables().Get(key, [&] {
+    return known->folder() ? LoadOrScan(archive, *known->folder()) : recent->Get(key, scan);
+  }));
+  // A picture opens its file again when it is rendered, which is outside the dataset's scope.
+  return recent->Get(key, [&]() -> Indexed { return index; });
 }
 
 absl::StatusOr<std::shared_ptr<const ByteSource>> OpenTarMember(
@@ -94,7 +145,7 @@ absl::StatusOr<std::shared_ptr<const ByteSource>> OpenTarMember(
   const TarIndex::Member* const place = index->Find(member);
   if (place == nullptr)
     return MakeError(absl::StatusCode::kNotFound, name + ": the tar file has no such member");
-  archive->WillRead(place->offset, std::min(place->size, kFirstBytes));
+  if (IsUrl(name)) AnnounceSample(*archive, *index, *place);
   return std::make_shared<Member>(std::move(archive), *place, WithoutSecrets(name));
 }
 

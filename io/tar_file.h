@@ -17,7 +17,8 @@ struct TarPath {
   std::string member;
 };
 
-// Scans an archive once for as long as it stays the same and its index stays in a bounded cache.
+// Scans an archive once for as long as it stays the same, and its index stays in a bounded cache or
+// with the current KnownFiles.
 absl::StatusOr<std::shared_ptr<const TarIndex>> IndexOfTar(const ByteSource& archive);
 
 // Read in place. Errors call it `name`.

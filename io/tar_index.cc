@@ -17,6 +17,7 @@ namespace framefeed::internal {
 namespace {
 
 constexpr int64_t kRecord = 512;
+constexpr int64_t kTinyBytes = 64;
 
 std::string_view UpToNul(std::string_view field) { return field.substr(0, field.find('\0')); }
 
@@ -115,8 +116,8 @@ absl::StatusOr<Members> ReadMembers(const ByteSource& source) {
   Overrides next;
   for (int64_t at = 0;;) {
     FF_RETURN_IF_ERROR(CheckInterrupt());
-    FF_ASSIGN_OR_RETURN(const std::string bytes, BytesAt(source, at, kRecord));
-    const std::string_view header = bytes;
+    FF_ASSIGN_OR_RETURN(const std::string bytes, BytesAt(source, at, kRecord + kTinyBytes));
+    const std::string_view header = std::string_view(bytes).substr(0, kRecord);
     if (std::ranges::count(header, '\0') == kRecord) {
       FF_RETURN_IF_ERROR(CheckEnd(source, at));
       return members;
@@ -152,9 +153,12 @@ absl::StatusOr<Members> ReadMembers(const ByteSource& source) {
           Plain(own.link.value_or(std::string(UpToNul(header.substr(157, 100))))));
       if (first == end) return DataLoss("'", name, "' links to a member that is missing");
       const TarIndex::Member& target = std::prev(end)->second;
-      members.emplace(name, TarIndex::Member{"", target.offset, target.size, std::ssize(members)});
+      members.emplace(name, TarIndex::Member{"", target.offset, target.size, std::ssize(members),
+                                             target.content});
     } else if (type == '0' || type == '\0' || type == '7') {
-      members.emplace(name, TarIndex::Member{"", start, size, std::ssize(members)});
+      members.emplace(name,
+                      TarIndex::Member{"", start, size, std::ssize(members),
+                                       size <= kTinyBytes ? bytes.substr(kRecord, size) : ""});
     }
     if (std::ssize(members) > limits::kTarMembers)
       return LimitExceeded("it has more than the limit of ", limits::kTarMembers, " members");
@@ -165,17 +169,32 @@ absl::StatusOr<Members> ReadMembers(const ByteSource& source) {
 
 absl::StatusOr<TarIndex> TarIndex::Scan(const ByteSource& source) {
   FF_ASSIGN_OR_RETURN(const auto members, WithContext(ReadMembers(source), source.name()));
-  TarIndex index;
-  index.members_.reserve(members.size());
-  for (const auto& [name, member] : members)
-    index.members_.push_back({name, member.offset, member.size, member.number});
-  return index;
+  std::vector<Member> sorted;
+  sorted.reserve(members.size());
+  for (const auto& [name, member] : members) sorted.emplace_back(member).name = name;
+  return TarIndex(std::move(sorted));
 }
 
 std::span<const TarIndex::Member> TarIndex::StartingWith(std::string_view prefix) const {
   return std::ranges::equal_range(members_, prefix, {}, [&](const Member& member) {
     return std::string_view(member.name).substr(0, prefix.size());
   });
+}
+
+std::string_view KeyOfMember(std::string_view name) {
+  return name.substr(0, name.find('.', name.rfind('/') + 1));
+}
+
+std::vector<const TarIndex::Member*> TarIndex::WithKeyOf(const Member& member, size_t most) const {
+  const std::string_view key = KeyOfMember(member.name);
+  const std::span<const Member> candidates = StartingWith(absl::StrCat(key, "."));
+  std::vector<const Member*> found;
+  if (candidates.size() > most) return found;
+  for (const Member& other : candidates) {
+    if (KeyOfMember(other.name) == key) found.push_back(&other);
+  }
+  std::ranges::sort(found, {}, &Member::number);
+  return found;
 }
 
 std::string TarIndex::UniqueName(const Member& member) const {

@@ -2,6 +2,7 @@
 
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "framefeed/io/source_interface.h"
@@ -16,7 +17,15 @@ class TarIndex {
     int64_t offset = 0;
     int64_t size = 0;
     int64_t number = 0;  // Its place among the files, in the archive's order.
+    std::string
+        content;  // If it is as tiny as a label, so that all labels are known without reading.
+
+    bool has_content() const { return std::ssize(content) == size; }
+    bool operator==(const Member&) const = default;
   };
+
+  // Requires the order of members().
+  explicit TarIndex(std::vector<Member> members) : members_(std::move(members)) {}
 
   // Reads every header. Errors name the source.
   static absl::StatusOr<TarIndex> Scan(const ByteSource& source);
@@ -28,9 +37,16 @@ class TarIndex {
   std::string UniqueName(const Member& member) const;
   // By that name, so that of several the last counts, as when unpacking. Null if there is none.
   const Member* Find(std::string_view name) const;
+  // Those whose names agree with the member's up to the first dot of their last component, in the
+  // archive's order. By WebDataset's convention they are one sample. Empty if over `most` may be.
+  std::vector<const Member*> WithKeyOf(const Member& member, size_t most = SIZE_MAX) const;
+  int64_t bytes() const { return 1024 + 128 * std::ssize(members_); }
 
  private:
   std::vector<Member> members_;
 };
+
+// The part of a member's name that WithKeyOf compares.
+std::string_view KeyOfMember(std::string_view name);
 
 }  // namespace framefeed::internal

@@ -95,6 +95,7 @@ ff_component(
         "//core:warnings",
         "//datasets:catalog",
         "//decode:label_png",
+        "//io:known_files",
     ],
     proto_deps = ["//transforms:color_proto"],
     deps = ["//datasets:dataset"],

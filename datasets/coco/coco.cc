@@ -12,6 +12,7 @@
 #include "framefeed/datasets/coco/proposals.h"
 #include "framefeed/datasets/coco/shorthand.h"
 #include "framefeed/decode/label_png.h"
+#include "framefeed/io/known_files.h"
 
 namespace framefeed {
 namespace {
@@ -153,6 +154,7 @@ class Coco final : public Dataset, public internal::Catalog {
 
  private:
   absl::StatusOr<Sample> Load(int64_t index) const {
+    const internal::KnownFiles::Scope scope(known_);
     const int64_t image = index / views_;
     Sample sample;
     FF_ASSIGN_OR_RETURN(Picture picture,
@@ -211,6 +213,7 @@ class Coco final : public Dataset, public internal::Catalog {
   std::optional<internal::CocoKeypoints> keypoints_;
   CocoShorthand shorthand_;
   int64_t views_;
+  std::shared_ptr<const internal::KnownFiles> known_ = internal::KnownFiles::New();
   bool numbered_ = true;  // Every image's id is a whole number.
 };
 

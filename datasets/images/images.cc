@@ -24,12 +24,14 @@ class Images final : public internal::ListedDataset {
         decoding_(internal::ImageOptionsOf(options)) {}
 
   absl::StatusOr<std::optional<SampleShape>> KnownShapeOf(int64_t index) const override {
+    const internal::KnownFiles::Scope scope(files().known());
     if (const std::optional<Size> stated = StatedSizeOf(index)) return SampleShape{*stated};
     FF_ASSIGN_OR_RETURN(const auto pixels, OpenImage(NameOf(index), decoding_));
     return SampleShape{pixels->frame_size()};
   }
 
   absl::StatusOr<Sample> Get(int64_t index, Random) const override {
+    const internal::KnownFiles::Scope scope(files().known());
     const std::string path = NameOf(index);
     Sample sample;
     if (loads_) {
@@ -42,6 +44,7 @@ class Images final : public internal::ListedDataset {
   }
 
   absl::Status Inspect(int64_t index, Findings& findings) const override {
+    const internal::KnownFiles::Scope scope(files().known());
     return internal::InspectImage(NameOf(index), decoding_, findings).status();
   }
 

@@ -69,6 +69,7 @@ ff_library(
     deps = [
         ":file_list",
         "//core/data:sample",
+        "//io:known_files",
         "//io:location",
     ],
 )
@@ -88,6 +89,7 @@ ff_library(
         "//core:text",
         "//core/threads:ordered_workers",
         "//io:byte_source",
+        "//io:known_files",
         "//io:list_files",
         "//io:location",
         "//io:tar_file",

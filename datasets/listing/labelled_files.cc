@@ -32,7 +32,7 @@ Value ValueOf(std::string_view cell, CellKind kind) {
 }  // namespace
 
 absl::StatusOr<LabelledFiles> LabelledFiles::Load(const Origin& origin, ListOptions options) {
-  const auto& [root, list, shards, classes_file, captions] = origin;
+  const auto& [root, list, shards, classes_file, captions, index_cache] = origin;
   if (classes_file) {
     if (!options.classes.empty()) return InvalidArgument("give either classes or classes_file");
     FF_ASSIGN_OR_RETURN(const std::string text, ReadFile(*classes_file, limits::kConfigBytes));
@@ -41,6 +41,8 @@ absl::StatusOr<LabelledFiles> LabelledFiles::Load(const Origin& origin, ListOpti
   if (shards.empty() == (!root && !list))
     return InvalidArgument("give a root folder or a list file, or else shards");
   LabelledFiles files;
+  files.known_ = KnownFiles::New(index_cache);
+  const KnownFiles::Scope scope(files.known_);
   files.captions_ = captions;
   if (!shards.empty()) {
     if (options.multi_label)
@@ -141,6 +143,7 @@ absl::StatusOr<std::string> LabelledFiles::ReadCaption(int64_t row) const {
 }
 
 absl::StatusOr<std::vector<int64_t>> LabelledFiles::Labels() const {
+  const KnownFiles::Scope scope(known_);
   std::vector<int64_t> labels(size(), -1);
   for (int64_t row = 0; row < size(); ++row) {
     if (!table_.LabelsOf(row).empty()) labels[row] = table_.LabelsOf(row)[0];

@@ -9,6 +9,7 @@
 
 #include "framefeed/core/data/sample.h"
 #include "framefeed/datasets/listing/file_list.h"
+#include "framefeed/io/known_files.h"
 #include "framefeed/io/location.h"
 
 namespace framefeed::internal {
@@ -20,7 +21,8 @@ class LabelledFiles {
   template <typename Options>
   static absl::StatusOr<LabelledFiles> Load(const Options& options, const Media& media) {
     Origin origin = {.shards = {options.shards().begin(), options.shards().end()},
-                     .captions = options.captions()};
+                     .captions = options.captions(),
+                     .index_cache = options.index_cache()};
     if (options.has_root()) origin.root = options.root();
     if (options.has_list()) origin.list = options.list();
     if (options.has_classes_file()) origin.classes_file = options.classes_file();
@@ -34,6 +36,8 @@ class LabelledFiles {
     return Load(origin, std::move(listing));
   }
 
+  // Open the files within its scope.
+  const std::shared_ptr<const KnownFiles>& known() const { return known_; }
   const FileTable& table() const { return table_; }
   int64_t size() const { return table_.paths.size(); }
   std::string PathOf(int64_t row) const { return JoinPath(folder_, table_.paths[row]); }
@@ -55,6 +59,7 @@ class LabelledFiles {
     std::vector<std::string> shards;
     std::optional<std::string> classes_file = {};
     bool captions = false;
+    std::string index_cache;
   };
 
   static absl::StatusOr<LabelledFiles> Load(const Origin& origin, ListOptions options);
@@ -67,6 +72,7 @@ class LabelledFiles {
 
   absl::StatusOr<int32_t> LabelOfShardSample(const std::string& text) const;
 
+  std::shared_ptr<const KnownFiles> known_;
   std::string folder_;
   std::optional<Media> shard_media_;             // Empty unless the files are in shards.
   std::map<std::string, int32_t> shard_labels_;  // By the composed form of each class's name.

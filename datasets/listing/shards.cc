@@ -11,6 +11,7 @@
 #include "framefeed/core/text.h"
 #include "framefeed/core/threads/ordered_workers.h"
 #include "framefeed/io/byte_source.h"
+#include "framefeed/io/known_files.h"
 #include "framefeed/io/list_files.h"
 #include "framefeed/io/location.h"
 #include "framefeed/io/tar_file.h"
@@ -23,10 +24,6 @@ using Paths = std::vector<std::string>;
 
 // Scanning mostly waits for storage.
 constexpr int64_t kShardsScannedAtOnce = 16;
-
-std::string_view KeyOf(std::string_view member) {
-  return member.substr(0, member.find('.', member.rfind('/') + 1));
-}
 
 // Numbers keep the width of the range's first.
 absl::Status Expand(const std::string& pattern, size_t from, Paths& paths) {
@@ -76,11 +73,7 @@ using Members = std::vector<const TarIndex::Member*>;
 // The members with the key of `main`. A key that recurs with another video or image starts a new
 // sample, and only then must a sample's members lie side by side.
 Members MembersOfSample(const TarIndex& index, const TarIndex::Member& main, const Media& media) {
-  Members all;
-  for (const TarIndex::Member& member : index.StartingWith(absl::StrCat(KeyOf(main.name), "."))) {
-    if (KeyOf(member.name) == KeyOf(main.name)) all.push_back(&member);
-  }
-  std::ranges::sort(all, {}, &TarIndex::Member::number);
+  const Members all = index.WithKeyOf(main);
   if (std::ranges::count_if(all, media.is_name, &TarIndex::Member::name) < 2) return all;
   const int64_t place = std::ranges::find(all, &main) - all.begin();
   Members beside;
@@ -142,9 +135,11 @@ absl::StatusOr<Paths> FindShards(const Paths& patterns) {
 absl::StatusOr<FileTable> ListShards(const Paths& shards, const Media& media) {
   const int64_t count = std::ssize(shards);
   const auto listed = std::make_shared<std::vector<absl::StatusOr<Paths>>>(count);
-  OrderedWorkers workers(
-      static_cast<int>(std::min(count, kShardsScannedAtOnce)),
-      [listed, shards, media](int64_t i) { (*listed)[i] = SamplesOf(shards[i], media); });
+  OrderedWorkers workers(static_cast<int>(std::min(count, kShardsScannedAtOnce)),
+                         [listed, shards, media, known = KnownFiles::Current()](int64_t i) {
+                           const KnownFiles::Scope scope(known);
+                           (*listed)[i] = SamplesOf(shards[i], media);
+                         });
   workers.Allow(count);
   FileTable table;
   for (int64_t i = 0; i < count; ++i) {
@@ -169,14 +164,17 @@ absl::StatusOr<std::map<std::string, std::string>> ReadShardTexts(const std::str
   if (main == nullptr) return texts;
   for (const TarIndex::Member* member : MembersOfSample(*index, *main, media)) {
     const std::string extension =
-        absl::AsciiStrToLower(member->name.substr(KeyOf(member->name).size() + 1));
+        absl::AsciiStrToLower(member->name.substr(KeyOfMember(member->name).size() + 1));
     if (extension != "cls" && extension != "txt" && extension != "json") continue;
     if (member->size > limits::kShardTextBytes)
       return LimitExceeded(member->name, " is beyond the limit of ", limits::kShardTextBytes,
                            " bytes");
-    std::string bytes(member->size, '\0');
-    FF_RETURN_IF_ERROR(
-        archive->ReadAt(member->offset, std::as_writable_bytes(std::span(bytes))).status());
+    std::string bytes = member->content;
+    if (!member->has_content()) {
+      bytes.resize(member->size);
+      FF_RETURN_IF_ERROR(
+          archive->ReadAt(member->offset, std::as_writable_bytes(std::span(bytes))).status());
+    }
     FF_ASSIGN_OR_RETURN(const std::string_view text, WithContext(Utf8Text(bytes), member->name));
     texts[extension] = absl::StripAsciiWhitespace(text);
   }

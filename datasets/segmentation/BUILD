@@ -25,6 +25,7 @@ ff_component(
         "//decode:image_reader",
         "//decode:label_png",
         "//decode/codecs:all_image_decoders",
+        "//io:known_files",
         "//io:location",
         "//transforms:picture_edits",
     ],

@@ -9,6 +9,7 @@
 #include "framefeed/datasets/segmentation/segmentation.pb.h"
 #include "framefeed/decode/image_reader.h"
 #include "framefeed/decode/label_png.h"
+#include "framefeed/io/known_files.h"
 #include "framefeed/io/location.h"
 #include "framefeed/transforms/picture_edits.h"
 
@@ -46,6 +47,7 @@ class Segmentation final : public Dataset, public internal::Catalog {
   }
 
   absl::StatusOr<Sample> Get(int64_t index, Random) const override {
+    const internal::KnownFiles::Scope scope(known_);
     FF_ASSIGN_OR_RETURN(const auto pixels, OpenImage(NameOf(index), decoding_));
     const std::string mask_path = MaskPathOf(index);
     FF_ASSIGN_OR_RETURN(const Tensor labels, ReadLabelPng(mask_path));
@@ -90,6 +92,7 @@ class Segmentation final : public Dataset, public internal::Catalog {
   SegmentationOptions options_;
   std::vector<internal::MaskPair> pairs_;
   ImageOptions decoding_;
+  std::shared_ptr<const internal::KnownFiles> known_ = internal::KnownFiles::New();
 };
 
 FRAMEFEED_REGISTER(Dataset, "Segmentation", Segmentation, SegmentationOptions);

@@ -16,6 +16,7 @@ ff_component(
         "//decode:stretch",
         "//decode:video_reader",
         "//io:list_files",
+        "//io:tar_file",
     ],
     deps = ["//datasets:dataset"],
 )

@@ -16,6 +16,7 @@
 #include "framefeed/decode/stretch.h"
 #include "framefeed/decode/video_reader.h"
 #include "framefeed/io/list_files.h"
+#include "framefeed/io/tar_file.h"
 
 namespace framefeed {
 namespace {
@@ -29,10 +30,11 @@ void WarnOfOptionsForOthers(const VideoClipsOptions& options,
     }
     return are_videos || IsFolder(files.PathOf(0)).value_or(false);
   };
-  const std::pair<const char*, bool> for_videos[] = {{"tone_map", options.tone_map()},
-                                                     {"square_pixels", options.square_pixels()},
-                                                     {"stream", options.has_stream()},
-                                                     {"index_cache", options.has_index_cache()}};
+  const std::pair<const char*, bool> for_videos[] = {
+      {"tone_map", options.tone_map()},
+      {"square_pixels", options.square_pixels()},
+      {"stream", options.has_stream()},
+      {"index_cache", options.has_index_cache() && !internal::TarPath::Of(files.PathOf(0))}};
   for (const auto& [key, is_set] : for_videos) {
     if (is_set && all_rows(/*are_videos=*/false))
       internal::WarnOfUnusedOption("VideoClips", key, "on folders of frames");
@@ -83,6 +85,7 @@ class VideoClips final : public internal::ListedDataset {
   }
 
   absl::StatusOr<std::optional<SampleShape>> KnownShapeOf(int64_t index) const override {
+    const internal::KnownFiles::Scope scope(files().known());
     const std::optional<Size> stated = StatedSizeOf(index);
     if (stated && IsPhoto(index)) return SampleShape{*stated};
     if (const std::optional<VideoExtent> extent = StatedExtentOf(index); stated && extent)
@@ -96,6 +99,7 @@ class VideoClips final : public internal::ListedDataset {
   }
 
   absl::Status Inspect(int64_t index, Findings& findings) const override {
+    const internal::KnownFiles::Scope scope(files().known());
     const std::string path = NameOf(index);
     if (IsPhoto(index)) return internal::InspectImage(path, {}, findings).status();
     const auto source = internal::OpenUnlessFolder(path);
@@ -143,6 +147,7 @@ class VideoClips final : public internal::ListedDataset {
   }
 
   absl::StatusOr<Sample> Load(int64_t index, Random random, int wanted_frames) const {
+    const internal::KnownFiles::Scope scope(files().known());
     const std::string path = NameOf(index);
     FF_ASSIGN_OR_RETURN(const auto opened, internal::OpenedFrames::Of(path, opening_));
     const FrameSource& video = *opened.frames;

@@ -43,6 +43,7 @@ ff_component(
         ":vos_layouts",
         "//datasets:clip_frames",
         "//decode:label_png",
+        "//io:known_files",
         "//io:location",
         "//transforms:geometry",
         "//transforms:short_side",

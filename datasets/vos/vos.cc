@@ -9,6 +9,7 @@
 #include "framefeed/datasets/vos/vos_inspection.h"
 #include "framefeed/datasets/vos/vos_layouts.h"
 #include "framefeed/decode/label_png.h"
+#include "framefeed/io/known_files.h"
 #include "framefeed/io/location.h"
 #include "framefeed/sampling/frame_sampler.h"
 #include "framefeed/transforms/geometry.h"
@@ -79,6 +80,7 @@ class Vos final : public Dataset {
   }
 
   absl::StatusOr<Sample> Get(int64_t index, Random random) const override {
+    const internal::KnownFiles::Scope scope(known_);
     const int64_t number = VideoOf(index);
     const VosVideo& video = videos_[number];
     FF_ASSIGN_OR_RETURN(Sample sample, sampler_ ? GetClip(video, random)
@@ -157,6 +159,7 @@ class Vos final : public Dataset {
   VosOptions options_;
   std::shared_ptr<const FrameSampler> sampler_;
   std::vector<VosVideo> videos_;
+  std::shared_ptr<const internal::KnownFiles> known_ = internal::KnownFiles::New();
   std::vector<int64_t> starts_ = {0};  // Each video's first sample, and then the number of all.
 };
 

@@ -61,10 +61,11 @@ int Main(std::vector<std::string> arguments) {
   verb->callback([&] { status = Probe(probe); });
 
   IndexArguments index;
-  verb = app.add_subcommand("index", "Fill an index cache, so that later runs open videos at once");
-  verb->add_option("inputs", index.inputs, "Video files, or folders to search")->required();
+  verb = app.add_subcommand(
+      "index", "Fill an index cache, so that later runs open videos and shards at once");
+  verb->add_option("inputs", index.inputs, "Videos, tar files, or folders to search")->required();
   verb->add_option("--cache", index.cache, "The folder that index_cache will name")->required();
-  verb->add_option("--threads", index.threads, "Videos indexed at once (default: the usable cores)")
+  verb->add_option("--threads", index.threads, "Files indexed at once (default: the usable cores)")
       ->check(threads);
   verb->callback([&] { status = Index(index); });
 
