@@ -106,9 +106,11 @@ ff_library(
 ff_library(
     name = "remote_source",
     implementation_deps = [
+        ":block_cache",
+        ":known_files",
         ":location",
-        "//core:lru_cache",
-        "//core:random",
+        "//core:text_hash",
+        "//core:wall_clock",
         "//core/threads:per_process",
         "//core/threads:work_meter",
     ],
@@ -136,6 +138,7 @@ ff_library(
 ff_library(
     name = "http_client",
     implementation_deps = [
+        ":environment",
         ":location",
         ":xml_text",
         "//core:limits",
@@ -160,6 +163,7 @@ ff_library(
     name = "s3",
     hdrs = [],
     implementation_deps = [
+        ":environment",
         ":http_client",
         ":location",
         ":xml_text",
@@ -264,4 +268,40 @@ ff_library(
     implementation_deps = [":saved_tar_index_proto"],
     precompiled = "protobuf",
     deps = [":tar_index"],
+)
+
+ff_library(
+    name = "environment",
+    deps = ["//core:status"],
+)
+
+ff_library(
+    name = "slot_file",
+    implementation_deps = ["//core:wall_clock"],
+    deps = [
+        "//core:status",
+        "//core/threads:per_process",
+    ],
+)
+
+ff_test(
+    name = "slot_file_test",
+    deps = [
+        ":slot_file",
+        "//core:random",
+    ],
+)
+
+ff_library(
+    name = "block_cache",
+    implementation_deps = [
+        ":environment",
+        ":location",
+        ":slot_file",
+        "//core:lru_cache",
+        "//core:shared_cache",
+        "//core:text_hash",
+        "//core:warnings",
+    ],
+    deps = ["//core:status"],
 )

@@ -11,6 +11,7 @@
 #include "framefeed/core/limits.h"
 #include "framefeed/core/random.h"
 #include "framefeed/core/threads/interrupt.h"
+#include "framefeed/io/environment.h"
 #include "framefeed/io/location.h"
 #include "framefeed/io/xml_text.h"
 

@@ -1,178 +1,197 @@
 #include "framefeed/io/remote_source.h"
 
 #include <algorithm>
-#include <atomic>
-#include <cstdlib>
-#include <cstring>
+#include <deque>
 #include <utility>
 
-#include "absl/strings/numbers.h"
-#include "framefeed/core/lru_cache.h"
 #include "framefeed/core/precondition.h"
-#include "framefeed/core/random.h"
 #include "framefeed/core/secrets.h"
+#include "framefeed/core/text_hash.h"
 #include "framefeed/core/threads/per_process.h"
 #include "framefeed/core/threads/work_meter.h"
+#include "framefeed/core/wall_clock.h"
+#include "framefeed/io/block_cache.h"
+#include "framefeed/io/known_files.h"
 #include "framefeed/io/location.h"
 
 namespace framefeed::internal {
 
 namespace {
 
-constexpr int64_t kBlock = 64 << 10;
+constexpr int64_t kBlock = BlockCache::kBlockBytes;
 // Most images, and most videos' headers, then take one request.
-constexpr int64_t kFirstBytes = 4 * kBlock;
+constexpr int64_t kFirstBytes = 256 << 10;
 constexpr int64_t kLargestRequest = 32 << 20;
 
-struct Block {
-  std::string version;
-  std::string bytes;
+struct Stretch {
+  int64_t first = 0;
+  int64_t end = 0;
 };
 
-using BlockCache = LruCache<std::pair<int64_t, std::string>, const Block>;
+// Guesses which bytes will be read soon.
+class Forecast {
+ public:
+  void Announce(Stretch stretch) {
+    // Each of the threads that decode one request announces its own.
+    constexpr size_t kMostAnnounced = 16;
+    announced_.push_front(stretch);
+    if (announced_.size() > kMostAnnounced) announced_.pop_back();
+  }
 
-PerProcess<BlockCache>::Locked Blocks() {
-  static const auto* const cache = new PerProcess<BlockCache>;
-  return cache->Lock();
-}
+  // The announced stretch that has `at`. Otherwise one from there on that doubles while reads
+  // follow each other closely, as they do for a video's packets or the headers of a tar file of
+  // photos.
+  Stretch Around(int64_t at, int64_t longest) {
+    for (const Stretch& stretch : announced_) {
+      if (at >= stretch.first && at < stretch.end) return stretch;
+    }
+    constexpr int64_t kLongestSkip = 256 << 10;
+    const bool follows = last_end_ >= 0 && at >= last_end_ && at - last_end_ <= kLongestSkip;
+    ahead_ = follows ? std::min(2 * ahead_, longest) : kLeastAhead;
+    return {at, at / kBlock * kBlock + ahead_};
+  }
+
+  void NoteFetched(int64_t end) { last_end_ = end; }
+
+ private:
+  static constexpr int64_t kLeastAhead = 64 << 10;
+
+  std::deque<Stretch> announced_;
+  int64_t last_end_ = -1;
+  int64_t ahead_ = kLeastAhead;
+};
 
 class Remote final : public ByteSource {
  public:
-  Remote(const std::string& url, std::string address, Fetch fetch, int64_t budget)
+  Remote(const std::string& url, std::string address, Fetch fetch, BlockCache cache)
       : name_(WithoutSecrets(url)),
         address_(std::move(address)),
         fetch_(std::move(fetch)),
-        budget_(budget),
-        largest_(std::clamp(budget / 8, kBlock, kLargestRequest) / kBlock * kBlock) {}
+        cache_(std::move(cache)),
+        largest_(std::clamp(cache_.memory_bytes() / 8, kBlock, kLargestRequest) / kBlock * kBlock) {
+  }
 
   absl::Status Start() {
     const WorkScope reading(Work::kReading);
-    // One byte tells whether the cached blocks are still good. A tar file is opened for each
-    // member, which may lie anywhere.
-    const bool only_version =
-        WithoutQuery(address_).ends_with(".tar") || Blocks()->Find({0, address_});
+    // A tar file is opened for each member, which may lie anywhere.
+    const bool is_tar = WithoutQuery(address_).ends_with(".tar");
+    const std::shared_ptr<const KnownFiles> known = KnownFiles::Current();
+    const int64_t trusted_since =
+        known && (is_tar || cache_.has_disk()) ? known->since() : INT64_MAX;
+    const std::optional<Stamp> earlier = cache_.FindStamp(trusted_since);
+    if (earlier) Adopt(*earlier);
+    if (earlier && earlier->seen >= trusted_since) return absl::OkStatus();
+
+    // One byte tells whether the cached blocks are still good.
+    const bool only_version = is_tar || (earlier && !earlier->version.empty() && cache_.Find(0));
+    const int64_t now = NanosecondsNow();
     FF_ASSIGN_OR_RETURN(
         const Fetched fetched,
         WithContext(fetch_(only_version ? ByteRange{0, 1, 1} : ByteRange{0, kFirstBytes, largest_}),
                     name_));
-    size_ = fetched.size;
-    version_ = fetched.version;
-    static std::atomic<int64_t> opened = 0;
-    block_version_ = version_.empty() ? absl::StrCat("open ", ++opened) : version();
+    Adopt({fetched.size, fetched.version, now});
+    cache_.KeepStamp(stamp_);
     Keep(0, fetched.bytes);
     return absl::OkStatus();
   }
 
   const std::string& name() const override { return name_; }
-  int64_t size() const override { return size_; }
+  int64_t size() const override { return stamp_.size; }
 
   // It is saved with indexes, so a query enters only as a hash.
   std::string identity() const override {
-    Random hash(0);
-    for (const unsigned char letter : address_) hash = hash.Derive(letter);
-    return version_.empty() ? "" : absl::StrCat(name_, " ", hash.Bits());
+    return stamp_.version.empty() ? "" : absl::StrCat(name_, " ", StreamOfText(address_).Bits());
   }
   std::string version() const override {
-    return version_.empty() ? "" : absl::StrCat(size_, " ", version_);
+    return stamp_.version.empty() ? "" : absl::StrCat(size(), " ", stamp_.version);
   }
 
   void WillRead(int64_t offset, int64_t count) const override {
-    announced_first_ = offset;
-    announced_end_ = offset + count;
+    forecast_.Lock()->Announce({offset, offset + count});
   }
 
   absl::StatusOr<int64_t> ReadAt(int64_t offset, std::span<std::byte> buffer) const override {
     FF_REQUIRE(offset >= 0);
     const WorkScope reading(Work::kReading);
-    const int64_t total = std::clamp<int64_t>(size_ - offset, 0, std::ssize(buffer));
+    const int64_t total = std::clamp<int64_t>(size() - offset, 0, std::ssize(buffer));
     for (int64_t done = 0; done < total;) {
       const int64_t at = offset + done;
-      const std::shared_ptr<const Block> block = Cached(at / kBlock);
-      std::string fresh;
-      if (!block) {
-        FF_ASSIGN_OR_RETURN(fresh, WithContext(FetchFrom(at, offset + total), name_));
+      char* const target = reinterpret_cast<char*>(&buffer[done]);
+      if (const std::shared_ptr<const std::string> block = cache_.Find(at / kBlock)) {
+        done += static_cast<int64_t>(block->copy(target, total - done, at % kBlock));
+        continue;
       }
-      done += static_cast<int64_t>(
-          (block ? block->bytes : fresh)
-              .copy(reinterpret_cast<char*>(&buffer[done]), total - done, at % kBlock));
+      const Stretch missing = MissingAround(at, offset + total);
+      FF_ASSIGN_OR_RETURN(const std::string fresh,
+                          WithContext(FetchAndKeep(missing, offset + total), name_));
+      done += static_cast<int64_t>(fresh.copy(target, total - done, at - missing.first));
     }
     return total;
   }
 
  private:
-  std::shared_ptr<const Block> Cached(int64_t number) const {
-    std::shared_ptr<const Block> block = Blocks()->Find({number, address_});
-    return block && block->version == block_version_ ? block : nullptr;
+  void Adopt(const Stamp& stamp) {
+    stamp_ = stamp;
+    cache_.Select(stamp);
   }
 
   void Keep(int64_t first, std::string_view bytes) const {
     CountWork(Work::kBytesRead, std::ssize(bytes));
     for (int64_t at = 0; at < std::ssize(bytes); at += kBlock) {
       const std::string_view part = bytes.substr(at, kBlock);
-      if (std::ssize(part) < kBlock && first + std::ssize(bytes) < size_) break;
-      auto block = std::make_shared<Block>(Block{block_version_, std::string(part)});
-      const auto cost = static_cast<int64_t>(part.size() + 2 * address_.size() + 512);
-      Blocks()->Insert({(first + at) / kBlock, address_}, std::move(block), cost, budget_);
+      if (std::ssize(part) < kBlock && first + std::ssize(bytes) < size()) break;
+      cache_.Keep((first + at) / kBlock, part);
     }
   }
 
-  // From the start of the block that holds `at`. It runs on to the end of an announced range or,
-  // while reads follow one another, twice as far each time.
-  absl::StatusOr<std::string> FetchFrom(int64_t at, int64_t needed_end) const {
-    const int64_t first = at / kBlock * kBlock;
-    ahead_ = first == last_end_ ? std::min(2 * ahead_, largest_) : kBlock;
-    const bool announced = at >= announced_first_ && at < announced_end_;
-    const int64_t wanted = std::max(needed_end, announced ? announced_end_.load() : first + ahead_);
+  // The block that holds `at`, with its uncached neighbours that are needed or likely to be.
+  Stretch MissingAround(int64_t at, int64_t needed_end) const {
+    const Stretch likely = forecast_.Lock()->Around(at, largest_);
+    const int64_t wanted_end = std::min(std::max(needed_end, likely.end), size());
+    int64_t first = at / kBlock * kBlock;
     int64_t end = first + kBlock;
-    while (end < std::min(wanted, first + largest_) && end < size_ && !Cached(end / kBlock))
-      end += kBlock;
-    last_end_ = end = std::min(end, size_);
+    while (end < wanted_end && end - first < largest_ && !cache_.Find(end / kBlock)) end += kBlock;
+    while (first > likely.first && end - first < largest_ && !cache_.Find(first / kBlock - 1))
+      first -= kBlock;
+    end = std::min(end, size());
+    forecast_.Lock()->NoteFetched(end);
+    return {first, end};
+  }
 
-    absl::StatusOr<Fetched> fetched = fetch_({first, end - first, largest_});
+  // A server that can only send the whole object gives all up to `needed_end` at once.
+  absl::StatusOr<std::string> FetchAndKeep(Stretch stretch, int64_t needed_end) const {
+    const int64_t count = stretch.end - stretch.first;
+    absl::StatusOr<Fetched> fetched =
+        fetch_({stretch.first, count, std::max(largest_, needed_end - stretch.first), size()});
     if (!fetched.ok() && !absl::IsNotFound(fetched.status())) return fetched.status();
-    if (!fetched.ok() || fetched->size != size_ || fetched->version != version_ ||
-        std::ssize(fetched->bytes) < end - first) {
+    if (!fetched.ok() || fetched->size != size() || fetched->version != stamp_.version ||
+        std::ssize(fetched->bytes) < count) {
+      // Whoever opens it next must ask the server.
+      cache_.KeepStamp({stamp_.size, stamp_.version, /*seen=*/0});
       return Unavailable("it changed on the server while it was being read");
     }
-    Keep(first, fetched->bytes);
+    Keep(stretch.first, fetched->bytes);
     return std::move(fetched->bytes);
   }
 
   std::string name_;
   std::string address_;
   Fetch fetch_;
-  int64_t budget_;
+  BlockCache cache_;
   int64_t largest_;
-  int64_t size_ = 0;
-  std::string version_;
-  std::string block_version_;
-  // These only steer how much is fetched, so threads may disturb one another's.
-  mutable std::atomic<int64_t> announced_first_ = 0;
-  mutable std::atomic<int64_t> announced_end_ = 0;
-  mutable std::atomic<int64_t> last_end_ = -1;
-  mutable std::atomic<int64_t> ahead_ = kBlock;
+  Stamp stamp_;
+  PerProcess<Forecast> forecast_;
 };
 
 }  // namespace
 
 absl::StatusOr<std::shared_ptr<const ByteSource>> OpenRemote(const std::string& url,
                                                              std::string address, Fetch fetch) {
-  FF_ASSIGN_OR_RETURN(const int64_t megabytes,
-                      NumberFromEnvironment("FRAMEFEED_REMOTE_CACHE_MB", 256, 1, 1 << 20));
+  FF_ASSIGN_OR_RETURN(BlockCache cache, BlockCache::For(address));
   const auto remote =
-      std::make_shared<Remote>(url, std::move(address), std::move(fetch), megabytes << 20);
+      std::make_shared<Remote>(url, std::move(address), std::move(fetch), std::move(cache));
   FF_RETURN_IF_ERROR(remote->Start());
   return remote;
-}
-
-absl::StatusOr<int64_t> NumberFromEnvironment(const char* variable, int64_t usual, int64_t least,
-                                              int64_t most) {
-  const char* const text = std::getenv(variable);
-  int64_t number = usual;
-  if (!text || !*text || (absl::SimpleAtoi(text, &number) && number >= least && number <= most))
-    return number;
-  return Unavailable(variable, " must be a whole number from ", least, " to ", most, ", not '",
-                     text, "'");
 }
 
 }  // namespace framefeed::internal

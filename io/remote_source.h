@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "framefeed/io/byte_source.h"
@@ -13,6 +14,8 @@ struct ByteRange {
   int64_t count = 0;
   // How much is worth keeping from a server that can only send the whole object.
   int64_t most = 0;
+  // Of the whole object. It is not known to the request that opens it.
+  std::optional<int64_t> known_size;
 };
 
 struct Fetched {
@@ -23,13 +26,9 @@ struct Fetched {
 
 using Fetch = std::function<absl::StatusOr<Fetched>(const ByteRange&)>;
 
-// An object that is read in blocks, through a cache that all of a process's objects share. It is
+// An object that is read in blocks, through a BlockCache. It is
 // an error if the object changes while it is open. `address` tells it apart from all others.
 absl::StatusOr<std::shared_ptr<const ByteSource>> OpenRemote(const std::string& url,
                                                              std::string address, Fetch fetch);
-
-// A whole number from the environment, or `usual` if the variable is not set.
-absl::StatusOr<int64_t> NumberFromEnvironment(const char* variable, int64_t usual, int64_t least,
-                                              int64_t most);
 
 }  // namespace framefeed::internal

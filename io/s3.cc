@@ -1,24 +1,16 @@
-#include <cstdlib>
 #include <set>
 #include <utility>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "framefeed/io/environment.h"
 #include "framefeed/io/http_client.h"
 #include "framefeed/io/location.h"
 #include "framefeed/io/xml_text.h"
 
 namespace framefeed::internal {
 namespace {
-
-// The first of the variables that is set.
-std::string Setting(std::initializer_list<const char*> variables, const char* usual = "") {
-  for (const char* variable : variables) {
-    if (const char* value = std::getenv(variable); value && *value) return value;
-  }
-  return usual;
-}
 
 struct Bucket {
   // The variables are read each time, so that renewed keys take effect.
@@ -28,8 +20,9 @@ struct Bucket {
     const std::string& name = parts.first;
     if (name.empty() || PercentEncoded(name) != name)
       return InvalidArgument(url, ": it does not start with a bucket's name");
-    const std::string region = Setting({"AWS_REGION", "AWS_DEFAULT_REGION"}, "us-east-1");
-    const std::string endpoint = Setting({"AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL"});
+    const std::string region =
+        TextFromEnvironment({"AWS_REGION", "AWS_DEFAULT_REGION"}, "us-east-1");
+    const std::string endpoint = TextFromEnvironment({"AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL"});
     const std::string host = absl::StrCat(
         "s3.", region, region.starts_with("cn-") ? ".amazonaws.com.cn" : ".amazonaws.com");
 
@@ -46,15 +39,15 @@ struct Bucket {
     }
 
     HttpRequest::Credentials& credentials = bucket.request.credentials;
-    credentials.user = Setting({"AWS_ACCESS_KEY_ID"});
-    credentials.password = Setting({"AWS_SECRET_ACCESS_KEY"});
+    credentials.user = TextFromEnvironment({"AWS_ACCESS_KEY_ID"});
+    credentials.password = TextFromEnvironment({"AWS_SECRET_ACCESS_KEY"});
     if (credentials.user.empty() != credentials.password.empty()) {
       return absl::UnauthenticatedError(
           "set both AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or neither");
     }
     if (credentials.user.empty()) return bucket;
     credentials.sigv4 = absl::StrCat("aws:amz:", region, ":s3");
-    if (const std::string token = Setting({"AWS_SESSION_TOKEN"}); !token.empty()) {
+    if (const std::string token = TextFromEnvironment({"AWS_SESSION_TOKEN"}); !token.empty()) {
       credentials.headers.push_back(
           absl::StrCat("x-amz-security-token: ", token.substr(0, token.find_first_of("\r\n"))));
     }

@@ -120,3 +120,14 @@ ff_library(
         "//decode:label_png",
     ],
 )
+
+ff_library(
+    name = "fake_store",
+    testonly = True,
+    srcs = [],
+    deps = [
+        ":scratch",
+        "//io:file_system",
+        "//io:remote_source",
+    ],
+)

@@ -1,0 +1,145 @@
+#include "framefeed/io/block_cache.h"
+
+#include <filesystem>
+#include <utility>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
+#include "framefeed/core/lru_cache.h"
+#include "framefeed/core/shared_cache.h"
+#include "framefeed/core/text_hash.h"
+#include "framefeed/core/threads/per_process.h"
+#include "framefeed/core/warnings.h"
+#include "framefeed/io/environment.h"
+#include "framefeed/io/location.h"
+#include "framefeed/io/slot_file.h"
+
+namespace framefeed::internal {
+namespace {
+
+constexpr int64_t kStampsInMemoryBytes = 32 << 20;
+constexpr int64_t kStampSlotBytes = 256;
+
+struct Memory {
+  LruCache<std::pair<int64_t, std::string>, const std::string> blocks;
+  LruCache<std::string, const Stamp> stamps;
+};
+
+PerProcess<Memory>::Locked InMemory() {
+  static const auto* const memory = new PerProcess<Memory>;
+  return memory->Lock();
+}
+
+int64_t OverheadOf(const std::string& key) { return 2 * std::ssize(key) + 384; }
+
+// An address may hold secrets, so only its hash reaches the disk.
+SlotFile::Key HashOf(std::string_view text) {
+  return {StreamOfText(text, 1).Bits(), StreamOfText(text, 2).Bits()};
+}
+
+SlotFile::Key KeyOfBlock(const SlotFile::Key& object, int64_t number) {
+  return {Random(object[0]).Derive(number).Bits(), object[1] + number};
+}
+
+// Reading goes on without the disk.
+void WarnIfFailed(const absl::Status& status) {
+  if (status.ok()) return;
+  Warn({Warning::Kind::kUnused, "",
+        absl::StrCat("the disk cache cannot be written: ", status.message()),
+        "give FRAMEFEED_DISK_CACHE a local folder of your own that has room"});
+}
+
+}  // namespace
+
+struct BlockCache::Disk {
+  // Its files are null if they cannot be opened.
+  static std::shared_ptr<const Disk> Open(const std::filesystem::path& folder,
+                                          int64_t total_bytes) {
+    std::error_code shows_on_opening;
+    std::filesystem::create_directories(folder, shows_on_opening);
+    // This leaves room for a stamp for each block. The names hold the format's version.
+    const int64_t for_stamps = total_bytes / 32;
+    auto stamps = SlotFile::Open(folder / "stamps.1", kStampSlotBytes, for_stamps);
+    auto blocks = SlotFile::Open(folder / "blocks.1", kBlockBytes, total_bytes - for_stamps);
+    WarnIfFailed(blocks.ok() ? stamps.status() : blocks.status());
+    if (!stamps.ok() || !blocks.ok()) return std::make_shared<Disk>();
+    return std::make_shared<Disk>(*std::move(stamps), *std::move(blocks));
+  }
+
+  int64_t bytes() const { return 1; }
+
+  std::unique_ptr<const SlotFile> stamps;
+  std::unique_ptr<const SlotFile> blocks;
+};
+
+absl::StatusOr<BlockCache> BlockCache::For(std::string address) {
+  BlockCache cache;
+  cache.address_ = std::move(address);
+  FF_ASSIGN_OR_RETURN(const int64_t memory_mb,
+                      NumberFromEnvironment("FRAMEFEED_REMOTE_CACHE_MB", 256, 1, 1 << 20));
+  cache.memory_bytes_ = memory_mb << 20;
+  const std::string folder = TextFromEnvironment({"FRAMEFEED_DISK_CACHE"});
+  if (folder.empty()) return cache;
+  if (IsUrl(folder)) return Unavailable("FRAMEFEED_DISK_CACHE must be a local folder");
+  FF_ASSIGN_OR_RETURN(const int64_t disk_mb,
+                      NumberFromEnvironment("FRAMEFEED_DISK_CACHE_MB", 10240, 2, 1 << 30));
+  static const auto* const latest_disk = new SharedCache(/*budget=*/1);
+  FF_ASSIGN_OR_RETURN(const auto disk, latest_disk->Get(absl::StrCat(disk_mb, " ", folder), [&] {
+    return absl::StatusOr<std::shared_ptr<const Disk>>(Disk::Open(folder, disk_mb << 20));
+  }));
+  if (disk->blocks) cache.disk_ = disk;
+  return cache;
+}
+
+std::optional<Stamp> BlockCache::FindStamp(int64_t since) const {
+  std::optional<Stamp> latest;
+  if (const auto own = InMemory()->stamps.Find(address_)) latest = *own;
+  if (!disk_ || (latest && latest->seen >= since)) return latest;
+  const std::string text = disk_->stamps->Find(HashOf(address_)).value_or("");
+  const std::vector<std::string> parts = absl::StrSplit(text, absl::MaxSplits(' ', 2));
+  Stamp saved;
+  if (parts.size() != 3 || !absl::SimpleAtoi(parts[0], &saved.size) ||
+      !absl::SimpleAtoi(parts[1], &saved.seen))
+    return latest;
+  saved.version = parts[2];
+  return latest && latest->seen > saved.seen ? latest : saved;
+}
+
+void BlockCache::KeepStamp(const Stamp& stamp) const {
+  InMemory()->stamps.Insert(address_, std::make_shared<Stamp>(stamp), OverheadOf(address_),
+                            kStampsInMemoryBytes);
+  if (!disk_ || stamp.version.empty()) return;
+  WarnIfFailed(disk_->stamps->Put(HashOf(address_),
+                                  absl::StrCat(stamp.size, " ", stamp.seen, " ", stamp.version)));
+}
+
+void BlockCache::Select(const Stamp& stamp) {
+  // Without a version, blocks are good only for as long as this very stamp is.
+  const bool has_version = !stamp.version.empty();
+  selected_ = absl::StrCat(address_, " ", stamp.size, " ",
+                           has_version ? stamp.version : absl::StrCat(stamp.seen));
+  selected_on_disk_ = disk_ && has_version ? std::optional(HashOf(selected_)) : std::nullopt;
+}
+
+std::shared_ptr<const std::string> BlockCache::Find(int64_t number) const {
+  if (auto block = InMemory()->blocks.Find({number, selected_})) return block;
+  if (!selected_on_disk_) return nullptr;
+  std::optional<std::string> saved = disk_->blocks->Find(KeyOfBlock(*selected_on_disk_, number));
+  return saved ? KeepInMemory(number, *std::move(saved)) : nullptr;
+}
+
+void BlockCache::Keep(int64_t number, std::string_view bytes) const {
+  KeepInMemory(number, std::string(bytes));
+  if (selected_on_disk_)
+    WarnIfFailed(disk_->blocks->Put(KeyOfBlock(*selected_on_disk_, number), bytes));
+}
+
+std::shared_ptr<const std::string> BlockCache::KeepInMemory(int64_t number,
+                                                            std::string bytes) const {
+  const auto block = std::make_shared<const std::string>(std::move(bytes));
+  InMemory()->blocks.Insert({number, selected_}, block, std::ssize(*block) + OverheadOf(selected_),
+                            memory_bytes_);
+  return block;
+}
+
+}  // namespace framefeed::internal

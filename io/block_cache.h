@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "absl/status/statusor.h"
+
+namespace framefeed::internal {
+
+// What a server said of an object, and when.
+struct Stamp {
+  int64_t size = 0;
+  std::string version;  // Empty if the server does not tell.
+  int64_t seen = 0;     // By NanosecondsNow.
+};
+
+// One remote object's part of the caches that the environment sets up: the process's own in memory,
+// and perhaps one on disk that processes share. Thread-safe.
+class BlockCache {
+ public:
+  static constexpr int64_t kBlockBytes = 16 << 10;
+
+  static absl::StatusOr<BlockCache> For(std::string address);
+
+  int64_t memory_bytes() const { return memory_bytes_; }
+  bool has_disk() const { return disk_ != nullptr; }
+
+  // The latest one, or any that is from `since` on.
+  std::optional<Stamp> FindStamp(int64_t since) const;
+  void KeepStamp(const Stamp& stamp) const;
+
+  // Chooses the version whose blocks the next two work on.
+  void Select(const Stamp& stamp);
+  // Null if it is absent.
+  std::shared_ptr<const std::string> Find(int64_t number) const;
+  void Keep(int64_t number, std::string_view bytes) const;
+
+ private:
+  struct Disk;
+
+  BlockCache() = default;
+  std::shared_ptr<const std::string> KeepInMemory(int64_t number, std::string bytes) const;
+
+  std::string address_;
+  int64_t memory_bytes_ = 0;
+  std::shared_ptr<const Disk> disk_;
+  std::string selected_;  // The address and the version.
+  std::optional<std::array<uint64_t, 2>>
+      selected_on_disk_;  // Its hash, if its blocks may be saved.
+};
+
+}  // namespace framefeed::internal
