@@ -139,11 +139,10 @@ ff_library(
     name = "http_client",
     implementation_deps = [
         ":environment",
+        ":http_waits",
         ":location",
         ":xml_text",
         "//core:limits",
-        "//core:random",
-        "//core/threads:interrupt",
     ],
     deps = [
         ":file_system",
@@ -206,6 +205,7 @@ ff_test(
     deps = [
         ":all_sources",
         ":byte_source",
+        ":http_waits",
         ":list_files",
     ],
 )
@@ -304,4 +304,16 @@ ff_library(
         "//core:warnings",
     ],
     deps = ["//core:status"],
+)
+
+ff_library(
+    name = "http_waits",
+    implementation_deps = [
+        "//core:random",
+        "//core:warnings",
+        "//core/threads:interrupt",
+        "//core/threads:per_process",
+        "//third_party/curl",
+    ],
+    deps = [":http_transfer"],
 )

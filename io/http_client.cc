@@ -1,17 +1,13 @@
 #include "framefeed/io/http_client.h"
 
 #include <algorithm>
-#include <chrono>
-#include <thread>
 #include <utility>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "framefeed/core/limits.h"
-#include "framefeed/core/random.h"
-#include "framefeed/core/threads/interrupt.h"
 #include "framefeed/io/environment.h"
+#include "framefeed/io/http_waits.h"
 #include "framefeed/io/location.h"
 #include "framefeed/io/xml_text.h"
 
@@ -19,26 +15,13 @@ namespace framefeed::internal {
 
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
 constexpr int kRangeNotSatisfiable = 416;
 
-bool MayPass(long status) {
+bool MayPass(const HttpResponse& response) {
+  const long status = response.status;
+  // S3 says that a connection was idle for too long as if the request were wrong.
+  if (status == 400) return XmlText(response.body, "Code") == "RequestTimeout";
   return status == 408 || status == 429 || (status >= 500 && status != 501);
-}
-
-// Ranks that failed together should not all come back together.
-absl::Status BackOff(int attempt, const std::string& retry_after) {
-  Random random(Clock::now().time_since_epoch().count());
-  double seconds = std::min(0.25 * (1 << std::min(attempt, 10)), 15.0) * random.Real(0.5, 1);
-  if (int asked = 0; absl::SimpleAtoi(retry_after, &asked))
-    seconds = std::max<double>(seconds, std::min(asked, 60));
-  for (const auto end = Clock::now() + std::chrono::duration<double>(seconds);
-       Clock::now() < end;) {
-    FF_RETURN_IF_ERROR(CheckInterrupt());
-    std::this_thread::sleep_for(std::chrono::milliseconds(20));
-  }
-  return absl::OkStatus();
 }
 
 // A server's text may repeat the request's secrets, so only single words are passed on.
@@ -65,7 +48,9 @@ absl::Status Refusal(const HttpResponse& response) {
 
 absl::StatusOr<HttpResponse> Follow(HttpRequest request, int64_t timeout) {
   for (int hops = 0; hops <= limits::kRedirects; ++hops) {
+    FF_RETURN_IF_ERROR(AwaitServer(request.url));
     FF_ASSIGN_OR_RETURN(HttpResponse response, Transfer(request, timeout));
+    PauseServer(request.url, SecondsAskedFor(response));
     if (response.redirect.empty()) return response;
     const std::string scheme = SchemeOf(response.redirect);
     if (scheme != "https" && (scheme != "http" || SchemeOf(request.url) == "https")) {
@@ -139,7 +124,7 @@ absl::StatusOr<HttpResponse> HttpGet(const HttpRequest& request) {
                       NumberFromEnvironment("FRAMEFEED_HTTP_RETRIES", 7, 0, 1000));
   for (int attempt = 0;; ++attempt) {
     FF_ASSIGN_OR_RETURN(HttpResponse response, Follow(request, timeout));
-    if (response.broken.empty() && !MayPass(response.status)) {
+    if (response.broken.empty() && !MayPass(response)) {
       // No range of an empty object can be satisfied.
       if (response.status / 100 == 2 || response.status == kRangeNotSatisfiable) return response;
       return Refusal(response);
@@ -148,7 +133,11 @@ absl::StatusOr<HttpResponse> HttpGet(const HttpRequest& request) {
       return Unavailable(response.broken.empty() ? Refusal(response).message() : response.broken,
                          " (tried ", attempt + 1, attempt == 0 ? " time)" : " times)");
     }
-    FF_RETURN_IF_ERROR(BackOff(attempt, response.Header("retry-after")));
+    if (const double asked = SecondsAskedFor(response); asked > kLongestAskedWaitSeconds) {
+      return Unavailable(Refusal(response).message(), ", and asks for a wait of ", asked,
+                         " s, which is beyond the limit of ", kLongestAskedWaitSeconds, " s");
+    }
+    FF_RETURN_IF_ERROR(BackOff(attempt));
   }
 }
 

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "framefeed/io/byte_source.h"
+#include "framefeed/io/http_waits.h"
 #include "framefeed/io/list_files.h"
 #include "framefeed/tests/support/checks.h"
 
@@ -79,6 +80,34 @@ TEST(HttpTest, RefusesWhatItCannotTrust) {
             kUnavailable, "more than 10 times"));
   EXPECT_TRUE(Fails(Scripted({"503 Busy\r\n\r\n", "503 Busy\r\n\r\n<Code>SlowDown</Code>"}).Read(),
                     kUnavailable, "503 SlowDown (tried 2 times)"));
+}
+
+TEST(HttpTest, ReadsEachWayToAskForAWait) {
+  const auto asked = [](long status, std::map<std::string, std::string> headers) {
+    return internal::SecondsAskedFor({status, std::move(headers)});
+  };
+  EXPECT_EQ(asked(503, {{"retry-after", "300"}}), 300);
+  EXPECT_EQ(asked(429, {{"retry-after", "Wed, 21 Oct 2015 07:32:00 GMT"},
+                        {"date", "Wed, 21 Oct 2015 07:28:00 GMT"}}),
+            240);
+  EXPECT_EQ(asked(429, {{"retry-after", "Wed, 21 Oct 2015 07:32:00 GMT"}}), 0);
+  EXPECT_EQ(asked(429, {{"ratelimit", R"("api";r=9;t=900, "resolvers";r=0;t=271)"}}), 271);
+  EXPECT_EQ(asked(302, {{"ratelimit", "limit=100, remaining=0, reset=50"}}), 50);
+  EXPECT_EQ(asked(206, {{"ratelimit-remaining", "0"}, {"ratelimit-reset", "7"}}), 7);
+  EXPECT_EQ(asked(206, {{"ratelimit", R"("resolvers";r=2999;t=271)"}}), 0);
+}
+
+TEST(HttpTest, WaitsAsAskedButNotForHours) {
+  const auto start = std::chrono::steady_clock::now();
+  EXPECT_EQ(
+      Must(Scripted({"429 Slow\r\nRateLimit: \"a\";r=0;t=1\r\n\r\n", "200 OK\r\n\r\nab"}).Read()),
+      "ab");
+  EXPECT_GE(std::chrono::steady_clock::now() - start, std::chrono::seconds(1));
+  EXPECT_TRUE(Fails(Scripted({"429 Slow\r\nRetry-After: 7200\r\n\r\n"}).Read(), kUnavailable,
+                    "a wait of 7200 s"));
+  EXPECT_EQ(
+      Must(Scripted({"400 Bad\r\n\r\n<Code>RequestTimeout</Code>", "200 OK\r\n\r\nab"}).Read()),
+      "ab");
 }
 
 TEST(S3Test, AListingEndsOrFails) {

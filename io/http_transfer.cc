@@ -243,14 +243,14 @@ std::string OriginOf(const std::string& url) {
   const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> parsed(curl_url(), curl_url_cleanup);
   if (curl_url_set(parsed.get(), CURLUPART_URL, url.c_str(), CURLU_ALLOW_SPACE) != CURLUE_OK)
     return "";
-  std::string origin;
+  std::vector<std::string> parts;
   for (const CURLUPart part : {CURLUPART_SCHEME, CURLUPART_HOST, CURLUPART_PORT}) {
     char* text = nullptr;
     if (curl_url_get(parsed.get(), part, &text, CURLU_DEFAULT_PORT) != CURLUE_OK) return "";
-    absl::StrAppend(&origin, absl::AsciiStrToLower(text), " ");
+    parts.push_back(absl::AsciiStrToLower(text));
     curl_free(text);
   }
-  return origin;
+  return absl::StrCat(parts[0], "://", parts[1], ":", parts[2]);
 }
 
 }  // namespace framefeed::internal
