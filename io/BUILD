@@ -139,6 +139,7 @@ ff_library(
     name = "http_client",
     implementation_deps = [
         ":environment",
+        ":http_object",
         ":http_waits",
         ":location",
         ":xml_text",
@@ -164,6 +165,7 @@ ff_library(
     implementation_deps = [
         ":environment",
         ":http_client",
+        ":http_object",
         ":location",
         ":xml_text",
     ],
@@ -315,5 +317,10 @@ ff_library(
         "//core/threads:per_process",
         "//third_party/curl",
     ],
+    deps = [":http_transfer"],
+)
+
+ff_library(
+    name = "http_object",
     deps = [":http_transfer"],
 )

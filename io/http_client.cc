@@ -7,6 +7,7 @@
 #include "absl/strings/str_split.h"
 #include "framefeed/core/limits.h"
 #include "framefeed/io/environment.h"
+#include "framefeed/io/http_object.h"
 #include "framefeed/io/http_waits.h"
 #include "framefeed/io/location.h"
 #include "framefeed/io/xml_text.h"
@@ -14,8 +15,6 @@
 namespace framefeed::internal {
 
 namespace {
-
-constexpr int kRangeNotSatisfiable = 416;
 
 bool MayPass(const HttpResponse& response) {
   const long status = response.status;
@@ -63,28 +62,6 @@ absl::StatusOr<HttpResponse> Follow(HttpRequest request, int64_t timeout) {
   return Unavailable("the server redirects more than ", limits::kRedirects, " times");
 }
 
-// Some servers send less of a range than was asked for.
-absl::StatusOr<Fetched> FetchRange(HttpRequest request, const ByteRange& range) {
-  std::optional<Fetched> fetched;
-  for (int64_t done = 0; !fetched || done < std::min(range.count, fetched->size - range.first);
-       done = std::ssize(fetched->bytes)) {
-    request.range = ByteRange{range.first + done, range.count - done, range.most - done};
-    FF_ASSIGN_OR_RETURN(HttpResponse response, HttpGet(request));
-    if (response.status == kRangeNotSatisfiable) return Fetched();
-    std::string version =
-        response.Header(response.headers.contains("etag") ? "etag" : "last-modified");
-    if (!fetched) {
-      fetched = {response.size, std::move(version), std::move(response.body)};
-    } else if (response.body.empty() || response.size != fetched->size ||
-               version != fetched->version) {
-      return Unavailable("it changed on the server while it was being read");
-    } else {
-      fetched->bytes += response.body;
-    }
-  }
-  return *std::move(fetched);
-}
-
 class Http final : public FileSystem {
  public:
   explicit Http(std::optional<int> retries) : retries_(retries) {}
@@ -101,7 +78,7 @@ class Http final : public FileSystem {
                              .password = PercentDecoded(login.second)};
       request.url.erase(start, at + 1);
     }
-    return OpenHttp(url, std::move(request));
+    return OpenHttp(url, std::move(request), HttpGet);
   }
 
   absl::StatusOr<std::vector<std::string>> List(const std::string& folder, bool) const override {
@@ -139,15 +116,6 @@ absl::StatusOr<HttpResponse> HttpGet(const HttpRequest& request) {
     }
     FF_RETURN_IF_ERROR(BackOff(attempt));
   }
-}
-
-absl::StatusOr<std::shared_ptr<const ByteSource>> OpenHttp(const std::string& name,
-                                                           HttpRequest request) {
-  std::string address = request.url;
-  return OpenRemote(name, std::move(address),
-                    [request = std::move(request)](const ByteRange& range) {
-                      return FetchRange(request, range);
-                    });
 }
 
 std::shared_ptr<const FileSystem> HttpFileSystem(std::optional<int> retries) {

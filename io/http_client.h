@@ -12,10 +12,6 @@ namespace framefeed::internal {
 // A GET that follows redirects and outlasts passing faults. Any status but a success is an error.
 absl::StatusOr<HttpResponse> HttpGet(const HttpRequest& request);
 
-// The object that `request` leads to, read by ranges. Errors call it `name`.
-absl::StatusOr<std::shared_ptr<const ByteSource>> OpenHttp(const std::string& name,
-                                                           HttpRequest request);
-
 // For http:// and https://. `retries` overrides FRAMEFEED_HTTP_RETRIES.
 std::shared_ptr<const FileSystem> HttpFileSystem(std::optional<int> retries = {});
 

@@ -71,8 +71,10 @@ TEST(HttpTest, PutsAnObjectTogetherFromWhateverComes) {
 TEST(HttpTest, RefusesWhatItCannotTrust) {
   EXPECT_TRUE(Fails(Scripted({"206 OK\r\nContent-Range: bytes 3-4/5\r\n\r\nde"}).Read(),
                     kUnavailable, "/a?...: the server sent another range"));
-  EXPECT_TRUE(Fails(Scripted({"206 OK\r\nContent-Range: bytes 0-4/*\r\n\r\nabcde"}).Read(),
-                    kUnavailable, "another range"));
+  EXPECT_TRUE(Fails(
+      Scripted(std::vector<std::string>(2, "206 OK\r\nContent-Range: bytes 0-4/*\r\n\r\nabcde"))
+          .Read(),
+      kUnavailable, "does not tell its size"));
   EXPECT_TRUE(Fails(Scripted({"302 Found\r\nLocation: file:///dev/null\r\n\r\n"}).Read(),
                     kUnavailable, "to file, which is not followed"));
   EXPECT_TRUE(

@@ -65,10 +65,13 @@ const char* CertificateFile() {
   return nullptr;
 }
 
+bool AsksForAll(const HttpRequest& request) { return !request.range || request.whole; }
+
 // Collects one response, and keeps only the wanted part of its body.
 class Receiver {
  public:
-  explicit Receiver(const std::optional<ByteRange>& range) : range_(range) {}
+  explicit Receiver(const HttpRequest& request)
+      : range_(request.range), decodes_(AsksForAll(request)) {}
 
   static size_t OnHeader(char* text, size_t, size_t count, void* self) {
     static_cast<Receiver*>(self)->AddHeader({text, count});
@@ -85,7 +88,7 @@ class Receiver {
     if (received_ == 0) Begin();
     FF_RETURN_IF_ERROR(refusal_);
     if (code != CURLE_OK && !has_enough_) response_.broken = curl_easy_strerror(code);
-    response_.size = size_.value_or(received_);
+    response_.size = response_.status == 206 ? size_ : size_.value_or(received_);
     return std::move(response_);
   }
 
@@ -113,14 +116,15 @@ class Receiver {
       const std::vector<std::string_view> parts = absl::StrSplit(text, absl::ByAnyChar(" -/"));
       int64_t start = 0;
       if (parts.size() != 4 || !absl::SimpleAtoi(parts[1], &start) || start > range_->first ||
-          !absl::SimpleAtoi(parts[3], &size_.emplace())) {
+          (parts[3] != "*" && !absl::SimpleAtoi(parts[3], &size_.emplace()))) {
         refusal_ = Unavailable("the server sent another range than the one asked for");
       }
       skip_ = range_->first - start;
       keep_ = range_->count;
     } else {
-      if (int64_t length = 0; absl::SimpleAtoi(response_.Header("content-length"), &length))
-        size_ = length;
+      int64_t length = 0;
+      const bool has_length = absl::SimpleAtoi(response_.Header("content-length"), &length);
+      if (has_length && !(decodes_ && response_.IsGzipped())) size_ = length;
       skip_ = range_->first;
       keep_ = std::max(range_->count, range_->most);
     }
@@ -136,7 +140,7 @@ class Receiver {
     if (received_ <= skip_ + keep_) return true;
     // Without a stated length, only the end tells the size.
     const bool success = response_.status / 100 == 2;
-    has_enough_ = size_.has_value() || !success;
+    has_enough_ = size_.has_value() || !success || response_.status == 206;
     const int64_t limit = range_ ? limits::kRequestBytes : keep_;
     if (!has_enough_ && received_ > limit)
       refusal_ = Unavailable("the answer is longer than the limit of ", limit, " bytes");
@@ -144,6 +148,7 @@ class Receiver {
   }
 
   std::optional<ByteRange> range_;
+  bool decodes_;
   HttpResponse response_;
   std::optional<int64_t> size_;
   int64_t skip_ = 0;
@@ -174,7 +179,11 @@ absl::Status Configure(CURL* easy, const HttpRequest& request, curl_slist* heade
   set(CURLOPT_WRITEDATA, &receiver);
   if (const char* file = CertificateFile()) set(CURLOPT_CAINFO, file);
   set(CURLOPT_CAPATH, std::getenv("SSL_CERT_DIR"));
-  if (const auto& range = request.range) {
+  if (AsksForAll(request)) {
+    // This asks for no compression, but undoes it where an object is stored so.
+    set(CURLOPT_ACCEPT_ENCODING, "identity");
+  } else {
+    const auto& range = request.range;
     set(CURLOPT_RANGE, absl::StrCat(range->first, "-", range->first + range->count - 1).c_str());
   }
   const HttpRequest::Credentials& credentials = request.credentials;
@@ -220,7 +229,7 @@ absl::StatusOr<HttpResponse> Transfer(const HttpRequest& request, int64_t timeou
   };
   for (const std::string& header : request.credentials.headers)
     headers = curl_slist_append(headers, header.c_str());
-  Receiver receiver(request.range);
+  Receiver receiver(request);
   FF_RETURN_IF_ERROR(Configure(easy, request, headers, receiver));
   if (curl_multi_add_handle(connection.multi.get(), easy) != CURLM_OK)
     return Unavailable("libcurl cannot start");

@@ -5,14 +5,19 @@
 #include <string>
 #include <vector>
 
+#include "absl/strings/match.h"
 #include "framefeed/io/remote_source.h"
 
 namespace framefeed::internal {
+
+inline constexpr int kRangeNotSatisfiable = 416;
 
 struct HttpRequest {
   std::string url;
   // Without a range, a whole body of up to limits::kListingPageBytes.
   std::optional<ByteRange> range;
+  // Asks for the whole object, decodes it, and keeps only the range of that.
+  bool whole = false;
   // These go only to the URL's own scheme, host and port.
   struct Credentials {
     std::string sigv4;  // libcurl's provider string. Empty for Basic authentication.
@@ -29,10 +34,13 @@ struct HttpResponse {
     return headers.contains(name) ? headers.at(name) : "";
   }
 
+  bool IsGzipped() const { return absl::StrContainsIgnoreCase(Header("content-encoding"), "gzip"); }
+
   long status = 0;
   std::map<std::string, std::string> headers;  // With names in lower case.
   std::string body;                            // Of a success with a range, from the range's start.
-  int64_t size = 0;                            // Of the whole object, if a range was asked for.
+  std::optional<int64_t>
+      size;  // Of the whole object, if a range was asked for and the answer tells.
   std::string redirect;
   std::string broken;  // Why the answer did not arrive whole, if it is worth asking again.
 };

@@ -6,6 +6,7 @@
 #include "absl/strings/strip.h"
 #include "framefeed/io/environment.h"
 #include "framefeed/io/http_client.h"
+#include "framefeed/io/http_object.h"
 #include "framefeed/io/location.h"
 #include "framefeed/io/xml_text.h"
 
@@ -65,7 +66,7 @@ class S3 final : public FileSystem {
     if (bucket.key.empty() || bucket.key.ends_with('/'))
       return absl::FailedPreconditionError(url + ": is a folder, not a file");
     absl::StrAppend(&bucket.request.url, "/", PercentEncoded(bucket.key, "/"));
-    return OpenHttp(url, std::move(bucket.request));
+    return OpenHttp(url, std::move(bucket.request), HttpGet);
   }
 
   absl::StatusOr<std::vector<std::string>> List(const std::string& folder,

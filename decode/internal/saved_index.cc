@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "absl/strings/str_replace.h"
 #include "framefeed/decode/internal/ffmpeg.h"
 #include "framefeed/decode/internal/saved_index.pb.h"
 
@@ -106,8 +107,11 @@ std::optional<ParsedIndex> ParseIndex(std::string_view bytes, std::string_view k
                       .may_skip = saved.may_skip(),
                       .reorder_depth = saved.reorder_depth(),
                       .x264_build = saved.x264_build()};
-  if (saved.key() != key || saved.source_version() != source_version ||
-      saved.decoder() != DecoderOf(index.method)) {
+  // An ETag may have been saved with its mark of weakness, which versions no longer have.
+  const std::string saved_version = absl::StrReplaceAll(saved.source_version(), {{" W/\"", " \""}});
+  const bool is_current =
+      saved.source_version() == source_version || saved_version == source_version;
+  if (saved.key() != key || !is_current || saved.decoder() != DecoderOf(index.method)) {
     return std::nullopt;
   }
   PlainRows plain;
