@@ -144,6 +144,8 @@ ff_library(
         ":location",
         ":xml_text",
         "//core:limits",
+        "//core:lru_cache",
+        "//core/threads:per_process",
     ],
     deps = [
         ":file_system",

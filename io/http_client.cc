@@ -6,6 +6,8 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
 #include "framefeed/core/limits.h"
+#include "framefeed/core/lru_cache.h"
+#include "framefeed/core/threads/per_process.h"
 #include "framefeed/io/environment.h"
 #include "framefeed/io/http_object.h"
 #include "framefeed/io/http_waits.h"
@@ -45,21 +47,69 @@ absl::Status Refusal(const HttpResponse& response) {
   return absl::UnavailableError(text);
 }
 
-absl::StatusOr<HttpResponse> Follow(HttpRequest request, int64_t timeout) {
+absl::StatusOr<HttpResponse> TransferWhenAllowed(const HttpRequest& request, int64_t timeout) {
+  FF_RETURN_IF_ERROR(AwaitServer(request.url));
+  FF_ASSIGN_OR_RETURN(HttpResponse response, Transfer(request, timeout));
+  PauseServer(request.url, SecondsAskedFor(response));
+  return response;
+}
+
+// Where a URL's redirects have led.
+struct Target {
+  std::string url;
+  bool gets_credentials = true;
+};
+
+PerProcess<LruCache<std::string, const Target>>::Locked Targets() {
+  static const auto* const targets = new PerProcess<LruCache<std::string, const Target>>;
+  return targets->Lock();
+}
+
+HttpRequest Aimed(HttpRequest request, const Target& target) {
+  request.url = target.url;
+  if (!target.gets_credentials) request.credentials = {};
+  return request;
+}
+
+absl::StatusOr<HttpResponse> Follow(const HttpRequest& request, int64_t timeout) {
+  Target target = {request.url};
   for (int hops = 0; hops <= limits::kRedirects; ++hops) {
-    FF_RETURN_IF_ERROR(AwaitServer(request.url));
-    FF_ASSIGN_OR_RETURN(HttpResponse response, Transfer(request, timeout));
-    PauseServer(request.url, SecondsAskedFor(response));
-    if (response.redirect.empty()) return response;
+    FF_ASSIGN_OR_RETURN(HttpResponse response,
+                        TransferWhenAllowed(Aimed(request, target), timeout));
+    if (response.redirect.empty()) {
+      constexpr int64_t kTargetsBytes = 32 << 20;
+      const auto bytes = static_cast<int64_t>(2 * request.url.size() + target.url.size() + 256);
+      if (hops > 0 && response.status / 100 == 2) {
+        Targets()->Insert(request.url, std::make_shared<Target>(target), bytes, kTargetsBytes);
+      } else {
+        Targets()->Erase(request.url);
+      }
+      return response;
+    }
     const std::string scheme = SchemeOf(response.redirect);
-    if (scheme != "https" && (scheme != "http" || SchemeOf(request.url) == "https")) {
-      return Unavailable("the server redirects from ", SchemeOf(request.url), " to ", Word(scheme),
+    if (scheme != "https" && (scheme != "http" || SchemeOf(target.url) == "https")) {
+      return Unavailable("the server redirects from ", SchemeOf(target.url), " to ", Word(scheme),
                          ", which is not followed");
     }
-    if (OriginOf(response.redirect) != OriginOf(request.url)) request.credentials = {};
-    request.url = std::move(response.redirect);
+    if (OriginOf(response.redirect) != OriginOf(target.url)) target.gets_credentials = false;
+    target.url = std::move(response.redirect);
   }
   return Unavailable("the server redirects more than ", limits::kRedirects, " times");
+}
+
+// The bytes of an open object come straight from where it was found, until that address expires.
+// Opening starts from the URL itself, which may lead to a newer object by now.
+absl::StatusOr<HttpResponse> Attempt(const HttpRequest& request, int64_t timeout) {
+  const bool is_open = request.range && request.range->known_size;
+  if (const std::shared_ptr<const Target> target =
+          is_open ? Targets()->Find(request.url) : nullptr) {
+    FF_ASSIGN_OR_RETURN(HttpResponse response,
+                        TransferWhenAllowed(Aimed(request, *target), timeout));
+    if (response.status / 100 == 2 && response.broken.empty()) return response;
+    Targets()->Erase(request.url);
+    if (!response.broken.empty() || MayPass(response)) return response;
+  }
+  return Follow(request, timeout);
 }
 
 class Http final : public FileSystem {
@@ -100,7 +150,7 @@ absl::StatusOr<HttpResponse> HttpGet(const HttpRequest& request) {
   FF_ASSIGN_OR_RETURN(const int64_t usual,
                       NumberFromEnvironment("FRAMEFEED_HTTP_RETRIES", 7, 0, 1000));
   for (int attempt = 0;; ++attempt) {
-    FF_ASSIGN_OR_RETURN(HttpResponse response, Follow(request, timeout));
+    FF_ASSIGN_OR_RETURN(HttpResponse response, Attempt(request, timeout));
     if (response.broken.empty() && !MayPass(response)) {
       // No range of an empty object can be satisfied.
       if (response.status / 100 == 2 || response.status == kRangeNotSatisfiable) return response;
