@@ -125,6 +125,12 @@ TEST(S3Test, AListingEndsOrFails) {
       Must(list({"<Contents><Key>f/b&amp;lt;</Key></Contents>" + more,
                  "<Contents><Key>f/a/</Key></Contents><Contents><Key>f/a/c</Key></Contents>"})),
       ElementsAre("a/c", "b&lt;"));
+  EXPECT_THAT(Must(list({"<Contents><Key>f/./a&#x1;&#13;+</Key></Contents><Contents><Key>f/../b</"
+                         "Key></Contents>"})),
+              ElementsAre("./a\x01\r+"));
+  EXPECT_THAT(
+      Must(list({"<EncodingType>url</EncodingType><Contents><Key>f/a+%2B%0A</Key></Contents>"})),
+      ElementsAre("a +\n"));
   EXPECT_TRUE(Fails(list({more, more}), kUnavailable, "does not move on"));
   const Scripted moved({"301 Moved\r\nx-amz-bucket-region: eu-west-1\r\n\r\n"});
   EXPECT_TRUE(Fails(OpenFile("s3://bucket/a"), kUnavailable, "set AWS_REGION to eu-west-1"));

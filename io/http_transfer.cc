@@ -13,6 +13,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "framefeed/core/limits.h"
+#include "framefeed/core/machine_faults.h"
 #include "framefeed/core/threads/interrupt.h"
 #include "framefeed/core/threads/per_process.h"
 #include "framefeed/core/version.h"
@@ -158,15 +159,27 @@ class Receiver {
   absl::Status refusal_;
 };
 
-absl::Status Configure(CURL* easy, const HttpRequest& request, curl_slist* headers,
+using ParsedUrl = std::unique_ptr<CURLU, decltype(&curl_url_cleanup)>;
+
+// Null unless it is valid. libcurl signs a path as it is only if it comes parsed.
+ParsedUrl Parsed(const std::string& url, bool path_is_text = false) {
+  ParsedUrl parsed(Allocated(curl_url()), curl_url_cleanup);
+  // Any other character that needs encoding is accepted as it is.
+  const std::string encoded = PercentEncoded(url, ":/?#[]@!$&'()*+,;=%");
+  if (curl_url_set(parsed.get(), CURLUPART_URL, encoded.c_str(),
+                   path_is_text ? CURLU_PATH_AS_IS : 0) != CURLUE_OK)
+    parsed.reset();
+  return parsed;
+}
+
+absl::Status Configure(CURL* easy, const HttpRequest& request, CURLU* url, curl_slist* headers,
                        Receiver& receiver) {
   CURLcode failure = CURLE_OK;
   const auto set = [&](CURLoption option, auto value) {
     if (failure == CURLE_OK) failure = curl_easy_setopt(easy, option, value);
   };
   curl_easy_reset(easy);
-  // Any other character that needs encoding is accepted as it is.
-  set(CURLOPT_URL, PercentEncoded(request.url, ":/?#[]@!$&'()*+,;=%").c_str());
+  set(CURLOPT_CURLU, url);
   set(CURLOPT_PROTOCOLS_STR, "http,https");
   set(CURLOPT_NOSIGNAL, 1L);
   set(CURLOPT_TCP_KEEPALIVE, 1L);
@@ -218,6 +231,8 @@ absl::StatusOr<CURLcode> Drive(CURLM* multi, const Receiver& receiver,
 
 absl::StatusOr<HttpResponse> Transfer(const HttpRequest& request, int64_t timeout_seconds) {
   Connection connection = TakeConnection();
+  const ParsedUrl url = Parsed(request.url, request.path_is_text);
+  if (!url) return InvalidArgument("it is not a valid URL");
   CURL* const easy = connection.easy.get();
   curl_slist* headers = nullptr;
   const absl::Cleanup release = [&] {
@@ -230,7 +245,7 @@ absl::StatusOr<HttpResponse> Transfer(const HttpRequest& request, int64_t timeou
   for (const std::string& header : request.credentials.headers)
     headers = curl_slist_append(headers, header.c_str());
   Receiver receiver(request);
-  FF_RETURN_IF_ERROR(Configure(easy, request, headers, receiver));
+  FF_RETURN_IF_ERROR(Configure(easy, request, url.get(), headers, receiver));
   if (curl_multi_add_handle(connection.multi.get(), easy) != CURLM_OK)
     return Unavailable("libcurl cannot start");
   FF_ASSIGN_OR_RETURN(const CURLcode code, Drive(connection.multi.get(), receiver,
@@ -249,9 +264,8 @@ absl::StatusOr<HttpResponse> Transfer(const HttpRequest& request, int64_t timeou
 }
 
 std::string OriginOf(const std::string& url) {
-  const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> parsed(curl_url(), curl_url_cleanup);
-  if (curl_url_set(parsed.get(), CURLUPART_URL, url.c_str(), CURLU_ALLOW_SPACE) != CURLUE_OK)
-    return "";
+  const ParsedUrl parsed = Parsed(url);
+  if (!parsed) return "";
   std::vector<std::string> parts;
   for (const CURLUPart part : {CURLUPART_SCHEME, CURLUPART_HOST, CURLUPART_PORT}) {
     char* text = nullptr;

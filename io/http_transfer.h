@@ -18,6 +18,8 @@ struct HttpRequest {
   std::optional<ByteRange> range;
   // Asks for the whole object, decodes it, and keeps only the range of that.
   bool whole = false;
+  // Otherwise "." and ".." in the URL's path are resolved. In a key they are text.
+  bool path_is_text = false;
   // These go only to the URL's own scheme, host and port.
   struct Credentials {
     std::string sigv4;  // libcurl's provider string. Empty for Basic authentication.

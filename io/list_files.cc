@@ -106,9 +106,14 @@ absl::StatusOr<Names> List(const std::string& location, bool recursive) {
   if (names.empty())
     return MakeError(absl::StatusCode::kNotFound,
                      folder + ": there is no such folder, or it is empty");
-  std::erase_if(names, [](const std::string& name) {
+  // In a key, "." is text that a careless upload leaves, and hides nothing.
+  const bool has_keys = !internal::TarPath::Of(folder);
+  const auto is_litter = [&](std::string_view part) {
+    return IsLitter(part) && !(has_keys && recursive && part == ".");
+  };
+  std::erase_if(names, [&](const std::string& name) {
     const auto parts = absl::StrSplit(name, '/');
-    return std::any_of(parts.begin(), parts.end(), IsLitter);
+    return std::any_of(parts.begin(), parts.end(), is_litter);
   });
   return names;
 }

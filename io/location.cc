@@ -45,6 +45,11 @@ std::string JoinPath(std::string_view folder, std::string_view name) {
   return absl::StrCat(base, slash, PercentEncoded(name, "/{}"), folder.substr(base.size()));
 }
 
+std::string JoinListed(std::string_view folder, std::string_view name) {
+  if (!name.starts_with("./") || !IsUrl(folder) || IsHttp(folder)) return JoinPath(folder, name);
+  return absl::StrCat(folder, folder.ends_with('/') ? "" : "/", name);
+}
+
 std::string ParentPath(std::string_view path) {
   const size_t slash = WithoutQuery(path).rfind('/');
   return slash == kNone ? "" : std::string(path.substr(0, std::max<size_t>(slash, 1)));

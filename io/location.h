@@ -15,6 +15,8 @@ inline bool IsUrl(std::string_view path) { return !SchemeOf(path).empty(); }
 // `name` if it is absolute or a URL, and otherwise `name` inside `folder`. Inside an HTTP folder
 // the name is percent-encoded, and the folder's query is kept.
 std::string JoinPath(std::string_view folder, std::string_view name);
+// The same for a name from a listing of the folder, in which a leading "./" is part of a key.
+std::string JoinListed(std::string_view folder, std::string_view name);
 std::string ParentPath(std::string_view path);
 
 // Without an HTTP URL's query; any other path as it is.

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "absl/strings/match.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "framefeed/io/environment.h"
@@ -27,7 +28,7 @@ struct Bucket {
     const std::string host = absl::StrCat(
         "s3.", region, region.starts_with("cn-") ? ".amazonaws.com.cn" : ".amazonaws.com");
 
-    Bucket bucket = {.key = parts.second};
+    Bucket bucket = {.request = {.path_is_text = true}, .key = parts.second};
     if (!endpoint.empty()) {
       if (!IsUrl(endpoint))
         return Unavailable("AWS_ENDPOINT_URL must start with http:// or https://");
@@ -81,14 +82,17 @@ class S3 final : public FileSystem {
       absl::StrAppend(&request.url, "/?",
                       token.empty() ? "" : "continuation-token=" + PercentEncoded(token) + "&",
                       recursive ? "" : "delimiter=%2F&",
-                      "list-type=2&prefix=", PercentEncoded(prefix));
+                      "encoding-type=url&list-type=2&prefix=", PercentEncoded(prefix));
       FF_ASSIGN_OR_RETURN(const HttpResponse page, WithContext(HttpGet(request), folder));
       if (!absl::StrContains(page.body, "</ListBucketResult>"))
         return Unavailable(folder, ": the server's answer is no S3 listing");
+      // XML cannot hold every character that a key can, but not every server encodes them.
+      const bool is_encoded = XmlText(page.body, "EncodingType") == "url";
       for (const auto& [element, field] :
            {std::pair("Contents", "Key"), std::pair("CommonPrefixes", "Prefix")}) {
         for (const std::string_view entry : XmlElements(page.body, element)) {
-          const std::string key = XmlText(entry, field);
+          std::string key = XmlText(entry, field);
+          if (is_encoded) key = PercentDecoded(absl::StrReplaceAll(key, {{"+", " "}}));
           if (key.size() > prefix.size() && key.starts_with(prefix))
             names.push_back(key.substr(prefix.size()));
         }

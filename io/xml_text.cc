@@ -1,6 +1,8 @@
 #include "framefeed/io/xml_text.h"
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 
 namespace framefeed::internal {
@@ -20,14 +22,20 @@ std::vector<std::string_view> XmlElements(std::string_view xml, std::string_view
 std::string XmlText(std::string_view xml, std::string_view name) {
   const std::vector<std::string_view> elements = XmlElements(xml, name);
   if (elements.empty()) return "";
-  return absl::StrReplaceAll(elements[0], {{"&amp;", "&"},
-                                           {"&lt;", "<"},
-                                           {"&gt;", ">"},
-                                           {"&quot;", "\""},
-                                           {"&apos;", "'"},
-                                           {"&#34;", "\""},
-                                           {"&#39;", "'"},
-                                           {"&#x9;", "\t"}});
+  static const auto* const references = [] {
+    auto* const all = new std::vector<std::pair<std::string, std::string>>{
+        {"&amp;", "&"}, {"&lt;", "<"}, {"&gt;", ">"}, {"&quot;", "\""}, {"&apos;", "'"}};
+    // Servers write numbers only for ASCII's control characters and punctuation.
+    for (int code = 1; code < 128; ++code) {
+      for (const std::string& number :
+           {absl::StrCat(code), absl::StrFormat("x%X", code), absl::StrFormat("x%x", code),
+            absl::StrFormat("x%02X", code)})
+        all->emplace_back(absl::StrCat("&#", number, ";"), std::string(1, static_cast<char>(code)));
+    }
+    return all;
+  }();
+  const std::string_view text = elements[0];
+  return absl::StrContains(text, '&') ? absl::StrReplaceAll(text, *references) : std::string(text);
 }
 
 }  // namespace framefeed::internal

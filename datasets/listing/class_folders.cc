@@ -48,8 +48,9 @@ absl::StatusOr<FileTable> TableOf(const Paths& paths, const ListOptions& options
     return InvalidArgument("there is no ", options.media.noun, " in it or its sub-folders");
   FileTable table = {.multi_label = options.multi_label};
   LabelNumbering numbering;
-  for (const std::string_view path : paths) {
+  for (std::string_view path : paths) {
     table.paths.Add(path);
+    while (path.starts_with("./")) path.remove_prefix(2);
     if (const size_t slash = path.find('/'); slash != std::string_view::npos) {
       table.labels.push_back(numbering.Intern(path.substr(0, slash), 0));
     }

@@ -60,6 +60,7 @@ absl::StatusOr<LabelledFiles> LabelledFiles::Load(const Origin& origin, ListOpti
     FF_RETURN_IF_ERROR(files.ReadList(*list, options));
   } else {
     FF_ASSIGN_OR_RETURN(files.table_, ListClassFolders(*root, options));
+    files.is_listed_ = true;
   }
   files.WarnOfUnlabelled();
   return files;

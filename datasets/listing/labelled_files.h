@@ -40,7 +40,9 @@ class LabelledFiles {
   const std::shared_ptr<const KnownFiles>& known() const { return known_; }
   const FileTable& table() const { return table_; }
   int64_t size() const { return table_.paths.size(); }
-  std::string PathOf(int64_t row) const { return JoinPath(folder_, table_.paths[row]); }
+  std::string PathOf(int64_t row) const {
+    return (is_listed_ ? JoinListed : JoinPath)(folder_, table_.paths[row]);
+  }
 
   // Adds a row's labels to the sample, and its other columns to the meta.
   absl::Status Describe(int64_t row, Sample& sample) const;
@@ -76,6 +78,7 @@ class LabelledFiles {
   std::string folder_;
   std::optional<Media> shard_media_;             // Empty unless the files are in shards.
   std::map<std::string, int32_t> shard_labels_;  // By the composed form of each class's name.
+  bool is_listed_ = false;                       // Otherwise someone wrote the paths.
   bool captions_ = false;
   FileTable table_;
 };

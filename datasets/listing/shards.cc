@@ -127,7 +127,7 @@ absl::StatusOr<Paths> FindShards(const Paths& patterns) {
                         }));
     if (names.empty())
       return InvalidArgument(pattern, ": there is no .tar file in it or its sub-folders");
-    for (const std::string& name : names) shards.push_back(JoinPath(pattern, name));
+    for (const std::string& name : names) shards.push_back(JoinListed(pattern, name));
   }
   return shards;
 }

@@ -35,7 +35,7 @@ class Segmentation final : public Dataset, public internal::Catalog {
 
   int64_t size() const override { return std::ssize(pairs_); }
   std::string NameOf(int64_t index) const override {
-    return JoinPath(options_.images(), pairs_[index].image);
+    return JoinListed(options_.images(), pairs_[index].image);
   }
   std::vector<std::string> classes() const override {
     return {options_.classes().begin(), options_.classes().end()};
@@ -86,7 +86,7 @@ class Segmentation final : public Dataset, public internal::Catalog {
 
  private:
   std::string MaskPathOf(int64_t index) const {
-    return JoinPath(options_.masks(), pairs_[index].mask);
+    return JoinListed(options_.masks(), pairs_[index].mask);
   }
 
   SegmentationOptions options_;

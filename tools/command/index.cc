@@ -64,7 +64,7 @@ struct Inputs {
       return InvalidArgument(input,
                              ": there is no video in it or its sub-folders, and no tar file");
     for (const std::string& name : names)
-      (IsTarName(name) ? tar_files : videos).push_back(JoinPath(input, name));
+      (IsTarName(name) ? tar_files : videos).push_back(JoinListed(input, name));
     return absl::OkStatus();
   }
 

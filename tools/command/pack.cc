@@ -57,7 +57,7 @@ std::vector<Job> PlanJobs(const PackArguments& arguments, const std::vector<std:
     if (name != file && uses[name] > 1) {
       for (name = file + ".mp4"; uses[name]++ > 0;) name += ".mp4";
     }
-    jobs.push_back({JoinPath(arguments.source, file), fs::path(arguments.target) / name});
+    jobs.push_back({JoinListed(arguments.source, file), fs::path(arguments.target) / name});
   }
   return jobs;
 }
