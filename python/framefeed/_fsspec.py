@@ -32,15 +32,20 @@ class Bridge:
         self._rewrite = rewrite
         self._retries = retries
 
-    def fetch(self, url: str, first: int, count: int) -> _Answer:
+    def fetch(self, url: str, first: int, count: int, is_open: bool) -> _Answer:
         """The object's size and version, and some of its bytes."""
 
         def read(file_system: Any, path: str) -> tuple[int, str, bytes]:
-            if (before := file_system.info(path))["type"] == "directory":
+            # The version is asked for before the first bytes and after any others, so that no change
+            # between two reads goes unnoticed.
+            if is_open:
+                data = bytes(file_system.cat_file(path, start=first, end=first + count))
+                info = file_system.info(path)
+            elif (info := file_system.info(path))["type"] == "directory":
                 raise FileNotFoundError
-            end = min(first + count, before["size"])
-            data = bytes(file_system.cat_file(path, start=first, end=end)) if first < end else b""
-            info = file_system.info(path)
+            else:
+                end = min(count, info["size"])
+                data = bytes(file_system.cat_file(path, start=0, end=end)) if end else b""
             version = next((str(info[key]) for key in _VERSION_KEYS if info.get(key)), "")
             return int(info["size"]), version, data
 

@@ -24,7 +24,11 @@ class PythonFileSystem final : public internal::FileSystem {
         [self = *this, url](const internal::ByteRange& range) -> absl::StatusOr<internal::Fetched> {
           internal::Fetched fetched;
           FF_RETURN_IF_ERROR(self.Ask(
-              "fetch", [&] { return nb::make_tuple(ToText(url), range.first, range.count); },
+              "fetch",
+              [&] {
+                return nb::make_tuple(ToText(url), range.first, range.count,
+                                      range.known_size.has_value());
+              },
               [&](const nb::object& result) {
                 const nb::bytes bytes(result[2]);
                 fetched = {nb::cast<int64_t>(result[0]),

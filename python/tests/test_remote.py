@@ -487,3 +487,22 @@ def test_other_schemes_go_through_fsspec(root, config):
     fs.init_fs_client({"NAME": "HuggingfaceFs"})
     with fs.get_object("hf://org/repo:v1@sub/file") as data:
         assert data == b"content"
+
+
+def test_fsspec_is_asked_for_info_once_a_read(root):
+    calls = []
+
+    class Counting(MemoryFileSystem):
+        protocol, cachable = "counted", False
+
+        def info(self, path, **options):
+            calls.append("info")
+            return {"type": "file", "size": (root / "long.mp4").stat().st_size, "etag": "1"}
+
+        def cat_file(self, path, start, end):
+            calls.append("read")
+            return (root / "long.mp4").read_bytes()[start:end]
+
+    fsspec.register_implementation("counted", Counting, clobber=True)
+    assert_reads_long_video("counted://long.mp4", root)
+    assert calls.count("info") == calls.count("read") > 1
