@@ -4,6 +4,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
+  - aws-c-auth=1.0.0
   - bazel=7.7.1
   - benchmark=1.9.5
   - cli11=2.7.2

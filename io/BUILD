@@ -166,9 +166,10 @@ ff_library(
     hdrs = [],
     implementation_deps = [
         ":environment",
-        ":http_client",
+        ":file_system",
         ":http_object",
         ":location",
+        ":s3_signing",
         ":xml_text",
     ],
     visibility = PUBLIC,
@@ -324,5 +325,36 @@ ff_library(
 
 ff_library(
     name = "http_object",
+    deps = [":http_transfer"],
+)
+
+ff_library(
+    name = "aws_providers",
+    implementation_deps = [
+        ":environment",
+        ":http_transfer",
+        "//core/threads:interrupt",
+        "//third_party/aws",
+    ],
+    deps = ["//core:status"],
+)
+
+ff_library(
+    name = "aws_keys",
+    implementation_deps = [
+        ":environment",
+        "//core:shared_cache",
+        "//core:wall_clock",
+    ],
+    deps = [":aws_providers"],
+)
+
+ff_library(
+    name = "s3_signing",
+    implementation_deps = [
+        ":aws_keys",
+        ":http_client",
+        "//core/threads:per_process",
+    ],
     deps = [":http_transfer"],
 )

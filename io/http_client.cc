@@ -34,15 +34,18 @@ std::string Word(std::string_view text) {
 
 absl::Status Refusal(const HttpResponse& response) {
   std::string text = absl::StrCat("the server answered ", response.status);
-  if (const std::string code = Word(XmlText(response.body, "Code")); !code.empty())
-    absl::StrAppend(&text, " ", code);
+  const std::string code = Word(XmlText(response.body, "Code"));
+  if (!code.empty()) absl::StrAppend(&text, " ", code);
   if (const std::string region = Word(response.Header("x-amz-bucket-region"));
       !region.empty() && response.status < 401) {
     absl::StrAppend(&text, "; set AWS_REGION to ", region);
   }
   if (response.status == 404 || response.status == 410)
     return absl::NotFoundError(text + ": there is no such file");
-  if (response.status == 401 || response.status == 403)
+  // S3 refuses old keys with a 400.
+  const bool is_stale =
+      code == "ExpiredToken" || code == "TokenRefreshRequired" || code == "InvalidToken";
+  if (response.status == 401 || response.status == 403 || is_stale)
     return absl::UnauthenticatedError(text + ": access is denied");
   return absl::UnavailableError(text);
 }

@@ -27,6 +27,9 @@ class Scripted {
       throw std::runtime_error("cannot listen");
     url_ = absl::StrCat("http://127.0.0.1:", ntohs(address.sin_port));
     setenv("AWS_ENDPOINT_URL_S3", url_.c_str(), 1);
+    // With keys in these, no provider of keys is asked.
+    for (const char* variable : {"AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"})
+      setenv(variable, "test", 1);
     setenv("FRAMEFEED_HTTP_RETRIES", "1", 1);
     thread_ = std::thread([this, answers = std::move(answers)] {
       for (const std::string& answer : answers) {

@@ -54,18 +54,6 @@ Connection TakeConnection() {
   return connection;
 }
 
-// The path that is built into libcurl lies in the toolchain, which a wheel's user does not have.
-const char* CertificateFile() {
-  for (const char* variable : {"AWS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE"}) {
-    if (const char* path = std::getenv(variable); path && *path) return path;
-  }
-  for (const char* path : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
-                           "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"}) {
-    if (access(path, R_OK) == 0) return path;
-  }
-  return nullptr;
-}
-
 bool AsksForAll(const HttpRequest& request) { return !request.range || request.whole; }
 
 // Collects one response, and keeps only the wanted part of its body.
@@ -181,6 +169,7 @@ absl::Status Configure(CURL* easy, const HttpRequest& request, CURLU* url, curl_
   curl_easy_reset(easy);
   set(CURLOPT_CURLU, url);
   set(CURLOPT_PROTOCOLS_STR, "http,https");
+  if (request.avoids_proxies) set(CURLOPT_NOPROXY, "*");
   set(CURLOPT_NOSIGNAL, 1L);
   set(CURLOPT_TCP_KEEPALIVE, 1L);
   set(CURLOPT_BUFFERSIZE, 256L << 10);
@@ -228,6 +217,17 @@ absl::StatusOr<CURLcode> Drive(CURLM* multi, const Receiver& receiver,
 }
 
 }  // namespace
+
+const char* CertificateFile() {
+  for (const char* variable : {"AWS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE"}) {
+    if (const char* path = std::getenv(variable); path && *path) return path;
+  }
+  for (const char* path : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
+                           "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"}) {
+    if (access(path, R_OK) == 0) return path;
+  }
+  return nullptr;
+}
 
 absl::StatusOr<HttpResponse> Transfer(const HttpRequest& request, int64_t timeout_seconds) {
   Connection connection = TakeConnection();

@@ -20,6 +20,7 @@ struct HttpRequest {
   bool whole = false;
   // Otherwise "." and ".." in the URL's path are resolved. In a key they are text.
   bool path_is_text = false;
+  bool avoids_proxies = false;
   // These go only to the URL's own scheme, host and port.
   struct Credentials {
     std::string sigv4;  // libcurl's provider string. Empty for Basic authentication.
@@ -50,6 +51,10 @@ struct HttpResponse {
 // One GET, on a connection that is kept for later ones. It follows no redirect, and gives up when
 // nothing comes for `timeout_seconds`.
 absl::StatusOr<HttpResponse> Transfer(const HttpRequest& request, int64_t timeout_seconds);
+
+// The file of trusted certificates, or null. The one that is built into libcurl lies in the
+// toolchain, which a wheel's user does not have.
+const char* CertificateFile();
 
 // The scheme, host and port. Empty for a URL that is not valid.
 std::string OriginOf(const std::string& url);

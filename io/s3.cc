@@ -6,16 +6,16 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "framefeed/io/environment.h"
-#include "framefeed/io/http_client.h"
+#include "framefeed/io/file_system.h"
 #include "framefeed/io/http_object.h"
 #include "framefeed/io/location.h"
+#include "framefeed/io/s3_signing.h"
 #include "framefeed/io/xml_text.h"
 
 namespace framefeed::internal {
 namespace {
 
 struct Bucket {
-  // The variables are read each time, so that renewed keys take effect.
   static absl::StatusOr<Bucket> Of(const std::string& url) {
     const std::pair<std::string, std::string> parts =
         absl::StrSplit(url.substr(std::size("s3://") - 1), absl::MaxSplits('/', 1));
@@ -39,25 +39,13 @@ struct Bucket {
     } else {
       bucket.request.url = absl::StrCat("https://", name, ".", host);
     }
-
-    HttpRequest::Credentials& credentials = bucket.request.credentials;
-    credentials.user = TextFromEnvironment({"AWS_ACCESS_KEY_ID"});
-    credentials.password = TextFromEnvironment({"AWS_SECRET_ACCESS_KEY"});
-    if (credentials.user.empty() != credentials.password.empty()) {
-      return absl::UnauthenticatedError(
-          "set both AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or neither");
-    }
-    if (credentials.user.empty()) return bucket;
-    credentials.sigv4 = absl::StrCat("aws:amz:", region, ":s3");
-    if (const std::string token = TextFromEnvironment({"AWS_SESSION_TOKEN"}); !token.empty()) {
-      credentials.headers.push_back(
-          absl::StrCat("x-amz-security-token: ", token.substr(0, token.find_first_of("\r\n"))));
-    }
+    bucket.get = {bucket.request.url, region};
     return bucket;
   }
 
   HttpRequest request;  // For the bucket itself.
   std::string key;
+  S3Signer get;
 };
 
 class S3 final : public FileSystem {
@@ -67,7 +55,7 @@ class S3 final : public FileSystem {
     if (bucket.key.empty() || bucket.key.ends_with('/'))
       return absl::FailedPreconditionError(url + ": is a folder, not a file");
     absl::StrAppend(&bucket.request.url, "/", PercentEncoded(bucket.key, "/"));
-    return OpenHttp(url, std::move(bucket.request), HttpGet);
+    return OpenHttp(url, std::move(bucket.request), bucket.get);
   }
 
   absl::StatusOr<std::vector<std::string>> List(const std::string& folder,
@@ -83,7 +71,7 @@ class S3 final : public FileSystem {
                       token.empty() ? "" : "continuation-token=" + PercentEncoded(token) + "&",
                       recursive ? "" : "delimiter=%2F&",
                       "encoding-type=url&list-type=2&prefix=", PercentEncoded(prefix));
-      FF_ASSIGN_OR_RETURN(const HttpResponse page, WithContext(HttpGet(request), folder));
+      FF_ASSIGN_OR_RETURN(const HttpResponse page, WithContext(bucket.get(request), folder));
       if (!absl::StrContains(page.body, "</ListBucketResult>"))
         return Unavailable(folder, ": the server's answer is no S3 listing");
       // XML cannot hold every character that a key can, but not every server encodes them.

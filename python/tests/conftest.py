@@ -11,6 +11,16 @@ import pytest
 
 import framefeed
 
+# No test may look for this machine's own AWS keys.
+AWS_WITHOUT_PROVIDERS = {
+    "AWS_EC2_METADATA_DISABLED": "true",
+    "AWS_CONFIG_FILE": os.devnull,
+    "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
+}
+for variable in [name for name in os.environ if name.startswith("AWS_")]:
+    del os.environ[variable]
+os.environ |= AWS_WITHOUT_PROVIDERS
+
 DATA = Path(os.environ["FRAMEFEED_TEST_DATA"]) if os.environ.get("FRAMEFEED_TEST_DATA") else None
 needs_data = pytest.mark.skipif(DATA is None, reason="FRAMEFEED_TEST_DATA is not set")
 

@@ -65,11 +65,7 @@ def seaweed(root, tmp_path_factory):
 @pytest.fixture(autouse=True)
 def environment(monkeypatch):
     for name in list(os.environ):
-        if (
-            name.startswith("AWS_")
-            or name.lower().endswith("_proxy")
-            or name in ("SSL_CERT_FILE", "CURL_CA_BUNDLE")
-        ):
+        if name.lower().endswith("_proxy") or name in ("SSL_CERT_FILE", "CURL_CA_BUNDLE"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("AWS_ENDPOINT_URL", "http://127.0.0.1:1")
     monkeypatch.setenv("AWS_ACCESS_KEY_ID", KEY)

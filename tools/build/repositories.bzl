@@ -3,9 +3,11 @@
 load(":commands.bzl", "conda_prefix", "output_of")
 load(":cuda.bzl", "cuda_toolkit")
 
-# Each library gets an include folder of its own, so that replacing one hides its headers.
+# Each library gets an include folder of its own, so that replacing one hides its headers. Its
+# packages are names for pkg-config, or flags where it has none.
 _LIBRARIES = {
     "abseil": (["absl"], ["absl_cleanup", "absl_statusor", "absl_str_format", "absl_strings"]),
+    "aws": (["aws"], ["-laws-c-auth", "-laws-c-io", "-laws-c-common"]),
     "benchmark": (["benchmark"], ["benchmark"]),
     "cli11": (["CLI"], []),
     "curl": (["curl"], ["libcurl"]),
@@ -69,7 +71,7 @@ def _libraries_impl(ctx):
             ctx.symlink("%s/include/%s" % (prefix, folder), name + "/" + folder.split("/")[-1])
         linkopts = []
         if packages:
-            flags = output_of(
+            flags = " ".join(packages) if packages[0].startswith("-l") else output_of(
                 ctx,
                 [prefix + "/bin/pkg-config", "--libs-only-l"] + packages,
                 environment = {"PKG_CONFIG_PATH": prefix + "/lib/pkgconfig"},
