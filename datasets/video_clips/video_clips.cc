@@ -48,6 +48,18 @@ bool IsVideoOrPhotoName(std::string_view name) {
   return internal::IsVideoName(name) || internal::IsPhotoName(name);
 }
 
+internal::OpenedFrames::Options OpeningOf(const VideoClipsOptions& options) {
+  const int64_t index_bytes = int64_t{options.index_memory_mb()} << 20;
+  const VideoReaderOptions reading = {
+      .threads = 1,  // The loader's threads already fill the cores.
+      .stream = options.has_stream() ? options.stream() : -1,
+      .tone_map = options.tone_map(),
+      .square_pixels = options.square_pixels(),
+      .index_cache =
+          std::make_shared<IndexCache>(options.index_cache(), index_bytes, options.open_readers())};
+  return {.reading = reading, .folder_fps = options.frame_folder_fps(), .photos = options.photos()};
+}
+
 class VideoClips final : public internal::ListedDataset {
  public:
   static Registry<Dataset>::Result Create(const VideoClipsOptions& options) {
@@ -64,15 +76,7 @@ class VideoClips final : public internal::ListedDataset {
       : ListedDataset(std::move(files)),
         options_(options),
         sampler_(std::move(sampler)),
-        opening_{.reading = {.threads = 1,  // The loader's threads already fill the cores.
-                             .stream = options.has_stream() ? options.stream() : -1,
-                             .tone_map = options.tone_map(),
-                             .square_pixels = options.square_pixels(),
-                             .index_cache = std::make_shared<IndexCache>(
-                                 options.index_cache(), int64_t{options.index_memory_mb()} << 20,
-                                 options.open_readers())},
-                 .folder_fps = options.frame_folder_fps(),
-                 .photos = options.photos()} {}
+        opening_(OpeningOf(options)) {}
 
   absl::StatusOr<Sample> Get(int64_t index, Random random) const override {
     return Load(index, random, /*wanted_frames=*/0);
