@@ -118,7 +118,8 @@ absl::Status LabelledFiles::Describe(int64_t row, Sample& sample) const {
     FF_ASSIGN_OR_RETURN(sample.meta["caption"], ReadCaption(row));
   }
   if (!shard_media_) return absl::OkStatus();
-  FF_ASSIGN_OR_RETURN(const auto texts, ReadShardTexts(PathOf(row), *shard_media_));
+  FF_ASSIGN_OR_RETURN(const auto texts,
+                      ReadShardTexts(PathOf(row), *shard_media_, {"cls", "txt", "json"}));
   for (const auto& [extension, text] : texts) {
     if (extension == "cls") {
       FF_ASSIGN_OR_RETURN(const int64_t label, LabelOfShardSample(text));
@@ -150,9 +151,11 @@ absl::StatusOr<std::vector<int64_t>> LabelledFiles::Labels() const {
     if (!table_.LabelsOf(row).empty()) labels[row] = table_.LabelsOf(row)[0];
     if (!shard_media_) continue;
     FF_RETURN_IF_ERROR(CheckInterrupt());
-    Sample described;
-    FF_RETURN_IF_ERROR(WithContext(Describe(row, described), PathOf(row)));
-    labels[row] = std::get<int64_t>(described.fields.at("label"));
+    FF_ASSIGN_OR_RETURN(
+        const auto texts,
+        WithContext(ReadShardTexts(PathOf(row), *shard_media_, {"cls"}), PathOf(row)));
+    if (texts.empty()) continue;
+    FF_ASSIGN_OR_RETURN(labels[row], WithContext(LabelOfShardSample(texts.at("cls")), PathOf(row)));
   }
   return labels;
 }

@@ -153,8 +153,9 @@ absl::StatusOr<FileTable> ListShards(const Paths& shards, const Media& media) {
   return table;
 }
 
-absl::StatusOr<std::map<std::string, std::string>> ReadShardTexts(const std::string& path,
-                                                                  const Media& media) {
+absl::StatusOr<std::map<std::string, std::string>> ReadShardTexts(
+    const std::string& path, const Media& media,
+    std::initializer_list<std::string_view> extensions) {
   std::map<std::string, std::string> texts;
   const std::optional<TarPath> tar = TarPath::Of(path);
   if (!tar) return texts;
@@ -165,7 +166,7 @@ absl::StatusOr<std::map<std::string, std::string>> ReadShardTexts(const std::str
   for (const TarIndex::Member* member : MembersOfSample(*index, *main, media)) {
     const std::string extension =
         absl::AsciiStrToLower(member->name.substr(KeyOfMember(member->name).size() + 1));
-    if (extension != "cls" && extension != "txt" && extension != "json") continue;
+    if (std::ranges::count(extensions, extension) == 0) continue;
     if (member->size > limits::kShardTextBytes)
       return LimitExceeded(member->name, " is beyond the limit of ", limits::kShardTextBytes,
                            " bytes");

@@ -19,8 +19,9 @@ absl::StatusOr<std::vector<std::string>> FindShards(const std::vector<std::strin
 // The path of each sample's video or image, by shard and then by name.
 absl::StatusOr<FileTable> ListShards(const std::vector<std::string>& shards, const Media& media);
 
-// The content of the .cls, .txt and .json members of the sample at `path`, by extension.
-absl::StatusOr<std::map<std::string, std::string>> ReadShardTexts(const std::string& path,
-                                                                  const Media& media);
+// The content of the sample's members that have these extensions, by extension.
+absl::StatusOr<std::map<std::string, std::string>> ReadShardTexts(
+    const std::string& path, const Media& media,
+    std::initializer_list<std::string_view> extensions);
 
 }  // namespace framefeed::internal
