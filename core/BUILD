@@ -147,6 +147,7 @@ ff_component_tests(
         "random",
         "secrets",
         "shared_cache",
+        "status",
         "text",
         "warnings",
     ],

@@ -3,6 +3,7 @@
 #include <cxxabi.h>
 
 #include <cerrno>
+#include <cstdlib>
 #include <exception>
 
 #include "framefeed/core/status_marks.h"
@@ -39,6 +40,14 @@ absl::Status StatusOfException() {
   } catch (...) {
     return Unexpected("it is no std::exception");
   }
+}
+
+bool HasAmpleMemory() {
+  // Its pages are never touched. Without `volatile`, the compiler would drop the call.
+  void* volatile block = std::malloc(size_t{1} << 30);
+  const bool found = block != nullptr;
+  std::free(block);
+  return found;
 }
 
 int64_t ShortageWatch::Poll(bool reported) {

@@ -55,14 +55,20 @@ auto Guarded(const Work& work) -> decltype(work()) try {
   return StatusOfException();
 }
 
-// The same for work whose result a shortage may have changed unnoticed, as by a packet that went
-// missing. An allocator may also find other memory after a failure, so the work gets a second try.
+// Whether more can be allocated just now than any one frame or packet takes.
+bool HasAmpleMemory();
+
+// The same as Guarded for work whose result a shortage may have changed unnoticed, as by a packet that went
+// missing. It gets a second try.
+//
+// glibc also leaves ENOMEM in errno when a thread's heap is full and it serves the call from another.
+// That recurs on every try, so a second sign is believed only if memory really is short.
 template <typename Work>
 auto GuardedAndRepeated(const Work& work) -> decltype(work()) {
-  for (int tries = 0; tries < 2; ++tries) {
+  for (const bool is_last : {false, true}) {
     const ShortageWatch watch;
     auto result = Guarded(work);
-    if (!result.ok() || !watch.saw_shortage()) return result;
+    if (!result.ok() || !watch.saw_shortage() || (is_last && HasAmpleMemory())) return result;
   }
   return OutOfMemory();
 }
