@@ -189,11 +189,15 @@ ff_library(
 
 ff_test(
     name = "tar_file_test",
+    data = ["//tests/formats:tar_table_v1.table"],
     deps = [
         ":byte_source",
+        ":known_files",
         ":list_files",
+        ":saved_tar_index",
         ":tar_file",
         "//core:random",
+        "//tests/support:counting_source",
     ],
 )
 

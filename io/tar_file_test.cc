@@ -5,13 +5,19 @@
 
 #include "framefeed/core/random.h"
 #include "framefeed/io/byte_source.h"
+#include "framefeed/io/known_files.h"
 #include "framefeed/io/list_files.h"
+#include "framefeed/io/saved_tar_index.h"
 #include "framefeed/tests/support/checks.h"
+#include "framefeed/tests/support/counting_source.h"
 
 namespace framefeed::test {
 namespace {
 
 const std::string kLong = std::string(90, 'd') + "/" + std::string(60, 'e') + " x.bin";
+
+// It is read before any test changes the working folder.
+const std::string kTableOfVersion1 = Contents("tests/formats/tar_table_v1.table");
 
 // By the system's tar command.
 std::string MakeTar(const std::string& name, const std::string& options) {
@@ -43,6 +49,32 @@ TEST(TarTest, IsAFolderInEveryFormat) {
     EXPECT_TRUE(
         Fails(OpenFile(tar + "/a/3.txt"), kNotFound, "3.txt: the tar file has no such member"));
   }
+}
+
+TEST(TarTest, ASavedTableSparesTheScanUnlessItIsDamaged) {
+  const auto archive = std::make_shared<CountingSource>(Must(OpenFile(MakeTar("saved.tar", ""))));
+  const auto scans = [&] {
+    const auto known = internal::KnownFiles::New(ScratchPath("tables"));
+    const internal::KnownFiles::Scope scope(known);
+    archive->bytes_read = 0;
+    EXPECT_EQ(Must(internal::IndexOfTar(*archive))->Find("a/10.txt")->content, "ten");
+    return archive->bytes_read > 0;
+  };
+  EXPECT_TRUE(scans());
+  EXPECT_FALSE(scans());
+  const std::string name =
+      "tables/" + Must(ListFiles(ScratchPath("tables"), [](auto) { return true; })).at(0);
+  std::string bytes = Contents(ScratchPath(name));
+  bytes[bytes.size() / 2] ^= 1;
+  WriteScratch(name, bytes);
+  EXPECT_TRUE(scans());
+}
+
+TEST(TarTest, EachVersionOfASavedTableStillOpens) {
+  const std::vector<internal::TarIndex::Member> expected = {{"a.cls", 512, 1, 0, "7"},
+                                                            {"a.jpg", 1536, 9000, 1}};
+  EXPECT_EQ(internal::ParseTarIndex(kTableOfVersion1, "a.tar", "v").value().members(), expected);
+  EXPECT_FALSE(internal::ParseTarIndex(kTableOfVersion1, "a.tar", "w"));
 }
 
 TEST(TarTest, AFolderOfThatNameStaysAFolder) {

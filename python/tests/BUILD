@@ -4,6 +4,7 @@ load("@framefeed_libraries//:prefix.bzl", "PREFIX")
 load("@python_test_venv//:venv.bzl", "PYTHON")
 
 ONLY_WITH_SERVERS_OR_PEERS = [
+    "test_aws_keys.py",
     "test_example.py",
     "test_many_machines.py",
     "test_public_names.py",

@@ -8,8 +8,10 @@ import re
 import socket
 import struct
 import subprocess
+import sys
 import threading
 import time
+import types
 import urllib.parse
 import urllib.request
 from pathlib import Path
@@ -53,6 +55,15 @@ def running(command, probe, log):
             server.kill()
 
 
+def make_certificate(folder, name="IP:127.0.0.1"):
+    """Writes certificate.pem and key.pem."""
+    options = f"req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName={name}"
+    files = ["-keyout", folder / "key.pem", "-out", folder / "certificate.pem"]
+    subprocess.run(
+        [program("bin/openssl"), *options.split(), *files], check=True, capture_output=True
+    )
+
+
 class Nginx:
     """Serves `root` plainly and over TLS, and again under paths that change how it answers."""
 
@@ -65,13 +76,7 @@ class Nginx:
         self.certificate = folder / "certificate.pem"
 
     def run(self):
-        options = (
-            "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
-        )
-        files = ["-keyout", self.folder / "key.pem", "-out", self.certificate]
-        subprocess.run(
-            [program("bin/openssl"), *options.split(), *files], check=True, capture_output=True
-        )
+        make_certificate(self.folder)
         temporary = "".join(
             f"{kind}_temp_path {self.folder};"
             for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
@@ -205,6 +210,72 @@ class _Relay(http.server.BaseHTTPRequestHandler):
         if fault == "reset":
             self.connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
             os.close(self.connection.detach())
+
+    def log_message(self, *arguments):
+        pass
+
+
+class MockServer(http.server.ThreadingHTTPServer):
+    """Serves the files below `root` by ranges, and notes each request.
+
+    `intercept(request)` may give a status, headers and a body of its own, and `amend(request, headers)`
+    may change the headers of a file.
+    """
+
+    request_queue_size = 256
+
+    def __init__(self, root, tls=None, port=0):
+        super().__init__(("127.0.0.1", port), _Mock)
+        self.root, self.requests = root, []
+        self.url = f"http{'s' if tls else ''}://127.0.0.1:{self.server_port}"
+        self.intercept = lambda request: None
+        self.amend = lambda request, headers: None
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+
+    def __exit__(self, *exception):
+        self.shutdown()
+        self.socket.close()
+
+    def handle_error(self, request, address):
+        """A client may hang up once it has what it needs."""
+        if not isinstance(sys.exception(), ConnectionError):
+            super().handle_error(request, address)
+
+
+class _Mock(http.server.BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_GET(self):
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        request = types.SimpleNamespace(path=self.path, headers=self.headers, body=body)
+        self.server.requests.append(request)
+        status, headers, answer = self.server.intercept(request) or self.file(request)
+        self.send_response(status)
+        for name, value in ({"Content-Length": len(answer)} | headers).items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(answer)
+
+    do_PUT = do_POST = do_GET
+
+    def file(self, request):
+        path = self.server.root / urllib.parse.unquote(self.path.partition("?")[0]).lstrip("/")
+        if not path.is_file():
+            return 404, {}, b""
+        size = path.stat().st_size
+        headers = {"ETag": f'"{path.stat().st_mtime_ns}"'}
+        first, last = 0, size - 1
+        if wanted := re.fullmatch(r"bytes=(\d+)-(\d+)", self.headers.get("Range", "")):
+            first, last = int(wanted[1]), min(int(wanted[2]), last)
+            headers["Content-Range"] = f"bytes {first}-{last}/{size}"
+        if first >= size:
+            return 416, {}, b""
+        self.server.amend(request, headers)
+        with path.open("rb") as file:
+            return 206 if wanted else 200, headers, os.pread(file.fileno(), last + 1 - first, first)
 
     def log_message(self, *arguments):
         pass
