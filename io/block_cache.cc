@@ -18,10 +18,11 @@ namespace framefeed::internal {
 namespace {
 
 constexpr int64_t kStampsInMemoryBytes = 32 << 20;
+constexpr int64_t kEntryBytes = 320;  // What keeping anything in memory costs.
 constexpr int64_t kStampSlotBytes = 256;
 
 struct Memory {
-  LruCache<std::pair<int64_t, std::string>, const std::string> blocks;
+  LruCache<SlotFile::Key, const std::string> blocks;
   LruCache<std::string, const Stamp> stamps;
 };
 
@@ -29,8 +30,6 @@ PerProcess<Memory>::Locked InMemory() {
   static const auto* const memory = new PerProcess<Memory>;
   return memory->Lock();
 }
-
-int64_t OverheadOf(const std::string& key) { return 2 * std::ssize(key) + 384; }
 
 // An address may hold secrets, so only its hash reaches the disk.
 SlotFile::Key HashOf(std::string_view text) {
@@ -106,7 +105,7 @@ std::optional<Stamp> BlockCache::FindStamp(int64_t since) const {
 }
 
 void BlockCache::KeepStamp(const Stamp& stamp) const {
-  InMemory()->stamps.Insert(address_, std::make_shared<Stamp>(stamp), OverheadOf(address_),
+  InMemory()->stamps.Insert(address_, std::make_shared<Stamp>(stamp), 2 * std::ssize(address_) + kEntryBytes,
                             kStampsInMemoryBytes);
   if (!disk_ || stamp.version.empty()) return;
   WarnIfFailed(disk_->stamps->Put(HashOf(address_),
@@ -116,28 +115,28 @@ void BlockCache::KeepStamp(const Stamp& stamp) const {
 void BlockCache::Select(const Stamp& stamp) {
   // Without a version, blocks are good only for as long as this very stamp is.
   const bool has_version = !stamp.version.empty();
-  selected_ = absl::StrCat(address_, " ", stamp.size, " ",
-                           has_version ? stamp.version : absl::StrCat(stamp.seen));
-  selected_on_disk_ = disk_ && has_version ? std::optional(HashOf(selected_)) : std::nullopt;
+  const std::string version = has_version ? stamp.version : absl::StrCat(stamp.seen);
+  selected_ = HashOf(absl::StrCat(address_, " ", stamp.size, " ", version));
+  saves_blocks_ = disk_ && has_version;
 }
 
 std::shared_ptr<const std::string> BlockCache::Find(int64_t number) const {
-  if (auto block = InMemory()->blocks.Find({number, selected_})) return block;
-  if (!selected_on_disk_) return nullptr;
-  std::optional<std::string> saved = disk_->blocks->Find(KeyOfBlock(*selected_on_disk_, number));
+  if (auto block = InMemory()->blocks.Find(KeyOfBlock(selected_, number))) return block;
+  if (!saves_blocks_) return nullptr;
+  std::optional<std::string> saved = disk_->blocks->Find(KeyOfBlock(selected_, number));
   return saved ? KeepInMemory(number, *std::move(saved)) : nullptr;
 }
 
 void BlockCache::Keep(int64_t number, std::string_view bytes) const {
   KeepInMemory(number, std::string(bytes));
-  if (selected_on_disk_)
-    WarnIfFailed(disk_->blocks->Put(KeyOfBlock(*selected_on_disk_, number), bytes));
+  if (saves_blocks_)
+    WarnIfFailed(disk_->blocks->Put(KeyOfBlock(selected_, number), bytes));
 }
 
 std::shared_ptr<const std::string> BlockCache::KeepInMemory(int64_t number,
                                                             std::string bytes) const {
   const auto block = std::make_shared<const std::string>(std::move(bytes));
-  InMemory()->blocks.Insert({number, selected_}, block, std::ssize(*block) + OverheadOf(selected_),
+  InMemory()->blocks.Insert(KeyOfBlock(selected_, number), block, std::ssize(*block) + kEntryBytes,
                             memory_bytes_);
   return block;
 }

@@ -47,9 +47,8 @@ class BlockCache {
   std::string address_;
   int64_t memory_bytes_ = 0;
   std::shared_ptr<const Disk> disk_;
-  std::string selected_;  // The address and the version.
-  std::optional<std::array<uint64_t, 2>>
-      selected_on_disk_;  // Its hash, if its blocks may be saved.
+  std::array<uint64_t, 2> selected_ = {};  // A hash of the address and the version.
+  bool saves_blocks_ = false;
 };
 
 }  // namespace framefeed::internal
