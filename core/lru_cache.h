@@ -2,14 +2,14 @@
 
 #include <cstdint>
 #include <list>
-#include <map>
 #include <memory>
+#include <unordered_map>
 #include <utility>
 
 namespace framefeed {
 
 // Keeps the most recently used values whose costs fit a budget. Not thread-safe.
-template <typename Key, typename Value>
+template <typename Key, typename Value, typename Hash = std::hash<Key>>
 class LruCache {
  public:
   // Null if absent.
@@ -43,7 +43,7 @@ class LruCache {
   };
 
   std::list<Entry> entries_;
-  std::map<Key, typename std::list<Entry>::iterator> places_;
+  std::unordered_map<Key, typename std::list<Entry>::iterator, Hash> places_;
   int64_t total_ = 0;
 };
 

@@ -21,8 +21,12 @@ constexpr int64_t kStampsInMemoryBytes = 32 << 20;
 constexpr int64_t kEntryBytes = 320;  // What keeping anything in memory costs.
 constexpr int64_t kStampSlotBytes = 256;
 
+struct FirstWord {
+  size_t operator()(const SlotFile::Key& key) const noexcept { return key[0]; }
+};
+
 struct Memory {
-  LruCache<SlotFile::Key, const std::string> blocks;
+  LruCache<SlotFile::Key, const std::string, FirstWord> blocks;
   LruCache<std::string, const Stamp> stamps;
 };
 
