@@ -85,7 +85,7 @@ absl::StatusOr<BlockCache> BlockCache::For(std::string address) {
   if (folder.empty()) return cache;
   if (IsUrl(folder)) return Unavailable("FRAMEFEED_DISK_CACHE must be a local folder");
   FF_ASSIGN_OR_RETURN(const int64_t disk_mb,
-                      NumberFromEnvironment("FRAMEFEED_DISK_CACHE_MB", 10240, 2, 1 << 30));
+                      NumberFromEnvironment("FRAMEFEED_DISK_CACHE_MB", 10240, 4, 1 << 30));
   static const auto* const latest_disk = new SharedCache(/*budget=*/1);
   FF_ASSIGN_OR_RETURN(const auto disk, latest_disk->Get(absl::StrCat(disk_mb, " ", folder), [&] {
     return absl::StatusOr<std::shared_ptr<const Disk>>(Disk::Open(folder, disk_mb << 20));

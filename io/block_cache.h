@@ -21,7 +21,7 @@ struct Stamp {
 // and perhaps one on disk that processes share. Thread-safe.
 class BlockCache {
  public:
-  static constexpr int64_t kBlockBytes = 16 << 10;
+  static constexpr int64_t kBlockBytes = 32 << 10;
 
   static absl::StatusOr<BlockCache> For(std::string address);
 

@@ -172,7 +172,7 @@ absl::Status Configure(CURL* easy, const HttpRequest& request, CURLU* url, curl_
   if (request.avoids_proxies) set(CURLOPT_NOPROXY, "*");
   set(CURLOPT_NOSIGNAL, 1L);
   set(CURLOPT_TCP_KEEPALIVE, 1L);
-  set(CURLOPT_BUFFERSIZE, 256L << 10);
+  set(CURLOPT_BUFFERSIZE, 64L << 10);
   set(CURLOPT_USERAGENT, absl::StrCat("framefeed/", kVersion).c_str());
   set(CURLOPT_HTTPHEADER, headers);
   set(CURLOPT_HEADERFUNCTION, &Receiver::OnHeader);
