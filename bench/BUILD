@@ -117,6 +117,7 @@ ff_binary(
         "//loader",
         "//sampling:strided",
         "//tests/support:counting_source",
+        "//tests/support:fake_store",
         "//transforms:all_transforms",
     ],
 )

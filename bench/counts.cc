@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cerrno>
 #include <cstdlib>
+#include <filesystem>
 #include <iostream>
 #include <string_view>
 #include <vector>
@@ -12,6 +13,7 @@
 #include "framefeed/decode/video_reader.h"
 #include "framefeed/loader/loader.h"
 #include "framefeed/tests/support/counting_source.h"
+#include "framefeed/tests/support/fake_store.h"
 #include "framefeed/tests/support/ffmpeg_command.h"
 #include "framefeed/tests/support/scratch.h"
 
@@ -91,6 +93,36 @@ void CountSharing(std::string_view name, const std::string& dataset) {
   }
 }
 
+// A shuffled epoch over a remote shard whose table is saved, with too little memory to hold its
+// blocks.
+void CountRemoteShard(std::string_view name, const std::string& file, std::string_view dataset) {
+  constexpr int kSamples = 100;
+  for (int i = 0; i < kSamples; ++i) {
+    const std::string stem = absl::StrCat(name, "/", 1000 + i);
+    test::WriteScratch(stem + std::filesystem::path(file).extension().string(),
+                       test::Contents(file));
+    test::WriteScratch(stem + ".cls", "1");
+    test::WriteScratch(stem + ".txt", std::string(200, 'x'));
+  }
+  setenv("FOLDER", test::ScratchPath(name).c_str(), 1);
+  if (std::system(R"(cd "$FOLDER" && tar --sort=name -cf "$FOLDER.tar" .)") != 0)
+    Check(absl::InternalError("tar failed"));
+
+  setenv("FRAMEFEED_REMOTE_CACHE_MB", "4", 1);
+  const test::FakeStore& store = test::FakeStore::Get();
+  const std::string config =
+      absl::StrCat("{threads: 1, prefetch_next_epoch: false, shuffle: true, dataset: {", dataset,
+                   ", shards: 'store://bucket/", name,
+                   ".tar', index_cache: ", JsonString(test::ScratchPath("cache")), "}}");
+  Check(Loader::Create(ParseLoaderConfig(config).value()).status());
+  store.requests = store.bytes_sent = 0;
+  Loader loader = Loader::Create(ParseLoaderConfig(config).value()).value();
+  for (const auto epoch = loader.StartEpoch(); epoch->Next().value();) {
+  }
+  std::cout << "requests_per_100_samples/" << name << " " << store.requests << "\n";
+  std::cout << "bytes_per_sample/" << name << " " << store.bytes_sent / kSamples << "\n";
+}
+
 void CountAll(bool skip) {
   // Fixed patterns of frames, and one encoder thread, keep the files alike on every machine.
   const auto clip = [](std::string_view name, std::string_view codec) {
@@ -116,6 +148,11 @@ void CountAll(bool skip) {
     CountAllocations(name, dataset);
     CountSharing(name, dataset);
   }
+  CountRemoteShard("remote_images",
+                   test::MakeClip("noise.jpg", 1, "-vf noise=alls=40 -q:v 2", "500x375"),
+                   "name: Images");
+  CountRemoteShard("remote_clips", h264,
+                   "name: VideoClips, sampler: {name: Strided, num_frames: 2}");
 }
 
 }  // namespace

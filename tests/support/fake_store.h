@@ -10,7 +10,7 @@
 
 namespace framefeed::test {
 
-// Serves the scratch files as store://NAME, through the caches of remote files, and counts.
+// Serves the scratch files as store://bucket/NAME, through the caches of remote files, and counts.
 class FakeStore final : public internal::FileSystem {
  public:
   static const FakeStore& Get() {
@@ -20,7 +20,7 @@ class FakeStore final : public internal::FileSystem {
   }
 
   absl::StatusOr<std::shared_ptr<const ByteSource>> Open(const std::string& url) const override {
-    const std::string path = ScratchPath(url.substr(url.find("//") + 2));
+    const std::string path = ScratchPath(url.substr(std::size("store://bucket/") - 1));
     return internal::OpenRemote(
         url, url,
         [this, path](const internal::ByteRange& range) -> absl::StatusOr<internal::Fetched> {
