@@ -61,6 +61,17 @@ class Inputs:
             (self._folder / "part").rename(path)
         return path
 
+    def repeated(self, name: str, times: int) -> Path:
+        """A video's packets, several times over."""
+        path = self._folder / f"{name} x{times}.mp4"
+        if not path.exists():
+            part = self._folder / "part"
+            ffmpeg(
+                "-stream_loop", times - 1, "-i", self.video(name), "-c", "copy", "-f", "mp4", part
+            )
+            part.rename(path)
+        return path
+
     def copies(self, name: str, count: int) -> list[str]:
         """A video under several names, so that no two visits can share anything."""
         return [

@@ -11,6 +11,7 @@ from comparison import (
     checks,
     coco_contenders,
     image_contenders,
+    long_video_contenders,
     recipe_contenders,
     video_contenders,
 )
@@ -185,6 +186,30 @@ class Races:
                 Row("W15", f"720p, {peer}", target), "generation", entries, checks.same_image
             )
 
+    def w16(self) -> Iterator[Row]:
+        wanted = [17_999 * k // 63 for k in range(64)]
+        yield self._long_video(Row("W16", "10 minutes of 720p", 1.8), "720p", 60, wanted, threads=0)
+
+    def w17(self) -> Iterator[Row]:
+        row = Row("W17", "36,000 frames of 340x256", 1 / 1.5)
+        yield self._long_video(row, "340x256", 120, [18_005], threads=1)
+
+    def _long_video(self, row: Row, name: str, times: int, wanted: list[int], threads: int) -> Row:
+        task = long_video_contenders.LongTask(
+            **vars(self._video_task(row.workload, name, len(wanted))),
+            long_path=str(self._inputs.repeated(name, times)),
+            wanted=wanted,
+            threads=threads,
+        )
+        names = [
+            name
+            for name in long_video_contenders.CONTENDERS
+            if threads != 1 or "one thread" not in name
+        ]
+        return self._race(
+            row, "long video", [(name, task) for name in names], lambda _: checks.same_frames(task)
+        )
+
     def _recipe(
         self, workload: str, title: str, task: RecipeTask, target: float, tuned_target: float | None
     ) -> Iterator[Row]:
@@ -266,5 +291,7 @@ class Races:
         for round_ in range(1, self._rounds + 1):
             for name in names[:: 1 if round_ % 2 else -1]:
                 cpu, wall, _ = self._worker(name).run(round_)
-                row.times[name].append(1000 * (wall if kind == "loader" else cpu) / items)
+                row.times[name].append(
+                    1000 * (wall if kind in ("loader", "long video") else cpu) / items
+                )
         return row

@@ -25,6 +25,8 @@ TITLES = {
     "W13": "DINO",
     "W14": "Detection",
     "W15": "Video generation, bfloat16",
+    "W16": "64 frames of a long video, all cores",
+    "W17": "Opening a long video for one frame",
 }
 
 
@@ -78,7 +80,9 @@ def _table(rows: list[Row]) -> str:
             _number(row.median(ours)),
             _number(row.median("floor")) if "floor" in row.times else "",
             f"**{speedup:.2f}**" if peers else "",
-            f"{row.target:g}, {'met' if speedup >= row.target else 'missed'}" if row.target else "",
+            f"{row.target:.3g}, {'met' if speedup >= row.target else 'missed'}"
+            if row.target
+            else "",
             ", ".join(f"{library} {_number(row.median(name))}" for library, name in best.items()),
         ]
         lines.append(f"| {' | '.join(cells)} |")
@@ -93,6 +97,8 @@ def _table(rows: list[Row]) -> str:
                 f"{place} {row.median('framefeed 1') / row.median('framefeed 2'):.2f}x from one "
                 "thread to two"
             )
+        if (alone := "framefeed on one thread") in row.times:
+            notes.append(f"{place} {row.speedup(alone):.2f}x as fast as on one thread")
         notes += [
             f"{place} {name} was not run: {reason}"
             for name, reason in row.not_run.items()

@@ -14,6 +14,7 @@ from comparison import (
     coco_contenders,
     image_contenders,
     loader_contenders,
+    long_video_contenders,
     recipe_contenders,
     video_contenders,
     whole_recipes,
@@ -85,6 +86,8 @@ def _recipe(name: str, task: whole_recipes.RecipeTask) -> Work:
 def _prepare(kind: str, name: str, task: Any) -> Work:
     if kind == "video":
         return video_contenders.CONTENDERS[name](task)
+    if kind == "long video":
+        return long_video_contenders.CONTENDERS[name](task)
     if kind == "coco":
         return coco_contenders.CONTENDERS[name](task)
     makers: dict[str, Any] = {
