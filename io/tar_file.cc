@@ -80,26 +80,6 @@ Indexed LoadOrScan(const ByteSource& archive, const CacheFolder& folder) {
   return index;
 }
 
-// Lets one request fetch a member together with its label and caption, if they lie close by.
-void AnnounceSample(const ByteSource& archive, const TarIndex& index,
-                    const TarIndex::Member& member) {
-  constexpr int64_t kLargestSample = 4 << 20;
-  constexpr size_t kMostMembers = 16;
-  if (member.size > kLargestSample) return archive.WillRead(member.offset, kFirstBytes);
-  int64_t first = member.offset;
-  int64_t end = member.offset + member.size;
-  const auto sample = index.WithKeyOf(member, kMostMembers);
-  for (const TarIndex::Member* other : sample) {
-    const bool is_beside = std::abs(other->number - member.number) < std::ssize(sample);
-    const int64_t wider_first = std::min(first, other->offset);
-    const int64_t wider_end = std::max(end, other->offset + other->size);
-    if (other->has_content() || !is_beside || wider_end - wider_first > kLargestSample) continue;
-    first = wider_first;
-    end = wider_end;
-  }
-  archive.WillRead(first, end - first);
-}
-
 }  // namespace
 
 std::optional<TarPath> TarPath::Of(const std::string& path) {
@@ -137,6 +117,25 @@ Indexed IndexOfTar(const ByteSource& archive) {
   }));
   // A picture opens its file again when it is rendered, which is outside the dataset's scope.
   return recent->Get(key, [&]() -> Indexed { return index; });
+}
+
+void AnnounceSample(const ByteSource& archive, const TarIndex& index,
+                    const TarIndex::Member& member) {
+  constexpr int64_t kLargestSample = 4 << 20;
+  constexpr size_t kMostMembers = 16;
+  if (member.size > kLargestSample) return archive.WillRead(member.offset, kFirstBytes);
+  int64_t first = member.offset;
+  int64_t end = member.offset + member.size;
+  const auto sample = index.WithKeyOf(member, kMostMembers);
+  for (const TarIndex::Member* other : sample) {
+    const bool is_beside = std::abs(other->number - member.number) < std::ssize(sample);
+    const int64_t wider_first = std::min(first, other->offset);
+    const int64_t wider_end = std::max(end, other->offset + other->size);
+    if (other->has_content() || !is_beside || wider_end - wider_first > kLargestSample) continue;
+    first = wider_first;
+    end = wider_end;
+  }
+  archive.WillRead(first, end - first);
 }
 
 absl::StatusOr<std::shared_ptr<const ByteSource>> OpenTarMember(

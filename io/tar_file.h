@@ -21,6 +21,10 @@ struct TarPath {
 // with the current KnownFiles.
 absl::StatusOr<std::shared_ptr<const TarIndex>> IndexOfTar(const ByteSource& archive);
 
+// Lets one request fetch a member together with its label and caption, if they lie close by.
+void AnnounceSample(const ByteSource& archive, const TarIndex& index,
+                    const TarIndex::Member& member);
+
 // Read in place. Errors call it `name`.
 absl::StatusOr<std::shared_ptr<const ByteSource>> OpenTarMember(
     std::shared_ptr<const ByteSource> archive, const std::string& member, const std::string& name);

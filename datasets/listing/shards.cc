@@ -172,6 +172,7 @@ absl::StatusOr<std::map<std::string, std::string>> ReadShardTexts(
                            " bytes");
     std::string bytes = member->content;
     if (!member->has_content()) {
+      AnnounceSample(*archive, *index, *member);
       bytes.resize(member->size);
       FF_RETURN_IF_ERROR(
           archive->ReadAt(member->offset, std::as_writable_bytes(std::span(bytes))).status());
