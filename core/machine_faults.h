@@ -58,11 +58,11 @@ auto Guarded(const Work& work) -> decltype(work()) try {
 // Whether more can be allocated just now than any one frame or packet takes.
 bool HasAmpleMemory();
 
-// The same as Guarded for work whose result a shortage may have changed unnoticed, as by a packet that went
-// missing. It gets a second try.
+// The same as Guarded for work whose result a shortage may have changed unnoticed, as by a packet
+// that went missing. It gets a second try.
 //
-// glibc also leaves ENOMEM in errno when a thread's heap is full and it serves the call from another.
-// That recurs on every try, so a second sign is believed only if memory really is short.
+// glibc also leaves ENOMEM in errno when a thread's heap is full and it serves the call from
+// another. That recurs on every try, so a second sign is believed only if memory really is short.
 template <typename Work>
 auto GuardedAndRepeated(const Work& work) -> decltype(work()) {
   for (const bool is_last : {false, true}) {

@@ -109,8 +109,8 @@ std::optional<Stamp> BlockCache::FindStamp(int64_t since) const {
 }
 
 void BlockCache::KeepStamp(const Stamp& stamp) const {
-  InMemory()->stamps.Insert(address_, std::make_shared<Stamp>(stamp), 2 * std::ssize(address_) + kEntryBytes,
-                            kStampsInMemoryBytes);
+  InMemory()->stamps.Insert(address_, std::make_shared<Stamp>(stamp),
+                            2 * std::ssize(address_) + kEntryBytes, kStampsInMemoryBytes);
   if (!disk_ || stamp.version.empty()) return;
   WarnIfFailed(disk_->stamps->Put(HashOf(address_),
                                   absl::StrCat(stamp.size, " ", stamp.seen, " ", stamp.version)));
@@ -133,8 +133,7 @@ std::shared_ptr<const std::string> BlockCache::Find(int64_t number) const {
 
 void BlockCache::Keep(int64_t number, std::string_view bytes) const {
   KeepInMemory(number, std::string(bytes));
-  if (saves_blocks_)
-    WarnIfFailed(disk_->blocks->Put(KeyOfBlock(selected_, number), bytes));
+  if (saves_blocks_) WarnIfFailed(disk_->blocks->Put(KeyOfBlock(selected_, number), bytes));
 }
 
 std::shared_ptr<const std::string> BlockCache::KeepInMemory(int64_t number,
