@@ -58,7 +58,8 @@ def rows_of(video, hours, with_sound):
 def length(folder):
     # Whole frames of both kinds fill 32 s exactly, so that the repeats join without gaps.
     ffmpeg(
-        "-f lavfi -i testsrc2=size=160x96:rate=30:d=32 -f lavfi -i sine=r=16000:d=31.936 -g 60 -crf 35 -b:a 16k",
+        "-f lavfi -i testsrc2=size=160x96:rate=30:d=32 "
+        "-f lavfi -i sine=r=16000:d=31.936 -g 60 -crf 35 -b:a 16k",
         folder / "part.mp4",
     )
     ratios = []
@@ -79,7 +80,8 @@ def length(folder):
                 time.process_time,
             )
             print(
-                f"{extension} {options:7} sound={with_sound!s:5}: {short * 1e3:.2f} ms a row at 1 h, {long * 1e3:.2f} at 10 h"
+                f"{extension} {options:7} sound={with_sound!s:5}: "
+                f"{short * 1e3:.2f} ms a row at 1 h, {long * 1e3:.2f} at 10 h"
             )
             ratios.append(long / short)
     assert max(ratios) < 1.5
@@ -164,7 +166,8 @@ def distance(folder):
         ]
         local, remote = medians(loaders, clock)
         print(
-            f"{dataset['name']}, {sample.stat().st_size // 1000} kB each: {1 / local:.0f} a second from disk, {1 / remote:.0f} from 20 ms away"
+            f"{dataset['name']}, {sample.stat().st_size // 1000} kB each: "
+            f"{1 / local:.0f} a second from disk, {1 / remote:.0f} from 20 ms away"
         )
         shares.append(local / remote)
     assert min(shares) >= 0.8

@@ -15,7 +15,7 @@ class _Closed:
 
 
 class Closing:
-    """Letting go of its native objects closes a reader. A call that is still running keeps its own."""
+    """A reader closes by dropping its native objects. A call that still runs keeps its own."""
 
     _held: tuple[str, ...]  # The names of the attributes that hold a file or a decoder.
 

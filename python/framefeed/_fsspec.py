@@ -36,8 +36,8 @@ class Bridge:
         """The object's size and version, and some of its bytes."""
 
         def read(file_system: Any, path: str) -> tuple[int, str, bytes]:
-            # The version is asked for before the first bytes and after any others, so that no change
-            # between two reads goes unnoticed.
+            # The version is asked for before the first bytes and after any others, so that no
+            # change between two reads goes unnoticed.
             if is_open:
                 data = bytes(file_system.cat_file(path, start=first, end=first + count))
                 info = file_system.info(path)

@@ -218,8 +218,8 @@ class _Relay(http.server.BaseHTTPRequestHandler):
 class MockServer(http.server.ThreadingHTTPServer):
     """Serves the files below `root` by ranges, and notes each request.
 
-    `intercept(request)` may give a status, headers and a body of its own, and `amend(request, headers)`
-    may change the headers of a file.
+    `intercept(request)` may give a status, headers and a body of its own, and
+    `amend(request, headers)` may change the headers of a file.
     """
 
     request_queue_size = 256

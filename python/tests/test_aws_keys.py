@@ -142,7 +142,8 @@ def test_web_identity(s3, account, tmp_path, monkeypatch):
     def assume_role(request):
         keys = "".join(f"<{name}>{value}</{name}>" for name, value in account.issue().items())
         action = "AssumeRoleWithWebIdentity"
-        answer = f"<{action}Response><{action}Result><Credentials>{keys}</Credentials></{action}Result></{action}Response>"
+        result = f"<{action}Result><Credentials>{keys}</Credentials></{action}Result>"
+        answer = f"<{action}Response>{result}</{action}Response>"
         return 200, {}, answer.encode()
 
     (tmp_path / "token").write_text("from-the-cluster")
@@ -213,7 +214,8 @@ def test_anonymous_use_asks_a_silent_instance_only_once(s3, monkeypatch):
         assert [framefeed.image_size(URL) for _ in range(3)] == [(20, 30)] * 3
         silent.setblocking(False)
         silent.accept()[0].close()
-        pytest.raises(BlockingIOError, silent.accept)
+        with pytest.raises(BlockingIOError):
+            silent.accept()
     assert not any("Authorization" in request.headers for request in s3.requests)
 
 

@@ -239,6 +239,8 @@ def test_closing_releases_the_file(tmp_path):
         lambda: clips[0],
         lambda: framefeed.ClipReader(video, 2, 1),
     ]:
-        pytest.raises(framefeed.StateError, use)
+        with pytest.raises(framefeed.StateError):
+            use()
     for reader in (video, sound, clips):
-        pytest.raises(framefeed.StateError, pickle.dumps, reader)
+        with pytest.raises(framefeed.StateError):
+            pickle.dumps(reader)
