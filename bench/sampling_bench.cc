@@ -20,6 +20,7 @@ BENCHMARK_CAPTURE(Sampler, Strided, "{name: Strided, num_frames: 16, stride: 4}"
 BENCHMARK_CAPTURE(Sampler, Uniform, "{name: Uniform, num_frames: 16}");
 BENCHMARK_CAPTURE(Sampler, Interval, "{name: Interval, num_frames: 16, clip_duration: 2}");
 BENCHMARK_CAPTURE(Sampler, Segment, "{name: Segment, num_frames: 16}");
+BENCHMARK_CAPTURE(Sampler, ByRate, "ByRate");
 BENCHMARK_CAPTURE(Sampler, ApproximateKeyFrames, "{name: ApproximateKeyFrames, num_frames: 16}");
 
 void ArrangeEpoch(benchmark::State& state, const char* yaml) {

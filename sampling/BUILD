@@ -5,6 +5,7 @@ package(default_visibility = ["//:from_sampling"])
 
 SAMPLERS = [
     "approximate_key_frames",
+    "by_rate",
     "interval",
     "segment",
     "strided",

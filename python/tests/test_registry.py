@@ -48,5 +48,12 @@ def test_uniform_matches_torch_linspace():
 
 
 def test_names_and_templates():
-    assert registry.names("sampler") == ["ApproximateKeyFrames", "Interval", "Segment", "Strided", "Uniform"]
+    assert registry.names("sampler") == [
+        "ApproximateKeyFrames",
+        "ByRate",
+        "Interval",
+        "Segment",
+        "Strided",
+        "Uniform",
+    ]
     assert "short_video: repeat_last\n" in registry.template("Strided")
