@@ -84,6 +84,7 @@ BENCHMARK_CAPTURE(
     "{name: RandomChoice, transforms: [{name: RandomCrop, size: 224}, {name: Resize, size: 128}]}");
 BENCHMARK_CAPTURE(Apply, FitBucket, "FitBucket");
 BENCHMARK_CAPTURE(Apply, ResizeWithin, "{name: ResizeWithin, scales: [333, 200]}");
+BENCHMARK_CAPTURE(Apply, ResizeToBudget, "{name: ResizeToBudget, multiple: 28, max_pixels: 50176}");
 BENCHMARK_CAPTURE(Apply, PadToMultiple, "{name: PadToMultiple, multiple: 32}");
 BENCHMARK_CAPTURE(Apply, NormalizeLevels, "{name: NormalizeLevels, mean: 120, std: 58}");
 BENCHMARK_CAPTURE(Apply, RandomCropReflected,

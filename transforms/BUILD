@@ -36,6 +36,7 @@ TRANSFORMS = GEOMETRIC + RESAMPLING + PER_PIXEL + BY_KEY + [
     "per_frame",
     "random_apply",
     "random_choice",
+    "resize_to_budget",
     "resize_within",
     "views",
 ]
@@ -256,6 +257,12 @@ ff_component(
 ff_component(
     name = "random_choice",
     deps = [":transform"],
+)
+
+ff_component(
+    name = "resize_to_budget",
+    proto_deps = [":interpolation_proto"],
+    deps = [":geometric_transform"],
 )
 
 ff_component(
