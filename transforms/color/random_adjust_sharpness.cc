@@ -7,7 +7,10 @@ namespace {
 
 internal::FrameOperations Draw(const RandomAdjustSharpnessOptions& options, Random& random) {
   if (random.Real() >= options.p()) return {};
-  return {internal::Sharpness(options.sharpness_factor())};
+  double factor = options.sharpness_factor();
+  if (options.has_max_sharpness_factor())
+    factor = random.Real(factor, options.max_sharpness_factor());
+  return {internal::Sharpness(factor)};
 }
 
 using RandomAdjustSharpness = internal::ColorTransform<RandomAdjustSharpnessOptions, Draw>;

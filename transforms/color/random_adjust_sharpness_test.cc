@@ -1,3 +1,5 @@
+#include <set>
+
 #include "framefeed/tests/support/pictures.h"
 
 namespace framefeed::test {
@@ -12,6 +14,15 @@ TEST(RandomAdjustSharpnessTest, ScalesTheDistanceFromTheSmoothedLevel) {
   EXPECT_EQ(LevelsAfter("{name: RandomAdjustSharpness, sharpness_factor: 0, p: 1}", spot)[4], 50);
   EXPECT_THAT(LevelsAfter("{name: RandomAdjustSharpness, sharpness_factor: 2, p: 1}", spot),
               ElementsAre(0, 0, 0, 0, 210, 0, 0, 0, 0));
+
+  std::set<int> centres;
+  for (int seed = 0; seed < 200; ++seed) {
+    const char* const drawn =
+        "{name: RandomAdjustSharpness, sharpness_factor: 0, max_sharpness_factor: 2, p: 1}";
+    centres.insert(LevelsAfter(drawn, spot, seed)[4]);
+  }
+  EXPECT_NEAR(*centres.begin(), 55, 5);
+  EXPECT_NEAR(*centres.rbegin(), 205, 5);
 }
 
 }  // namespace
