@@ -83,13 +83,18 @@ Registry<Order>::Result OrderOf(const LoaderConfig& config, const Population& po
 
 }  // namespace
 
-Order::Bound BindOrder(const LoaderConfig& config, const std::shared_ptr<const Dataset>& dataset) {
-  const DatasetPopulation population(config, dataset);
-  FF_ASSIGN_OR_RETURN(const auto order, OrderOf(config, population));
+absl::Status CheckGroupSize(const LoaderConfig& config) {
   const bool groups =
       config.group_by_aspect_ratio() || config.order().Is<GroupByAspectRatioOptions>();
   if (groups && int64_t{config.batch_size()} * config.world_size() > limits::kRequestFrames)
     return LimitExceeded("batch_size times world_size is too large to group");
+  return absl::OkStatus();
+}
+
+Order::Bound BindOrder(const LoaderConfig& config, const std::shared_ptr<const Dataset>& dataset) {
+  const DatasetPopulation population(config, dataset);
+  FF_ASSIGN_OR_RETURN(const auto order, OrderOf(config, population));
+  FF_RETURN_IF_ERROR(CheckGroupSize(config));
   const OrderSettings settings = {.batch_size = config.batch_size(),
                                   .samples_per_visit = RepeatsOf(config) / SpreadOf(config),
                                   .shuffle = config.shuffle() || !config.has_shuffle()};

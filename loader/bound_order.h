@@ -17,6 +17,9 @@ inline int RepeatsOf(const LoaderConfig& config) {
   return config.has_repeats() ? config.repeats().count() : 1;
 }
 
+// Grouping fills a step for all ranks at once, so that must have a bounded size.
+absl::Status CheckGroupSize(const LoaderConfig& config);
+
 // The order that a config names or implies. Requires that its threads are filled in.
 Order::Bound BindOrder(const LoaderConfig& config, const std::shared_ptr<const Dataset>& dataset);
 

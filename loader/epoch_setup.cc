@@ -41,6 +41,7 @@ absl::Status TakeRanksFromTorchrun(LoaderConfig& config) {
 }
 
 absl::Status CheckSharing(const LoaderConfig& config) {
+  if (config.rank() < 0) return InvalidArgument("rank must not be negative");
   if (config.rank() >= config.world_size())
     return InvalidArgument("rank must be less than world_size");
   const char* const conflict = config.drop_last()               ? "drop_last"
@@ -94,6 +95,16 @@ absl::StatusOr<std::shared_ptr<const EpochSetup>> EpochSetup::Create(LoaderConfi
   return std::make_shared<EpochSetup>(EpochSetup{std::move(config), std::move(dataset),
                                                  std::move(batch_transforms), pool, gpu, float_type,
                                                  class_count});
+}
+
+absl::StatusOr<std::shared_ptr<const EpochSetup>> EpochSetup::ForRank(int rank,
+                                                                      int world_size) const {
+  auto setup = std::make_shared<EpochSetup>(*this);
+  setup->config.set_rank(rank);
+  setup->config.set_world_size(world_size);
+  FF_RETURN_IF_ERROR(CheckSharing(setup->config));
+  FF_RETURN_IF_ERROR(CheckGroupSize(setup->config));
+  return setup;
 }
 
 absl::Status EpochSetup::TransformBatch(Batch& batch, Random random) const {

@@ -18,6 +18,9 @@ struct EpochSetup {
   // Checks the config, and fills in its rank, device, threads, prefetch and pad.
   static absl::StatusOr<std::shared_ptr<const EpochSetup>> Create(LoaderConfig config);
 
+  // The same dataset, shared among other ranks.
+  absl::StatusOr<std::shared_ptr<const EpochSetup>> ForRank(int rank, int world_size) const;
+
   // Applies the config's batch transforms.
   absl::Status TransformBatch(Batch& batch, Random random) const;
 

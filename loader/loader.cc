@@ -21,6 +21,16 @@ void PrintBadSample(const BadSample& bad) {
                internal::Printable(bad.cause.message()).c_str());
 }
 
+absl::StatusOr<std::shared_ptr<const Schedule>> FirstSchedule(
+    const std::shared_ptr<const internal::EpochSetup>& setup) {
+  FF_ASSIGN_OR_RETURN(auto schedule, Schedule::From(setup, {}));
+  if (schedule->own_batches() == 0 && setup->config.drop_last()) {
+    return InvalidArgument("drop_last leaves no batch: the dataset has only ",
+                           setup->dataset->size(), " samples");
+  }
+  return schedule;
+}
+
 }  // namespace
 
 struct Loader::Impl {
@@ -66,12 +76,8 @@ absl::StatusOr<Loader> Loader::Create(LoaderConfig config) try {
   auto impl = std::make_shared<Impl>();
   FF_ASSIGN_OR_RETURN(impl->setup, internal::EpochSetup::Create(std::move(config)));
   impl->dataset = impl->setup->dataset;
-  FF_ASSIGN_OR_RETURN(impl->prepared, Schedule::From(impl->setup, {}));
+  FF_ASSIGN_OR_RETURN(impl->prepared, FirstSchedule(impl->setup));
   impl->batches = impl->prepared->own_batches();
-  if (impl->batches == 0 && impl->setup->config.drop_last()) {
-    return InvalidArgument("drop_last leaves no batch: the dataset has only ",
-                           impl->dataset->size(), " samples");
-  }
   return Loader(std::move(impl));
 } catch (...) {
   return internal::StatusOfException();
@@ -104,6 +110,31 @@ void Loader::SetEpoch(int64_t epoch) {
   if (epoch != impl_->next.epoch) impl_->SetNext({.epoch = epoch});
   impl_->next_is_over = epoch == impl_->finished_epoch;
   impl_->current.reset();
+}
+
+absl::Status Loader::SetFirstBatch(int64_t batch) try {
+  FF_ASSIGN_OR_RETURN(const auto whole, Schedule::From(impl_->setup, {.epoch = impl_->next.epoch}));
+  if (batch < 0 || batch >= whole->own_batches())
+    return OutOfRange("there is no batch ", batch, " among ", whole->own_batches());
+  impl_->SetNext(whole->StateAfter(batch));
+  impl_->current.reset();
+  return absl::OkStatus();
+} catch (...) {
+  return internal::StatusOfException();
+}
+
+absl::Status Loader::SetRank(int rank, int world_size) try {
+  if (rank == config().rank() && world_size == config().world_size()) return absl::OkStatus();
+  FF_ASSIGN_OR_RETURN(const auto setup, impl_->setup->ForRank(rank, world_size));
+  FF_ASSIGN_OR_RETURN(const auto first, FirstSchedule(setup));
+  impl_->setup = setup;
+  impl_->batches = first->own_batches();
+  impl_->prepared.reset();
+  // Workers that have begun the next epoch did so for the old rank.
+  impl_->relay = std::make_shared<internal::Relay>();
+  return absl::OkStatus();
+} catch (...) {
+  return internal::StatusOfException();
 }
 
 LoaderState Loader::SaveState() const {

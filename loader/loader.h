@@ -64,6 +64,11 @@ class Loader {
   // Chooses the number of the next epoch. A restored place is kept if it lies in that epoch, and
   // the epoch is empty if the restored state was saved at its end.
   void SetEpoch(int64_t epoch);
+  // Makes the next epoch begin with this batch, below size(). Nothing before it is decoded.
+  absl::Status SetFirstBatch(int64_t batch);
+  // Replaces the config's rank and world_size from the next epoch on, for a process that learns
+  // them late. The dataset is not listed again, and earlier references to config() become invalid.
+  absl::Status SetRank(int rank, int world_size);
 
   // Just after the last batch that was returned.
   LoaderState SaveState() const;

@@ -99,6 +99,35 @@ TEST_F(RanksTest, StayDisjointAndInStepPastBadSamples) {
   }
 }
 
+TEST_F(RanksTest, ARankThatIsSetLateGetsTheSameBatches) {
+  numbers.size = 23;
+  constexpr char kKeys[] = "batch_size: 2";
+  Loader late = RankOf(0, 1, kKeys);
+  Batches(late);  // Its workers now begin the next epoch, for the only rank.
+  Must(late.SetRank(2, 3));
+  Loader early = RankOf(2, 3, kKeys);
+  early.SetEpoch(1);
+  EXPECT_EQ(late.size(), 4);
+  EXPECT_EQ(Batches(late), Batches(early));
+  EXPECT_TRUE(Fails(late.SetRank(3, 3), kInvalid, "less than world_size"));
+}
+
+TEST_F(RanksTest, AnEpochMayBeginWithAnyBatch) {
+  numbers.size = 23;
+  for (const char* order :
+       {"seed: 1", "group_by_aspect_ratio: true", "repeats: {count: 2, spread: true}"}) {
+    Loader loader = RankOf(1, 2, absl::StrCat("batch_size: 2, ", order));
+    loader.SetEpoch(3);
+    const std::vector<Indices> all = Batches(loader);
+    for (int64_t first = 0; first < std::ssize(all); ++first) {
+      loader.SetEpoch(3);
+      Must(loader.SetFirstBatch(first));
+      EXPECT_EQ(Batches(loader), std::vector(all.begin() + first, all.end())) << order;
+    }
+    EXPECT_TRUE(Fails(loader.SetFirstBatch(loader.size()), kOutOfRange, "there is no batch"));
+  }
+}
+
 TEST_F(RanksTest, EvaluationVisitsEachSampleOnce) {
   for (const int ranks : {1, 2, 5, 11}) {
     numbers.size = 9;
