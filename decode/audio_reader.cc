@@ -121,6 +121,7 @@ absl::StatusOr<AudioReader> AudioReader::Of(std::shared_ptr<const ByteSource> so
   reader.start_time_ = file->first_time - origin.value_or(file->first_time);
   if (!(std::abs(reader.start_time_) < kLatestTime))
     return DataLoss(name, ": its audio's time is damaged");
+  reader.averages_channels_ = options.averages_channels;
   reader.source_ = std::move(source);
   reader.file_ = std::move(file);
   reader.video_ = std::move(video);
@@ -131,20 +132,36 @@ int64_t AudioReader::SampleAt(double seconds) const {
   return std::llround(std::ceil(seconds * sample_rate_ - 1e-6));
 }
 
-absl::StatusOr<Tensor> AudioReader::Read(double start, double end) const {
+absl::StatusOr<int64_t> AudioReader::SamplesBetween(double start, double end) const {
   if (!(-kLatestTime < start && start <= end && end < kLatestTime)) {
     return InvalidArgument(start, " s to ", end, " s is not a time span");
   }
-  return ReadSamples(start, SampleAt(end) - SampleAt(start));
+  return SampleAt(end) - SampleAt(start);
+}
+
+absl::StatusOr<Tensor> AudioReader::Read(double start, double end) const {
+  FF_ASSIGN_OR_RETURN(const int64_t count, SamplesBetween(start, end));
+  return ReadSamples(start, count);
 }
 
 absl::StatusOr<Tensor> AudioReader::ReadSamples(double start, int64_t count) const {
+  return ReadSpan(start, count, /*pads_end=*/true);
+}
+
+absl::StatusOr<Tensor> AudioReader::ReadAtMost(double start, double end) const {
+  FF_ASSIGN_OR_RETURN(const int64_t count, SamplesBetween(start, end));
+  return ReadSpan(start, count, /*pads_end=*/false);
+}
+
+absl::StatusOr<Tensor> AudioReader::ReadSpan(double start, int64_t count, bool pads_end) const {
   return internal::GuardedAndRepeated([&]() -> absl::StatusOr<Tensor> {
     const std::string& name = source_->name();
     if (!(std::abs(start) < kLatestTime) || count < 0) return InvalidArgument("not a time span");
     // Refuses an oversized request before any decoding.
-    FF_RETURN_IF_ERROR(
-        WithContext(Tensor::Allocate(DType::kFloat32, {channels_, count}).status(), name));
+    if (pads_end) {
+      FF_RETURN_IF_ERROR(
+          WithContext(Tensor::Allocate(DType::kFloat32, {channels_, count}).status(), name));
+    }
     const int64_t first = SampleAt(start) - std::llround(start_time_ * sample_rate_);
     const Span span = {static_cast<double>(first) / sample_rate_,
                        static_cast<double>(first + count) / sample_rate_, file_->first_time,
@@ -163,10 +180,14 @@ absl::StatusOr<Tensor> AudioReader::ReadSamples(double start, int64_t count) con
         if (!moved) continue;
       }
       stream.WillReadUntil(span.first_time + span.end + kLeadOut);
-      AudioResampler resampler(sample_rate_, channels_);
+      AudioResampler resampler(sample_rate_, channels_, averages_channels_);
       FF_ASSIGN_OR_RETURN(const auto from,
                           WithContext(Resample(stream, seeks, span, resampler), name));
-      if (from) return ToTensor(resampler, *from - first, count);
+      if (!from) continue;
+      const int64_t offset = *from - first;
+      const int64_t decoded = std::ssize(resampler.samples()[0]);
+      const int64_t sounding = decoded == 0 ? 0 : std::clamp<int64_t>(offset + decoded, 0, count);
+      return ToTensor(resampler, offset, pads_end ? count : sounding);
     }
   });
 }
@@ -175,7 +196,7 @@ absl::StatusOr<Tensor> AudioReader::ReadAll() const {
   return internal::GuardedAndRepeated([&]() -> absl::StatusOr<Tensor> {
     const std::string& name = source_->name();
     FF_ASSIGN_OR_RETURN(AudioStream stream, WithContext(AudioStream::Open(source_, *file_), name));
-    AudioResampler resampler(sample_rate_, channels_);
+    AudioResampler resampler(sample_rate_, channels_, averages_channels_);
     while (true) {
       FF_ASSIGN_OR_RETURN(AVFrame* const frame, WithContext(stream.Next(), name));
       FF_RETURN_IF_ERROR(WithContext(frame ? resampler.Add(*frame, 0) : resampler.Finish(), name));

@@ -23,6 +23,8 @@ struct AudioReaderOptions {
   int channels = 1;
   // The file's time that counts as 0. By default, when its video starts, or else its audio.
   std::optional<double> origin;
+  // A mix-down averages, and so stays within the range of its input. Otherwise it keeps the power.
+  bool averages_channels = true;
 };
 
 // A file's best audio stream as float32 (channels, samples). Errors name the file.
@@ -47,6 +49,8 @@ class AudioReader {
   absl::StatusOr<Tensor> Read(double start, double end) const;
   // The same, for a fixed number of samples.
   absl::StatusOr<Tensor> ReadSamples(double start, int64_t count) const;
+  // Like Read, but it stops where the sound ends.
+  absl::StatusOr<Tensor> ReadAtMost(double start, double end) const;
   // The whole stream from its first sample, without regard to timestamps.
   absl::StatusOr<Tensor> ReadAll() const;
 
@@ -60,11 +64,15 @@ class AudioReader {
                                         std::shared_ptr<const internal::VideoFile> video,
                                         const AudioReaderOptions& options);
 
+  absl::StatusOr<int64_t> SamplesBetween(double start, double end) const;
+  absl::StatusOr<Tensor> ReadSpan(double start, int64_t count, bool pads_end) const;
+
   std::shared_ptr<const ByteSource> source_;
   std::shared_ptr<const internal::AudioFile> file_;
   std::shared_ptr<const internal::VideoFile> video_;  // Its index tells where to enter Matroska.
   int sample_rate_ = 0;
   int channels_ = 0;
+  bool averages_channels_ = true;
   double start_time_ = 0;
 };
 

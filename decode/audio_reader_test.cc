@@ -27,6 +27,19 @@ double LargestError(const Tensor& actual, const std::vector<float>& expected, in
   return largest;
 }
 
+TEST(AudioReaderTest, ReadAtMostStopsWhereTheSoundEnds) {
+  const std::string path = ScratchPath("six seconds.wav");
+  Ffmpeg(kChirp, "", "", path);
+  const AudioReader reader = Must(AudioReader::Open(path));
+  const Tensor tail = Must(reader.ReadAtMost(5, 1e8));
+  EXPECT_THAT(tail.shape(), ElementsAre(1, 44100));
+  EXPECT_LT(
+      LargestError(tail, OracleSamples(path, "-af aresample=ochl=mono:rematrix_maxval=1"), 220500),
+      1e-3);
+  EXPECT_THAT(Must(reader.ReadAtMost(1, 3)).shape(), ElementsAre(1, 88200));
+  EXPECT_THAT(Must(reader.ReadAtMost(9, 10)).shape(), ElementsAre(1, 0));
+}
+
 TEST(AudioReaderTest, SpansEqualTheSameSamplesOfAWholeDecode) {
   const std::pair<const char*, const char*> kinds[] = {{"a.mp4", "-c:a aac -aac_pns 0"},
                                                        {"b.mov", "-c:a pcm_s16le"},

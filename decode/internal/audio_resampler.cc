@@ -25,8 +25,7 @@ absl::Status AudioResampler::Add(AVFrame& frame, int64_t silence) {
         &context, layout.nb_channels == input[2] ? &frame.ch_layout : &layout, AV_SAMPLE_FMT_FLTP,
         sample_rate_, &frame.ch_layout, format, frame.sample_rate, 0, nullptr);
     context_.reset(context);
-    // A mix-down averages, so that it stays within the range of its input.
-    if (error >= 0) error = av_opt_set_double(context, "rematrix_maxval", 1, 0);
+    if (error >= 0 && averages_) error = av_opt_set_double(context, "rematrix_maxval", 1, 0);
     if (error >= 0) error = swr_init(context);
     if (error < 0) return DataLoss("its audio cannot be resampled: ", ErrorText(error));
     input_ = input;

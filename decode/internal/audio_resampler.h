@@ -16,7 +16,8 @@ namespace framefeed::internal {
 // Converts frames to planar floats of one rate and channel count, and collects them.
 class AudioResampler {
  public:
-  AudioResampler(int sample_rate, int channels) : sample_rate_(sample_rate), samples_(channels) {}
+  AudioResampler(int sample_rate, int channels, bool averages)
+      : sample_rate_(sample_rate), averages_(averages), samples_(channels) {}
 
   // Adds a frame, after `silence` input samples of silence or, if that is negative, without as many
   // of its first samples.
@@ -31,6 +32,7 @@ class AudioResampler {
   absl::Status Convert(const uint8_t* const* input, int count);
 
   int sample_rate_;
+  bool averages_;
   std::vector<std::vector<float>> samples_;
   Handle<SwrContext, swr_free> context_;
   std::array<int, 3> input_ = {};  // Format, rate and channels.
