@@ -216,3 +216,24 @@ ff_test(
         "//tests/support:ffmpeg_command",
     ],
 )
+
+ff_library(
+    name = "file_header",
+    implementation_deps = [
+        "//decode/internal:demuxer",
+        "//decode/internal:video_stream",
+    ],
+    visibility = ["//:from_decode"],
+    deps = [
+        "//core/data:sample",
+        "//io:byte_source",
+    ],
+)
+
+ff_test(
+    name = "file_header_test",
+    deps = [
+        ":file_header",
+        "//tests/support:ffmpeg_command",
+    ],
+)
