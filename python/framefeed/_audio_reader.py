@@ -38,7 +38,7 @@ class AudioReader(Closing):
         self, source: Source, rate: int | None, channels: int | None, origin: float | None
     ) -> None:
         self._arguments = source, rate, channels, origin
-        self._audio = _native.Audio(source.native, rate or 0, channels or 0, origin)
+        self._audio = _native.Audio(source.native, rate or 0, channels or 0, origin, True)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return AudioReader._of, tuple(self._arguments)

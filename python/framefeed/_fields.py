@@ -40,7 +40,7 @@ class Clip:
     times: Iterable[SupportsFloat] | None = None
     tolerance: float | None = None
 
-    def _describe_for_framefeed(self) -> _native.Described:
+    def _describe_for_framefeed(self, as_image: bool = False) -> _native.Described:
         frames = None if self.frames is None else index_list(self.frames)
         times = None if self.times is None else [float(time) for time in self.times]
         if frames is not None and times is not None:
@@ -51,7 +51,7 @@ class Clip:
             raise ConfigError("a Clip's tolerance is for its times")
         source: Any = self.source
         if not _is_pixels(source):
-            return _native.describe_clip(_origin(source), frames, times, self.tolerance)
+            return _native.describe_clip(_origin(source), frames, times, self.tolerance, as_image)
         if times is not None:
             raise ConfigError("an array has no times, so give the Clip frames")
         pixels = np.asarray(source)
@@ -64,12 +64,22 @@ class Image:
 
     Args:
         source: A path, a URL, bytes, uint8 pixels of that shape, or a PIL image.
+        time: Makes the source a video, and the image its frame at these seconds.
+        tolerance: For that time, as in a Clip.
     """
 
     source: SourceLike | NDArray[np.uint8]
+    _: dataclasses.KW_ONLY
+    time: SupportsFloat | None = None
+    tolerance: float | None = None
 
     def _describe_for_framefeed(self) -> _native.Described:
         source: Any = self.source
+        if self.time is not None:
+            clip = Clip(source, times=[self.time], tolerance=self.tolerance)
+            return clip._describe_for_framefeed(as_image=True)
+        if self.tolerance is not None:
+            raise ConfigError("an Image's tolerance is for its time")
         if not _is_pixels(source):
             return _native.describe_image(_origin(source))
         pixels = np.asarray(source.convert("RGB") if hasattr(source, "convert") else source)

@@ -84,9 +84,7 @@ class FrameSource(Closing):
         sides = list(size) if isinstance(size, Iterable) else [size, size]
         if len(sides) != 2:
             raise ConfigError(f"size must be a number or (height, width), not {size!r}")
-        return self._frames.get_resized(
-            index_list(indices), _side(sides[0]), _side(sides[1]), False
-        )
+        return self._frames.get_resized(index_list(indices), _side(sides[0]), _side(sides[1]))
 
     def get_clips(self, clips: Iterable[Iterable[SupportsIndex]]) -> list[NDArray[Any]]:
         """A batch for each list of indices, all from one decoding pass."""

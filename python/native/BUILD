@@ -54,6 +54,7 @@ ff_library(
         "//datasets/vos:vos_layouts",
         "//decode:audio_reader",
         "//decode:clip_reader",
+        "//decode:file_header",
         "//decode:frame_folder_reader",
         "//decode:image_reader",
         "//decode:label_png",

@@ -81,13 +81,17 @@ absl::StatusOr<std::string> PictureKeyAmong(const Fields& fields, const std::str
 }
 
 Described DescribeClip(nb::handle source, std::optional<std::vector<int64_t>> frames,
-                       std::optional<std::vector<double>> times, std::optional<double> tolerance) {
+                       std::optional<std::vector<double>> times, std::optional<double> tolerance,
+                       bool as_image) {
   return {Stage::kPictures,
-          [origin = Origin(source), choice = FrameChoice{std::move(frames), std::move(times),
-                                                         tolerance}](const Fields&) -> Opened {
+          [as_image, origin = Origin(source),
+           choice = FrameChoice{std::move(frames), std::move(times), tolerance}](
+              const Fields&) -> Opened {
             FF_ASSIGN_OR_RETURN(const auto video, OpenVideo(origin));
             FF_ASSIGN_OR_RETURN(const std::vector<int64_t> chosen, choice.Among(*video));
-            return video->Defer(chosen);
+            FF_ASSIGN_OR_RETURN(const Picture clip, video->Defer(chosen));
+            const internal::View& view = clip.internal_views()[0];
+            return as_image ? Picture::Images(view.source, view.frames) : clip;
           }};
 }
 
@@ -148,7 +152,7 @@ Described DescribeKeypoints(nb::handle array, const std::string& picture,
 void BindDescribed(nb::module_& module) {
   const nb::class_<Described> described(module, "Described");
   module.def("describe_clip", DescribeClip, nb::arg(), nb::arg().none(), nb::arg().none(),
-             nb::arg().none());
+             nb::arg().none(), nb::arg());
   module.def("describe_image", DescribeImage);
   module.def("describe_pixels", DescribePixels);
   module.def("describe_boxes", DescribeBoxes, nb::arg(), nb::arg(), nb::arg().none());

@@ -182,6 +182,11 @@ void BindLoader(nb::module_& module) {
   module.def("shard_config", [=](const nb::bytes& bytes, int number, int count, int threads) {
     return serialized(Shard(ConfigOf(bytes), number, count, threads));
   });
+  module.def("choose_gpu", [=](const nb::bytes& bytes, int number) {
+    LoaderConfig config = ConfigOf(bytes);
+    if (config.device() == "cuda") config.set_device(absl::StrCat("cuda:", number));
+    return serialized(config);
+  });
   module.def("transform_names", [](const nb::bytes& bytes) {
     LoaderConfig config = ConfigOf(bytes);
     nb::list names;
@@ -201,6 +206,15 @@ void BindLoader(nb::module_& module) {
       .def("batches", &Loader::size)
       .def("stats", StatsOf)
       .def("set_epoch", &Loader::SetEpoch)
+      .def("set_first_batch",
+           [](PythonLoader& loader, int64_t batch) { Check(loader.SetFirstBatch(batch)); })
+      .def("set_rank",
+           [](PythonLoader& loader, int rank, int world_size) {
+             // Workers that it stops may need the GIL.
+             Unlocked([&] { return loader.SetRank(rank, world_size); });
+           })
+      .def("has_world_size",
+           [](const PythonLoader& loader) { return loader.config().has_world_size(); })
       .def("save_state",
            [](const PythonLoader& loader) {
              const LoaderState state = loader.SaveState();

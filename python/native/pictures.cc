@@ -24,11 +24,13 @@ Pair PairOf(Size size) { return {size.height, size.width}; }
 void BindPicture(nb::module_& module) {
   nb::enum_<Layout>(module, "Layout")
       .value("THWC", Layout::kTHWC)
+      .value("TCHW", Layout::kTCHW)
       .value("CTHW", Layout::kCTHW)
       .value("THW", Layout::kTHW);
   nb::enum_<Filter>(module, "Filter")
       .value("LINEAR", Filter::kLinear)
       .value("ANTIALIAS_LINEAR", Filter::kAntialiasLinear)
+      .value("ANTIALIAS_CUBIC", Filter::kAntialiasCubic)
       .value("NEAREST", Filter::kNearest)
       .value("NEAREST_OPENCV", Filter::kNearestOpenCv);
   nb::class_<Picture>(module, "Picture")
@@ -45,6 +47,20 @@ void BindPicture(nb::module_& module) {
       .def("resize",
            [](Picture& picture, Pair size, Filter filter) {
              Unlocked([&] { return ResizePicture(picture, {size.first, size.second}, filter); });
+           })
+      .def("crop",
+           [](Picture& picture, Pair corner, Pair size) {
+             const Size whole = picture.size();
+             const auto fits = [](int start, int length, int side) {
+               return start >= 0 && length > 0 && length <= side - start;
+             };
+             if (!fits(corner.first, size.first, whole.height) ||
+                 !fits(corner.second, size.second, whole.width))
+               Check(InvalidArgument("the crop does not lie within the picture"));
+             picture.Crop({.top = corner.first,
+                           .left = corner.second,
+                           .height = size.first,
+                           .width = size.second});
            })
       .def("pad",
            [](Picture& picture, Pair size) {

@@ -3,6 +3,7 @@
 #include "framefeed/core/precondition.h"
 #include "framefeed/decode/audio_reader.h"
 #include "framefeed/decode/clip_reader.h"
+#include "framefeed/decode/file_header.h"
 #include "framefeed/decode/frame_folder_reader.h"
 #include "framefeed/decode/video_reader.h"
 #include "framefeed/python/native/bindings.h"
@@ -62,6 +63,13 @@ void BindSource(nb::module_& module) {
              return nb::bytes(bytes.data(), Unlocked([&] {
                                 return source.bytes->ReadAt(offset, bytes.values<std::byte>());
                               }));
+           })
+      .def("header",
+           [](const Source& source) {
+             const auto header = Unlocked([&] { return internal::FileHeader::Read(source.bytes); });
+             nb::list streams;
+             for (const Fields& stream : header.streams) streams.append(ToDict(stream));
+             return nb::make_tuple(ToDict(header.container), streams);
            })
       .def_static("file",
                   [](nb::handle path) {
@@ -124,11 +132,12 @@ void BindFrames(nb::module_& module) {
              return ToArray(Unlocked([&] { return f.source->GetBatch(indices); }));
            })
       .def("get_resized",
-           [](const Frames& f, const Indices& indices, int height, int width, bool cubic) {
-             const Filter filter = cubic ? Filter::kAntialiasCubic : Filter::kAntialiasLinear;
+           [](const Frames& f, const Indices& indices, int height, int width) {
              return ToArray(
-                 Unlocked([&] { return f.source->GetResized(indices, {height, width}, filter); }));
+                 Unlocked([&] { return f.source->GetResized(indices, {height, width}); }));
            })
+      .def("defer",
+           [](const Frames& f, const Indices& indices) { return Check(f.source->Defer(indices)); })
       .def("get_clips",
            [](const Frames& f, const std::vector<Indices>& clips) {
              nb::list arrays;
@@ -182,6 +191,7 @@ void BindVideo(nb::module_& module) {
              new (self) Video{{reader}, reader};
            })
       .def("start_time", [](const Video& v) { return v.reader->info().start_time; })
+      .def("stream", [](const Video& v) { return v.reader->info().stream; })
       .def("audio",
            [](const Video& v, int rate, int channels) {
              return Unlocked([&] { return v.reader->Audio({rate, channels}); });
@@ -234,11 +244,12 @@ void BindReaders(nb::module_& module) {
       .def(
           "__init__",
           [](AudioReader* self, const Source& source, int rate, int channels,
-             std::optional<double> origin) {
-            new (self) AudioReader(Unlocked(
-                [&] { return AudioReader::Open(source.bytes, {rate, channels, origin}); }));
+             std::optional<double> origin, bool averages_channels) {
+            new (self) AudioReader(Unlocked([&] {
+              return AudioReader::Open(source.bytes, {rate, channels, origin, averages_channels});
+            }));
           },
-          nb::arg(), nb::arg(), nb::arg(), nb::arg().none())
+          nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg())
       .def("sample_rate", &AudioReader::sample_rate)
       .def("channels", &AudioReader::channels)
       .def("start_time", &AudioReader::start_time)
@@ -246,6 +257,10 @@ void BindReaders(nb::module_& module) {
       .def("read",
            [](const AudioReader& audio, double start, double end) {
              return ToArray(Unlocked([&] { return audio.Read(start, end); }));
+           })
+      .def("read_at_most",
+           [](const AudioReader& audio, double start, double end) {
+             return ToArray(Unlocked([&] { return audio.ReadAtMost(start, end); }));
            })
       .def("read_all", [](const AudioReader& audio) {
         return ToArray(Unlocked([&] { return audio.ReadAll(); }));

@@ -215,3 +215,17 @@ def test_check_and_preview_take_python_objects(episodes, tmp_path):
     plain.save(tmp_path / "sheet.png")
     assert plain._repr_png_() == (tmp_path / "sheet.png").read_bytes()
     np.testing.assert_array_equal(PIL.Image.open(tmp_path / "sheet.png"), plain.pixels)
+
+
+def test_an_image_may_be_a_frame_of_a_video(clip):
+    class Stills:
+        def __len__(self):
+            return 2
+
+        def __getitem__(self, index):
+            return {"still": framefeed.Image(clip, time=[0.5, 0.51][index], tolerance=0.001)}
+
+    dataset = framefeed.Dataset({"dataset": Stills()})
+    assert mean_error(dataset[0]["still"], oracle_rgb(clip)[15]) < 1
+    with pytest.raises(framefeed.OutOfRangeError, match="no frame starts within"):
+        dataset[1]
