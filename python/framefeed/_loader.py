@@ -2,10 +2,11 @@
 
 import functools
 import logging
+import warnings
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from framefeed import _native
+from framefeed import _native, _ranks
 from framefeed._config import Config
 from framefeed._dataset import Dataset
 from framefeed._errors import ConfigError, TransformError
@@ -44,6 +45,14 @@ class Loader:
         return self._loader.batches()
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
+        ranks = _ranks.as_far_as_known().world_size
+        if ranks > 1 and not self._loader.has_world_size():
+            warnings.warn(
+                f"this process is one of {ranks} ranks, but its Loader gives it all the batches. "
+                "Use framefeed.torch.Loader with torch.distributed, or set rank and world_size; "
+                "world_size: 1 says that this is meant",
+                stacklevel=2,
+            )
         self.bad_samples = []
         report = functools.partial(_report, self.bad_samples)
         return _native.Epoch(self._loader, report, self.dataset._objects)
