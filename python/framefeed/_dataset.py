@@ -6,14 +6,19 @@ import itertools
 import operator
 import pickle
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
 
-from framefeed import _native, registry
+from framefeed import _native, _ranks, registry
 from framefeed._config import Config, lending, prepare
+from framefeed._errors import ConfigError
+
+_STATE_VERSION = 1
+# Neighbouring workers have neighbouring seeds, so those of ranks must lie far apart.
+_SEEDS_PER_RANK = 0x9E3779B97F4A7C15
 
 
 def transforms_named_in(config: bytes) -> dict[str, Any]:
@@ -25,21 +30,25 @@ class Dataset:
     """A config's dataset with its transforms, for use with torch's DataLoader or by hand.
 
     Each item is a dict of arrays and numbers, with `meta`. Every access draws anew: from the
-    config's seed, the epoch, torch's worker seed where there is one, and a count of the accesses.
+    config's seed, the epoch, the process's rank, torch's worker seed where there is one, and a
+    count of the accesses.
 
     Args:
         config: A config file or a dict, as for Loader. Keys about batches are ignored.
     """
 
     def __init__(self, config: Config) -> None:
-        self._open(*prepare(config), epoch=0)
+        self._open(*prepare(config), epoch=0, rank=0)
 
-    def _open(self, config: bytes, objects: list[Any], epoch: int) -> None:
+    def _open(self, config: bytes, objects: list[Any], epoch: int, rank: int) -> None:
+        self._parent_rank = rank  # A spawned worker has no process group to ask.
+        self._restored_seed: int | None = None
         self._config = config
         self._objects = objects
         with lending(objects):
             self._loader = _native.Loader(config)
         self.set_epoch(epoch)
+        self._epoch_is_chosen = False
 
     def __getstate__(self) -> tuple[Any, ...]:
         # Python transforms travel along where they can. Others must register themselves on import.
@@ -47,22 +56,22 @@ class Dataset:
         for name, function in transforms_named_in(self._config).items():
             with contextlib.suppress(pickle.PicklingError, AttributeError, TypeError):
                 transforms[name] = pickle.dumps(function)
-        return self._config, transforms, self._epoch, *self._objects
+        return self._config, transforms, self._epoch, self._rank(), *self._objects
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        config, transforms, epoch, *objects = state
+        config, transforms, epoch, rank, *objects = state
         for name, function in transforms.items():
             if name not in registry._python_transforms:
                 registry.register_transform(name, pickle.loads(function))
-        self._open(config, objects, epoch)
+        self._open(config, objects, epoch, rank)
 
     def __len__(self) -> int:
         return self._loader.samples()
 
     def __getitem__(self, index: SupportsIndex) -> dict[str, Any]:
-        return self._loader.sample(
-            operator.index(index), self._epoch, _worker_seed(), next(self._accesses)
-        )
+        self._epoch_is_chosen = False
+        seed = (self._worker_seed() + self._rank() * _SEEDS_PER_RANK) % 2**64
+        return self._loader.sample(operator.index(index), self._epoch, seed, next(self._accesses))
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         return (self[index] for index in range(len(self)))
@@ -90,10 +99,47 @@ class Dataset:
     def set_epoch(self, epoch: int) -> None:
         """Starts the draws of an epoch from their beginning."""
         self._epoch = epoch
+        self._epoch_is_chosen = True
         self._accesses = itertools.count()
 
+    def state_dict(self) -> dict[str, int]:
+        """How far this process has drawn. torchdata's StatefulDataLoader asks each worker."""
+        accesses = next(self._accesses)
+        self._accesses = itertools.count(accesses)
+        return {
+            "version": _STATE_VERSION,
+            "epoch": self._epoch,
+            "worker_seed": self._worker_seed(),
+            "accesses": accesses,
+        }
 
-def _worker_seed() -> int:
+    def load_state_dict(self, state: Mapping[str, int]) -> None:
+        """Draws on from there, unless `set_epoch` has just chosen another epoch."""
+        try:
+            version, epoch, seed, accesses = (
+                operator.index(state[key])
+                for key in ("version", "epoch", "worker_seed", "accesses")
+            )
+        except (KeyError, TypeError) as error:
+            raise ConfigError(f"{state!r} is not the state of a Dataset") from error
+        if version != _STATE_VERSION:
+            raise ConfigError(f"the state has version {version}, which this release does not know")
+        if self._epoch_is_chosen and epoch != self._epoch:
+            return
+        self._epoch, self._accesses = epoch, itertools.count(accesses)
+        # In the main process it would also replace the seeds of all later workers.
+        self._restored_seed = seed if _torch_worker() else None
+
+    def _rank(self) -> int:
+        return _ranks.as_far_as_known().rank or self._parent_rank
+
+    def _worker_seed(self) -> int:
+        if self._restored_seed is not None:
+            return self._restored_seed
+        worker = _torch_worker()
+        return int(worker.seed) % 2**64 if worker else 0
+
+
+def _torch_worker() -> Any:
     torch_data = sys.modules.get("torch.utils.data")
-    worker = torch_data.get_worker_info() if torch_data else None
-    return int(worker.seed) % 2**64 if worker else 0
+    return torch_data.get_worker_info() if torch_data else None
