@@ -8,6 +8,10 @@ ONLY_WITH_SERVERS_OR_PEERS = [
     "test_example.py",
     "test_many_machines.py",
     "test_public_names.py",
+    "test_compat_qwen.py",
+    "test_compat_torchcodec.py",
+    "test_lerobot.py",
+    "test_torch_loader.py",
 ]
 
 # buildifier: disable=native-sh-test

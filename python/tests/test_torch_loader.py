@@ -1,0 +1,157 @@
+import gc
+import json
+import pickle
+import warnings
+import weakref
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from ranks import run_script
+from servers import isolated
+from torchdata.stateful_dataloader import StatefulDataLoader
+
+import framefeed
+import framefeed.torch
+
+
+def test_batches_are_tensors_over_the_loaders_memory(config):
+    config["batch_transforms"] = [lambda batch: batch | {"rows": [np.arange(3), "text"]}]
+    for batch, plain in zip(framefeed.torch.Loader(config), framefeed.Loader(config), strict=True):
+        assert batch.keys() == plain.keys() and batch["meta"] == plain["meta"]
+        assert torch.equal(batch["video"], torch.from_numpy(plain["video"]))
+        assert torch.equal(batch["rows"][0], torch.arange(3)) and batch["rows"][1] == "text"
+        # Only memory that torch has allocated itself can be resized.
+        assert not batch["video"].untyped_storage().resizable()
+
+
+def test_bfloat16(config):
+    batch = next(iter(framefeed.torch.Loader(config | {"float_type": "bfloat16"})))
+    expected = torch.from_numpy(next(iter(framefeed.Loader(config)))["video"]).bfloat16()
+    assert torch.equal(batch["video"], expected)
+
+
+def test_fields_choose_and_rename(config):
+    def first(**options):
+        return next(iter(framefeed.torch.Loader(config, **options)))
+
+    assert list(first(fields=["video", "label"])) == ["video", "label"]
+    assert list(first(fields="video")) == ["video"]
+    assert first(fields={"labels": "label"})["labels"].tolist() == [0, 0]
+    assert first(device="meta")["video"].is_meta
+    with pytest.raises(framefeed.ConfigError, match=r"names 'clip', but a batch has only .*video"):
+        first(fields=["clip"])
+
+
+def test_pinning(config, monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    with pytest.warns(UserWarning, match="no GPU"):
+        framefeed.torch.Loader(config, pin_memory=True)
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.Tensor, "pin_memory", lambda tensor: ("pinned", tensor.tolist()))
+    loader = framefeed.torch.Loader(config, fields="label", pin_memory=True)
+    assert next(iter(loader)) == {"label": ("pinned", [0, 0])}
+
+
+def test_it_pickles_with_its_place_and_is_freed_at_once(config):
+    loader = framefeed.torch.Loader(config | {"shuffle": True}, fields="index")
+    loader.set_epoch(4)
+    batches = iter(loader)
+    next(batches)
+    copy = pickle.loads(pickle.dumps(loader))
+    assert [batch["index"].tolist() for batch in copy] == [b["index"].tolist() for b in batches]
+    gc.disable()
+    try:
+        alive = weakref.ref(copy)
+        del copy
+        assert alive() is None
+    finally:
+        gc.enable()
+
+
+def test_a_loader_that_is_not_shared_among_ranks_warns(config, monkeypatch):
+    monkeypatch.setenv("WORLD_SIZE", "4")
+    with pytest.warns(UserWarning, match="one of 4 ranks"):
+        iter(framefeed.Loader(config))
+    with warnings.catch_warnings(action="error"):
+        iter(framefeed.Loader(config | {"world_size": 1}))
+        iter(framefeed.Loader(config | {"rank": 1, "world_size": 4}))
+
+
+RANKS = """
+import os, warnings, torch, framefeed, framefeed.torch
+
+if __name__ == "__main__":
+    loader, dataset = framefeed.torch.Loader("config.json"), framefeed.Dataset("config.json")
+    alone = len(loader)
+    torch.distributed.init_process_group("gloo")
+    del os.environ["RANK"], os.environ["WORLD_SIZE"]  # Not every launcher sets them.
+    with warnings.catch_warnings(action="error"):
+        note([alone, len(loader), [batch["index"].tolist() for batch in loader]])
+    with warnings.catch_warnings(record=True) as caught:
+        iter(framefeed.Loader("config.json"))
+    note([str(warning.message)[:30] for warning in caught])
+    for options in [{}, {"num_workers": 1}, {"num_workers": 1, "multiprocessing_context": "spawn"}]:
+        torch.manual_seed(0)
+        samples = torch.utils.data.DataLoader(dataset, batch_size=None, **options)
+        note([sample["video"].sum().item() for sample in samples])
+    torch.distributed.destroy_process_group()
+"""
+
+
+@isolated
+def test_two_ranks(config, tmp_path):
+    config |= {"shuffle": True, "batch_size": 1}
+    (tmp_path / "config.json").write_text(json.dumps(config))
+    notes = run_script(tmp_path, RANKS, torchrun=True)
+    for rank, (batches, warned, *_) in enumerate(notes):
+        expected = framefeed.Loader(config | {"rank": rank, "world_size": 2})
+        assert batches == [6, 3, [batch["index"].tolist() for batch in expected]]
+        assert warned == ["this process is one of 2 ranks"]
+    for first, second in zip(notes[0][2:], notes[1][2:], strict=True):
+        assert len(first) == 6 and not set(first) & set(second)
+
+
+@pytest.mark.parametrize("workers", [0, 2])
+@pytest.mark.parametrize("steps", [2, 6])
+def test_a_stateful_data_loader_resumes_with_the_same_draws(config, workers, steps):
+    def start():
+        dataset = framefeed.Dataset(config)
+        return dataset, StatefulDataLoader(dataset, batch_size=None, num_workers=workers)
+
+    def sums(samples):
+        return [sample["video"].sum().item() for sample in samples]
+
+    dataset, loader = start()
+    dataset.set_epoch(3)
+    samples = iter(loader)
+    for _ in range(steps):
+        next(samples)
+    state = pickle.loads(pickle.dumps(loader.state_dict()))
+    expected = sums(samples)
+
+    torch.manual_seed(steps)  # New workers get other seeds than those before the break.
+    dataset, resumed = start()
+    resumed.load_state_dict(state)
+    assert sums(resumed) == expected and len(expected) == 6 - steps
+
+
+def test_a_datasets_state(config):
+    dataset, resumed = framefeed.Dataset(config), framefeed.Dataset(config)
+    dataset.set_epoch(2)
+    samples = [dataset[0]["video"] for _ in range(4)]
+    stored = json.loads(
+        (Path(__file__).parents[2] / "tests/formats/dataset_state_v1.json").read_text()
+    )
+    resumed.load_state_dict(stored)
+    assert resumed.state_dict() == stored
+    np.testing.assert_array_equal(resumed[0]["video"], samples[3])
+
+    # StatefulDataLoader loads a state late, which may be after the next epoch was chosen.
+    resumed.set_epoch(3)
+    resumed.load_state_dict(stored)
+    assert resumed.state_dict() == stored | {"epoch": 3, "accesses": 0}
+    for wrong, cause in [({}, "not the state"), (stored | {"version": 2}, "version 2")]:
+        with pytest.raises(framefeed.ConfigError, match=cause):
+            resumed.load_state_dict(wrong)
