@@ -4,11 +4,18 @@ from pathlib import Path
 
 MODULES = [
     "framefeed",
+    "framefeed.lerobot",
     "framefeed.ray",
     "framefeed.registry",
+    "framefeed.torch",
     "framefeed.compat.decord",
     "framefeed.compat.mmdet",
+    "framefeed.compat.qwen_vl_utils",
     "framefeed.compat.scepter",
+    "framefeed.compat.torchcodec",
+    "framefeed.compat.torchcodec.decoders",
+    "framefeed.compat.torchcodec.samplers",
+    "framefeed.compat.torchcodec.transforms",
     "framefeed.compat.xmem",
 ]
 

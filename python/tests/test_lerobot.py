@@ -1,0 +1,101 @@
+"""Against FFmpeg and the format. `stacks/test_with_lerobot.py` compares with LeRobot itself."""
+
+import json
+import pickle
+import shutil
+
+import numpy as np
+import pytest
+from conftest import ffmpeg, mean_error, oracle_rgb
+from lerobot_files import CAMERAS, TASKS, video_of, write_version_2
+
+import framefeed
+import framefeed.lerobot
+
+TOP, WRIST = CAMERAS
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    return write_version_2(tmp_path_factory.mktemp("lerobot") / "a {set}")
+
+
+def config_of(root, augment=False, **options):
+    dataset = pickle.loads(pickle.dumps(framefeed.lerobot.Dataset(root, **options)))
+    return {"dataset": dataset, "transforms": dataset.transforms(augment)}
+
+
+def test_windows_are_clamped_to_the_episode(root):
+    windows = {TOP: [-2 / 30, 0], "action": [0, 0.1, 0.2]}
+    sample = framefeed.Dataset(config_of(root, delta_timestamps=windows))[13]
+    assert sample["task"] == TASKS[1] and sample["frame_index"] == 1
+    assert sample["action"].tolist() == [[13, -13], [16, -16], [18, -18]]
+    assert sample["action_is_pad"].tolist() == [False, False, True]
+    assert sample[f"{TOP}_is_pad"].tolist() == [True, False]
+    for key, frames in [(TOP, [0, 1]), (WRIST, 1)]:
+        expected = np.moveaxis(oracle_rgb(video_of(root, key, 1))[frames], -1, -3)
+        assert mean_error(sample[key] * 255, expected) < 1
+
+
+def test_batches_of_some_episodes_and_cameras(root):
+    config = config_of(root, episodes=[2, 0], cameras=[WRIST]) | {"batch_size": 21}
+    (batch,) = framefeed.Loader(config)
+    assert TOP not in batch and batch[WRIST].shape == (21, 3, 64, 96)
+    assert batch["episode_index"].tolist() == [0] * 12 + [2] * 9
+    assert [meta["row"] for meta in batch["meta"]] == [*range(12), *range(19, 28)]
+    assert batch["timestamp"].dtype == batch["action"].dtype == np.float32
+
+
+def test_each_camera_gets_its_own_augmentation(root, tmp_path):
+    twins = shutil.copytree(root, tmp_path / "twins")
+    shutil.copy(video_of(twins, TOP, 0), video_of(twins, WRIST, 0))
+    plain = framefeed.Dataset(config_of(twins))[3]
+    changed = framefeed.Dataset(config_of(twins, True, delta_timestamps={TOP: [0, 0]}))[3]
+    np.testing.assert_array_equal(plain[TOP], plain[WRIST])
+    np.testing.assert_array_equal(*changed[TOP])
+    assert mean_error(changed[TOP][0], plain[TOP]) > 0.005
+    assert mean_error(changed[TOP][0], changed[WRIST]) > 0.005
+
+
+def test_a_row_without_its_frame_is_an_error(root, tmp_path):
+    short = shutil.copytree(root, tmp_path / "short")
+    ffmpeg("-i", video_of(root, TOP, 0), "-c", "copy", "-frames:v", 11, video_of(short, TOP, 0))
+    dataset = framefeed.Dataset(config_of(short))
+    assert dataset[10]["frame_index"] == 10
+    with pytest.raises(
+        framefeed.OutOfRangeError, match=r"000000\.mp4: no frame starts within 0\.0001 s"
+    ):
+        dataset[11]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"episodes": [3]}, "it has 3 episodes"),
+        ({"cameras": ["side"]}, "no camera 'side'"),
+        ({"delta_timestamps": {"action": [0.05]}}, "multiples of 1/30 s"),
+        ({"delta_timestamps": {"actions": [0]}}, "names 'actions'"),
+    ],
+)
+def test_wrong_arguments(root, options, cause):
+    with pytest.raises(framefeed.ConfigError, match=cause):
+        framefeed.lerobot.Dataset(root, **options)
+
+
+def test_wrong_folders(root, tmp_path):
+    with pytest.raises(framefeed.MissingFileError, match=r"info\.json"):
+        framefeed.lerobot.Dataset(tmp_path)
+    copy = shutil.copytree(root, tmp_path / "copy")
+    info = json.loads((root / "meta/info.json").read_text())
+    depth = {TOP: {"dtype": "video", "info": {"video.is_depth_map": True}}}
+    for change, cause in [
+        ({"codebase_version": "v1.6"}, "v1.6"),
+        ({"features": depth}, "depth map"),
+    ]:
+        (copy / "meta/info.json").write_text(json.dumps(info | change))
+        with pytest.raises(framefeed.ConfigError, match=cause):
+            framefeed.lerobot.Dataset(copy)
+    (copy / "meta/info.json").write_text(json.dumps(info), "utf-8-sig")
+    (copy / "data/chunk-001/episode_000002.parquet").write_text("version https://git-lfs")
+    with pytest.raises(framefeed.ConfigError, match=r"episode_000002\.parquet"):
+        framefeed.lerobot.Dataset(copy)
