@@ -72,6 +72,26 @@ def same_kind_of_batch(reference: Any) -> Check:
     return check
 
 
+def same_levels(reference: Any, levels_per_unit: int) -> Check:
+    """Within two levels on average."""
+
+    def check(result: Any) -> str | None:
+        if reason := same_form(reference)(result):
+            return reason
+        difference = np.abs(result - reference).mean() * levels_per_unit
+        return f"it differs by {difference:.1f} levels" if difference > 2 else None
+
+    return check
+
+
+def same_form(reference: Any) -> Check:
+    def check(result: Any) -> str | None:
+        fits = (result.dtype, result.shape) == (reference.dtype, reference.shape)
+        return None if fits else f"it returned {result.dtype} {result.shape}"
+
+    return check
+
+
 def same_sample(reference: Any) -> Check:
     image = same_image(reference[0])
     return lambda result: (

@@ -34,19 +34,19 @@ class Inputs:
         self._coco = coco
         cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
         key = hashlib.sha256(repr((footage, footage.stat().st_size, coco)).encode()).hexdigest()
-        self._folder = cache / "framefeed/comparison" / key[:12]
-        self._folder.mkdir(parents=True, exist_ok=True)
+        self.folder = cache / "framefeed/comparison" / key[:12]
+        self.folder.mkdir(parents=True, exist_ok=True)
 
     def video(self, name: str) -> Path:
         """Ten seconds at 30 fps, alone in its folder."""
         if name == "720p, packed":
-            target = self._folder / "packed"
+            target = self.folder / "packed"
             subprocess.check_output(
                 [sys.executable, "-m", "framefeed", "pack", self.video("720p").parent, target]
             )
             return target / "video.mp4"
         size, options = VIDEOS[name]
-        path = self._folder / name / "video.mp4"
+        path = self.folder / name / "video.mp4"
         if not path.exists():
             path.parent.mkdir(exist_ok=True)
             common = f"-an -vf setpts=N/30/TB -r 30 -frames:v 300 -s {size} -pix_fmt yuv420p -f mp4"
@@ -56,16 +56,16 @@ class Inputs:
                 "-i",
                 self._footage,
                 *f"{common} {options}".split(),
-                self._folder / "part",
+                self.folder / "part",
             )
-            (self._folder / "part").rename(path)
+            (self.folder / "part").rename(path)
         return path
 
     def repeated(self, name: str, times: int) -> Path:
         """A video's packets, several times over."""
-        path = self._folder / f"{name} x{times}.mp4"
+        path = self.folder / f"{name} x{times}.mp4"
         if not path.exists():
-            part = self._folder / "part"
+            part = self.folder / "part"
             ffmpeg(
                 "-stream_loop", times - 1, "-i", self.video(name), "-c", "copy", "-f", "mp4", part
             )
@@ -75,7 +75,7 @@ class Inputs:
     def copies(self, name: str, count: int) -> list[str]:
         """A video under several names, so that no two visits can share anything."""
         return [
-            shutil.copyfile(self.video(name), str(self._folder / f"{name} {number}.mp4"))
+            shutil.copyfile(self.video(name), str(self.folder / f"{name} {number}.mp4"))
             for number in range(count)
         ]
 
@@ -91,7 +91,7 @@ class Inputs:
     def large_coco(self, megabytes: float) -> Path:
         """The COCO file's images and annotations, repeated under new ids."""
         assert self._coco
-        path = self._folder / f"coco-{megabytes}.json"
+        path = self.folder / f"coco-{megabytes}.json"
         if path.exists():
             return path
         content = json.loads(self._coco[0].read_bytes())
@@ -105,7 +105,7 @@ class Inputs:
             ]
             for a in annotations
         ]
-        with (self._folder / "part").open("w") as file:
+        with (self.folder / "part").open("w") as file:
             repeated = [
                 image | {"id": copy * len(images) + numbers[image["id"]]}
                 for copy in copies
@@ -124,10 +124,10 @@ class Inputs:
                         f'{", " if number else ""}{{"id": {number}, "image_id": {image}, {rest}'
                     )
             file.write("]}")
-        return (self._folder / "part").rename(path)
+        return (self.folder / "part").rename(path)
 
     def _stills(self) -> list[Path]:
-        paths = [self._folder / f"still{number:02}.bmp" for number in range(1, 41)]
+        paths = [self.folder / f"still{number:02}.bmp" for number in range(1, 41)]
         if not paths[-1].exists():
             ffmpeg(
                 "-i",
@@ -136,12 +136,12 @@ class Inputs:
                 "fps=4",
                 "-frames:v",
                 40,
-                str(self._folder).replace("%", "%%") + "/still%02d.bmp",
+                str(self.folder).replace("%", "%%") + "/still%02d.bmp",
             )
         return paths
 
     def _jpegs(self, name: str, sources: list[Path], size: tuple[int, int]) -> list[str]:
-        paths = [self._folder / f"{name}{number}.jpg" for number in range(len(sources))]
+        paths = [self.folder / f"{name}{number}.jpg" for number in range(len(sources))]
         for source, path in zip(sources, paths, strict=True):
             Image.open(source).convert("RGB").resize(size).save(path, quality=90)
         return list(map(str, paths))

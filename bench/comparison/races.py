@@ -2,6 +2,7 @@
 
 import dataclasses
 import os
+import shutil
 import statistics
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
@@ -13,6 +14,7 @@ from comparison import (
     image_contenders,
     long_video_contenders,
     recipe_contenders,
+    stack_contenders,
     video_contenders,
 )
 from comparison.inputs import Inputs
@@ -20,6 +22,9 @@ from comparison.loader_contenders import LoaderTask
 from comparison.tasks import CocoTask, ImageTask, VideoTask
 from comparison.whole_recipes import RecipeTask
 from comparison.worker import NotRunError, Worker
+
+# These use all cores. The other kinds are timed by the CPU.
+_TIMED_BY_THE_WALL = ("loader", "long video", "fetch_video")
 
 
 @dataclasses.dataclass
@@ -194,6 +199,30 @@ class Races:
         row = Row("W17", "36,000 frames of 340x256", 1 / 1.5)
         yield self._long_video(row, "340x256", 120, [18_005], threads=1)
 
+    def w18(self) -> Iterator[Row]:
+        task = stack_contenders.FetchTask(str(self._inputs.repeated("1080p", 12)))
+        entries = [(name, task) for name in ("framefeed", "torchcodec", "decord")]
+        row = Row("W18", "2 minutes of 1080p", 1.7)
+        yield self._race(row, "fetch_video", entries, lambda ours: checks.same_levels(ours, 1))
+        self.close()
+
+    def w19(self) -> Iterator[Row]:
+        root = self._inputs.folder / "lerobot"
+        if not root.exists():
+            frames = framefeed.VideoReader(self._inputs.video("720p"), 640, 480)[:]
+            part = self._inputs.folder / "lerobot part"
+            shutil.rmtree(part, ignore_errors=True)
+            self._worker("LeRobot pyav").prepare("recording", "", (part, frames))
+            self._worker("LeRobot pyav").run(0)
+            part.rename(root)
+        for title, augment, target in [("plain", False, 1.3), ("augmented", True, 2.5)]:
+            task = stack_contenders.RobotTask(str(root), augment)
+            entries = [(name, task) for name in ("framefeed", "LeRobot torchcodec", "LeRobot pyav")]
+            same = checks.same_form if augment else lambda ours: checks.same_levels(ours, 255)
+            yield self._race(
+                Row("W19", f"640x480, {title}", target), "robot", entries, same, task.samples
+            )
+
     def _long_video(self, row: Row, name: str, times: int, wanted: list[int], threads: int) -> Row:
         task = long_video_contenders.LongTask(
             **vars(self._video_task(row.workload, name, len(wanted))),
@@ -276,6 +305,9 @@ class Races:
             try:
                 self._worker(name).prepare(kind, name, task)
                 result = self._worker(name).run(0, keep=True)[2]
+                if kind == "fetch_video":
+                    result, extra_bytes = result
+                    row.megabytes[name] = extra_bytes / 1e6
                 if check_for is None:
                     row.megabytes[name] = result / 1e6
                 elif name != "floor":
@@ -291,7 +323,5 @@ class Races:
         for round_ in range(1, self._rounds + 1):
             for name in names[:: 1 if round_ % 2 else -1]:
                 cpu, wall, _ = self._worker(name).run(round_)
-                row.times[name].append(
-                    1000 * (wall if kind in ("loader", "long video") else cpu) / items
-                )
+                row.times[name].append(1000 * (wall if kind in _TIMED_BY_THE_WALL else cpu) / items)
         return row

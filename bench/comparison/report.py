@@ -27,6 +27,8 @@ TITLES = {
     "W15": "Video generation, bfloat16",
     "W16": "64 frames of a long video, all cores",
     "W17": "Opening a long video for one frame",
+    "W18": "qwen-vl-utils' fetch_video, all cores",
+    "W19": "LeRobot sample",
 }
 
 

@@ -16,6 +16,7 @@ from comparison import (
     loader_contenders,
     long_video_contenders,
     recipe_contenders,
+    stack_contenders,
     video_contenders,
     whole_recipes,
 )
@@ -36,8 +37,14 @@ class Worker:
             # Its bundled libraries do not find one another.
             bundled = Path(sysconfig.get_path("platlib")).glob("video_reader*.libs")
             environment["LD_LIBRARY_PATH"] = ":".join(map(str, bundled))
+        python = sys.executable
+        if name.startswith("LeRobot"):
+            # It needs a newer Python, and older releases of torch and torchcodec.
+            installer = Path(__file__).parents[2] / "tools/stacks_python"
+            python = subprocess.check_output(installer, text=True).strip()
+            environment["HF_HUB_OFFLINE"] = "1"
         self._process = subprocess.Popen(
-            [sys.executable, "-m", __name__],
+            [python, "-m", __name__],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -98,6 +105,9 @@ def _prepare(kind: str, name: str, task: Any) -> Work:
         "clips in one pass": functools.partial(recipe_contenders.w10, one_pass=True),
         "generation": recipe_contenders.w15,
         "recipe": _recipe,
+        "fetch_video": stack_contenders.fetch_video,
+        "robot": stack_contenders.robot_samples,
+        "recording": lambda _, arguments: stack_contenders.record(*arguments),
     }
     work: Work = makers[kind](name, task)
     return work
