@@ -55,6 +55,8 @@ TEST(ConfigTest, MistakesGetTheirPlaceAndTheNearestName) {
       {"on_error: ignore", "choose from fail, replace, skip"},
       {"batch_size: 2.5", "'2.5' is not a whole number"},
       {"batch_size: 0", "'batch_size' must be at least 1"},
+      {"repeats:\n\tcount: 2", "line 3: a tab indents it"},
+      {"repeats:\n  count: 2\n\tspread: true", "line 4: a tab indents it"},
       {"seed: 1\nSEED: 2", "line 3: 'SEED' is given twice"},
       {"version: 2", "'version' must be at most 1"},
       {"transforms: [", "not valid YAML"}};

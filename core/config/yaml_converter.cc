@@ -12,6 +12,8 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "framefeed/core/config/component_table.h"
 #include "framefeed/core/config/option_rules.h"
 #include "framefeed/core/limits.h"
@@ -79,14 +81,38 @@ absl::Status CheckExtent(const YAML::Node& node, int depth, int& values) {
   return absl::OkStatus();
 }
 
+// The number of the first line that a tab indents, or 0. JSON may have such lines.
+int LineIndentedByTab(std::string_view text) {
+  if (absl::StartsWith(absl::StripLeadingAsciiWhitespace(text), "{")) return 0;
+  int number = 0;
+  for (const std::string_view line : absl::StrSplit(text, '\n')) {
+    ++number;
+    const size_t content = line.find_first_not_of(" \t");
+    if (content != std::string_view::npos && line.find('\t') < content) return number;
+  }
+  return 0;
+}
+
+// In a text of one line, such as a Python dict becomes, only the path of keys tells a place.
+absl::Status WithoutOnlyLine(std::string_view text, const absl::Status& status) {
+  std::string_view message = status.message();
+  if (text.find_first_of("\r\n") != std::string_view::npos) return status;
+  if (!absl::ConsumePrefix(&message, "line 1, ") && !absl::ConsumePrefix(&message, "line 1: "))
+    return status;
+  return InvalidArgument(message);
+}
+
 absl::StatusOr<YAML::Node> Load(std::string_view yaml) {
   if (std::ssize(yaml) > limits::kConfigBytes) {
     return LimitExceeded("the config is larger than ", limits::kConfigBytes >> 20, " MiB");
   }
   std::vector<YAML::Node> documents;
+  const std::string text = absl::StrReplaceAll(yaml, {{"\r\n", "\n"}, {"\r", "\n"}});
   try {
-    documents = YAML::LoadAll(absl::StrReplaceAll(yaml, {{"\r\n", "\n"}, {"\r", "\n"}}));
+    documents = YAML::LoadAll(text);
   } catch (const YAML::Exception& error) {
+    if (const int line = LineIndentedByTab(text); line > 0)
+      return InvalidArgument("line ", line, ": a tab indents it, but YAML allows only spaces");
     return InvalidArgument("line ", error.mark.line + 1, ": not valid YAML or JSON: ", error.msg);
   }
   std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
@@ -307,12 +333,12 @@ absl::Status ReadComponent(std::string_view kind, const YAML::Node& node, const 
 
 absl::Status MessageFromYaml(std::string_view yaml, Message& message) {
   FF_ASSIGN_OR_RETURN(const YAML::Node node, Load(yaml));
-  return ReadMessage(node, "", message);
+  return WithoutOnlyLine(yaml, ReadMessage(node, "", message));
 }
 
 absl::Status ComponentFromYaml(std::string_view kind, std::string_view yaml, Any& any) {
   FF_ASSIGN_OR_RETURN(const YAML::Node node, Load(yaml));
-  return ReadComponent(kind, node, "", any);
+  return WithoutOnlyLine(yaml, ReadComponent(kind, node, "", any));
 }
 
 absl::StatusOr<std::string> YamlToJson(std::string_view yaml) {

@@ -169,3 +169,11 @@ def test_a_dataset_pickles_only_the_python_transforms_that_it_uses(config, video
     pickled = pickle.dumps(framefeed.Dataset(config | {"transforms": [["Nested"]]}))
     assert b"unchanged" in pickled
     assert b"fliplr" not in pickled
+
+
+def test_an_error_in_a_dict_names_the_path_and_no_line(config):
+    config["dataset"]["sampler"]["stride"] = "wide"
+    with pytest.raises(framefeed.ConfigError, match=r"^dataset\.sampler\.stride: 'wide' is not"):
+        framefeed.Loader(config)
+    with pytest.raises(framefeed.ConfigError, match=r"^unknown key 'sise'"):
+        framefeed.registry.Transform({"name": "Resize", "sise": 3})
