@@ -104,7 +104,8 @@ int64_t FrameSource::FrameAt(double seconds, double slack) const {
 
 absl::StatusOr<int64_t> FrameSource::IndexAt(double seconds) const {
   if (!(seconds >= 0 && seconds < duration())) {
-    return OutOfRange(name(), ": ", seconds, " s is outside its ", duration(), " s");
+    return OutOfRange(name(), ": ", seconds, " s is outside its ", duration(),
+                      " s; times run from 0 up to the end, which is excluded");
   }
   return FrameAt(seconds, SlackFor(seconds));
 }

@@ -7,13 +7,21 @@ import random
 from collections.abc import Iterable
 from typing import Any, SupportsIndex
 
-from framefeed._errors import ConfigError
+from framefeed._errors import ConfigError, OutOfRangeError
+
+
+def as_index(value: SupportsIndex) -> int:
+    """Any integer that native code can hold."""
+    number = operator.index(value)
+    if not -(2**63) <= number < 2**63:
+        raise OutOfRangeError(f"{number} is out of range, as it does not fit in 64 bits")
+    return number
 
 
 def index_list(indices: Iterable[SupportsIndex]) -> list[int]:
     """From a list, range, array or tensor of integers."""
     items = indices.tolist() if hasattr(indices, "tolist") else indices
-    return [operator.index(item) for item in items]
+    return [as_index(item) for item in items]
 
 
 def seed_or_fresh(seed: int | None) -> int:
@@ -22,8 +30,8 @@ def seed_or_fresh(seed: int | None) -> int:
 
 
 def config_text(config: object) -> str:
-    """Dicts and lists as JSON, one key to a line so that errors can point at it."""
-    return json.dumps(config, ensure_ascii=False, indent=1, default=_plain)
+    """Dicts and lists as one line of JSON, so that errors name a key's path and no line."""
+    return json.dumps(config, ensure_ascii=False, default=_plain)
 
 
 def _plain(value: Any) -> Any:

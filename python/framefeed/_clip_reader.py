@@ -1,6 +1,5 @@
 """Consecutive clips of one video."""
 
-import operator
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any, SupportsIndex, TypeAlias
@@ -8,6 +7,7 @@ from typing import Any, SupportsIndex, TypeAlias
 import numpy as np
 
 from framefeed import _native
+from framefeed._arguments import as_index
 from framefeed._closing import Closing
 from framefeed._frame_source import FrameSource
 
@@ -43,7 +43,7 @@ class ClipReader(Closing):
         return self._clips.size()
 
     def __getitem__(self, index: SupportsIndex) -> dict[str, Any]:
-        number = operator.index(index)
+        number = as_index(index)
         frames, indices, start, end = self._clips.get(number + len(self) if number < 0 else number)
         return {
             "video": frames,

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from framefeed import _native, _ranks, registry
+from framefeed._arguments import as_index
 from framefeed._config import Config, lending, prepare
 from framefeed._errors import ConfigError
 
@@ -71,7 +72,7 @@ class Dataset:
     def __getitem__(self, index: SupportsIndex) -> dict[str, Any]:
         self._epoch_is_chosen = False
         seed = (self._worker_seed() + self._rank() * _SEEDS_PER_RANK) % 2**64
-        return self._loader.sample(operator.index(index), self._epoch, seed, next(self._accesses))
+        return self._loader.sample(as_index(index), self._epoch, seed, next(self._accesses))
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         return (self[index] for index in range(len(self)))
@@ -98,7 +99,7 @@ class Dataset:
 
     def set_epoch(self, epoch: int) -> None:
         """Starts the draws of an epoch from their beginning."""
-        self._epoch = epoch
+        self._epoch = as_index(epoch)
         self._epoch_is_chosen = True
         self._accesses = itertools.count()
 

@@ -1,11 +1,11 @@
 """Arrays that NumPy cannot hold: those in a GPU's memory, and those of bfloat16."""
 
-import operator
 from typing import Any, SupportsIndex
 
 from numpy.typing import NDArray
 
 from framefeed import _native
+from framefeed._arguments import as_index
 
 _DLPACK_CPU = 1
 _DLPACK_CUDA = 2
@@ -46,7 +46,7 @@ class DeviceArray:
 
     def __getitem__(self, index: SupportsIndex) -> "DeviceArray":
         """One row, without a copy."""
-        row = operator.index(index)
+        row = as_index(index)
         return self._tensor.row(row + len(self) if row < 0 else row)
 
     def numpy(self) -> NDArray[Any]:

@@ -23,6 +23,10 @@ class MissingKeyError(ConfigError, KeyError):
         return str(self.args[0])  # KeyError would put quotes around it.
 
 
+class WrongArgumentError(ConfigError, TypeError):
+    """An argument has a type or size that native code cannot take."""
+
+
 class OutOfRangeError(Error, IndexError):
     """An index or time lies outside a video or dataset."""
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from framefeed import _native, _ranks
+from framefeed._arguments import as_index
 from framefeed._config import Config
 from framefeed._dataset import Dataset
 from framefeed._errors import ConfigError, TransformError
@@ -59,7 +60,7 @@ class Loader:
 
     def set_epoch(self, epoch: int) -> None:
         """Chooses the number of the next epoch."""
-        self._loader.set_epoch(epoch)
+        self._loader.set_epoch(as_index(epoch))
 
     def stats(self) -> dict[str, float]:
         """Where time went since the loader was made, and how much it has done.

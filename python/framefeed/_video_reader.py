@@ -1,6 +1,5 @@
 """Random access to the frames of one video."""
 
-import operator
 import os
 from typing import Any
 
@@ -8,7 +7,9 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from framefeed import _native
+from framefeed._arguments import as_index
 from framefeed._audio_reader import AudioReader
+from framefeed._errors import WrongArgumentError
 from framefeed._frame_source import FrameSource
 from framefeed._sources import Path, Source, SourceLike
 
@@ -21,8 +22,11 @@ def video_options(
 ) -> _native.VideoOptions:
     options = _native.VideoOptions()
     for name, value in plain.items():
-        if value is not None:
-            setattr(options, name, value)
+        try:
+            if value is not None:
+                setattr(options, name, value)
+        except TypeError:
+            raise WrongArgumentError(f"{name} cannot be {value!r}") from None
     options.use_dtype(
         "bfloat16" if isinstance(dtype, str) and dtype == "bfloat16" else np.dtype(dtype).name
     )
@@ -119,11 +123,11 @@ class VideoReader(FrameSource):
 
     def seek(self, index: int, *, key_frame: bool = False) -> None:
         """Moves the cursor to a frame or, with `key_frame`, to the last key frame up to it."""
-        (self._video.seek_to_key_frame if key_frame else self._video.seek)(operator.index(index))
+        (self._video.seek_to_key_frame if key_frame else self._video.seek)(as_index(index))
 
     def skip(self, count: int = 1) -> None:
         """Moves the cursor forward, at most to the end."""
-        self._video.skip(operator.index(count))
+        self._video.skip(as_index(count))
 
     @property
     def key_frames(self) -> list[int]:

@@ -244,3 +244,16 @@ def test_closing_releases_the_file(tmp_path):
     for reader in (video, sound, clips):
         with pytest.raises(framefeed.StateError):
             pickle.dumps(reader)
+
+
+def test_numbers_beyond_64_bits_and_the_very_end(clip, config):
+    video = framefeed.VideoReader(clip)
+    clips, dataset = framefeed.ClipReader(video, 2, 1), framefeed.Dataset(config)
+    for use in (video.__getitem__, video.seek, video.skip, clips.__getitem__, dataset.__getitem__):
+        for number in (2**63, -(2**63) - 1):
+            with pytest.raises(framefeed.OutOfRangeError, match=f"{number} is out of range"):
+                use(number)
+    with pytest.raises(framefeed.ConfigError, match="width cannot be 1099511627776"):
+        framefeed.VideoReader(clip, width=2**40)
+    with pytest.raises(framefeed.OutOfRangeError, match="the end, which is excluded"):
+        video.index_at(video.duration)

@@ -1,7 +1,6 @@
 """mmdetection's CocoDataset, over the native annotations and kernels."""
 
 import functools
-import operator
 import os
 import random
 from collections.abc import Mapping
@@ -11,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from framefeed import _native
+from framefeed._arguments import as_index
 from framefeed._errors import ConfigError
 from framefeed._sources import Path, absolute
 from framefeed.compat._reopening import Reopening
@@ -133,14 +133,14 @@ class CocoDataset(Reopening):
         return [self._images.describe(index)[0] for index in range(len(self))]
 
     def __getitem__(self, idx: SupportsIndex) -> dict[str, Any]:
-        index = operator.index(idx)
+        index = as_index(idx)
         if self.test_mode:
             return self._test_item(index)
         return self._training_item(index if self._is_usable(index) else self._substitute(index))
 
     def draw(self, idx: SupportsIndex, path: Path | None = None) -> NDArray[np.uint8]:
         """The untransformed RGB image with all its annotations. With a path, also saved as PNG."""
-        drawing = self._images.draw(operator.index(idx))
+        drawing = self._images.draw(as_index(idx))
         if path is not None:
             _native.write_png(os.fsdecode(path), drawing, [])
         return drawing

@@ -1,7 +1,6 @@
 """One video's frames and masks."""
 
 import collections
-import operator
 import os
 from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -10,6 +9,7 @@ from typing import Any, SupportsIndex
 import numpy as np
 
 from framefeed import _native
+from framefeed._arguments import as_index
 from framefeed._errors import ConfigError
 from framefeed._sources import Path
 from framefeed.compat._normalizing import Normalizer
@@ -76,7 +76,7 @@ class VideoReader(Reopening):
         return self._video.size()
 
     def __getitem__(self, idx: SupportsIndex) -> dict[str, Any]:
-        index = operator.index(idx)
+        index = as_index(idx)
         picture, shape, save, mask_path = self._video.frame(index)
         _normalize(picture)
         if self.size >= 0:
