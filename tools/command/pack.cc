@@ -99,6 +99,7 @@ absl::Status Summarize(const std::vector<Job>& jobs, const std::string& target, 
 }  // namespace
 
 absl::Status Pack(const PackArguments& arguments) {
+  FF_RETURN_IF_ERROR(Mp4Writer::CheckEncoder());
   if (arguments.target.empty()) return InvalidArgument("the packed videos need a folder");
   if (IsUrl(arguments.target))
     return InvalidArgument(arguments.target, ": the target must be a local folder");

@@ -18,6 +18,8 @@ namespace {
 
 using internal::CodecContextPtr;
 
+constexpr char kEncoder[] = "libx264";
+
 CodecContextPtr VideoEncoder(const AVCodec& x264, const Mp4Writer::Form& form,
                              const PackSettings& settings) {
   CodecContextPtr encoder(internal::Allocated(avcodec_alloc_context3(&x264)));
@@ -55,11 +57,18 @@ CodecContextPtr AudioEncoder(const Mp4Writer::Form& form) {
 
 }  // namespace
 
+absl::Status Mp4Writer::CheckEncoder() {
+  if (avcodec_find_encoder_by_name(kEncoder) != nullptr) return absl::OkStatus();
+  return absl::FailedPreconditionError(
+      "pack needs the encoder x264, which an LGPL build lacks. Pack with the default build; this "
+      "one reads the result");
+}
+
 absl::StatusOr<std::unique_ptr<Mp4Writer>> Mp4Writer::Open(const std::string& path,
                                                            const Form& form,
                                                            const PackSettings& settings) {
-  const AVCodec* const x264 = avcodec_find_encoder_by_name("libx264");
-  if (x264 == nullptr) return absl::FailedPreconditionError("this build's FFmpeg has no libx264");
+  const AVCodec* const x264 = avcodec_find_encoder_by_name(kEncoder);
+  FF_RETURN_IF_ERROR(CheckEncoder());
   std::unique_ptr<Mp4Writer> writer(new Mp4Writer);
   writer->path_ = path;
   const std::string address = "file:" + path;  // So that no path can name another protocol.

@@ -23,6 +23,8 @@ class Mp4Writer {
     int audio_channels = 0;
   };
 
+  // Fails if this build cannot encode.
+  static absl::Status CheckEncoder();
   static absl::StatusOr<std::unique_ptr<Mp4Writer>> Open(const std::string& path, const Form& form,
                                                          const PackSettings& settings);
   ~Mp4Writer();
