@@ -15,11 +15,16 @@ fi
 
 venv=$cache/venv-$({ python3 --version && cat .ci/requirements.txt python/tests/requirements.txt; } | sha256sum | cut -c1-12)
 
+pip=("$venv/bin/pip" --quiet --disable-pip-version-check)
+
+install_packages() {
+  [[ -x $venv/bin/pip ]] || python3 -m venv "$venv"
+  "${pip[@]}" install --no-compile --requirement .ci/requirements.txt
+}
+
 # Builds the wheel into $work, and installs it with the tests' packages into $venv.
 install_wheel() {
-  [[ -x $venv/bin/pip ]] || python3 -m venv "$venv"
-  local pip=("$venv/bin/pip" --quiet --disable-pip-version-check)
-  "${pip[@]}" install --no-compile --requirement .ci/requirements.txt
+  install_packages
   "${pip[@]}" wheel --no-deps --wheel-dir "$work" .
   "${pip[@]}" install --force-reinstall --no-deps "$work"/framefeed-*.whl
 }

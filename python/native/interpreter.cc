@@ -70,7 +70,7 @@ nb::object ExceptionOf(nb::python_error& error) {
 std::string Describe(const nb::object& exception) try {
   return FromText(Call(nb::builtins()["repr"], nb::make_tuple(exception)));
 } catch (const nb::python_error&) {
-  return Py_TYPE(exception.ptr())->tp_name;
+  return nb::inst_name(exception).c_str();
 }
 
 // The payload's address is the exception, and its releaser holds the reference.

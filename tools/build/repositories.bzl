@@ -37,6 +37,15 @@ cc_library(
 )
 """
 
+_PYTHON_HEADERS = """
+cc_library(
+    name = "headers",
+    hdrs = glob(["headers/**"]),
+    defines = {defines},
+    includes = ["headers"],
+)
+"""
+
 _HEAD = """
 load("@rules_cc//cc:defs.bzl", "cc_library")
 
@@ -98,7 +107,12 @@ def python_of(ctx):
 def _python_impl(ctx):
     find_headers = "import sysconfig; print(sysconfig.get_path('include'))"
     ctx.symlink(output_of(ctx, [python_of(ctx), "-I", "-c", find_headers]), "headers")
-    ctx.file("BUILD", _HEAD + _LIBRARY.format(name = "headers", linkopts = []))
+
+    # One module then serves every Python from 3.12 on.
+    ask_for_stable_abi = "import sys; print(sys.version_info >= (3, 12) and 't' not in sys.abiflags)"
+    is_stable = output_of(ctx, [python_of(ctx), "-I", "-c", ask_for_stable_abi]) == "True"
+    defines = ["Py_LIMITED_API=0x030C0000"] if is_stable else []
+    ctx.file("BUILD", _HEAD + _PYTHON_HEADERS.format(defines = defines))
 
 _python = repository_rule(_python_impl, environ = ["FRAMEFEED_PREFIX", "FRAMEFEED_PYTHON"])
 

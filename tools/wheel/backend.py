@@ -14,7 +14,9 @@ import tomllib
 import zipfile
 from pathlib import Path
 
+import notices
 from bundling import bundle
+from toolchain import Toolchain
 
 ROOT = Path(__file__).resolve().parents[2]
 SOURCES = ROOT / "python"
@@ -22,8 +24,12 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 EXTRAS = PROJECT["optional-dependencies"]
 STEM = f"{PROJECT['name']}-{PROJECT['version']}"
 _PYTHON = f"cp{sys.version_info.major}{sys.version_info.minor}"
-# The toolchain's sysroot has glibc 2.28.
-TAG = f"{_PYTHON}-{_PYTHON}{sys.abiflags}-manylinux_2_28_{platform.machine()}"
+# tools/build/repositories.bzl builds for the stable ABI wherever nanobind can.
+_IS_STABLE = sys.version_info >= (3, 12) and "t" not in sys.abiflags
+_ABI = "cp312-abi3" if _IS_STABLE else f"{_PYTHON}-{_PYTHON}{sys.abiflags}"
+_MODULE = "_native" + (".abi3.so" if _IS_STABLE else sysconfig.get_config_var("EXT_SUFFIX"))
+# The toolchain's sysroot has glibc 2.28. tests/check_wheel.py checks the libraries.
+TAG = f"{_ABI}-manylinux_2_28_{platform.machine()}"
 _ENVIRONMENT = os.environ | {"FRAMEFEED_PYTHON": sys.executable}
 
 
@@ -37,7 +43,8 @@ def build_wheel(
         # An editable install leaves its module among the sources.
         built = shutil.ignore_patterns("__pycache__", "*.so")
         shutil.copytree(SOURCES / "framefeed", tree / "framefeed", ignore=built)
-        _add_module(tree, config_settings or {})
+        packages = _add_module(tree, config_settings or {})
+        notices.write(packages, tree / f"{STEM}.dist-info/licenses")
         return _pack(tree, Path(wheel_directory))
 
 
@@ -58,7 +65,7 @@ def prepare_metadata_for_build_wheel(
     metadata_directory: str, config_settings: object = None
 ) -> str:
     folder = Path(metadata_directory, f"{STEM}.dist-info")
-    folder.mkdir()
+    folder.mkdir(exist_ok=True)
     (folder / "METADATA").write_text(_metadata())
     (folder / "WHEEL").write_text(
         f"Wheel-Version: 1.0\nGenerator: framefeed\nRoot-Is-Purelib: false\nTag: {TAG}\n"
@@ -85,33 +92,48 @@ def build_sdist(sdist_directory: str, config_settings: object = None) -> str:
     return name
 
 
-def _add_module(tree: Path, settings: dict[str, str]) -> None:
+def _add_module(tree: Path, settings: dict[str, str]) -> list[notices.Package]:
     """Builds the native module into `tree`'s package, with its libraries beside that."""
-    cuda = settings.get("cuda", "false")
-    if cuda not in ("true", "false"):
-        raise ValueError(f"the setting cuda is true or false, not {cuda!r}")
+    cuda = _choice(settings, "cuda", "false", "true")
+    license = _choice(settings, "license", "gpl", "lgpl")
     _tell(
         "building the native module. The first time, that installs a toolchain into your cache "
         "folder and takes about five minutes on two cores; pip --verbose shows each step."
     )
-    prefix = _prefix()
-    module = tree / f"framefeed/_native{sysconfig.get_config_var('EXT_SUFFIX')}"
+    prefix = _prefix(license)
+    module = tree / "framefeed" / _MODULE
     libraries = tree / "framefeed.libs"
     with tempfile.TemporaryDirectory() as output_base:
         built = _compile(prefix, Path(output_base), ["--config=cuda"] if cuda == "true" else [])
         # A running program may have the old files mapped, so they are not written over.
-        module.unlink(missing_ok=True)
+        for old in module.parent.glob("_native*.so"):
+            old.unlink()
         shutil.rmtree(libraries, ignore_errors=True)
         shutil.copyfile(built, module)
-    bundle(module, libraries, prefix)
+    packages = notices.packages_of(bundle(module, libraries, Toolchain(prefix)), prefix)
+    under_gpl = [package.name for package in packages if package.is_gpl]
+    if license == "lgpl" and under_gpl:
+        raise ValueError(f"the setting is license=lgpl, but {prefix} has {under_gpl} under the GPL")
+    return packages
 
 
-def _prefix() -> Path:
-    install = [ROOT / "tools/conda_prefix", ROOT / "environment.yml"]
-    return Path(
-        os.environ.get("FRAMEFEED_PREFIX")
-        or subprocess.check_output(install, text=True, env=_ENVIRONMENT).strip()
-    )
+def _choice(settings: dict[str, str], name: str, default: str, other: str) -> str:
+    value = settings.get(name, default)
+    if value not in (default, other):
+        raise ValueError(f"the setting {name} is {default} or {other}, not {value!r}")
+    return value
+
+
+def _prefix(license: str) -> Path:
+    if chosen := os.environ.get("FRAMEFEED_PREFIX"):
+        return Path(chosen)
+    with tempfile.TemporaryDirectory() as scratch:
+        environment = Path(scratch, "environment.yml")
+        environment.write_text(
+            (ROOT / "environment.yml").read_text().replace(" gpl*", f" {license}*")
+        )
+        install = [ROOT / "tools/conda_prefix", environment]
+        return Path(subprocess.check_output(install, text=True, env=_ENVIRONMENT).strip())
 
 
 def _tell(message: str) -> None:
