@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cmath>
+#include <cstdio>
 #include <vector>
 
 #include "framefeed/core/random.h"
@@ -9,7 +10,10 @@
 #include "framefeed/kernels/yuv_to_rgb.h"
 #include "framefeed/tests/support/checks.h"
 #include "hwy/targets.h"
+
+#ifndef FRAMEFEED_WITHOUT_OPENCV
 #include "opencv2/imgproc.hpp"
+#endif
 
 namespace framefeed::test {
 namespace {
@@ -125,6 +129,7 @@ TEST(RendererTest, EverySimdTargetAgreesWithTheScalarTwin) {
   const std::vector<int64_t> targets = hwy::SupportedAndGeneratedTargets();
   ASSERT_FALSE(targets.empty());
   for (const int64_t target : targets) {
+    std::printf("Comparing %s\n", hwy::TargetName(target));
     hwy::SetSupportedTargetsForTest(target);
     int direct = 0;
     for (int seed = 0; seed < 1500; ++seed) {
@@ -231,6 +236,7 @@ TEST(RendererTest, ThePathsForPackedRgbAgreeWithTheScalarTwinAndReadOnlyWhatThey
   hwy::SetSupportedTargetsForTest(0);
 }
 
+#ifndef FRAMEFEED_WITHOUT_OPENCV  // The cross-build for aarch64 has none.
 // The twin shares its weight tables with the kernel, so those need a reference of their own.
 TEST(RendererTest, GeometryMatchesOpenCv) {
   for (int seed = 0; seed < 300; ++seed) {
@@ -269,6 +275,7 @@ TEST(RendererTest, GeometryMatchesOpenCv) {
     ASSERT_LT(cv::norm(actual, expected, cv::NORM_INF), 0.01) << "seed " << seed;
   }
 }
+#endif
 
 }  // namespace
 }  // namespace framefeed::test

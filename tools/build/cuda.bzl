@@ -22,7 +22,7 @@ exec '{home}/bin/nvcc' -ccbin '{compiler}' -I'{include}' "$@"
 
 def _toolkit_impl(ctx):
     home = ctx.os.environ.get("FRAMEFEED_CUDA_HOME") or conda_prefix(ctx, Label("//third_party/cuda:environment.yml"))
-    target = home + "/targets/x86_64-linux"
+    target = home + ("/targets/sbsa-linux" if ctx.os.arch == "aarch64" else "/targets/x86_64-linux")
     if not ctx.path(target + "/include/nvjpeg.h").exists:
         fail("%s has no nvjpeg.h: FRAMEFEED_CUDA_HOME must name a CUDA toolkit with nvJPEG" % target)
     ctx.symlink(target + "/include", "include")

@@ -1,0 +1,7 @@
+# The libraries that the kernels' tests link. They are installed for aarch64.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - libabseil=20260107.1
+  - libhwy=1.3.0
