@@ -1,0 +1,36 @@
+site_name: framefeed
+strict: true
+use_directory_urls: false
+hooks: [tools/site_hooks.py]
+theme:
+  name: material
+  font: false
+  features: [content.code.copy, navigation.sections]
+validation:
+  omitted_files: warn
+  unrecognized_links: warn
+  anchors: warn
+markdown_extensions:
+  - pymdownx.superfences
+  - toc: {permalink: true}
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [python]
+          options:
+            filters: ["!^_"]
+            inherited_members: true
+            merge_init_into_class: true
+            show_bases: false
+            show_root_heading: true
+            show_source: false
+nav:
+  - Overview: index.md
+  - Get started: [install.md, tutorial.md, concepts.md, coming-from.md]
+  - Load your data: [datasets.md, detection.md, vos.md, sources.md, python.md]
+  - Build a recipe: [configs.md, augmentation.md, batches.md]
+  - Train: [training.md, pack.md, gpu.md]
+  - Look something up: [reference.md, api.md, video.md, images.md, compatibility.md, limits.md, performance.md]
+  - Work in C++: [bazel.md, architecture.md, build.md, contributing.md]
