@@ -57,10 +57,12 @@ class Dataset:
         for name, function in transforms_named_in(self._config).items():
             with contextlib.suppress(pickle.PicklingError, AttributeError, TypeError):
                 transforms[name] = pickle.dumps(function)
-        return self._config, transforms, self._epoch, self._rank(), *self._objects
+        return self._config, transforms, self._epoch, *self._objects, self._rank()
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        config, transforms, epoch, rank, *objects = state
+        config, transforms, epoch, *objects = state
+        # A pickle of an earlier release has no rank at its end.
+        rank = objects.pop() if objects and isinstance(objects[-1], int) else 0
         for name, function in transforms.items():
             if name not in registry._python_transforms:
                 registry.register_transform(name, pickle.loads(function))

@@ -91,6 +91,7 @@ class Dataset:
         return len(self._columns["index"])
 
     def __getitem__(self, row: int) -> dict[str, Any]:
+        row = range(len(self))[row]
         sample = {key: column[row] for key, column in self._columns.items()}
         episode = self._episodes[sample["episode_index"]]
         sample["task"] = self._tasks[sample["task_index"]]
