@@ -153,7 +153,7 @@ class Races:
             )
             task = LoaderTask(item, samples, batch_size, peer)
             yield self._race(
-                Row("W9", f"{workload} on {cores} cores", 1.6),
+                Row("W9", f"{'clips' if workload == 'W1' else 'JPEG crops'} on {cores} cores", 1.6),
                 "loader",
                 [(name, task) for name in names],
                 None,

@@ -10,24 +10,24 @@ from pathlib import Path
 from comparison.races import Row
 
 TITLES = {
-    "W1": "16-frame clip, 720p",
-    "W2": "Spread frames, 720p",
-    "W3": "Every frame, 720p",
-    "W4": "JPEG random crop",
-    "W5": "COCO sample with masks",
-    "W6": "VOS frame",
-    "W7": "Opening a COCO file",
-    "W8": "16-frame clip after pack",
+    "W1": "One clip",
+    "W2": "Spread frames",
+    "W3": "Every frame",
+    "W4": "JPEG crop",
+    "W5": "COCO sample",
+    "W6": "Whole JPEG",
+    "W7": "Opening COCO",
+    "W8": "Packed clip",
     "W9": "Whole loader",
-    "W10": "Four clips of a video",
-    "W11": "VideoMAE fine-tuning",
+    "W10": "Four clips",
+    "W11": "VideoMAE",
     "W12": "DeiT",
     "W13": "DINO",
     "W14": "Detection",
-    "W15": "Video generation, bfloat16",
-    "W16": "64 frames of a long video, all cores",
-    "W17": "Opening a long video for one frame",
-    "W18": "qwen-vl-utils' fetch_video, all cores",
+    "W15": "Video generation",
+    "W16": "Long video",
+    "W17": "Opening a long video",
+    "W18": "Video for Qwen",
     "W19": "LeRobot sample",
 }
 
@@ -61,7 +61,7 @@ def _number(value: float) -> str:
 
 def _table(rows: list[Row]) -> str:
     lines = [
-        "| | Input | framefeed | Floor | Speed-up | Target | Peers, fastest first |",
+        "| Workload | Input | framefeed | Floor | Speed-up | Target | Peers, fastest first |",
         "|---|---|---|---|---|---|---|",
     ]
     notes = []
@@ -77,7 +77,7 @@ def _table(rows: list[Row]) -> str:
         for name in peers:
             best.setdefault(_library(name), name)
         cells = [
-            row.workload,
+            TITLES[row.workload],
             row.input,
             _number(row.median(ours)),
             _number(row.median("floor")) if "floor" in row.times else "",
@@ -88,7 +88,7 @@ def _table(rows: list[Row]) -> str:
             ", ".join(f"{library} {_number(row.median(name))}" for library, name in best.items()),
         ]
         lines.append(f"| {' | '.join(cells)} |")
-        place = f"- {row.workload}, {row.input}:"
+        place = f"- {TITLES[row.workload]}, {row.input}:"
         if row.megabytes:
             notes.append(
                 f"{place} MB of memory: "
