@@ -134,6 +134,7 @@ def test_wrong_requests(clip):
         (IndexError, "no frame 60", lambda: decoder[60]),
         (IndexError, "2.0 s is outside", lambda: decoder.get_frame_played_at(2)),
         (ValueError, "no span", lambda: decoder.get_frames_played_in_range(1, 3)),
+        (framefeed.LimitError, "at most", lambda: decoder.get_all_frames(fps=1e12)),
         (ValueError, "seek_mode", lambda: VideoDecoder(clip, seek_mode="fast")),
         (ValueError, "plain Resize", lambda: VideoDecoder(clip, transforms=[torch.nn.Identity()])),
         (

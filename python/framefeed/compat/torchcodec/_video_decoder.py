@@ -157,8 +157,8 @@ class VideoDecoder:
         return self.get_frames_played_in_range(self._begin, self._end, fps)
 
     def _resampled(self, start: float, stop: float, fps: float) -> FrameBatch:
-        if not fps > 0:
-            raise ConfigError(f"fps must be positive, not {fps}")
+        # This refuses a rate that is not positive, or that asks for too many frames.
+        self._reader.indices_at_fps(fps, 0, stop - start)
         count = int((stop - start) * fps + 0.5)
         times = start + torch.arange(count, dtype=torch.float64) / fps
         pixels = self._pixels([self._index_at(time) for time in times.tolist()])
