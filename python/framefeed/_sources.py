@@ -33,7 +33,8 @@ class _FileObject:
         # Forked processes share a real file's position, so that one is read without using it.
         if isinstance(getattr(file, "raw", file), io.FileIO):
             self._descriptor = os.dup(file.fileno())
-            weakref.finalize(self, os.close, self._descriptor)
+            # A daemon thread may still read while the interpreter exits.
+            weakref.finalize(self, os.close, self._descriptor).atexit = False
 
     def read(self, offset: int, count: int) -> bytes:
         parts = []
