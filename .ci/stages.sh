@@ -20,6 +20,8 @@ pip=("$venv/bin/pip" --quiet --disable-pip-version-check)
 install_packages() {
   [[ -x $venv/bin/pip ]] || python3 -m venv "$venv"
   "${pip[@]}" install --no-compile --requirement .ci/requirements.txt
+  # qwen-vl-utils would prefer it to decord, so only the comparison with it has it on its path.
+  [[ -e $venv/apart/torchcodec ]] || "${pip[@]}" install --no-deps --target "$venv/apart" torchcodec==1.0.0
 }
 
 # Builds the wheel into $work, and installs it with the tests' packages into $venv.

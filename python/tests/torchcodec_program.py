@@ -118,9 +118,13 @@ def plain(result):
 def by_the_real_package(requests):
     """For each (function, path), the result or the text of the error.
 
-    It runs in a process of its own, where torchcodec is shown the toolchain's FFmpeg.
+    It runs in a process of its own, where torchcodec is shown the toolchain's FFmpeg. CI
+    installs it apart from the other packages.
     """
-    environment = os.environ | {"LD_LIBRARY_PATH": f"{os.environ['FRAMEFEED_PREFIX']}/lib"}
+    environment = os.environ | {
+        "LD_LIBRARY_PATH": f"{os.environ['FRAMEFEED_PREFIX']}/lib",
+        "PYTHONPATH": f"{sys.prefix}/apart",
+    }
     named = pickle.dumps([(function.__name__, str(path)) for function, path in requests])
     return pickle.loads(
         subprocess.check_output([sys.executable, __file__], input=named, env=environment)
