@@ -17,16 +17,14 @@ MISREAD = {
     "gop13.ts": "it fails to seek",
     "reschange.mp4": "it fails where the size changes",
     "xvid.avi": "it gives later frames than those asked for",
+    "h264.avi": "it gives frames two earlier than those asked for",
+    "bench_1080p_ntu_h264.avi": "it gives frames two earlier than those asked for",
+    "ucf101_v_ApplyEyeMakeup_g01_c01.avi": "it gives the frame before the one asked for",
     "hmdb51_RATRACE_wave_f_nm_np1_fr_goo_37.avi": "it counts 73 frames of 72",
     "vp9_10bit_roadtrip.webm": "it counts 80 frames of 72",
 }
 # Its frames are right by index, but their times are out of step or last 0 s.
-MISTIMED = {
-    "h264.avi",
-    "bench_1080p_ntu_h264.avi",
-    "ucf101_v_ApplyEyeMakeup_g01_c01.avi",
-    "h264_hls_segment.ts",
-}
+MISTIMED = {"h264_hls_segment.ts"}
 # Here a frame lasts until the next one starts, and there as long as its packet says.
 WITH_GAPS = {"gap.avi", "vfr.mp4"}
 
@@ -93,6 +91,18 @@ def test_real_and_unusual_videos():
             assert_same(
                 ours, theirs, (path.name,), {"duration_seconds"} if path.name in WITH_GAPS else ()
             )
+
+
+@needs_data
+@pytest.mark.parametrize("name", ["gop13.ts", "h264.avi", "xvid.avi"])
+def test_frames_are_ffmpegs_where_torchcodec_misreads(name):
+    path = DATA / "video/edge" / name
+    decoder, expected = VideoDecoder(path, dimension_order="NHWC"), oracle_rgb(path)
+    assert len(decoder) == len(expected)
+    for index in range(0, len(expected), 7):
+        frame = decoder[index]
+        errors = [mean_error(frame, candidate) for candidate in expected]
+        assert errors[index] == min(errors)
 
 
 def test_frames_are_ffmpegs_and_a_time_on_an_edge_means_the_frame_that_starts(clip):
