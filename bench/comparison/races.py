@@ -193,11 +193,18 @@ class Races:
 
     def w16(self) -> Iterator[Row]:
         wanted = [17_999 * k // 63 for k in range(64)]
-        yield self._long_video(Row("W16", "10 minutes of 720p", 1.8), "720p", 60, wanted, threads=0)
+        task = self._long_task("W16", "720p", 60, wanted, threads=0)
+        row = Row("W16", "10 minutes of 720p", 1.8)
+        yield self._long_video(row, task, long_video_contenders.CONTENDERS)
 
     def w17(self) -> Iterator[Row]:
-        row = Row("W17", "36,000 frames of 340x256", 1 / 1.5)
-        yield self._long_video(row, "340x256", 120, [18_005], threads=1)
+        task = self._long_task("W17", "340x256", 120, [18_005], threads=1)
+        peers = [name for name in long_video_contenders.CONTENDERS if "framefeed" not in name]
+        # The target is set against torchcodec's approximate mode, which builds no index.
+        row = Row("W17", "36,000 frames, approximate torchcodec", 1 / 1.5)
+        yield self._long_video(row, task, ["framefeed", "torchcodec approximate"])
+        row = Row("W17", "36,000 frames, all peers", None)
+        yield self._long_video(row, task, ["framefeed", *peers])
 
     def w18(self) -> Iterator[Row]:
         task = stack_contenders.FetchTask(str(self._inputs.repeated("1080p", 12)))
@@ -223,18 +230,17 @@ class Races:
                 Row("W19", f"640x480, {title}", target), "robot", entries, same, task.samples
             )
 
-    def _long_video(self, row: Row, name: str, times: int, wanted: list[int], threads: int) -> Row:
-        task = long_video_contenders.LongTask(
-            **vars(self._video_task(row.workload, name, len(wanted))),
+    def _long_task(
+        self, workload: str, name: str, times: int, wanted: list[int], threads: int
+    ) -> long_video_contenders.LongTask:
+        return long_video_contenders.LongTask(
+            **vars(self._video_task(workload, name, len(wanted))),
             long_path=str(self._inputs.repeated(name, times)),
             wanted=wanted,
             threads=threads,
         )
-        names = [
-            name
-            for name in long_video_contenders.CONTENDERS
-            if threads != 1 or "one thread" not in name
-        ]
+
+    def _long_video(self, row: Row, task: VideoTask, names: Iterable[str]) -> Row:
         return self._race(
             row, "long video", [(name, task) for name in names], lambda _: checks.same_frames(task)
         )
