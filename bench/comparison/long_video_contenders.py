@@ -104,9 +104,13 @@ def spdl(task: LongTask) -> Work:
     decoding = spdl.io.decode_config(decoder_options={"threads": str(task.threads)})
 
     def work(_: int) -> Any:
+        frames = task.empty_batch()
         packets = spdl.io.demux_video(task.long_path)
-        frames = spdl.io.sample_decode_video(packets, task.wanted, decode_config=decoding)
-        return spdl.io.to_numpy(spdl.io.convert_frames(frames))
+        # Asked for all frames at once, it holds every decoded frame, and runs out of memory.
+        for place, index in enumerate(task.wanted):
+            frame = spdl.io.sample_decode_video(packets.clone(), [index], decode_config=decoding)
+            frames[place] = spdl.io.to_numpy(spdl.io.convert_frames(frame))[0]
+        return frames
 
     return work
 
