@@ -21,7 +21,7 @@ def main() -> None:
         metavar=("FILE", "IMAGES"),
         help="a small COCO file and its images, which W5, W7 and W12 to W14 need",
     )
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=9)
     parser.add_argument("--output", type=Path, default=Path("comparison-results"))
     arguments = parser.parse_args()
     footage, coco = arguments.footage, arguments.coco

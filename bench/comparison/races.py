@@ -1,5 +1,6 @@
 """Each workload as a race between contenders."""
 
+import contextlib
 import dataclasses
 import os
 import shutil
@@ -25,6 +26,9 @@ from comparison.worker import NotRunError, Worker
 
 # These use all cores. The other kinds are timed by the CPU.
 _TIMED_BY_THE_WALL = ("loader", "long video", "fetch_video")
+# One round of these takes seconds, which evens out short disturbances.
+_SLOW_WORKLOADS = ("W7", "W16", "W18")
+_MOST_SLOW_ROUNDS = 3
 
 
 @dataclasses.dataclass
@@ -106,7 +110,7 @@ class Races:
             row = Row("W7", f"{megabytes} MB", target)
             task = CocoTask(str(self._inputs.large_coco(megabytes)), "")
             counts = set()
-            for name in ["framefeed", "pycocotools"] * min(self._rounds, 3):
+            for name in ["framefeed", "pycocotools"] * self._rounds_of(row):
                 self.close()  # A used heap would hide what the next round keeps.
                 self._worker(name).prepare("opening", name, task)
                 cpu, _, (count, kept) = self._worker(name).run(0, keep=True)
@@ -292,6 +296,10 @@ class Races:
             len(task.paths),
         )
 
+    def _rounds_of(self, row: Row) -> int:
+        is_slow = row.workload in _SLOW_WORKLOADS
+        return min(self._rounds, _MOST_SLOW_ROUNDS) if is_slow else self._rounds
+
     def _worker(self, name: str) -> Worker:
         if name not in self._workers or not self._workers[name].alive:
             self._workers[name] = Worker(name)
@@ -326,8 +334,11 @@ class Races:
                     raise
                 row.not_run[name] = str(error)
         names = list(row.times)
-        for round_ in range(1, self._rounds + 1):
+        by_the_wall = kind in _TIMED_BY_THE_WALL
+        for round_ in range(1, self._rounds_of(row) + 1):
             for name in names[:: 1 if round_ % 2 else -1]:
-                cpu, wall, _ = self._worker(name).run(round_)
-                row.times[name].append(1000 * (wall if kind in _TIMED_BY_THE_WALL else cpu) / items)
+                worker = self._worker(name)
+                with contextlib.nullcontext() if by_the_wall else worker.on_one_core():
+                    cpu, wall, _ = worker.run(round_)
+                row.times[name].append(1000 * (wall if by_the_wall else cpu) / items)
         return row

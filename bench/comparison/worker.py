@@ -1,5 +1,6 @@
 """A process for each library, because their bundled libraries and thread pools clash."""
 
+import contextlib
 import functools
 import os
 import pickle
@@ -7,6 +8,7 @@ import subprocess
 import sys
 import sysconfig
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -63,8 +65,21 @@ class Worker:
         cpu, wall, result = self._ask("run", round_, keep)
         return cpu, wall, result
 
+    @contextlib.contextmanager
+    def on_one_core(self) -> Iterator[None]:
+        """Gives all contenders the same core, as a virtual machine's cores differ in speed."""
+        cores = os.sched_getaffinity(0)
+        self._confine({max(cores)})
+        yield
+        self._confine(cores)
+
     def close(self) -> None:
         self._process.communicate()
+
+    def _confine(self, cores: set[int]) -> None:
+        for thread in Path(f"/proc/{self._process.pid}/task").iterdir():
+            with contextlib.suppress(ProcessLookupError):  # It has ended since.
+                os.sched_setaffinity(int(thread.name), cores)
 
     def _ask(self, *request: Any) -> Any:
         assert self._process.stdin and self._process.stdout
