@@ -44,6 +44,11 @@ SlotFile::Key KeyOfBlock(const SlotFile::Key& object, int64_t number) {
   return {Random(object[0]).Derive(number).Bits(), object[1] + number};
 }
 
+// No block has a negative number.
+SlotFile::Key KeyOfPiece(const SlotFile::Key& object, int64_t first, int64_t count) {
+  return KeyOfBlock(KeyOfBlock(object, -1 - first), count);
+}
+
 // Reading goes on without the disk.
 void WarnIfFailed(const absl::Status& status) {
   if (status.ok()) return;
@@ -125,22 +130,32 @@ void BlockCache::Select(const Stamp& stamp) {
 }
 
 std::shared_ptr<const std::string> BlockCache::Find(int64_t number) const {
-  if (auto block = InMemory()->blocks.Find(KeyOfBlock(selected_, number))) return block;
+  const SlotFile::Key key = KeyOfBlock(selected_, number);
+  if (auto block = InMemory()->blocks.Find(key)) return block;
   if (!saves_blocks_) return nullptr;
-  std::optional<std::string> saved = disk_->blocks->Find(KeyOfBlock(selected_, number));
-  return saved ? KeepInMemory(number, *std::move(saved)) : nullptr;
+  std::optional<std::string> saved = disk_->blocks->Find(key);
+  return saved ? KeepInMemory(key, *std::move(saved)) : nullptr;
 }
 
 void BlockCache::Keep(int64_t number, std::string_view bytes) const {
-  KeepInMemory(number, std::string(bytes));
-  if (saves_blocks_) WarnIfFailed(disk_->blocks->Put(KeyOfBlock(selected_, number), bytes));
+  const SlotFile::Key key = KeyOfBlock(selected_, number);
+  KeepInMemory(key, std::string(bytes));
+  if (saves_blocks_) WarnIfFailed(disk_->blocks->Put(key, bytes));
 }
 
-std::shared_ptr<const std::string> BlockCache::KeepInMemory(int64_t number,
+std::shared_ptr<const std::string> BlockCache::FindPiece(int64_t first, int64_t count) const {
+  return InMemory()->blocks.Find(KeyOfPiece(selected_, first, count));
+}
+
+std::shared_ptr<const std::string> BlockCache::KeepPiece(int64_t first, std::string bytes) const {
+  const SlotFile::Key key = KeyOfPiece(selected_, first, std::ssize(bytes));
+  return KeepInMemory(key, std::move(bytes));
+}
+
+std::shared_ptr<const std::string> BlockCache::KeepInMemory(const SlotFile::Key& key,
                                                             std::string bytes) const {
   const auto block = std::make_shared<const std::string>(std::move(bytes));
-  InMemory()->blocks.Insert(KeyOfBlock(selected_, number), block, std::ssize(*block) + kEntryBytes,
-                            memory_bytes_);
+  InMemory()->blocks.Insert(key, block, std::ssize(*block) + kEntryBytes, memory_bytes_);
   return block;
 }
 

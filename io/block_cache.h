@@ -32,17 +32,22 @@ class BlockCache {
   std::optional<Stamp> FindStamp(int64_t since) const;
   void KeepStamp(const Stamp& stamp) const;
 
-  // Chooses the version whose blocks the next two work on.
+  // Chooses the version whose blocks and pieces the rest work on.
   void Select(const Stamp& stamp);
   // Null if it is absent.
   std::shared_ptr<const std::string> Find(int64_t number) const;
   void Keep(int64_t number, std::string_view bytes) const;
 
+  // A piece is kept as it came, in memory only, and is found only by its very own bounds.
+  std::shared_ptr<const std::string> FindPiece(int64_t first, int64_t count) const;
+  std::shared_ptr<const std::string> KeepPiece(int64_t first, std::string bytes) const;
+
  private:
   struct Disk;
 
   BlockCache() = default;
-  std::shared_ptr<const std::string> KeepInMemory(int64_t number, std::string bytes) const;
+  std::shared_ptr<const std::string> KeepInMemory(const std::array<uint64_t, 2>& key,
+                                                  std::string bytes) const;
 
   std::string address_;
   int64_t memory_bytes_ = 0;

@@ -34,6 +34,7 @@ class Forecast {
   void Announce(Stretch stretch) {
     // Each of the threads that decode one request announces its own.
     constexpr size_t kMostAnnounced = 16;
+    if (announced_.empty()) first_announced_ = stretch;
     announced_.push_front(stretch);
     if (announced_.size() > kMostAnnounced) announced_.pop_back();
   }
@@ -53,10 +54,14 @@ class Forecast {
 
   void NoteFetched(int64_t end) { last_end_ = end; }
 
+  // It is empty until there is one.
+  Stretch first_announced() const { return first_announced_; }
+
  private:
   static constexpr int64_t kLeastAhead = 64 << 10;
 
   std::deque<Stretch> announced_;
+  Stretch first_announced_;
   int64_t last_end_ = -1;
   int64_t ahead_ = kLeastAhead;
 };
@@ -66,6 +71,7 @@ class Remote final : public ByteSource {
   Remote(const std::string& url, std::string address, Fetch fetch, BlockCache cache)
       : name_(WithoutSecrets(url)),
         address_(std::move(address)),
+        is_tar_(WithoutQuery(address_).ends_with(".tar")),
         fetch_(std::move(fetch)),
         cache_(std::move(cache)),
         largest_(std::clamp(cache_.memory_bytes() / 8, kBlock, kLargestRequest) / kBlock * kBlock) {
@@ -73,17 +79,15 @@ class Remote final : public ByteSource {
 
   absl::Status Start() {
     const WorkScope reading(Work::kReading);
-    // A tar file is opened for each member, which may lie anywhere.
-    const bool is_tar = WithoutQuery(address_).ends_with(".tar");
     const std::shared_ptr<const KnownFiles> known = KnownFiles::Current();
     const int64_t trusted_since =
-        known && (is_tar || cache_.has_disk()) ? known->since() : INT64_MAX;
+        known && (is_tar_ || cache_.has_disk()) ? known->since() : INT64_MAX;
     const std::optional<Stamp> earlier = cache_.FindStamp(trusted_since);
     if (earlier) Adopt(*earlier);
     if (earlier && earlier->seen >= trusted_since) return absl::OkStatus();
 
     // One byte tells whether the cached blocks are still good.
-    const bool only_version = is_tar || (earlier && !earlier->version.empty() && cache_.Find(0));
+    const bool only_version = is_tar_ || (earlier && !earlier->version.empty() && cache_.Find(0));
     const int64_t now = NanosecondsNow();
     FF_ASSIGN_OR_RETURN(
         const Fetched fetched,
@@ -91,6 +95,7 @@ class Remote final : public ByteSource {
                     name_));
     Adopt({fetched.size, fetched.version, now});
     cache_.KeepStamp(stamp_);
+    CountWork(Work::kBytesRead, std::ssize(fetched.bytes));
     Keep(0, fetched.bytes);
     return absl::OkStatus();
   }
@@ -121,6 +126,11 @@ class Remote final : public ByteSource {
         done += static_cast<int64_t>(block->copy(target, total - done, at % kBlock));
         continue;
       }
+      if (const std::optional<Stretch> sample = SampleInOnePiece(at)) {
+        FF_ASSIGN_OR_RETURN(const auto piece, WithContext(PieceOf(*sample), name_));
+        done += static_cast<int64_t>(piece->copy(target, total - done, at - sample->first));
+        continue;
+      }
       const Stretch missing = MissingAround(at, offset + total);
       FF_ASSIGN_OR_RETURN(const std::string fresh,
                           WithContext(FetchAndKeep(missing, offset + total), name_));
@@ -135,9 +145,10 @@ class Remote final : public ByteSource {
     cache_.Select(stamp);
   }
 
+  // Keeps the whole blocks among the bytes.
   void Keep(int64_t first, std::string_view bytes) const {
-    CountWork(Work::kBytesRead, std::ssize(bytes));
-    for (int64_t at = 0; at < std::ssize(bytes); at += kBlock) {
+    const int64_t before_a_block = (kBlock - first % kBlock) % kBlock;
+    for (int64_t at = before_a_block; at < std::ssize(bytes); at += kBlock) {
       const std::string_view part = bytes.substr(at, kBlock);
       if (std::ssize(part) < kBlock && first + std::ssize(bytes) < size()) break;
       cache_.Keep((first + at) / kBlock, part);
@@ -158,11 +169,39 @@ class Remote final : public ByteSource {
     return {first, end};
   }
 
-  // A server that can only send the whole object gives all up to `needed_end` at once.
-  absl::StatusOr<std::string> FetchAndKeep(Stretch stretch, int64_t needed_end) const {
+  // The tar file's sample that holds `at`, unless it is better read in blocks. Blocks would
+  // add a third to a photo's bytes, and a copy. But small samples share them, and so does the disk.
+  std::optional<Stretch> SampleInOnePiece(int64_t at) const {
+    if (!is_tar_ || cache_.has_disk()) return std::nullopt;
+    const Stretch sample = forecast_.Lock()->first_announced();
+    const int64_t count = sample.end - sample.first;
+    if (at < sample.first || at >= sample.end || sample.end > size()) return std::nullopt;
+    if (count < kBlock / 2 || count > largest_) return std::nullopt;
+    return sample;
+  }
+
+  absl::StatusOr<std::shared_ptr<const std::string>> PieceOf(Stretch stretch) const {
     const int64_t count = stretch.end - stretch.first;
-    absl::StatusOr<Fetched> fetched =
-        fetch_({stretch.first, count, std::max(largest_, needed_end - stretch.first), size()});
+    if (auto piece = cache_.FindPiece(stretch.first, count)) return piece;
+    FF_ASSIGN_OR_RETURN(std::string bytes, FetchSameVersion(stretch, largest_));
+    // A server that ignores ranges has sent the next samples too.
+    if (std::ssize(bytes) > count) Keep(stretch.first, bytes);
+    bytes.resize(count);
+    bytes.shrink_to_fit();
+    return cache_.KeepPiece(stretch.first, std::move(bytes));
+  }
+
+  absl::StatusOr<std::string> FetchAndKeep(Stretch stretch, int64_t needed_end) const {
+    FF_ASSIGN_OR_RETURN(std::string bytes,
+                        FetchSameVersion(stretch, std::max(largest_, needed_end - stretch.first)));
+    Keep(stretch.first, bytes);
+    return bytes;
+  }
+
+  // A server that can only send the whole object gives up to `most` bytes at once.
+  absl::StatusOr<std::string> FetchSameVersion(Stretch stretch, int64_t most) const {
+    const int64_t count = stretch.end - stretch.first;
+    absl::StatusOr<Fetched> fetched = fetch_({stretch.first, count, most, size()});
     if (!fetched.ok() && !absl::IsNotFound(fetched.status())) return fetched.status();
     if (!fetched.ok() || fetched->size != size() || fetched->version != stamp_.version ||
         std::ssize(fetched->bytes) < count) {
@@ -170,12 +209,14 @@ class Remote final : public ByteSource {
       cache_.KeepStamp({stamp_.size, stamp_.version, /*seen=*/0});
       return Unavailable("it changed on the server while it was being read");
     }
-    Keep(stretch.first, fetched->bytes);
+    CountWork(Work::kBytesRead, std::ssize(fetched->bytes));
     return std::move(fetched->bytes);
   }
 
   std::string name_;
   std::string address_;
+  // A tar file is opened for each member, which may lie anywhere. Its sample is announced first.
+  bool is_tar_;
   Fetch fetch_;
   BlockCache cache_;
   int64_t largest_;

@@ -1,5 +1,6 @@
 #include "framefeed/io/remote_source.h"
 
+#include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <thread>
@@ -18,16 +19,19 @@ struct Server {
 
   std::shared_ptr<const ByteSource> Open() {
     return Must(internal::OpenRemote(
-        "test://object", absl::StrCat(bytes.size()), [this](const internal::ByteRange& range) {
+        "test://object", absl::StrCat(bytes.size(), extension),
+        [this](const internal::ByteRange& range) {
+          const int64_t count = knows_ranges ? range.count : std::max(range.count, range.most);
           ++requests;
-          sent += range.count;
-          return internal::Fetched{std::ssize(bytes), version,
-                                   bytes.substr(range.first, range.count)};
+          sent += count;
+          return internal::Fetched{std::ssize(bytes), version, bytes.substr(range.first, count)};
         }));
   }
 
   std::string bytes;
   std::string version = "1";
+  std::string extension;
+  bool knows_ranges = true;
   std::atomic<int> requests = 0;
   std::atomic<int64_t> sent = 0;
 };
@@ -73,6 +77,38 @@ TEST(RemoteSourceTest, RequestsAreFewAndNothingIsFetchedTwice) {
   EXPECT_LE(server.requests, 12);
   Must(Read(*server.Open(), 0, source->size()));
   EXPECT_EQ(server.sent, source->size() + 1);
+}
+
+// Opens the server's object as a tar file's member does, and reads a header and then the whole.
+void ExpectSample(Server& server, int64_t first, int64_t count, int64_t beyond = 0) {
+  const auto source = server.Open();
+  source->WillRead(first, count);
+  EXPECT_EQ(Must(Read(*source, first + 5, 9)), server.bytes.substr(first + 5, 9));
+  EXPECT_TRUE(Must(Read(*source, first, count + beyond)) ==
+              server.bytes.substr(first, count + beyond));
+}
+
+TEST(RemoteSourceTest, ASampleOfATarFileCostsOnlyItsOwnBytesOnce) {
+  Server server(2 << 20);
+  server.extension = ".tar";
+  ExpectSample(server, 50001, 100000);
+  ExpectSample(server, 50001, 100000);
+  // Each opening asks for one byte, to learn the version.
+  EXPECT_EQ(server.requests, 2 + 1);
+  EXPECT_EQ(server.sent, 2 + 100000);
+  ExpectSample(server, 50001, 90000, /*beyond=*/70000);
+  server.version = "2";
+  server.bytes[60000] ^= 1;
+  ExpectSample(server, 50001, 100000);
+}
+
+TEST(RemoteSourceTest, AServerThatIgnoresRangesSendsATarFilesSamplesTogether) {
+  Server server(3 << 20);
+  server.extension = ".tar";
+  server.knows_ranges = false;
+  constexpr int kSamples = 20;
+  for (int64_t i = 0; i < kSamples; ++i) ExpectSample(server, 50001 + i * 100000, 100000);
+  EXPECT_EQ(server.requests, kSamples + 1);
 }
 
 TEST(RemoteSourceTest, NeverMixesTwoVersions) {
