@@ -109,6 +109,7 @@ ff_library(
         ":block_cache",
         ":known_files",
         ":location",
+        ":tar_file",
         "//core:text_hash",
         "//core:wall_clock",
         "//core/threads:per_process",
@@ -136,8 +137,19 @@ ff_library(
 )
 
 ff_library(
+    name = "early_requests",
+    implementation_deps = [
+        ":http_waits",
+        "//core:lru_cache",
+        "//core/threads:per_process",
+    ],
+    deps = [":http_transfer"],
+)
+
+ff_library(
     name = "http_client",
     implementation_deps = [
+        ":early_requests",
         ":environment",
         ":http_object",
         ":http_waits",

@@ -152,6 +152,10 @@ std::shared_ptr<const std::string> BlockCache::KeepPiece(int64_t first, std::str
   return KeepInMemory(key, std::move(bytes));
 }
 
+uint64_t BlockCache::TicketOfPiece(int64_t first, int64_t count) const {
+  return FirstWord()(KeyOfPiece(selected_, first, count));
+}
+
 std::shared_ptr<const std::string> BlockCache::KeepInMemory(const SlotFile::Key& key,
                                                             std::string bytes) const {
   const auto block = std::make_shared<const std::string>(std::move(bytes));

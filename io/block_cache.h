@@ -41,6 +41,7 @@ class BlockCache {
   // A piece is kept as it came, in memory only, and is found only by its very own bounds.
   std::shared_ptr<const std::string> FindPiece(int64_t first, int64_t count) const;
   std::shared_ptr<const std::string> KeepPiece(int64_t first, std::string bytes) const;
+  uint64_t TicketOfPiece(int64_t first, int64_t count) const;
 
  private:
   struct Disk;

@@ -8,6 +8,7 @@
 #include "framefeed/core/limits.h"
 #include "framefeed/core/lru_cache.h"
 #include "framefeed/core/threads/per_process.h"
+#include "framefeed/io/early_requests.h"
 #include "framefeed/io/environment.h"
 #include "framefeed/io/http_object.h"
 #include "framefeed/io/http_waits.h"
@@ -148,10 +149,17 @@ class Http final : public FileSystem {
 }  // namespace
 
 absl::StatusOr<HttpResponse> HttpGet(const HttpRequest& request) {
+  if (request.is_early) {
+    const std::shared_ptr<const Target> target = Targets()->Find(request.url);
+    FF_RETURN_IF_ERROR(SendEarly(target ? Aimed(request, *target) : request));
+    return HttpResponse();
+  }
   FF_ASSIGN_OR_RETURN(const int64_t timeout,
                       NumberFromEnvironment("FRAMEFEED_HTTP_TIMEOUT", 30, 1, 86400));
   FF_ASSIGN_OR_RETURN(const int64_t usual,
                       NumberFromEnvironment("FRAMEFEED_HTTP_RETRIES", 7, 0, 1000));
+  FF_ASSIGN_OR_RETURN(std::optional<HttpResponse> early, TakeEarlyAnswer(request, timeout));
+  if (early) return *std::move(early);
   for (int attempt = 0;; ++attempt) {
     FF_ASSIGN_OR_RETURN(HttpResponse response, Attempt(request, timeout));
     if (response.broken.empty() && !MayPass(response)) {

@@ -9,6 +9,11 @@
 namespace framefeed::internal {
 namespace {
 
+struct Object {
+  HttpRequest request;
+  HttpGetter get;
+};
+
 // A range of a gzipped object is of no use, and one without the object's size cannot open it. The
 // whole object is then asked for, of which no more is received than is needed.
 absl::StatusOr<HttpResponse> GetRange(HttpRequest request, const HttpGetter& get) {
@@ -37,7 +42,8 @@ absl::StatusOr<Fetched> FetchRange(HttpRequest request, const ByteRange& range,
   for (int64_t done = 0; !fetched || done < std::min(range.count, fetched->size - range.first);
        done = std::ssize(fetched->bytes)) {
     request.range = ByteRange{range.first + done, range.count - done, range.most - done,
-                              fetched ? fetched->size : range.known_size};
+                              fetched ? fetched->size : range.known_size,
+                              fetched ? std::nullopt : range.ticket};
     FF_ASSIGN_OR_RETURN(HttpResponse response, GetRange(request, get));
     if (response.status == kRangeNotSatisfiable) return Fetched();
     if (!fetched) {
@@ -56,11 +62,17 @@ absl::StatusOr<Fetched> FetchRange(HttpRequest request, const ByteRange& range,
 
 absl::StatusOr<std::shared_ptr<const ByteSource>> OpenHttp(const std::string& name,
                                                            HttpRequest request, HttpGetter get) {
-  std::string address = request.url;
-  return OpenRemote(name, std::move(address),
-                    [request = std::move(request), get = std::move(get)](const ByteRange& range) {
-                      return FetchRange(request, range, get);
-                    });
+  const auto object = std::make_shared<const Object>(std::move(request), std::move(get));
+  const auto fetch = [object](const ByteRange& range) {
+    return FetchRange(object->request, range, object->get);
+  };
+  const auto ask_early = [object](const ByteRange& range) {
+    HttpRequest early = object->request;
+    early.range = range;
+    early.is_early = true;
+    return object->get(early).status();
+  };
+  return OpenRemote(name, object->request.url, fetch, ask_early);
 }
 
 }  // namespace framefeed::internal

@@ -8,7 +8,6 @@
 #include <cstdlib>
 #include <memory>
 
-#include "absl/cleanup/cleanup.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
@@ -25,7 +24,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr size_t kConnectionsKept = 64;
+constexpr size_t kConnectionsKept = 128;
 constexpr int kPollMilliseconds = 50;
 // Less than this within the timeout counts as nothing.
 constexpr int64_t kLeastProgress = 1024;
@@ -166,7 +165,6 @@ absl::Status Configure(CURL* easy, const HttpRequest& request, CURLU* url, curl_
   const auto set = [&](CURLoption option, auto value) {
     if (failure == CURLE_OK) failure = curl_easy_setopt(easy, option, value);
   };
-  curl_easy_reset(easy);
   set(CURLOPT_CURLU, url);
   set(CURLOPT_PROTOCOLS_STR, "http,https");
   if (request.avoids_proxies) set(CURLOPT_NOPROXY, "*");
@@ -216,6 +214,57 @@ absl::StatusOr<CURLcode> Drive(CURLM* multi, const Receiver& receiver,
   }
 }
 
+class CurlTransfer final : public RunningTransfer {
+ public:
+  explicit CurlTransfer(const HttpRequest& request)
+      : url_(Parsed(request.url, request.path_is_text)), receiver_(request) {}
+
+  ~CurlTransfer() override {
+    curl_multi_remove_handle(multi(), easy());
+    curl_easy_reset(easy());
+    curl_slist_free_all(headers_);
+    if (const auto idle = Idle(); idle->size() < kConnectionsKept)
+      idle->push_back(std::move(connection_));
+  }
+
+  absl::Status Send(const HttpRequest& request) {
+    if (!url_) return InvalidArgument("it is not a valid URL");
+    for (const std::string& header : request.credentials.headers)
+      headers_ = curl_slist_append(headers_, header.c_str());
+    FF_RETURN_IF_ERROR(Configure(easy(), request, url_.get(), headers_, receiver_));
+    int running = 0;
+    if (curl_multi_add_handle(multi(), easy()) != CURLM_OK ||
+        curl_multi_perform(multi(), &running) != CURLM_OK)
+      return Unavailable("libcurl cannot start");
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<HttpResponse> Finish(int64_t timeout_seconds) override {
+    FF_ASSIGN_OR_RETURN(const CURLcode code,
+                        Drive(multi(), receiver_, std::chrono::seconds(timeout_seconds)));
+    if (code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE) {
+      return Unavailable(
+          "the server's TLS certificate cannot be verified; if a private authority signed it, name "
+          "that one's certificate in SSL_CERT_FILE");
+    }
+    if (code == CURLE_URL_MALFORMAT) return InvalidArgument("it is not a valid URL");
+    if (char* target = nullptr;
+        curl_easy_getinfo(easy(), CURLINFO_REDIRECT_URL, &target) == CURLE_OK && target) {
+      receiver_.response().redirect = target;
+    }
+    return receiver_.Finish(code);
+  }
+
+ private:
+  CURLM* multi() const { return connection_.multi.get(); }
+  CURL* easy() const { return connection_.easy.get(); }
+
+  Connection connection_ = TakeConnection();
+  ParsedUrl url_;
+  curl_slist* headers_ = nullptr;
+  Receiver receiver_;
+};
+
 }  // namespace
 
 const char* CertificateFile() {
@@ -229,38 +278,16 @@ const char* CertificateFile() {
   return nullptr;
 }
 
+absl::StatusOr<std::shared_ptr<RunningTransfer>> RunningTransfer::Start(
+    const HttpRequest& request) {
+  const auto transfer = std::make_shared<CurlTransfer>(request);
+  FF_RETURN_IF_ERROR(transfer->Send(request));
+  return transfer;
+}
+
 absl::StatusOr<HttpResponse> Transfer(const HttpRequest& request, int64_t timeout_seconds) {
-  Connection connection = TakeConnection();
-  const ParsedUrl url = Parsed(request.url, request.path_is_text);
-  if (!url) return InvalidArgument("it is not a valid URL");
-  CURL* const easy = connection.easy.get();
-  curl_slist* headers = nullptr;
-  const absl::Cleanup release = [&] {
-    curl_multi_remove_handle(connection.multi.get(), easy);
-    curl_easy_reset(easy);
-    curl_slist_free_all(headers);
-    if (const auto idle = Idle(); idle->size() < kConnectionsKept)
-      idle->push_back(std::move(connection));
-  };
-  for (const std::string& header : request.credentials.headers)
-    headers = curl_slist_append(headers, header.c_str());
-  Receiver receiver(request);
-  FF_RETURN_IF_ERROR(Configure(easy, request, url.get(), headers, receiver));
-  if (curl_multi_add_handle(connection.multi.get(), easy) != CURLM_OK)
-    return Unavailable("libcurl cannot start");
-  FF_ASSIGN_OR_RETURN(const CURLcode code, Drive(connection.multi.get(), receiver,
-                                                 std::chrono::seconds(timeout_seconds)));
-  if (code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE) {
-    return Unavailable(
-        "the server's TLS certificate cannot be verified; if a private authority signed it, name "
-        "that one's certificate in SSL_CERT_FILE");
-  }
-  if (code == CURLE_URL_MALFORMAT) return InvalidArgument("it is not a valid URL");
-  if (char* target = nullptr;
-      curl_easy_getinfo(easy, CURLINFO_REDIRECT_URL, &target) == CURLE_OK && target) {
-    receiver.response().redirect = target;
-  }
-  return receiver.Finish(code);
+  FF_ASSIGN_OR_RETURN(const auto transfer, RunningTransfer::Start(request));
+  return transfer->Finish(timeout_seconds);
 }
 
 std::string OriginOf(const std::string& url) {

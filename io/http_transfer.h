@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,6 +22,8 @@ struct HttpRequest {
   // Otherwise "." and ".." in the URL's path are resolved. In a key they are text.
   bool path_is_text = false;
   bool avoids_proxies = false;
+  // Sends the request and does not wait. The answer goes to a later one with the range's ticket.
+  bool is_early = false;
   // These go only to the URL's own scheme, host and port.
   struct Credentials {
     std::string sigv4;  // libcurl's provider string. Empty for Basic authentication.
@@ -48,8 +51,18 @@ struct HttpResponse {
   std::string broken;  // Why the answer did not arrive whole, if it is worth asking again.
 };
 
-// One GET, on a connection that is kept for later ones. It follows no redirect, and gives up when
-// nothing comes for `timeout_seconds`.
+// One GET, on a connection that is kept for later ones. It follows no redirect.
+class RunningTransfer {
+ public:
+  // Never waits. On a kept connection the request leaves now, and on a new one during Finish.
+  static absl::StatusOr<std::shared_ptr<RunningTransfer>> Start(const HttpRequest& request);
+  virtual ~RunningTransfer() = default;
+
+  // Call it once. It gives up when nothing comes for `timeout_seconds`.
+  virtual absl::StatusOr<HttpResponse> Finish(int64_t timeout_seconds) = 0;
+};
+
+// Starts one and finishes it.
 absl::StatusOr<HttpResponse> Transfer(const HttpRequest& request, int64_t timeout_seconds);
 
 // The file of trusted certificates, or null. The one that is built into libcurl lies in the

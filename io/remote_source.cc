@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <numeric>
 #include <utility>
 
 #include "framefeed/core/precondition.h"
@@ -13,6 +14,7 @@
 #include "framefeed/io/block_cache.h"
 #include "framefeed/io/known_files.h"
 #include "framefeed/io/location.h"
+#include "framefeed/io/tar_file.h"
 
 namespace framefeed::internal {
 
@@ -68,11 +70,13 @@ class Forecast {
 
 class Remote final : public ByteSource {
  public:
-  Remote(const std::string& url, std::string address, Fetch fetch, BlockCache cache)
+  Remote(const std::string& url, std::string address, Fetch fetch, AskEarly ask_early,
+         BlockCache cache)
       : name_(WithoutSecrets(url)),
         address_(std::move(address)),
         is_tar_(WithoutQuery(address_).ends_with(".tar")),
         fetch_(std::move(fetch)),
+        ask_early_(std::move(ask_early)),
         cache_(std::move(cache)),
         largest_(std::clamp(cache_.memory_bytes() / 8, kBlock, kLargestRequest) / kBlock * kBlock) {
   }
@@ -139,6 +143,17 @@ class Remote final : public ByteSource {
     return total;
   }
 
+  bool AskEarlyForSample() const {
+    if (!ask_early_ || cache_.has_disk()) return false;
+    const Stretch announced = forecast_.Lock()->first_announced();
+    // A block at either end may have come with a neighbour.
+    const int64_t middle = std::midpoint(announced.first, announced.end);
+    const std::optional<Stretch> sample = SampleInOnePiece(middle);
+    if (!sample || cache_.Find(middle / kBlock)) return true;
+    const ByteRange range = RangeOfPiece(*sample);
+    return cache_.FindPiece(range.first, range.count) || ask_early_(range).ok();
+  }
+
  private:
   void Adopt(const Stamp& stamp) {
     stamp_ = stamp;
@@ -180,31 +195,37 @@ class Remote final : public ByteSource {
     return sample;
   }
 
-  absl::StatusOr<std::shared_ptr<const std::string>> PieceOf(Stretch stretch) const {
+  ByteRange RangeOfPiece(Stretch stretch) const {
     const int64_t count = stretch.end - stretch.first;
-    if (auto piece = cache_.FindPiece(stretch.first, count)) return piece;
-    FF_ASSIGN_OR_RETURN(std::string bytes, FetchSameVersion(stretch, largest_));
-    // A server that ignores ranges has sent the next samples too.
-    if (std::ssize(bytes) > count) Keep(stretch.first, bytes);
-    bytes.resize(count);
-    bytes.shrink_to_fit();
-    return cache_.KeepPiece(stretch.first, std::move(bytes));
+    return {stretch.first, count, largest_, size(), cache_.TicketOfPiece(stretch.first, count)};
   }
 
+  absl::StatusOr<std::shared_ptr<const std::string>> PieceOf(Stretch stretch) const {
+    const ByteRange range = RangeOfPiece(stretch);
+    if (auto piece = cache_.FindPiece(range.first, range.count)) return piece;
+    FF_ASSIGN_OR_RETURN(std::string bytes, FetchSameVersion(range));
+    // A server that ignores ranges has sent the next samples too.
+    if (std::ssize(bytes) > range.count) Keep(range.first, bytes);
+    bytes.resize(range.count);
+    bytes.shrink_to_fit();
+    return cache_.KeepPiece(range.first, std::move(bytes));
+  }
+
+  // A server that can only send the whole object gives all up to `needed_end` at once.
   absl::StatusOr<std::string> FetchAndKeep(Stretch stretch, int64_t needed_end) const {
-    FF_ASSIGN_OR_RETURN(std::string bytes,
-                        FetchSameVersion(stretch, std::max(largest_, needed_end - stretch.first)));
+    const int64_t most = std::max(largest_, needed_end - stretch.first);
+    FF_ASSIGN_OR_RETURN(
+        std::string bytes,
+        FetchSameVersion({stretch.first, stretch.end - stretch.first, most, size()}));
     Keep(stretch.first, bytes);
     return bytes;
   }
 
-  // A server that can only send the whole object gives up to `most` bytes at once.
-  absl::StatusOr<std::string> FetchSameVersion(Stretch stretch, int64_t most) const {
-    const int64_t count = stretch.end - stretch.first;
-    absl::StatusOr<Fetched> fetched = fetch_({stretch.first, count, most, size()});
+  absl::StatusOr<std::string> FetchSameVersion(const ByteRange& range) const {
+    absl::StatusOr<Fetched> fetched = fetch_(range);
     if (!fetched.ok() && !absl::IsNotFound(fetched.status())) return fetched.status();
     if (!fetched.ok() || fetched->size != size() || fetched->version != stamp_.version ||
-        std::ssize(fetched->bytes) < count) {
+        std::ssize(fetched->bytes) < range.count) {
       // Whoever opens it next must ask the server.
       cache_.KeepStamp({stamp_.size, stamp_.version, /*seen=*/0});
       return Unavailable("it changed on the server while it was being read");
@@ -218,6 +239,7 @@ class Remote final : public ByteSource {
   // A tar file is opened for each member, which may lie anywhere. Its sample is announced first.
   bool is_tar_;
   Fetch fetch_;
+  AskEarly ask_early_;
   BlockCache cache_;
   int64_t largest_;
   Stamp stamp_;
@@ -227,12 +249,23 @@ class Remote final : public ByteSource {
 }  // namespace
 
 absl::StatusOr<std::shared_ptr<const ByteSource>> OpenRemote(const std::string& url,
-                                                             std::string address, Fetch fetch) {
+                                                             std::string address, Fetch fetch,
+                                                             AskEarly ask_early) {
   FF_ASSIGN_OR_RETURN(BlockCache cache, BlockCache::For(address));
-  const auto remote =
-      std::make_shared<Remote>(url, std::move(address), std::move(fetch), std::move(cache));
+  const auto remote = std::make_shared<Remote>(url, std::move(address), std::move(fetch),
+                                               std::move(ask_early), std::move(cache));
   FF_RETURN_IF_ERROR(remote->Start());
   return remote;
+}
+
+bool AskEarlyForMember(const std::string& path) {
+  const std::optional<TarPath> tar = IsUrl(path) ? TarPath::Of(path) : std::nullopt;
+  if (!tar) return false;
+  const auto archive = OpenFile(tar->archive);
+  // Opening the member announces its sample.
+  if (!archive.ok() || !OpenTarMember(*archive, tar->member, path).ok()) return false;
+  const auto* const remote = dynamic_cast<const Remote*>(archive->get());
+  return remote != nullptr && remote->AskEarlyForSample();
 }
 
 }  // namespace framefeed::internal
