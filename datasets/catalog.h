@@ -26,6 +26,9 @@ class Catalog {
   virtual absl::StatusOr<std::optional<SampleShape>> KnownShapeOf(int64_t) const {
     return std::nullopt;
   }
+  // Says that a sample will soon be loaded, so that its bytes can set out from a server. False if
+  // there is no use in saying so of further ones.
+  virtual bool Expect(int64_t) const { return false; }
   // Whether only samples of one name can have frames in common.
   virtual bool names_its_files() const { return true; }
 };

@@ -191,6 +191,13 @@ ff_library(
 )
 
 ff_library(
+    name = "lookout",
+    implementation_deps = ["//datasets:catalog"],
+    precompiled = "protobuf",
+    deps = [":schedule"],
+)
+
+ff_library(
     name = "step_maker",
     implementation_deps = [
         ":batch_builder",
@@ -202,7 +209,10 @@ ff_library(
         "//sampling:epoch_range",
     ],
     precompiled = "protobuf",
-    deps = [":schedule"],
+    deps = [
+        ":lookout",
+        ":schedule",
+    ],
 )
 
 ff_library(

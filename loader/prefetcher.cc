@@ -37,21 +37,30 @@ bool IsSound(const Product& product) {
 // What the workers and the consumer share. Each task is one step of some epoch. Nothing is
 // destroyed under the lock, as that may need Python's.
 struct Prefetcher::Shelf : std::enable_shared_from_this<Shelf> {
+  struct Epoch {
+    explicit Epoch(const std::shared_ptr<const Schedule>& schedule)
+        : schedule(schedule), lookout(std::make_shared<Lookout>(schedule)) {}
+
+    std::shared_ptr<const Schedule> schedule;
+    std::shared_ptr<Lookout> lookout;
+  };
+
   void Produce(int64_t task) {
     std::unique_lock lock(mutex);
-    const auto [first_task, schedule] = *std::prev(schedules.upper_bound(task));
+    const auto [first_task, epoch] = *std::prev(epochs.upper_bound(task));
     lock.unlock();
-    const WorkScope decoding(Work::kDecoding, schedule->meter());
-    MakeStep(schedule, task - first_task,
-             [self = shared_from_this(), task](std::vector<Product> products) {
-               const std::lock_guard storing(self->mutex);
-               for (const Product& product : products) {
-                 if (product.batch.ok())
-                   self->largest_batch =
-                       std::max(self->largest_batch.load(), BytesOf(*product.batch));
-               }
-               std::ranges::move(products, std::back_inserter(self->made[task]));
-             });
+    const WorkScope decoding(Work::kDecoding, epoch.schedule->meter());
+    MakeStep(
+        epoch.schedule, task - first_task,
+        [self = shared_from_this(), task](std::vector<Product> products) {
+          const std::lock_guard storing(self->mutex);
+          for (const Product& product : products) {
+            if (product.batch.ok())
+              self->largest_batch = std::max(self->largest_batch.load(), BytesOf(*product.batch));
+          }
+          std::ranges::move(products, std::back_inserter(self->made[task]));
+        },
+        epoch.lookout);
   }
 
   Product Take(int64_t task) {
@@ -64,7 +73,7 @@ struct Prefetcher::Shelf : std::enable_shared_from_this<Shelf> {
   }
 
   std::mutex mutex;
-  std::map<int64_t, std::shared_ptr<const Schedule>> schedules;  // By their first tasks.
+  std::map<int64_t, Epoch> epochs;  // By their first tasks.
   std::map<int64_t, std::deque<Product>> made;
   std::atomic<int64_t> largest_batch = 0;  // In bytes.
 };
@@ -74,7 +83,7 @@ Prefetcher::Prefetcher(std::shared_ptr<const Schedule> schedule)
       config_(schedule_->setup().config),
       shelf_(std::make_shared<Shelf>()),
       workers_(config_.threads(), [shelf = shelf_](int64_t task) { shelf->Produce(task); }) {
-  shelf_->schedules[0] = schedule_;
+  shelf_->epochs.emplace(0, schedule_);
   workers_.Allow(TasksFor(std::min<int64_t>(config_.prefetch(), schedule_->batches())));
 }
 
@@ -99,7 +108,7 @@ int64_t Prefetcher::TasksFor(int64_t batches) {
   if (next_ == nullptr) {
     next_ = schedule_->Next();
     const std::lock_guard lock(shelf_->mutex);
-    shelf_->schedules[end] = next_;
+    shelf_->epochs.emplace(end, next_);
   }
   return end + next_->StepsFor(std::min(beyond, next_->batches()));
 }
@@ -115,7 +124,7 @@ bool Prefetcher::Advance() {
   if (next_ == nullptr) return false;
   {
     const std::lock_guard lock(shelf_->mutex);
-    shelf_->schedules.erase(first_task_);
+    shelf_->epochs.erase(first_task_);
   }
   first_task_ += schedule_->steps();
   schedule_ = std::move(next_);

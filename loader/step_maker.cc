@@ -52,9 +52,13 @@ class StepMaker : public std::enable_shared_from_this<StepMaker> {
     FormClusters();
   }
 
-  void Start() {
+  void Start(std::shared_ptr<Lookout> lookout = nullptr) {
     if (items_.empty()) return Finish();
-    Spawn(std::ssize(visits_), [this](int64_t visit) { Plan(visits_[visit]); });
+    Spawn(std::ssize(visits_), [this, lookout = std::move(lookout)](int64_t number) {
+      Visit& visit = visits_[number];
+      if (lookout) lookout->Begin(step_, visit.items[0]->slot.visit);
+      Plan(visit);
+    });
   }
 
  private:
@@ -266,9 +270,9 @@ class StepMaker : public std::enable_shared_from_this<StepMaker> {
 }  // namespace
 
 void MakeStep(std::shared_ptr<const Schedule> schedule, int64_t step,
-              std::function<void(std::vector<Product>)> done) {
+              std::function<void(std::vector<Product>)> done, std::shared_ptr<Lookout> lookout) {
   std::make_shared<StepMaker>(std::move(schedule), step, std::move(done), /*defers_jpegs=*/true)
-      ->Start();
+      ->Start(std::move(lookout));
 }
 
 }  // namespace framefeed::internal

@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "framefeed/loader/lookout.h"
 #include "framefeed/loader/schedule.h"
 
 namespace framefeed::internal {
@@ -20,8 +21,10 @@ struct Product {
 };
 
 // Plans and renders the batches of one step. Within a task of OrderedWorkers all the threads help,
-// and the one that ends last calls `done`. Elsewhere it is done when it returns.
+// and the one that ends last calls `done`. Elsewhere it is done when it returns. The
+// schedule's `lookout` may be null.
 void MakeStep(std::shared_ptr<const Schedule> schedule, int64_t step,
-              std::function<void(std::vector<Product>)> done);
+              std::function<void(std::vector<Product>)> done,
+              std::shared_ptr<Lookout> lookout = nullptr);
 
 }  // namespace framefeed::internal

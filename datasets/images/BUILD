@@ -18,6 +18,7 @@ ff_component(
         "//datasets:inspection",
         "//datasets:listed_dataset",
         "//decode:image_reader",
+        "//io:remote_source",
         "//transforms:image_options",
     ],
     proto_deps = ["//transforms:color_proto"],

@@ -5,6 +5,7 @@
 #include "framefeed/datasets/inspection.h"
 #include "framefeed/datasets/listed_dataset.h"
 #include "framefeed/decode/image_reader.h"
+#include "framefeed/io/remote_source.h"
 #include "framefeed/transforms/image_options.h"
 
 namespace framefeed {
@@ -21,6 +22,7 @@ class Images final : public internal::ListedDataset {
   Images(const ImagesOptions& options, internal::LabelledFiles files)
       : ListedDataset(std::move(files)),
         loads_(options.load()),
+        has_shards_(!options.shards().empty()),
         decoding_(internal::ImageOptionsOf(options)) {}
 
   absl::StatusOr<std::optional<SampleShape>> KnownShapeOf(int64_t index) const override {
@@ -28,6 +30,12 @@ class Images final : public internal::ListedDataset {
     if (const std::optional<Size> stated = StatedSizeOf(index)) return SampleShape{*stated};
     FF_ASSIGN_OR_RETURN(const auto pixels, OpenImage(NameOf(index), decoding_));
     return SampleShape{pixels->frame_size()};
+  }
+
+  // Only the tables of `shards` are known by now, and looking ahead must not wait for one.
+  bool Expect(int64_t index) const override {
+    const internal::KnownFiles::Scope scope(files().known());
+    return loads_ && has_shards_ && internal::AskEarlyForMember(NameOf(index));
   }
 
   absl::StatusOr<Sample> Get(int64_t index, Random) const override {
@@ -50,6 +58,7 @@ class Images final : public internal::ListedDataset {
 
  private:
   bool loads_;
+  bool has_shards_;
   ImageOptions decoding_;
 };
 

@@ -107,6 +107,11 @@ class Mix final : public Dataset, public Catalog {
     return internal::ShapeOf(*parts_[part].dataset, own);
   }
 
+  bool Expect(int64_t index) const override {
+    const auto [part, own] = Find(index);
+    return parts_[part].catalog().Expect(own);
+  }
+
   absl::StatusOr<Sample> Get(int64_t index, Random random) const override {
     return Fulfil({.index = index, .random = random}, [](Sample&) { return absl::OkStatus(); });
   }

@@ -5,6 +5,7 @@ import io
 import json
 import os
 import tarfile
+import threading
 
 import numpy as np
 import pytest
@@ -68,15 +69,72 @@ def epoch_elsewhere(config):
     return run_python(code, json.dumps(config))
 
 
-def test_a_sample_of_an_indexed_shard_costs_one_request(server, root, tmp_path):
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {},
+        {"threads": 8, "batch_size": 3, "prefetch": 9},
+        {"repeats": {"count": 2}, "batch_size": 4},
+    ],
+)
+def test_a_sample_of_an_indexed_shard_costs_one_request(server, root, tmp_path, monkeypatch, keys):
     url = f"{server.url}/a.tar"
     assert "0 videos and 1 tar files" in command("index", url, "--cache", tmp_path).stdout
     assert 1 < len(server.requests) < SAMPLES
     server.requests.clear()
-    checksum = epoch_elsewhere(images(shards=url, index_cache=str(tmp_path)))
-    assert checksum == epoch_elsewhere(images(shards=str(root / "a.tar")))
+    if keys:  # The cache must hold what several threads are working on.
+        monkeypatch.setenv("FRAMEFEED_REMOTE_CACHE_MB", "64")
+    checksum = epoch_elsewhere(images(shards=url, index_cache=str(tmp_path)) | keys)
+    assert checksum == epoch_elsewhere(images(shards=str(root / "a.tar")) | keys)
     first, *others = (request.headers["Range"] for request in server.requests)
     assert first == "bytes=0-0" and len(others) == SAMPLES
+
+
+def in_order(place):
+    return images(shards=f"{place}/a.tar") | {"shuffle": False}
+
+
+@pytest.fixture
+def shard(server):
+    """A config whose connections are open already. The cache has room only for the last samples."""
+    config = in_order(server.url)
+    list(framefeed.Loader(config))
+    return config
+
+
+def test_one_thread_has_many_samples_on_their_way(server, shard):
+    loader = framefeed.Loader(shard)
+    server.requests.clear()
+    many_have_come = threading.Event()
+
+    def hold(request):
+        if len(server.requests) >= SAMPLES // 4:
+            many_have_come.set()
+        return None if many_have_come.wait(10) else (404, {}, b"")
+
+    server.intercept = hold
+    assert len(list(loader)) == SAMPLES
+
+
+@pytest.mark.parametrize("status", [403, 404, 503])
+def test_an_early_request_that_fails_is_made_again(server, root, shard, status):
+    with tarfile.open(root / "a.tar") as archive:
+        wanted = archive.getmember("05.png").offset_data
+    refusals = [(status, {}, b"")]
+
+    def refuse_once(request):
+        first, last = map(int, request.headers["Range"].removeprefix("bytes=").split("-"))
+        return refusals.pop() if first <= wanted <= last and refusals else None
+
+    server.intercept = refuse_once
+    assert_same_batches(shard, in_order(root), "image")
+    assert not refusals
+
+
+def test_the_answers_for_an_abandoned_epoch_do_not_serve_a_newer_shard(root, shard):
+    next(iter(framefeed.Loader(shard)))
+    os.utime(root / "a.tar")
+    assert_same_batches(shard, in_order(root), "image")
 
 
 def test_all_labels_of_a_shard_are_known_from_its_table(server, tmp_path):
