@@ -135,8 +135,8 @@ def distance(folder):
     ffmpeg("-f lavfi -i testsrc2=size=340x256:d=10:rate=30,noise=alls=8:allf=t", folder / "a.mp4")
     sampler = {"name": "Strided", "num_frames": 16, "stride": 4}
     cases = [
-        (folder / "a.jpg", 4000, {"name": "Images"}, "ImageToTensor"),
-        (folder / "a.mp4", 160, {"name": "VideoClips", "sampler": sampler}, "VideoToTensor"),
+        (folder / "a.jpg", 4000, {"name": "Images"}, "ImageToTensor", 0),
+        (folder / "a.mp4", 160, {"name": "VideoClips", "sampler": sampler}, "VideoToTensor", 48),
     ]
     for sample, count, *_ in cases:
         write_shards(folder, sample, count)
@@ -150,7 +150,7 @@ def distance(folder):
 
     url = f"http://127.0.0.1:{listener.getsockname()[1]}"
     shares = []
-    for sample, _, dataset, to_tensor in cases:
+    for sample, _, dataset, to_tensor, remote_threads in cases:
         loaders = [
             framefeed.Loader(
                 {
@@ -162,7 +162,7 @@ def distance(folder):
                 }
                 | keys
             )
-            for place, keys in [(folder, {}), (url, {"threads": 48})]
+            for place, keys in [(folder, {}), (url, {"threads": remote_threads})]
         ]
         local, remote = medians(loaders, clock)
         print(
