@@ -197,6 +197,16 @@ ff_library(
     deps = [":schedule"],
 )
 
+ff_test(
+    name = "lookout_test",
+    deps = [
+        ":loader",
+        "//core:options_proto",
+        "//core/config:registry",
+        "//datasets:catalog",
+    ],
+)
+
 ff_library(
     name = "step_maker",
     implementation_deps = [

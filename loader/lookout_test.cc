@@ -1,0 +1,88 @@
+#include <map>
+#include <mutex>
+
+#include "framefeed/core/config/registry.h"
+#include "framefeed/core/options.pb.h"
+#include "framefeed/datasets/catalog.h"
+#include "framefeed/loader/loader.h"
+#include "framefeed/tests/support/checks.h"
+
+namespace framefeed::test {
+namespace {
+
+constexpr int64_t kSize = 500;
+
+struct Heard {
+  bool wants_more = true;
+  std::map<int64_t, int> expected;  // How often, by index.
+  std::map<int64_t, int> loaded;
+  int expected_too_late = 0;
+} heard;
+std::mutex heard_mutex;
+
+class Listener final : public Dataset, public internal::Catalog {
+ public:
+  explicit Listener(const FreeFormOptions&) {}
+
+  int64_t size() const override { return kSize; }
+  std::string NameOf(int64_t index) const override { return absl::StrCat(index); }
+
+  bool Expect(int64_t index) const override {
+    const std::lock_guard lock(heard_mutex);
+    ++heard.expected[index];
+    heard.expected_too_late += heard.loaded.contains(index);
+    return heard.wants_more;
+  }
+
+  absl::StatusOr<Sample> Get(int64_t index, Random) const override {
+    const std::lock_guard lock(heard_mutex);
+    ++heard.loaded[index];
+    return Sample{{{"number", index}}};
+  }
+};
+
+FRAMEFEED_REGISTER(Dataset, "Listener", Listener, FreeFormOptions);
+
+Loader LoaderWith(std::string_view keys) {
+  heard = {};
+  return Must(Loader::Create(Must(ParseLoaderConfig(absl::StrCat(
+      "{dataset: Listener, shuffle: true, prefetch_next_epoch: false, ", keys, "}")))));
+}
+
+void RunEpoch(Loader& loader) {
+  for (const auto epoch = loader.StartEpoch(); Must(epoch->Next());) {
+  }
+}
+
+TEST(LookoutTest, TellsOfEachOfARanksVisitsOnceAndBeforeItIsLoaded) {
+  for (const char* keys :
+       {"threads: 1", "threads: 8, batch_size: 3", "threads: 4, batch_size: 200",
+        "threads: 2, batch_size: 4, repeats: {count: 2}", "threads: 2, rank: 1, world_size: 2"}) {
+    SCOPED_TRACE(keys);
+    Loader loader = LoaderWith(keys);
+    RunEpoch(loader);
+    EXPECT_EQ(heard.expected_too_late, 0);
+    EXPECT_GT(heard.expected.size(), heard.loaded.size() / 2);
+    for (const auto& [index, times] : heard.expected) {
+      EXPECT_EQ(times, 1);
+      EXPECT_TRUE(heard.loaded.contains(index));
+    }
+  }
+}
+
+TEST(LookoutTest, LooksSixtyFourVisitsAhead) {
+  Loader loader = LoaderWith("threads: 1, prefetch: 0");
+  Must(loader.StartEpoch()->Next());
+  EXPECT_EQ(heard.expected.size(), 64);
+}
+
+TEST(LookoutTest, StopsWhenTheDatasetWantsNoMore) {
+  Loader loader = LoaderWith("threads: 2");
+  heard.wants_more = false;
+  RunEpoch(loader);
+  EXPECT_EQ(heard.expected.size(), 1);
+  EXPECT_EQ(heard.loaded.size(), kSize);
+}
+
+}  // namespace
+}  // namespace framefeed::test
