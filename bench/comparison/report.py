@@ -123,13 +123,11 @@ def _chart(rows: list[Row], path: Path) -> None:
     axes = figure.subplots()
     speedups = [row.speedup(str(row.fastest_peer)) for row in rows]
     labels = [_label(row, rows) for row in rows]
-    bars = axes.barh(labels, [speedup - 1 for speedup in speedups], left=1, color="#2b6cb0")
-    peers = [_library(str(row.fastest_peer)) for row in rows]
-    axes.bar_label(
-        bars,
-        [f"{speedup:.2f}x {peer}" for speedup, peer in zip(speedups, peers, strict=True)],
-        padding=4,
-    )
+    axes.barh(labels, [speedup - 1 for speedup in speedups], left=1, color="#2b6cb0")
+    for place, (row, speedup) in enumerate(zip(rows, speedups, strict=True)):
+        # A loss is labelled to the right of 1x too, where it cannot cover the workload's name.
+        text = f" {speedup:.2f}x {_library(str(row.fastest_peer))}"
+        axes.text(max(speedup, 1), place, text, verticalalignment="center")
     axes.set_xscale("log")
     axes.set_xticks([1, 2, 5, 10, 20], ["1x", "2x", "5x", "10x", "20x"])
     axes.minorticks_off()
