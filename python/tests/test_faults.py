@@ -1,6 +1,7 @@
 """Faults of the machine or of the user's code lose nothing, and blame no file."""
 
 import contextlib
+import logging
 import os
 import random
 import shutil
@@ -162,7 +163,11 @@ def failing_with(config, error):
 @pytest.mark.parametrize(
     "error", [KeyError("x"), UnprintableError(), ValueError("\ud800")], ids=type
 )
-def test_a_transforms_exception_costs_its_sample_and_is_logged_as_its_own(images, caplog, error):
+def test_a_transforms_exception_costs_its_sample_and_is_logged_as_its_own(
+    images, caplog, monkeypatch, error
+):
+    # The record stays out of pytest's report, since xdist cannot send a lone surrogate.
+    monkeypatch.setattr(logging.getLogger(), "handlers", [caplog.handler])
     loader = failing_with(images, error)
     assert sum(map(len, indices(loader))) == 23
     (record,) = caplog.records
