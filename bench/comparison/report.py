@@ -61,7 +61,7 @@ def _number(value: float) -> str:
 
 def _table(rows: list[Row]) -> str:
     lines = [
-        "| Workload | Input | framefeed | Floor | Speed-up | Target | Peers, fastest first |",
+        "| Workload | Input | framefeed | Floor | Speed-up | Target | Peers, closest first |",
         "|---|---|---|---|---|---|---|",
     ]
     notes = []
