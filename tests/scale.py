@@ -53,14 +53,20 @@ def soak(folder):
         }
     )
     start = time.monotonic()
-    memory = [resident_megabytes() for _ in loader]
+    memory = []
+    held = []
+    for number, batch in enumerate(loader):
+        # Holding the first batches, and then dropping them, fills the loader's pool of spare
+        # buffers. Otherwise it grows by a batch whenever a thread stalls, which looks like a leak.
+        held = [*held, batch] if number < 20 else []
+        memory.append(resident_megabytes())
     early, late = max(memory[300:500]), max(memory[-200:])
     print(f"{loader.stats()['samples']} samples in {time.monotonic() - start:.0f} s")
     print(f"Resident: {early:.0f} MB after a quarter, and {late:.0f} MB at the end")
     print(f"Bad files listed: {len(loader.bad_samples)} of {len(bad)}")
     assert loader.stats()["samples"] == 100_000
     assert sorted(sample.path for sample in loader.bad_samples) == sorted(bad)
-    assert late < 1.05 * early
+    assert late - early < 8
 
 
 def write_csv(path, shards):
