@@ -1,9 +1,13 @@
 // What nearly every source includes. Nothing of framefeed's belongs here, because a change to this
 // file recompiles everything.
 
-// With this guard defined, <chrono> leaves out its stream operators. They bring in <format>, whose
-// templates GCC instantiates again in every source, even from a precompiled header.
+// GCC instantiates the templates that a precompiled header uses again in every source. With these
+// guards defined, <chrono> leaves out its stream operators, which bring in <format>, and <cmath>
+// leaves out the special functions.
 #define _GLIBCXX_CHRONO_IO_H
+#define _GLIBCXX_BITS_SPECFUN_H
+// Without this one, simdjson.h compiles its pretty-printer into each source that includes it.
+#define SIMDJSON_DOM_FRACTURED_JSON_INL_H
 
 #include <algorithm>
 #include <cmath>
