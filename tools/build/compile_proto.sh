@@ -9,7 +9,9 @@ trap 'rm -rf "$scratch"' EXIT
 
 "$protoc" "$@" --cpp_out="$scratch" --include_source_info \
   --descriptor_set_out="$scratch/descriptors" "$import_path"
-cp "$scratch/${import_path%.proto}.pb.h" "$header"
+# precompiled/protobuf.h defines this macro, and says why.
+sed 's|^#include "framefeed/core/options.pb.h"$|#ifndef FRAMEFEED_HAS_OPTIONS_TABLE\n&\n#endif|' \
+  "$scratch/${import_path%.proto}.pb.h" >"$header"
 {
   # A component compiles this together with its own source, under stricter warnings.
   printf '#if __INCLUDE_LEVEL__\n#pragma GCC system_header\n#endif\n'
