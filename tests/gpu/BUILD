@@ -185,8 +185,10 @@ ff_library(
     precompiled = "protobuf",
     deps = [
         ":components",
+        "//core:random",
         "//core:status_marks",
         "//core/threads:cpu_count",
+        "//kernels/gpu:device_tensor",
     ],
     alwayslink = True,
 )

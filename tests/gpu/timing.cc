@@ -9,10 +9,12 @@
 #include <thread>
 #include <vector>
 
+#include "framefeed/core/random.h"
 #include "framefeed/core/status_marks.h"
 #include "framefeed/core/threads/cpu_count.h"
 #include "framefeed/decode/internal/decode_session.h"
 #include "framefeed/decode/internal/nvdec_device.h"
+#include "framefeed/kernels/gpu/device_tensor.h"
 #include "framefeed/kernels/gpu/row_math.h"
 #include "framefeed/loader/loader.h"
 #include "framefeed/render/render.h"
@@ -68,7 +70,11 @@ absl::Status TimeKernel(Gpu& gpu, int frames) {
     return copy;
   };
   FF_ASSIGN_OR_RETURN(const Tensor tables, upload(plan.tables()));
-  FF_ASSIGN_OR_RETURN(const Tensor input, gpu.Allocate(DType::kUint8, {frames, 1080, 1280}));
+  // New memory is often all zeros, on which a GPU can run faster than on pictures.
+  FF_ASSIGN_OR_RETURN(const Tensor noise, Tensor::Allocate(DType::kUint8, {frames, 1080, 1280}));
+  Random random(0);
+  for (uint8_t& sample : noise.values<uint8_t>()) sample = static_cast<uint8_t>(random.Bits());
+  FF_ASSIGN_OR_RETURN(const Tensor input, ToDevice(noise, kCuda));
   FF_ASSIGN_OR_RETURN(const Tensor output, gpu.Allocate(DType::kFloat32, form.shape()));
   std::vector<kernels::FrameJob> jobs;
   for (int i = 0; i < frames; ++i) {
