@@ -9,9 +9,12 @@ trap 'rm -rf "$scratch"' EXIT
 
 "$protoc" "$@" --cpp_out="$scratch" --include_source_info \
   --descriptor_set_out="$scratch/descriptors" "$import_path"
-# precompiled/protobuf.h defines this macro, and says why.
-sed 's|^#include "framefeed/core/options.pb.h"$|#ifndef FRAMEFEED_HAS_OPTIONS_TABLE\n&\n#endif|' \
-  "$scratch/${import_path%.proto}.pb.h" >"$header"
+cp "$scratch/${import_path%.proto}.pb.h" "$header"
+# precompiled/protobuf.h defines this macro, and says why. Another repository's proto keeps the
+# include, since it may have a field of the type Rule.
+if [[ $import_path == framefeed/* ]]; then
+  sed -i 's|^#include "framefeed/core/options.pb.h"$|#ifndef FRAMEFEED_HAS_OPTIONS_TABLE\n&\n#endif|' "$header"
+fi
 {
   # A component compiles this together with its own source, under stricter warnings.
   printf '#if __INCLUDE_LEVEL__\n#pragma GCC system_header\n#endif\n'
