@@ -62,12 +62,10 @@ absl::Status TimeKernel(Gpu& gpu, int frames) {
   const kernels::JobPlan plan(format, recipe);
   internal::Driver& driver = gpu.driver();
   FF_ASSIGN_OR_RETURN(const auto stream, gpu.BorrowStream());
-  const auto upload = [&](std::span<const std::byte> bytes) -> absl::StatusOr<Tensor> {
-    FF_ASSIGN_OR_RETURN(Tensor copy, gpu.Allocate(DType::kUint8, {std::ssize(bytes)}));
-    FF_RETURN_IF_ERROR(driver.Copy(internal::RowCopy::Flat(copy.data(), bytes.data(), copy.bytes()),
-                                   stream.get()));
-    FF_RETURN_IF_ERROR(driver.Finish(stream.get()));
-    return copy;
+  const auto upload = [](std::span<const std::byte> bytes) -> absl::StatusOr<Tensor> {
+    FF_ASSIGN_OR_RETURN(const Tensor host, Tensor::Allocate(DType::kUint8, {std::ssize(bytes)}));
+    std::ranges::copy(bytes, host.data());
+    return ToDevice(host, kCuda);
   };
   FF_ASSIGN_OR_RETURN(const Tensor tables, upload(plan.tables()));
   // New memory is often all zeros, on which a GPU can run faster than on pictures.
