@@ -102,9 +102,9 @@ ff_library(
     name = "warnings",
     implementation_deps = [
         ":secrets",
-        ":status",
         "//core/threads:per_process",
     ],
+    deps = [":status"],
 )
 
 ff_library(

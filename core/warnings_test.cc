@@ -25,5 +25,17 @@ TEST(WarningsTest, ACollectorTakesThemInstead) {
   EXPECT_EQ(collector.warnings().at(0).message, "taken");
 }
 
+TEST(WarningsTest, ARefusalIsAnErrorUnlessACollectorTakesErrors) {
+  using internal::WarningCollector;
+  const auto refuse = [] { return internal::RefuseToGuess("a.csv", "two meanings", "set key"); };
+  EXPECT_EQ(refuse(), absl::InvalidArgumentError("a.csv: two meanings; set key"));
+  const WarningCollector of_warnings;
+  EXPECT_FALSE(refuse().ok());
+  const WarningCollector of_errors(WarningCollector::Takes::kWarningsAndErrors);
+  EXPECT_TRUE(refuse().ok());
+  EXPECT_TRUE(of_errors.warnings().at(0).is_error);
+  EXPECT_TRUE(of_warnings.warnings().empty());
+}
+
 }  // namespace
 }  // namespace framefeed::test

@@ -17,7 +17,8 @@ struct Finding {
     kLeftOut,
     kGuessed,
     kUnused,
-    kDoubtful
+    kDoubtful,
+    kAmbiguous,  // The input can mean two things, and the remedy names the key that says which.
   };
 
   Kind kind = Kind::kUnreadable;

@@ -88,12 +88,13 @@ void NoteOddShapes(const Dataset& dataset,
 }
 
 Findings FindingsOf(const std::vector<internal::Warning>& warnings, const std::string& config) {
-  constexpr Kind kKinds[] = {Kind::kLeftOut, Kind::kGuessed, Kind::kUnused};
+  constexpr Kind kKinds[] = {Kind::kLeftOut, Kind::kGuessed, Kind::kUnused, Kind::kAmbiguous,
+                             Kind::kBadAnnotation};
   Findings findings;
   for (const internal::Warning& warning : warnings) {
     findings.push_back({kKinds[static_cast<int>(warning.kind)],
                         warning.path.empty() ? config : warning.path, warning.message,
-                        warning.remedy, /*warning=*/true});
+                        warning.remedy, /*warning=*/!warning.is_error});
   }
   return findings;
 }
@@ -161,7 +162,7 @@ absl::StatusOr<CheckReport> CheckConfig(LoaderConfig config, const std::string& 
     coco.set_check_masks_first(false);
     config.mutable_dataset()->set_value(coco.SerializeAsString());
   }
-  const internal::WarningCollector opening;
+  const internal::WarningCollector opening(internal::WarningCollector::Takes::kWarningsAndErrors);
   const auto setup = internal::EpochSetup::Create(std::move(config));
   if (setup.ok()) return Scan(*setup, name, FindingsOf(opening.warnings(), name));
   const auto fault = DetailOf(setup.status(), internal::Mark::kBadAnnotations);

@@ -17,7 +17,7 @@ namespace {
 const char* NameOf(Finding::Kind kind) {
   constexpr const char* kNames[] = {"unreadable",   "truncated", "size_mismatch", "bad_annotation",
                                     "slow_to_seek", "rejected",  "left_out",      "guessed",
-                                    "unused",       "doubtful"};
+                                    "unused",       "doubtful",  "ambiguous"};
   return kNames[static_cast<int>(kind)];
 }
 
