@@ -31,7 +31,7 @@ void WarnOfOptionsForOthers(const VideoClipsOptions& options,
     return are_videos || IsFolder(files.PathOf(0)).value_or(false);
   };
   const std::pair<const char*, bool> for_videos[] = {
-      {"tone_map", options.tone_map()},
+      {"index_by_decoding", options.index_by_decoding()},
       {"square_pixels", options.square_pixels()},
       {"stream", options.has_stream()},
       {"index_cache", options.has_index_cache() && !internal::TarPath::Of(files.PathOf(0))}};
@@ -55,6 +55,7 @@ internal::OpenedFrames::Options OpeningOf(const VideoClipsOptions& options) {
       .stream = options.has_stream() ? options.stream() : -1,
       .tone_map = options.tone_map(),
       .square_pixels = options.square_pixels(),
+      .index_by_decoding = options.index_by_decoding(),
       .index_cache =
           std::make_shared<IndexCache>(options.index_cache(), index_bytes, options.open_readers())};
   return {.reading = reading, .folder_fps = options.frame_folder_fps(), .photos = options.photos()};
