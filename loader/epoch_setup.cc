@@ -73,6 +73,7 @@ absl::StatusOr<std::shared_ptr<const EpochSetup>> EpochSetup::Create(LoaderConfi
   FF_ASSIGN_OR_RETURN(const Device device, Device::Parse(config.device()));
   FF_ASSIGN_OR_RETURN(Gpu* const gpu, Gpu::Of(device));
   FF_RETURN_IF_ERROR(ApplyRules(config));
+  if (config.evaluation()) FF_RETURN_IF_ERROR(ApplyEvaluationDefaults(config));
   WarnOfUnusedOptions("", config);
   FF_RETURN_IF_ERROR(CheckSharing(config));
   if (config.threads() == 0) config.set_threads(UsableCores());

@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_join.h"
 #include "framefeed/core/config/component_table.h"
+#include "framefeed/core/config/yaml_converter.h"
 
 namespace framefeed::internal {
 namespace {
@@ -146,6 +147,21 @@ absl::Status ApplyRules(Message& message) {
 
 absl::Status ResolvePaths(Message& message, const PathResolver& resolve) {
   return Walk(message, resolve, [](const Component&) {});
+}
+
+absl::Status ApplyEvaluationDefaults(Message& message) {
+  absl::Status status;
+  FF_RETURN_IF_ERROR(Walk(message, std::identity(), [&](const Component& component) {
+    Message& options = *component.options;
+    for (int i = 0; i < options.GetDescriptor()->field_count(); ++i) {
+      const FieldDescriptor* field = options.GetDescriptor()->field(i);
+      const Rule& rule = RuleOf(*field);
+      if (!rule.has_in_evaluation() || CountOf(options, field) > 0) continue;
+      status.Update(
+          ApplyOverrides(absl::StrCat(field->name(), ": ", rule.in_evaluation()), options));
+    }
+  }));
+  return status;
 }
 
 absl::StatusOr<std::set<std::string>> ComponentNamesIn(Message& message, std::string_view kind) {

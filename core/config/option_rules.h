@@ -23,6 +23,10 @@ using PathResolver = std::function<std::string(const std::string& path)>;
 // it.
 absl::Status ResolvePaths(google::protobuf::Message& message, const PathResolver& resolve);
 
+// Gives each field that is not set its rule's `in_evaluation`, in every component inside the
+// message.
+absl::Status ApplyEvaluationDefaults(google::protobuf::Message& message);
+
 // The names of the components of one kind, anywhere inside the message.
 absl::StatusOr<std::set<std::string>> ComponentNamesIn(google::protobuf::Message& message,
                                                        std::string_view kind);

@@ -139,7 +139,8 @@ OptionsDescription DescribeOptions(const pb::Message& defaults) {
                                    ValueOf(defaults, field),
                                    rule.example(),
                                    rule.required(),
-                                   rule.shown()};
+                                   rule.shown(),
+                                   rule.has_in_evaluation()};
     if (const pb::EnumDescriptor* choices = field->enum_type()) {
       std::vector<std::string> names;
       for (int v = 0; v < choices->value_count(); ++v) {
@@ -147,6 +148,9 @@ OptionsDescription DescribeOptions(const pb::Message& defaults) {
       }
       key.comment.push_back(absl::StrCat("One of: ", absl::StrJoin(names, ", "), "."));
     }
+    if (rule.has_in_evaluation())
+      key.comment.push_back(
+          absl::StrCat("With evaluation the default is ", rule.in_evaluation(), "."));
     description.keys.push_back(std::move(key));
   }
   return description;

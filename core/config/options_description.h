@@ -27,6 +27,7 @@ struct OptionsDescription {
     std::string example;
     bool required = false;
     bool shown = false;
+    bool changes_in_evaluation = false;
   };
 
   std::string message;
