@@ -111,8 +111,18 @@ absl::Status CheckEnd(const ByteSource& source, int64_t end) {
 
 using Members = std::multimap<std::string, TarIndex::Member>;
 
+// No file's name shows an empty folder, yet it counts as a class.
+void AddEmptyFolders(const std::vector<std::string>& folders, Members& members) {
+  for (const std::string& folder : folders) {
+    const auto next = members.lower_bound(folder);
+    if (next == members.end() || !next->first.starts_with(folder))
+      members.emplace(folder, TarIndex::Member{.number = -1});
+  }
+}
+
 absl::StatusOr<Members> ReadMembers(const ByteSource& source) {
   Members members;
+  std::vector<std::string> folders;
   Overrides next;
   for (int64_t at = 0;;) {
     FF_RETURN_IF_ERROR(CheckInterrupt());
@@ -120,6 +130,7 @@ absl::StatusOr<Members> ReadMembers(const ByteSource& source) {
     const std::string_view header = std::string_view(bytes).substr(0, kRecord);
     if (std::ranges::count(header, '\0') == kRecord) {
       FF_RETURN_IF_ERROR(CheckEnd(source, at));
+      AddEmptyFolders(folders, members);
       return members;
     }
     if (std::ssize(header) < kRecord || !ChecksumFits(header)) return NoHeader(header, at);
@@ -159,8 +170,10 @@ absl::StatusOr<Members> ReadMembers(const ByteSource& source) {
       members.emplace(name,
                       TarIndex::Member{"", start, size, std::ssize(members),
                                        size <= kTinyBytes ? bytes.substr(kRecord, size) : ""});
+    } else if (type == '5' && !name.empty() && name != ".") {
+      folders.push_back(name.ends_with('/') ? name : name + "/");
     }
-    if (std::ssize(members) > limits::kTarMembers)
+    if (std::ssize(members) + std::ssize(folders) > limits::kTarMembers)
       return LimitExceeded("it has more than the limit of ", limits::kTarMembers, " members");
   }
 }

@@ -13,10 +13,10 @@ namespace framefeed::internal {
 class TarIndex {
  public:
   struct Member {
-    std::string name;  // Without a leading "./" or "/".
+    std::string name;  // Without a leading "./" or "/". An empty folder's ends in a slash.
     int64_t offset = 0;
     int64_t size = 0;
-    int64_t number = 0;  // Its place among the files, in the archive's order.
+    int64_t number = 0;  // Its place among the files, in the archive's order; -1 for a folder.
     std::string
         content;  // If it is as tiny as a label, so that all labels are known without reading.
 
