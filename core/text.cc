@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <memory>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/strip.h"
 #include "framefeed/core/status.h"
@@ -54,6 +55,24 @@ std::string Composed(std::string_view text) {
                    static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE));
   const std::unique_ptr<void, void (*)(void*)> owner(result, std::free);
   return length < 0 ? std::string(text) : std::string(result, result + length);
+}
+
+std::string Visible(std::string_view text) {
+  if (!IsUtf8(text)) return std::string(text);
+  std::string visible;
+  while (!text.empty()) {
+    utf8proc_int32_t character = 0;
+    const size_t length = utf8proc_iterate(BytesOf(text), std::ssize(text), &character);
+    const utf8proc_property_t& property = *utf8proc_get_property(character);
+    if (property.category == UTF8PROC_CATEGORY_ZS || absl::ascii_isspace(text[0])) {
+      visible += ' ';
+    } else if (!property.ignorable && property.category != UTF8PROC_CATEGORY_CC) {
+      visible += text.substr(0, length);
+    }
+    text.remove_prefix(length);
+  }
+  absl::RemoveExtraAsciiWhitespace(&visible);
+  return visible;
 }
 
 }  // namespace internal

@@ -22,6 +22,13 @@ absl::StatusOr<std::string_view> Utf8Text(std::string_view bytes);
 // not UTF-8 stays as it is.
 std::string Composed(std::string_view text);
 
+// `text` without invisible characters, and with one plain space between its words and none around
+// them. Text that is not UTF-8 stays as it is.
+std::string Visible(std::string_view text);
+
+// Two names of classes look alike, and so mean one class, if their keys are equal.
+inline std::string ClassKey(std::string_view name) { return Composed(Visible(name)); }
+
 }  // namespace internal
 
 // `text` as a quoted JSON string, which is valid YAML too. Bytes that are not UTF-8 become U+FFFD.

@@ -12,7 +12,7 @@ ClassMerger::Labels ClassMerger::Add(const std::vector<std::string>& names) {
   std::set<std::string> own;
   for (const std::string& name : names) {
     // Two classes of one dataset stay two, even if they are called alike.
-    std::string key = Composed(name);
+    std::string key = ClassKey(name);
     while (!own.insert(key).second) key += '\0';
     const auto [entry, is_new] = labels_.try_emplace(key, std::ssize(names_));
     if (is_new) names_.push_back(name);
