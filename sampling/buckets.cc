@@ -32,6 +32,10 @@ int32_t NearestBucket(const std::vector<Bucket>& buckets, const SampleShape& sha
     if (bucket.num_frames <= shape.frames) possible.push_back(&bucket);
   }
   if (possible.empty()) return kNoBucket;
+  // Cropping a video to another ratio loses less than taking a single frame of it.
+  const auto is_still = [](const Bucket* bucket) { return bucket->num_frames == 1; };
+  if (shape.frames > 1 && !std::ranges::all_of(possible, is_still))
+    std::erase_if(possible, is_still);
   const auto ratio_gap = [&](const Bucket* bucket) { return RatioGap(bucket->size, shape.size); };
   const Size nearest = std::ranges::min(possible, {}, ratio_gap)->size;
   std::erase_if(possible,
@@ -96,16 +100,22 @@ std::vector<int32_t> Sort(const std::vector<SampleShape>& shapes,
   return bucket_of;
 }
 
-absl::Status ReportTooShort(const Population& population, const std::vector<int32_t>& bucket_of) {
+absl::Status ReportTooShort(const Population& population, const std::vector<int32_t>& bucket_of,
+                            bool evaluation) {
   const int64_t count = std::ranges::count(bucket_of, kNoBucket);
   if (count == population.size())
     return InvalidArgument("every file is too short for every bucket, at the sampler's stride");
   if (count == 0) return absl::OkStatus();
   const int64_t first = std::ranges::find(bucket_of, kNoBucket) - bucket_of.begin();
-  internal::Warn(
-      {internal::Warning::Kind::kLeftOut, population.NameOf(first),
-       absl::StrCat("it is too short for every bucket; files left out for that: ", count),
-       "add a bucket with fewer frames, or lower the sampler's stride"});
+  internal::Warning left_out = {
+      internal::Warning::Kind::kLeftOut, population.NameOf(first),
+      absl::StrCat("it is too short for every bucket",
+                   evaluation ? ", but evaluation visits each sample; files like it: "
+                              : "; files left out for that: ",
+                   count),
+      "add one with fewer frames to `buckets`, or lower the sampler's stride"};
+  if (evaluation) return internal::Refuse(std::move(left_out));
+  internal::Warn(std::move(left_out));
   return absl::OkStatus();
 }
 
@@ -124,7 +134,7 @@ class Buckets final : public Order {
     }
     FF_ASSIGN_OR_RETURN(const std::vector<SampleShape> shapes, population.Shapes());
     bound->bucket_of = Sort(shapes, bound->buckets);
-    FF_RETURN_IF_ERROR(ReportTooShort(population, bound->bucket_of));
+    FF_RETURN_IF_ERROR(ReportTooShort(population, bound->bucket_of, settings.evaluation));
 
     std::vector<std::vector<int64_t>> members(bound->buckets.size());
     for (int64_t index = 0; index < population.size(); ++index) {

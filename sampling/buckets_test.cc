@@ -26,5 +26,23 @@ TEST(BucketsTest, EachFileGoesToTheNearestShapeThatItIsLongEnoughFor) {
   EXPECT_EQ(collector.warnings()[0].path, "file 4");
 }
 
+TEST(BucketsTest, StillsTakeOnlyWhatIsTooShortForAClip) {
+  Listed population(3);
+  population.shapes = {{{500, 500}, 100}, {{500, 500}, 8}, {{720, 1280}, 1}};
+  const auto order = Must(population.Bind(R"({name: Buckets, buckets: [
+      {size: [480, 832], num_frames: 9}, {size: 640, num_frames: 1}]})"));
+  EXPECT_EQ(order->BucketOf(0)->num_frames, 9);
+  EXPECT_EQ(order->BucketOf(1)->num_frames, 1);
+  EXPECT_EQ(order->BucketOf(2)->num_frames, 1);
+}
+
+TEST(BucketsTest, EvaluationLeavesNoFileOut) {
+  Listed population(2);
+  population.shapes = {{{500, 500}, 100}, {{500, 500}, 8}};
+  EXPECT_TRUE(Fails(population.Bind("{name: Buckets, buckets: [{size: 64, num_frames: 9}]}",
+                                    {.evaluation = true}),
+                    kInvalid, "file 1: it is too short for every bucket"));
+}
+
 }  // namespace
 }  // namespace framefeed::test

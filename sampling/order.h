@@ -48,6 +48,7 @@ struct OrderSettings {
   int batch_size = 1;
   int samples_per_visit = 1;  // In one batch.
   bool shuffle = true;
+  bool evaluation = false;  // An order that would leave a sample out must then fail.
 };
 
 // The visits of one epoch, for all ranks together.

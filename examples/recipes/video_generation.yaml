@@ -10,7 +10,10 @@ order:
   buckets:
     - {size: [480, 832], num_frames: 49, batch_size: 1}
     - {size: [832, 480], num_frames: 49, batch_size: 1}
+    - {size: [640, 640], num_frames: 49, batch_size: 1}
     - {size: [480, 832], num_frames: 17, batch_size: 2}
+    - {size: [832, 480], num_frames: 17, batch_size: 2}
+    - {size: [640, 640], num_frames: 17, batch_size: 2}
     - {size: [640, 640], num_frames: 1, batch_size: 8}
 transforms:
   - FitBucket
