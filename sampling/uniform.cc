@@ -26,7 +26,7 @@ class Uniform final : public FrameSampler {
       return OutOfRange("no frame lies between ", start, " s and ", end, " s of a video of ",
                         duration, " s");
     }
-    if (options_.mode() == Sampling::EVEN && num_clips() > 1) {
+    if (num_clips() > 1) {
       const double part = (end - start) / num_clips();
       start += part * clip;
       end = start + part;
