@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "framefeed/core/config/registry.h"
-#include "framefeed/core/config/unused_options.h"
 #include "framefeed/core/limits.h"
 #include "framefeed/core/machine_faults.h"
 #include "framefeed/core/threads/ordered_workers.h"
@@ -71,9 +70,12 @@ Registry<Order>::Result OrderOf(const LoaderConfig& config, const Population& po
   const bool ignores_weights =
       config.order().Is<ShuffleOptions>() || config.order().Is<SequentialOptions>();
   if (ignores_weights && !population.Weights().empty())
-    WarnOfUnusedOption("Mix", "weight", "with this order");
+    return InvalidArgument(
+        "this order takes each sample once, whatever the weights of the Mix; leave out either "
+        "`order` or the weights");
   if (config.shuffle() && config.order().Is<SequentialOptions>())
-    WarnOfUnusedOption("", "shuffle", "with this order");
+    return InvalidArgument(
+        "the order Sequential does not shuffle; leave out either it or `shuffle`");
   if (config.has_order()) return Registry<Order>::Create(config.order());
   if (config.group_by_aspect_ratio()) return Registry<Order>::Create(GroupByAspectRatioOptions());
   if (!population.Weights().empty()) return Registry<Order>::Create(WeightedOptions());
@@ -97,7 +99,8 @@ Order::Bound BindOrder(const LoaderConfig& config, const std::shared_ptr<const D
   FF_RETURN_IF_ERROR(CheckGroupSize(config));
   const OrderSettings settings = {.batch_size = config.batch_size(),
                                   .samples_per_visit = RepeatsOf(config) / SpreadOf(config),
-                                  .shuffle = config.shuffle() || !config.has_shuffle()};
+                                  .shuffle = config.shuffle() || !config.has_shuffle(),
+                                  .evaluation = config.evaluation()};
   FF_ASSIGN_OR_RETURN(auto arranger, order->Bind(population, settings));
   if (config.evaluation() && arranger->repeats_samples())
     return InvalidArgument(

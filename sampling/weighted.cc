@@ -66,7 +66,13 @@ class Weighted final : public Order {
     if (labels.empty() || std::ranges::max(labels) < 0)
       return InvalidArgument("balance_classes needs a dataset with a label for each sample");
     std::map<int64_t, double> totals;
-    for (size_t i = 0; i < labels.size(); ++i) totals[labels[i]] += weights[i];
+    for (int64_t i = 0; i < std::ssize(labels); ++i) {
+      if (labels[i] < 0 && weights[i] > 0)
+        return InvalidArgument(population.NameOf(i),
+                               ": it has no label, which balance_classes needs; give it one, leave "
+                               "it out, or weigh the samples by a `column`");
+      totals[labels[i]] += weights[i];
+    }
     for (size_t i = 0; i < labels.size(); ++i) {
       if (weights[i] > 0) weights[i] /= totals[labels[i]];
     }

@@ -12,6 +12,7 @@ ff_component(
     name = "mix",
     implementation_deps = [
         ":class_merger",
+        "//core:warnings",
         "//datasets:catalog",
         "//datasets:user_steps",
         "//transforms:sequence",

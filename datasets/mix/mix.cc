@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "framefeed/core/config/registry.h"
+#include "framefeed/core/warnings.h"
 #include "framefeed/datasets/catalog.h"
 #include "framefeed/datasets/mix/class_merger.h"
 #include "framefeed/datasets/mix/mix.pb.h"
@@ -32,6 +33,7 @@ class Mix final : public Dataset, public Catalog {
     for (const MixOptions::Part& part : options.parts())
       FF_RETURN_IF_ERROR(
           WithContext(mix->Add(part), absl::StrCat("parts[", mix->parts_.size(), "]")));
+    FF_RETURN_IF_ERROR(mix->CheckBareLabels());
     return mix;
   }
 
@@ -162,6 +164,22 @@ class Mix final : public Dataset, public Catalog {
     part.labels = classes_.Add(part.dataset->classes());
     starts_.push_back(starts_.back() + part.dataset->size());
     parts_.push_back(std::move(part));
+    return absl::OkStatus();
+  }
+
+  // Beside classes with names, a label that is only a number would pass for one of those.
+  absl::Status CheckBareLabels() const {
+    if (classes_.names().empty()) return absl::OkStatus();
+    for (size_t i = 0; i < parts_.size(); ++i) {
+      if (!parts_[i].labels.empty()) continue;
+      FF_ASSIGN_OR_RETURN(const std::vector<int64_t> labels, parts_[i].catalog().Labels());
+      if (labels.empty() || std::ranges::max(labels) < 0) continue;
+      FF_RETURN_IF_ERROR(internal::RefuseToGuess(
+          "",
+          absl::StrCat("the labels of parts[", i, "] are numbers, and another part's have names, ",
+                       "so its 0 may or may not mean '", classes_.names()[0], "'"),
+          "give that part `classes`"));
+    }
     return absl::OkStatus();
   }
 
