@@ -27,6 +27,15 @@ class Finding(NamedTuple):
     remedy: str
 
 
+class BucketCount(NamedTuple):
+    """The samples that a bucket gives in an epoch. Its `num_frames` is 0 if the sampler decides."""
+
+    height: int
+    width: int
+    num_frames: int
+    samples: int
+
+
 @dataclasses.dataclass(frozen=True, repr=False)
 class Report:
     """What `check` found. It prints as `text`, which is the command's report."""
@@ -36,6 +45,7 @@ class Report:
     warnings: int
     findings: list[Finding]
     text: str
+    buckets: list[BucketCount]
 
     def __repr__(self) -> str:
         return self.text.rstrip()
@@ -66,7 +76,8 @@ def check(config: Config) -> Report:
         text, as_json = _native.check(prepared.message, name)
     report = json.loads(as_json)
     findings = [Finding(**finding) for finding in report["findings"]]
-    return Report(report["samples"], report["errors"], report["warnings"], findings, text)
+    buckets = [BucketCount(**bucket) for bucket in report["buckets"]]
+    return Report(report["samples"], report["errors"], report["warnings"], findings, text, buckets)
 
 
 def preview(config: Config, samples: int = 8) -> Preview:

@@ -83,7 +83,10 @@ ff_library(
     implementation_deps = [
         "//core:text",
     ],
-    deps = ["//datasets:dataset"],
+    deps = [
+        "//datasets:dataset",
+        "//sampling:request",
+    ],
 )
 
 ff_library(

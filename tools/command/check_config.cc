@@ -94,7 +94,8 @@ Findings FindingsOf(const std::vector<internal::Warning>& warnings, const std::s
   for (const internal::Warning& warning : warnings) {
     findings.push_back({kKinds[static_cast<int>(warning.kind)],
                         warning.path.empty() ? config : warning.path, warning.message,
-                        warning.remedy, /*warning=*/!warning.is_error});
+                        warning.remedy.empty() ? "correct this" : warning.remedy,
+                        /*warning=*/!warning.is_error});
   }
   return findings;
 }
@@ -115,6 +116,15 @@ absl::Status TryFirstBatch(const std::shared_ptr<const internal::EpochSetup>& se
     findings.push_back({Kind::kRejected, name, std::string(status->message()),
                         "change the config as the message says"});
   return absl::OkStatus();
+}
+
+std::vector<BucketCount> CountBuckets(const Arranger& order) {
+  std::vector<BucketCount> counts;
+  if (!order.BucketOf(0)) return counts;
+  const Arrangement epoch = order.Arrange(Random(0), /*ranks=*/1);
+  for (const Bucket& bucket : epoch.buckets) counts.push_back({bucket});
+  for (const Arrangement::Step& step : epoch.steps) counts[step.bucket].samples += step.visits;
+  return counts;
 }
 
 // Adds to `findings` from opening the dataset.
@@ -149,7 +159,7 @@ absl::StatusOr<CheckReport> Scan(const std::shared_ptr<const internal::EpochSetu
   const bool all_load = std::ranges::all_of(findings, &Finding::warning);
   if (all_load && !setup->batch_transforms.empty())
     FF_RETURN_IF_ERROR(TryFirstBatch(setup, name, findings));
-  return CheckReport(total, std::move(findings));
+  return CheckReport(total, std::move(findings), CountBuckets(order));
 }
 
 }  // namespace
@@ -166,9 +176,18 @@ absl::StatusOr<CheckReport> CheckConfig(LoaderConfig config, const std::string& 
   const auto setup = internal::EpochSetup::Create(std::move(config));
   if (setup.ok()) return Scan(*setup, name, FindingsOf(opening.warnings(), name));
   const auto fault = DetailOf(setup.status(), internal::Mark::kBadAnnotations);
-  if (!fault) return WithContext(setup.status(), name);
-  return CheckReport(0, {{Kind::kBadAnnotation, coco.annotations(), *fault,
-                          "correct this and check again; no sample can be read until then"}});
+  Findings findings = FindingsOf(opening.warnings(), name);
+  if (!fault) {
+    if (!BlamesTheFile(setup.status()) || std::ranges::all_of(findings, &Finding::warning))
+      return WithContext(setup.status(), name);
+    // The errors so far may be why the dataset does not open, as when every row is refused.
+    findings.push_back({Kind::kRejected, name, std::string(setup.status().message()),
+                        "correct this and the other errors, and check again"});
+    return CheckReport(0, std::move(findings));
+  }
+  findings.push_back({Kind::kBadAnnotation, coco.annotations(), *fault,
+                      "correct this and check again; no sample can be read until then"});
+  return CheckReport(0, std::move(findings));
 }
 
 }  // namespace framefeed::command

@@ -25,7 +25,8 @@ const char* SeverityOf(const Finding& finding) { return finding.warning ? "warni
 
 }  // namespace
 
-CheckReport::CheckReport(int64_t samples, Findings findings) : samples_(samples) {
+CheckReport::CheckReport(int64_t samples, Findings findings, std::vector<BucketCount> buckets)
+    : samples_(samples), buckets_(std::move(buckets)) {
   std::set<std::pair<std::string, std::string>> seen;
   for (Finding& finding : findings) {
     if (!seen.emplace(finding.path, finding.message).second) continue;
@@ -45,6 +46,12 @@ std::string CheckReport::AsText() const {
                           NameOf(finding.kind), internal::Printable(finding.path),
                           internal::Printable(finding.message), finding.remedy);
   }
+  for (const auto& [bucket, samples] : buckets_) {
+    absl::StrAppendFormat(
+        &text, "Bucket of height %d and width %d%s: samples: %d\n", bucket.size.height,
+        bucket.size.width,
+        bucket.num_frames > 0 ? absl::StrCat(", num_frames ", bucket.num_frames) : "", samples);
+  }
   return absl::StrFormat("%sSamples checked: %d. Errors: %d. Warnings: %d.\n", text, samples_,
                          errors(), std::ssize(findings_) - errors());
 }
@@ -58,10 +65,17 @@ std::string CheckReport::AsJson() const {
         SeverityOf(finding), NameOf(finding.kind), JsonString(finding.path),
         JsonString(finding.message), JsonString(finding.remedy)));
   }
-  return absl::StrFormat(R"({"samples": %d, "errors": %d, "warnings": %d, "findings": [%s]})"
-                         "\n",
-                         samples_, errors(), std::ssize(findings_) - errors(),
-                         absl::StrJoin(items, ","));
+  std::vector<std::string> buckets;
+  for (const auto& [bucket, samples] : buckets_) {
+    buckets.push_back(
+        absl::StrFormat(R"({"height": %d, "width": %d, "num_frames": %d, "samples": %d})",
+                        bucket.size.height, bucket.size.width, bucket.num_frames, samples));
+  }
+  return absl::StrFormat(
+      R"({"samples": %d, "errors": %d, "warnings": %d, "buckets": [%s], "findings": [%s]})"
+      "\n",
+      samples_, errors(), std::ssize(findings_) - errors(), absl::StrJoin(buckets, ", "),
+      absl::StrJoin(items, ","));
 }
 
 }  // namespace framefeed::command
