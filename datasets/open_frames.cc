@@ -20,12 +20,12 @@ struct OpenFolder {
 
 // It changes when frames are added to a folder on disk. Other folders tell nothing of that, so they
 // are listed anew every quarter of an hour.
-std::string KeyOfFolder(const std::string& path) {
+std::string KeyOfFolder(const std::string& path, double fps) {
   std::error_code is_elsewhere;
   const auto written = std::filesystem::last_write_time(path, is_elsewhere).time_since_epoch();
   const auto period =
       std::chrono::steady_clock::now().time_since_epoch() / std::chrono::minutes(15);
-  return absl::StrCat(is_elsewhere ? period : written.count(), " ", path);
+  return absl::StrCat(is_elsewhere ? period : written.count(), " ", fps, " ", path);
 }
 
 }  // namespace
@@ -48,8 +48,9 @@ absl::StatusOr<OpenedFrames> OpenedFrames::Of(const std::string& path, const Opt
     FF_ASSIGN_OR_RETURN(opened.frames, FrameFolderReader::OfFiles(path, {path}, of_images));
     return opened;
   }
-  if (const auto known =
-          IsVideoName(path) ? nullptr : options.folders->Find<OpenFolder>(KeyOfFolder(path)))
+  if (const auto known = IsVideoName(path) ? nullptr
+                                           : options.folders->Find<OpenFolder>(
+                                                 KeyOfFolder(path, options.folder_fps)))
     return OpenedFrames{known->reader};
   FF_ASSIGN_OR_RETURN(const auto file, OpenUnlessFolder(path));
   if (file) {
@@ -62,7 +63,8 @@ absl::StatusOr<OpenedFrames> OpenedFrames::Of(const std::string& path, const Opt
     if (reader->size() == 0) return InvalidArgument(path, ": it is a folder without frames");
     return std::make_shared<OpenFolder>(std::move(reader));
   };
-  FF_ASSIGN_OR_RETURN(const auto folder, options.folders->Get(KeyOfFolder(path), open));
+  FF_ASSIGN_OR_RETURN(const auto folder,
+                      options.folders->Get(KeyOfFolder(path, options.folder_fps), open));
   return OpenedFrames{folder->reader};
 }
 

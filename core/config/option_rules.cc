@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 #include <optional>
 #include <vector>
 
@@ -99,6 +100,16 @@ absl::Status CheckField(Message& message, const FieldDescriptor* field) {
   return absl::OkStatus();
 }
 
+bool IsPathAmongNames(const Message& message, const FieldDescriptor* field, int i,
+                      const PathResolver& resolve) {
+  // A path stands alone, or after one word that says how to read it.
+  const int count = CountOf(message, field);
+  if (!RuleOf(*field).may_be_path() || count > 2 || i != count - 1) return false;
+  const std::string value = message.GetReflection()->GetRepeatedString(message, field, i);
+  std::error_code absent;
+  return value.find_first_of("/.") != value.npos && std::filesystem::exists(resolve(value), absent);
+}
+
 // Rewrites every path, and shows every component to `visit`, however deep they lie.
 absl::Status Walk(Message& message, const PathResolver& resolve,
                   const std::function<void(const Component&)>& visit) {
@@ -108,7 +119,7 @@ absl::Status Walk(Message& message, const PathResolver& resolve,
   for (const FieldDescriptor* field : fields) {
     const bool list = field->is_repeated();
     for (int i = 0; i < CountOf(message, field); ++i) {
-      if (RuleOf(*field).path() && list) {
+      if (list && (RuleOf(*field).path() || IsPathAmongNames(message, field, i, resolve))) {
         reflection.SetRepeatedString(&message, field, i,
                                      resolve(reflection.GetRepeatedString(message, field, i)));
       } else if (RuleOf(*field).path()) {

@@ -22,6 +22,7 @@ ff_library(
 
 ff_library(
     name = "label_numbering",
+    implementation_deps = ["//core:warnings"],
     deps = [
         ":file_table",
         "//core:limits",
@@ -44,6 +45,7 @@ ff_library(
         ":json_rows",
         ":list_columns",
         ":list_dialect",
+        ":stand_in_columns",
         ":table_builder",
         "//core:warnings",
     ],
@@ -62,6 +64,7 @@ ff_library(
         ":class_folders",
         ":class_names",
         ":shards",
+        ":splits",
         "//core:text",
         "//core:warnings",
         "//io:byte_source",
@@ -115,6 +118,7 @@ ff_library(
 ff_library(
     name = "class_folders",
     implementation_deps = [
+        ":frame_folders",
         ":stray_media",
         "//core:warnings",
         "//decode:image_reader",
@@ -126,9 +130,9 @@ ff_library(
 
 ff_library(
     name = "list_columns",
-    implementation_deps = ["//core:warnings"],
     deps = [
         ":media",
+        ":time_columns",
         "//core:status",
     ],
 )
@@ -160,12 +164,15 @@ ff_library(
     name = "json_rows",
     implementation_deps = [
         ":json_splitter",
+        ":keyed_json",
         "//core:limits",
         "//core:text",
+        "//core:warnings",
         "//core/threads:interrupt",
         "//third_party/simdjson",
     ],
     deps = [
+        ":media",
         ":typed_rows",
         "//io:byte_source",
     ],
@@ -173,13 +180,19 @@ ff_library(
 
 ff_library(
     name = "path_template",
-    implementation_deps = [":label_numbering"],
+    implementation_deps = [
+        ":label_numbering",
+        "//io:location",
+    ],
     deps = ["//core:status"],
 )
 
 ff_library(
     name = "table_builder",
-    implementation_deps = [":label_cells"],
+    implementation_deps = [
+        ":label_cells",
+        "//core:warnings",
+    ],
     deps = [
         ":label_numbering",
         ":list_columns",
@@ -215,4 +228,66 @@ ff_library(
     name = "json_splitter",
     implementation_deps = ["//core:limits"],
     deps = ["//io:byte_source"],
+)
+
+ff_library(
+    name = "keyed_json",
+    implementation_deps = [
+        ":list_columns",
+        ":time_columns",
+        "//core:limits",
+        "//core:text",
+        "//core/threads:interrupt",
+        "//third_party/simdjson",
+    ],
+    deps = [
+        ":media",
+        "//core:status",
+    ],
+)
+
+ff_library(
+    name = "time_columns",
+    deps = ["//third_party/abseil"],
+)
+
+ff_library(
+    name = "stand_in_columns",
+    implementation_deps = [
+        ":label_numbering",
+        "//core:warnings",
+    ],
+    deps = [
+        ":file_table",
+        ":list_columns",
+    ],
+)
+
+ff_test(
+    name = "stand_in_columns_test",
+    deps = [":file_list"],
+)
+
+ff_library(
+    name = "frame_folders",
+    implementation_deps = [
+        "//decode:image_reader",
+        "//io:location",
+    ],
+)
+
+ff_test(
+    name = "class_folders_test",
+    deps = [":class_folders"],
+)
+
+ff_library(
+    name = "splits",
+    implementation_deps = [
+        ":class_folders",
+        "//core:warnings",
+        "//io:list_files",
+        "//io:location",
+    ],
+    deps = [":file_list"],
 )

@@ -7,11 +7,15 @@
 
 #include "absl/status/statusor.h"
 #include "framefeed/datasets/listing/file_table.h"
+#include "framefeed/datasets/listing/label_numbering.h"
 #include "framefeed/datasets/listing/media.h"
 #include "framefeed/datasets/listing/typed_rows.h"
 #include "framefeed/io/byte_source.h"
 
 namespace framefeed::internal {
+
+// Which of a root's videos and folders of frames are samples.
+enum class ClipsFrom { kUnstated, kVideos, kFrameFolders, kBoth };
 
 // As in VideoClipsOptions.
 struct ListOptions {
@@ -21,6 +25,8 @@ struct ListOptions {
   Media media = kVideos;
   std::vector<std::pair<std::string, std::string>> column_names = {};
   std::string path_template = "";
+  ClassOrder class_order = ClassOrder::kUnstated;
+  ClipsFrom clips_from = ClipsFrom::kUnstated;
 };
 
 // Reads a list of files as docs/datasets.md describes it. Errors give the line, and warnings the

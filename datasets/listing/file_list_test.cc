@@ -26,6 +26,23 @@ TEST(FileListTest, BothWaysToWriteAnAccentAreOneLabel) {
   EXPECT_THAT(Rows("a.mp4,cafe\u0301", {.classes = {"tea", "caf\u00e9"}}), ElementsAre("a.mp4=1"));
 }
 
+TEST(FileListTest, InvisibleCharactersAndKindsOfSpaceMakeNoOtherClass) {
+  constexpr char kList[] =
+      "a.mp4,\u200bride bike\nb.mp4,ride\u00a0bike\u00a0\nc.mp4,ride  bi\u00adke\nd.mp4,swim";
+  EXPECT_THAT(Must(ParseFileList(kList, {})).classes, ElementsAre("ride bike", "swim"));
+  EXPECT_THAT(Rows(kList, {.classes = {"swim", "ride\u3000bike"}}),
+              ElementsAre("a.mp4=1", "b.mp4=1", "c.mp4=1", "d.mp4=0"));
+  EXPECT_THAT(Rows("a.mp4,3\u00a0\nb.mp4,\ufeff"), ElementsAre("a.mp4=3", "b.mp4="));
+}
+
+TEST(FileListTest, ACollectorOfErrorsGetsEveryBadRow) {
+  const internal::WarningCollector check(internal::WarningCollector::Takes::kWarningsAndErrors);
+  EXPECT_THAT(Rows("path,label,start\na.mp4,1,soon\nb.mp4,2,0\n,3,0\nd.mp4,4,1\n"),
+              ElementsAre("b.mp4=2", "d.mp4=4"));
+  ASSERT_EQ(check.warnings().size(), 2);
+  EXPECT_THAT(check.warnings()[1].message, HasSubstr("line 4: the path is missing"));
+}
+
 TEST(FileListTest, ARowOfTotalsIsNoPath) {
   EXPECT_TRUE(Fails(ParseFileList("path,start\na.mp4,0.5\nTotal,0.5", {}), kInvalid,
                     "line 3: 'Total' is not a video's path"));
@@ -78,14 +95,6 @@ TEST(FileListTest, TimesAndExtraColumns) {
               ElementsAre("a.mp4=7"));
 }
 
-std::vector<std::string> WarningsOf(std::string_view text, const ListOptions& options = {}) {
-  const internal::WarningCollector collector;
-  Must(ParseFileList(text, options));
-  std::vector<std::string> messages;
-  for (const internal::Warning& warning : collector.warnings()) messages.push_back(warning.message);
-  return messages;
-}
-
 TEST(FileListTest, CellsAsPandasOrJsonWritesLists) {
   for (const char* cell : {R"("['run, fast', 'jump']")", R"("[""run, fast"",""j\u0075mp""]")",
                            R"("['run, fast' 'jump']")", R"x("('run, fast', 'jump')")x"}) {
@@ -104,31 +113,15 @@ TEST(FileListTest, OtherUsualNamesStandInAndStillReachMeta) {
   EXPECT_THAT(table.starts, ElementsAre(0.5));
   EXPECT_THAT(table.ends, ElementsAre(2));
   EXPECT_EQ(table.extras.at(0).values[0], "3");
-  EXPECT_THAT(WarningsOf(kList), ElementsAre());
   EXPECT_THAT(Rows("path,class_id,stop\na.mp4,3,n/a\n"), ElementsAre("a.mp4=3"));
   EXPECT_THAT(Rows("path,class_id,label\na.mp4,3,4\n"), ElementsAre("a.mp4=4"));
-  EXPECT_THAT(WarningsOf("path,label,stop\na.mp4,3,red light\n"),
-              ElementsAre(HasSubstr("only reach meta: stop")));
-}
-
-TEST(FileListTest, ColumnsThatMayHaveBeenMeantAreNamed) {
-  EXPECT_THAT(WarningsOf("path,verb,noun\na.mp4,1,2\n"),
-              ElementsAre(HasSubstr(
-                  "no column gives labels, and these columns only reach meta: verb, noun")));
-  EXPECT_THAT(WarningsOf("path,label,start_frame,end_frame\na.mp4,1,2,9\n"),
-              ElementsAre(HasSubstr("start_frame, end_frame")));
-  EXPECT_THAT(WarningsOf("path,class_id,class_name\na.mp4,1,cat\n"),
-              ElementsAre(HasSubstr("come from class_id")));
-  EXPECT_THAT(WarningsOf("path,caption\na.mp4,a cat\n"), ElementsAre());
-  EXPECT_THAT(WarningsOf("path,label,split\na.mp4,1,train\n"), ElementsAre());
 }
 
 TEST(FileListTest, WithClassesFoldersGiveMissingLabels) {
   const ListOptions options = {.classes = {"Walk", "Run"}};
   EXPECT_THAT(Rows("Run/a.avi\ndata/Walk/b.avi\n", options),
               ElementsAre("Run/a.avi=1", "data/Walk/b.avi=0"));
-  EXPECT_THAT(WarningsOf("Run/a.avi\ntest/b.avi\n", options),
-              ElementsAre(HasSubstr("each label is -1")));
+  EXPECT_TRUE(Fails(ParseFileList("Run/a.avi\ntest/b.avi\n", options), kInvalid, "`columns`"));
 }
 
 TEST(FileListTest, ColumnsReplaceAHeaderOfOtherNames) {

@@ -32,8 +32,9 @@ struct FileTable {
   std::vector<std::string> classes;  // Empty if the labels are numbers.
   int64_t num_classes = 0;
   bool multi_label = false;
-  std::vector<double> starts;  // In seconds; empty without that column.
-  std::vector<double> ends;    // Infinite where a row gives none.
+  std::vector<double> starts;     // Empty without that column.
+  std::vector<double> ends;       // Infinite where a row gives none.
+  bool times_are_frames = false;  // Otherwise those two are in seconds.
   std::vector<Extra> extras;
   std::optional<int64_t> first_odd_path;  // The first row whose path is not UTF-8.
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/ascii.h"
@@ -12,7 +13,10 @@
 #include "framefeed/core/status.h"
 #include "framefeed/core/text.h"
 #include "framefeed/core/threads/interrupt.h"
+#include "framefeed/core/warnings.h"
 #include "framefeed/datasets/listing/json_splitter.h"
+#include "framefeed/datasets/listing/keyed_json.h"
+#include "framefeed/io/byte_source.h"
 #include "simdjson.h"
 
 namespace framefeed::internal {
@@ -43,23 +47,9 @@ CellKind ReadCell(json::value value, std::string& cell) {
                                                                     : CellKind::kReal;
 }
 
-class JsonRows final : public TypedRows {
- public:
-  explicit JsonRows(const ByteSource& file) : file_(file) { unit = "line"; }
-
-  absl::Status ForEach(const Visit& visit) override {
-    JsonSplitter splitter(file_);
-    for (std::vector<std::string> cells;;) {
-      FF_RETURN_IF_ERROR(CheckInterrupt());
-      const auto row = splitter.Next();
-      if (row.ok() && !*row) return absl::OkStatus();
-      const absl::Status status = row.ok() ? ReadRow(**row, cells) : row.status();
-      if (!status.ok()) return WithContext(status, absl::StrCat("line ", splitter.line()));
-      FF_RETURN_IF_ERROR(visit(cells, splitter.line()));
-    }
-  }
-
- private:
+// Reads rows that are each a JSON value, wherever a derived class finds them.
+class JsonRows : public TypedRows {
+ protected:
   absl::Status ReadRow(std::string_view row, std::vector<std::string>& cells) try {
     for (std::string& cell : cells) cell.clear();
     cells.resize(kinds.size());
@@ -96,6 +86,7 @@ class JsonRows final : public TypedRows {
     return InvalidArgument("it is not a row of valid JSON: ", error.what());
   }
 
+ private:
   static absl::Status TooManyColumns() {
     return LimitExceeded("it has more than ", limits::kListColumns,
                          " columns; a list is an array of rows, or has a row on each line");
@@ -107,11 +98,72 @@ class JsonRows final : public TypedRows {
     return columns_[names.back()] = names.size() - 1;
   }
 
-  const ByteSource& file_;
   json::parser parser_;
   std::string padded_;
   std::map<std::string, size_t, std::less<>> columns_;
 };
+
+// The values of JSON Lines, or the items of an array.
+class StreamedRows final : public JsonRows {
+ public:
+  explicit StreamedRows(const ByteSource& file) : file_(file) { unit = "line"; }
+
+  absl::Status ForEach(const Visit& visit) override {
+    JsonSplitter splitter(file_);
+    std::vector<std::string> cells;
+    for (int64_t record = 1, last_line = 0;; ++record, last_line = splitter.line()) {
+      FF_RETURN_IF_ERROR(CheckInterrupt());
+      const auto row = splitter.Next();
+      if (row.ok() && !*row) return absl::OkStatus();
+      // A line that holds several records tells nothing about where one is.
+      if (row.ok() && splitter.line() == last_line) unit = "record";
+      const int64_t number = unit == "line" ? splitter.line() : record;
+      const absl::Status status = row.ok() ? ReadRow(**row, cells) : row.status();
+      if (status.ok()) {
+        FF_RETURN_IF_ERROR(visit(cells, number));
+        continue;
+      }
+      absl::Status fault = WithContext(status, absl::StrCat(unit, " ", number));
+      // Where a row's end is unknown, so is the start of the next.
+      if (!row.ok() || !absl::IsInvalidArgument(status)) return fault;
+      FF_RETURN_IF_ERROR(
+          Refuse({Warning::Kind::kBadAnnotation, file_.name(), std::string(fault.message())}));
+    }
+  }
+
+ private:
+  const ByteSource& file_;
+};
+
+class KeyedRows final : public JsonRows {
+ public:
+  explicit KeyedRows(std::vector<KeyedRow> rows) : rows_(std::move(rows)) {}
+
+  absl::Status ForEach(const Visit& visit) override {
+    std::vector<std::string> cells;
+    for (int64_t number = 0; const KeyedRow& row : rows_) {
+      FF_RETURN_IF_ERROR(CheckInterrupt());
+      key = row.key;
+      if (const absl::Status status = ReadRow(row.json, cells); !status.ok())
+        return WithContext(status, absl::StrCat("record '", key, "'"));
+      FF_RETURN_IF_ERROR(visit(cells, ++number));
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  std::vector<KeyedRow> rows_;
+};
+
+absl::StatusOr<std::unique_ptr<TypedRows>> RowsIn(const ByteSource& file, const Media& media) {
+  FF_ASSIGN_OR_RETURN(const bool may_be_keyed, JsonSplitter(file).MayBeOneObject());
+  if (!may_be_keyed) return std::make_unique<StreamedRows>(file);
+  FF_ASSIGN_OR_RETURN(std::string text, ReadWhole(file, limits::kListBytes));
+  text.erase(0, text.find('{'));
+  FF_ASSIGN_OR_RETURN(auto keyed, RowsOfKeyedJson(text, media));
+  if (!keyed) return std::make_unique<StreamedRows>(file);
+  return std::make_unique<KeyedRows>(*std::move(keyed));
+}
 
 }  // namespace
 
@@ -125,8 +177,9 @@ bool LooksLikeJson(std::string_view text) {
           text.substr(first_word).find_first_not_of("]} \t\r\n") == text.npos);
 }
 
-absl::StatusOr<std::unique_ptr<TypedRows>> OpenJsonRows(const ByteSource& file) {
-  auto rows = std::make_unique<JsonRows>(file);
+absl::StatusOr<std::unique_ptr<TypedRows>> OpenJsonRows(const ByteSource& file,
+                                                        const Media& media) {
+  FF_ASSIGN_OR_RETURN(std::unique_ptr<TypedRows> rows, RowsIn(file, media));
   // Any row may bring a new column.
   FF_RETURN_IF_ERROR(
       rows->ForEach([](std::vector<std::string>&, int64_t) { return absl::OkStatus(); }));

@@ -3,6 +3,7 @@
 #include <memory>
 #include <string_view>
 
+#include "framefeed/datasets/listing/media.h"
 #include "framefeed/datasets/listing/typed_rows.h"
 #include "framefeed/io/source_interface.h"
 
@@ -11,8 +12,9 @@ namespace framefeed::internal {
 // Whether a list is JSON and not delimited text, by how it begins.
 bool LooksLikeJson(std::string_view text);
 
-// From JSON Lines, or one JSON array. A row is an object, an array of cells, or a path alone. A
-// cell that is an array or an object stays JSON. `file` must outlive the result.
-absl::StatusOr<std::unique_ptr<TypedRows>> OpenJsonRows(const ByteSource& file);
+// From JSON Lines, one JSON array, or one object that is keyed by file. A row is an object, an
+// array of cells, or a path alone. A cell that is an array or an object stays JSON. `file` must
+// outlive the result.
+absl::StatusOr<std::unique_ptr<TypedRows>> OpenJsonRows(const ByteSource& file, const Media& media);
 
 }  // namespace framefeed::internal

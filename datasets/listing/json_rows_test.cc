@@ -48,8 +48,33 @@ TEST(JsonRowsTest, RowsMayLieAcrossThePiecesThatAreRead) {
       Fails(ParseFileList(text + "]\n[]", {}), kInvalid, "line 3001: text follows the end"));
 }
 
-TEST(JsonRowsTest, ErrorsGiveTheLine) {
+TEST(JsonRowsTest, AnObjectMayBeKeyedByVideo) {
+  constexpr char kKinetics[] = R"({
+      "x": {"duration": 10.0, "annotations": {"label": "rowing", "segment": [17.0, 27.0]}},
+      "y": {"duration": 10.0, "annotations": {"segment": [0, 10], "label": "baking"}}})";
+  const FileTable whole = Must(ParseFileList(kKinetics, {.path_template = "{key}.mp4"}));
+  EXPECT_EQ(whole.paths[1], "y.mp4");
+  EXPECT_THAT(whole.labels, ElementsAre(1, 0));
+  EXPECT_THAT(whole.ends, ElementsAre(27, 10));
+  const FileTable cut = Must(ParseFileList(kKinetics, {.path_template = "{key}_{start:03d}.mp4"}));
+  EXPECT_EQ(cut.paths[0], "x_017.mp4");
+  EXPECT_TRUE(cut.starts.empty() && cut.ends.empty());
+
+  const FileTable events = Must(ParseFileList(
+      R"({"version": "1.3", "database": {"x": {"annotations": [
+          {"segment": [1, 2], "label": "b"}, {"segment": [3, 4], "label": "a"}]}}})",
+      {.path_template = "v_{key}.mp4"}));
+  EXPECT_THAT(events.starts, ElementsAre(1, 3));
+  EXPECT_THAT(events.labels, ElementsAre(1, 0));
+  EXPECT_THAT(Must(ParseFileList(R"({"a.mp4": 3, "b.mp4": [1]})", {})).labels, ElementsAre(3, 1));
+  EXPECT_EQ(Must(ParseFileList(R"({"info": {"a": 1}, "path": "a.mp4"})", {})).paths[0], "a.mp4");
+}
+
+TEST(JsonRowsTest, ErrorsGiveTheLineOrTheRecord) {
   const std::pair<const char*, const char*> faults[] = {
+      {R"([{"path": "a.mp4"}, {"path": "b.mp4"}, {"label": 1}])", "record 3: the path is missing"},
+      {R"([{"path": "a.mp4"}, {"path": b}])", "record 2: it is not a row of valid JSON"},
+      {R"({"a.mp4": {"start": 1}, "b.mp4": {"start": "x"}})", "record 'b.mp4': 'x' is not a time"},
       {"{\"path\": \"a.mp4\"}\n{\"path\": \"b.mp", "line 2: the JSON does not end"},
       {"[\n{\"path\": \"a.mp4\"},\n{\"path\": \"b.mp4\"}", "does not end"},
       {"{\"path\": \"a.mp4\"}\n\n{\"path\": b}", "line 3: it is not a row of valid JSON"},

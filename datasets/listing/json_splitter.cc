@@ -56,14 +56,18 @@ absl::StatusOr<std::optional<std::string_view>> JsonSplitter::Next() {
   return rest_.substr(0, last_length_);
 }
 
+absl::StatusOr<bool> JsonSplitter::MayBeOneObject() {
+  if (offset_ == 0) FF_RETURN_IF_ERROR(Begin());
+  return !in_array_ && !has_several_ && rest_.starts_with('{');
+}
+
 absl::Status JsonSplitter::Begin() {
   FF_RETURN_IF_ERROR(ReadMore().status());
   absl::ConsumePrefix(&rest_, "\xEF\xBB\xBF");
   FF_RETURN_IF_ERROR(PassAll(kBlanks));
   // The first line of JSON Lines may be an array too, but more follows it.
-  const bool is_first_of_several =
-      rest_.find_first_not_of(kBlanks, LengthOfValue(rest_)) != std::string_view::npos;
-  in_array_ = rest_.starts_with('[') && !is_first_of_several;
+  has_several_ = rest_.find_first_not_of(kBlanks, LengthOfValue(rest_)) != std::string_view::npos;
+  in_array_ = rest_.starts_with('[') && !has_several_;
   if (in_array_) Pass(1);
   return absl::OkStatus();
 }

@@ -21,6 +21,8 @@ class JsonSplitter {
   absl::StatusOr<std::optional<std::string_view>> Next();
   // Where the last value began, or would have, from 1.
   int64_t line() const { return line_; }
+  // Whether the file starts with an object, and its first MiB shows nothing after that.
+  absl::StatusOr<bool> MayBeOneObject();
 
  private:
   absl::Status Begin();
@@ -36,6 +38,7 @@ class JsonSplitter {
   size_t last_length_ = 0;  // Of the value that `rest_` starts with.
   int64_t line_ = 1;
   bool in_array_ = false;
+  bool has_several_ = false;  // A second value follows the first.
 };
 
 }  // namespace framefeed::internal

@@ -17,6 +17,7 @@
 #include "framefeed/datasets/listing/class_names.h"
 #include "framefeed/datasets/listing/label_numbering.h"
 #include "framefeed/datasets/listing/shards.h"
+#include "framefeed/datasets/listing/splits.h"
 #include "framefeed/io/byte_source.h"
 
 namespace framefeed::internal {
@@ -44,6 +45,8 @@ absl::StatusOr<LabelledFiles> LabelledFiles::Load(const Origin& origin, ListOpti
   files.known_ = KnownFiles::New(index_cache);
   const KnownFiles::Scope scope(files.known_);
   files.captions_ = captions;
+  const std::string split = list ? *list : root.value_or(".");
+  if (!classes_file) FF_RETURN_IF_ERROR(ExpandClasses(split, options));
   if (!shards.empty()) {
     if (options.multi_label)
       return InvalidArgument("a sample of a shard has one label, so multi_label needs a list");
@@ -51,7 +54,7 @@ absl::StatusOr<LabelledFiles> LabelledFiles::Load(const Origin& origin, ListOpti
     FF_ASSIGN_OR_RETURN(files.table_, ListShards(found, options.media));
     files.table_.classes = options.classes;
     for (int32_t label = 0; const std::string& name : options.classes)
-      files.shard_labels_.emplace(Composed(name), label++);
+      files.shard_labels_.emplace(ClassKey(name), label++);
     files.shard_media_ = options.media;
     return files;
   }
@@ -62,6 +65,8 @@ absl::StatusOr<LabelledFiles> LabelledFiles::Load(const Origin& origin, ListOpti
     FF_ASSIGN_OR_RETURN(files.table_, ListClassFolders(*root, options));
     files.is_listed_ = true;
   }
+  if (options.classes.empty() && !split.starts_with(kHostListPrefix))
+    FF_RETURN_IF_ERROR(CheckAgainstTrainingSplit(split, files.table_.classes, options));
   files.WarnOfUnlabelled();
   return files;
 }
@@ -88,12 +93,12 @@ void LabelledFiles::WarnOfUnlabelled() const {
   while (!table_.LabelsOf(first).empty()) ++first;
   Warn({Warning::Kind::kGuessed, PathOf(first),
         absl::StrCat("it has no label, though other samples do; samples that get -1: ", unlabelled),
-        "move them into class folders or give their rows a label, or leave them out"});
+        "give their rows a label, or leave them out"});
 }
 
 absl::StatusOr<int32_t> LabelledFiles::LabelOfShardSample(const std::string& text) const {
   const std::vector<std::string>& classes = table_.classes;
-  if (const auto named = shard_labels_.find(Composed(text)); named != shard_labels_.end())
+  if (const auto named = shard_labels_.find(ClassKey(text)); named != shard_labels_.end())
     return named->second;
   const int64_t limit = classes.empty() ? limits::kClasses : std::ssize(classes);
   if (const auto number = ParseLabelNumber(text); number && *number >= -1 && *number < limit)
@@ -112,14 +117,12 @@ absl::Status LabelledFiles::Describe(int64_t row, Sample& sample) const {
   }
   for (const FileTable::Extra& extra : table_.extras)
     sample.meta[extra.name] = ValueOf(extra.values[row], extra.kind);
-  if (!table_.starts.empty()) sample.meta["start_sec"] = table_.starts[row];
-  if (!table_.ends.empty()) sample.meta["end_sec"] = table_.ends[row];
   if (captions_) {
     FF_ASSIGN_OR_RETURN(sample.meta["caption"], ReadCaption(row));
   }
   if (!shard_media_) return absl::OkStatus();
   FF_ASSIGN_OR_RETURN(const auto texts,
-                      ReadShardTexts(PathOf(row), *shard_media_, {"cls", "txt", "json"}));
+                      ReadShardTexts(PathOf(row), *shard_media_, kTextExtensions));
   for (const auto& [extension, text] : texts) {
     if (extension == "cls") {
       FF_ASSIGN_OR_RETURN(const int64_t label, LabelOfShardSample(text));
@@ -153,7 +156,8 @@ absl::StatusOr<std::vector<int64_t>> LabelledFiles::Labels() const {
     FF_RETURN_IF_ERROR(CheckInterrupt());
     FF_ASSIGN_OR_RETURN(
         const auto texts,
-        WithContext(ReadShardTexts(PathOf(row), *shard_media_, {"cls"}), PathOf(row)));
+        WithContext(ReadShardTexts(PathOf(row), *shard_media_, std::span(kTextExtensions).first(1)),
+                    PathOf(row)));
     if (texts.empty()) continue;
     FF_ASSIGN_OR_RETURN(labels[row], WithContext(LabelOfShardSample(texts.at("cls")), PathOf(row)));
   }

@@ -19,7 +19,8 @@ class LabelledFiles {
  public:
   // From the options that VideoClips and Images share.
   template <typename Options>
-  static absl::StatusOr<LabelledFiles> Load(const Options& options, const Media& media) {
+  static absl::StatusOr<LabelledFiles> Load(const Options& options, const Media& media,
+                                            ClipsFrom clips_from = ClipsFrom::kUnstated) {
     Origin origin = {.shards = {options.shards().begin(), options.shards().end()},
                      .captions = options.captions(),
                      .index_cache = options.index_cache()};
@@ -30,7 +31,8 @@ class LabelledFiles {
                            .classes = {options.classes().begin(), options.classes().end()},
                            .multi_label = options.multi_label(),
                            .media = media,
-                           .path_template = options.path_template()};
+                           .path_template = options.path_template(),
+                           .clips_from = clips_from};
     for (int i = 0; i < options.column_names_size(); i += 2)
       listing.column_names.emplace_back(options.column_names(i), options.column_names(i + 1));
     return Load(origin, std::move(listing));
@@ -77,7 +79,7 @@ class LabelledFiles {
   std::shared_ptr<const KnownFiles> known_;
   std::string folder_;
   std::optional<Media> shard_media_;             // Empty unless the files are in shards.
-  std::map<std::string, int32_t> shard_labels_;  // By the composed form of each class's name.
+  std::map<std::string, int32_t> shard_labels_;  // By ClassKey.
   bool is_listed_ = false;                       // Otherwise someone wrote the paths.
   bool captions_ = false;
   FileTable table_;

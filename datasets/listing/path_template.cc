@@ -11,6 +11,7 @@
 #include "absl/strings/strip.h"
 #include "framefeed/core/status.h"
 #include "framefeed/datasets/listing/label_numbering.h"
+#include "framefeed/io/location.h"
 
 namespace framefeed::internal {
 
@@ -26,6 +27,15 @@ absl::StatusOr<int> DigitsOf(std::string_view format) {
     return digits;
   return InvalidArgument("path_template has the format '", format,
                          "', but knows only d and such as 06d");
+}
+
+// Within the path or query of an HTTP URL, a cell is percent-encoded. A cell that gives the URL's
+// start, its host or its whole query is part of a URL already.
+std::string AsPartOf(const std::string& start, const std::string& cell) {
+  const std::string scheme = SchemeOf(start);
+  const bool is_past_host = (scheme == "http" || scheme == "https") &&
+                            start.find('/', scheme.size() + std::size("://") - 1) != start.npos;
+  return is_past_host && !start.ends_with('?') ? PercentEncoded(cell, "/") : cell;
 }
 
 }  // namespace
@@ -72,7 +82,7 @@ absl::StatusOr<std::string> PathTemplate::Fill(const std::vector<std::string>& c
       return InvalidArgument("its ", field.name, " is missing, which path_template needs");
     path += field.before;
     if (field.digits < 0) {
-      path += cell;
+      path += AsPartOf(path, cell);
     } else if (const std::optional<int64_t> number = ParseLabelNumber(cell)) {
       absl::StrAppendFormat(&path, "%0*d", field.digits, *number);
     } else {

@@ -31,6 +31,16 @@ TEST(PathTemplateTest, ColumnsAreNamedInEitherDirection) {
   }
 }
 
+TEST(PathTemplateTest, CellsAreEncodedWithinAUrl) {
+  const auto path = [](const char* pattern) {
+    constexpr char kList[] = "id,host,url\n50% a?b#c/d,127.0.0.1:9,http://127.0.0.1/x%20y\n";
+    return std::string(Must(ParseFileList(kList, {.path_template = pattern})).paths[0]);
+  };
+  EXPECT_EQ(path("http://{host}/{id}.mp4"), "http://127.0.0.1:9/50%25%20a%3Fb%23c/d.mp4");
+  EXPECT_EQ(path("{url}/{id}.mp4"), "http://127.0.0.1/x%20y/50%25%20a%3Fb%23c/d.mp4");
+  EXPECT_EQ(path("s3://bucket/{id}.mp4"), "s3://bucket/50% a?b#c/d.mp4");
+}
+
 TEST(PathTemplateTest, Mistakes) {
   const std::pair<const char*, const char*> faults[] = {
       {"{id}.mp4", "needs a column 'id', but there are only label, youtube_id"},

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
 #include "framefeed/core/limits.h"
@@ -70,10 +71,34 @@ bool IsAboutTheShard(std::string_view member) {
 
 using Members = std::vector<const TarIndex::Member*>;
 
-// The members with the key of `main`. A key that recurs with another video or image starts a new
-// sample, and only then must a sample's members lie side by side.
+std::string_view StemOf(std::string_view name) { return name.substr(0, name.rfind('.')); }
+
+// For a name with several dots, such as take.2.mp4, the members that differ only in their last
+// extension, and what WebDataset's key has besides. Empty unless there is such a member that is no
+// video or image, which shows that the dots belong to the name.
+Members MembersWithDottedName(const TarIndex& index, const TarIndex::Member& main,
+                              const Media& media) {
+  const std::string_view stem = StemOf(main.name);
+  const std::string_view key = KeyOfMember(main.name);
+  Members members;
+  if (stem == key) return members;
+  for (const TarIndex::Member& other : index.StartingWith(absl::StrCat(stem, "."))) {
+    if (StemOf(other.name) == stem) members.push_back(&other);
+  }
+  if (std::ranges::all_of(members, media.is_name, &TarIndex::Member::name)) return {};
+  for (const std::string_view extension : kTextExtensions) {
+    if (const auto* shared = index.Find(absl::StrCat(key, ".", extension)))
+      members.push_back(shared);
+  }
+  std::ranges::sort(members, {}, &TarIndex::Member::number);
+  return members;
+}
+
+// The members with the name or key of `main`. One that recurs with another video or image starts a
+// new sample, and only then must a sample's members lie side by side.
 Members MembersOfSample(const TarIndex& index, const TarIndex::Member& main, const Media& media) {
-  const Members all = index.WithKeyOf(main);
+  Members all = MembersWithDottedName(index, main, media);
+  if (all.empty()) all = index.WithKeyOf(main);
   if (std::ranges::count_if(all, media.is_name, &TarIndex::Member::name) < 2) return all;
   const int64_t place = std::ranges::find(all, &main) - all.begin();
   Members beside;
@@ -81,6 +106,47 @@ Members MembersOfSample(const TarIndex& index, const TarIndex::Member& main, con
     if (all[i]->number - main.number == i - place) beside.push_back(all[i]);
   }
   return beside;
+}
+
+// The members with one extension, by what they give the sample. The member with the name of `main`
+// or its key gives `extension`, and so does a sole one such as 7.caption.txt. Others, such as
+// 7.en.txt beside 7.de.txt, give all that follows their key.
+std::map<std::string, const TarIndex::Member*> TextsWith(std::string_view extension,
+                                                         const Members& members,
+                                                         const TarIndex::Member& main) {
+  Members found;
+  std::ranges::copy_if(members, std::back_inserter(found), [&](const TarIndex::Member* member) {
+    return absl::EndsWithIgnoreCase(member->name, absl::StrCat(".", extension));
+  });
+  const std::string_view key = KeyOfMember(main.name);
+  std::map<std::string, const TarIndex::Member*> texts;
+  for (const TarIndex::Member* member : found) {
+    const std::string_view stem = StemOf(member->name);
+    if (found.size() == 1 || stem == StemOf(main.name)) {
+      texts[std::string(extension)] = member;
+    } else if (stem == key) {
+      texts.try_emplace(std::string(extension), member);
+    } else {
+      texts[absl::AsciiStrToLower(member->name.substr(key.size() + 1))] = member;
+    }
+  }
+  return texts;
+}
+
+absl::StatusOr<std::string> ReadText(const ByteSource& archive, const TarIndex& index,
+                                     const TarIndex::Member& member) {
+  if (member.size > limits::kShardTextBytes)
+    return LimitExceeded(member.name, " is beyond the limit of ", limits::kShardTextBytes,
+                         " bytes");
+  std::string bytes = member.content;
+  if (!member.has_content()) {
+    AnnounceSample(archive, index, member);
+    bytes.resize(member.size);
+    FF_RETURN_IF_ERROR(
+        archive.ReadAt(member.offset, std::as_writable_bytes(std::span(bytes))).status());
+  }
+  FF_ASSIGN_OR_RETURN(const std::string_view text, WithContext(Utf8Text(bytes), member.name));
+  return std::string(absl::StripAsciiWhitespace(text));
 }
 
 absl::StatusOr<std::shared_ptr<const TarIndex>> IndexOfShard(const std::string& path) {
@@ -154,8 +220,7 @@ absl::StatusOr<FileTable> ListShards(const Paths& shards, const Media& media) {
 }
 
 absl::StatusOr<std::map<std::string, std::string>> ReadShardTexts(
-    const std::string& path, const Media& media,
-    std::initializer_list<std::string_view> extensions) {
+    const std::string& path, const Media& media, std::span<const std::string_view> extensions) {
   std::map<std::string, std::string> texts;
   const std::optional<TarPath> tar = TarPath::Of(path);
   if (!tar) return texts;
@@ -163,22 +228,15 @@ absl::StatusOr<std::map<std::string, std::string>> ReadShardTexts(
   FF_ASSIGN_OR_RETURN(const auto index, IndexOfTar(*archive));
   const TarIndex::Member* const main = index->Find(tar->member);
   if (main == nullptr) return texts;
-  for (const TarIndex::Member* member : MembersOfSample(*index, *main, media)) {
-    const std::string extension =
-        absl::AsciiStrToLower(member->name.substr(KeyOfMember(member->name).size() + 1));
-    if (std::ranges::count(extensions, extension) == 0) continue;
-    if (member->size > limits::kShardTextBytes)
-      return LimitExceeded(member->name, " is beyond the limit of ", limits::kShardTextBytes,
-                           " bytes");
-    std::string bytes = member->content;
-    if (!member->has_content()) {
-      AnnounceSample(*archive, *index, *member);
-      bytes.resize(member->size);
-      FF_RETURN_IF_ERROR(
-          archive->ReadAt(member->offset, std::as_writable_bytes(std::span(bytes))).status());
+  const Members members = MembersOfSample(*index, *main, media);
+  for (const std::string_view extension : extensions) {
+    const auto found = TextsWith(extension, members, *main);
+    if (extension == "cls" && !found.empty() && !found.contains("cls"))
+      return InvalidArgument("its sample has several labels, such as ", found.begin()->second->name,
+                             "; call the one that is meant ", StemOf(main->name), ".cls");
+    for (const auto& [name, member] : found) {
+      FF_ASSIGN_OR_RETURN(texts[name], ReadText(*archive, *index, *member));
     }
-    FF_ASSIGN_OR_RETURN(const std::string_view text, WithContext(Utf8Text(bytes), member->name));
-    texts[extension] = absl::StripAsciiWhitespace(text);
   }
   return texts;
 }

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <map>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "framefeed/core/status.h"
@@ -9,9 +11,13 @@
 #include "framefeed/datasets/listing/media.h"
 
 // Tar shards by the WebDataset convention: the members whose names agree up to the first dot of
-// their last component are one sample.
+// their last component are one sample. Dots also count as part of a name, if a label or a caption
+// has that whole name too.
 
 namespace framefeed::internal {
+
+// The extensions of the members that describe a sample. The first holds its label.
+inline constexpr std::string_view kTextExtensions[] = {"cls", "txt", "json"};
 
 // Each of `patterns` is a tar file, a folder of them, or a name with ranges as in {000..127}.
 absl::StatusOr<std::vector<std::string>> FindShards(const std::vector<std::string>& patterns);
@@ -21,7 +27,6 @@ absl::StatusOr<FileTable> ListShards(const std::vector<std::string>& shards, con
 
 // The content of the sample's members that have these extensions, by extension.
 absl::StatusOr<std::map<std::string, std::string>> ReadShardTexts(
-    const std::string& path, const Media& media,
-    std::initializer_list<std::string_view> extensions);
+    const std::string& path, const Media& media, std::span<const std::string_view> extensions);
 
 }  // namespace framefeed::internal

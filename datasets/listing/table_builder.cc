@@ -1,16 +1,13 @@
 #include "framefeed/datasets/listing/table_builder.h"
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
 #include <utility>
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/text.h"
+#include "framefeed/core/warnings.h"
 #include "framefeed/datasets/listing/label_cells.h"
 
 namespace framefeed::internal {
@@ -19,10 +16,29 @@ namespace {
 
 bool ReachesMeta(const Column& column) { return column.role == Role::kExtra || column.stands_in; }
 
+bool IsTime(Role role) {
+  return role == Role::kStart || role == Role::kEnd || role == Role::kDuration ||
+         role == Role::kSpan;
+}
+
+// Adds the way out to an error that may only mean that the column's role was guessed wrongly.
+absl::Status WithWayOut(const absl::Status& status, const Column& column) {
+  if (status.ok() || !column.guessed) return status;
+  return InvalidArgument(status.message(), "; if the column ", column.name,
+                         " means something else, set `columns: {", column.name, ": meta}`");
+}
+
+absl::Status CleanPath(std::string& path) {
+  if (path.empty()) return InvalidArgument("the path is missing");
+  if (path.find('\0') != path.npos) return InvalidArgument("the path has a zero byte in it");
+  if (path.find('\\') != path.npos) std::ranges::replace(path, '\\', '/');
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 TableBuilder::TableBuilder(Options options)
-    : options_(std::move(options)), numbering_(options_.unit) {
+    : options_(std::move(options)), numbering_(options_.list, options_.unit) {
   table_.multi_label = options_.multi_label;
 }
 
@@ -45,64 +61,70 @@ absl::Status TableBuilder::AddColumn(Column column) {
     return InvalidArgument("the column '", column.name,
                            "' means the same as an earlier one; name them with `columns`");
   }
+  if (IsTime(column.role)) {
+    const bool in_frames = column.unit == TimeUnit::kFrames;
+    if ((has_start_ || has_end_) && in_frames != table_.times_are_frames)
+      return InvalidArgument(
+          "`columns` must give the start and the end both in frames, or neither");
+    table_.times_are_frames = in_frames;
+    has_start_ = has_start_ || column.role == Role::kStart || column.role == Role::kSpan;
+    has_end_ = has_end_ || column.role != Role::kStart;
+  }
   if (ReachesMeta(column)) table_.extras.push_back({column.name});
   columns_.push_back(std::move(column));
   return absl::OkStatus();
 }
 
-absl::Status TableBuilder::AddRow(Cells& cells, int64_t number) {
+absl::Status TableBuilder::AddRow(Cells& cells, int64_t number, std::string_view key) {
   const absl::Status status = AddCells(cells, number);
-  return status.ok() ? status : WithContext(status, absl::StrCat(options_.unit, " ", number));
+  if (status.ok()) return status;
+  const std::string place =
+      key.empty() ? absl::StrCat(options_.unit, " ", number) : absl::StrCat("record '", key, "'");
+  return Refuse(
+      {Warning::Kind::kBadAnnotation, options_.list, absl::StrCat(place, ": ", status.message())});
 }
 
 absl::Status TableBuilder::AddCells(Cells& cells, int64_t number) {
   if (cells.size() > columns_.size()) FF_RETURN_IF_ERROR(JoinSurplus(cells));
   cells.resize(columns_.size());
+  std::string made_path;
   if (options_.path_template) {
-    FF_ASSIGN_OR_RETURN(std::string path, options_.path_template->Fill(cells));
-    FF_RETURN_IF_ERROR(AddPath(path));
+    FF_ASSIGN_OR_RETURN(made_path, options_.path_template->Fill(cells));
   }
-  auto extra = table_.extras.begin();
-  double start = 0;
-  double end = std::numeric_limits<double>::infinity();
+  std::string* path = &made_path;
+  std::optional<size_t> label;
   for (size_t i = 0; i < cells.size(); ++i) {
-    std::string& cell = cells[i];
     const Role role = columns_[i].role;
-    if (!all_utf8_ && !IsUtf8(cell)) {
-      if (role != Role::kPath) return NotUtf8();
-      if (!table_.first_odd_path) table_.first_odd_path = table_.paths.size();
-    }
-    if (ReachesMeta(columns_[i])) extra++->values.Add(cell);
-    if (role == Role::kPath) {
-      FF_RETURN_IF_ERROR(AddPath(cell));
-    } else if (role == Role::kStart) {
-      FF_RETURN_IF_ERROR(ReadSeconds(cell, start));
-      table_.starts.push_back(start);
-    } else if (role == Role::kEnd) {
-      FF_RETURN_IF_ERROR(ReadSeconds(cell, end));
-      table_.ends.push_back(end);
-    } else if (role == Role::kLabel) {
-      FF_RETURN_IF_ERROR(AddLabels(cell, number));
-    }
+    if (role == Role::kPath) path = &cells[i];
+    if (role == Role::kLabel) label = i;
+    if (role != Role::kPath && !all_utf8_ && !IsUtf8(cells[i])) return NotUtf8();
   }
-  table_.label_ends.push_back(table_.labels.size());
-  return start < end ? absl::OkStatus()
-                     : InvalidArgument("the start, ", start, " s, is not before the end");
-}
+  FF_RETURN_IF_ERROR(CleanPath(*path));
+  Stretch stretch;
+  if (has_start_ || has_end_) {
+    FF_ASSIGN_OR_RETURN(stretch, StretchOf(cells));
+  }
+  if (label) FF_RETURN_IF_ERROR(WithWayOut(AddLabels(cells[*label], number), columns_[*label]));
 
-absl::Status TableBuilder::AddPath(std::string& path) {
-  if (path.empty()) return InvalidArgument("the path is missing");
-  if (path.find('\0') != path.npos) return InvalidArgument("the path has a zero byte in it");
-  if (path.find('\\') != path.npos) std::ranges::replace(path, '\\', '/');
-  table_.paths.Add(path);
+  table_.label_ends.push_back(table_.labels.size());
+  if (!all_utf8_ && !table_.first_odd_path && !IsUtf8(*path))
+    table_.first_odd_path = table_.paths.size();
+  table_.paths.Add(*path);
+  if (has_start_) table_.starts.push_back(stretch.start);
+  if (has_end_) table_.ends.push_back(stretch.end);
+  auto extra = table_.extras.begin();
+  for (size_t i = 0; i < cells.size(); ++i) {
+    if (ReachesMeta(columns_[i])) extra++->values.Add(cells[i]);
+  }
   return absl::OkStatus();
 }
 
-absl::StatusOr<FileTable> TableBuilder::Finish(const Cells& classes,
+absl::StatusOr<FileTable> TableBuilder::Finish(const Cells& classes, ClassOrder order,
                                                std::span<const CellKind> kinds) && {
   if (table_.label_ends.empty()) return InvalidArgument("it lists no ", options_.media.noun);
-  if (table_.paths.size() == 0) return InvalidArgument("`columns` must include path");
-  FF_RETURN_IF_ERROR(numbering_.Finish(classes, /*numbers_allowed=*/true, table_));
+  const auto label = std::ranges::find(columns_, Role::kLabel, &Column::role);
+  FF_RETURN_IF_ERROR(WithWayOut(numbering_.Finish(classes, order, /*numbers_allowed=*/true, table_),
+                                label == columns_.end() ? Column() : *label));
   auto extra = table_.extras.begin();
   for (size_t i = 0; i < std::min(columns_.size(), kinds.size()); ++i) {
     if (ReachesMeta(columns_[i])) extra++->kind = kinds[i];
@@ -131,8 +153,7 @@ absl::Status TableBuilder::JoinSurplus(Cells& cells) const {
 
 absl::Status TableBuilder::AddLabels(std::string_view cell, int64_t line) {
   const auto add = [&](std::string_view label) {
-    label = absl::StripAsciiWhitespace(label);
-    if (!label.empty()) table_.labels.push_back(numbering_.Intern(label, line));
+    if (const auto id = numbering_.Intern(label, line)) table_.labels.push_back(*id);
   };
   if (const auto items = ItemsOfListCell(cell)) {
     if (items->size() > 1 && !table_.multi_label)
@@ -157,19 +178,48 @@ absl::Status TableBuilder::AddLabels(std::string_view cell, int64_t line) {
   return absl::OkStatus();
 }
 
-// Takes 75.5, or 1:15.5 with minutes and hours. An empty cell keeps the default.
-absl::Status TableBuilder::ReadSeconds(std::string cell, double& seconds) const {
-  if (cell.empty()) return absl::OkStatus();
-  // Spreadsheets that separate with semicolons write a decimal comma.
-  if (options_.delimiter == ';') std::ranges::replace(cell, ',', '.');
-  seconds = 0;
-  for (const std::string_view part : absl::StrSplit(cell, absl::MaxSplits(':', 2))) {
-    double value = 0;
-    if (!absl::SimpleAtod(part, &value) || !std::isfinite(value) || std::signbit(value)) {
-      return InvalidArgument("'", cell, "' is not a time such as 75.5 or 1:15.5");
-    }
-    seconds = seconds * 60 + value;
+absl::StatusOr<TableBuilder::Stretch> TableBuilder::StretchOf(const Cells& cells) const {
+  Stretch stretch;
+  double duration = stretch.end;
+  for (size_t i = 0; i < cells.size(); ++i) {
+    const Column& column = columns_[i];
+    if (column.role == Role::kStart) FF_RETURN_IF_ERROR(ReadTime(cells[i], column, stretch.start));
+    if (column.role == Role::kEnd) FF_RETURN_IF_ERROR(ReadTime(cells[i], column, stretch.end));
+    if (column.role == Role::kDuration) FF_RETURN_IF_ERROR(ReadTime(cells[i], column, duration));
+    if (column.role != Role::kSpan || cells[i].empty()) continue;
+    const auto span = SplitSpan(cells[i]);
+    if (!span) return WithWayOut(InvalidArgument(cells[i], " is not a start and an end"), column);
+    FF_RETURN_IF_ERROR(ReadTime((*span)[0], column, stretch.start));
+    FF_RETURN_IF_ERROR(ReadTime((*span)[1], column, stretch.end));
   }
+  // A stretch that ends on its first frame can only mean that frame.
+  if (table_.times_are_frames && stretch.start == stretch.end) ++stretch.end;
+  stretch.end = std::min(stretch.end, stretch.start + duration);
+  if (stretch.start < stretch.end) return stretch;
+  return InvalidArgument("the start, ", stretch.start, table_.times_are_frames ? "" : " s",
+                         ", is not before the end");
+}
+
+// An empty cell keeps the default, and so does -1 for a last frame.
+absl::Status TableBuilder::ReadTime(std::string_view cell, const Column& column,
+                                    double& time) const {
+  if (cell.empty()) return absl::OkStatus();
+  if (column.unit == TimeUnit::kFrames) {
+    const std::optional<int64_t> frame = ParseLabelNumber(cell);
+    if (frame == -1 && column.role == Role::kEnd) return absl::OkStatus();
+    if (frame < 0 || frame > INT32_MAX)
+      return WithWayOut(InvalidArgument("'", cell, "' is not the number of a frame"), column);
+    time = static_cast<double>(frame.value_or(0));
+    return absl::OkStatus();
+  }
+  std::string text(cell);
+  // Spreadsheets that separate with semicolons write a decimal comma.
+  if (options_.delimiter == ';') std::ranges::replace(text, ',', '.');
+  const std::optional<double> number = ParseTime(text);
+  if (!number)
+    return WithWayOut(InvalidArgument("'", cell, "' is not a time such as 75.5 or 1:15.5"), column);
+  const bool has_minutes = text.find(':') != text.npos;
+  time = column.unit == TimeUnit::kMilliseconds && !has_minutes ? *number / 1000 : *number;
   return absl::OkStatus();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <optional>
 #include <span>
 #include <string>
@@ -25,6 +26,7 @@ class TableBuilder {
     bool named = true;   // The list or the config names the columns.
     std::optional<PathTemplate> path_template = {};
     std::string_view unit = "line";  // What the rows' numbers count.
+    std::string list = "";           // For errors to name.
   };
 
   explicit TableBuilder(Options options);
@@ -32,20 +34,29 @@ class TableBuilder {
   // Makes room for the rows of delimited text.
   void Expect(std::string_view text);
   absl::Status AddColumn(Column column);
-  // Errors give the row's `number`.
-  absl::Status AddRow(Cells& cells, int64_t number);
+  // A bad row is refused with its `number`, or else with the `key` that it has in the list.
+  absl::Status AddRow(Cells& cells, int64_t number, std::string_view key = "");
   // `kinds` is by column, or empty if all hold text.
-  absl::StatusOr<FileTable> Finish(const Cells& classes, std::span<const CellKind> kinds = {}) &&;
+  absl::StatusOr<FileTable> Finish(const Cells& classes, ClassOrder order,
+                                   std::span<const CellKind> kinds) &&;
 
  private:
+  struct Stretch {
+    double start = 0;
+    double end = std::numeric_limits<double>::infinity();
+  };
+
+  // Adds nothing if it fails.
   absl::Status AddCells(Cells& cells, int64_t number);
-  absl::Status AddPath(std::string& path);
   absl::Status JoinSurplus(Cells& cells) const;
   absl::Status AddLabels(std::string_view cell, int64_t line);
-  absl::Status ReadSeconds(std::string cell, double& seconds) const;
+  absl::StatusOr<Stretch> StretchOf(const Cells& cells) const;
+  absl::Status ReadTime(std::string_view cell, const Column& column, double& time) const;
 
   Options options_;
   bool all_utf8_ = false;
+  bool has_start_ = false;
+  bool has_end_ = false;
   std::vector<Column> columns_;
   LabelNumbering numbering_;
   FileTable table_;

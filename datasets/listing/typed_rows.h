@@ -27,6 +27,7 @@ class TypedRows {
   std::vector<std::string> names;  // Empty if the columns have none.
   std::vector<CellKind> kinds;     // By column. Complete after ForEach.
   std::string_view unit = "row";   // What `number` counts.
+  std::string_view key;  // Of the row that is being visited, in a list that is keyed by video.
 };
 
 // Opens a list that only the host language can read: a Parquet file, given as its bytes, or one of

@@ -5,8 +5,10 @@ package(default_visibility = ["//:from_datasets"])
 ff_component(
     name = "video_clips",
     implementation_deps = [
+        ":row_times",
         ":video_inspection",
         "//core:shared_cache",
+        "//core:warnings",
         "//core/config:registry_internals",
         "//datasets:clip_frames",
         "//datasets:inspection",
@@ -39,5 +41,13 @@ ff_library(
     deps = [
         "//datasets:dataset",
         "//decode:video_reader",
+    ],
+)
+
+ff_library(
+    name = "row_times",
+    deps = [
+        "//datasets/listing:labelled_files",
+        "//decode:frame_source",
     ],
 )

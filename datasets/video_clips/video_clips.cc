@@ -1,15 +1,18 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <limits>
+#include <optional>
 #include <utility>
 
 #include "framefeed/core/config/registry.h"
 #include "framefeed/core/config/unused_options.h"
 #include "framefeed/core/shared_cache.h"
+#include "framefeed/core/warnings.h"
 #include "framefeed/datasets/clip_frames.h"
 #include "framefeed/datasets/inspection.h"
 #include "framefeed/datasets/listed_dataset.h"
 #include "framefeed/datasets/open_frames.h"
+#include "framefeed/datasets/video_clips/row_times.h"
 #include "framefeed/datasets/video_clips/video_clips.pb.h"
 #include "framefeed/datasets/video_clips/video_inspection.h"
 #include "framefeed/decode/audio_reader.h"
@@ -39,8 +42,7 @@ void WarnOfOptionsForOthers(const VideoClipsOptions& options,
     if (is_set && all_rows(/*are_videos=*/false))
       internal::WarnOfUnusedOption("VideoClips", key, "on folders of frames");
   }
-  const bool has_rate = options.frame_folder_fps() != VideoClipsOptions().frame_folder_fps();
-  if (has_rate && all_rows(/*are_videos=*/true))
+  if (options.has_frame_folder_fps() && all_rows(/*are_videos=*/true))
     internal::WarnOfUnusedOption("VideoClips", "frame_folder_fps", "on video files");
 }
 
@@ -58,7 +60,24 @@ internal::OpenedFrames::Options OpeningOf(const VideoClipsOptions& options) {
       .index_by_decoding = options.index_by_decoding(),
       .index_cache =
           std::make_shared<IndexCache>(options.index_cache(), index_bytes, options.open_readers())};
-  return {.reading = reading, .folder_fps = options.frame_folder_fps(), .photos = options.photos()};
+  return {.reading = reading, .photos = options.photos()};
+}
+
+// Whether the sampler's choice depends on the video's rate. Both rates are powers of two, so that a
+// sampler which only converts to seconds and back rounds alike.
+bool CountsSeconds(const FrameSampler& sampler) {
+  const auto frames_at = [&](double fps) {
+    return SampleClips(sampler, {.frames = 4096, .fps = fps}, Random(0))
+        .value_or(std::vector<int64_t>());
+  };
+  return frames_at(1.0 / 16) != frames_at(1 << 16);
+}
+
+internal::ClipsFrom ClipsFromOf(const VideoClipsOptions& options) {
+  using internal::ClipsFrom;
+  if (!options.has_clips_from()) return ClipsFrom::kUnstated;
+  return std::array{ClipsFrom::kVideos, ClipsFrom::kFrameFolders,
+                    ClipsFrom::kBoth}[options.clips_from()];
 }
 
 class VideoClips final : public internal::ListedDataset {
@@ -67,9 +86,12 @@ class VideoClips final : public internal::ListedDataset {
     FF_ASSIGN_OR_RETURN(auto sampler, Registry<FrameSampler>::Create(options.sampler()));
     internal::Media media = internal::kVideos;
     if (options.photos()) media.is_name = IsVideoOrPhotoName;
-    FF_ASSIGN_OR_RETURN(auto files, internal::LabelledFiles::Load(options, media));
+    FF_ASSIGN_OR_RETURN(auto files,
+                        internal::LabelledFiles::Load(options, media, ClipsFromOf(options)));
     WarnOfOptionsForOthers(options, files);
-    return std::make_shared<VideoClips>(options, std::move(sampler), std::move(files));
+    auto clips = std::make_shared<VideoClips>(options, std::move(sampler), std::move(files));
+    FF_RETURN_IF_ERROR(clips->CheckFirstFolderForRate());
+    return clips;
   }
 
   VideoClips(const VideoClipsOptions& options, std::shared_ptr<const FrameSampler> sampler,
@@ -77,6 +99,7 @@ class VideoClips final : public internal::ListedDataset {
       : ListedDataset(std::move(files)),
         options_(options),
         sampler_(std::move(sampler)),
+        sampler_counts_seconds_(CountsSeconds(*sampler_)),
         opening_(OpeningOf(options)) {}
 
   absl::StatusOr<Sample> Get(int64_t index, Random random) const override {
@@ -95,8 +118,8 @@ class VideoClips final : public internal::ListedDataset {
     if (stated && IsPhoto(index)) return SampleShape{*stated};
     if (const std::optional<VideoExtent> extent = StatedExtentOf(index); stated && extent)
       return SampleShape{*stated, sampler_->LongestClipOf(*extent)};
-    FF_ASSIGN_OR_RETURN(const auto opened, internal::OpenedFrames::Of(NameOf(index), opening_));
-    const TimeSpan time = TimeOfRow(index);
+    FF_ASSIGN_OR_RETURN(const auto opened, Open(index));
+    const TimeSpan time = TimesOf(index).In(*opened.frames);
     FF_ASSIGN_OR_RETURN(const auto stretch,
                         internal::Stretch::Of(*opened.frames, time.start, time.end));
     return SampleShape{opened.frames->frame_size(),
@@ -119,8 +142,8 @@ class VideoClips final : public internal::ListedDataset {
     FF_ASSIGN_OR_RETURN(const auto whole,
                         inspected_.Get(absl::StrCat(version, " ", path), inspect));
     findings.insert(findings.end(), whole->findings.begin(), whole->findings.end());
-    if (const auto opened = internal::OpenedFrames::Of(path, opening_); opened.ok())
-      internal::InspectStretch(*opened->frames, TimeOfRow(index), findings);
+    if (const auto opened = Open(index); opened.ok())
+      internal::InspectStretch(*opened->frames, TimesOf(index).In(*opened->frames), findings);
     return absl::OkStatus();
   }
 
@@ -135,12 +158,54 @@ class VideoClips final : public internal::ListedDataset {
     return options_.photos() && internal::IsPhotoName(files().table().paths[index]);
   }
 
+  internal::RowTimes TimesOf(int64_t index) const { return {files(), index}; }
+
+  // Of the row's frames, if they are images in a folder.
+  std::optional<double> FolderRateOf(int64_t index) const {
+    if (const std::optional<double> own = TimesOf(index).fps()) return own;
+    if (options_.has_frame_folder_fps()) return options_.frame_folder_fps();
+    return std::nullopt;
+  }
+
+  // Whether the row would need a rate that nobody has stated, if it is a folder.
+  bool LacksFolderRate(int64_t index) const {
+    return !internal::IsVideoName(files().table().paths[index]) && !IsPhoto(index) &&
+           (sampler_counts_seconds_ || TimesOf(index).counts_seconds()) && !FolderRateOf(index);
+  }
+
+  absl::Status RefuseWithoutRate(int64_t index) const {
+    return internal::RefuseToGuess(
+        NameOf(index),
+        absl::StrCat("it is a folder of frames, which has no rate, but ",
+                     sampler_counts_seconds_ ? "the sampler" : "its row", " counts in seconds"),
+        "set frame_folder_fps, or give each row an fps");
+  }
+
+  // Asking about one row finds the usual mistake at once. Open refuses any other.
+  absl::Status CheckFirstFolderForRate() const {
+    const internal::KnownFiles::Scope scope(files().known());
+    for (int64_t index = 0; index < size(); ++index) {
+      if (!LacksFolderRate(index)) continue;
+      FF_ASSIGN_OR_RETURN(const bool is_folder, IsFolder(NameOf(index)));
+      return is_folder ? RefuseWithoutRate(index) : absl::OkStatus();
+    }
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<internal::OpenedFrames> Open(int64_t index) const {
+    internal::OpenedFrames::Options opening = opening_;
+    opening.folder_fps = FolderRateOf(index).value_or(opening.folder_fps);
+    FF_ASSIGN_OR_RETURN(auto opened, internal::OpenedFrames::Of(NameOf(index), opening));
+    if (!opened.video && LacksFolderRate(index)) FF_RETURN_IF_ERROR(RefuseWithoutRate(index));
+    return opened;
+  }
+
   // From the columns num_frames and fps, for a row that takes its whole video.
   std::optional<VideoExtent> StatedExtentOf(int64_t index) const {
     const std::optional<double> frames = files().StatedNumber(index, {"num_frames", "frames"});
-    const std::optional<double> fps = files().StatedNumber(index, {"fps"});
-    const TimeSpan time = TimeOfRow(index);
-    if (frames < 1 || time.start > 0 || std::isfinite(time.end)) return std::nullopt;
+    const internal::RowTimes times = TimesOf(index);
+    const std::optional<double> fps = times.fps();
+    if (frames < 1 || !times.takes_whole_video()) return std::nullopt;
     const auto at_rate = [&](double rate) {
       return VideoExtent{static_cast<int64_t>(*frames), rate};
     };
@@ -154,10 +219,11 @@ class VideoClips final : public internal::ListedDataset {
   absl::StatusOr<Sample> Load(int64_t index, Random random, int wanted_frames) const {
     const internal::KnownFiles::Scope scope(files().known());
     const std::string path = NameOf(index);
-    FF_ASSIGN_OR_RETURN(const auto opened, internal::OpenedFrames::Of(path, opening_));
+    FF_ASSIGN_OR_RETURN(const auto opened, Open(index));
     const FrameSource& video = *opened.frames;
+    const TimeSpan time = TimesOf(index).In(video);
     FF_ASSIGN_OR_RETURN(const std::vector<int64_t> frames,
-                        WithContext(ChooseFrames(index, video, wanted_frames, random), path));
+                        WithContext(ChooseFrames(video, time, wanted_frames, random), path));
     const int clips = sampler_->num_clips();
     Sample sample;
     FF_ASSIGN_OR_RETURN(sample.fields["video"], video.Defer(frames, clips));
@@ -169,6 +235,10 @@ class VideoClips final : public internal::ListedDataset {
     }
     FF_RETURN_IF_ERROR(files().Describe(index, sample));
     sample.meta["video_path"] = path;
+    if (opened.video || FolderRateOf(index) || !files().table().times_are_frames) {
+      if (!files().table().starts.empty()) sample.meta["start_sec"] = time.start;
+      if (!files().table().ends.empty()) sample.meta["end_sec"] = time.end;
+    }
     return sample;
   }
 
@@ -177,16 +247,9 @@ class VideoClips final : public internal::ListedDataset {
     return clips.shape()[0] == 1 ? clips.Row(0) : clips;
   }
 
-  TimeSpan TimeOfRow(int64_t index) const {
-    const internal::FileTable& table = files().table();
-    return {table.starts.empty() ? 0 : table.starts[index],
-            table.ends.empty() ? std::numeric_limits<double>::infinity() : table.ends[index]};
-  }
-
   // The sampler sees only the frames on screen between the row's start and end.
-  absl::StatusOr<std::vector<int64_t>> ChooseFrames(int64_t index, const FrameSource& video,
+  absl::StatusOr<std::vector<int64_t>> ChooseFrames(const FrameSource& video, TimeSpan time,
                                                     int wanted_frames, Random random) const {
-    const TimeSpan time = TimeOfRow(index);
     FF_ASSIGN_OR_RETURN(const auto stretch, internal::Stretch::Of(video, time.start, time.end));
     VideoExtent extent = stretch.extent();
     extent.wanted_frames = wanted_frames;
@@ -228,6 +291,7 @@ class VideoClips final : public internal::ListedDataset {
 
   VideoClipsOptions options_;
   std::shared_ptr<const FrameSampler> sampler_;
+  bool sampler_counts_seconds_;
   internal::OpenedFrames::Options opening_;
   internal::SharedCache inspected_{/*budget=*/256 << 20};
 };

@@ -27,8 +27,8 @@ TEST(VideoClipsTest, SubFoldersAreTheClasses) {
     WriteScratch(name, "x");
   const auto dataset = Must(Make("root: " + ScratchPath("root")));
   EXPECT_THAT(dataset->classes(), ElementsAre("cat", "dog"));
-  ASSERT_EQ(dataset->size(), 3);
-  for (const int64_t i : {0, 1, 2}) EXPECT_EQ(Field<int64_t>(*dataset, i, "label"), i < 2 ? i : -1);
+  ASSERT_EQ(dataset->size(), 2);
+  for (const int64_t i : {0, 1}) EXPECT_EQ(Field<int64_t>(*dataset, i, "label"), i);
   const std::string path = ScratchPath("root/cat/b.mkv");
   EXPECT_EQ(std::get<std::string>(Must(dataset->Get(0, Random(0))).meta.at("video_path")), path);
   const std::vector<int64_t> frames =
@@ -55,6 +55,42 @@ TEST(VideoClipsTest, ListRowsCarryTimesLabelsAndCaptions) {
             "a pattern");
   EXPECT_TRUE(Fails(dataset->Get(2, Random(0)), kOutOfRange, "a.mp4: 7 s is outside its 2 s"));
   EXPECT_TRUE(Fails(dataset->Get(3, Random(0)), kNotFound, "b.mp4"));
+}
+
+std::vector<int64_t> FramesOfRow(const std::string& list, std::string_view more = "") {
+  const auto dataset =
+      Must(Make(absl::StrCat("list: ", WriteScratch("rates/list.csv", list), more)));
+  return ValuesOf<int64_t>(Field<Tensor>(*dataset, 0, "frame_indices"));
+}
+
+TEST(VideoClipsTest, FramesOfARowCountAtItsOwnRate) {
+  MakeClip("rates/a.mp4", 60);
+  EXPECT_THAT(FramesOfRow("path,start_frame,end_frame\na.mp4,10,21"), ElementsAre(10, 15, 20));
+  EXPECT_THAT(FramesOfRow("path,start_frame,end_frame\na.mp4,55,99"), ElementsAre(55, 57, 59));
+  EXPECT_THAT(FramesOfRow("path,start_frame,end_frame,fps\na.mp4,50,55,29.97"),
+              ElementsAre(50, 52, 54));
+  EXPECT_THAT(FramesOfRow("path,start_frame,end_frame,fps\na.mp4,10,15,10"),
+              ElementsAre(30, 37, 44));
+}
+
+TEST(VideoClipsTest, SecondsInAFolderOfFramesNeedItsRate) {
+  const std::string frame = Contents(MakeClip("frame.png", 1, "-c:v png"));
+  for (int i = 0; i < 20; ++i) WriteScratch(absl::StrCat("rates/v/", i, ".png"), frame);
+  EXPECT_THAT(FramesOfRow("path,start,end,fps\nv,1,2,5"), ElementsAre(5, 7, 9));
+  EXPECT_THAT(FramesOfRow("path,start,end\nv,1,2", ", frame_folder_fps: 7"),
+              ElementsAre(7, 10, 13));
+  EXPECT_THAT(FramesOfRow("path,start_frame,end_frame\nv,2,7"), ElementsAre(2, 4, 6));
+  EXPECT_TRUE(Fails(Make("list: " + WriteScratch("rates/list.csv", "path,start,end\nv,0,0.1")),
+                    kInvalid, "set frame_folder_fps"));
+  const std::string root = "root: " + ScratchPath("rates/v");
+  for (const char* sampler : {"{name: Strided, num_frames: 2, fps: 8}", "{name: ByRate}",
+                              "{name: Interval, num_frames: 2, clip_duration: 1}",
+                              "{name: Uniform, num_frames: 2, start_sec: 0.1}"})
+    EXPECT_TRUE(Fails(Make(root, sampler), kInvalid, "the sampler counts in seconds")) << sampler;
+  for (const char* sampler :
+       {"{name: Strided, num_frames: 2, stride: 3}", "{name: Segment, num_frames: 3}",
+        "{name: Uniform, num_frames: 7, num_clips: 3}"})
+    EXPECT_TRUE(Make(root, sampler).ok()) << sampler;
 }
 
 TEST(VideoClipsTest, KeyFramesAreTakenFromWithinTheRow) {

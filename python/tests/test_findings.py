@@ -72,6 +72,7 @@ def test_litter_is_never_a_class():
 
 
 def test_media_that_is_left_out_is_named_once(capfd):
+    write("set/a/0.jpg")
     write("set/b/1.jpg")
     write("set/a/1.CR2", b"raw")
     write("set/a/2.cr2", b"raw")
@@ -94,23 +95,18 @@ def test_camera_extensions_are_read():
 def test_a_preview_clip_does_not_replace_frame_folders(tmp_path):
     for path in ("a/v/0.jpg", "a/v/1.jpg", "b/v/0.jpg", "b/v/1.jpg"):
         write(f"set/{path}")
-    assert_one(
-        findings(CLIPS | {"tone_map": True}), "unused", "'tone_map' has no effect on folders"
-    )
+    assert_one(findings(CLIPS | {"stream": 0}), "unused", "'stream' has no effect on folders")
     make_clip(tmp_path / "set/previews/a.mp4", 3)
-    assert open_dataset(CLIPS).classes == ["a", "b"]
-    assert_one(findings(CLIPS), "left_out set/previews/a.mp4")
+    with pytest.raises(framefeed.ConfigError, match="clips_from"):
+        open_dataset(CLIPS)
+    assert open_dataset(CLIPS | {"clips_from": "frame_folders"}).classes == ["a", "b"]
 
 
-def test_doubtful_labels_from_folders():
-    for number in range(12):
-        write(f"set/{number}/1.jpg")
-    assert open_dataset(IMAGES).classes[2] == "10"
-    assert_one(findings(IMAGES), "guessed set", "order of text")
-    numbered = IMAGES | {"classes": list(range(12))}
-    assert findings(numbered) == []
-    write("set/cover.jpg")
-    assert_one(findings(numbered), "set/cover.jpg: it has no label")
+def test_a_file_beside_the_class_folders_is_left_out():
+    for path in ("a/1.jpg", "b/1.jpg", "cover.jpg"):
+        write(f"set/{path}")
+    assert open_dataset(IMAGES).labels.tolist() == [0, 1]
+    assert_one(findings(IMAGES), "left_out set/cover.jpg: it lies in no class folder")
 
 
 def test_options_without_effect():

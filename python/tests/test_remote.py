@@ -340,7 +340,8 @@ def test_s3_listing_has_pages_and_survives_faults(s3, monkeypatch):
         proxy.fault = lambda number, path: {1: "503", 3: "reset"}.get(number)
         monkeypatch.setenv("AWS_ENDPOINT_URL_S3", proxy.url)
         dataset = framefeed.Dataset({"dataset": {"name": "Images", "root": "s3://data/many"}})
-        assert (len(dataset), dataset.classes, proxy.count) == (1100, ["0", "1"], 4)
+        # Two requests fail, two list the files, and one lists the class folders.
+        assert (len(dataset), dataset.classes, proxy.count) == (1100, ["0", "1"], 5)
 
 
 def test_s3_errors(s3, config, monkeypatch):

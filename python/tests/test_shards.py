@@ -48,6 +48,20 @@ def test_members_are_grouped_by_their_keys(tmp_path):
         assert_array_equal([s["image"] for s in samples], [photo(8, 9, n) for n in range(18, 22)])
 
 
+def test_members_with_dots_in_their_names_keep_their_labels_and_captions(tmp_path):
+    names = ["cat.1", "cat.2", "take.v1.5"]
+    members = {f"{name}.png": png(0) for name in names}
+    members |= {f"{name}.cls": b"%d" % label for label, name in enumerate(names)}
+    members |= {f"{name}.txt": name.encode() for name in names}
+    members |= {"x.png": png(0), "x.label.cls": b"3", "x.en.txt": b"hat", "x.de.txt": b"Hut"}
+    *dotted, last = images(write_shard(tmp_path / "a.tar", members))
+    assert [(s["label"], s["meta"]["txt"]) for s in dotted] == list(enumerate(names))
+    assert (last["label"], last["meta"]["en.txt"], last["meta"]["de.txt"]) == (3, "hat", "Hut")
+    rivals = {"x.png": png(0), "x.fine.cls": b"1", "x.coarse.cls": b"2"}
+    with pytest.raises(framefeed.Error, match="several labels"):
+        images(write_shard(tmp_path / "b.tar", rivals))[0]
+
+
 def test_videos_in_shards_give_the_clips_of_their_files(config, videos, tmp_path):
     members = {}
     for path in sorted(videos.glob("*/*")):
