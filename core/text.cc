@@ -25,6 +25,22 @@ size_t CharacterLength(std::string_view text) {
                                     0);
 }
 
+std::string Compose(std::string_view text, int options) {
+  utf8proc_uint8_t* result = nullptr;
+  const utf8proc_ssize_t length =
+      utf8proc_map(BytesOf(text), std::ssize(text), &result,
+                   static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE | options));
+  const std::unique_ptr<void, void (*)(void*)> owner(result, std::free);
+  return length < 0 ? std::string(text) : std::string(result, result + length);
+}
+
+// Joiners and variation selectors have no shape, but change that of Persian letters or an emoji.
+bool ShapesLetterBefore(const utf8proc_property_t& property, std::string_view before) {
+  const bool extends = property.boundclass == UTF8PROC_BOUNDCLASS_EXTEND ||
+                       property.boundclass == UTF8PROC_BOUNDCLASS_ZWJ;
+  return extends && !before.empty() && !absl::ascii_isascii(before.back());
+}
+
 }  // namespace
 
 namespace internal {
@@ -48,14 +64,9 @@ absl::StatusOr<std::string_view> Utf8Text(std::string_view bytes) {
   return absl::StripPrefix(bytes, "\xEF\xBB\xBF");
 }
 
-std::string Composed(std::string_view text) {
-  utf8proc_uint8_t* result = nullptr;
-  const utf8proc_ssize_t length =
-      utf8proc_map(BytesOf(text), std::ssize(text), &result,
-                   static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE));
-  const std::unique_ptr<void, void (*)(void*)> owner(result, std::free);
-  return length < 0 ? std::string(text) : std::string(result, result + length);
-}
+std::string Composed(std::string_view text) { return Compose(text, 0); }
+
+std::string ClassKey(std::string_view name) { return Compose(Visible(name), UTF8PROC_IGNORE); }
 
 std::string Visible(std::string_view text) {
   if (!IsUtf8(text)) return std::string(text);
@@ -66,7 +77,8 @@ std::string Visible(std::string_view text) {
     const utf8proc_property_t& property = *utf8proc_get_property(character);
     if (property.category == UTF8PROC_CATEGORY_ZS || absl::ascii_isspace(text[0])) {
       visible += ' ';
-    } else if (!property.ignorable && property.category != UTF8PROC_CATEGORY_CC) {
+    } else if (property.ignorable ? ShapesLetterBefore(property, visible)
+                                  : property.category != UTF8PROC_CATEGORY_CC) {
       visible += text.substr(0, length);
     }
     text.remove_prefix(length);

@@ -27,7 +27,7 @@ std::string Composed(std::string_view text);
 std::string Visible(std::string_view text);
 
 // Two names of classes look alike, and so mean one class, if their keys are equal.
-inline std::string ClassKey(std::string_view name) { return Composed(Visible(name)); }
+std::string ClassKey(std::string_view name);
 
 }  // namespace internal
 

@@ -32,6 +32,9 @@ TEST(FileListTest, InvisibleCharactersAndKindsOfSpaceMakeNoOtherClass) {
   EXPECT_THAT(Must(ParseFileList(kList, {})).classes, ElementsAre("ride bike", "swim"));
   EXPECT_THAT(Rows(kList, {.classes = {"swim", "ride\u3000bike"}}),
               ElementsAre("a.mp4=1", "b.mp4=1", "c.mp4=1", "d.mp4=0"));
+  // The joiner makes one emoji of two, so it stays in the name.
+  EXPECT_THAT(Must(ParseFileList("a.mp4,\u2764\u200d\u2600\nb.mp4,\u2764\u2600", {})).classes,
+              ElementsAre("\u2764\u200d\u2600"));
   EXPECT_THAT(Rows("a.mp4,3\u00a0\nb.mp4,\ufeff"), ElementsAre("a.mp4=3", "b.mp4="));
 }
 

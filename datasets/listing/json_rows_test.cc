@@ -70,8 +70,21 @@ TEST(JsonRowsTest, AnObjectMayBeKeyedByVideo) {
   EXPECT_EQ(Must(ParseFileList(R"({"info": {"a": 1}, "path": "a.mp4"})", {})).paths[0], "a.mp4");
 }
 
+TEST(JsonRowsTest, AnyTypoInAKeyedListGivesRowsOrAnError) {
+  const std::string list = R"({"a.mp4": {"n": [1], "annotations": [{"segment": [1, 2]}]}, )"
+                           R"("b.mp4": ["x", "y"]})";
+  for (size_t at = 1; at < list.size(); ++at) {
+    for (const char* typo : {"", ",", ":", "\"", "{", "}", "[", "]", "\\"}) {
+      const std::string text = std::string(list).replace(at, 1, typo);
+      const absl::Status status = ParseFileList(text, {.multi_label = true}).status();
+      EXPECT_TRUE(status.ok() || absl::IsInvalidArgument(status)) << text;
+    }
+  }
+}
+
 TEST(JsonRowsTest, ErrorsGiveTheLineOrTheRecord) {
   const std::pair<const char*, const char*> faults[] = {
+      {R"({"a.mp4": {"label": 1},})", "not a row of valid JSON"},
       {R"([{"path": "a.mp4"}, {"path": "b.mp4"}, {"label": 1}])", "record 3: the path is missing"},
       {R"([{"path": "a.mp4"}, {"path": b}])", "record 2: it is not a row of valid JSON"},
       {R"({"a.mp4": {"start": 1}, "b.mp4": {"start": "x"}})", "record 'b.mp4': 'x' is not a time"},

@@ -114,7 +114,11 @@ absl::StatusOr<std::optional<std::vector<KeyedRow>>> RowsOfKeyedJson(std::string
     json::parser parser;
     json::document document = parser.iterate(text.data(), text.size(), text.capacity());
     json::object records;
-    if (document["database"].get(records) != simdjson::SUCCESS) {
+    const simdjson::error_code lookup = document["database"].get(records);
+    if (lookup != simdjson::SUCCESS) {
+      // After any other error the document cannot be read again.
+      if (lookup != simdjson::NO_SUCH_FIELD && lookup != simdjson::INCORRECT_TYPE)
+        throw simdjson::simdjson_error(lookup);
       document.rewind();
       records = document.get_object();
     }

@@ -131,8 +131,8 @@ void AssignTimes(const FirstCells& cells, Columns& columns) {
   const auto is_span = [](const std::string& cell) { return SplitSpan(cell).has_value(); };
   for (size_t i = 0; i < columns.size(); ++i) {
     const std::optional<TimeName> name = ParseTimeName(columns[i].name);
-    if (IsFree(columns[i]) && name && name->part == Part::kSpan && !cells[i].empty() &&
-        std::ranges::all_of(cells[i], is_span))
+    if (IsFree(columns[i]) && name && name->part == Part::kSpan &&
+        std::ranges::any_of(cells[i], is_span))
       return StandIn(columns[i], Role::kSpan);
   }
 }

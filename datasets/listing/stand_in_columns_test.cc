@@ -17,6 +17,7 @@ TEST(StandInColumnsTest, EveryWayToWriteAStretchInTime) {
       {"start,duration", "1.5,2.5"},
       {"Start (ms),End (ms)", "1500,4000"},
       {"startMs,durationMs", "1500,2500"},
+      {"start_ms,end_ms", "1.5E+03,4E+03"},
       {"onset,offset", "1.5,4"},
       {"offset,duration", "1.5,2.5"},
       {"Begin Time (s),End Time (s)", "1.5,4"},
@@ -70,6 +71,9 @@ TEST(StandInColumnsTest, UnclearTimesNeedColumns) {
 
 TEST(StandInColumnsTest, OneBadCellDoesNotCostAColumnItsRole) {
   EXPECT_TRUE(Fails(Row("start_seconds", "n/a\nb.mp4,2"), kInvalid, "line 2: 'n/a' is not a time"));
+  EXPECT_TRUE(Fails(Row("segment", "\"[null, 2]\""), kInvalid, "'null' is not a time"));
+  EXPECT_TRUE(
+      Fails(internal::ParseFileList("path;start_ms\na.mp4;1.500", {}), kInvalid, "thousands"));
   EXPECT_TRUE(Fails(Row("category", "cat\nb.mp4,Cat"), kInvalid, "{category: meta}"));
 }
 

@@ -1,8 +1,10 @@
 #include "framefeed/datasets/listing/table_builder.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "framefeed/core/status.h"
@@ -204,21 +206,24 @@ absl::StatusOr<TableBuilder::Stretch> TableBuilder::StretchOf(const Cells& cells
 absl::Status TableBuilder::ReadTime(std::string_view cell, const Column& column,
                                     double& time) const {
   if (cell.empty()) return absl::OkStatus();
+  // Spreadsheets that separate with semicolons write a decimal comma, and part thousands with a
+  // point. Counts of frames or milliseconds seldom have a fraction, so 1.500 can mean either.
+  const bool is_continental = options_.delimiter == ';';
+  const bool has_minutes = cell.find(':') != cell.npos;
+  if (is_continental && column.unit != TimeUnit::kSeconds && !has_minutes && cell.size() > 4 &&
+      cell.find_last_of(".,") == cell.size() - 4)
+    return InvalidArgument("'", cell, "' may have a fraction or thousands; write a whole number");
   if (column.unit == TimeUnit::kFrames) {
-    const std::optional<int64_t> frame = ParseLabelNumber(cell);
-    if (frame == -1 && column.role == Role::kEnd) return absl::OkStatus();
-    if (frame < 0 || frame > INT32_MAX)
+    if (column.role == Role::kEnd && ParseLabelNumber(cell) == -1) return absl::OkStatus();
+    if (!absl::SimpleAtod(cell, &time) || time < 0 || time > INT32_MAX || time != std::floor(time))
       return WithWayOut(InvalidArgument("'", cell, "' is not the number of a frame"), column);
-    time = static_cast<double>(frame.value_or(0));
     return absl::OkStatus();
   }
   std::string text(cell);
-  // Spreadsheets that separate with semicolons write a decimal comma.
-  if (options_.delimiter == ';') std::ranges::replace(text, ',', '.');
+  if (is_continental) std::ranges::replace(text, ',', '.');
   const std::optional<double> number = ParseTime(text);
   if (!number)
     return WithWayOut(InvalidArgument("'", cell, "' is not a time such as 75.5 or 1:15.5"), column);
-  const bool has_minutes = text.find(':') != text.npos;
   time = column.unit == TimeUnit::kMilliseconds && !has_minutes ? *number / 1000 : *number;
   return absl::OkStatus();
 }

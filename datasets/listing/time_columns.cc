@@ -84,15 +84,20 @@ bool SuggestsStartOrEnd(std::string_view name) {
 
 bool LooksLikeTime(std::string_view cell) {
   absl::ConsumePrefix(&cell, "-");
-  return !cell.empty() && absl::ascii_isdigit(cell[0]) &&
-         cell.find_first_not_of("0123456789:;,. hmsec") == cell.npos;
+  const size_t after_digits = cell.find_first_not_of("0123456789");
+  if (cell.empty() || after_digits == cell.npos) return !cell.empty();
+  const bool is_date = cell[after_digits] == '-' || cell[after_digits] == '/';
+  const size_t dot = cell.rfind('.');
+  const bool is_file = dot < cell.size() - 1 && absl::ascii_isalpha(cell[dot + 1]);
+  return ParseTime(cell) || (after_digits > 0 && !is_date && !is_file);
 }
 
 std::optional<std::array<std::string_view, 2>> SplitSpan(std::string_view cell) {
   if (!cell.starts_with('[') && !cell.starts_with('(')) return std::nullopt;
   const std::vector<std::string_view> items = absl::StrSplit(
       cell.substr(1, cell.size() - 2), absl::ByAnyChar(", \t\r\n\"'"), absl::SkipEmpty());
-  if (items.size() != 2 || !std::ranges::all_of(items, LooksLikeTime)) return std::nullopt;
+  if (items.size() != 2 || !std::ranges::any_of(items, LooksLikeTime) || items[0].starts_with('['))
+    return std::nullopt;
   return std::array{items[0], items[1]};
 }
 

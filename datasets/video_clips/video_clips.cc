@@ -183,6 +183,8 @@ class VideoClips final : public internal::ListedDataset {
 
   // Asking about one row finds the usual mistake at once. Open refuses any other.
   absl::Status CheckFirstFolderForRate() const {
+    const bool has_times = !files().table().starts.empty() || !files().table().ends.empty();
+    if (!has_times && !sampler_counts_seconds_) return absl::OkStatus();
     const internal::KnownFiles::Scope scope(files().known());
     for (int64_t index = 0; index < size(); ++index) {
       if (!LacksFolderRate(index)) continue;
