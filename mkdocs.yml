@@ -32,5 +32,5 @@ nav:
   - Load your data: [datasets.md, detection.md, vos.md, sources.md, python.md]
   - Build a recipe: [configs.md, augmentation.md, batches.md]
   - Train: [training.md, pack.md, gpu.md]
-  - Look something up: [reference.md, api.md, video.md, images.md, compatibility.md, limits.md, performance.md]
+  - Look something up: [reference.md, api.md, video.md, images.md, compatibility.md, limits.md, performance.md, changelog.md]
   - Work in C++: [bazel.md, architecture.md, build.md, contributing.md]

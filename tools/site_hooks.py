@@ -7,7 +7,11 @@ from typing import Any
 from mkdocs.structure.files import File, InclusionLevel
 
 ROOT = Path(__file__).parents[1]
-PAGES = {"README.md": "index.md", "CONTRIBUTING.md": "contributing.md"}
+PAGES = {
+    "README.md": "index.md",
+    "CONTRIBUTING.md": "contributing.md",
+    "CHANGELOG.md": "changelog.md",
+}
 LINK_OUTSIDE = re.compile(r"\]\(\.\./([^)]+)\)")
 
 
@@ -28,9 +32,9 @@ def on_files(files: Any, config: Any) -> None:
         )
     for source, name in PAGES.items():
         text = (ROOT / source).read_text().replace("](docs/", "](")
-        files.append(
-            File.generated(config, name, content=text.replace("](CONTRIBUTING", "](contributing"))
-        )
+        for other, page in PAGES.items():
+            text = text.replace(f"]({other}", f"]({page}")
+        files.append(File.generated(config, name, content=text))
 
 
 def on_page_markdown(markdown: str, **_: Any) -> str:
