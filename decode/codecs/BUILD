@@ -102,12 +102,18 @@ ff_library(
 )
 
 ff_library(
-    name = "heif_header",
-    implementation_deps = ["//core:limits"],
+    name = "heif_items",
     deps = [
-        "//decode:image_decoder",
         "//io:field_reader",
         "//io:iso_boxes",
+    ],
+)
+
+ff_library(
+    name = "heif_header",
+    deps = [
+        ":heif_items",
+        "//core/data:picture",
     ],
 )
 
@@ -115,11 +121,11 @@ ff_library(
     name = "heic_decoder",
     hdrs = [],
     implementation_deps = [
+        ":alpha",
         ":heif_header",
         "//decode/internal:decoder",
-        "//decode/internal:demuxer",
         "//decode/internal:frame_converter",
-        "//decode/internal:image_bytes",
+        "//render:scratch",
     ],
     visibility = PUBLIC,
     alwayslink = True,

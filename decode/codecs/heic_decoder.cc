@@ -1,70 +1,115 @@
 #include <algorithm>
-#include <map>
-#include <ranges>
+#include <functional>
+#include <optional>
+#include <string>
 
+#include "framefeed/core/data/rect_checks.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/interrupt.h"
+#include "framefeed/decode/codecs/alpha.h"
 #include "framefeed/decode/codecs/heif_header.h"
 #include "framefeed/decode/image_decoder.h"
 #include "framefeed/decode/internal/decoder.h"
-#include "framefeed/decode/internal/demuxer.h"
 #include "framefeed/decode/internal/frame_converter.h"
-#include "framefeed/decode/internal/image_bytes.h"
 #include "framefeed/render/scratch.h"
+
+extern "C" {
+#include <libavutil/pixdesc.h>
+}
 
 namespace framefeed {
 namespace {
 
 using internal::Decoder;
 using internal::HeifHeader;
+using internal::HeifItems;
 
-Rect Overlap(const Rect& a, const Rect& b) {
-  const int top = std::max(a.top, b.top);
-  const int left = std::max(a.left, b.left);
-  return {top, left, std::min(a.top + a.height, b.top + b.height) - top,
-          std::min(a.left + a.width, b.left + b.width) - left};
+// The container's tags overrule the codec's.
+void Tag(const HeifHeader& header, AVFrame& frame) {
+  if (!header.colors) return;
+  frame.colorspace = static_cast<AVColorSpace>(header.colors->matrix);
+  frame.color_range = header.colors->full_range ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
 }
 
-// Where the streams of the main image lie in it, by their numbers. Phones store a grid of tiles.
-std::multimap<int, Rect> TilesOf(const AVFormatContext& format) {
-  std::multimap<int, Rect> tiles;
-  const auto add = [&](const AVStream& stream, int top, int left) {
-    tiles.emplace(stream.index, Rect{top, left, stream.codecpar->height, stream.codecpar->width});
-  };
-  for (const AVStreamGroup* group : std::span(format.stream_groups, format.nb_stream_groups)) {
-    if (group->type != AV_STREAM_GROUP_PARAMS_TILE_GRID ||
-        !(group->disposition & AV_DISPOSITION_DEFAULT))
-      continue;
-    const AVStreamGroupTileGrid& grid = *group->params.tile_grid;
-    for (const auto& tile : std::span(grid.offsets, grid.nb_tiles))
-      add(*group->streams[tile.idx], tile.vertical, tile.horizontal);
-  }
-  for (const AVStream* stream : std::span(format.streams, format.nb_streams)) {
-    if (tiles.empty() && (stream->disposition & AV_DISPOSITION_DEFAULT)) add(*stream, 0, 0);
-  }
-  return tiles;
-}
+// The coded pictures of a HEIC. FFmpeg only decodes them, because its demuxer refuses much that
+// HEIF allows.
+class Tiles {
+ public:
+  // Gets a tile, the part of it that is wanted, and where that part lies in the wanted rectangle.
+  using Paint = std::function<absl::Status(AVFrame& tile, const Rect& part, int top, int left)>;
 
-absl::StatusOr<internal::FramePtr> DecodeTile(const AVStream& stream, AVPacket& packet,
-                                              const HeifHeader& header) {
-  FF_ASSIGN_OR_RETURN(Decoder decoder, Decoder::Open(*stream.codecpar, stream.time_base, 1));
-  internal::FramePtr frame = internal::NewFrame();
-  const bool taken = !(packet.flags & AV_PKT_FLAG_CORRUPT) && decoder.Send(packet, 0);
-  decoder.Drain();
-  if (!taken || decoder.Receive(*frame) != Decoder::Output::kFrame || Decoder::IsDamaged(*frame))
-    return DataLoss("the HEIC is damaged or cut short");
-  // The container's tags overrule the codec's.
-  if (header.colors) {
-    frame->colorspace = static_cast<AVColorSpace>(header.colors->matrix);
-    frame->color_range = header.colors->full_range ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
+  Tiles(const HeifItems& items, std::string_view bytes) : items_(items), bytes_(bytes) {}
+
+  // Decodes those of the picture `id` that `wanted` touches. Phones store a grid of them.
+  absl::Status ForEach(int64_t id, const Rect& wanted, const Paint& paint) const {
+    const bool is_grid = items_.TypeOf(id) == "grid";
+    const std::vector<int64_t> tiles = is_grid ? items_.InputsOf(id) : std::vector{id};
+    int64_t columns = 1;
+    if (is_grid) {
+      FF_ASSIGN_OR_RETURN(const std::string grid, items_.DataOf(id, bytes_));
+      if (grid.size() < 8 || tiles.empty()) return DataLoss("the HEIC's grid has no tiles");
+      columns = static_cast<uint8_t>(grid[3]) + 1;
+    }
+    const Size size = ReadHeifHeader(items_, tiles[0]).coded;
+    FF_RETURN_IF_ERROR(CheckFrameSize(size.height, size.width));
+    int64_t missing_pixels = int64_t{wanted.height} * wanted.width;
+    for (int64_t i = 0; i < std::ssize(tiles); ++i) {
+      FF_RETURN_IF_ERROR(CheckInterrupt());
+      if (i / columns * size.height >= wanted.top + wanted.height) break;
+      const Rect place = {static_cast<int>(i / columns * size.height),
+                          static_cast<int>(i % columns * size.width), size.height, size.width};
+      const Rect seen = internal::Overlap(place, wanted);
+      if (seen.height <= 0 || seen.width <= 0) continue;
+      FF_ASSIGN_OR_RETURN(const internal::FramePtr frame, Decode(tiles[i]));
+      const Rect part = {seen.top - place.top, seen.left - place.left, seen.height, seen.width};
+      if (!internal::LiesInside(part, {frame->height, frame->width}))
+        return DataLoss("the HEIC is not of the size that its header gives");
+      FF_RETURN_IF_ERROR(paint(*frame, part, seen.top - wanted.top, seen.left - wanted.left));
+      missing_pixels -= int64_t{seen.height} * seen.width;
+    }
+    return missing_pixels == 0 ? absl::OkStatus() : DataLoss("the HEIC's tiles do not cover it");
   }
-  return frame;
-}
+
+ private:
+  absl::StatusOr<internal::FramePtr> Decode(int64_t id) const {
+    if (items_.TypeOf(id) != "hvc1")
+      return DataLoss("a HEIC whose picture is of the type '", items_.TypeOf(id),
+                      "' is not supported");
+    const HeifHeader header = ReadHeifHeader(items_, id);
+    const internal::Box& box = header.hevc_header;
+    if (box.type.empty() || box.end < box.start || box.end > std::ssize(bytes_))
+      return DataLoss("the HEIC lacks its codec's header");
+    // The decoder makes a padded copy of these bytes.
+    std::string extradata(bytes_.substr(box.start, box.end - box.start));
+    const internal::CodecParametersPtr owner(internal::Allocated(avcodec_parameters_alloc()));
+    AVCodecParameters codec = *owner;
+    codec.codec_type = AVMEDIA_TYPE_VIDEO;
+    codec.codec_id = AV_CODEC_ID_HEVC;
+    codec.extradata = reinterpret_cast<uint8_t*>(extradata.data());
+    codec.extradata_size = static_cast<int>(extradata.size());
+    internal::QuietenFfmpeg();
+    FF_ASSIGN_OR_RETURN(Decoder decoder, Decoder::Open(codec, {1, 1}, 1));
+
+    FF_ASSIGN_OR_RETURN(const std::string data, items_.DataOf(id, bytes_));
+    const internal::PacketPtr packet = internal::NewPacket();
+    if (av_new_packet(packet.get(), static_cast<int>(data.size())) < 0)
+      return internal::OutOfMemory();
+    std::ranges::copy(data, packet->data);
+    internal::FramePtr frame = internal::NewFrame();
+    const bool taken = decoder.Send(*packet, 0);
+    decoder.Drain();
+    if (!taken || decoder.Receive(*frame) != Decoder::Output::kFrame || Decoder::IsDamaged(*frame))
+      return DataLoss("the HEIC is damaged or cut short");
+    Tag(header, *frame);
+    return frame;
+  }
+
+  const HeifItems& items_;
+  std::string_view bytes_;
+};
 
 // Writes `part` of a tile to `rgb`, whose rows are `stride` bytes apart.
-absl::Status PaintTile(const AVFrame& tile, const Rect& part, uint8_t* rgb, int64_t stride) {
-  if (part.top + part.height > tile.height || part.left + part.width > tile.width)
-    return DataLoss("the HEIC is not of the size that its header gives");
+absl::Status PaintColors(const AVFrame& tile, const Rect& part, uint8_t* rgb, int64_t stride) {
   const internal::VideoFile file = {.visible_size = {tile.height, tile.width}};
   const PixelRecipe whole = PixelRecipe::Identity(file.visible_size, DType::kUint8);
   FF_ASSIGN_OR_RETURN(const Tensor pixels,
@@ -77,6 +122,26 @@ absl::Status PaintTile(const AVFrame& tile, const Rect& part, uint8_t* rgb, int6
   return absl::OkStatus();
 }
 
+// Applies `part` of a tile of alpha, which is its luma, to the colours at `rgb`.
+void PaintAlpha(const AVFrame& tile, const Rect& part, bool premultiplied, ImageOptions::Alpha rule,
+                uint8_t* rgb, int64_t stride) {
+  const AVPixFmtDescriptor* layout = av_pix_fmt_desc_get(static_cast<AVPixelFormat>(tile.format));
+  const int bits = layout->comp[0].depth;
+  for (int64_t y = 0; y < part.height; ++y) {
+    const uint8_t* const row = tile.data[0] + (part.top + y) * tile.linesize[0];
+    uint8_t* level = rgb + y * stride;
+    for (int x = part.left; x < part.left + part.width; ++x) {
+      const int alpha =
+          bits == 8 ? row[x] : reinterpret_cast<const uint16_t*>(row)[x] >> (bits - 8);
+      for (int c = 0; c < 3; ++c, ++level) {
+        const int straight =
+            premultiplied && alpha > 0 ? std::min(*level * 255 / alpha, 255) : *level;
+        *level = internal::Flatten(straight, alpha, rule);
+      }
+    }
+  }
+}
+
 class HeicDecoder final : public ImageDecoder {
  public:
   bool Recognizes(std::string_view start) const override {
@@ -84,56 +149,61 @@ class HeicDecoder final : public ImageDecoder {
   }
 
   absl::StatusOr<ImageHeader> ReadHeader(const ByteSource& source) const override {
-    FF_ASSIGN_OR_RETURN(const HeifHeader header, HeaderOf(source));
-    return ImageHeader{.height = header.crop ? header.crop->height : header.image.height,
-                       .width = header.crop ? header.crop->width : header.image.width,
-                       .orientation = header.image.orientation,
+    internal::FieldReader file(source);
+    const HeifItems items(file);
+    const HeifHeader header = ReadHeifHeader(items, items.main());
+    FF_RETURN_IF_ERROR(file.status());
+    return ImageHeader{.height = header.crop.height,
+                       .width = header.crop.width,
+                       .orientation = header.orientation,
                        .oriented_by = ImageHeader::OrientedBy::kFormat};
   }
 
-  absl::Status Decode(std::span<char> file, const ImageRequest& request,
+  absl::Status Decode(std::span<char> bytes, const ImageRequest& request,
                       uint8_t* rgb) const override {
-    const auto source = MemorySource("", {file.data(), file.size()}, nullptr);
-    FF_ASSIGN_OR_RETURN(const HeifHeader header, HeaderOf(*source));
-    if (header.has_alpha && request.options.alpha != ImageOptions::Alpha::kDrop)
-      return DataLoss("the alpha of a HEIC is not supported; set alpha to drop");
-    FF_ASSIGN_OR_RETURN(const auto demuxer, internal::Demuxer::Open(source, AVMEDIA_TYPE_VIDEO));
-    AVFormatContext& format = demuxer->format();
-    const std::multimap<int, Rect> tiles = TilesOf(format);
-    if (tiles.empty()) return DataLoss("this kind of HEIC is not supported");
-
-    const Rect crop = header.crop.value_or(Rect());
-    const Rect wanted = {crop.top + request.region.top, crop.left + request.region.left,
-                         request.region.height, request.region.width};
+    const auto source = MemorySource("", {bytes.data(), bytes.size()}, nullptr);
+    internal::FieldReader file(*source);
+    const HeifItems items(file);
+    const HeifHeader header = ReadHeifHeader(items, items.main());
+    FF_RETURN_IF_ERROR(file.status());
+    if (header.crop.size() != request.size)
+      return DataLoss("the HEIC's size changed after it was opened");
+    const Rect& region = request.region;
+    const Rect wanted = {header.crop.top + region.top, header.crop.left + region.left,
+                         region.height, region.width};
     const int64_t stride = int64_t{3} * request.size.width;
-    int64_t missing_pixels = int64_t{wanted.height} * wanted.width;
-    const internal::PacketPtr packet = internal::NewPacket();
-    for (; missing_pixels > 0 && av_read_frame(&format, packet.get()) >= 0;
-         av_packet_unref(packet.get())) {
-      FF_RETURN_IF_ERROR(CheckInterrupt());
-      const auto [first, end] = tiles.equal_range(packet->stream_index);
-      for (const auto& [stream, tile] : std::ranges::subrange(first, end)) {
-        const Rect part = Overlap(tile, wanted);
-        if (part.height <= 0 || part.width <= 0) continue;
-        FF_ASSIGN_OR_RETURN(const auto frame, DecodeTile(*format.streams[stream], *packet, header));
-        uint8_t* const corner =
-            rgb + (part.top - crop.top) * stride + int64_t{3} * (part.left - crop.left);
-        FF_RETURN_IF_ERROR(
-            PaintTile(*frame, {part.top - tile.top, part.left - tile.left, part.height, part.width},
-                      corner, stride));
-        missing_pixels -= int64_t{part.height} * part.width;
-      }
-    }
-    return missing_pixels == 0 ? absl::OkStatus()
-                               : DataLoss("the HEIC is cut short, or its tiles do not cover it");
+    const auto corner = [&](int top, int left) {
+      return rgb + (region.top + top) * stride + int64_t{3} * (region.left + left);
+    };
+    const Tiles tiles(items, {bytes.data(), bytes.size()});
+    FF_RETURN_IF_ERROR(
+        tiles.ForEach(items.main(), wanted, [&](AVFrame& tile, const Rect& part, int y, int x) {
+          Tag(header, tile);
+          return PaintColors(tile, part, corner(y, x), stride);
+        }));
+
+    const std::optional<int64_t> alpha = items.AlphaOf(items.main());
+    const bool premultiplied = items.IsPremultiplied(items.main());
+    if (request.options.alpha == ImageOptions::Alpha::kDrop && !(alpha && premultiplied))
+      return absl::OkStatus();
+    const auto has_alpha = [&](int64_t tile) { return items.AlphaOf(tile).has_value(); };
+    const bool is_odd = alpha ? !Covers(ReadHeifHeader(items, *alpha), header)
+                              : std::ranges::any_of(items.InputsOf(items.main()), has_alpha);
+    if (is_odd)
+      return DataLoss(
+          "a HEIC whose alpha has another size than its picture is not supported; set alpha to "
+          "drop");
+    if (!alpha) return absl::OkStatus();
+    return tiles.ForEach(*alpha, wanted, [&](AVFrame& tile, const Rect& part, int y, int x) {
+      PaintAlpha(tile, part, premultiplied, request.options.alpha, corner(y, x), stride);
+      return absl::OkStatus();
+    });
   }
 
  private:
-  static absl::StatusOr<HeifHeader> HeaderOf(const ByteSource& source) {
-    internal::FieldReader file(source);
-    const HeifHeader header = internal::ReadHeifHeader(file);
-    FF_RETURN_IF_ERROR(file.status());
-    return header;
+  // Encoders pad a picture and its alpha each in their own way, and crop that off again.
+  static bool Covers(const HeifHeader& alpha, const HeifHeader& picture) {
+    return alpha.coded == picture.coded || alpha.crop == picture.crop;
   }
 };
 

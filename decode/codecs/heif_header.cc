@@ -1,67 +1,81 @@
 #include "framefeed/decode/codecs/heif_header.h"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
-#include <string>
+#include <cstdlib>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/match.h"
-#include "framefeed/core/limits.h"
-#include "framefeed/io/iso_boxes.h"
 
 namespace framefeed::internal {
 namespace {
 
-struct Properties {
-  std::vector<Box> all;
-  std::vector<Box> of_main_item;
-};
+// The picture as crops, turns and mirrorings leave it, in whichever order a file lists them.
+class Shown {
+ public:
+  explicit Shown(Size coded) : size_(coded) {}
 
-Properties PropertiesIn(FieldReader& file) {
-  const Box meta = FindBox(file, 0, file.size(), "meta");
-  const Box primary = FindBox(file, meta.start + 4, meta.end, "pitm");
-  const int64_t main_item = file.Big(primary.start + 4, file.Byte(primary.start) == 0 ? 2 : 4);
-  const Box properties = FindBox(file, meta.start + 4, meta.end, "iprp");
-  const Box container = FindBox(file, properties.start, properties.end, "ipco");
-  const std::vector<Box> all = BoxesIn(file, container.start, container.end);
-  const Box links = FindBox(file, properties.start, properties.end, "ipma");
-  const int id_bytes = file.Byte(links.start) == 0 ? 2 : 4;
-  const int link_bytes = 1 + (file.Byte(links.start + 3) & 1);
-  std::vector<Box> found;
-  for (int64_t at = links.start + 8; at < links.end && file.ok() && found.empty();) {
-    const bool wanted = file.Big(at, id_bytes) == main_item;
-    at += id_bytes + 1;
-    for (int left = file.Byte(at - 1); left > 0; --left, at += link_bytes) {
-      const int64_t number = file.Big(at, link_bytes) & (link_bytes == 1 ? 0x7F : 0x7FFF);
-      if (wanted && number >= 1 && number <= std::ssize(all)) found.push_back(all[number - 1]);
-    }
+  void TurnAnticlockwise() {
+    MoveCorner(size_.width, 0);
+    across_ = std::exchange(down_, Reversed(across_));
+    std::swap(size_.height, size_.width);
   }
-  return {all, found};
-}
 
-// A clean aperture has a width, a height, and the shifts of its centre, each as a fraction.
-std::optional<Rect> CropOf(FieldReader& file, const Box& aperture, const ImageHeader& whole) {
-  const auto fraction = [&](int64_t number) {
-    const int64_t at = aperture.start + 8 * number;
-    return static_cast<int32_t>(file.Big(at, 4)) / static_cast<double>(file.Big(at + 4, 4));
-  };
-  const double width = std::round(fraction(0));
-  const double height = std::round(fraction(1));
-  const auto spare_x = static_cast<double>(whole.width) - width;
-  const auto spare_y = static_cast<double>(whole.height) - height;
-  const double left = std::floor(spare_x / 2 + fraction(2));
-  const double top = std::floor(spare_y / 2 + fraction(3));
-  const bool inside =
-      width >= 1 && height >= 1 && left >= 0 && top >= 0 && left <= spare_x && top <= spare_y;
-  if (!inside || whole.width > limits::kSide || whole.height > limits::kSide) return std::nullopt;
-  return Rect{static_cast<int>(top), static_cast<int>(left), static_cast<int>(height),
-              static_cast<int>(width)};
-}
+  void Mirror(bool left_to_right) {
+    MoveCorner(left_to_right ? size_.width : 0, left_to_right ? 0 : size_.height);
+    Step& step = left_to_right ? across_ : down_;
+    step = Reversed(step);
+  }
 
-bool MarksAlpha(FieldReader& file, const Box& box) {
-  return box.type == "auxC" &&
-         (file.Matches(box.start + 4, "urn:mpeg:hevc:2015:auxid:1") ||
-          file.Matches(box.start + 4, "urn:mpeg:mpegB:cicp:systems:auxiliary:alpha"));
-}
+  // A clean aperture has a width, a height, and the shifts of its centre, each as a fraction.
+  void Crop(FieldReader& file, const Box& aperture) {
+    const auto fraction = [&](int64_t number) {
+      const int64_t at = aperture.start + 8 * number;
+      return static_cast<int32_t>(file.Big(at, 4)) / static_cast<double>(file.Big(at + 4, 4));
+    };
+    const double width = std::round(fraction(0));
+    const double height = std::round(fraction(1));
+    const double spare_x = size_.width - width;
+    const double spare_y = size_.height - height;
+    const double left = std::floor(spare_x / 2 + fraction(2));
+    const double top = std::floor(spare_y / 2 + fraction(3));
+    const bool inside =
+        width >= 1 && height >= 1 && left >= 0 && top >= 0 && left <= spare_x && top <= spare_y;
+    if (!inside) return;
+    MoveCorner(static_cast<int>(left), static_cast<int>(top));
+    size_ = {static_cast<int>(height), static_cast<int>(width)};
+  }
+
+  // Where it lies in the coded picture.
+  Rect crop() const {
+    const int x = across_[0] * size_.width + down_[0] * size_.height;
+    const int y = across_[1] * size_.width + down_[1] * size_.height;
+    return {corner_[1] + std::min(y, 0), corner_[0] + std::min(x, 0), std::abs(y), std::abs(x)};
+  }
+
+  // EXIF's number.
+  int orientation() const {
+    constexpr int kNumbers[2][2][2] = {{{1, 4}, {2, 3}}, {{5, 8}, {6, 7}}};
+    return kNumbers[across_[0] == 0][across_[0] + across_[1] < 0][down_[0] + down_[1] < 0];
+  }
+
+ private:
+  using Step = std::array<int, 2>;  // The x and y of the coded picture.
+
+  static Step Reversed(Step step) { return {-step[0], -step[1]}; }
+
+  void MoveCorner(int across, int down) {
+    for (int axis = 0; axis < 2; ++axis)
+      corner_[axis] += across * across_[axis] + down * down_[axis];
+  }
+
+  Size size_;
+  Step corner_ = {0, 0};
+  Step across_ = {1, 0};
+  Step down_ = {0, 1};
+};
 
 }  // namespace
 
@@ -73,28 +87,32 @@ std::optional<HeifKind> HeifKindOf(std::string_view start) {
   return std::nullopt;
 }
 
-HeifHeader ReadHeifHeader(FieldReader& file) {
-  const Properties properties = PropertiesIn(file);
+HeifHeader ReadHeifHeader(const HeifItems& items, int64_t id) {
+  FieldReader& file = items.file();
+  const std::vector<Box> properties = items.PropertiesOf(id);
+  // The cap is far beyond the limit on a side, and keeps sums in range.
+  const auto side = [&](int64_t at) {
+    return static_cast<int>(std::min<int64_t>(file.Big(at, 4), 1 << 30));
+  };
   HeifHeader header;
-  std::optional<Box> aperture;
-  int quarter_turns = 0;  // Anticlockwise, before any mirroring.
-  int mirror = 0;         // None, top to bottom, or left to right.
-  for (const Box& box : properties.of_main_item) {
-    if (box.type == "ispe") header.image = {file.Big(box.start + 8, 4), file.Big(box.start + 4, 4)};
-    if (box.type == "clap") aperture = box;
-    if (box.type == "irot") quarter_turns = file.Byte(box.start) & 3;
-    if (box.type == "imir") mirror = 1 + (file.Byte(box.start) & 1);
+  for (const Box& box : properties) {
+    if (box.type == "ispe") header.coded = {side(box.start + 8), side(box.start + 4)};
+    if (box.type == "hvcC") header.hevc_header = box;
     if (box.type == "av1C" && (file.Byte(box.start + 2) & 0x20) != 0) header.has_12_bits = true;
     if (box.type == "pixi" && file.Byte(box.start + 5) == 12) header.has_12_bits = true;
     if (box.type == "colr" && file.Matches(box.start, "nclx"))
       header.colors = {static_cast<int>(file.Big(box.start + 8, 2)),
                        (file.Byte(box.start + 10) & 0x80) != 0};
   }
-  if (aperture) header.crop = CropOf(file, *aperture, header.image);
-  for (const Box& box : properties.all)
-    header.has_alpha = header.has_alpha || MarksAlpha(file, box);
-  constexpr int kExifNumbers[4][3] = {{1, 4, 2}, {8, 5, 7}, {3, 2, 4}, {6, 7, 5}};
-  header.image.orientation = kExifNumbers[quarter_turns][mirror];
+  Shown shown(header.coded);
+  for (const Box& box : properties) {
+    if (box.type == "clap") shown.Crop(file, box);
+    if (box.type == "imir") shown.Mirror(/*left_to_right=*/(file.Byte(box.start) & 1) != 0);
+    for (int turns = box.type == "irot" ? file.Byte(box.start) & 3 : 0; turns > 0; --turns)
+      shown.TurnAnticlockwise();
+  }
+  header.crop = shown.crop();
+  header.orientation = shown.orientation();
   return header;
 }
 

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string_view>
 
-#include "framefeed/decode/image_decoder.h"
-#include "framefeed/io/field_reader.h"
+#include "framefeed/core/data/pixel_source.h"
+#include "framefeed/decode/codecs/heif_items.h"
 
 // The container of AVIF and HEIC images.
 
@@ -14,21 +14,21 @@ enum class HeifKind { kAvif, kHeic };
 
 std::optional<HeifKind> HeifKindOf(std::string_view start);
 
-// The properties of a file's main image.
+// The properties of one picture.
 struct HeifHeader {
   struct Colors {
     int matrix = 0;  // As in H.273.
     bool full_range = false;
   };
 
-  ImageHeader image;
-  std::optional<Rect>
-      crop;  // It comes before the orientation, and `image` has the size without it.
+  Size coded;
+  Rect crop;  // Of `coded`. It comes before the orientation.
+  int orientation = 1;
   std::optional<Colors> colors;
+  Box hevc_header;
   bool has_12_bits = false;
-  bool has_alpha = false;
 };
 
-HeifHeader ReadHeifHeader(FieldReader& file);
+HeifHeader ReadHeifHeader(const HeifItems& items, int64_t id);
 
 }  // namespace framefeed::internal

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "framefeed/core/data/rect_checks.h"
 #include "framefeed/core/status.h"
 #include "framefeed/decode/codecs/alpha.h"
 #include "framefeed/decode/codecs/first_gif_frame.h"
@@ -73,6 +74,9 @@ class OpenCvDecoder final : public ImageDecoder {
     if (image.empty())
       return DataLoss(
           "the image cannot be decoded: it is of a kind that is not supported, or is not whole");
+    if (const auto& crop = header.crop;
+        crop && internal::LiesInside(*crop, {image.rows, image.cols}))
+      image = image(cv::Rect(crop->left, crop->top, crop->width, crop->height));
     if (Size{image.rows, image.cols} != request.size)
       return DataLoss("the image is not of the size that its header gives");
     if (image.type() == CV_8UC3) {

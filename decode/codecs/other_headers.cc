@@ -34,8 +34,12 @@ OtherHeader ReadWebp(FieldReader& file) {
 OtherHeader ReadGif(FieldReader& file) { return {{file.Little(8, 2), file.Little(6, 2)}}; }
 
 OtherHeader ReadAvif(FieldReader& file) {
-  const HeifHeader heif = ReadHeifHeader(file);
-  return {.image = heif.image, .deep_bits = heif.has_12_bits ? 12 : 10};
+  const HeifItems items(file);
+  const HeifHeader heif = ReadHeifHeader(items, items.main());
+  if (heif.coded != Size()) file.Fail(CheckFrameSize(heif.coded.height, heif.coded.width));
+  return {.image = {heif.crop.height, heif.crop.width, heif.orientation},
+          .deep_bits = heif.has_12_bits ? 12 : 10,
+          .crop = heif.crop};
 }
 
 }  // namespace

@@ -15,7 +15,8 @@ std::optional<OtherFormat> RecognizeOtherFormat(std::string_view start);
 
 struct OtherHeader {
   ImageHeader image;
-  int deep_bits = 16;  // Of each sample, where OpenCV gives 16-bit ones.
+  int deep_bits = 16;        // Of each sample, where OpenCV gives 16-bit ones.
+  std::optional<Rect> crop;  // Of what OpenCV gives, where the file shows only a part of that.
 };
 
 absl::StatusOr<OtherHeader> ReadOtherHeader(const ByteSource& source);
