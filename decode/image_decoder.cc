@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include "framefeed/core/status.h"
+
 namespace framefeed {
 
 namespace {
@@ -12,6 +14,10 @@ std::vector<const ImageDecoder*>& Decoders() {
 }
 
 }  // namespace
+
+absl::StatusOr<LabelSamples> ImageDecoder::DecodeLabels(std::span<char>, Size, uint8_t*) const {
+  return DataLoss("masks must be PNG, TIFF or BMP files");
+}
 
 bool AddImageDecoder(const ImageDecoder* decoder) {
   Decoders().push_back(decoder);

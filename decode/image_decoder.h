@@ -51,6 +51,9 @@ struct ImageRequest {
   Rect region;  // Pixels outside it need not be written.
 };
 
+// What the pixels of a mask are.
+enum class LabelSamples { kBits, kGreys, kIndices, kColors };
+
 // One image format. Linking its target adds it to those that OpenImage chooses from.
 // Implementations have no state.
 class ImageDecoder {
@@ -66,6 +69,10 @@ class ImageDecoder {
   // change `file`.
   virtual absl::Status Decode(std::span<char> file, const ImageRequest& request,
                               uint8_t* rgb) const = 0;
+  // As Decode without alpha, for a mask. Unless its pixels are colours, each gives its value
+  // instead, with the low byte as red and the high byte as green.
+  virtual absl::StatusOr<LabelSamples> DecodeLabels(std::span<char> file, Size size,
+                                                    uint8_t* rgb) const;
 };
 
 // Call it only while the program starts. The decoder must never be destroyed.

@@ -21,7 +21,8 @@ struct LabelPngHeader {
 absl::StatusOr<LabelPngHeader> ReadLabelPngHeader(const std::string& path);
 
 // uint8 (H, W): palette indices, grey values, or for colours their indices in the PASCAL VOC
-// palette. Any other colour, and a 16-bit value above 255, is an error.
+// palette. One bit gives 0 and 255. Any other colour, a 16-bit value above 255, and a mask that is
+// drawn only in alpha are errors.
 absl::StatusOr<Tensor> ReadLabelPng(const std::string& path);
 
 // Saves uint8 (H, W) labels, as grey if `palette` is empty, or a uint8 (H, W, 3) picture. A palette

@@ -154,8 +154,33 @@ class BmpDecoder final : public ImageDecoder {
 
   absl::Status Decode(std::span<char> file, const ImageRequest& request,
                       uint8_t* rgb) const override {
-    FF_ASSIGN_OR_RETURN(Layout layout,
-                        Layout::Read(*MemorySource("", {file.data(), file.size()}, nullptr)));
+    FF_ASSIGN_OR_RETURN(const Layout layout, LayoutOf(file));
+    return DecodeAs(layout, file, request, rgb);
+  }
+
+  absl::StatusOr<LabelSamples> DecodeLabels(std::span<char> file, Size size,
+                                            uint8_t* rgb) const override {
+    FF_ASSIGN_OR_RETURN(Layout layout, LayoutOf(file));
+    const bool is_grey = std::ranges::all_of(layout.palette, [](const Color& color) {
+      return std::ranges::count(color, color[0]) == 3;
+    });
+    for (int index = 0; index < 256; ++index) layout.palette[index] = {static_cast<uint8_t>(index)};
+    const ImageRequest whole = {.options = {.alpha = ImageOptions::Alpha::kDrop},
+                                .size = size,
+                                .region = {0, 0, size.height, size.width}};
+    FF_RETURN_IF_ERROR(DecodeAs(layout, file, whole, rgb));
+    if (layout.bits > 8) return LabelSamples::kColors;
+    if (layout.bits == 1) return LabelSamples::kBits;
+    return is_grey ? LabelSamples::kGreys : LabelSamples::kIndices;
+  }
+
+ private:
+  static absl::StatusOr<Layout> LayoutOf(std::span<const char> file) {
+    return Layout::Read(*MemorySource("", {file.data(), file.size()}, nullptr));
+  }
+
+  static absl::Status DecodeAs(Layout layout, std::span<const char> file,
+                               const ImageRequest& request, uint8_t* rgb) {
     FF_RETURN_IF_ERROR(CheckSupport(layout));
     if (layout.height != request.size.height || layout.width != request.size.width)
       return DataLoss("the BMP's size changed after it was opened");
@@ -176,7 +201,6 @@ class BmpDecoder final : public ImageDecoder {
     return absl::OkStatus();
   }
 
- private:
   static void ConvertRows(const Layout& layout, const uint8_t* pixels, int64_t stride,
                           const ImageRequest& request, uint8_t* rgb) {
     const auto channel = [&](int c) {

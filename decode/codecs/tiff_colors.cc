@@ -8,11 +8,25 @@
 namespace framefeed::internal {
 namespace {
 
+std::span<const uint16_t> ExtraSamplesOf(const TiffFile& file) {
+  uint16_t count = 0;
+  const uint16_t* kinds = nullptr;
+  TIFFGetField(file.get(), TIFFTAG_EXTRASAMPLES, &count, &kinds);
+  return {kinds, count};
+}
+
 // 0 for a kind whose samples are not taken as they are.
 int ColorSamplesOf(const TiffFile& file) {
   switch (file.Field<uint16_t>(TIFFTAG_PHOTOMETRIC)) {
+    case PHOTOMETRIC_MINISBLACK: {
+      // GDAL and tifffile call any bands grey, unless they are told that these are colours.
+      const bool has_three_bands = file.Field<uint16_t>(TIFFTAG_SAMPLESPERPIXEL) == 3 &&
+                                   std::ranges::all_of(ExtraSamplesOf(file), [](int kind) {
+                                     return kind == EXTRASAMPLE_UNSPECIFIED;
+                                   });
+      return has_three_bands ? 3 : 1;
+    }
     case PHOTOMETRIC_MINISWHITE:
-    case PHOTOMETRIC_MINISBLACK:
     case PHOTOMETRIC_PALETTE:
       return 1;
     case PHOTOMETRIC_RGB:
@@ -42,11 +56,9 @@ std::optional<TiffColors> TiffColors::Of(const TiffFile& file, bool declares_ext
   if (colors.colors_ == 0 || samples < colors.colors_ || colors.bits_ < 1 || colors.bits_ > 16)
     return std::nullopt;
 
-  uint16_t extra_count = 0;
-  const uint16_t* extras = nullptr;
-  TIFFGetField(file.get(), TIFFTAG_EXTRASAMPLES, &extra_count, &extras);
+  const std::span<const uint16_t> extras = ExtraSamplesOf(file);
   const int extra =
-      extra_count > 0 && samples > colors.colors_ ? extras[0] : EXTRASAMPLE_UNSPECIFIED;
+      !extras.empty() && samples > colors.colors_ ? extras[0] : EXTRASAMPLE_UNSPECIFIED;
   const bool undeclared = !declares_extra_samples && colors.colors_ == 3 && samples == 4;
   if (extra == EXTRASAMPLE_ASSOCALPHA) colors.alpha_ = Alpha::kPremultiplied;
   if (extra == EXTRASAMPLE_UNASSALPHA || undeclared) colors.alpha_ = Alpha::kStraight;
@@ -68,6 +80,18 @@ std::optional<TiffColors> TiffColors::Of(const TiffFile& file, bool declares_ext
     for (Color& color : colors.palette_) color = {color[0] >> 8, color[1] >> 8, color[2] >> 8};
   }
   return colors;
+}
+
+LabelSamples TiffColors::UseValues(const TiffFile& file) {
+  if (colors_ > 1) return LabelSamples::kColors;
+  const int photometric = file.Field<uint16_t>(TIFFTAG_PHOTOMETRIC);
+  const int largest = (1 << bits_) - 1;
+  for (int stored = 0; stored <= largest; ++stored) {
+    const int value = photometric == PHOTOMETRIC_MINISWHITE ? largest - stored : stored;
+    palette_[stored] = {value & 255, value >> 8, 0};
+  }
+  if (bits_ == 1) return LabelSamples::kBits;
+  return photometric == PHOTOMETRIC_PALETTE ? LabelSamples::kIndices : LabelSamples::kGreys;
 }
 
 inline int TiffColors::ValueAt(const Samples& samples, int64_t x) const {

@@ -26,6 +26,9 @@ class TiffColors {
   static std::optional<TiffColors> Of(const TiffFile& file, bool declares_extra_samples,
                                       const ImageOptions& options);
 
+  // From now on it converts as ImageDecoder::DecodeLabels does.
+  LabelSamples UseValues(const TiffFile& file);
+
   // How many of each pixel's samples count.
   int channels() const { return colors_ + (alpha_ == Alpha::kNone ? 0 : 1); }
   void ConvertRow(std::span<const Samples> channels, int count, uint8_t* rgb) const;

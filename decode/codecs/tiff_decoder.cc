@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/match.h"
 #include "framefeed/core/limits.h"
 #include "framefeed/core/machine_faults.h"
 #include "framefeed/core/status.h"
@@ -119,6 +120,31 @@ absl::Status CheckSupport(const TiffFile& file) {
       "its samples are signed or floats, which have no agreed 8-bit form, so it is not supported");
 }
 
+// ImageJ, OME and tifffile store the planes of one array as pages, and say so in the first.
+bool IsStackOfPages(const TiffFile& file) {
+  const char* text = "";
+  TIFFGetField(file.get(), TIFFTAG_IMAGEDESCRIPTION, &text);
+  const std::string_view description = text;
+  return !TIFFLastDirectory(file.get()) &&
+         (description.starts_with("ImageJ=") || description.starts_with(R"({"shape":)") ||
+          absl::StrContains(description, "<OME"));
+}
+
+// A picture has three channels, and no band may be lost unasked.
+absl::Status CheckBands(const TiffFile& file, const TiffColors& colors, ImageOptions::Alpha alpha) {
+  const int bands = file.Field<uint16_t>(TIFFTAG_SAMPLESPERPIXEL);
+  const bool is_grey = colors.channels() < 3;
+  if (is_grey && IsStackOfPages(file))
+    return DataLoss(
+        "a TIFF whose pages are the bands or slices of one picture is not supported; save those "
+        "that you want as one grey or RGB picture");
+  if (bands == colors.channels() || (!is_grey && alpha == ImageOptions::Alpha::kDrop))
+    return absl::OkStatus();
+  return DataLoss("a TIFF of ", bands, " bands is not supported; ",
+                  is_grey ? "save the one or three that you want as a picture of their own"
+                          : "to take only its colours, set alpha to drop");
+}
+
 // A file of several pages gives its first.
 class TiffDecoder final : public ImageDecoder {
  public:
@@ -144,12 +170,7 @@ class TiffDecoder final : public ImageDecoder {
   absl::Status Decode(std::span<char> bytes, const ImageRequest& request,
                       uint8_t* rgb) const override {
     const TiffFile file(bytes);
-    if (file.get() == nullptr) return file.Failure();
-    if (std::cmp_not_equal(file.Field<uint32_t>(TIFFTAG_IMAGELENGTH), request.size.height) ||
-        std::cmp_not_equal(file.Field<uint32_t>(TIFFTAG_IMAGEWIDTH), request.size.width))
-      return DataLoss("the TIFF is not of the size that its header gives");
-    FF_RETURN_IF_ERROR(CheckSupport(file));
-    const auto colors = TiffColors::Of(file, DeclaresExtraSamples(bytes), request.options);
+    FF_ASSIGN_OR_RETURN(const auto colors, ColorsOf(file, bytes, request));
     FF_RETURN_IF_ERROR(colors ? DecodeSamples(file, *colors, request.size, rgb)
                               : DecodeByLibrary(file, request.size, rgb));
     // Some codecs report damage and go on with made-up rows.
@@ -159,7 +180,34 @@ class TiffDecoder final : public ImageDecoder {
     return absl::OkStatus();
   }
 
+  absl::StatusOr<LabelSamples> DecodeLabels(std::span<char> bytes, Size size,
+                                            uint8_t* rgb) const override {
+    const TiffFile file(bytes);
+    const ImageRequest request = {.options = {.alpha = ImageOptions::Alpha::kDrop}, .size = size};
+    FF_ASSIGN_OR_RETURN(auto colors, ColorsOf(file, bytes, request));
+    if (!colors || colors->channels() == 2)
+      return DataLoss("a TIFF is supported as a mask only with a palette, as RGB or as plain grey");
+    const LabelSamples samples = colors->UseValues(file);
+    FF_RETURN_IF_ERROR(DecodeSamples(file, *colors, size, rgb));
+    if (!file.error().empty()) return file.Failure();
+    return samples;
+  }
+
  private:
+  // Nothing for a kind that only libtiff can convert.
+  static absl::StatusOr<std::optional<TiffColors>> ColorsOf(const TiffFile& file,
+                                                            std::span<const char> bytes,
+                                                            const ImageRequest& request) {
+    if (file.get() == nullptr) return file.Failure();
+    if (std::cmp_not_equal(file.Field<uint32_t>(TIFFTAG_IMAGELENGTH), request.size.height) ||
+        std::cmp_not_equal(file.Field<uint32_t>(TIFFTAG_IMAGEWIDTH), request.size.width))
+      return DataLoss("the TIFF is not of the size that its header gives");
+    FF_RETURN_IF_ERROR(CheckSupport(file));
+    auto colors = TiffColors::Of(file, DeclaresExtraSamples(bytes), request.options);
+    if (colors) FF_RETURN_IF_ERROR(CheckBands(file, *colors, request.options.alpha));
+    return colors;
+  }
+
   // libtiff makes the tag up where it is missing.
   static bool DeclaresExtraSamples(std::span<const char> bytes) {
     const auto source = MemorySource("", {bytes.data(), bytes.size()}, nullptr);

@@ -94,7 +94,6 @@ def test_grey_and_palette_tiffs(bits, photometric):
     [
         (1, 2, {338: [2]}),
         (2, 4, {}),
-        (2, 4, {338: [0]}),
         (2, 4, {338: [1]}),
         (2, 4, {338: [2]}),
         (5, 4, {}),
@@ -103,6 +102,38 @@ def test_grey_and_palette_tiffs(bits, photometric):
 def test_tiffs_with_alpha_or_inks(photometric, channels, more):
     data = make_tiff(random_samples(8, channels), 8, photometric, more=more)
     assert_array_equal(framefeed.read_image(data), by_pillow(data))
+
+
+@pytest.mark.parametrize("planar", [False, True])
+@pytest.mark.parametrize("declared", [False, True])
+def test_a_tiff_gives_all_its_bands_or_an_error(planar, declared):
+    def of_bands(count, bits):
+        extras = {338: [0] * (count - 1)} if declared else {}
+        return make_tiff(random_samples(bits, count), bits, 1, planar, more=extras)
+
+    assert_array_equal(framefeed.read_image(of_bands(3, 8)), random_samples(8, 3))
+    assert_array_equal(framefeed.read_image(of_bands(3, 16)), random_samples(16, 3) >> 8)
+    for count in (2, 4, 13):
+        for alpha in ("over_white", "drop"):
+            with pytest.raises(framefeed.DecodeError, match=f"{count} bands is not supported"):
+                framefeed.read_image(of_bands(count, 16), alpha=alpha)
+
+
+def test_a_band_beside_the_colours_is_dropped_only_on_request():
+    data = make_tiff(random_samples(8, 4), 8, 2, more={338: [0]})
+    with pytest.raises(framefeed.DecodeError, match=r"4 bands .* set alpha to drop"):
+        framefeed.read_image(data)
+    assert_array_equal(framefeed.read_image(data, alpha="drop"), by_pillow(data))
+
+
+@pytest.mark.parametrize("description", ["ImageJ=1.53\nchannels=2\n", '{"shape": [2, 21, 35]}'])
+def test_bands_that_are_stored_as_pages(description):
+    first, second = (Image.fromarray(photo(HEIGHT, WIDTH, seed)[..., 0]) for seed in range(2))
+    pages = {"save_all": True, "append_images": [second]}
+    with pytest.raises(framefeed.DecodeError, match="pages are the bands"):
+        framefeed.read_image(saved(first, "tiff", description=description, **pages))
+    for data in (saved(first, "tiff", **pages), saved(first, "tiff", description=description)):
+        assert_array_equal(framefeed.read_image(data), by_pillow(data))
 
 
 @pytest.mark.parametrize(
@@ -291,10 +322,6 @@ def test_heic_is_upright(tmp_path, orientation):
 
 def test_what_heic_cannot_give_is_an_error(tmp_path):
     path = tmp_path / "a.heic"
-    save_heic(path, np.dstack([photo(64, 64), photo(64, 64)[..., 0]]))
-    assert framefeed.read_image(path, alpha="drop").shape == (64, 64, 3)
-    with pytest.raises(framefeed.DecodeError, match="set alpha to drop"):
-        framefeed.read_image(path)
     save_heic(path, photo(128, 128), tile_size=64)
     with pytest.raises(framefeed.DecodeError, match="read it as an image"):
         framefeed.VideoReader(path)
