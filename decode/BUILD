@@ -133,8 +133,34 @@ ff_library(
 )
 
 ff_library(
+    name = "voc_palette",
+    srcs = [],
+)
+
+ff_library(
+    name = "label_files",
+    implementation_deps = [
+        ":voc_palette",
+        "//decode/codecs:png_rows",
+        "//decode/internal:image_bytes",
+        "//io:location",
+        "//render:scratch",
+    ],
+    visibility = ["//:from_decode"],
+    deps = [":image_decoder"],
+)
+
+ff_library(
+    name = "label_counts",
+    visibility = ["//:from_decode"],
+    deps = ["//core/data:tensor"],
+)
+
+ff_library(
     name = "label_png",
     implementation_deps = [
+        ":label_files",
+        ":voc_palette",
         "//decode/codecs:png_rows",
         "//decode/internal:image_bytes",
         "//io:write_file",
@@ -153,8 +179,8 @@ ff_library(
         "//decode/codecs:jpeg_decoder",
         "//decode/codecs:png_decoder",
         "//decode/internal:image_identity",
+        "//io:frame_names",
         "//io:known_files",
-        "//io:list_files",
         "//io:location",
         "//kernels:renderer",
         "//kernels/gpu",

@@ -16,8 +16,8 @@
 #include "framefeed/core/threads/per_process.h"
 #include "framefeed/decode/image_reader.h"
 #include "framefeed/decode/internal/image_identity.h"
+#include "framefeed/io/frame_names.h"
 #include "framefeed/io/known_files.h"
-#include "framefeed/io/list_files.h"
 #include "framefeed/io/location.h"
 #include "framefeed/kernels/gpu/gpu.h"
 #include "framefeed/kernels/renderer.h"
@@ -134,7 +134,7 @@ absl::StatusOr<std::shared_ptr<FrameFolderReader>> FrameFolderReader::Open(
     const std::string& folder, const FrameFolderOptions& options) try {
   const std::string suffix = Unified(options.suffix);
   FF_ASSIGN_OR_RETURN(std::vector<std::string> paths,
-                      ListFolder(folder, EntryKind::kFile, [&](std::string_view name) {
+                      internal::ListFrames(folder, [&](std::string_view name) {
                         return suffix.empty() ? IsImageName(name) : Unified(name).ends_with(suffix);
                       }));
   for (std::string& path : paths) path = JoinPath(folder, path);

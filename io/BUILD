@@ -58,6 +58,12 @@ ff_library(
 )
 
 ff_library(
+    name = "frame_names",
+    implementation_deps = [":list_files"],
+    deps = ["//core:status"],
+)
+
+ff_library(
     name = "list_files",
     implementation_deps = [
         ":byte_source",

@@ -118,8 +118,10 @@ absl::StatusOr<Names> List(const std::string& location, bool recursive) {
   return names;
 }
 
-// Sorts as text in natural order, since each number is preceded by its count of digits.
-std::string NaturalKey(std::string_view name) {
+}  // namespace
+
+// Each number is preceded by its count of digits.
+std::string internal::NaturalKey(std::string_view name) {
   std::string key;
   while (!name.empty()) {
     if (!absl::ascii_isdigit(name[0])) {
@@ -135,15 +137,13 @@ std::string NaturalKey(std::string_view name) {
   return key;
 }
 
-}  // namespace
-
 absl::StatusOr<Names> ListFolder(const std::string& folder, EntryKind kind, const Wanted& wanted) {
   FF_ASSIGN_OR_RETURN(Names names, List(folder, /*recursive=*/false));
   std::vector<std::pair<std::string, std::string>> keyed;
   for (std::string& name : names) {
     if (name.ends_with('/') != (kind == EntryKind::kFolder)) continue;
     if (kind == EntryKind::kFolder) name.pop_back();
-    if (wanted(name)) keyed.emplace_back(NaturalKey(name), name);
+    if (wanted(name)) keyed.emplace_back(internal::NaturalKey(name), name);
   }
   std::ranges::sort(keyed);
   names.clear();

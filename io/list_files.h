@@ -26,4 +26,10 @@ absl::StatusOr<std::vector<std::string>> ListFolder(
     const std::string& folder, EntryKind kind,
     const std::function<bool(std::string_view)>& wanted = [](std::string_view) { return true; });
 
+namespace internal {
+
+// A text that sorts as `name` does in natural order.
+std::string NaturalKey(std::string_view name);
+
+}  // namespace internal
 }  // namespace framefeed
