@@ -241,6 +241,7 @@ ff_component(
 
 ff_component(
     name = "normalize_levels",
+    implementation_deps = ["//core:warnings"],
     deps = [":picture_transform"],
 )
 

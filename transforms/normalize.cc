@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/normalize.pb.h"
 #include "framefeed/transforms/picture_transform.h"
@@ -5,6 +7,17 @@
 
 namespace framefeed {
 namespace {
+
+// Floats that the user's own code made may be on any scale.
+bool IsKnownToBeFromZeroToOne(const Picture& picture) {
+  const PixelRecipe& recipe = picture.recipe();
+  return picture.source().dtype() == DType::kUint8 && recipe.scale[0] == 1 / 255.F &&
+         recipe.bias[0] == 0;
+}
+
+bool AreLevels(std::span<const double> values) {
+  return std::ranges::all_of(values, [](double value) { return value >= 10; });
+}
 
 class Normalize final : public internal::PictureTransform {
  public:
@@ -19,6 +32,13 @@ class Normalize final : public internal::PictureTransform {
     }
     if (std::max(options_.mean_size(), options_.std_size()) > picture.channels()) {
       return InvalidArgument("'", key, "' has one channel, but mean and std are for three");
+    }
+    if ((AreLevels(options_.mean()) || AreLevels(options_.std())) &&
+        IsKnownToBeFromZeroToOne(picture)) {
+      return InvalidArgument(
+          "'", key,
+          "' has values from 0 to 1, but mean and std are for levels from 0 to 255; divide them by "
+          "255, or give them to NormalizeLevels in place of ImageToTensor or VideoToTensor");
     }
     picture.Standardize(options_.mean(), options_.std());
     return absl::OkStatus();

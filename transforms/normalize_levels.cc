@@ -1,4 +1,7 @@
+#include <algorithm>
+
 #include "framefeed/core/config/registry.h"
+#include "framefeed/core/warnings.h"
 #include "framefeed/transforms/normalize_levels.pb.h"
 #include "framefeed/transforms/picture_transform.h"
 
@@ -8,6 +11,20 @@ namespace {
 
 class NormalizeLevels final : public internal::PictureTransform {
  public:
+  static Registry<Transform>::Result Create(const NormalizeLevelsOptions& options) {
+    // A std of 1 only leaves the levels unscaled, and one of 255 alone gives values from 0 to 1.
+    const auto are_fractions = [](const auto& values) {
+      return std::ranges::any_of(values, [](double value) { return value > 0 && value < 1; }) &&
+             std::ranges::all_of(values, [](double value) { return value <= 1; });
+    };
+    if (are_fractions(options.mean()) || are_fractions(options.std())) {
+      FF_RETURN_IF_ERROR(internal::RefuseToGuess(
+          "", "mean and std apply to levels from 0 to 255, but these are for values from 0 to 1",
+          "multiply them by 255, or give them to Normalize after ImageToTensor or VideoToTensor"));
+    }
+    return std::make_shared<NormalizeLevels>(options);
+  }
+
   explicit NormalizeLevels(const NormalizeLevelsOptions& options)
       : PictureTransform(options), options_(options) {}
 

@@ -51,6 +51,9 @@ class ImageTransform:
         self.to_rgb = to_rgb
         self.size_divisor = size_divisor
         self._normalize = Normalizer(mean, std)
+        # The native transform refuses values that are meant for the scale from 0 to 1.
+        levels = {"mean": self.mean.tolist(), "std": np.abs(self.std).tolist()}
+        _native.Transform(config_text({"name": "NormalizeLevels", **levels}))
 
     def __call__(
         self, img: NDArray[Any], scale: Any, flip: bool = False
