@@ -195,7 +195,15 @@ def test_files_cut_short(tmp_path, kind, monkeypatch):
     partial = np.array(Image.open(path))
     assert (partial[-1] == (128 if kind == "jpeg" else 0)).all()
     assert_array_equal(framefeed.read_image(path, allow_truncated=True), partial)
-    assert_array_equal(load("LoadImageFromFile", path), partial)
+    item = {"meta": {"img_path": path}}
+    assert_array_equal(scepter.LoadImageFromFile()(item)["img"], partial)
+    dataset = {"name": "Images", "list": [path], "load": False}
+    for name in ("LoadImageFromFile", "LoadPILImageFromFile", "LoadCvImageFromFile"):
+        with pytest.raises(framefeed.DecodeError, match="cut short"):
+            next(iter(framefeed.Loader({"dataset": dataset, "transforms": [name]})))
+    lenient = [{"name": "LoadImageFromFile", "allow_truncated": True}]
+    (batch,) = framefeed.Loader({"dataset": dataset, "transforms": lenient})
+    assert_array_equal(batch["img"][0], partial)
 
 
 def test_bad_files_are_named(tmp_path):

@@ -15,14 +15,15 @@ namespace {
 
 class DecodeVideoToTensor final : public Transform {
  public:
-  explicit DecodeVideoToTensor(const DecodeVideoToTensorOptions& options) : options_(options) {
-    const std::string& mode = options.sample_mode();
-    if (mode == "interval" || mode == "segment") return;
-    internal::Warn({.kind = internal::Warning::Kind::kGuessed,
-                    .message = absl::StrCat("DecodeVideoToTensor: the sample_mode '", mode,
-                                            "' counts as segment"),
-                    .remedy = "write interval or segment"});
+  static Registry<Transform>::Result Create(const DecodeVideoToTensorOptions& options) {
+    if (const std::string& mode = options.sample_mode(); mode != "interval" && mode != "segment") {
+      FF_RETURN_IF_ERROR(internal::RefuseToGuess(
+          "", absl::StrCat("there is no sample_mode '", mode, "'"), "write interval or segment"));
+    }
+    return std::make_shared<DecodeVideoToTensor>(options);
   }
+
+  explicit DecodeVideoToTensor(const DecodeVideoToTensorOptions& options) : options_(options) {}
 
   absl::Status Apply(Sample& sample, Random random) const override {
     FF_ASSIGN_OR_RETURN(const std::string path, internal::MetaPath(sample, "video_path"));

@@ -19,7 +19,7 @@ TEST(DecodeVideoToTensorTest, SpacesFramesAtTheTargetRate) {
   gives("num_frames: 3, sample_minus_interval: true", {96, 100, 104}, 1, 3);
   gives("num_frames: 2, target_fps: 15", {142, 157});
   gives("num_frames: 1", {149});
-  gives("num_frames: 2, sample_mode: other", {75, 225});
+  gives("num_frames: 2, sample_mode: segment", {75, 225});
   const Sample twice = Must(Transformed("{name: DecodeVideoToTensor, num_frames: 2, repeat: 2}",
                                         {.meta = {{"video_path", path}, {"clip_id", -1.0}}}));
   EXPECT_FALSE(BytesOf(Pixels(twice, "video-0")) == BytesOf(Pixels(twice, "video-1")));

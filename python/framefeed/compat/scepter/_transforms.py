@@ -36,6 +36,8 @@ class _Loader(Step):
 class LoadImageFromFile(_Loader):
     """Loads meta's `img_path` as `img`: a PIL image, an array or a (3, H, W) tensor."""
 
+    _defaults: ClassVar[dict[str, Any]] = {"ALLOW_TRUNCATED": True}
+
     def _backend(self) -> str:
         return str(self._options.get("BACKEND", "pillow")).lower()
 
@@ -59,7 +61,7 @@ class LoadPILImageFromFile(LoadImageFromFile):
 class LoadCvImageFromFile(LoadImageFromFile):
     """Loads an array, as OpenCV does."""
 
-    _defaults: ClassVar[dict[str, Any]] = {"BACKEND": "cv2"}
+    _defaults: ClassVar[dict[str, Any]] = LoadImageFromFile._defaults | {"BACKEND": "cv2"}
 
 
 @_register
