@@ -68,8 +68,10 @@ absl::Status Geometry::Crop(std::span<const Rect> rects) {
 
 absl::Status Geometry::Resize(Size new_size, Filter filter) {
   FF_RETURN_IF_ERROR(MovePoints(internal::Scaling(size(), new_size)));
-  FF_RETURN_IF_ERROR(ForEach<Masks>(
-      [&](Masks& masks) { return ResizePicture(masks.pixels, new_size, masks.filter); }));
+  // Nearest filters differ in which pixel they take, and a mask must take its picture's.
+  FF_RETURN_IF_ERROR(ForEach<Masks>([&](Masks& masks) {
+    return ResizePicture(masks.pixels, new_size, IsNearest(filter) ? filter : masks.filter);
+  }));
   return ResizePicture(picture_, new_size, filter);
 }
 
