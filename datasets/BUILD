@@ -49,10 +49,29 @@ ff_library(
 )
 
 ff_library(
-    name = "inspection",
+    name = "annotated_image",
+    implementation_deps = ["//decode:image_reader"],
+    visibility = ["//:from_datasets"],
+    deps = ["//decode:image_decoder"],
+)
+
+ff_library(
+    name = "mask_file",
     implementation_deps = [
         "//decode:image_reader",
-        "//io:list_files",
+        "//decode:label_counts",
+        "//decode:label_files",
+    ],
+    visibility = ["//:from_datasets"],
+    deps = ["//core/data:picture"],
+)
+
+ff_library(
+    name = "inspection",
+    implementation_deps = [
+        "//core:warnings",
+        "//decode:image_reader",
+        "//io:frame_names",
         "//io:location",
     ],
     visibility = ["//:from_datasets"],

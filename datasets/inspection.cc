@@ -2,8 +2,9 @@
 
 #include <utility>
 
+#include "framefeed/core/warnings.h"
 #include "framefeed/decode/image_reader.h"
-#include "framefeed/io/list_files.h"
+#include "framefeed/io/frame_names.h"
 #include "framefeed/io/location.h"
 
 namespace framefeed::internal {
@@ -22,6 +23,24 @@ absl::Status NoteUnreadable(const std::string& path, const absl::Status& status,
                           ? "restore the file, or correct its path or the dataset's root"
                           : kCopyAgain});
   return absl::OkStatus();
+}
+
+absl::Status NoteBadMask(const std::string& path, const absl::Status& status, Findings& findings) {
+  FF_RETURN_IF_ERROR(NoteUnreadable(path, status, findings));
+  if (status.ok()) return status;
+  const bool is_ambiguous = absl::IsInvalidArgument(status);
+  findings.back().kind = is_ambiguous ? Kind::kAmbiguous : Kind::kBadAnnotation;
+  findings.back().remedy = is_ambiguous ? "change the config or the mask as the message says"
+                                        : "save the mask again as a palette or grey PNG";
+  return absl::OkStatus();
+}
+
+absl::Status UnlessChecking(const absl::Status& fault, const std::string& path,
+                            std::string remedy) {
+  if (fault.ok() || !BlamesTheFile(fault)) return fault;
+  const absl::Status refusal =
+      Refuse({Warning::Kind::kBadAnnotation, path, CauseOf(fault, path), std::move(remedy)});
+  return refusal.ok() ? refusal : fault;
 }
 
 std::string SizesDiffer(Size size, std::string_view other, Size others_size) {
@@ -55,7 +74,7 @@ absl::StatusOr<std::optional<Size>> InspectImage(const std::string& path, ImageO
 }
 
 absl::Status InspectFrameFolder(const std::string& folder, Findings& findings) {
-  const auto names = ListFolder(folder, EntryKind::kFile, IsImageName);
+  const auto names = ListFrames(folder, IsImageName);
   if (!names.ok()) return NoteUnreadable(folder, names.status(), findings);
   std::optional<Size> first;
   for (const std::string& name : *names) {

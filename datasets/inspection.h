@@ -17,6 +17,13 @@ inline constexpr char kCopyAgain[] =
 absl::Status NoteUnreadable(const std::string& path, const absl::Status& status,
                             Findings& findings);
 
+// The same for the error of reading a mask's labels.
+absl::Status NoteBadMask(const std::string& path, const absl::Status& status, Findings& findings);
+
+// Passes on an error of opening a dataset, unless `framefeed check` takes it as a finding about
+// `path`. The caller must then go on without the record or file that has the fault.
+absl::Status UnlessChecking(const absl::Status& fault, const std::string& path, std::string remedy);
+
 // Decodes all of an image. Gives its size unless it cannot be opened.
 absl::StatusOr<std::optional<Size>> InspectImage(const std::string& path, ImageOptions options,
                                                  Findings& findings);

@@ -28,11 +28,11 @@ constexpr kernels::Orientation kOrientations[] = {
     {false, false, false}, {false, true, false}, {false, true, true}, {false, false, true},
     {true, false, false},  {true, true, false},  {true, true, true},  {true, false, true}};
 
-kernels::Orientation OrientationOf(const ImageHeader& header, const ImageOptions& options) {
+int OrientationOf(const ImageHeader& header, const ImageOptions& options) {
   using By = ImageHeader::OrientedBy;
   const bool is_read = header.oriented_by == By::kExif || !options.opencv_quirks;
   const bool applies = header.oriented_by == By::kFormat || (options.exif_orientation && is_read);
-  return kOrientations[applies ? header.orientation - 1 : 0];
+  return applies ? header.orientation : 1;
 }
 
 // The same recipe for a picture that has been shrunk from one size to another.
@@ -64,8 +64,12 @@ class ImagePixels final : public internal::NativeSource {
             .size = {static_cast<int>(header.height), static_cast<int>(header.width)},
             .packed = true,
             .color = options.bgr ? kernels::ColorMatrix::SwapRedAndBlue() : kernels::ColorMatrix(),
-            .orientation = OrientationOf(header, options)} {}
+            .orientation = kOrientations[OrientationOf(header, options) - 1]},
+        tag_turn_(header.oriented_by == ImageHeader::OrientedBy::kFormat
+                      ? 1
+                      : OrientationOf(header, options)) {}
 
+  int tag_turn() const { return tag_turn_; }
   Size frame_size() const override { return format_.orientation.Apply(format_.size); }
 
   absl::Status RenderEach(Targets targets, const Done& done) const override {
@@ -195,6 +199,7 @@ class ImagePixels final : public internal::NativeSource {
   ImageOptions options_;
   int max_reduction_;
   kernels::ImageFormat format_;
+  int tag_turn_;
 };
 
 absl::StatusOr<const ImageDecoder*> DecoderFor(const ByteSource& source) {
@@ -248,6 +253,10 @@ absl::StatusOr<ImageHeader> internal::ReadImageHeader(const std::string& path) {
   FF_ASSIGN_OR_RETURN(const auto file, OpenFile(path));
   FF_ASSIGN_OR_RETURN(const ImageDecoder* const decoder, WithContext(DecoderFor(*file), path));
   return WithContext(decoder->ReadHeader(*file), path);
+}
+
+int internal::TagTurnOf(const PixelSource& image) {
+  return static_cast<const ImagePixels&>(image).tag_turn();
 }
 
 bool IsImageName(std::string_view name) {

@@ -30,5 +30,8 @@ namespace internal {
 
 absl::StatusOr<ImageHeader> ReadImageHeader(const std::string& path);
 
+// EXIF's number for the turn that `exif_orientation` has given an image from OpenImage, or 1.
+int TagTurnOf(const PixelSource& image);
+
 }  // namespace internal
 }  // namespace framefeed

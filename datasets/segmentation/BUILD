@@ -9,6 +9,7 @@ ff_library(
         "//core:text",
         "//core:warnings",
         "//decode:image_reader",
+        "//decode:label_files",
         "//io:byte_source",
         "//io:list_files",
         "//io:location",
@@ -16,14 +17,21 @@ ff_library(
     deps = ["//core:status"],
 )
 
+ff_library(
+    name = "label_meanings",
+    implementation_deps = ["//core:warnings"],
+    deps = ["//datasets:mask_file"],
+)
+
 ff_component(
     name = "segmentation",
     implementation_deps = [
+        ":label_meanings",
         ":mask_pairs",
+        "//datasets:annotated_image",
         "//datasets:catalog",
         "//datasets:inspection",
         "//decode:image_reader",
-        "//decode:label_png",
         "//decode/codecs:all_image_decoders",
         "//io:known_files",
         "//io:location",

@@ -12,6 +12,7 @@
 #include "framefeed/core/text.h"
 #include "framefeed/core/warnings.h"
 #include "framefeed/decode/image_reader.h"
+#include "framefeed/decode/label_files.h"
 #include "framefeed/io/byte_source.h"
 #include "framefeed/io/list_files.h"
 #include "framefeed/io/location.h"
@@ -35,23 +36,37 @@ absl::StatusOr<Files> FilesIn(const std::string& folder, bool (*is_name)(std::st
     const bool is_other = others.size() > suffix.size() && stem.ends_with(others);
     if (is_other || !absl::ConsumeSuffix(&stem, suffix)) continue;
     const auto [entry, is_new] = files.emplace(Composed(stem), path);
-    if (!is_new)
-      return InvalidArgument(folder, ": ", entry->second, " and ", path,
-                             " have one name, so their partner is unclear");
+    if (is_new) continue;
+    // Some datasets ship their masks in a second format beside PNG.
+    if (is_name == IsMaskName && IsPngName(path) != IsPngName(entry->second)) {
+      if (IsPngName(path)) entry->second = path;
+      continue;
+    }
+    FF_RETURN_IF_ERROR(RefuseToGuess(
+        folder,
+        absl::StrCat(entry->second, " and ", path, " have one name, so their partner is unclear"),
+        "remove or rename one of them"));
   }
   return files;
 }
 
-void WarnOfSingles(const std::string& folder, const Files& files, const Files& partners,
-                   std::string_view lack) {
+absl::Status NoteSingles(const std::string& folder, const Files& files, const Files& partners,
+                         std::string_view lack, bool skips) {
   std::vector<const std::string*> singles;
   for (const auto& [stem, path] : files) {
     if (!partners.contains(stem)) singles.push_back(&path);
   }
-  if (singles.empty()) return;
-  Warn({Warning::Kind::kLeftOut, JoinPath(folder, *singles[0]),
-        absl::StrCat("it has no ", lack, " of its name; files left out for that: ", singles.size()),
-        "add their partners, or name the samples that you want in a list"});
+  if (singles.empty()) return absl::OkStatus();
+  Warning warning = {
+      Warning::Kind::kLeftOut, JoinPath(folder, *singles[0]),
+      absl::StrCat("it has no ", lack, " of its name; files left out for that: ", singles.size()),
+      "add their partners, or name the samples that you want in a list"};
+  if (skips) {
+    Warn(std::move(warning));
+    return absl::OkStatus();
+  }
+  warning.remedy += ", or set skip_unpaired";
+  return Refuse(std::move(warning));
 }
 
 absl::StatusOr<std::vector<MaskPair>> ListedPairs(const std::string& list, const Files& images,
@@ -63,10 +78,14 @@ absl::StatusOr<std::vector<MaskPair>> ListedPairs(const std::string& list, const
        absl::StrSplit(absl::StripPrefix(text, "\xEF\xBB\xBF"), absl::ByAnyChar("\r\n"),
                       absl::SkipWhitespace())) {
     const std::string name = Composed(absl::StripAsciiWhitespace(line));
-    if (!images.contains(name) || !masks.contains(name))
-      return InvalidArgument(list, ": '", name, "' has no ",
-                             images.contains(name) ? "PNG of labels" : "image");
-    pairs.push_back({images.at(name), masks.at(name)});
+    if (images.contains(name) && masks.contains(name)) {
+      pairs.push_back({images.at(name), masks.at(name)});
+      continue;
+    }
+    FF_RETURN_IF_ERROR(
+        Refuse({Warning::Kind::kBadAnnotation, list,
+                absl::StrCat("'", name, "' has no ", images.contains(name) ? "mask" : "image"),
+                "add the file, or remove the line"}));
   }
   if (pairs.empty()) return InvalidArgument(list, ": it lists no image");
   return pairs;
@@ -77,8 +96,13 @@ absl::StatusOr<std::vector<MaskPair>> ListedPairs(const std::string& list, const
 absl::StatusOr<std::vector<MaskPair>> ListMaskPairs(const MaskFolders& folders) {
   FF_ASSIGN_OR_RETURN(const Files images, FilesIn(folders.images, IsImageName, folders.image_suffix,
                                                   folders.mask_suffix));
-  FF_ASSIGN_OR_RETURN(const Files masks,
-                      FilesIn(folders.masks, IsPngName, folders.mask_suffix, folders.image_suffix));
+  FF_ASSIGN_OR_RETURN(const Files masks, FilesIn(folders.masks, IsMaskName, folders.mask_suffix,
+                                                 folders.image_suffix));
+  if (masks.empty() && folders.mask_suffix.empty()) {
+    return InvalidArgument(folders.masks,
+                           ": it has no PNG, TIFF or BMP file; save the masks in one of these "
+                           "formats, which keep every label");
+  }
   if (folders.list) return ListedPairs(*folders.list, images, masks);
   std::vector<MaskPair> pairs;
   for (const auto& [stem, image] : images) {
@@ -87,12 +111,12 @@ absl::StatusOr<std::vector<MaskPair>> ListMaskPairs(const MaskFolders& folders) 
   }
   if (pairs.empty()) {
     return InvalidArgument("none of the ", images.size(), " images in ", folders.images,
-                           " has the name of one of the ", masks.size(), " PNG files in ",
+                           " has the name of one of the ", masks.size(), " masks in ",
                            folders.masks,
                            "; if their names end differently, set image_suffix and mask_suffix");
   }
-  WarnOfSingles(folders.images, images, masks, "PNG of labels");
-  WarnOfSingles(folders.masks, masks, images, "image");
+  FF_RETURN_IF_ERROR(NoteSingles(folders.images, images, masks, "mask", folders.skip_unpaired));
+  FF_RETURN_IF_ERROR(NoteSingles(folders.masks, masks, images, "image", folders.skip_unpaired));
   return pairs;
 }
 

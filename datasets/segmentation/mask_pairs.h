@@ -21,9 +21,10 @@ struct MaskFolders {
   std::optional<std::string> list;
   std::string image_suffix;
   std::string mask_suffix;
+  bool skip_unpaired = true;
 };
 
-// In the list's order, or else by name. It warns of files without a partner.
+// In the list's order, or else by name. It warns of files that it leaves out.
 absl::StatusOr<std::vector<MaskPair>> ListMaskPairs(const MaskFolders& folders);
 
 }  // namespace framefeed::internal

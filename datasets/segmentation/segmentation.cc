@@ -3,12 +3,13 @@
 #include <vector>
 
 #include "framefeed/core/config/registry.h"
+#include "framefeed/datasets/annotated_image.h"
 #include "framefeed/datasets/catalog.h"
 #include "framefeed/datasets/inspection.h"
+#include "framefeed/datasets/segmentation/label_meanings.h"
 #include "framefeed/datasets/segmentation/mask_pairs.h"
 #include "framefeed/datasets/segmentation/segmentation.pb.h"
 #include "framefeed/decode/image_reader.h"
-#include "framefeed/decode/label_png.h"
 #include "framefeed/io/known_files.h"
 #include "framefeed/io/location.h"
 #include "framefeed/transforms/picture_edits.h"
@@ -17,21 +18,43 @@ namespace framefeed {
 
 namespace {
 
+internal::LabelKeys LabelKeysOf(const SegmentationOptions& options) {
+  return {.masks = options.masks(),
+          .classes = {options.classes().begin(), options.classes().end()},
+          .ignore = options.ignore(),
+          .label_map = {options.label_map().begin(), options.label_map().end()},
+          .reduce_zero_label = options.has_reduce_zero_label()
+                                   ? std::optional(options.reduce_zero_label())
+                                   : std::nullopt,
+          .soft_edges = internal::SoftEdgesOf(options)};
+}
+
+std::vector<std::string> ExampleMasks(const std::string& folder,
+                                      const std::vector<internal::MaskPair>& pairs) {
+  const size_t count = std::min<size_t>(pairs.size(), 16);
+  std::vector<std::string> paths;
+  for (size_t i = 0; i < count; ++i)
+    paths.push_back(JoinListed(folder, pairs[i * pairs.size() / count].mask));
+  return paths;
+}
+
 class Segmentation final : public Dataset, public internal::Catalog {
  public:
   static Registry<Dataset>::Result Create(const SegmentationOptions& options) {
     FF_ASSIGN_OR_RETURN(
-        auto pairs,
-        internal::ListMaskPairs({options.images(), options.masks(),
-                                 options.has_list() ? std::optional(options.list()) : std::nullopt,
-                                 options.image_suffix(), options.mask_suffix()}));
-    return std::make_shared<Segmentation>(options, std::move(pairs));
+        auto pairs, internal::ListMaskPairs(
+                        {options.images(), options.masks(),
+                         options.has_list() ? std::optional(options.list()) : std::nullopt,
+                         options.image_suffix(), options.mask_suffix(), options.skip_unpaired()}));
+    FF_ASSIGN_OR_RETURN(
+        auto meanings,
+        internal::LabelMeanings::Of(LabelKeysOf(options), ExampleMasks(options.masks(), pairs)));
+    return std::make_shared<Segmentation>(options, std::move(pairs), std::move(meanings));
   }
 
-  Segmentation(const SegmentationOptions& options, std::vector<internal::MaskPair> pairs)
-      : options_(options),
-        pairs_(std::move(pairs)),
-        decoding_{.exif_orientation = options.exif_orientation()} {}
+  Segmentation(const SegmentationOptions& options, std::vector<internal::MaskPair> pairs,
+               internal::LabelMeanings meanings)
+      : options_(options), pairs_(std::move(pairs)), meanings_(std::move(meanings)) {}
 
   int64_t size() const override { return std::ssize(pairs_); }
   std::string NameOf(int64_t index) const override {
@@ -42,15 +65,15 @@ class Segmentation final : public Dataset, public internal::Catalog {
   }
 
   absl::StatusOr<std::optional<SampleShape>> KnownShapeOf(int64_t index) const override {
-    FF_ASSIGN_OR_RETURN(const auto pixels, OpenImage(NameOf(index), decoding_));
+    FF_ASSIGN_OR_RETURN(const auto pixels, ImageOf(index));
     return SampleShape{pixels->frame_size()};
   }
 
   absl::StatusOr<Sample> Get(int64_t index, Random) const override {
     const internal::KnownFiles::Scope scope(known_);
-    FF_ASSIGN_OR_RETURN(const auto pixels, OpenImage(NameOf(index), decoding_));
+    FF_ASSIGN_OR_RETURN(const auto pixels, ImageOf(index));
     const std::string mask_path = MaskPathOf(index);
-    FF_ASSIGN_OR_RETURN(const Tensor labels, ReadLabelPng(mask_path));
+    FF_ASSIGN_OR_RETURN(const Tensor labels, meanings_.Read(mask_path));
     FF_ASSIGN_OR_RETURN(Picture map, PictureOf(labels, Layout::kTHW, /*is_clip=*/false));
     const Size size = pixels->frame_size();
     if (map.size() != size) {
@@ -67,31 +90,30 @@ class Segmentation final : public Dataset, public internal::Catalog {
   }
 
   absl::Status Inspect(int64_t index, Findings& findings) const override {
-    FF_RETURN_IF_ERROR(internal::InspectImage(NameOf(index), decoding_, findings).status());
-    const absl::StatusOr<Tensor> labels = ReadLabelPng(MaskPathOf(index));
-    if (!labels.ok()) return internal::NoteUnreadable(MaskPathOf(index), labels.status(), findings);
-    const auto has_no_class = [&](int label) {
-      return label >= options_.classes_size() && label != options_.ignore();
-    };
-    const std::span<const uint8_t> values = labels->values<uint8_t>();
-    if (const auto odd = std::ranges::find_if(values, has_no_class);
-        odd != values.end() && !options_.classes().empty()) {
-      findings.push_back({Finding::Kind::kBadAnnotation, MaskPathOf(index),
-                          absl::StrCat("it has the label ", *odd, ", but there are only ",
-                                       options_.classes_size(), " classes"),
-                          "correct the file, `classes` or `ignore`", /*warning=*/true});
-    }
-    return absl::OkStatus();
+    FF_RETURN_IF_ERROR(internal::InspectImage(NameOf(index), {}, findings).status());
+    const std::string path = MaskPathOf(index);
+    return internal::NoteBadMask(path, meanings_.Read(path).status(), findings);
   }
 
  private:
+  absl::StatusOr<std::shared_ptr<const PixelSource>> ImageOf(int64_t index) const {
+    if (options_.has_exif_orientation())
+      return OpenImage(NameOf(index), {.exif_orientation = options_.exif_orientation()});
+    FF_ASSIGN_OR_RETURN(
+        const internal::AnnotatedImage image,
+        internal::OpenAsAnnotated(
+            NameOf(index), {}, [&] { return internal::SizeOfMask(MaskPathOf(index)); },
+            "set exif_orientation to true or false"));
+    return image.pixels;
+  }
+
   std::string MaskPathOf(int64_t index) const {
     return JoinListed(options_.masks(), pairs_[index].mask);
   }
 
   SegmentationOptions options_;
   std::vector<internal::MaskPair> pairs_;
-  ImageOptions decoding_;
+  internal::LabelMeanings meanings_;
   std::shared_ptr<const internal::KnownFiles> known_ = internal::KnownFiles::New();
 };
 

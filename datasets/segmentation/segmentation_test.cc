@@ -35,8 +35,7 @@ TEST(SegmentationTest, AListChoosesAndOrders) {
   const std::string suffixes = "image_suffix: _rgb, mask_suffix: _ids, list: ";
   EXPECT_THAT(Must(Open(suffixes + WriteScratch("train.txt", "x/b \r\n\r\nx/a")))->NameOf(0),
               HasSubstr("b_rgb"));
-  EXPECT_TRUE(
-      Fails(Open(suffixes + WriteScratch("val.txt", "c\n")), kInvalid, "'c' has no PNG of labels"));
+  EXPECT_TRUE(Fails(Open(suffixes + WriteScratch("val.txt", "c\n")), kInvalid, "'c' has no mask"));
   EXPECT_TRUE(Fails(Open(""), kInvalid, "set image_suffix and mask_suffix"));
 }
 

@@ -5,14 +5,16 @@ package(default_visibility = ["//:from_datasets"])
 ff_library(
     name = "vos_video",
     implementation_deps = [
+        "//datasets:mask_file",
         "//decode:frame_folder_reader",
         "//decode:image_reader",
+        "//io:frame_names",
         "//io:list_files",
         "//io:location",
     ],
     deps = [
         "//core/data:picture",
-        "//decode:image_decoder",
+        "//datasets:annotated_image",
     ],
 )
 
@@ -42,7 +44,8 @@ ff_component(
         ":vos_inspection",
         ":vos_layouts",
         "//datasets:clip_frames",
-        "//decode:label_png",
+        "//datasets:inspection",
+        "//datasets:mask_file",
         "//io:known_files",
         "//io:location",
         "//transforms:geometry",
@@ -63,14 +66,12 @@ ff_test(
 ff_library(
     name = "vos_inspection",
     implementation_deps = [
-        "//core:limits",
         "//datasets:inspection",
-        "//decode:label_png",
-        "//decode/codecs:png_rows",
         "//io:location",
     ],
     deps = [
         ":vos_video",
         "//datasets:dataset",
+        "//datasets:mask_file",
     ],
 )

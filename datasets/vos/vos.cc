@@ -5,10 +5,11 @@
 #include "framefeed/core/config/registry.h"
 #include "framefeed/datasets/clip_frames.h"
 #include "framefeed/datasets/dataset.h"
+#include "framefeed/datasets/inspection.h"
+#include "framefeed/datasets/mask_file.h"
 #include "framefeed/datasets/vos/vos.pb.h"
 #include "framefeed/datasets/vos/vos_inspection.h"
 #include "framefeed/datasets/vos/vos_layouts.h"
-#include "framefeed/decode/label_png.h"
 #include "framefeed/io/known_files.h"
 #include "framefeed/io/location.h"
 #include "framefeed/sampling/frame_sampler.h"
@@ -36,16 +37,38 @@ Tensor Reshaped(const Tensor& tensor, Shape shape) {
 }
 
 // A clip's masks need one size, so one that is a pixel off its frame is stretched to fit.
-absl::Status ReadFittedMask(const std::string& path, Size size, const Tensor& into) {
-  FF_ASSIGN_OR_RETURN(const Tensor labels, ReadLabelPng(path));
-  FF_ASSIGN_OR_RETURN(Picture mask, PictureOf(labels, Layout::kTHW, /*is_clip=*/false));
+absl::Status ReadFittedMask(const std::string& path, internal::SoftEdges soft_edges, Size size,
+                            const Tensor& into) {
+  FF_ASSIGN_OR_RETURN(const auto file, internal::MaskFile::Read(path, soft_edges));
+  FF_ASSIGN_OR_RETURN(Picture mask, PictureOf(file.labels, Layout::kTHW, /*is_clip=*/false));
   if (std::abs(mask.size().height - size.height) > 1 ||
       std::abs(mask.size().width - size.width) > 1) {
-    return DataLoss(path, ": it is ", mask.size().width, "x", mask.size().height,
-                    ", but its frame is ", size.width, "x", size.height);
+    return DataLoss(path, ": ", internal::SizesDiffer(mask.size(), "its frame is", size));
   }
   FF_RETURN_IF_ERROR(ResizePicture(mask, size, Filter::kNearest));
   return mask.RenderInto(into.data());
+}
+
+// A mask of a smaller or larger copy of its frame fits it after any resize, and no other does.
+absl::StatusOr<Tensor> ReadMaskOfShape(const std::string& path, internal::SoftEdges soft_edges,
+                                       Size frame) {
+  FF_ASSIGN_OR_RETURN(const auto file, internal::MaskFile::Read(path, soft_edges));
+  const Size mask = file.size();
+  const int64_t skew = int64_t{mask.width} * frame.height - int64_t{mask.height} * frame.width;
+  if (std::abs(skew) > std::max(mask.width + mask.height, frame.width + frame.height))
+    return DataLoss(path, ": ", internal::SizesDiffer(mask, "its frame is", frame));
+  return file.labels;
+}
+
+// Without a sampler, a video none of whose masks is given would have no object to follow.
+absl::StatusOr<VosVideo> OpenVideo(internal::VosFolders folders, const VosOptions& options) {
+  folders.all_masks = folders.all_masks || options.use_all_mask() || options.has_sampler();
+  folders.upright =
+      options.has_exif_orientation() ? std::optional(options.exif_orientation()) : std::nullopt;
+  FF_ASSIGN_OR_RETURN(VosVideo video, VosVideo::Open(std::move(folders)));
+  if (video.frames_with_masks().empty() && !options.has_sampler())
+    return InvalidArgument(video.first_mask_path(), ": no frame has this mask's name");
+  return video;
 }
 
 class Vos final : public Dataset {
@@ -60,16 +83,25 @@ class Vos final : public Dataset {
         std::ranges::count(listed, "480p", &internal::VosFolders::name) > 0) {
       return InvalidArgument(options.root(), ": it has DAVIS's folders; set layout to davis");
     }
+    absl::Status first_fault;
     for (internal::VosFolders& folders : listed) {
-      folders.all_masks = folders.all_masks || options.use_all_mask() || options.has_sampler();
-      FF_ASSIGN_OR_RETURN(VosVideo video, VosVideo::Open(std::move(folders)));
-      vos->starts_.push_back(vos->starts_.back() + (options.has_sampler() ? 1 : video.size()));
-      vos->videos_.push_back(std::move(video));
+      const std::string masks = folders.masks;
+      absl::StatusOr<VosVideo> video = OpenVideo(std::move(folders), options);
+      if (!video.ok()) {
+        FF_RETURN_IF_ERROR(internal::UnlessChecking(
+            video.status(), masks, "give the video frames, and masks that are named after them"));
+        if (first_fault.ok()) first_fault = video.status();
+        continue;
+      }
+      vos->starts_.push_back(vos->starts_.back() + (options.has_sampler() ? 1 : video->size()));
+      vos->videos_.push_back(*std::move(video));
     }
+    if (vos->videos_.empty()) return first_fault;
     return vos;
   }
 
-  explicit Vos(const VosOptions& options) : options_(options) {}
+  explicit Vos(const VosOptions& options)
+      : options_(options), soft_edges_(internal::SoftEdgesOf(options)) {}
 
   int64_t size() const override { return starts_.back(); }
 
@@ -101,7 +133,7 @@ class Vos final : public Dataset {
     const int64_t number = VideoOf(index);
     const int64_t first = index - starts_[number];
     for (int64_t frame = first; frame < (sampler_ ? videos_[number].size() : first + 1); ++frame) {
-      FF_RETURN_IF_ERROR(internal::InspectVosFrame(videos_[number], frame, findings));
+      FF_RETURN_IF_ERROR(internal::InspectVosFrame(videos_[number], frame, soft_edges_, findings));
     }
     return absl::OkStatus();
   }
@@ -111,13 +143,13 @@ class Vos final : public Dataset {
     return std::ranges::upper_bound(starts_, index) - starts_.begin() - 1;
   }
 
-  static absl::StatusOr<Sample> GetFrame(const VosVideo& video, int64_t frame) {
+  absl::StatusOr<Sample> GetFrame(const VosVideo& video, int64_t frame) const {
     FF_ASSIGN_OR_RETURN(const Picture image, video.PictureOf(frame));
     FF_ASSIGN_OR_RETURN(const Size original, video.OriginalSizeOf(frame, image.size()));
     const std::optional<std::string> path = video.MaskPathOf(frame);
     FF_ASSIGN_OR_RETURN(
         const Tensor labels,
-        path ? ReadLabelPng(*path)
+        path ? ReadMaskOfShape(*path, soft_edges_, image.size())
              : Tensor::Allocate(DType::kUint8, {0, image.size().height, image.size().width}));
     Shape shape = labels.shape();
     if (path) shape.insert(shape.begin(), 1);
@@ -144,7 +176,8 @@ class Vos final : public Dataset {
         const Tensor labels,
         Tensor::Allocate(DType::kUint8, {std::ssize(frames), size.height, size.width}));
     for (int64_t i = 0; i < std::ssize(frames); ++i)
-      FF_RETURN_IF_ERROR(ReadFittedMask(*video.MaskPathOf(frames[i]), size, labels.Row(i)));
+      FF_RETURN_IF_ERROR(
+          ReadFittedMask(*video.MaskPathOf(frames[i]), soft_edges_, size, labels.Row(i)));
     const int64_t length = clip.frames_per_view();
     FF_ASSIGN_OR_RETURN(Picture masks,
                         PictureOf(Reshaped(labels, {clips, length, size.height, size.width}),
@@ -157,6 +190,7 @@ class Vos final : public Dataset {
   }
 
   VosOptions options_;
+  internal::SoftEdges soft_edges_;
   std::shared_ptr<const FrameSampler> sampler_;
   std::vector<VosVideo> videos_;
   std::shared_ptr<const internal::KnownFiles> known_ = internal::KnownFiles::New();

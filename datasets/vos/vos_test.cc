@@ -32,8 +32,9 @@ TEST(VosTest, FramesAndClips) {
   Write("v/Annotations/b/0.png", 3, 10);
   const auto first_only = Must(Open("v", "size: 10"));
   ASSERT_EQ(first_only->size(), 4);
-  for (int i = 0; i < 4; ++i)
+  for (int i = 0; i < 3; ++i)
     EXPECT_THAT(MasksOf(*first_only, i).shape(), ElementsAre(i % 2, 10, 15));
+  EXPECT_TRUE(Fails(first_only->Get(3, Random(0)), kDataLoss, "b/0.png: it is 10x20"));
   EXPECT_THAT(MasksOf(*Must(Open("v", "use_all_mask: true")), 2).shape(), ElementsAre(1, 20, 29));
 
   const auto clips = Must(Open("v", "sampler: {name: Strided, num_frames: 2, stride: 1}"));

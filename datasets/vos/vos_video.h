@@ -9,7 +9,7 @@
 #include "absl/status/statusor.h"
 #include "framefeed/core/data/picture.h"
 #include "framefeed/core/precondition.h"
-#include "framefeed/decode/image_decoder.h"
+#include "framefeed/datasets/annotated_image.h"
 
 namespace framefeed::internal {
 
@@ -22,15 +22,14 @@ struct VosFolders {
   // The stems of the frames whose predictions count. Without them, all do.
   std::optional<std::set<std::string>> to_save;
   bool all_masks = false;  // Otherwise only the first mask is given.
+  // Whether EXIF tags turn the frames. XMem ignores them.
+  std::optional<bool> upright = false;
 };
 
-// A video for object segmentation: frames in natural order, some with a PNG mask of the same stem.
+// A video for object segmentation: frames in order, some with a PNG mask of the same stem.
 // It holds names only, and no pixels. Frame numbers must be from 0 to below size().
 class VosVideo {
  public:
-  static constexpr ImageOptions kAsStored = {.alpha = ImageOptions::Alpha::kDrop,
-                                             .exif_orientation = false};
-
   static absl::StatusOr<VosVideo> Open(VosFolders folders);
 
   const std::string& name() const { return folders_.name; }
@@ -48,13 +47,17 @@ class VosVideo {
   // It need not belong to frame 0, or to any frame.
   std::string first_mask_path() const;
 
-  // As stored: without regard to EXIF or alpha.
+  // These drop alpha. Without `upright` in the folders, they are the way up that the masks are.
   absl::StatusOr<Picture> PictureOf(int64_t frame) const;
   absl::StatusOr<Picture> ClipOf(const std::vector<int64_t>& frames, int clips) const;
-  // The size that its prediction must have.
-  absl::StatusOr<Size> OriginalSizeOf(int64_t frame, Size stored) const;
+  // The size that its prediction must have, given its own.
+  absl::StatusOr<Size> OriginalSizeOf(int64_t frame, Size own) const;
 
  private:
+  absl::StatusOr<AnnotatedImage> OpenFrame(const std::string& path) const;
+  // Natural order is not that of frames which are named by their times.
+  void PutMasksInOrderOfFrames();
+
   VosFolders folders_;
   std::vector<std::string> frames_;
   std::vector<std::string> masks_;
