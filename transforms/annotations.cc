@@ -48,6 +48,8 @@ absl::Status EditPoints(Keypoints& keypoints, bool swaps, const Edit& edit) {
   const int64_t numbers = shape.back();
   const int64_t per_object = shape[shape.size() - 2];
   const std::vector<int>& mirrored = keypoints.mirrored;
+  if (swaps && std::ranges::count(mirrored, kUnknownPartner) > 0)
+    return InvalidArgument(kUnknownPartners, "; ", kSetFlipPairs);
   const std::span<const float> before = keypoints.values<float>();
   std::vector<float> after(before.size());
   for (int64_t i = 0; i * numbers < std::ssize(before); ++i) {
@@ -72,7 +74,7 @@ absl::Status CheckKeypoints(const Keypoints& keypoints) {
   }
   const int64_t per_object = shape[shape.size() - 2];
   const std::vector<int>& mirrored = keypoints.mirrored;
-  const auto exists = [&](int point) { return point >= 0 && point < per_object; };
+  const auto exists = [&](int point) { return point >= kUnknownPartner && point < per_object; };
   if (!mirrored.empty() &&
       (std::ssize(mirrored) != per_object || !std::ranges::all_of(mirrored, exists)))
     return InvalidArgument("the keypoints' mirror images do not fit their ", per_object, " points");

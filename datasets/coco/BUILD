@@ -24,6 +24,7 @@ ff_library(
     implementation_deps = [
         ":json_values",
         "//core:text",
+        "//core:warnings",
         "//core/threads:interrupt",
         "//datasets:json_file",
         "//io:location",
@@ -45,20 +46,31 @@ ff_library(
 )
 
 ff_library(
+    name = "coco_labels",
+    implementation_deps = [
+        "//core:text",
+        "//core:warnings",
+        "//core/config:registry_internals",
+    ],
+    precompiled = "protobuf",
+    deps = [":coco_file"],
+)
+
+ff_library(
     name = "coco_images",
     implementation_deps = [
         ":mask_pixels",
         "//core:status_marks",
-        "//core:text",
         "//core:warnings",
-        "//core/config:registry_internals",
+        "//datasets:annotated_image",
+        "//datasets:inspection",
         "//decode:image_reader",
         "//decode/codecs:all_image_decoders",
         "//sampling:group_sampler",
     ],
-    precompiled = "protobuf",
     deps = [
         ":coco_file",
+        ":coco_labels",
         ":coco_parser",
         "//io:byte_source",
         "//io:location",
@@ -92,7 +104,6 @@ ff_component(
         ":coco_keypoints",
         ":proposals",
         ":shorthand",
-        "//core:warnings",
         "//datasets:catalog",
         "//decode:label_png",
         "//io:known_files",
@@ -120,7 +131,6 @@ ff_library(
     implementation_deps = [
         "//core:warnings",
         "//datasets:inspection",
-        "//decode:image_reader",
     ],
     deps = [
         ":coco_images",
@@ -145,7 +155,10 @@ ff_library(
 
 ff_library(
     name = "coco_keypoints",
-    implementation_deps = ["//core:warnings"],
+    implementation_deps = [
+        "//core:warnings",
+        "//transforms:annotations",
+    ],
     deps = [
         ":coco_images",
         "//core/data:sample",

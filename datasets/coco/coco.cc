@@ -2,7 +2,6 @@
 #include <utility>
 
 #include "framefeed/core/config/registry.h"
-#include "framefeed/core/warnings.h"
 #include "framefeed/datasets/catalog.h"
 #include "framefeed/datasets/coco/coco.pb.h"
 #include "framefeed/datasets/coco/coco_drawing.h"
@@ -37,16 +36,10 @@ internal::CocoNeeds NeedsOf(const CocoOptions& options) {
   return options.with_mask() ? kMasks : kBoxes;
 }
 
-// A std of 1 only leaves the levels unscaled, and one of 255 alone gives values from 0 to 1.
-void WarnOfScale(const CocoOptions& options) {
-  const auto is_fraction = [](double value) { return value > 0 && value < 1; };
-  if (std::ranges::none_of(options.mean(), is_fraction) &&
-      std::ranges::none_of(options.std(), is_fraction))
-    return;
-  internal::Warn({.kind = internal::Warning::Kind::kGuessed,
-                  .message = "Coco: mean and std apply to levels from 0 to 255, but look meant for "
-                             "values from 0 to 1",
-                  .remedy = "multiply them by 255"});
+internal::CocoCrowds CrowdsOf(const CocoOptions& options) {
+  using enum internal::CocoCrowds;
+  if (!options.has_crowds()) return options.test_mode() ? kIgnore : kAuto;
+  return options.crowds() == CocoOptions::OBJECTS ? kObjects : kIgnore;
 }
 
 absl::StatusOr<CocoShorthand> ShorthandOf(const CocoOptions& options) {
@@ -80,12 +73,18 @@ class Coco final : public Dataset, public internal::Catalog {
              .with_masks = options.with_mask() && options.check_masks_first() && !testing,
              .allow_truncated = options.allow_truncated(),
              .needs = NeedsOf(options),
-             .drawn_on = static_cast<CocoSelection::Canvas>(options.boxes_drawn_on())}));
-    if (!testing) internal::WarnOfLostAnnotations(images);
-    WarnOfScale(options);
+             .drawn_on = static_cast<CocoSelection::Canvas>(options.boxes_drawn_on()),
+             .crowds = CrowdsOf(options)}));
+    if (!testing) {
+      FF_RETURN_IF_ERROR(internal::CheckThatBoxesAreNoCorners(images));
+      internal::WarnOfLostAnnotations(images);
+    }
     auto coco = std::make_shared<Coco>(options, std::move(images), std::move(shorthand));
     if (options.with_keypoints() && !testing) {
-      FF_ASSIGN_OR_RETURN(coco->keypoints_, internal::CocoKeypoints::Of(coco->images_));
+      FF_ASSIGN_OR_RETURN(coco->keypoints_,
+                          internal::CocoKeypoints::Of(coco->images_, options.flip_pairs()));
+      if (options.flip_ratio() > 0)
+        FF_RETURN_IF_ERROR(coco->keypoints_->CheckThatTheyMirror(options.annotations()));
     }
     if (options.has_proposals()) {
       FF_ASSIGN_OR_RETURN(auto source, OpenFile(options.proposals()));

@@ -39,13 +39,19 @@ struct CocoFile {
   struct Annotation {
     // Whether it counts as an object or a crowd.
     bool usable() const { return !ignored && box[2] >= 1 && box[3] >= 1; }
+    // Tools round, so a pixel beyond the edge does not count.
+    bool LiesIn(Size canvas) const {
+      const auto [x, y, width, height] = box;
+      return x >= -1 && y >= -1 && x + width <= canvas.width + 1 && y + height <= canvas.height + 1;
+    }
 
     std::array<double, 4> box = {};  // x, y, width, height.
     uint32_t record = 0;
     int32_t image = 0;
     int32_t category = 0;
     bool crowd = false;
-    bool ignored = false;  // Marked so, or without area.
+    bool from_cvat = false;
+    bool ignored = false;
     bool run_lengths = false;
     bool bad_keypoints = false;
     Size run_size;
@@ -75,12 +81,16 @@ struct CocoFile {
   StringColumn image_ids;
   StringColumn file_names;
   bool named_by_url = false;  // As in LVIS, where a name is the last folder and file of a coco_url.
-  bool has_annotations = false;
+  bool has_annotations = false;         // Also if they were not needed, and so not read.
   std::vector<Annotation> annotations;  // By image, and otherwise in the file's order.
   StringColumn annotation_ids;          // By record.
   std::vector<int32_t> numbers;
   std::vector<float> keypoint_numbers;
 };
+
+// The remedy for an error of CheckMask.
+inline constexpr char kEncodeAgain[] =
+    "encode the mask again at its image's size, or remove the annotation";
 
 // The number that an id is, if it is written plainly as one.
 std::optional<int64_t> NumberOfId(std::string_view id);

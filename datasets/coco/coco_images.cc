@@ -1,16 +1,15 @@
 #include "framefeed/datasets/coco/coco_images.h"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "absl/strings/strip.h"
-#include "framefeed/core/config/component_table.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/status_marks.h"
-#include "framefeed/core/text.h"
 #include "framefeed/core/warnings.h"
+#include "framefeed/datasets/annotated_image.h"
 #include "framefeed/datasets/coco/mask_pixels.h"
+#include "framefeed/datasets/inspection.h"
 #include "framefeed/decode/image_reader.h"
 #include "framefeed/sampling/group_sampler.h"
 
@@ -44,45 +43,27 @@ absl::StatusOr<CocoImages> CocoImages::Read(const ByteSource& source,
   FF_ASSIGN_OR_RETURN(images.file_, ParseCocoFile(source, selection.needs));
   images.selection_ = selection;
   images.selection_.root = RootOf(images.file_, selection.root);
-  FF_RETURN_IF_ERROR(WithContext(images.AssignLabels(selection.classes), source.name()));
+  FF_ASSIGN_OR_RETURN(
+      images.labels_,
+      WithContext(LabelsOfCategories(images.file_, selection.classes), source.name()));
+  FF_RETURN_IF_ERROR(SettleCrowds(selection.crowds, images.file_));
   FF_RETURN_IF_ERROR(WithContext(images.Filter(), source.name()));
   return images;
 }
 
-absl::StatusOr<size_t> CocoImages::FindCategory(const std::string& name,
-                                                const std::vector<std::string>& names) const {
-  std::vector<size_t> named;
-  for (size_t i = 0; i < names.size(); ++i) {
-    if (names[i] == name) named.push_back(i);
+absl::Status CocoImages::CompleteSize(int32_t number) {
+  CocoFile::Image& image = file_.images[number];
+  const auto record = [&] { return RecordName("images", image.record, file_.image_ids[number]); };
+  if (image.size == Size()) {
+    const auto pixels =
+        OpenImage(JoinPath(selection_.root, file_.file_names[number]), {.opencv_quirks = true});
+    if (!pixels.ok())
+      return WithContext(pixels.status(),
+                         record() + " has no width and height, and its file cannot tell them");
+    image.size = (*pixels)->frame_size();
   }
-  if (named.empty())
-    return InvalidArgument("it has no category '", name, "'", Suggest(name, names));
-  // Roboflow puts a parent without annotations first, and it may have the name of a class.
-  const size_t last = named.back();
-  if (named.size() == 1) return last;
-  std::erase_if(named, [&](size_t category) {
-    return std::ranges::count(file_.annotations, static_cast<int32_t>(category),
-                              &CocoFile::Annotation::category) == 0;
-  });
-  if (named.size() > 1)
-    return InvalidArgument("several categories are called '", name,
-                           "', so `classes` cannot tell them apart");
-  return named.empty() ? last : named[0];
-}
-
-absl::Status CocoImages::AssignLabels(const std::vector<std::string>& classes) {
-  labels_.resize(file_.categories.size());
-  if (classes.empty()) std::iota(labels_.begin(), labels_.end(), 1);
-  std::vector<std::string> names;
-  for (const CocoFile::Category& category : file_.categories)
-    names.push_back(Composed(category.name));
-  for (int32_t label = 1; const std::string& spelling : classes) {
-    const std::string name = Composed(spelling);
-    FF_ASSIGN_OR_RETURN(const size_t category, FindCategory(name, names));
-    if (std::exchange(labels_[category], label++) != 0)
-      return InvalidArgument("`classes` has '", name, "' twice");
-  }
-  return absl::OkStatus();
+  const absl::Status status = CheckFrameSize(image.size.height, image.size.width);
+  return status.ok() ? status : WithContext(status, record());
 }
 
 absl::Status CocoImages::Filter() {
@@ -103,32 +84,23 @@ absl::Status CocoImages::Filter() {
       ++without_objects;
       continue;
     }
-    CocoFile::Image& image = file_.images[number];
-    const auto at_image = [&](const absl::Status& status, std::string_view note = "") {
-      return status.ok() ? status
-                         : WithContext(status, absl::StrCat(RecordName("images", image.record,
-                                                                       file_.image_ids[number]),
-                                                            note));
-    };
-    if (image.size == Size()) {
-      const auto pixels =
-          OpenImage(JoinPath(selection_.root, file_.file_names[number]), {.opencv_quirks = true});
-      FF_RETURN_IF_ERROR(
-          at_image(pixels.status(), " has no width and height, and its file cannot tell them"));
-      image.size = (*pixels)->frame_size();
+    if (const absl::Status fault = CompleteSize(number); !fault.ok()) {
+      FF_RETURN_IF_ERROR(UnlessChecking(fault, file_.name, "correct or remove this record"));
+      continue;
     }
-    FF_RETURN_IF_ERROR(at_image(CheckFrameSize(image.size.height, image.size.width)));
+    const CocoFile::Image& image = file_.images[number];
     if (std::min(image.size.height, image.size.width) < selection_.min_size) {
       ++small;
       continue;
     }
     for (const CocoFile::Annotation& annotation : annotations) {
-      if (selection_.with_masks && IsObject(annotation))
-        FF_RETURN_IF_ERROR(file_.CheckMask(annotation, image.size));
+      if (!selection_.with_masks || !IsObject(annotation)) continue;
+      if (const absl::Status fault = file_.CheckMask(annotation, image.size); !fault.ok())
+        FF_RETURN_IF_ERROR(UnlessChecking(fault, file_.name, kEncodeAgain));
     }
     kept_.push_back(number);
   }
-  if (kept_.size() == file_.images.size() && !kept_.empty()) return absl::OkStatus();
+  if (unannotated + without_objects + small == 0 && !kept_.empty()) return absl::OkStatus();
   const std::string reasons = absl::StrCat(
       unannotated, " have no annotation, ", without_objects,
       " have only crowds, other classes, or boxes that are ignored or under a pixel, and ", small,
@@ -139,7 +111,7 @@ absl::Status CocoImages::Filter() {
         file_.has_annotations ? "" : "; a file without annotations needs test_mode");
   }
   Warn({Warning::Kind::kLeftOut, file_.name,
-        absl::StrCat(file_.images.size() - kept_.size(), " of its ", file_.images.size(),
+        absl::StrCat(unannotated + without_objects + small, " of its ", file_.images.size(),
                      " images are left out: ", reasons),
         "to keep them, set keep_empty or lower min_size",
         without_objects + small > 0 ? Warning::Shown::kAlways : Warning::Shown::kOnlyCollected});
@@ -164,30 +136,50 @@ CocoImages::Objects CocoImages::ObjectsOf(int64_t index) const {
   return objects;
 }
 
+absl::StatusOr<std::shared_ptr<const PixelSource>> CocoImages::OpenAsDrawn(int64_t index,
+                                                                           bool bgr) const {
+  using Canvas = CocoSelection::Canvas;
+  const std::string path = PathOf(index);
+  const CocoFile::Image& image = ImageAt(index);
+  const std::span annotations = AnnotationsOf(index);
+  const ImageOptions options = {.bgr = bgr,
+                                .alpha = ImageOptions::Alpha::kDrop,
+                                .exif_orientation = selection_.drawn_on != Canvas::kStored,
+                                .allow_truncated = selection_.allow_truncated,
+                                .opencv_cmyk = true,
+                                .opencv_quirks = true};
+  if (selection_.drawn_on != Canvas::kAuto) return OpenImage(path, options);
+  const bool is_bare =
+      selection_.needs == CocoNeeds::kImages ? !file_.has_annotations : annotations.empty();
+  if (is_bare) {
+    // Either way up is right then, so only the size must fit.
+    auto upright = OpenImage(path, options);
+    if (!upright.ok() || (*upright)->frame_size() == image.size) return upright;
+  }
+  const auto stated_size = [&]() -> std::optional<Size> {
+    const bool belied = std::ranges::any_of(annotations, [&](const CocoFile::Annotation& one) {
+      return !one.LiesIn(image.size) && one.LiesIn({image.size.width, image.size.height});
+    });
+    return image.states_size && !belied ? std::optional(image.size) : std::nullopt;
+  };
+  FF_ASSIGN_OR_RETURN(
+      const AnnotatedImage opened,
+      OpenAsAnnotated(path, options, stated_size, "set boxes_drawn_on to upright or stored"));
+  return opened.pixels;
+}
+
 absl::StatusOr<Picture> CocoImages::PictureOf(int64_t index, bool bgr) const {
   const std::string path = PathOf(index);
   const Size stated = ImageAt(index).size;
-  Size found;
-  using Canvas = CocoSelection::Canvas;
-  // Where only the stored size fits, the annotations were drawn without regard to the EXIF tag.
-  for (const Canvas canvas : {Canvas::kUpright, Canvas::kStored}) {
-    const bool chosen = canvas == selection_.drawn_on;
-    if (!chosen && selection_.drawn_on != Canvas::kAuto) continue;
-    FF_ASSIGN_OR_RETURN(auto pixels,
-                        OpenImage(path, {.bgr = bgr,
-                                         .alpha = ImageOptions::Alpha::kDrop,
-                                         .exif_orientation = canvas == Canvas::kUpright,
-                                         .allow_truncated = selection_.allow_truncated,
-                                         .opencv_cmyk = true,
-                                         .opencv_quirks = true}));
-    found = pixels->frame_size();
-    bool fits = found == stated;
-    if (!fits && chosen && found == Size{stated.width, stated.height}) {
-      FF_ASSIGN_OR_RETURN(const ImageHeader header, ReadImageHeader(path));
-      fits = header.orientation > 4;  // It swaps the sides.
-    }
-    if (fits) return Picture::Images(std::move(pixels));
+  FF_ASSIGN_OR_RETURN(auto pixels, OpenAsDrawn(index, bgr));
+  const Size found = pixels->frame_size();
+  bool fits = found == stated;
+  if (!fits && selection_.drawn_on != CocoSelection::Canvas::kAuto &&
+      found == Size{stated.width, stated.height}) {
+    FF_ASSIGN_OR_RETURN(const ImageHeader header, ReadImageHeader(path));
+    fits = header.orientation > 4;  // It swaps the sides.
   }
+  if (fits) return Picture::Images(std::move(pixels));
   return DataLoss(path, ": it is ", found.width, "x", found.height, ", but ",
                   RecordName("images", ImageAt(index).record, IdOf(index)), " of ", file_.name,
                   " says ", stated.width, "x", stated.height);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "framefeed/core/data/picture.h"
+#include "framefeed/datasets/coco/coco_labels.h"
 #include "framefeed/datasets/coco/coco_parser.h"
 #include "framefeed/io/byte_source.h"
 #include "framefeed/io/location.h"
@@ -17,13 +18,14 @@ struct CocoSelection {
 
   std::string annotations;
   std::string root;
-  std::vector<std::string> classes;  // Empty for all, in the file's order.
+  std::vector<std::string> classes = {"as_listed"};  // As in CocoOptions.
   Keep keep = Keep::kWithObjects;
   int min_size = 32;
   bool with_masks = true;  // Then their run lengths are checked at once.
   bool allow_truncated = false;
   CocoNeeds needs = CocoNeeds::kMasks;
   Canvas drawn_on = Canvas::kAuto;
+  CocoCrowds crowds = CocoCrowds::kAuto;
 };
 
 // The images of a COCO file that pass the filters, in its order, with labels from 1.
@@ -67,11 +69,10 @@ class CocoImages {
 
  private:
   static absl::StatusOr<CocoImages> Read(const ByteSource& source, const CocoSelection& selection);
-  // Of those called `name`, which is composed.
-  absl::StatusOr<size_t> FindCategory(const std::string& name,
-                                      const std::vector<std::string>& names) const;
-  absl::Status AssignLabels(const std::vector<std::string>& classes);
   absl::Status Filter();
+  // Takes the size from the image where the file gives none.
+  absl::Status CompleteSize(int32_t number);
+  absl::StatusOr<std::shared_ptr<const PixelSource>> OpenAsDrawn(int64_t index, bool bgr) const;
   bool Counts(const CocoFile::Annotation& annotation) const {
     return annotation.usable() && labels_[annotation.category] > 0;
   }

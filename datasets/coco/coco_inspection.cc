@@ -5,7 +5,6 @@
 #include "absl/strings/str_join.h"
 #include "framefeed/core/warnings.h"
 #include "framefeed/datasets/inspection.h"
-#include "framefeed/decode/image_reader.h"
 
 namespace framefeed::internal {
 namespace {
@@ -34,22 +33,19 @@ void InspectAnnotation(const CocoImages& images, const CocoFile::Annotation& ann
                         /*warning=*/true});
   };
   const std::string bbox = absl::StrCat("its bbox [", absl::StrJoin(annotation.box, ", "), "] ");
-  const auto [x, y, width, height] = annotation.box;
-  if (width < 1 || height < 1) {
+  if (annotation.box[2] < 1 || annotation.box[3] < 1) {
     note(bbox + "is under a pixel wide or high, so it is left out",
          "correct or remove the annotation");
   } else if (annotation.ignored) {
-    note("its area is not above 0, or it is marked ignore, so it is left out",
-         "to use it, correct or remove its area and ignore");
-  } else if (x < -1 || y < -1 || x + width > image.width + 1 || y + height > image.height + 1) {
+    note("it is marked ignore, so it is left out", "to use it, remove that mark");
+  } else if (!annotation.LiesIn(image)) {
     note(absl::StrCat(bbox, "reaches outside its ", image.width, "x", image.height, " image"),
          "write boxes as x, y, width and height, and clip them to the image");
   }
   const absl::StatusOr<kernels::Runs> mask = file.MaskOf(annotation, image);
   if (!mask.ok()) {
     findings.push_back({Kind::kBadAnnotation, file.name, CauseOf(mask.status(), file.name),
-                        "encode the mask again at its image's size, or remove the annotation",
-                        !UsesMask(images, annotation)});
+                        kEncodeAgain, !UsesMask(images, annotation)});
     return;
   }
   const bool has_outline =
@@ -58,25 +54,6 @@ void InspectAnnotation(const CocoImages& images, const CocoFile::Annotation& ann
   if (UsesMask(images, annotation) && has_outline && mask->empty())
     note("its segmentation covers no pixel",
          "write each polygon as one flat list of x and y in pixels, with at least three corners");
-}
-
-// Only an upright size that differs from the stored one tells how a turned photo was annotated.
-void InspectOrientation(const CocoImages& images, int64_t index, Size upright, Findings& findings) {
-  if (images.selection().drawn_on != CocoSelection::Canvas::kAuto ||
-      images.AnnotationsOf(index).empty())
-    return;
-  const ImageHeader header = ReadImageHeader(images.PathOf(index)).value_or(ImageHeader());
-  if (header.orientation == 1 || header.oriented_by != ImageHeader::OrientedBy::kExif) return;
-  const CocoFile::Image& image = images.ImageAt(index);
-  const bool as_upright = image.size == upright;
-  if (as_upright && image.states_size && upright.height != header.height) return;
-  findings.push_back(
-      {Kind::kGuessed, images.PathOf(index),
-       absl::StrCat("its EXIF orientation is ", header.orientation,
-                    ", and its boxes are taken as drawn on the ", as_upright ? "upright" : "stored",
-                    " picture"),
-       "look at it with `framefeed preview`, and set boxes_drawn_on to upright or stored",
-       /*warning=*/true});
 }
 
 }  // namespace
@@ -92,7 +69,9 @@ absl::Status InspectCocoImage(const CocoImages& images, int64_t index, Findings&
   if (!picture.ok() && !BlamesTheFile(picture.status())) return picture.status();
   if (upright && picture.ok()) {
     size = picture->size();
-    InspectOrientation(images, index, *upright, findings);
+  } else if (upright && absl::IsInvalidArgument(picture.status())) {
+    findings.push_back({Kind::kAmbiguous, path, CauseOf(picture.status(), path),
+                        "try either with `framefeed preview`, and keep the one that fits"});
   } else if (upright) {
     const std::string record =
         RecordName("images", images.ImageAt(index).record, images.IdOf(index));
@@ -103,6 +82,26 @@ absl::Status InspectCocoImage(const CocoImages& images, int64_t index, Findings&
   for (const CocoFile::Annotation& annotation : images.AnnotationsOf(index))
     InspectAnnotation(images, annotation, size, findings);
   return absl::OkStatus();
+}
+
+absl::Status CheckThatBoxesAreNoCorners(const CocoImages& images) {
+  int64_t all = 0;
+  int64_t outside = 0;
+  for (int64_t index = 0; index < images.size(); ++index) {
+    const Size size = images.ImageAt(index).size;
+    for (const CocoFile::Annotation& annotation : images.AnnotationsOf(index)) {
+      const auto [left, top, right, bottom] = annotation.box;
+      if (right < left || bottom < top || right > size.width + 1 || bottom > size.height + 1)
+        return absl::OkStatus();
+      ++all;
+      if (!annotation.LiesIn(size)) ++outside;
+    }
+  }
+  if (outside <= 3 + all / 10) return absl::OkStatus();
+  return Refuse({Warning::Kind::kBadAnnotation, images.file().name,
+                 absl::StrCat(outside, " of its ", all,
+                              " boxes reach outside their images, and all would fit as corners"),
+                 "write each bbox as x, y, width and height, and clip it to the image"});
 }
 
 void WarnOfLostAnnotations(const CocoImages& images) {
@@ -119,7 +118,7 @@ void WarnOfLostAnnotations(const CocoImages& images) {
     Warn({Warning::Kind::kLeftOut, images.file().name, absl::StrCat(which, ": ", count),
           "`framefeed check` lists them", Warning::Shown::kOnlyPrinted});
   };
-  warn(left_out, "annotations left out as ignored, without area or under a pixel");
+  warn(left_out, "annotations left out as ignored or under a pixel");
   warn(blank, "annotations whose polygons have too few corners to draw a mask");
 }
 

@@ -11,4 +11,7 @@ absl::Status InspectCocoImage(const CocoImages& images, int64_t index, Findings&
 // Sums up the annotations that are left out or draw nothing, as far as that shows without drawing.
 void WarnOfLostAnnotations(const CocoImages& images);
 
+// Refuses a file whose boxes are plainly x1, y1, x2 and y2.
+absl::Status CheckThatBoxesAreNoCorners(const CocoImages& images);
+
 }  // namespace framefeed::internal

@@ -2,44 +2,95 @@
 
 #include <algorithm>
 #include <iterator>
+#include <numeric>
+#include <ranges>
 #include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/warnings.h"
+#include "framefeed/transforms/annotations.h"
 
 namespace framefeed::internal {
 
 namespace {
 
-// In lower case.
+// Only its letters and digits, in lower case.
+std::string Plain(std::string_view name) {
+  std::string plain = absl::AsciiStrToLower(name);
+  std::erase_if(plain, [](char c) { return absl::ascii_isspace(c) || absl::ascii_ispunct(c); });
+  return plain;
+}
+
+char OtherLetter(char letter) {
+  if (letter == 'l' || letter == 'r') return letter == 'l' ? 'r' : 'l';
+  return letter;
+}
+
+// Whether the letter at `place` starts a word such as RUMP, where LWrist has two words.
+bool IsInCapitals(const std::string& name, size_t place) {
+  return absl::ascii_isupper(name[place + 1]) && !absl::ascii_islower(name[place + 2]);
+}
+
+// The plain name with left for its right and the reverse. L and R count too where they stand
+// apart, as in l_eye and LWrist.
 std::string OtherSide(const std::string& name) {
   std::string other = absl::AsciiStrToLower(name);
-  if (absl::StrReplaceAll({{"left", "right"}, {"right", "left"}}, &other) > 0) return other;
+  if (absl::StrReplaceAll({{"left", "right"}, {"right", "left"}}, &other) > 0) return Plain(other);
   for (size_t i = 0; i < name.size(); ++i) {
-    const bool begins_word = i == 0 || !absl::ascii_isalpha(name[i - 1]);
-    const bool ends_word = !absl::ascii_islower(name[i + 1]);
-    if (begins_word && ends_word && (other[i] == 'l' || other[i] == 'r'))
-      other[i] = other[i] == 'l' ? 'r' : 'l';
+    const bool begins_word = i == 0 || !absl::ascii_isalpha(name[i - 1]) ||
+                             (absl::ascii_islower(name[i - 1]) && absl::ascii_isupper(name[i]));
+    const bool ends_word =
+        i + 1 == name.size() || !(absl::ascii_islower(name[i + 1]) || IsInCapitals(name, i));
+    if (begins_word && ends_word) other[i] = OtherLetter(other[i]);
   }
-  return other;
+  return Plain(other);
+}
+
+// The place of the keypoint that `names[own]` becomes in a mirror image.
+int PartnerOf(const std::vector<std::string>& names, size_t own) {
+  const std::string plain = Plain(names[own]);
+  if (std::ranges::all_of(plain, absl::ascii_isdigit)) return kUnknownPartner;
+  std::string other = OtherSide(names[own]);
+  const bool has_side = other != plain;
+  // A first letter, as in lwrist, is a side only if the other side is there too.
+  if (!has_side) other[0] = OtherLetter(other[0]);
+  if (other != plain && std::ranges::count(names, other, Plain) == 1)
+    return static_cast<int>(std::ranges::find(names, other, Plain) - names.begin());
+  return has_side ? kUnknownPartner : static_cast<int>(own);
+}
+
+std::vector<int> PartnersByName(const std::vector<std::string>& names, int64_t count) {
+  if (count == 1) return {0};
+  std::vector<int> partners;
+  for (size_t i = 0; i < names.size(); ++i) partners.push_back(PartnerOf(names, i));
+  // Names without any side may have theirs in another language, or as a number.
+  if (std::ranges::equal(partners, std::views::iota(0, static_cast<int>(names.size()))))
+    partners.assign(count, kUnknownPartner);
+  return partners;
+}
+
+absl::StatusOr<std::vector<int>> PartnersByPairs(std::span<const int> pairs, int64_t count) {
+  std::vector<int> partners(count);
+  std::iota(partners.begin(), partners.end(), 0);
+  for (size_t i = 0; i + 1 < pairs.size(); i += 2) {
+    for (const auto& [own, other] : {std::pair{pairs[i], pairs[i + 1]}, {pairs[i + 1], pairs[i]}}) {
+      if (own >= count)
+        return InvalidArgument("flip_pairs has ", own, ", but the ", count,
+                               " keypoints count from 0");
+      if (partners[own] != own && partners[own] != other)
+        return InvalidArgument("flip_pairs gives the keypoint ", own, " two partners");
+      partners[own] = other;
+    }
+  }
+  return partners;
 }
 
 }  // namespace
 
-std::vector<int> MirrorImagesOf(const std::vector<std::string>& names) {
-  std::vector<int> mirrored;
-  for (const std::string& name : names) {
-    const auto other = std::ranges::find(
-        names, OtherSide(name), [](const std::string& own) { return absl::AsciiStrToLower(own); });
-    const bool swaps = other != names.end() && *other != name;
-    mirrored.push_back(static_cast<int>(swaps ? other - names.begin() : std::ssize(mirrored)));
-  }
-  return mirrored;
-}
-
-absl::StatusOr<CocoKeypoints> CocoKeypoints::Of(const CocoImages& images) {
+absl::StatusOr<CocoKeypoints> CocoKeypoints::Of(const CocoImages& images,
+                                                std::span<const int> flip_pairs) {
   const CocoFile& file = images.file();
   CocoKeypoints result;
   const std::vector<std::string>* names = nullptr;
@@ -51,29 +102,36 @@ absl::StatusOr<CocoKeypoints> CocoKeypoints::Of(const CocoImages& images) {
       names = &own_names;
       result.count_ = own_names.empty() ? numbers / 3 : std::ssize(own_names);
     }
-    const auto fault = [&](const auto&... cause) {
-      return InvalidArgument(
-          file.name, ": ",
-          RecordName("annotations", annotation.record, file.annotation_ids[annotation.record]),
-          ": ", cause...);
+    const auto refuse = [&](const auto&... cause) {
+      return Refuse({Warning::Kind::kBadAnnotation, file.name,
+                     absl::StrCat(RecordName("annotations", annotation.record,
+                                             file.annotation_ids[annotation.record]),
+                                  ": ", cause...),
+                     own_names == *names ? "correct or remove this record"
+                                         : "choose one category with `classes`"});
     };
-    if (annotation.bad_keypoints) return fault("its keypoints are not a list of numbers");
-    if (own_names != *names)
-      return fault(
-          "its category has other keypoints than an earlier one; choose one with `classes`");
-    if (numbers != 3 * result.count_)
-      return fault("it has ", numbers, " numbers for ", result.count_,
-                   " keypoints, which need three each");
+    if (own_names != *names) {
+      FF_RETURN_IF_ERROR(refuse("its category has other keypoints than an earlier one"));
+    } else if (annotation.bad_keypoints) {
+      FF_RETURN_IF_ERROR(refuse("its keypoints are not a list of numbers"));
+    } else if (numbers != 3 * result.count_) {
+      FF_RETURN_IF_ERROR(refuse("it has ", numbers, " numbers for ", result.count_,
+                                " keypoints, which need three each"));
+    }
   }
   if (names == nullptr)
     return InvalidArgument(file.name, ": with_keypoints is set, but no object has any");
-  result.mirrored_ = MirrorImagesOf(*names);
-  if (std::ranges::is_sorted(result.mirrored_)) {
-    Warn({Warning::Kind::kGuessed, file.name,
-          "no keypoints are named left and right, so none change places in a mirror image",
-          "if some should, name them so in their category's keypoints"});
-  }
+  FF_ASSIGN_OR_RETURN(result.mirrored_, flip_pairs.empty()
+                                            ? PartnersByName(*names, result.count_)
+                                            : PartnersByPairs(flip_pairs, result.count_));
   return result;
+}
+
+absl::Status CocoKeypoints::CheckThatTheyMirror(const std::string& file) {
+  if (std::ranges::count(mirrored_, kUnknownPartner) == 0) return absl::OkStatus();
+  // If `check` goes on, it need not say the same of every sample.
+  mirrored_.clear();
+  return RefuseToGuess(file, kUnknownPartners, kSetFlipPairs);
 }
 
 Keypoints CocoKeypoints::OfObjects(const CocoImages& images, int64_t index) const {

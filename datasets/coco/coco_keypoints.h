@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+#include <string>
 #include <vector>
 
 #include "framefeed/core/data/sample.h"
@@ -11,7 +13,12 @@ namespace framefeed::internal {
 class CocoKeypoints {
  public:
   // Fails unless all the objects that have keypoints have as many, under the same names.
-  static absl::StatusOr<CocoKeypoints> Of(const CocoImages& images);
+  // `flip_pairs` is as in CocoOptions.
+  static absl::StatusOr<CocoKeypoints> Of(const CocoImages& images,
+                                          std::span<const int> flip_pairs);
+
+  // Fails unless it is known which change places in a mirror image.
+  absl::Status CheckThatTheyMirror(const std::string& file);
 
   // An object without any gets invisible ones.
   Keypoints OfObjects(const CocoImages& images, int64_t index) const;
@@ -20,9 +27,5 @@ class CocoKeypoints {
   int64_t count_ = 0;  // For each object.
   std::vector<int> mirrored_;
 };
-
-// For each name, the one that has left for its right and the reverse, or else itself. L and R count
-// too where they stand apart, as in l_eye and LWrist.
-std::vector<int> MirrorImagesOf(const std::vector<std::string>& names);
 
 }  // namespace framefeed::internal

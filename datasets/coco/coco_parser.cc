@@ -10,6 +10,7 @@
 #include "framefeed/core/status.h"
 #include "framefeed/core/text.h"
 #include "framefeed/core/threads/interrupt.h"
+#include "framefeed/core/warnings.h"
 #include "framefeed/datasets/coco/json_values.h"
 #include "framefeed/datasets/json_file.h"
 #include "framefeed/io/location.h"
@@ -23,22 +24,31 @@ static_assert(JsonText::kSpareBytes >= simdjson::SIMDJSON_PADDING);
 // An id may be used before the record that has it, so each gets a number when it is first seen.
 class Ids {
  public:
+  // The place of a record that `framefeed check` has reported and left out.
+  static constexpr int32_t kRefused = -2;
+
   int32_t NumberOf(const std::string& id) {
     const auto [found, added] = numbers_.try_emplace(id, places_.size());
-    if (added) places_.push_back(-1);
+    if (added) {
+      places_.push_back(-1);
+      texts_.push_back(found->first);
+    }
     return found->second;
+  }
+
+  void MarkRefused(const std::string& id) {
+    if (int32_t& place = PlaceOf(NumberOf(id)); place < 0) place = kRefused;
   }
 
   // Where the record with that id is kept, or -1.
   int32_t& PlaceOf(int32_t number) { return places_[number]; }
 
-  std::string_view TextOf(int32_t number) const {
-    return std::ranges::find(numbers_, number, [](const auto& item) { return item.second; })->first;
-  }
+  std::string_view TextOf(int32_t number) const { return texts_[number]; }
 
  private:
   std::unordered_map<std::string, int32_t> numbers_;
   std::vector<int32_t> places_;
+  std::vector<std::string_view> texts_;
 };
 
 // The last folder and the file's name.
@@ -50,7 +60,7 @@ std::string NameInUrl(std::string_view url) {
 
 class Parser {
  public:
-  explicit Parser(CocoNeeds needs) : needs_(needs) {}
+  Parser(std::string name, CocoNeeds needs) : needs_(needs), file_{.name = std::move(name)} {}
 
   absl::StatusOr<CocoFile> Run(std::string_view text) && {
     // Pages that are never touched cost nothing, where growing would copy the largest array.
@@ -95,6 +105,7 @@ class Parser {
                         : key == "annotations" ? &Parser::ReadAnnotation
                         : key == "categories"  ? &Parser::ReadCategory
                                                : nullptr;
+      file_.has_annotations = file_.has_annotations || key == "annotations";
       if (read == nullptr || (key == "annotations" && needs_ == CocoNeeds::kImages)) return;
       list_ = key;
       record_ = -1;
@@ -104,24 +115,46 @@ class Parser {
         if (absl::Status status = CheckInterrupt(); !status.ok()) throw status;
         ++record_;
         id_.clear();
-        (this->*read)(record);
+        try {
+          (this->*read)(record);
+        } catch (const std::invalid_argument& error) {
+          RefuseRecord(Place() + error.what());
+          key_ = {};
+          if (key != "annotations") (key == "images" ? image_ids_ : category_ids_).MarkRefused(id_);
+        }
+        if (key == "annotations") file_.annotation_ids.Add(id_);
       });
       list_ = {};
     });
     if (!document.at_end()) json::Refuse("text follows the end of the JSON");
     if (std::ranges::count(lists_read_, "images") == 0)
       json::Refuse("it is not a COCO file: it has no images");
-    file_.has_annotations = std::ranges::count(lists_read_, "annotations") > 0;
   }
 
+  // It returns only under `framefeed check`, which goes on without the record.
+  void RefuseRecord(std::string fault) const {
+    absl::Status status = Refuse({Warning::Kind::kBadAnnotation, file_.name, std::move(fault),
+                                  "correct or remove this record"});
+    if (!status.ok()) throw status;
+  }
+
+  // A bad value is thrown only at the record's end, so that its id is known wherever it stands.
   template <typename Visit>
   void ReadRecord(json::Value& record, Visit visit) {
+    std::optional<std::pair<std::string_view, std::string>> fault;
     json::ForEachMember(record, [&](std::string_view key, json::Value& value) {
       key_ = key;
-      if (key == "id") id_ = json::Text(value);
-      visit(key, value);
+      try {
+        if (key == "id") id_ = json::Text(value);
+        visit(key, value);
+      } catch (const std::invalid_argument& error) {
+        if (!fault) fault.emplace(key, error.what());
+      }
       key_ = {};
     });
+    if (!fault) return;
+    key_ = fault->first;
+    json::Refuse(fault->second);
   }
 
   void ReadCategory(json::Value& record) {
@@ -205,8 +238,10 @@ class Parser {
         annotation.category = category_ids_.NumberOf(json::Text(value));
       } else if (key == "iscrowd") {
         annotation.crowd = json::Flag(value);
-      } else if (key == "area" || key == "ignore") {
-        annotation.ignored |= key == "area" ? json::Number(value) <= 0 : json::Flag(value);
+      } else if (key == "ignore") {
+        annotation.ignored = json::Flag(value);
+      } else if (key == "attributes") {
+        annotation.from_cvat = AreCvats(value);
       } else if (key == "keypoints") {
         annotation.bad_keypoints = !Tolerated([&] { annotation.keypoints = ReadKeypoints(value); });
       }
@@ -216,7 +251,17 @@ class Parser {
     if (box_numbers != 4)
       json::Refuse("its bbox has ", box_numbers, " numbers instead of x, y, width and height");
     file_.annotations.push_back(annotation);
-    file_.annotation_ids.Add(id_);
+  }
+
+  // CVAT gives every shape this attribute.
+  static bool AreCvats(json::Value& attributes) {
+    bool found = false;
+    Tolerated([&] {
+      json::ForEachMember(attributes, [&](std::string_view key, json::Value&) {
+        found = found || key == "occluded";
+      });
+    });
+    return found;
   }
 
   // For a value that no sample needs. False if it is of the wrong kind.
@@ -263,6 +308,7 @@ class Parser {
     if (value.type() == json::Type::object) return ReadRunLengths(value, annotation);
     // Some tools leave out the list around a single polygon.
     std::optional<bool> nested;
+    const size_t begin = file_.numbers.size();
     size_t count_at = 0;
     json::ForEachItem(value, [&](json::Value& item) {
       if (nested.value_or(true)) {
@@ -274,6 +320,24 @@ class Parser {
               : file_.numbers.push_back(kernels::ToFineGrid(Coordinate(item)));
       file_.numbers[count_at] = static_cast<int32_t>(file_.numbers.size() - count_at - 1);
     });
+    JoinCorners(begin);
+  }
+
+  // Some tools write a polygon as a list of its corners, which has been read from `begin` on as
+  // polygons of one corner each.
+  void JoinCorners(size_t begin) {
+    std::vector<int32_t>& numbers = file_.numbers;
+    for (size_t at = begin; at < numbers.size(); at += 3) {
+      if (numbers[at] != 2) return;
+    }
+    if (begin == numbers.size()) return;
+    size_t end = begin + 1;
+    for (size_t at = begin; at < numbers.size(); at += 3) {
+      numbers[end++] = numbers[at + 1];
+      numbers[end++] = numbers[at + 2];
+    }
+    numbers.resize(end);
+    numbers[begin] = static_cast<int32_t>(end - begin - 1);
   }
 
   void ReadRunLengths(json::Value& object, CocoFile::Annotation& annotation) {
@@ -302,17 +366,21 @@ class Parser {
     for (CocoFile::Annotation& annotation : file_.annotations) {
       const auto resolve = [&](int32_t& number, Ids& ids, std::string_view key,
                                std::string_view list) {
-        if (ids.PlaceOf(number) < 0) {
-          json::Refuse(
+        if (ids.PlaceOf(number) == -1) {
+          RefuseRecord(absl::StrCat(
               RecordName("annotations", annotation.record, file_.annotation_ids[annotation.record]),
-              ": its ", key, " ", ids.TextOf(number), " is not among the ", list);
+              ": its ", key, " ", ids.TextOf(number), " is not among the ", list));
         }
         number = ids.PlaceOf(number);
       };
       resolve(annotation.image, image_ids_, "image_id", "images");
       resolve(annotation.category, category_ids_, "category_id", "categories");
-      ++file_.images[annotation.image].annotations_end;
     }
+    std::erase_if(file_.annotations, [](const CocoFile::Annotation& annotation) {
+      return annotation.image < 0 || annotation.category < 0;
+    });
+    for (const CocoFile::Annotation& annotation : file_.annotations)
+      ++file_.images[annotation.image].annotations_end;
     uint32_t start = 0;
     for (CocoFile::Image& image : file_.images)
       start += std::exchange(image.annotations_end, start);
@@ -339,9 +407,7 @@ class Parser {
 
 absl::StatusOr<CocoFile> ParseCocoFile(const ByteSource& source, CocoNeeds needs) {
   FF_ASSIGN_OR_RETURN(const JsonText json, WithContext(ReadJsonText(source), source.name()));
-  FF_ASSIGN_OR_RETURN(CocoFile file, WithContext(Parser(needs).Run(json.text), source.name()));
-  file.name = source.name();
-  return file;
+  return WithContext(Parser(source.name(), needs).Run(json.text), source.name());
 }
 
 }  // namespace framefeed::internal

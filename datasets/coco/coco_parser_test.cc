@@ -42,6 +42,7 @@ TEST(CocoParserTest, HoweverItIsWrittenItIsTheSameFile) {
       {"\"area\": 6, \"iscrowd\": 0,", ""},
       {"\"area\": 6, \"iscrowd\": 0", "\"area\": NaN, \"iscrowd\": false, \"ignore\": null"},
       {kPolygon, "[1, 1, 4, 1, 4, 3, 1, 3]"},
+      {kPolygon, "[[1, 1], [4, 1], [4, 3], [1, 3]]"},
       {kPolygon, "[[0, 0, 5, 5], [], [1, 1, 4, 1, 4, 3, 1, 3]]"},
       {kPolygon, R"({"counts": "6230009", "size": [5, 6]})"},
       {kPolygon, R"({"size": [5, 6], "counts": [6, 2, 3, 2, 3, 2, 12.0]})"}};

@@ -24,8 +24,9 @@ absl::StatusOr<std::shared_ptr<const Dataset>> Open(std::string_view options) {
                     {"image_id": 1, "category_id": 8, "bbox": [0, 0, 9, 9], "iscrowd": 1},
                     {"image_id": 1, "category_id": 8, "bbox": [1, 1, 2, 2], "keypoints": [1, 1, 2, 1e6, 4, 1]},
                     {"image_id": 3, "category_id": 8, "bbox": [1, 1, 2, 2]}]})");
+  const char* const order = options.starts_with("classes") ? "" : "classes: as_listed, ";
   return Registry<Dataset>::Parse(
-      absl::StrCat("{name: Coco, annotations: ", path, ", ", options, "}"));
+      absl::StrCat("{name: Coco, annotations: ", path, ", ", order, options, "}"));
 }
 
 Sample SampleOf(const Dataset& coco, int64_t index = 0, uint64_t seed = 0) {

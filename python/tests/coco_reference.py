@@ -21,11 +21,7 @@ def mask_of(annotation, height, width):
 
 def split(coco, image_id):
     """The objects and the crowds."""
-    kept = [
-        a
-        for a in coco.imgToAnns[image_id]
-        if not a.get("ignore") and a["area"] > 0 and min(a["bbox"][2:]) >= 1
-    ]
+    kept = [a for a in coco.imgToAnns[image_id] if not a.get("ignore") and min(a["bbox"][2:]) >= 1]
     return [a for a in kept if not a["iscrowd"]], [a for a in kept if a["iscrowd"]]
 
 
@@ -81,7 +77,7 @@ def level_error(image, reference):
     return (np.abs(np.asarray(image) - reference) * np.float32(NORM["std"])[:, None, None]).max()
 
 
-def write_dataset(folder, sizes, annotations):
+def write_dataset(folder, sizes, annotations, dog=9):
     """An image of each (height, width), with ids from 0. Annotations get what they lack."""
     images = []
     for number, (height, width) in enumerate(sizes):
@@ -101,7 +97,7 @@ def write_dataset(folder, sizes, annotations):
         "annotations": [
             usual | {"id": number + 1} | given for number, given in enumerate(annotations)
         ],
-        "categories": [{"id": 7, "name": "cat", "skeleton": [[1, 2]]}, {"id": 3, "name": "dog"}],
+        "categories": [{"id": 7, "name": "cat", "skeleton": [[1, 2]]}, {"id": dog, "name": "dog"}],
     }
     (folder / "coco.json").write_text(json.dumps(content))
     return folder / "coco.json"

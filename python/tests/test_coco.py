@@ -205,7 +205,7 @@ def test_transforms_move_boxes_and_masks_before_the_padding(tmp_path):
         "image_id": 0,
         "bbox": [20, 16, 8, 8],
         "segmentation": [[20, 16, 28, 16, 28, 24, 20, 24]],
-        "category_id": 3,
+        "category_id": 9,
     }
     path = reference.write_dataset(
         tmp_path, [(40, 48)], [{"image_id": 0, "bbox": [0, 0, 5, 5]}, square]
@@ -266,7 +266,7 @@ def test_the_drawing_shows_every_annotation(tmp_path):
     crowd = {"image_id": 0, "iscrowd": 1, "segmentation": {"size": [40, 60], "counts": [2000, 400]}}
     dropped = {
         "image_id": 0,
-        "area": 0,
+        "ignore": 1,
         "segmentation": [[20, 5, 40, 5, 40, 20, 20, 20]],
         "keypoints": [5, 32, 2, 35, 32, 1, 45, 32, 0],
     }

@@ -63,7 +63,7 @@ def small(tmp_path):
     """Image 0 has no annotation, 1 is too small, 2 has only a crowd, and only 6 is tall."""
     sizes = [(40, 50), (20, 50), (40, 50), (40, 60), (44, 50), (40, 50), (50, 40)]
     annotations = [{"image_id": i, "iscrowd": int(i == 2), "ignore": i == 6} for i in range(1, 7)]
-    return reference.write_dataset(tmp_path, sizes, annotations), tmp_path
+    return reference.write_dataset(tmp_path, sizes, annotations, dog=3), tmp_path
 
 
 def test_standalone_transforms(small):
@@ -248,3 +248,8 @@ def test_the_loader_pads_each_chunk_to_its_own_size(small):
         [(1, 40, 60)] * 2,
     ]
     assert batch["img_meta"].cpu_only
+
+
+def test_mean_and_std_for_values_from_0_to_1_are_refused():
+    with pytest.raises(ValueError, match="multiply them by 255"):
+        mmdet.ImageTransform(mean=(0.485, 0.456, 0.406), std=(0.229, 0.224, 0.225))

@@ -5,10 +5,9 @@ import json
 import os
 import shutil
 
-import numpy as np
 import pytest
 from conftest import command, ffmpeg, make_clip, photo
-from PIL import Image, ImageFilter
+from PIL import Image
 
 import framefeed
 
@@ -124,10 +123,8 @@ def test_options_without_effect():
 def test_a_misspelt_sample_mode(tmp_path):
     make_clip(tmp_path / "set/a.mp4")
     step = {"name": "DecodeVideoToTensor", "num_frames": 2}
-    assert_one(
-        findings(CLIPS, transforms=[step | {"sample_mode": "intervall"}]),
-        "'intervall' counts as segment",
-    )
+    with pytest.raises(framefeed.ConfigError, match=r"no sample_mode 'intervall'.*or segment"):
+        framefeed.Dataset({"dataset": CLIPS, "transforms": [step | {"sample_mode": "intervall"}]})
     assert findings(CLIPS, transforms=[step | {"sample_mode": "segment"}]) == []
 
 
@@ -216,14 +213,14 @@ def test_junk_in_fields_that_are_not_used():
 
 def test_annotations_that_are_dropped_or_draw_nothing(capfd):
     assert findings(coco()) == []
-    pairs = {"segmentation": [[10, 10], [30, 10], [30, 30]]}
-    dataset = coco([{}, {"area": 0}, pairs])
+    line = {"segmentation": [[10, 10, 30, 30]]}
+    dataset = coco([{}, {"ignore": 1}, line])
     lines = findings(dataset)
     assert_one(lines[:1], "annotations[1]", "left out")
     assert_one(lines[1:], "annotations[2]", "covers no pixel")
     open_dataset(dataset)
     assert capfd.readouterr().err.count("`framefeed check` lists them") == 2
-    assert findings(coco([pairs], with_mask=False)) == []
+    assert findings(coco([line], with_mask=False)) == []
 
 
 def test_images_that_the_filters_drop():
@@ -234,11 +231,6 @@ def test_images_that_the_filters_drop():
     write("a.json", json.dumps(content).encode())
     assert_one(findings(dataset), "left_out a.json: 1 of its 2 images", "1 have no annotation")
     assert findings(dataset | {"keep_empty": True}) == []
-
-
-def test_a_mean_on_the_wrong_scale():
-    assert_one(findings(coco(mean=[0.485, 0.456, 0.406], std=[0.229])), "from 0 to 1")
-    assert findings(coco(mean=[103.5, 116.3, 123.7], std=[1])) == []
 
 
 @pytest.mark.parametrize(
@@ -256,31 +248,9 @@ def test_an_option_says_which_way_boxes_were_drawn(orientation, drawn_on, bbox):
     exif[274] = orientation
     image.save("a.jpg", exif=exif, quality=98)
     dataset = coco([{"bbox": bbox}])
-    assert_one(
-        [line for line in findings(dataset) if "guessed" in line],
-        f"EXIF orientation is {orientation}",
-    )
     dataset["boxes_drawn_on"] = drawn_on
     assert findings(dataset) == []
     sample = open_dataset(dataset)[0]
     left, top, right, bottom = sample["boxes"][0].astype(int)
     assert sample["image"][top:bottom, left:right].min() > 230
     assert sample["masks"].shape[1:] == sample["image"].shape[:2] == tuple(sample["original_size"])
-
-
-def test_masks_with_soft_edges_or_only_alpha():
-    write("set/JPEGImages/v/0.jpg")
-    os.makedirs("set/Annotations/v")
-    hard = Image.new("L", (64, 48))
-    hard.paste(255, (10, 10, 40, 30))
-    cut_out = Image.new("RGBA", hard.size)
-    cut_out.putalpha(hard)
-    dataset = {"name": "Vos", "root": "set"}
-    hard.save("set/Annotations/v/0.png")
-    assert findings(dataset) == []
-    cut_out.save("set/Annotations/v/0.png")
-    assert_one(findings(dataset), "only in alpha")
-    soft = hard.filter(ImageFilter.BoxBlur(1))
-    soft.save("set/Annotations/v/0.png")
-    assert_one(findings(dataset), "soft edges")
-    assert (open_dataset(dataset)[0]["masks"][0] == np.array(soft)).all()

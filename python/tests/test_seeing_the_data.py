@@ -119,8 +119,9 @@ def test_check_lists_every_bad_annotation(tmp_path):
     ]
 
 
-def test_check_reports_an_annotation_that_stops_the_file(tmp_path):
-    findings = check(coco_of(tmp_path, [{"bbox": [1, 1, 5, 5], "image_id": 9}]), tmp_path)
+def test_check_reports_an_annotation_without_an_image(tmp_path):
+    annotations = [{"bbox": [1, 1, 5, 5], "image_id": image} for image in (9, 1)]
+    findings = check(coco_of(tmp_path, annotations), tmp_path)
     assert "image_id 9 is not among the images" in findings["coco.json", "bad_annotation", "error"]
 
 
