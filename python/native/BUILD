@@ -46,6 +46,7 @@ ff_library(
         "//core/threads:per_process",
         "//datasets:catalog",
         "//datasets:inspection",
+        "//datasets:mask_file",
         "//datasets:open_frames",
         "//datasets/coco:coco_drawing",
         "//datasets/coco:coco_images",

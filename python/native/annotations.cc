@@ -36,7 +36,7 @@ void BindCoco(nb::module_& module) {
   nb::class_<CocoImages>(module, "CocoImages")
       .def("__init__",
            [](CocoImages* self, nb::handle annotations, nb::handle root, bool keep_all,
-              bool with_masks, bool allow_truncated) {
+              bool with_masks, bool allow_truncated, int crowds, int drawn_on) {
              using Keep = internal::CocoSelection::Keep;
              internal::CocoSelection selection = {
                  .annotations = FromText(annotations),
@@ -44,7 +44,9 @@ void BindCoco(nb::module_& module) {
                  .keep = keep_all ? Keep::kAll : Keep::kAnnotated,
                  .with_masks = with_masks,
                  .allow_truncated = allow_truncated,
-                 .needs = with_masks ? internal::CocoNeeds::kMasks : internal::CocoNeeds::kBoxes};
+                 .needs = with_masks ? internal::CocoNeeds::kMasks : internal::CocoNeeds::kBoxes,
+                 .drawn_on = static_cast<internal::CocoSelection::Canvas>(drawn_on),
+                 .crowds = static_cast<internal::CocoCrowds>(crowds)};
              if (keep_all) selection.min_size = 0;
              new (self) CocoImages(Unlocked([&] { return CocoImages::Open(selection); }));
            })

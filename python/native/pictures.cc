@@ -1,3 +1,4 @@
+#include "framefeed/datasets/mask_file.h"
 #include "framefeed/decode/image_reader.h"
 #include "framefeed/decode/label_png.h"
 #include "framefeed/python/native/bindings.h"
@@ -90,8 +91,11 @@ void BindPictures(nb::module_& module) {
         exif_orientation, allow_truncated};
     return Picture::Images(Unlocked([&] { return OpenImage(source.bytes, options); }));
   });
-  module.def("read_labels", [](nb::handle path) {
-    return ToArray(Unlocked([name = FromText(path)] { return ReadLabelPng(name); }));
+  module.def("read_labels", [](nb::handle path, int soft_edges) {
+    const auto rule = static_cast<internal::SoftEdges>(soft_edges);
+    return ToArray(Unlocked([&, name = FromText(path)] {
+                     return internal::MaskFile::Read(name, rule);
+                   }).labels);
   });
   module.def("read_palette", [](nb::handle path) {
     return Unlocked([name = FromText(path)] { return ReadLabelPngHeader(name); }).palette;

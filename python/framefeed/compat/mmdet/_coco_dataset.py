@@ -13,6 +13,7 @@ from framefeed import _native
 from framefeed._arguments import as_index
 from framefeed._errors import ConfigError
 from framefeed._sources import Path, absolute
+from framefeed.compat._choices import number_of_choice
 from framefeed.compat._reopening import Reopening
 from framefeed.compat._tensors import as_tensor
 from framefeed.compat.mmdet._collate import DataContainer
@@ -46,6 +47,8 @@ class CocoDataset(Reopening):
         multiscale_mode: As for `random_scale`. By default "range" for two scales, else "value".
         clamp_inside: As for BboxTransform.
         allow_truncated: Reads what there is of an image that is cut short.
+        crowds: "ignore" or "objects", as for the dataset Coco.
+        boxes_drawn_on: "upright" or "stored", as for the dataset Coco.
     """
 
     _native_attribute = "_images"
@@ -69,6 +72,8 @@ class CocoDataset(Reopening):
         multiscale_mode: str | None = None,
         clamp_inside: bool = False,
         allow_truncated: bool = False,
+        crowds: str | None = None,
+        boxes_drawn_on: str | None = None,
     ) -> None:
         if not 0 <= flip_ratio <= 1:
             raise ConfigError(f"flip_ratio must be from 0 to 1, not {flip_ratio}")
@@ -99,6 +104,10 @@ class CocoDataset(Reopening):
             bool(test_mode),
             bool(with_mask and not test_mode),
             bool(allow_truncated),
+            number_of_choice(
+                "crowds", crowds or ("ignore" if test_mode else None), "ignore", "objects"
+            ),
+            number_of_choice("boxes_drawn_on", boxes_drawn_on, "upright", "stored"),
         )
         self._open()
         self.cat_ids = self._images.category_ids()

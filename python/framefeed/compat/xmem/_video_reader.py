@@ -12,6 +12,7 @@ from framefeed import _native
 from framefeed._arguments import as_index
 from framefeed._errors import ConfigError
 from framefeed._sources import Path
+from framefeed.compat._choices import number_of_choice
 from framefeed.compat._normalizing import Normalizer
 from framefeed.compat._reopening import Reopening
 from framefeed.compat._tensors import as_tensor, to_array
@@ -36,6 +37,7 @@ class VideoReader(Reopening):
         use_all_mask: Gives every mask, not only the first.
         size_dir: Frames of the size to predict at. By default, `image_dir`.
         antialias: Widens the filter when shrinking, as torchvision does from 0.17 on.
+        soft_edges: "keep" or "threshold", as for the dataset Vos.
     """
 
     _native_attribute = "_video"
@@ -50,6 +52,7 @@ class VideoReader(Reopening):
         use_all_mask: bool = False,
         size_dir: Path | None = None,
         antialias: bool = False,
+        soft_edges: str | None = None,
     ) -> None:
         if size == 0:
             raise ConfigError("size must be positive, or negative to keep the frames' own")
@@ -61,6 +64,7 @@ class VideoReader(Reopening):
         self.use_all_mask = use_all_mask
         self.size_dir = image_dir if size_dir is None else size_dir
         self.antialias = antialias
+        self.soft_edges = soft_edges
         self._open()
 
     def _open(self) -> None:
@@ -90,7 +94,8 @@ class VideoReader(Reopening):
         }
         item = {"rgb": as_tensor(picture.render()), "info": info}
         if mask_path is not None:
-            item["mask"] = _native.read_labels(mask_path)
+            rule = number_of_choice("soft_edges", self.soft_edges, "keep", "threshold")
+            item["mask"] = _native.read_labels(mask_path, rule)
         return item
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
