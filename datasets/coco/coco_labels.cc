@@ -14,7 +14,7 @@ namespace framefeed::internal {
 
 namespace {
 
-// Of those called `name`. It and `names` are composed.
+// Of those called `name`. It and `names` are keys of classes.
 absl::StatusOr<size_t> FindCategory(const CocoFile& file, const std::string& name,
                                     const std::vector<std::string>& names) {
   std::vector<size_t> named;
@@ -68,7 +68,7 @@ absl::StatusOr<std::vector<int32_t>> LabelsOfCategories(const CocoFile& file,
                                                         const std::vector<std::string>& classes) {
   std::vector<std::string> names;
   for (const CocoFile::Category& category : file.categories)
-    names.push_back(Composed(category.name));
+    names.push_back(ClassKey(category.name));
   const auto says = [&](const std::string& order) {
     return classes == std::vector{order} && std::ranges::count(names, order) == 0;
   };
@@ -80,7 +80,7 @@ absl::StatusOr<std::vector<int32_t>> LabelsOfCategories(const CocoFile& file,
     return labels;
   }
   for (int32_t label = 1; const std::string& spelling : classes) {
-    const std::string name = Composed(spelling);
+    const std::string name = ClassKey(spelling);
     FF_ASSIGN_OR_RETURN(const size_t category, FindCategory(file, name, names));
     if (std::exchange(labels[category], label++) != 0)
       return InvalidArgument("`classes` has '", name, "' twice");
