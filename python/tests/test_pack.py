@@ -8,8 +8,9 @@ import time
 from pathlib import Path
 
 import numpy as np
+import PIL.Image
 import pytest
-from conftest import DATA, ffmpeg, make_clip, mean_error, needs_data
+from conftest import DATA, ffmpeg, make_clip, mean_error, needs_data, photo
 
 import framefeed
 
@@ -66,6 +67,95 @@ def test_a_tree_is_packed_and_its_failures_are_listed(videos, damaged, tmp_path)
     )
     for name in (source, f"file://{source}"):
         assert "neither folder may hold the other" in pack(name, source / "cat/inside").stderr
+
+
+def visible(root):
+    return sorted(str(path.relative_to(root)) for path in root.rglob("[!.]*"))
+
+
+@pytest.fixture
+def source(clip, tmp_path):
+    """Videos with sound, a photo, captions, a list and an empty class."""
+    root = tmp_path / "source"
+    for name in ("ant", "bee", "cat", "dog"):
+        (root / name).mkdir(parents=True)
+    PIL.Image.fromarray(photo(20, 30)).save(root / "bee/a.png")
+    shutil.copy(clip, root / "cat/b.mp4")
+    make_clip(root / "dog/c.mp4", 3)
+    for name in ("bee/a", "cat/b", "dog/c"):
+        (root / f"{name}.txt").write_text(f"This is {name}")
+    (root / "list.csv").write_text("cat/b.mp4,0")
+    return root
+
+
+def samples_of(root, **keys):
+    sampler = {"name": "Uniform", "num_frames": 1}
+    dataset = {"name": "VideoClips", "root": root, "sampler": sampler, "photos": True, **keys}
+    return list(framefeed.Dataset({"dataset": dataset}))
+
+
+def test_sound_photos_captions_and_classes_are_kept(source, tmp_path):
+    target = tmp_path / "packed"
+    make_clip(source / "dog/c.mkv", 3)
+    (source / "raw").mkdir()
+    (source / "raw/download.tar.gz").touch()
+    assert pack(source, target).returncode == 0
+    shutil.rmtree(source / "raw")
+    renamed = {"dog/c.mkv", "dog/c.mkv.mp4", "dog/c.mkv.txt"}
+    assert set(visible(target)) ^ set(visible(source)) == renamed
+    keys = {"captions": True, "audio": {"duration": 0.5, "allow_missing": True}}
+    before, after = samples_of(source, **keys), samples_of(target, **keys)
+    # FFmpeg's sine has an amplitude of an eighth.
+    assert after[1]["audio"].std() == pytest.approx(0.125 / 2**0.5, rel=0.05)
+    np.testing.assert_array_equal(after[0]["video"], [photo(20, 30)])
+    for old, new in zip(before, after, strict=True):
+        assert (new["label"], new["meta"]["caption"]) == (old["label"], old["meta"]["caption"])
+
+    assert pack(source, target, "--no-audio").returncode == 0
+    assert not samples_of(target, **keys)[1]["audio"].any()
+
+
+def test_packing_again_follows_what_has_moved_or_changed(source, tmp_path):
+    target = tmp_path / "packed"
+    assert pack(source, target).returncode == 0
+    (source / "bee").rename(source / "wasp")
+    (source / "ant").rmdir()
+    (source / "cat/b.mp4").rename(source / "dog/b.mp4")
+    (source / "dog/c.txt").write_text("This is new!!")
+    untouched = (target / "list.csv").stat().st_mtime_ns
+    assert pack(source, target).returncode == 0
+    assert visible(target) == visible(source)
+    assert (target / "dog/c.txt").read_text() == "This is new!!"
+    assert (target / "list.csv").stat().st_mtime_ns == untouched
+
+
+def test_the_last_copy_of_a_file_goes_only_on_request(source, tmp_path):
+    target = tmp_path / "packed"
+    assert pack(source, target).returncode == 0
+    before = snapshot(target)
+    shutil.rmtree(source / "dog")
+    (source / "bee/a.png").unlink()
+    result = pack(source, target)
+    assert result.returncode == 1 and snapshot(target) == before
+    for name in ("bee/a.png", "dog/c.mp4"):
+        assert f"{name}: the source no longer has it; --prune" in result.stdout
+    assert pack(source, target, "--prune").returncode == 0
+    assert visible(target) == visible(source)
+
+
+def test_what_pack_did_not_write_is_named_and_never_touched(source, tmp_path):
+    target, other = tmp_path / "packed", tmp_path / "other"
+    assert pack(source, target).returncode == pack(source, other).returncode == 0
+    shutil.copy(source / "dog/c.mp4", target / "cat/own.mp4")
+    (target / "linked").symlink_to(other / "dog")
+    for name in ("bee/a.png", "dog/c.txt", "list.csv", "notes.md"):
+        (target / name).write_text("edited")
+    (source / "bee/a.png").unlink()
+    before = snapshot(target), snapshot(other)
+    result = pack(source, target, "--prune")
+    assert result.returncode == 1 and (snapshot(target), snapshot(other)) == before
+    named = re.findall(r"packed/([\w/.]+)", result.stdout.partition("Failed:")[2])
+    assert sorted(named) == ["bee/a.png", "cat/own.mp4", "dog/c.txt", "linked", "linked/c.mp4"]
 
 
 def test_the_reported_psnr_is_the_true_one(tmp_path):

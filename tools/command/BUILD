@@ -49,6 +49,7 @@ ff_library(
         "//loader",
         "//loader/batch_transforms:mix_up",
         "//sampling:all_samplers",
+        "//tools/command/pack:leftovers",
         "//tools/command/pack:pack_video",
         "//tools/command/preview:draw_config",
         "//transforms:all_transforms",

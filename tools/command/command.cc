@@ -84,7 +84,10 @@ int Main(std::vector<std::string> arguments) {
   verb->add_option("--crf", pack.settings.crf,
                    WithDefault("x264's quality: lower is better and larger", pack.settings.crf))
       ->check(CLI::Range(1.0, 51.0));
-  verb->add_flag("--audio", pack.settings.audio, "Keep the sound, as AAC");
+  verb->add_flag("--audio,!--no-audio", pack.settings.audio,
+                 "Keep the sound, as AAC (the default), or leave it out");
+  verb->add_flag("--prune", pack.prune,
+                 "Delete what pack wrote for files that the source has lost");
   verb->add_option("--threads", pack.threads, "Videos packed at once (default: the usable cores)")
       ->check(threads);
   verb->callback([&] { status = Pack(pack); });

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <iostream>
-#include <map>
+#include <set>
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_format.h"
@@ -13,9 +13,8 @@
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/cpu_count.h"
 #include "framefeed/core/threads/ordered_workers.h"
-#include "framefeed/datasets/listing/media.h"
-#include "framefeed/io/list_files.h"
 #include "framefeed/io/location.h"
+#include "framefeed/tools/command/pack/leftovers.h"
 #include "framefeed/tools/command/pack/pack_video.h"
 #include "framefeed/tools/command/progress_bar.h"
 #include "framefeed/tools/command/verbs.h"
@@ -26,9 +25,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// Of a copy, the result has only the origin.
 struct Job {
-  std::string source;
-  fs::path target;
+  PackPlan::File file;
   absl::StatusOr<Packed> result = Packed();
 };
 
@@ -44,31 +43,35 @@ absl::Status CheckApart(const std::string& source, const std::string& target) {
   return InvalidArgument(source, " and ", target, ": neither folder may hold the other");
 }
 
-// A name gets the extension .mp4 in place of its own, or after it where two would then be alike.
-std::vector<Job> PlanJobs(const PackArguments& arguments, const std::vector<std::string>& files) {
-  const auto renamed = [](const std::string& file) {
-    return fs::path(file).replace_extension(".mp4").string();
-  };
-  std::map<std::string, int> uses;
-  for (const std::string& file : files) ++uses[renamed(file)];
-  std::vector<Job> jobs;
-  for (const std::string& file : files) {
-    std::string name = renamed(file);
-    if (name != file && uses[name] > 1) {
-      for (name = file + ".mp4"; uses[name]++ > 0;) name += ".mp4";
-    }
-    jobs.push_back({JoinListed(arguments.source, file), fs::path(arguments.target) / name});
+absl::Status MakeFolders(const PackPlan& plan, const fs::path& target) {
+  for (const std::string& folder : plan.folders) {
+    std::error_code error;
+    fs::create_directories(target / folder, error);
+    FF_RETURN_IF_ERROR(internal::ErrorOfCall(error.value(), (target / folder).string()));
   }
-  return jobs;
+  return absl::OkStatus();
 }
 
-absl::Status Summarize(const std::vector<Job>& jobs, const std::string& target, double seconds) {
+absl::StatusOr<Packed> Do(const PackPlan::File& file, const PackArguments& arguments,
+                          Copier& copier) {
+  if (file.kind == PackPlan::Kind::kVideo)
+    return PackVideo(file.source, fs::path(arguments.target) / file.name, arguments.settings);
+  FF_ASSIGN_OR_RETURN(std::string origin, copier.Copy(file));
+  return Packed{.origin = std::move(origin)};
+}
+
+void Summarize(const std::vector<Job>& jobs, const std::string& target, double seconds) {
+  int64_t copies = 0;
   Packed total;
   int64_t packed = 0;
   int64_t existed = 0;
   const Job* worst = nullptr;
   for (const Job& job : jobs) {
     if (!job.result.ok()) continue;
+    if (job.file.kind != PackPlan::Kind::kVideo) {
+      ++copies;
+      continue;
+    }
     ++packed;
     existed += job.result->existed;
     total = {total.source_bytes + job.result->source_bytes, total.bytes + job.result->bytes,
@@ -86,14 +89,24 @@ absl::Status Summarize(const std::vector<Job>& jobs, const std::string& target, 
     std::cout << absl::StrFormat(
         "PSNR against the scaled frames: %.2f dB on average; the lowest is %.2f dB, for %s\n",
         total.psnr / static_cast<double>(packed), worst->result->psnr,
-        internal::Printable(worst->source));
+        internal::Printable(worst->file.source));
   }
-  if (packed == std::ssize(jobs)) return absl::OkStatus();
-  std::cout << "Failed:\n";
+  if (copies > 0) std::cout << "Other files, copied as they are: " << copies << "\n";
+}
+
+absl::Status ReportFailures(const std::vector<Job>& jobs, const Leftovers& leftovers) {
+  std::vector<absl::Status> failures;
   for (const Job& job : jobs) {
-    if (!job.result.ok()) std::cout << "  " << job.result.status().message() << "\n";
+    if (!job.result.ok()) failures.push_back(job.result.status());
   }
-  return DataLoss(std::ssize(jobs) - packed, " of ", jobs.size(), " videos could not be packed");
+  const size_t unpacked = failures.size();
+  failures.insert(failures.end(), leftovers.differences.begin(), leftovers.differences.end());
+  if (failures.empty()) return absl::OkStatus();
+  std::cout << "Failed:\n";
+  for (const absl::Status& failure : failures)
+    std::cout << "  " << internal::Printable(failure.message()) << "\n";
+  if (unpacked > 0) return DataLoss(unpacked, " of ", jobs.size(), " files could not be packed");
+  return DataLoss("the packed folder holds more than its source, such as ", failures[0].message());
 }
 
 }  // namespace
@@ -103,10 +116,7 @@ absl::Status Pack(const PackArguments& arguments) {
   if (arguments.target.empty()) return InvalidArgument("the packed videos need a folder");
   if (IsUrl(arguments.target))
     return InvalidArgument(arguments.target, ": the target must be a local folder");
-  FF_ASSIGN_OR_RETURN(const std::vector<std::string> files,
-                      ListFiles(arguments.source, internal::IsVideoName));
-  if (files.empty())
-    return InvalidArgument(arguments.source, ": there is no video in it or its sub-folders");
+  FF_ASSIGN_OR_RETURN(const PackPlan plan, PackPlan::For(arguments.source));
   FF_RETURN_IF_ERROR(CheckApart(LocalIfFileUrl(arguments.source), arguments.target));
   std::error_code error;
   fs::create_directories(arguments.target, error);
@@ -118,19 +128,30 @@ absl::Status Pack(const PackArguments& arguments) {
         absl::StrCat(arguments.target, ": another pack is writing to it"));
   }
 
-  const auto jobs = std::make_shared<std::vector<Job>>(PlanJobs(arguments, files));
+  FF_RETURN_IF_ERROR(MakeFolders(plan, arguments.target));
+  const auto copier = std::make_shared<Copier>(arguments.target);
+  const auto jobs = std::make_shared<std::vector<Job>>();
+  for (const PackPlan::File& file : plan.files) jobs->push_back({file});
   internal::OrderedWorkers workers(
       arguments.threads > 0 ? arguments.threads : UsableCores(),
-      [jobs, settings = arguments.settings](int64_t i) {
+      [jobs, arguments, copier](int64_t i) {
         Job& job = (*jobs)[i];
-        job.result = internal::Guarded([&] { return PackVideo(job.source, job.target, settings); });
+        job.result = internal::Guarded([&] { return Do(job.file, arguments, *copier); });
       });
   workers.Allow(std::ssize(*jobs));
-  ProgressBar bar(std::ssize(*jobs), "videos");
-  for (int64_t done = 0; done < std::ssize(*jobs); bar.Update(++done))
+  ProgressBar bar(std::ssize(*jobs), "files");
+  std::set<std::string> origins;
+  for (int64_t done = 0; done < std::ssize(*jobs); bar.Update(++done)) {
     FF_RETURN_IF_ERROR(workers.Await(done + 1));
+    if (const auto& result = (*jobs)[done].result; result.ok()) origins.insert(result->origin);
+  }
   bar.Clear();
-  return Summarize(*jobs, arguments.target, bar.seconds());
+  Summarize(*jobs, arguments.target, bar.seconds());
+  FF_ASSIGN_OR_RETURN(const Leftovers leftovers,
+                      Leftovers::Sweep(arguments.target, plan, *copier, origins, arguments.prune));
+  if (leftovers.deleted > 0)
+    std::cout << "Deleted, as their sources have moved or gone: " << leftovers.deleted << "\n";
+  return ReportFailures(*jobs, leftovers);
 }
 
 }  // namespace framefeed::command

@@ -51,6 +51,7 @@ struct PackArguments {
   std::string source;
   std::string target;
   PackSettings settings;
+  bool prune = false;
   int threads = 0;
 };
 absl::Status Pack(const PackArguments& arguments);

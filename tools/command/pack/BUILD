@@ -26,11 +26,49 @@ ff_library(
     name = "pack_video",
     implementation_deps = [
         ":frame_shrinker",
+        ":packed_file",
         "//decode:audio_reader",
         "//decode/internal:decode_session",
         "//io:location",
     ],
     deps = [":mp4_writer"],
+)
+
+ff_library(
+    name = "packed_file",
+    implementation_deps = ["//io:location"],
+    deps = ["//io:byte_source"],
+)
+
+ff_library(
+    name = "pack_plan",
+    implementation_deps = [
+        "//datasets/listing:media",
+        "//decode:image_reader",
+        "//io:list_files",
+        "//io:location",
+    ],
+    deps = ["//core:status"],
+)
+
+ff_library(
+    name = "copier",
+    implementation_deps = [
+        ":packed_file",
+        "//io:location",
+    ],
+    deps = [":pack_plan"],
+)
+
+ff_library(
+    name = "leftovers",
+    implementation_deps = [
+        ":pack_video",
+        "//datasets/listing:media",
+        "//decode:image_reader",
+        "//io:list_files",
+    ],
+    deps = [":copier"],
 )
 
 ff_test(

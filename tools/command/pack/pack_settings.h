@@ -6,7 +6,7 @@ struct PackSettings {
   int short_side = 256;
   int gop = 16;
   double crf = 20;
-  bool audio = false;
+  bool audio = true;
 };
 
 }  // namespace framefeed::command

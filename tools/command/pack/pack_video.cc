@@ -1,7 +1,6 @@
 #include "framefeed/tools/command/pack/pack_video.h"
 
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -17,6 +16,7 @@
 #include "framefeed/decode/internal/decode_session.h"
 #include "framefeed/io/location.h"
 #include "framefeed/tools/command/pack/frame_shrinker.h"
+#include "framefeed/tools/command/pack/packed_file.h"
 
 namespace framefeed::command {
 
@@ -26,14 +26,7 @@ namespace fs = std::filesystem;
 
 // A packed file's comment is this word, a version, what it was made from and how, and its PSNR.
 constexpr std::string_view kMark = "framefeed-pack ";
-
-// Empty if a change of the source cannot be told.
-std::string EditionOf(const std::string& path, const ByteSource& source) {
-  // Unlike a local file's version, its time survives a move to another disk.
-  if (struct stat facts = {}; !IsUrl(path) && stat(path.c_str(), &facts) == 0)
-    return absl::StrFormat("modified=%d.%09d", facts.st_mtim.tv_sec, facts.st_mtim.tv_nsec);
-  return source.version().empty() ? "" : "version=" + PercentEncoded(source.version());
-}
+constexpr std::string_view kOfSound = "its sound, which --no-audio leaves out";
 
 std::string StampOf(int64_t bytes, const std::string& edition, const PackSettings& settings) {
   return absl::StrFormat("%s1 bytes=%d %s short_side=%d gop=%d crf=%g audio=%d psnr=", kMark, bytes,
@@ -93,8 +86,9 @@ absl::StatusOr<double> Transcode(const std::shared_ptr<const ByteSource>& source
   FF_ASSIGN_OR_RETURN(
       const auto file,
       internal::VideoFile::Describe(*demuxer, internal::VideoIndex::Method::kTable, std::nullopt));
-  FF_ASSIGN_OR_RETURN(std::optional<Sound> sound,
-                      settings.audio ? Sound::Open(source, *file) : std::nullopt);
+  FF_ASSIGN_OR_RETURN(
+      std::optional<Sound> sound,
+      settings.audio ? WithContext(Sound::Open(source, *file), kOfSound) : std::nullopt);
   FrameShrinker shrinker(*file, settings.short_side);
   std::unique_ptr<Mp4Writer> writer;
   int64_t next = 0;
@@ -121,7 +115,8 @@ absl::StatusOr<double> Transcode(const std::shared_ptr<const ByteSource>& source
     frame->pts = file->index.frames[next].time;
     frame->duration = file->index.frames[next++].duration;
     if (sound)
-      FF_RETURN_IF_ERROR(sound->WriteUntil(file->Seconds(frame->pts + frame->duration), *writer));
+      FF_RETURN_IF_ERROR(WithContext(
+          sound->WriteUntil(file->Seconds(frame->pts + frame->duration), *writer), kOfSound));
     return writer->AddFrame(*frame);
   };
   std::vector<int64_t> frames(file->index.frames.size());
@@ -135,15 +130,25 @@ absl::StatusOr<double> Transcode(const std::shared_ptr<const ByteSource>& source
   return psnr;
 }
 
-absl::Status Publish(const fs::path& part, const fs::path& target) {
-  const int descriptor = open(part.c_str(), O_RDONLY | O_CLOEXEC);
+absl::Status Flush(const fs::path& file) {
+  const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC);
   const absl::Cleanup closer = [&] { close(descriptor); };
-  const bool done =
-      descriptor >= 0 && fsync(descriptor) == 0 && rename(part.c_str(), target.c_str()) == 0;
-  return done ? absl::OkStatus() : internal::ErrorOfCall(errno, target.string());
+  const bool done = descriptor >= 0 && fsync(descriptor) == 0;
+  return done ? absl::OkStatus() : internal::ErrorOfCall(errno, file.string());
+}
+
+// The part of a comment that tells the source from others. It is empty without an edition.
+std::string OriginIn(std::string_view comment) {
+  const std::string_view origin = comment.substr(0, comment.find(" short_side="));
+  return std::string(origin.ends_with(' ') ? "" : origin);
 }
 
 }  // namespace
+
+std::optional<std::string> OriginOfPackedVideo(const fs::path& path) {
+  const std::string comment = CommentOf(path);
+  return comment.starts_with(kMark) ? std::optional(OriginIn(comment)) : std::nullopt;
+}
 
 absl::StatusOr<Packed> PackVideo(const std::string& location, const fs::path& target,
                                  const PackSettings& settings) {
@@ -152,7 +157,7 @@ absl::StatusOr<Packed> PackVideo(const std::string& location, const fs::path& ta
   const std::string edition = EditionOf(path, *source);
   const std::string stamp = StampOf(source->size(), edition, settings);
   std::error_code error;
-  Packed packed = {.source_bytes = source->size()};
+  Packed packed = {.source_bytes = source->size(), .origin = OriginIn(stamp)};
   if (fs::exists(target, error)) {
     const std::string comment = CommentOf(target);
     if (fs::equivalent(path, target, error) || !comment.starts_with(kMark)) {
@@ -163,14 +168,11 @@ absl::StatusOr<Packed> PackVideo(const std::string& location, const fs::path& ta
                      absl::SimpleAtod(comment.substr(stamp.size()), &packed.psnr);
   }
   if (!packed.existed) {
-    // Readers pass over hidden files, and the next run overwrites one that a kill left behind.
-    const fs::path part =
-        target.parent_path() / absl::StrCat(".", target.filename().string(), ".part");
-    fs::create_directories(target.parent_path(), error);
-    const absl::Cleanup remover = [&] { unlink(part.c_str()); };
-    FF_ASSIGN_OR_RETURN(packed.psnr,
-                        WithContext(Transcode(source, part, settings, stamp), source->name()));
-    FF_RETURN_IF_ERROR(Publish(part, target));
+    FF_RETURN_IF_ERROR(WriteWhole(target, [&](const fs::path& part) -> absl::Status {
+      FF_ASSIGN_OR_RETURN(packed.psnr,
+                          WithContext(Transcode(source, part, settings, stamp), source->name()));
+      return Flush(part);
+    }));
   }
   packed.bytes = static_cast<int64_t>(fs::file_size(target, error));
   return packed;

@@ -42,13 +42,13 @@ TEST(PackVideoTest, KeepsFramesTimesAndColours) {
 TEST(PackVideoTest, SoundStaysInStep) {
   const std::string source =
       MakeClip("sound.mkv", 240, "-f lavfi -i sine=f=50:d=8:r=44100 -c:v mpeg4 -c:a flac", "32x32");
-  Must(PackVideo(source, ScratchPath("with.mp4"), {.audio = true}));
+  Must(PackVideo(source, ScratchPath("with.mp4"), {}));
   const Tensor before = Must(Must(AudioReader::Open(source)).Read(0.1, 7.9));
   const Tensor after = Must(Must(AudioReader::Open(ScratchPath("with.mp4"))).Read(0.1, 7.9));
   ASSERT_EQ(after.shape(), before.shape());
   for (int64_t i = 0; i < after.size(); ++i)
     ASSERT_NEAR(after.values<float>()[i], before.values<float>()[i], 0.03) << i;
-  Must(PackVideo(source, ScratchPath("without.mp4"), {}));
+  Must(PackVideo(source, ScratchPath("without.mp4"), {.audio = false}));
   EXPECT_TRUE(IsNoAudio(AudioReader::Open(ScratchPath("without.mp4")).status()));
 }
 
