@@ -48,7 +48,7 @@ absl::StatusOr<std::shared_ptr<const ByteSource>> OpenFile(const std::string& lo
   if (location.find('\0') != std::string::npos)
     return InvalidArgument("a path contains a NUL byte");
   const internal::WorkScope reading(internal::Work::kReading);
-  const std::string path = LocalIfFileUrl(location);
+  const std::string path = WithSpacesEncoded(LocalIfFileUrl(location));
   if (const auto tar = internal::TarPath::Of(path); tar && !tar->member.empty()) {
     auto archive = OpenWhole(tar->archive);
     if (archive.ok()) return internal::OpenTarMember(*std::move(archive), tar->member, path);

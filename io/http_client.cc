@@ -7,6 +7,7 @@
 #include "absl/strings/str_split.h"
 #include "framefeed/core/limits.h"
 #include "framefeed/core/lru_cache.h"
+#include "framefeed/core/secrets.h"
 #include "framefeed/core/threads/per_process.h"
 #include "framefeed/io/early_requests.h"
 #include "framefeed/io/environment.h"
@@ -125,6 +126,11 @@ class Http final : public FileSystem {
     // Taken out of the URL, a password outlasts a redirect within its host.
     const size_t start = url.find("://") + 3;
     const std::string authority = url.substr(start, url.find_first_of("/?", start) - start);
+    if (LengthOfLogin(url.substr(start), /*is_http=*/true) > authority.size()) {
+      return Unavailable(url,
+                         ": it is not clear where its password ends; write '/' and '?' in a "
+                         "password as %2F and %3F, and an at sign in a path or query as %40");
+    }
     if (const size_t at = authority.rfind('@'); at != authority.npos) {
       const std::pair<std::string, std::string> login =
           absl::StrSplit(authority.substr(0, at), absl::MaxSplits(':', 1));
@@ -138,7 +144,7 @@ class Http final : public FileSystem {
   absl::StatusOr<std::vector<std::string>> List(const std::string& folder, bool) const override {
     return MakeError(
         absl::StatusCode::kFailedPrecondition,
-        absl::StrCat(folder,
+        absl::StrCat(WithSpacesEncoded(folder),
                      ": HTTP cannot list a folder; name the files in a list, or use tar shards"));
   }
 

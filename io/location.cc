@@ -35,14 +35,25 @@ std::string_view WithoutQuery(std::string_view path) {
   return IsHttp(path) ? path.substr(0, path.find('?')) : path;
 }
 
+std::string WithSpacesEncoded(std::string url) {
+  if (WithoutQuery(url).size() == url.size()) return url;
+  for (size_t i = 0; i < url.size(); ++i) {
+    if (url[i] == ' ' || absl::ascii_iscntrl(url[i]))
+      url.replace(i, 1, PercentEncoded(url.substr(i, 1)));
+  }
+  return url;
+}
+
 std::string JoinPath(std::string_view folder, std::string_view name) {
-  if (folder.empty() || name.starts_with('/') || IsUrl(name)) return std::string(name);
+  if (folder.empty() || name.starts_with('/') || IsUrl(name))
+    return WithSpacesEncoded(std::string(name));
   const std::string_view base = WithoutQuery(folder);
   if (name == "." && IsUrl(folder)) return std::string(folder);
   while (name.starts_with("./") && IsUrl(folder)) name.remove_prefix(2);
   const char* const slash = base.ends_with('/') ? "" : "/";
   if (!IsHttp(folder)) return absl::StrCat(base, slash, name);
-  return absl::StrCat(base, slash, PercentEncoded(name, "/{}"), folder.substr(base.size()));
+  return WithSpacesEncoded(
+      absl::StrCat(base, slash, PercentEncoded(name, "/{}"), folder.substr(base.size())));
 }
 
 std::string JoinListed(std::string_view folder, std::string_view name) {

@@ -22,6 +22,10 @@ std::string ParentPath(std::string_view path);
 // Without an HTTP URL's query; any other path as it is.
 std::string_view WithoutQuery(std::string_view path);
 
+// An HTTP URL that has a query, with its spaces and control characters percent-encoded as they are
+// sent, so that a message shows where the query ends. Any other path stays as it is.
+std::string WithSpacesEncoded(std::string url);
+
 // In any letter case. Each extension starts with its dot.
 bool HasExtension(std::string_view path, std::span<const std::string_view> extensions);
 

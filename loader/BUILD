@@ -94,6 +94,21 @@ ff_library(
 )
 
 ff_library(
+    name = "meta_secrets",
+    implementation_deps = [
+        "//core:secrets",
+        "//io:location",
+    ],
+    deps = ["//core/data:sample"],
+)
+
+ff_library(
+    name = "rank_choice",
+    implementation_deps = ["//core:status"],
+    deps = ["//third_party/abseil"],
+)
+
+ff_library(
     name = "pipeline",
     srcs = [
         "bound_order.cc",
@@ -104,6 +119,7 @@ ff_library(
         "pipeline.h",
     ],
     implementation_deps = [
+        ":meta_secrets",
         "//core:limits",
         "//core/config:registry_internals",
         "//core/threads:ordered_workers",

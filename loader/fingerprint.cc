@@ -52,9 +52,10 @@ uint64_t Fingerprint(const EpochSetup& setup) {
   Random hash = OrderHash(setup);
   // Each name counts from the folder that it shares with the one before, and the first with the
   // last.
-  std::string before = PlainPath(setup.dataset->NameOf(setup.dataset->size() - 1));
-  for (int64_t index = 0; index < setup.dataset->size(); ++index) {
-    std::string path = PlainPath(setup.dataset->NameOf(index));
+  const Dataset& dataset = setup.dataset->source();
+  std::string before = PlainPath(dataset.NameOf(dataset.size() - 1));
+  for (int64_t index = 0; index < dataset.size(); ++index) {
+    std::string path = PlainPath(dataset.NameOf(index));
     const std::string_view shared(path.begin(), std::ranges::mismatch(path, before).in1);
     hash = hash.Derive(HashOf(std::string_view(path).substr(shared.rfind('/') + 1)));
     before = std::move(path);

@@ -3,8 +3,10 @@
 #include <utility>
 
 #include "framefeed/core/config/registry.h"
+#include "framefeed/core/secrets.h"
 #include "framefeed/datasets/user_steps.h"
 #include "framefeed/loader/bound_order.h"
+#include "framefeed/loader/meta_secrets.h"
 #include "framefeed/transforms/sequence.h"
 
 namespace framefeed::internal {
@@ -46,10 +48,16 @@ absl::StatusOr<Sample> Pipeline::Make(const Request& request) const try {
     const auto* const picture = std::get_if<Picture>(&value);
     if (picture && adds_matrices_) sample->fields[key + "_matrix"] = MatricesOf(*picture);
   }
+  // This follows the transforms, since some of those open the files that meta names.
+  RemoveSecrets(sample->meta, [&] { return source_->NameOf(request.index); });
   sample->fields["index"] = request.index;
   return sample;
 } catch (...) {
   return StatusOfException();
+}
+
+std::string Pipeline::NameOf(int64_t index) const {
+  return PathWithoutSecrets(source_->NameOf(index));
 }
 
 absl::Status Pipeline::Inspect(int64_t index, Findings& findings) const {
@@ -58,6 +66,10 @@ absl::Status Pipeline::Inspect(int64_t index, Findings& findings) const {
     found.clear();
     return source_->Inspect(index, found);
   }));
+  for (Finding& finding : found) {
+    finding.path = PathWithoutSecrets(finding.path);
+    finding.message = WithoutSecrets(finding.message);
+  }
   findings.insert(findings.end(), found.begin(), found.end());
   return absl::OkStatus();
 }

@@ -12,7 +12,8 @@
 namespace framefeed::internal {
 
 // A config's dataset followed by its transforms. Each sample gets its `index`, and each error the
-// sample's name. Nothing is decoded unless a transform needs pixels.
+// sample's name. No name or meta that leaves it has a URL's secrets. Nothing is decoded unless a
+// transform needs pixels.
 class Pipeline final : public Dataset {
  public:
   // Requires a config that has passed its rules, with its threads filled in.
@@ -24,7 +25,7 @@ class Pipeline final : public Dataset {
   const Arranger& order() const { return *order_; }
 
   int64_t size() const override { return source_->size(); }
-  std::string NameOf(int64_t index) const override { return source_->NameOf(index); }
+  std::string NameOf(int64_t index) const override;
   std::vector<std::string> classes() const override { return source_->classes(); }
   std::vector<std::string> category_ids() const override { return source_->category_ids(); }
   std::vector<uint8_t> aspect_groups() const override { return source_->aspect_groups(); }

@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "framefeed/core/machine_faults.h"
-#include "framefeed/core/secrets.h"
 #include "framefeed/core/threads/ordered_workers.h"
 #include "framefeed/datasets/catalog.h"
 #include "framefeed/loader/batch_builder.h"
@@ -82,7 +81,7 @@ class StepMaker : public std::enable_shared_from_this<StepMaker> {
     std::atomic<int64_t> planned = 0;
   };
 
-  std::string NameOf(int64_t index) const { return WithoutSecrets(setup_.dataset->NameOf(index)); }
+  std::string NameOf(int64_t index) const { return setup_.dataset->NameOf(index); }
   Outcome& OutcomeOf(const Item& item) {
     return products_[item.slot.batch].outcomes[item.slot.row];
   }

@@ -81,7 +81,7 @@ class Dataset:
 
     @functools.cached_property
     def paths(self) -> list[str]:
-        """Each sample's file, or what errors call a sample that has none."""
+        """Each sample's file, without a URL's login and query, or else what errors call it."""
         return self._loader.paths()
 
     @functools.cached_property

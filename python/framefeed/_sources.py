@@ -62,7 +62,7 @@ class Source:
         self._stored: str | bytes | _FileObject
         if isinstance(source, str | os.PathLike):
             path = os.fsdecode(source)
-            self.name = _native.without_secrets(path)
+            self.name = _native.without_secrets(_native.join_path("", path))
             self.native = _native.Source.file(path)
             self._stored = path if _native.is_url(path) else os.path.realpath(path)
         elif isinstance(source, bytes | bytearray | memoryview | io.BytesIO):

@@ -68,6 +68,7 @@ ff_library(
         "//loader",
         "//loader:batch_builder",
         "//loader:epoch_setup",
+        "//loader:meta_secrets",
         "//loader:prefetcher",
         "//loader:video_loader",
         "//render",

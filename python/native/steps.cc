@@ -9,6 +9,7 @@
 #include "framefeed/core/options.pb.h"
 #include "framefeed/loader/batch_builder.h"
 #include "framefeed/loader/batch_transform.h"
+#include "framefeed/loader/meta_secrets.h"
 #include "framefeed/python/native/bindings.h"
 #include "framefeed/python/native/drafts.h"
 #include "framefeed/render/decode_memo.h"
@@ -81,11 +82,17 @@ bool HasGeometry(const Value& value) {
          std::holds_alternative<Boxes>(value) || std::holds_alternative<Keypoints>(value);
 }
 
+// A value that the step leaves alone gets its secrets back, so a later step can open that file.
+nb::dict MetaToLend(Fields meta) {
+  internal::RemoveSecrets(meta);
+  return ToDict(meta);
+}
+
 // A sample's trip through a Python step. Whatever comes back unchanged stays what it was.
 class Loan {
  public:
   Loan(const Sample& sample, Stacking stacking)
-      : sample_(sample), stacking_(stacking), meta_(ToDict(sample.meta)) {
+      : sample_(sample), stacking_(stacking), meta_(MetaToLend(sample.meta)) {
     for (const auto& [key, value] : sample.fields) {
       const bool has_pixels =
           std::holds_alternative<Picture>(value) || std::holds_alternative<Masks>(value);

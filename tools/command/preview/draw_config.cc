@@ -4,7 +4,6 @@
 #include <utility>
 #include <vector>
 
-#include "framefeed/io/location.h"
 #include "framefeed/loader/batch_builder.h"
 #include "framefeed/loader/padding.h"
 #include "framefeed/loader/schedule.h"
@@ -94,7 +93,7 @@ class Drawer {
 
  private:
   absl::StatusOr<std::vector<Tensor>> TilesOf(const Named& named) const {
-    return WithContext(DrawSample(named.sample, WithoutQuery(named.name), classes_), named.name);
+    return WithContext(DrawSample(named.sample, named.name, classes_), named.name);
   }
 
   void Add(const std::vector<Tensor>& tiles) {
