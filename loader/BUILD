@@ -30,6 +30,7 @@ ff_library(
 ff_library(
     name = "video_loader",
     implementation_deps = [
+        ":rank_choice",
         "//core:lru_cache",
         "//core/threads:ordered_workers",
         "//render",
@@ -166,6 +167,7 @@ ff_library(
 ff_library(
     name = "epoch_setup",
     implementation_deps = [
+        ":rank_choice",
         "//core/config:registry_internals",
         "//core/threads:cpu_count",
         "//kernels/gpu",
@@ -263,6 +265,7 @@ ff_library(
     implementation_deps = [
         ":fingerprint",
         ":prefetcher",
+        ":rank_choice",
         "//core/threads:per_process",
     ],
     precompiled = "protobuf",

@@ -12,6 +12,7 @@
 #include "framefeed/core/threads/cpu_count.h"
 #include "framefeed/kernels/gpu/gpu.h"
 #include "framefeed/loader/bound_order.h"
+#include "framefeed/loader/rank_choice.h"
 
 namespace framefeed::internal {
 
@@ -106,6 +107,16 @@ absl::StatusOr<std::shared_ptr<const EpochSetup>> EpochSetup::ForRank(int rank,
   FF_RETURN_IF_ERROR(CheckSharing(setup->config));
   FF_RETURN_IF_ERROR(CheckGroupSize(setup->config));
   return setup;
+}
+
+absl::Status CheckRankIsChosen(int ranks, const LoaderConfig& config) {
+  const absl::Status status = CheckRankIsChosen(
+      ranks, config.has_rank(),
+      config.has_world_size() ? std::optional(config.world_size()) : std::nullopt);
+  if (status.ok()) return status;
+  return InvalidArgument(status.message(),
+                         ". `ranks_from_torchrun` takes both from the launcher, and "
+                         "framefeed.torch.Loader from torch.distributed once that is initialised");
 }
 
 absl::Status EpochSetup::TransformBatch(Batch& batch, Random random) const {

@@ -34,6 +34,9 @@ struct EpochSetup {
   std::shared_ptr<WorkMeter> meter = std::make_shared<WorkMeter>();
 };
 
+// The same as in rank_choice.h, for a config.
+absl::Status CheckRankIsChosen(int ranks, const LoaderConfig& config);
+
 // For tools that look at samples and need no GPU.
 inline void MoveToCpu(LoaderConfig& config) {
   config.clear_device();

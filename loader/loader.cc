@@ -7,6 +7,7 @@
 #include "framefeed/core/machine_faults.h"
 #include "framefeed/core/status.h"
 #include "framefeed/loader/fingerprint.h"
+#include "framefeed/loader/rank_choice.h"
 #include "framefeed/loader/threaded_epoch.h"
 
 namespace framefeed {
@@ -41,6 +42,7 @@ struct Loader::Impl {
   }
 
   absl::StatusOr<std::shared_ptr<const Schedule>> NextSchedule() {
+    FF_RETURN_IF_ERROR(internal::CheckRankIsChosen(internal::LaunchedRanks(), setup->config));
     FF_ASSIGN_OR_RETURN(const auto schedule,
                         prepared ? std::exchange(prepared, nullptr) : Schedule::From(setup, next));
     return next_is_over ? schedule->AtItsEnd() : schedule;
@@ -124,7 +126,9 @@ absl::Status Loader::SetFirstBatch(int64_t batch) try {
 }
 
 absl::Status Loader::SetRank(int rank, int world_size) try {
-  if (rank == config().rank() && world_size == config().world_size()) return absl::OkStatus();
+  if (config().has_rank() && config().has_world_size() && rank == config().rank() &&
+      world_size == config().world_size())
+    return absl::OkStatus();
   FF_ASSIGN_OR_RETURN(const auto setup, impl_->setup->ForRank(rank, world_size));
   FF_ASSIGN_OR_RETURN(const auto first, FirstSchedule(setup));
   impl_->setup = setup;

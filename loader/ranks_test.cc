@@ -226,6 +226,17 @@ TEST_F(RanksTest, ComeFromTorchrunsVariables) {
   EXPECT_EQ(Must(Create("ranks_from_torchrun: true")).size(), 12);
   EXPECT_EQ(Must(Create("seed: 0")).size(), 48);
   EXPECT_TRUE(Fails(Create("ranks_from_torchrun: true, rank: 0"), kInvalid, "leave those out"));
+  unsetenv("WORLD_SIZE");
+}
+
+TEST_F(RanksTest, OneOfSeveralMustSayWhichBatchesItWants) {
+  setenv("WORLD_SIZE", "2", 1);
+  const auto first = [](const char* keys) { return Must(Create(keys)).StartEpoch()->Next(); };
+  EXPECT_TRUE(Fails(first("seed: 0"), kInvalid, "give `rank` and `world_size`"));
+  EXPECT_TRUE(Fails(first("world_size: 2"), kInvalid, "give `rank` as well"));
+  EXPECT_TRUE(first("world_size: 1").ok());
+  EXPECT_TRUE(first("rank: 0, world_size: 2").ok());
+  unsetenv("WORLD_SIZE");
 }
 
 }  // namespace

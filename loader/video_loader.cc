@@ -10,6 +10,7 @@
 #include "framefeed/core/machine_faults.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/ordered_workers.h"
+#include "framefeed/loader/rank_choice.h"
 #include "framefeed/render/render.h"
 
 namespace framefeed {
@@ -33,12 +34,21 @@ struct Lane {
   LruCache<int64_t, VideoReader> open;
 };
 
+std::vector<GridBatch> RanksShareOf(const std::vector<GridBatch>& all,
+                                    const VideoLoaderOptions& options) {
+  std::vector<GridBatch> own;
+  for (size_t step = 0; step < all.size(); step += options.world_size.value_or(1))
+    own.push_back(all[(step + options.rank.value_or(0)) % all.size()]);
+  return own;
+}
+
 // One order of the batches.
 struct Pass {
   Pass(std::shared_ptr<const Setup> shared, uint64_t number)
       : setup(std::move(shared)),
-        order(OrderBatches(setup->counts, setup->options.shuffle,
-                           Random(setup->options.seed).Derive(number))),
+        order(RanksShareOf(OrderBatches(setup->counts, setup->options.shuffle,
+                                        Random(setup->options.seed).Derive(number)),
+                           setup->options)),
         ring(setup->options.prefetch + 1),
         lanes(setup->options.devices.size()) {
     std::vector<int64_t> counts(lanes.size());
@@ -108,6 +118,10 @@ absl::StatusOr<VideoLoader> VideoLoader::Create(std::vector<std::string> paths,
     return InvalidArgument("batch_size must be from 1 to ", limits::kRequestFrames,
                            ", and max_open at least 1");
   }
+  FF_RETURN_IF_ERROR(internal::CheckRankIsChosen(internal::LaunchedRanks(),
+                                                 options.rank.has_value(), options.world_size));
+  if (const int rank = options.rank.value_or(0); rank < 0 || rank >= options.world_size.value_or(1))
+    return InvalidArgument("rank must be from 0 to below world_size");
   if (options.devices.empty()) options.devices = {options.reader.device};
   if (std::ssize(options.devices) > limits::kThreads)
     return LimitExceeded("there are more than ", limits::kThreads, " devices");

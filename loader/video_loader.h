@@ -28,6 +28,10 @@ struct VideoLoaderOptions {
   VideoReaderOptions reader;
   // Instead of the reader's device, several that take the videos in turn and work at once.
   std::vector<Device> devices;
+  // The processes that share these videos take the batches in turn, and wrap around so that all get
+  // as many. A process that is one of several ranks must give world_size; with 1 it gets them all.
+  std::optional<int> rank = std::nullopt;
+  std::optional<int> world_size = std::nullopt;
 };
 
 // Batches of evenly spaced frames, each batch from one video. The grid starts at each video's first

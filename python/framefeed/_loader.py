@@ -2,7 +2,6 @@
 
 import functools
 import logging
-import warnings
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -28,6 +27,8 @@ class Loader:
     without a copy, and `meta`, a dict per sample. A batch that is kept is never overwritten. With
     `device: cuda`, each picture is a DeviceArray, and so is one of bfloat16.
 
+    In one of several ranks the config must give `world_size`, or `ranks_from_torchrun`.
+
     Args:
         config: A YAML, JSON or text proto file, or a dict. `framefeed template` prints every key.
             A dict may hold a dataset object, functions as transforms, and a table as a list.
@@ -37,23 +38,26 @@ class Loader:
         bad_samples: Those of the latest epoch so far. Each is also logged as a warning.
     """
 
+    _learns_ranks_late = False
+
     def __init__(self, config: Config) -> None:
         self.dataset = Dataset(config)
         self.bad_samples: list[BadSample] = []
         self._loader = self.dataset._loader
+        if not self._learns_ranks_late:
+            self._check_rank()
+
+    def _check_rank(self) -> None:
+        self._loader.check_rank_is_chosen(_ranks.as_far_as_known().world_size)
 
     def __len__(self) -> int:
         return self._loader.batches()
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
-        ranks = _ranks.as_far_as_known().world_size
-        if ranks > 1 and not self._loader.has_world_size():
-            warnings.warn(
-                f"this process is one of {ranks} ranks, but its Loader gives it all the batches. "
-                "Use framefeed.torch.Loader with torch.distributed, or set rank and world_size; "
-                "world_size: 1 says that this is meant",
-                stacklevel=2,
-            )
+        self._check_rank()
+        for lent in self.dataset._objects:
+            if isinstance(lent, UserDataset):
+                lent.check_size()
         self.bad_samples = []
         report = functools.partial(_report, self.bad_samples)
         return _native.Epoch(self._loader, report, self.dataset._objects)

@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from framefeed import _native
+from framefeed import _native, _ranks
 from framefeed._arguments import seed_or_fresh
 from framefeed._errors import ConfigError
 from framefeed._sources import Path
@@ -34,6 +34,9 @@ class VideoLoader:
         prefetch: Batches decoded ahead in the background.
         max_open: How many videos stay open.
         device: As for VideoReader, or a list of devices that take the videos in turn.
+        rank: This process's number among those that share these videos and this seed.
+        world_size: How many do. They take the batches in turn, and wrap around so that all get as
+            many. A process that is one of several ranks must give it; with 1 it gets every batch.
         **reader_options: VideoReader's, such as `width` and `height`.
     """
 
@@ -49,6 +52,8 @@ class VideoLoader:
         prefetch: int = 2,
         max_open: int = 16,
         device: object = "cpu",
+        rank: int | None = None,
+        world_size: int | None = None,
         **reader_options: Any,
     ) -> None:
         if shuffle not in SHUFFLES:
@@ -66,6 +71,9 @@ class VideoLoader:
             max_open,
             video_options(**reader_options),
             [str(one) for one in (device if isinstance(device, list | tuple) else [device])],
+            rank,
+            world_size,
+            _ranks.as_far_as_known().world_size,
         )
 
     def __len__(self) -> int:

@@ -30,6 +30,7 @@ class Loader(framefeed.Loader):
     """
 
     prefetch_factor = None  # Accelerate copies it into a DataLoader, which refuses its default.
+    _learns_ranks_late = True
 
     def __init__(
         self,
@@ -83,8 +84,11 @@ class Loader(framefeed.Loader):
         return self.batch_sampler.fetch()
 
     def _take_ranks(self) -> None:
-        if self._follows_ranks:
-            self._loader.set_rank(*(_ranks.in_process_group() or (0, 1)))
+        if not self._follows_ranks:
+            return
+        place = _ranks.in_process_group()
+        if place or self._loader.has_world_size():
+            self._loader.set_rank(*(place or (0, 1)))
 
     def _as_tensors(self, batch: dict[str, Any]) -> dict[str, Any]:
         if self._fields is None:

@@ -70,6 +70,7 @@ ff_library(
         "//loader:epoch_setup",
         "//loader:meta_secrets",
         "//loader:prefetcher",
+        "//loader:rank_choice",
         "//loader:video_loader",
         "//render",
         "//render:decode_memo",

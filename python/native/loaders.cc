@@ -9,6 +9,7 @@
 #include "framefeed/datasets/catalog.h"
 #include "framefeed/loader/epoch_setup.h"
 #include "framefeed/loader/loader.h"
+#include "framefeed/loader/rank_choice.h"
 #include "framefeed/loader/threaded_epoch.h"
 #include "framefeed/loader/video_loader.h"
 #include "framefeed/python/native/bindings.h"
@@ -19,6 +20,7 @@
 #include "framefeed/sampling/epoch_draws.h"
 #include "framefeed/sampling/epoch_range.h"
 #include "framefeed/transforms/transform.h"
+#include "nanobind/stl/optional.h"
 #include "nanobind/stl/string.h"
 #include "nanobind/stl/vector.h"
 
@@ -215,6 +217,10 @@ void BindLoader(nb::module_& module) {
            })
       .def("has_world_size",
            [](const PythonLoader& loader) { return loader.config().has_world_size(); })
+      .def("check_rank_is_chosen",
+           [](const PythonLoader& loader, int ranks) {
+             Check(internal::CheckRankIsChosen(ranks, loader.config()));
+           })
       .def("save_state",
            [](const PythonLoader& loader) {
              const LoaderState state = loader.SaveState();
@@ -285,21 +291,27 @@ void BindLoader(nb::module_& module) {
 void BindVideoLoader(nb::module_& module) {
   using Running = Threaded<VideoLoader>;
   nb::class_<Running>(module, "VideoLoader")
-      .def("__init__",
-           [](Running* self, const nb::list& names, int batch_size, int interval, int skip,
-              int shuffle, uint64_t seed, int prefetch, int max_open,
-              const VideoReaderOptions& reader, const nb::list& device_names) {
-             std::vector<Device> devices;
-             for (const nb::handle name : device_names)
-               devices.push_back(Check(Device::Parse(FromText(name))));
-             std::vector<std::string> paths;
-             for (const nb::handle name : names) paths.push_back(FromText(name));
-             const VideoLoaderOptions options = {
-                 batch_size, interval, skip,   static_cast<GridShuffle>(shuffle), seed, prefetch,
-                 max_open,   reader,   devices};
-             new (self) Running(std::make_unique<VideoLoader>(
-                 Unlocked([&] { return VideoLoader::Create(paths, options); })));
-           })
+      .def(
+          "__init__",
+          [](Running* self, const nb::list& names, int batch_size, int interval, int skip,
+             int shuffle, uint64_t seed, int prefetch, int max_open,
+             const VideoReaderOptions& reader, const nb::list& device_names,
+             std::optional<int> rank, std::optional<int> world_size, int ranks) {
+            Check(internal::CheckRankIsChosen(ranks, rank.has_value(), world_size));
+            std::vector<Device> devices;
+            for (const nb::handle name : device_names)
+              devices.push_back(Check(Device::Parse(FromText(name))));
+            std::vector<std::string> paths;
+            for (const nb::handle name : names) paths.push_back(FromText(name));
+            const VideoLoaderOptions options = {
+                batch_size, interval, skip,      static_cast<GridShuffle>(shuffle),
+                seed,       prefetch, max_open,  reader,
+                devices,    rank,     world_size};
+            new (self) Running(std::make_unique<VideoLoader>(
+                Unlocked([&] { return VideoLoader::Create(paths, options); })));
+          },
+          nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
+          nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg())
       .def("size",
            [](Running& self) {
              return self.Use(
