@@ -16,6 +16,8 @@ from framefeed import _native, _ranks, registry
 from framefeed._arguments import as_index
 from framefeed._config import Config, lending, prepare
 from framefeed._errors import ConfigError
+from framefeed._rows import Rows
+from framefeed._turns import thread_safe
 
 _STATE_VERSION = 1
 # Neighbouring workers have neighbouring seeds, so those of ranks must lie far apart.
@@ -46,8 +48,9 @@ class Dataset:
         self._restored_seed: int | None = None
         self._config = config
         self._objects = objects
+        has_code = not all(isinstance(lent, Rows) for lent in objects)
         with lending(objects):
-            self._loader = _native.Loader(config)
+            self._loader = _native.Loader(config, has_code or bool(transforms_named_in(config)))
         self.set_epoch(epoch)
         self._epoch_is_chosen = False
 
@@ -71,6 +74,7 @@ class Dataset:
     def __len__(self) -> int:
         return self._loader.samples()
 
+    @thread_safe
     def __getitem__(self, index: SupportsIndex) -> dict[str, Any]:
         self._epoch_is_chosen = False
         seed = (self._worker_seed() + self._rank() * _SEEDS_PER_RANK) % 2**64

@@ -10,6 +10,7 @@ from framefeed._arguments import as_index
 from framefeed._config import Config
 from framefeed._dataset import Dataset
 from framefeed._errors import ConfigError, TransformError
+from framefeed._user_code import UserDataset
 
 
 class BadSample(NamedTuple):

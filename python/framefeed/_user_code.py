@@ -1,5 +1,6 @@
 """Users' datasets and functions, in the forms that native threads call."""
 
+import functools
 import inspect
 import json
 import os
@@ -10,6 +11,7 @@ import numpy as np
 
 from framefeed._errors import ConfigError
 from framefeed._lazy_sample import LazySample
+from framefeed._turns import Turns
 
 
 def _arguments_of(function: Callable[..., Any]) -> int:
@@ -78,17 +80,36 @@ class UserDataset:
                 f"the dataset {self.name()} needs __len__, and get(index, rng) or __getitem__"
             )
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {"_dataset": self._dataset, "_has_get": self._has_get}
+
+    @functools.cached_property
+    def _turns(self) -> Turns:
+        return Turns(self._dataset)
+
+    @functools.cached_property
+    def _first_size(self) -> int:
+        return len(self._dataset)
+
     def name(self) -> str:
         return type(self._dataset).__name__
 
     def size(self) -> int:
-        return len(self._dataset)
+        return self._first_size
+
+    def check_size(self) -> None:
+        """An epoch's order is for the samples that there were at the start."""
+        if len(self._dataset) != self.size():
+            raise ConfigError(
+                f"the dataset {self.name()} had {self.size()} samples when its loader was made, "
+                f"and now has {len(self._dataset)}; make a new loader"
+            )
 
     def load(self, index: int, seed: int) -> dict[str, Any]:
         if self._has_get:
             sample = self._dataset.get(index, np.random.default_rng(seed))
         else:
-            sample = self._dataset[index]
+            sample = self._turns.get(self._dataset, index)
         return _as_dict(sample, "a dataset must give a dict of fields")
 
     def classes(self) -> list[str]:

@@ -201,8 +201,11 @@ void BindLoader(nb::module_& module) {
   });
   nb::class_<PythonLoader>(module, "Loader")
       .def("__init__",
-           [](PythonLoader* self, const nb::bytes& bytes) {
-             const LoaderConfig config = ConfigOf(bytes);
+           [](PythonLoader* self, const nb::bytes& bytes, bool runs_python) {
+             LoaderConfig config = ConfigOf(bytes);
+             // A loop may change the state of Python code between epochs.
+             if (runs_python && !config.has_prefetch_next_epoch())
+               config.set_prefetch_next_epoch(false);
              new (self) PythonLoader(Unlocked([&] { return Loader::Create(config); }));
            })
       .def("batches", &Loader::size)
