@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from framefeed._errors import ConfigError
+from framefeed._foreign_steps import guard_samples, refuse_foreign
 from framefeed._lazy_sample import LazySample
 from framefeed._turns import Turns
 
@@ -35,6 +36,7 @@ class _Function:
     """A function of (data), (data, rng) or (data, options, rng)."""
 
     def __init__(self, function: Callable[..., Any], arguments: int | None = None) -> None:
+        refuse_foreign(function)
         self._function = function
         self._arguments = arguments or _arguments_of(function)
         if self._arguments > 3:
@@ -53,6 +55,7 @@ class Step(_Function):
     """A transform."""
 
     def __call__(self, sample: dict[str, Any], options: str, seed: int) -> dict[str, Any]:
+        guard_samples()
         result = self._call(LazySample(sample), options, seed)
         return _as_dict(result, "a transform must return the sample")
 

@@ -1,16 +1,20 @@
+import functools
 import gc
 import json
 import pickle
-import warnings
 import weakref
 from pathlib import Path
 
 import numpy as np
 import pytest
+import timm.data
 import torch
+from conftest import photo
 from ranks import run_script
 from servers import isolated
 from torchdata.stateful_dataloader import StatefulDataLoader
+from torchvision import transforms
+from torchvision.transforms import v2
 
 import framefeed
 import framefeed.torch
@@ -70,13 +74,56 @@ def test_it_pickles_with_its_place_and_is_freed_at_once(config):
         gc.enable()
 
 
-def test_a_loader_that_is_not_shared_among_ranks_warns(config, monkeypatch):
+def test_it_needs_its_process_group_only_when_an_epoch_starts(config, monkeypatch):
     monkeypatch.setenv("WORLD_SIZE", "4")
-    with pytest.warns(UserWarning, match="one of 4 ranks"):
-        iter(framefeed.Loader(config))
-    with warnings.catch_warnings(action="error"):
-        iter(framefeed.Loader(config | {"world_size": 1}))
-        iter(framefeed.Loader(config | {"rank": 1, "world_size": 4}))
+    loader = framefeed.torch.Loader(config)
+    assert len(loader) == 3
+    with pytest.raises(framefeed.ConfigError, match=r"one of 4 ranks.*world_size"):
+        next(iter(loader))
+
+
+FOREIGN_STEPS = [
+    v2.RandomHorizontalFlip(),
+    v2.Compose([v2.RandomInvert()]),
+    v2.ToImage,
+    v2.CenterCrop(8).forward,
+    type("OwnCrop", (v2.CenterCrop,), {})(8),
+    torch.nn.Sequential(v2.RandomInvert()),
+    functools.partial(v2.functional.rotate, angle=9),
+    transforms.RandomApply([transforms.ToTensor()], p=0),
+    timm.data.create_transform(32, is_training=True),
+    timm.data.Mixup(),
+]
+
+
+@pytest.mark.parametrize("step", FOREIGN_STEPS, ids=lambda step: type(step).__name__)
+def test_another_librarys_transform_is_refused_wherever_it_stands(config, step):
+    part = {"dataset": config["dataset"], "transforms": [step]}
+    for keys in [
+        {"transforms": step},
+        {"transforms": [{"name": "Views", "views": [{"key": "a", "transforms": [step]}]}]},
+        {"dataset": {"name": "Mix", "parts": [part]}},
+        {"batch_transforms": [step]},
+    ]:
+        with pytest.raises(framefeed.ConfigError, match=r"^(torchvision|timm)'s \w+ cannot be a"):
+            framefeed.Loader(config | keys)
+    with pytest.raises(framefeed.ConfigError, match="cannot be a step"):
+        framefeed.register_transform("Foreign", step)
+
+
+def test_a_function_may_call_torchvision_on_a_picture_but_not_on_the_sample():
+    flip, pixels = v2.RandomVerticalFlip(1), photo(4, 6)
+
+    def result_of(step):
+        return framefeed.Dataset({"dataset": [{"image": pixels}], "transforms": [step]})[0]
+
+    def on_picture(sample):
+        planes = torch.from_numpy(sample["image"]).permute(2, 0, 1)
+        return sample | {"image": flip(planes).permute(1, 2, 0).numpy()}
+
+    np.testing.assert_array_equal(result_of(on_picture)["image"], pixels[::-1])
+    with pytest.raises(framefeed.TransformError, match="would leave a whole sample as it is"):
+        result_of(lambda sample: flip(sample))
 
 
 RANKS = """
@@ -89,9 +136,10 @@ if __name__ == "__main__":
     del os.environ["RANK"], os.environ["WORLD_SIZE"]  # Not every launcher sets them.
     with warnings.catch_warnings(action="error"):
         note([alone, len(loader), [batch["index"].tolist() for batch in loader]])
-    with warnings.catch_warnings(record=True) as caught:
-        iter(framefeed.Loader("config.json"))
-    note([str(warning.message)[:30] for warning in caught])
+    try:
+        framefeed.Loader("config.json")
+    except framefeed.ConfigError as error:
+        note(str(error)[:30])
     for options in [{}, {"num_workers": 1}, {"num_workers": 1, "multiprocessing_context": "spawn"}]:
         torch.manual_seed(0)
         samples = torch.utils.data.DataLoader(dataset, batch_size=None, **options)
@@ -105,10 +153,10 @@ def test_two_ranks(config, tmp_path):
     config |= {"shuffle": True, "batch_size": 1}
     (tmp_path / "config.json").write_text(json.dumps(config))
     notes = run_script(tmp_path, RANKS, torchrun=True)
-    for rank, (batches, warned, *_) in enumerate(notes):
+    for rank, (batches, refusal, *_) in enumerate(notes):
         expected = framefeed.Loader(config | {"rank": rank, "world_size": 2})
         assert batches == [6, 3, [batch["index"].tolist() for batch in expected]]
-        assert warned == ["this process is one of 2 ranks"]
+        assert refusal == "this process is one of 2 ranks"
     for first, second in zip(notes[0][2:], notes[1][2:], strict=True):
         assert len(first) == 6 and not set(first) & set(second)
 
