@@ -1,5 +1,6 @@
-"""LeRobot's datasets of versions 2.1 and 3. It needs pyarrow, and nothing of LeRobot."""
+"""LeRobot's datasets of versions 2 and 3. It needs pyarrow, and nothing of LeRobot."""
 
+import collections
 import json
 import os
 import pathlib
@@ -13,6 +14,7 @@ import pyarrow.parquet
 from numpy.typing import NDArray
 
 from framefeed import Clip, ConfigError, Image, MissingFileError, read_image
+from framefeed._turns import thread_safe
 
 __all__ = ["Dataset"]
 
@@ -90,6 +92,7 @@ class Dataset:
     def __len__(self) -> int:
         return len(self._columns["index"])
 
+    @thread_safe
     def __getitem__(self, row: int) -> dict[str, Any]:
         row = range(len(self))[row]
         sample = {key: column[row] for key, column in self._columns.items()}
@@ -147,7 +150,7 @@ class Dataset:
 
     def _read_meta(self, wanted: Iterable[int] | None) -> None:
         meta, version = self._root / "meta", self._info["codebase_version"]
-        if version == "v2.1":
+        if version.startswith("v2."):
             tasks, episodes = (
                 _json_lines(meta / f"{name}.jsonl") for name in ("tasks", "episodes")
             )
@@ -160,7 +163,7 @@ class Dataset:
             files = sorted(meta.glob("episodes/*/*.parquet"))
             episodes = [episode for file in files for episode in _without_statistics(file)]
         else:
-            raise ValueError(f"it has LeRobot's version {version}, but 2.1 and 3 are read")
+            raise ValueError(f"it has LeRobot's version {version}, but 2 and 3 are read")
         by_number = {episode["episode_index"]: episode for episode in episodes}
         numbers = sorted(by_number if wanted is None else set(wanted))
         if not numbers or not by_number.keys() >= set(numbers):
@@ -168,7 +171,7 @@ class Dataset:
         self._episodes = {number: self._files_of(by_number[number]) for number in numbers}
 
     def _files_of(self, episode: dict[str, Any]) -> dict[str, Any]:
-        """The episode's table under `data`, and each camera's video with its start there."""
+        """The episode's `data` table and `length`, and each camera's video with its start there."""
         number = episode["episode_index"]
 
         def path(template: str, column: str, **names: str) -> str:
@@ -181,18 +184,47 @@ class Dataset:
             )
             return str(self._root / name)
 
-        files: dict[str, Any] = {"data": path("data_path", "data")}
+        files: dict[str, Any] = {"data": path("data_path", "data"), "length": episode.get("length")}
         for key in self.cameras:
             if self._info["features"][key]["dtype"] == "video":
                 start = episode.get(f"videos/{key}/from_timestamp", 0.0)
                 files[key] = path("video_path", f"videos/{key}", video_key=key), start
         return files
 
-    def _read_rows(self) -> None:
+    def _read_tables(self) -> Any:
+        """The episodes' rows, in order."""
         is_wanted = pyarrow.compute.field("episode_index").isin(list(self._episodes))
-        paths = dict.fromkeys(episode["data"] for episode in self._episodes.values())
-        tables = [pyarrow.parquet.read_table(path, filters=is_wanted) for path in paths]
+
+        def read(paths: Iterable[str]) -> list[Any]:
+            return [pyarrow.parquet.read_table(path, filters=is_wanted) for path in paths]
+
+        named = sorted({episode["data"] for episode in self._episodes.values()})
+        tables = read(filter(os.path.exists, named))
+        if self._lacks_rows(tables):
+            # LeRobot's converter has named wrong tables, and LeRobot itself reads them all.
+            tables += read(sorted(set(map(str, self._root.glob("data/*/*.parquet"))) - set(named)))
+        if self._lacks_rows(tables):
+            for path in named:
+                os.stat(path)  # A missing table is then the likely cause.
         table = pyarrow.concat_tables(tables, promote_options="permissive")
+        order = np.lexsort([table[key].to_numpy() for key in ("index", "episode_index")])
+        # Slices copy nothing, which matters where the rows hold images.
+        runs = np.split(order, np.flatnonzero(np.diff(order) != 1) + 1)
+        if len(runs) == 1:
+            return table
+        return pyarrow.concat_tables(table.slice(run[0], len(run)) for run in runs)
+
+    def _lacks_rows(self, tables: list[Any]) -> bool:
+        counts: collections.Counter[int] = collections.Counter()
+        for table in tables:
+            numbers, rows = np.unique(table["episode_index"].to_numpy(), return_counts=True)
+            counts.update(dict(zip(numbers.tolist(), rows.tolist(), strict=True)))
+        return any(
+            counts[number] < (episode["length"] or 1) for number, episode in self._episodes.items()
+        )
+
+    def _read_rows(self) -> None:
+        table = self._read_tables()
         features = self._info["features"]
         images = [key for key in features if features[key]["dtype"] == "image"]
         self._images = {key: table[key] for key in images if key in self.cameras}
@@ -200,12 +232,15 @@ class Dataset:
             key: _array_of(table[key]) for key in table.column_names if key not in images
         }
         numbers = self._columns["episode_index"]
-        if np.any(np.diff(numbers) < 0):
-            raise ValueError("its rows are not in the order of their episodes")
+        twice = (np.diff(numbers) == 0) & (np.diff(self._columns["index"]) == 0)
+        if twice.any():
+            raise ValueError(f"its tables hold rows of episode {numbers[twice.argmax()]} twice")
         for number, episode in self._episodes.items():
             first, end = np.searchsorted(numbers, [number, number + 1])
             if first == end:
-                raise ValueError(f"{episode['data']} has no row of episode {number}")
+                raise ValueError(
+                    f"no table has a row of episode {number}, not even {episode['data']}"
+                )
             episode.update(first_row=first, last_row=end - 1)
 
 

@@ -5,6 +5,8 @@ import pickle
 import shutil
 
 import numpy as np
+import pyarrow
+import pyarrow.parquet
 import pytest
 from conftest import ffmpeg, mean_error, oracle_rgb
 from lerobot_files import CAMERAS, TASKS, video_of, write_version_2
@@ -99,3 +101,63 @@ def test_wrong_folders(root, tmp_path):
     (copy / "data/chunk-001/episode_000002.parquet").write_text("version https://git-lfs")
     with pytest.raises(framefeed.ConfigError, match=r"episode_000002\.parquet"):
         framefeed.lerobot.Dataset(copy)
+
+
+def test_version_2_0_lacks_only_statistics(root, tmp_path):
+    old = shutil.copytree(root, tmp_path / "old")
+    (old / "meta/episodes_stats.jsonl").unlink()
+    (old / "meta/info.json").write_text(
+        (root / "meta/info.json").read_text().replace("v2.1", "v2.0")
+    )
+    sample = framefeed.Dataset(config_of(old))[20]
+    assert sample["action"].tolist() == [20, -20]
+    expected = oracle_rgb(video_of(root, TOP, 2))[1].transpose(2, 0, 1)
+    assert mean_error(sample[TOP] * 255, expected) < 1
+    (old / "data/chunk-000/episode_000001.parquet").unlink()
+    with pytest.raises(framefeed.MissingFileError, match=r"episode_000001\.parquet"):
+        framefeed.lerobot.Dataset(old)
+
+
+def rows_of_version_3(root, files, pointers, **options):
+    """Episodes of two rows. `files` has the rows of each table, and `pointers` each episode's."""
+
+    def write(name, **columns):
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        pyarrow.parquet.write_table(pyarrow.table(columns), root / name)
+
+    for number, rows in enumerate(map(np.array, files)):
+        name = f"data/chunk-000/file-{number:03}.parquet"
+        write(name, index=rows, episode_index=rows // 2, task_index=rows * 0, action=rows * 10)
+    count = len(pointers)
+    where = {"data/chunk_index": [0] * count, "data/file_index": pointers}
+    write("meta/episodes/a/b.parquet", episode_index=range(count), length=[2] * count, **where)
+    write("meta/tasks.parquet", task_index=[0], task=["wait"])
+    info = {"codebase_version": "v3.0", "fps": 5, "features": {}}
+    info["data_path"] = "data/chunk-{chunk_index:03d}/file-{file_index:03d}.parquet"
+    (root / "meta/info.json").write_text(json.dumps(info))
+    dataset = framefeed.lerobot.Dataset(root, delta_timestamps={"action": [0, 0.2]}, **options)
+    return [dataset[row]["action"].tolist() for row in range(len(dataset))]
+
+
+@pytest.mark.parametrize(
+    ("files", "pointers"),
+    [
+        ([[0, 1], [2, 3], [4, 5]], [0, 0, 1]),
+        ([[0, 1, 2, 3, 4, 5]], [0, 1, 7]),
+        ([[0, 1, 2], [3, 4, 5]], [0, 0, 0]),
+        ([[4, 5], [0, 1, 2, 3]], [0, 0, 0]),
+        ([[0, 1, 2, 3, 4, 5], [4, 5]], [0, 0, 0]),
+    ],
+    ids=["one behind", "merged", "split", "out of order", "a leftover"],
+)
+def test_rows_are_found_whatever_table_their_episode_names(tmp_path, files, pointers):
+    windows = [[0, 10], [10, 10], [20, 30], [30, 30], [40, 50], [50, 50]]
+    assert rows_of_version_3(tmp_path, files, pointers) == windows
+    assert rows_of_version_3(tmp_path, files, pointers, episodes=[1]) == windows[2:4]
+
+
+def test_rows_that_are_lost_or_doubled_are_an_error(tmp_path):
+    with pytest.raises(framefeed.ConfigError, match="no table has a row of episode 1"):
+        rows_of_version_3(tmp_path, [[0, 1]], [0, 0])
+    with pytest.raises(framefeed.ConfigError, match="episode 1 twice"):
+        rows_of_version_3(tmp_path, [[0, 1, 2, 3], [2, 3]], [0, 1])
