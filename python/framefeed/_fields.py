@@ -27,6 +27,8 @@ def _is_pixels(source: object) -> bool:
 class Clip:
     """Frames of a video, which become uint8 (T, H, W, 3). Nothing is opened or decoded yet.
 
+    PQ and HLG video is tone-mapped to BT.709, as in VideoClips.
+
     Args:
         source: A path, a URL, bytes, a folder of frames, or uint8 pixels of that shape.
         frames: Their numbers, in any order. Without these or `times`, all of them.

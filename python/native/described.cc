@@ -59,11 +59,12 @@ absl::StatusOr<std::shared_ptr<const FrameSource>> OpenVideo(const Origin& origi
   static const auto* const opening = [] {
     auto* const options = new internal::OpenedFrames::Options;
     options->reading.threads = 1;  // The loader's threads already fill the cores.
+    options->reading.tone_map = true;
     options->reading.index_cache = internal::UsualCacheForSamples();
     options->photos = true;
     return options;
   }();
-  if (origin.bytes) return VideoReader::Open(origin.bytes, {.threads = 1});
+  if (origin.bytes) return VideoReader::Open(origin.bytes, {.threads = 1, .tone_map = true});
   FF_ASSIGN_OR_RETURN(const auto opened, internal::OpenedFrames::Of(origin.path, *opening));
   return opened.frames;
 }
