@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sized
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from framefeed._errors import ConfigError
 from framefeed._foreign_steps import guard_samples, refuse_foreign
@@ -127,11 +128,18 @@ class UserDataset:
         for name in ("labels", "targets"):
             labels = list(self._column(name))
             if labels and np.isscalar(np.asarray(labels[0])[()]):
-                array = np.asarray(labels)
-                is_number = array.dtype.kind in "iub"
-                numbers = array if is_number else np.unique(array, return_inverse=True)[1]
-                return list(map(int, numbers))
+                return list(map(int, self._numbered(np.asarray(labels))))
         return []
+
+    def _numbered(self, labels: NDArray[Any]) -> NDArray[Any]:
+        kind = labels.dtype.kind
+        if kind in "iub" or (kind == "f" and np.all(labels == labels.round())):
+            return labels
+        names, numbers = np.unique(labels, return_inverse=True)
+        places = {name: place for place, name in enumerate(self.classes())}
+        if all(name in places for name in names):
+            return np.array([places[name] for name in names])[numbers]
+        return numbers
 
     def numbers(self, name: str) -> list[float]:
         numbers = [float(number) for number in self._column(name)]
