@@ -6,7 +6,7 @@ from framefeed import _native
 
 
 class LazySample(dict[str, Any]):
-    """A sample whose pictures and masks are decoded when they are first read."""
+    """A sample whose pictures and annotations become arrays when they are first read."""
 
     def __getitem__(self, key: str) -> Any:
         value = super().__getitem__(key)

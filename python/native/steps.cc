@@ -13,6 +13,7 @@
 #include "framefeed/python/native/bindings.h"
 #include "framefeed/python/native/drafts.h"
 #include "framefeed/render/decode_memo.h"
+#include "framefeed/transforms/annotations.h"
 #include "framefeed/transforms/picture_edits.h"
 #include "framefeed/transforms/transform.h"
 #include "nanobind/stl/string.h"
@@ -21,7 +22,7 @@ namespace framefeed::python {
 
 namespace {
 
-// A picture or masks that a Python step may read. They are decoded only if it does.
+// A picture or an annotation that a Python step may read. Pixels are decoded only if it does.
 struct Unread {
   nb::object Read() {
     absl::StatusOr<Value> pixels;
@@ -94,9 +95,7 @@ class Loan {
   Loan(const Sample& sample, Stacking stacking)
       : sample_(sample), stacking_(stacking), meta_(MetaToLend(sample.meta)) {
     for (const auto& [key, value] : sample.fields) {
-      const bool has_pixels =
-          std::holds_alternative<Picture>(value) || std::holds_alternative<Masks>(value);
-      lent_[key] = has_pixels ? nb::cast(Unread{value}) : ToObject(Check(internal::Realize(value)));
+      lent_[key] = HasGeometry(value) ? nb::cast(Unread{value}) : ToObject(value);
     }
   }
 
@@ -122,6 +121,11 @@ class Loan {
       const std::string key = FromText(name);
       key == "meta" ? TakeBackMeta(object, draft.sample.meta) : TakeBackField(key, object, draft);
     }
+    for (const auto& [key, after] : draft.sample.fields) {
+      const auto before = sample_.fields.find(key);
+      if (before != sample_.fields.end() && std::holds_alternative<Picture>(before->second))
+        CheckFollowers(key, std::get<Picture>(before->second), fields, after);
+    }
     return draft;
   }
 
@@ -139,19 +143,55 @@ class Loan {
     if (lent == lent_.end() || IsDescription(object))
       return AddField(key, object, stacking_, draft);
     const Value& before = sample_.fields.at(key);
-    // Other arrays are the sample's own memory, which shows any change. That of boxes is a copy.
-    if (object.is(lent->second) && !std::holds_alternative<Boxes>(before)) {
+    // A plain array is the sample's own memory, which shows any change.
+    if (object.is(lent->second)) {
       draft.sample.fields[key] = before;
       return;
     }
     if (!HasGeometry(before)) return AddField(key, object, stacking_, draft);
     const std::optional<Tensor> tensor = CopyArray(object);
     if (!tensor) Check(InvalidArgument(key, ": it must stay a uint8 or float32 array"));
-    const Unread* const unread =
-        nb::isinstance<Unread>(lent->second) ? &nb::cast<const Unread&>(lent->second) : nullptr;
-    const bool unchanged = unread && unread->original && AreEqual(*unread->original, *tensor);
-    draft.sample.fields[key] =
-        unchanged ? before : Check(WithContext(Rewrap(*tensor, before), key));
+    const std::optional<Tensor>& original = OriginalOf(key);
+    if (original && AreEqual(*original, *tensor)) {
+      draft.sample.fields[key] = before;
+      return;
+    }
+    draft.sample.fields[key] = Check(WithContext(Rewrap(*tensor, before), key));
+  }
+
+  // What the step has read under a key that has geometry, if it has.
+  const std::optional<Tensor>& OriginalOf(const std::string& key) const {
+    return nb::cast<const Unread&>(lent_.at(key)).original;
+  }
+
+  // An annotation that the step never read cannot have followed a picture that it has moved.
+  void CheckFollowers(const std::string& key, const Picture& before, const nb::dict& returned,
+                      const Value& after) const {
+    const auto* const picture = std::get_if<Picture>(&after);
+    if (picture == nullptr) return;
+    for (const std::string& follower : internal::KeysThatFollow(key, sample_.fields)) {
+      const nb::object name = ToText(follower);
+      if (!HasGeometry(sample_.fields.at(follower)) || !returned.contains(name) ||
+          !returned[name].is(lent_.at(follower)))
+        continue;
+      const bool is_resized = picture->size() != before.size();
+      if (!is_resized && !IsMirrored(key, before, returned)) return;
+      Check(InvalidArgument("a Python step ", is_resized ? "changed the size of '" : "mirrored '",
+                            key, "' and left its '", follower,
+                            "' behind; move them too, or assign them back if they still fit"));
+    }
+  }
+
+  bool IsMirrored(const std::string& key, const Picture& before, const nb::dict& returned) const {
+    const std::optional<Tensor>& original = OriginalOf(key);
+    if (!original || before.layout() != Layout::kTHWC) return false;
+    const nb::object numpy = nb::module_::import_("numpy");
+    const nb::object old = ToArray(*original);
+    const nb::object now = returned[ToText(key)];
+    const auto equals = [&](const nb::object& other) {
+      return nb::cast<bool>(Call(numpy.attr("array_equal"), nb::make_tuple(now, other)));
+    };
+    return !equals(old) && equals(numpy.attr("flip")(old, -2));
   }
 
   const Sample& sample_;

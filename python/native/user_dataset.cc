@@ -1,6 +1,9 @@
+#include <algorithm>
+#include <map>
 #include <utility>
 #include <vector>
 
+#include "absl/crc/crc32c.h"
 #include "framefeed/core/config/registry.h"
 #include "framefeed/core/options.pb.h"
 #include "framefeed/core/status_marks.h"
@@ -14,6 +17,59 @@
 namespace framefeed::python {
 
 namespace {
+
+uint32_t ChecksumOf(const Tensor& array) {
+  return static_cast<uint32_t>(absl::ComputeCrc32c(
+      {reinterpret_cast<const char*>(array.data()), static_cast<size_t>(array.bytes())}));
+}
+
+const Tensor* ArrayUnder(const std::string& key, const Sample& sample) {
+  const auto field = sample.fields.find(key);
+  return field == sample.fields.end() ? nullptr : std::get_if<Tensor>(&field->second);
+}
+
+bool HasSizeOfAPicture(const Shape& shape, const Sample& sample) {
+  return std::ranges::any_of(sample.fields, [&](const auto& field) {
+    const auto* const picture = std::get_if<Picture>(&field.second);
+    if (picture == nullptr) return false;
+    return !std::ranges::search(shape, Shape{picture->size().height, picture->size().width})
+                .empty();
+  });
+}
+
+// Checksums of the arrays that have an annotation's usual key and shape. No transform moves those,
+// as they state no format.
+std::map<std::string, uint32_t> PlainAnnotationsOf(const Sample& sample) {
+  std::map<std::string, uint32_t> checksums;
+  for (const std::string key : {"boxes", "bboxes", "mask", "masks", "keypoints"}) {
+    const Tensor* const array = ArrayUnder(key, sample);
+    if (array == nullptr || array->shape().size() < 2 || array->size() == 0) continue;
+    const int64_t last = array->shape().back();
+    const bool fits = key.starts_with("mask") ? HasSizeOfAPicture(array->shape(), sample)
+                      : key == "keypoints"    ? last == 2 || last == 3
+                                              : last == 4;
+    if (fits) checksums[key] = ChecksumOf(*array);
+  }
+  return checksums;
+}
+
+// `loaded` is what PlainAnnotationsOf gave before the transforms.
+absl::Status CheckNoneIsLeftBehind(const std::map<std::string, uint32_t>& loaded,
+                                   const Sample& sample) {
+  const auto has_moved = [](const auto& field) {
+    const auto* const picture = std::get_if<Picture>(&field.second);
+    return picture != nullptr && picture->matrix() != Matrix2x3();
+  };
+  if (loaded.empty() || std::ranges::none_of(sample.fields, has_moved)) return absl::OkStatus();
+  for (const auto& [key, checksum] : loaded) {
+    const Tensor* const array = ArrayUnder(key, sample);
+    if (array == nullptr || ChecksumOf(*array) != checksum) continue;
+    return InvalidArgument("the transforms moved a picture, but '", key,
+                           "' is a plain array, which stays as it is; give it as framefeed.Boxes, "
+                           "Masks or Keypoints, or under another key if it is to stay");
+  }
+  return absl::OkStatus();
+}
 
 // Over a framefeed._user_code.UserDataset.
 class PythonDataset final : public Dataset, public internal::Catalog {
@@ -56,6 +112,14 @@ class PythonDataset final : public Dataset, public internal::Catalog {
       return absl::IsUnknown(status) ? Marked(status, internal::Mark::kTransformFailed) : status;
     draft.naming = Draft::Naming::kWherePossible;
     return std::move(draft).Open();
+  }
+
+  absl::StatusOr<Sample> Fulfil(const Request& request, const Steps& steps) const override {
+    return Dataset::Fulfil(request, [&](Sample& sample) -> absl::Status {
+      const std::map<std::string, uint32_t> plain = PlainAnnotationsOf(sample);
+      FF_RETURN_IF_ERROR(steps(sample));
+      return CheckNoneIsLeftBehind(plain, sample);
+    });
   }
 
  private:

@@ -7,7 +7,7 @@ import weakref
 import numpy as np
 import PIL.Image
 import pytest
-from conftest import mean_error, oracle_rgb, photo
+from conftest import ffmpeg, mean_error, oracle_rgb, photo
 
 import framefeed
 from framefeed import Boxes, Clip, Image, Keypoints, Masks
@@ -229,3 +229,77 @@ def test_an_image_may_be_a_frame_of_a_video(clip):
     assert mean_error(dataset[0]["still"], oracle_rgb(clip)[15]) < 1
     with pytest.raises(framefeed.OutOfRangeError, match="no frame starts within"):
         dataset[1]
+
+
+@pytest.mark.parametrize("transfer", ["smpte2084", "arib-std-b67"])
+def test_hdr_video_is_tone_mapped(tmp_path, transfer):
+    # ITU-R BT.2408 puts the white of paper at 58% of PQ's range and at 75% of HLG's.
+    signal = 0.58 if transfer == "smpte2084" else 0.75
+    path, raw = tmp_path / "white.mp4", tmp_path / "white.yuv"
+    np.repeat(np.uint16([64 + round(876 * signal), 512]), [32 * 32, 32 * 16]).tofile(raw)
+    tags = f"setparams=color_trc={transfer}:color_primaries=bt2020:colorspace=bt2020nc"
+    ffmpeg(
+        "-s", "32x32", "-pix_fmt", "yuv420p10le", "-i", raw, "-vf", tags, "-c:v", "libx264", path
+    )
+    assert framefeed.VideoReader(path)[0].mean() == pytest.approx(255 * signal, abs=2)
+    mapped = framefeed.VideoReader(path, tone_map=True)[0]
+    assert mapped.mean() > 200
+    sample = {"a": Clip(path), "b": Clip(path.read_bytes()), "c": Image(path, time=0)}
+    batch = first_batch([sample])
+    for key in sample:
+        np.testing.assert_array_equal(batch[key].squeeze(), mapped)
+
+
+@pytest.mark.parametrize(
+    ("key", "array"),
+    [
+        ("boxes", np.float32([[0, 0, 1, 2]])),
+        ("mask", np.eye(4, 6, dtype=np.int64)),
+        ("keypoints", np.ones((1, 3, 2))),
+    ],
+)
+def test_a_plain_annotation_cannot_stay_behind_its_picture(key, array):
+    sample = {"image": photo(4, 6), key: array}
+    with pytest.raises(framefeed.ConfigError, match=f"'{key}' is a plain array"):
+        first_batch([sample], transforms=[FLIP])
+    np.testing.assert_array_equal(first_batch([sample], transforms=["ImageToTensor"])[key], [array])
+    moved = first_batch([sample], transforms=[FLIP, lambda fields: fields | {key: array + 1}])
+    np.testing.assert_array_equal(moved[key], [array + 1])
+
+
+def test_a_mask_of_patches_is_no_annotation():
+    batch = first_batch([{"image": photo(4, 6), "mask": np.eye(2)}], transforms=[FLIP])
+    assert batch["mask"].tolist() == [[[1, 0], [0, 1]]]
+
+
+@pytest.mark.parametrize(
+    ("key", "field"),
+    [
+        ("boxes", Boxes([[0, 0, 1, 2]])),
+        ("masks", Masks(np.eye(4, 6))),
+        ("keypoints", Keypoints([[1, 1]])),
+    ],
+)
+def test_a_step_cannot_leave_annotations_behind(key, field):
+    def result_of(change, keeps=False):
+        def step(sample):
+            sample["image"] = change(sample["image"])
+            if keeps:
+                sample[key] = sample[key]
+            return sample
+
+        return first_batch([{"image": photo(4, 6), key: field}], transforms=[step])
+
+    with pytest.raises(framefeed.TransformError, match=f"mirrored 'image' and left its '{key}'"):
+        result_of(np.fliplr)
+    with pytest.raises(framefeed.TransformError, match="changed the size of 'image'"):
+        result_of(lambda image: image[1:])
+    assert result_of(lambda image: image[:3], keeps=True)["image"].shape == (1, 3, 6, 3)
+    np.testing.assert_array_equal(result_of(np.invert)["image"], [255 - photo(4, 6)])
+
+
+def test_named_labels_are_numbered_by_the_datasets_classes(episodes):
+    episodes.classes, episodes.labels = ["wash", "dry", "fold"], ["fold", "wash", "wash", "fold"]
+    assert framefeed.Dataset({"dataset": episodes}).labels.tolist() == [2, 0, 0, 2]
+    episodes.labels = [2.0, 0.0, 0.0, 2.0]
+    assert framefeed.Dataset({"dataset": episodes}).labels.tolist() == [2, 0, 0, 2]
