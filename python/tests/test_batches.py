@@ -136,7 +136,7 @@ class Gated:
     def __len__(self):
         return 200
 
-    def __getitem__(self, index):
+    def get(self, index, rng):
         if index == self.later:
             self.asked.set()
         return {"in_time": index > 0 or self.asked.wait(self.patience), "load": np.zeros(1 << 14)}
@@ -161,7 +161,7 @@ def test_prefetching_runs_on_into_the_next_epoch():
         return sample
 
     config = {"dataset": [{"x": x} for x in range(4)], "transforms": [count], "shuffle": True}
-    loader = framefeed.Loader(config)
+    loader = framefeed.Loader(config | {"prefetch_next_epoch": True})
     list(loader)
     assert begun.wait(30)
     fresh = framefeed.Loader(config | {"prefetch_next_epoch": False})
