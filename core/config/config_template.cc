@@ -13,8 +13,8 @@ std::string Template(const OptionsDescription& options, std::string_view name) {
   if (!name.empty()) absl::StrAppend(&yaml, "name: ", name, "\n");
   for (const OptionsDescription::Key& key : options.keys) {
     for (const std::string& line : key.comment) absl::StrAppend(&yaml, "# ", line, "\n");
-    if (key.changes_in_evaluation) {
-      // A config that is copied from the template would otherwise keep training's value.
+    if (key.means_more_if_given) {
+      // A config that is copied from the template would otherwise lose the other defaults.
       absl::StrAppend(&yaml, "# ", key.name, ": ", key.default_value, "\n");
     } else if (!key.default_value.empty()) {
       absl::StrAppend(&yaml, key.name, ": ", key.default_value, "\n");

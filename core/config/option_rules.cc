@@ -9,6 +9,7 @@
 #include "absl/strings/str_join.h"
 #include "framefeed/core/config/component_table.h"
 #include "framefeed/core/config/yaml_converter.h"
+#include "google/protobuf/text_format.h"
 
 namespace framefeed::internal {
 namespace {
@@ -173,6 +174,19 @@ absl::Status ApplyEvaluationDefaults(Message& message) {
     }
   }));
   return status;
+}
+
+absl::Status KeepTrainingDefaults(Message& message) {
+  return Walk(message, std::identity(), [](const Component& component) {
+    Message& options = *component.options;
+    for (int i = 0; i < options.GetDescriptor()->field_count(); ++i) {
+      const FieldDescriptor* field = options.GetDescriptor()->field(i);
+      if (!RuleOf(*field).has_in_evaluation() || field->is_repeated()) continue;
+      std::string value;
+      google::protobuf::TextFormat::PrintFieldValueToString(options, field, -1, &value);
+      google::protobuf::TextFormat::ParseFieldValueFromString(value, field, &options);
+    }
+  });
 }
 
 absl::StatusOr<std::set<std::string>> ComponentNamesIn(Message& message, std::string_view kind) {

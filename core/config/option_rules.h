@@ -27,6 +27,9 @@ absl::Status ResolvePaths(google::protobuf::Message& message, const PathResolver
 // message.
 absl::Status ApplyEvaluationDefaults(google::protobuf::Message& message);
 
+// Sets each such field to its ordinary default instead, so that evaluation then leaves it alone.
+absl::Status KeepTrainingDefaults(google::protobuf::Message& message);
+
 // The names of the components of one kind, anywhere inside the message.
 absl::StatusOr<std::set<std::string>> ComponentNamesIn(google::protobuf::Message& message,
                                                        std::string_view kind);

@@ -133,14 +133,15 @@ OptionsDescription DescribeOptions(const pb::Message& defaults) {
   for (int i = 0; i < type.field_count(); ++i) {
     const pb::FieldDescriptor* field = type.field(i);
     const Rule& rule = internal::RuleOf(*field);
-    OptionsDescription::Key key = {std::string(field->name()),
-                                   comments.Above(field),
-                                   TypeOf(*field),
-                                   ValueOf(defaults, field),
-                                   rule.example(),
-                                   rule.required(),
-                                   rule.shown(),
-                                   rule.has_in_evaluation()};
+    OptionsDescription::Key key = {
+        std::string(field->name()),
+        comments.Above(field),
+        TypeOf(*field),
+        ValueOf(defaults, field),
+        rule.example(),
+        rule.required(),
+        rule.shown(),
+        rule.has_in_evaluation() || (field->has_default_value() && rule.has_example())};
     if (const pb::EnumDescriptor* choices = field->enum_type()) {
       std::vector<std::string> names;
       for (int v = 0; v < choices->value_count(); ++v) {

@@ -27,7 +27,8 @@ struct OptionsDescription {
     std::string example;
     bool required = false;
     bool shown = false;
-    bool changes_in_evaluation = false;
+    // Its default depends on evaluation or, where it has an example too, on the process.
+    bool means_more_if_given = false;
   };
 
   std::string message;

@@ -148,6 +148,8 @@ LoaderConfig Shard(LoaderConfig config, int number, int count, int threads) {
   if (config.on_error() == LoaderConfig::REPLACE) config.set_on_error(LoaderConfig::SKIP);
   // The limit is for a whole dataset; a small part could pass it with one bad file.
   config.set_max_error_fraction(std::min(config.max_error_fraction() * count, 1.0));
+  // Evaluation is set only to share the samples, which must stay those of the config.
+  if (!config.evaluation()) Check(internal::KeepTrainingDefaults(config));
   config.set_evaluation(true);
   config.set_rank(number);
   config.set_world_size(count);

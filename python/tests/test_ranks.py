@@ -3,9 +3,11 @@
 import json
 
 import pytest
+import yaml
 from conftest import command
 
 import framefeed
+from framefeed.compat import decord
 
 
 def indices(loader):
@@ -29,6 +31,16 @@ def test_a_loader_must_say_which_batches_it_wants(config, monkeypatch, tmp_path)
 
     (tmp_path / "config.json").write_text(json.dumps(config))
     assert "`world_size`" in command("run", tmp_path / "config.json").stderr
+
+
+def test_the_template_makes_no_choice_for_its_user():
+    keys = yaml.safe_load(command("template").stdout)
+    assert "batch_size" in keys and not keys.keys() & {"rank", "world_size", "prefetch_next_epoch"}
+
+
+def test_decords_loader_gives_each_rank_everything(clip, monkeypatch):
+    monkeypatch.setenv("WORLD_SIZE", "2")
+    assert len(decord.VideoLoader([clip], decord.cpu(), (12, 8, 8, 3), 0, 0, 0)) == 5
 
 
 def test_what_has_no_epochs_needs_no_ranks(config, monkeypatch):

@@ -43,6 +43,7 @@ class VideoLoader:
                 seed=seed_or_fresh(None),
                 prefetch=prefetch,
                 device=devices,
+                world_size=1,  # decord gives every process all the batches.
                 height=shape[1],
                 width=shape[2],
             )
