@@ -129,12 +129,24 @@ def test_a_decoder_and_its_metadata_can_be_copied(clip):
         lambda clip: torchcodec.decoders.set_cuda_backend("beta"),
         lambda clip: torchcodec.decoders.decode_image(clip, mode="gray"),
         lambda clip: VideoDecoder(clip, custom_frame_mappings="{}"),
-        lambda clip: AudioDecoder(clip, stream_index=5),
     ],
 )
 def test_what_it_lacks_says_so(clip, use):
     with pytest.raises(NotImplementedError, match=r"framefeed\.compat\.torchcodec lacks"):
         use(clip)
+
+
+def test_it_lacks_a_choice_of_audio_streams(clip, tmp_path):
+    ffmpeg("-i", clip, "-map", "0:a", "-map", "0:a", "-c", "copy", tmp_path / "two.mp4")
+    with pytest.raises(NotImplementedError, match="choice of an audio stream"):
+        AudioDecoder(tmp_path / "two.mp4", stream_index=1)
+
+
+def test_what_catches_torchcodecs_errors_catches_these(clip):
+    (theirs,) = program.by_the_real_package([(program.of_errors, clip)])
+    ours = program.of_errors(torchcodec, str(clip))
+    assert ours.keys() == theirs.keys() and len(theirs) == 14
+    assert {name for name in theirs if not theirs[name] <= ours[name]} == set()
 
 
 def test_wrong_requests(clip):

@@ -22,6 +22,7 @@ def of_video(package, path):
         "slice": lambda: decoder[1:8:3],
         "frame": lambda: decoder.get_frame_at(count // 2),
         "frames": lambda: decoder.get_frames_at(torch.tensor([count // 3, 0, 0, -2])),
+        "floats": lambda: decoder.get_frames_at(torch.linspace(0, count // 3, 4)),
         "range": lambda: decoder.get_frames_in_range(-3, count + 5),
         "no frames": lambda: decoder.get_frames_at(torch.arange(0)),
         "played": lambda: decoder.get_frame_played_at(early),
@@ -90,6 +91,35 @@ def of_audio(package, path):
         for span in [(0, 0), (0, 0.25), (1.5, 1.75001), (1.75, None), (1.75, 50)]:
             results[f"{span} {options}"] = vars(decoder.get_samples_played_in_range(*span))
     return results | {"metadata": dataclasses.asdict(decoder.metadata)}
+
+
+def of_errors(package, path):
+    """For each wrong request, the built-in classes that catch its error."""
+    video, audio = package.decoders.VideoDecoder, package.decoders.AudioDecoder
+    requests = {
+        "no such frame": lambda: video(path).get_frames_at([999]),
+        "a time after the end": lambda: video(path).get_frame_played_at(99),
+        "times after the end": lambda: video(path).get_frames_played_at([99.0]),
+        "a span after the end": lambda: video(path).get_frames_played_in_range(0, 99),
+        "no rate": lambda: video(path).get_all_frames(fps=0),
+        "sound after the end": lambda: audio(path).get_samples_played_in_range(99),
+        "sound as video": lambda: video(path, stream_index=1),
+        "video as sound": lambda: audio(path, stream_index=0),
+        "no such video": lambda: video(f"{path}.absent"),
+        "no such sound": lambda: audio(f"{path}.absent"),
+        "no such container": lambda: package.decoders.get_container_metadata(f"{path}.absent"),
+        "text as video": lambda: video(__file__),
+        "text as image": lambda: package.decoders.decode_image(__file__),
+        "no bytes": lambda: video(b""),
+    }
+    caught = {}
+    for name, request in requests.items():
+        try:
+            request()
+        except Exception as error:
+            kinds = IndexError, OSError, RuntimeError, ValueError
+            caught[name] = {kind.__name__ for kind in kinds if isinstance(error, kind)}
+    return caught
 
 
 def of_image(package, path):

@@ -7,6 +7,7 @@ import torch
 from framefeed import _native
 from framefeed._errors import ConfigError, OutOfRangeError
 from framefeed._sources import Source
+from framefeed.compat.torchcodec._errors import torchcodec_errors
 from framefeed.compat.torchcodec._frames import AudioSamples
 from framefeed.compat.torchcodec._lacking import refuse
 from framefeed.compat.torchcodec._metadata import AudioStreamMetadata, header_of
@@ -18,6 +19,7 @@ _AFTER_ANY_SOUND = 1e8  # In seconds.
 class AudioDecoder:
     """A file's best audio stream, on the stream's own clock."""
 
+    @torchcodec_errors()
     def __init__(
         self,
         source: Any,
@@ -31,6 +33,9 @@ class AudioDecoder:
         if header.best_audio_stream_index is None:
             raise ConfigError(f"{opened.name}: it has no audio stream")
         self.stream_index = header.best_audio_stream_index
+        kinds = dict(enumerate(stream.media_type for stream in header.streams))
+        if stream_index is not None and kinds.get(stream_index) != "audio":
+            raise ConfigError(f"{opened.name}: stream {stream_index} is not an audio stream")
         if stream_index not in (None, self.stream_index):
             refuse(f"choice of an audio stream other than the best, number {self.stream_index}")
         self._name = opened.name
@@ -47,6 +52,7 @@ class AudioDecoder:
         """The samples from time 0 on."""
         return self.get_samples_played_in_range()
 
+    @torchcodec_errors()
     def get_samples_played_in_range(
         self, start_seconds: float = 0.0, stop_seconds: float | None = None
     ) -> AudioSamples:

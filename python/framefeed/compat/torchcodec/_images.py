@@ -6,6 +6,7 @@ from typing import Any
 import torch
 
 from framefeed._images import read_image
+from framefeed.compat.torchcodec._errors import torchcodec_errors
 from framefeed.compat.torchcodec._lacking import refuse
 from framefeed.compat.torchcodec._sources import plain_source
 
@@ -21,6 +22,7 @@ class ImageReadMode(enum.Enum):
     RGBA = 4
 
 
+@torchcodec_errors()
 def decode_image(
     source: Any, *, mode: str | ImageReadMode = "RGB", output_dtype: Any = torch.uint8
 ) -> torch.Tensor:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from framefeed._sources import Source
+from framefeed.compat.torchcodec._errors import torchcodec_errors
 from framefeed.compat.torchcodec._sources import plain_source
 
 
@@ -97,6 +98,7 @@ class ContainerMetadata:
     streams: list[StreamMetadata]
 
 
+@torchcodec_errors()
 def get_container_metadata(source: Any) -> ContainerMetadata:
     """Reads a file's header."""
     return header_of(Source(plain_source(source)))

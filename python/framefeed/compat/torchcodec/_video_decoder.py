@@ -11,6 +11,7 @@ import torch
 from framefeed._arguments import index_list
 from framefeed._errors import ConfigError, OutOfRangeError
 from framefeed._video_reader import VideoReader
+from framefeed.compat.torchcodec._errors import torchcodec_errors
 from framefeed.compat.torchcodec._frames import Frame, FrameBatch
 from framefeed.compat.torchcodec._lacking import refuse
 from framefeed.compat.torchcodec._metadata import VideoStreamMetadata, header_of
@@ -41,6 +42,7 @@ class VideoDecoder:
     Every seek is exact, whatever `seek_mode` says.
     """
 
+    @torchcodec_errors()
     def __init__(
         self,
         source: Any,
@@ -113,12 +115,12 @@ class VideoDecoder:
 
     def get_frame_at(self, index: SupportsIndex) -> Frame:
         """A negative index counts from the end."""
-        frame = self.get_frames_at([index])[0]
+        frame = self.get_frames_at([int(index) if torch.is_tensor(index) else index])[0]
         return Frame(frame.data, float(frame.pts_seconds), float(frame.duration_seconds))
 
     def get_frames_at(self, indices: Iterable[SupportsIndex]) -> FrameBatch:
-        """They may come in any order and repeat."""
-        numbers = index_list(indices)
+        """They may come in any order and repeat. A tensor's floats are truncated."""
+        numbers = index_list(indices.long() if isinstance(indices, torch.Tensor) else indices)
         starts, ends = torch.from_numpy(self._reader.timestamps(numbers)).T
         return FrameBatch(self._pixels(numbers), starts + self._begin, ends - starts)
 
@@ -130,6 +132,7 @@ class VideoDecoder:
         """The frame on screen then."""
         return self.get_frame_at(self._index_at(float(seconds)))
 
+    @torchcodec_errors()
     def get_frames_played_at(self, seconds: Iterable[float]) -> FrameBatch:
         """The frame on screen at each time."""
         return self.get_frames_at([self._index_at(float(time)) for time in seconds])
@@ -156,6 +159,7 @@ class VideoDecoder:
         """Every frame or, with `fps`, those on screen at that rate."""
         return self.get_frames_played_in_range(self._begin, self._end, fps)
 
+    @torchcodec_errors()
     def _resampled(self, start: float, stop: float, fps: float) -> FrameBatch:
         # This refuses a rate that is not positive, or that asks for too many frames.
         self._reader.indices_at_fps(fps, 0, stop - start)
@@ -176,6 +180,7 @@ class VideoDecoder:
         is_early = self._reader.timestamps([index])[0, 0] > elapsed + _SLACK
         return index - 1 if is_early else index
 
+    @torchcodec_errors()
     def _pixels(self, indices: list[int]) -> torch.Tensor:
         if self._edits is None:
             frames = self._reader.get_batch(indices)
