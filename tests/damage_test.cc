@@ -1,5 +1,6 @@
 #include <filesystem>
 #include <numeric>
+#include <stdexcept>
 
 #include "framefeed/core/random.h"
 #include "framefeed/decode/audio_reader.h"
@@ -106,14 +107,52 @@ TEST(DamageTest, ABadPacketCostsOnlyWhatDependsOnItAndRenumbersNothing) {
   }
 }
 
+std::string PacketOf(const std::string& path, int number) {
+  return Ffmpeg("", path,
+                absl::StrCat("-map 0:v -c copy -bsf:v noise=drop=not(eq(n\\,", number,
+                             ")) -copyinkf -f data"));
+}
+
 // Fills one packet with zeros, as a failed download or a recovered disk leaves it.
 std::string WithZeroedPacket(const std::string& path, int number) {
-  const std::string packet = Ffmpeg("", path,
-                                    absl::StrCat("-map 0:v -c copy -bsf:v noise=drop=not(eq(n\\,",
-                                                 number, ")) -copyinkf -f data"));
+  const std::string packet = PacketOf(path, number);
   std::string bytes = Contents(path);
   bytes.replace(bytes.find(packet), packet.size(), packet.size(), '\0');
   return WriteScratch("zeroed", bytes);
+}
+
+// The decoder meets damage near a packet's end last, when other threads are furthest ahead.
+TEST(DamageTest, DamageThatFfmpegReportsIsAnErrorOnAnyNumberOfThreads) {
+  for (const char* encoder :
+       {"libx264 -preset ultrafast -bf 2", "libx264 -preset veryfast", "mpeg4 -bf 2 -q:v 3"}) {
+    const std::string whole =
+        MakeClip("large.mp4", 12, absl::StrCat("-g 12 -c:v ", encoder), "640x360");
+    const auto good = Must(VideoReader::Open(whole));
+    const Tensor expected = Must(good->GetBatch(AllOf(*good)));
+    int reported = 0;
+    for (int number = 1; number < 12; ++number) {
+      const std::string packet = PacketOf(whole, number);
+      std::string bytes = Contents(whole);
+      bytes.replace(bytes.find(packet) + packet.size() * 7 / 8, 5, "\xFF\xFF\xFF\xFF\xFF");
+      const std::string damaged = WriteScratch("late.mp4", bytes);
+      try {
+        Ffmpeg("-xerror -threads 1", damaged, "-f null");
+        continue;
+      } catch (const std::runtime_error&) {
+        ++reported;
+      }
+      for (int64_t last = 3; last < 12; ++last) {
+        const auto reader = Must(VideoReader::Open(damaged, {.threads = last % 2 == 0 ? 3 : 6}));
+        const absl::StatusOr<Tensor> frames =
+            reader->GetBatch(std::vector{last - 2, last - 1, last});
+        for (int64_t row = 0; row < 3 && frames.ok(); ++row) {
+          EXPECT_TRUE(BytesOf(frames->Row(row)) == BytesOf(expected.Row(last - 2 + row)))
+              << encoder << ", packet " << number << ", frame " << last - 2 + row;
+        }
+      }
+    }
+    EXPECT_GT(reported, 0) << encoder;
+  }
 }
 
 TEST(DamageTest, AZeroedPacketRenumbersNothing) {

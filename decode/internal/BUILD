@@ -32,9 +32,16 @@ ff_library(
 )
 
 ff_library(
+    name = "h264_thread_guard",
+    implementation_deps = [":nal_units"],
+    deps = [":ffmpeg"],
+)
+
+ff_library(
     name = "decoder",
     deps = [
         ":ffmpeg",
+        ":h264_thread_guard",
         ":vp9_thread_guard",
         "//core:limits",
         "//core:status",

@@ -7,6 +7,13 @@
 namespace framefeed::internal {
 namespace {
 
+// The frame threads of FFmpeg's MPEG-4 decoder may hand a picture out before it is marked as
+// damaged. Only hashes would then show the damage.
+bool ThreadsHideDamage(const VideoFile& file) {
+  return file.stream.codec->codec_id == AV_CODEC_ID_MPEG4 &&
+         file.index.method != VideoIndex::Method::kDecode;
+}
+
 class Cpu final : public DecodeDevice {
  public:
   Cpu(const VideoFile& file, int threads) : file_(file), threads_(threads) {}
@@ -40,7 +47,7 @@ class Cpu final : public DecodeDevice {
 }  // namespace
 
 std::unique_ptr<DecodeDevice> CpuDevice(const VideoFile& file, int threads) {
-  return std::make_unique<Cpu>(file, threads);
+  return std::make_unique<Cpu>(file, ThreadsHideDamage(file) ? 1 : threads);
 }
 
 }  // namespace framefeed::internal

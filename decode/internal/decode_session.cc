@@ -190,10 +190,12 @@ absl::Status DecodeSession::RestartDecoder(int32_t start_packet, const PacketFac
   return absl::OkStatus();
 }
 
-// A packet that leads the starting entry is not meant to decode. But its error may really be an
-// earlier packet's, and only a missing or a marked frame would then tell.
+// A packet that leads the starting entry is not meant to decode. But with several threads its error
+// may really be an earlier packet's, whose frame need not be marked.
 bool DecodeSession::IsFault(int32_t failed_packet) const {
-  return tracker_.Expects(failed_packet) || !device_->sees_damage();
+  const bool may_be_earlier =
+      decoder_->context().thread_count > 1 && index_.method != VideoIndex::Method::kDecode;
+  return tracker_.Expects(failed_packet) || may_be_earlier || !device_->sees_damage();
 }
 
 // Packets sent only to push frames out must not cost those frames, so the run is repeated without.

@@ -45,23 +45,27 @@ absl::StatusOr<Decoder> Decoder::Open(const AVCodecParameters& codec, AVRational
   if (x264_build >= 0)
     av_opt_set_int(context.get(), "x264_build", x264_build, AV_OPT_SEARCH_CHILDREN);
   // Each of these two takes the context's callbacks for itself.
-  std::unique_ptr<Vp9ThreadGuard> guard;
+  std::unique_ptr<Vp9ThreadGuard> vp9_guard;
   if (hardware) {
     hardware(*context);
   } else if (implementation->name == "vp9"sv && threads > 1) {
-    guard = std::make_unique<Vp9ThreadGuard>(*context);
+    vp9_guard = std::make_unique<Vp9ThreadGuard>(*context);
   }
+  std::optional<H264ThreadGuard> h264_guard;
+  if (!hardware && implementation->name == "h264"sv && threads > 1) h264_guard.emplace(*context);
   if (threads > 1) MakeRoomForFrameThreads();
   const int error = Watched(avcodec_open2(context.get(), implementation, nullptr));
   if (error == AVERROR(ENOMEM)) return OutOfMemory();
   if (error == AVERROR(EAGAIN))
     return absl::ResourceExhaustedError("the decoder cannot start its threads; lower `threads`");
   if (error < 0) return DataLoss("the ", name, " decoder refuses its header: ", ErrorText(error));
-  return Decoder(std::move(guard), std::move(context));
+  return Decoder(std::move(vp9_guard), std::move(h264_guard), std::move(context));
 }
 
-Decoder::Decoder(std::unique_ptr<Vp9ThreadGuard> guard, CodecContextPtr context)
-    : guard_(std::move(guard)),
+Decoder::Decoder(std::unique_ptr<Vp9ThreadGuard> vp9_guard,
+                 std::optional<H264ThreadGuard> h264_guard, CodecContextPtr context)
+    : vp9_guard_(std::move(vp9_guard)),
+      h264_guard_(std::move(h264_guard)),
       context_(std::move(context)),
       numbers_by_time_(context_->codec->name == "vp9"sv || context_->codec->name == "av1"sv) {}
 
@@ -106,14 +110,18 @@ bool Decoder::Send(AVPacket& packet, int32_t number) {
   return result >= 0;
 }
 
-void Decoder::Drain() {
-  draining_ = true;
-  Noted(avcodec_send_packet(context_.get(), nullptr));
+void Decoder::Drain() { draining_ = true; }
+
+int Decoder::SendForDraining() {
+  const AVPacket* const filler = h264_guard_ ? h264_guard_->NextFiller(*context_) : nullptr;
+  sent_end_ = filler == nullptr;
+  return Noted(avcodec_send_packet(context_.get(), filler));
 }
 
 void Decoder::Flush() {
   CollectPendingErrors();
-  draining_ = false;
+  draining_ = sent_end_ = false;
+  if (h264_guard_) h264_guard_->Reset(*context_);
   true_times_.clear();
   avcodec_flush_buffers(context_.get());
 }
@@ -130,7 +138,12 @@ void Decoder::LearnHeaders(AVPacket& packet) {
 }
 
 Decoder::Output Decoder::Receive(AVFrame& frame) {
-  const int result = Noted(avcodec_receive_frame(context_.get(), &frame));
+  int result = Noted(avcodec_receive_frame(context_.get(), &frame));
+  while (result == AVERROR(EAGAIN) && draining_ && !sent_end_) {
+    // Sending may report the error of a packet that another thread was still decoding.
+    result = SendForDraining();
+    if (result >= 0) result = Noted(avcodec_receive_frame(context_.get(), &frame));
+  }
   if (result >= 0 && numbers_by_time_) RestoreTimes(frame);
   if (result >= 0) return Output::kFrame;
   if (result == AVERROR(EAGAIN)) return draining_ ? Output::kEnd : Output::kNeedsInput;

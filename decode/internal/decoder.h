@@ -4,9 +4,11 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 
 #include "absl/status/statusor.h"
 #include "framefeed/decode/internal/ffmpeg.h"
+#include "framefeed/decode/internal/h264_thread_guard.h"
 #include "framefeed/decode/internal/vp9_thread_guard.h"
 
 namespace framefeed::internal {
@@ -53,16 +55,22 @@ class Decoder {
     int64_t duration;
   };
 
-  Decoder(std::unique_ptr<Vp9ThreadGuard> guard, CodecContextPtr context);
+  Decoder(std::unique_ptr<Vp9ThreadGuard> vp9_guard, std::optional<H264ThreadGuard> h264_guard,
+          CodecContextPtr context);
 
   // Passes on the result of a call to the codec.
   int Noted(int result);
   void CollectPendingErrors();
+  // Sends the next packet that draining needs, of which the last is empty.
+  int SendForDraining();
   void RestoreTimes(AVFrame& frame);
 
-  std::unique_ptr<Vp9ThreadGuard> guard_;  // Null but for VP9 on several threads of the CPU.
+  // Each is set only for its codec on several threads of the CPU.
+  std::unique_ptr<Vp9ThreadGuard> vp9_guard_;
+  std::optional<H264ThreadGuard> h264_guard_;
   CodecContextPtr context_;
   bool draining_ = false;
+  bool sent_end_ = false;
   bool unsafe_to_free_ = false;
   // A VP9 or AV1 packet may show an earlier frame again. FFmpeg's own decoders then give that
   // frame's old `opaque`, and renew only its timestamps. So there a packet's number travels as its
