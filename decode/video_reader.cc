@@ -79,6 +79,7 @@ absl::StatusOr<std::shared_ptr<VideoReader>> VideoReader::Open(
       .skip_unwanted = options.skip_unwanted,
       .tone_map = options.tone_map,
       .fault_tolerance = options.fault_tolerance,
+      .tolerate_cut_end = options.tolerate_cut_end,
       .pool = indexes->pool()};
   auto pixels = std::make_shared<internal::VideoPixels>(std::move(source), std::move(file),
                                                         std::move(demuxer), decoding);

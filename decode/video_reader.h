@@ -49,6 +49,9 @@ struct VideoReaderOptions {
   std::shared_ptr<const IndexCache> index_cache;
   // Where frames are decoded and returned.
   Device device;
+  // With a fault_tolerance of 0, replaces the last frames all the same where a file without a table
+  // ends inside them, as decord does.
+  bool tolerate_cut_end = false;
 };
 
 struct VideoInfo {

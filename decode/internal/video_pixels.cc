@@ -85,7 +85,8 @@ absl::StatusOr<bool> VideoPixels::Stage(Targets targets, GpuStaging& staging) co
 std::string VideoPixels::identity() const {
   const std::string file = source_->identity();
   // Each reader counts the lost frames that it tolerates.
-  if (file.empty() || options_.fault_tolerance != 0) return NativeSource::identity();
+  if (file.empty() || options_.fault_tolerance != 0 || options_.tolerate_cut_end)
+    return NativeSource::identity();
   return absl::StrCat("video ", file_->stream.number, " ", static_cast<int>(file_->index.method),
                       " ", options_.tone_map ? "mapped " : "", source_->version(), " ", file);
 }
@@ -189,6 +190,7 @@ absl::Status VideoPixels::RenderWith(OpenDecoder& state, std::vector<FrameTarget
     return Deliver(state, pixels, std::ranges::equal_range(targets, frame, {}, &FrameTarget::frame),
                    outlet);
   };
+  std::vector<int64_t> replaced;
   // Later rounds fill the targets of lost frames with stand-ins, which may prove lost in turn.
   for (bool first_round = true; !targets.empty(); first_round = false) {
     std::ranges::sort(targets, {}, &FrameTarget::frame);
@@ -197,28 +199,48 @@ absl::Status VideoPixels::RenderWith(OpenDecoder& state, std::vector<FrameTarget
       if (frames.empty() || frames.back() != target.frame) frames.push_back(target.frame);
     }
     const ShortageWatch watch;
-    FF_ASSIGN_OR_RETURN(const std::vector<int64_t> lost, Decode(state, frames, render));
+    const bool knew_of_table = file_->table_misleads();
+    FF_ASSIGN_OR_RETURN(std::vector<int64_t> lost, Decode(state, frames, render));
+    // The frames that came before the table proved misleading may have been wrong.
+    if (file_->table_misleads() && !knew_of_table) {
+      FF_ASSIGN_OR_RETURN(lost, Decode(state, frames, render));
+    }
     if (!lost.empty() && watch.saw_shortage()) return OutOfMemory();
-    if (first_round && !lost.empty()) FF_RETURN_IF_ERROR(Tolerate(lost));
+    if (first_round) replaced = lost;
+    if (first_round && !lost.empty() && options_.fault_tolerance != 0)
+      FF_RETURN_IF_ERROR(Tolerate(lost));
     std::erase_if(targets, [&](const FrameTarget& target) {
       return !std::ranges::binary_search(lost, target.frame);
     });
     for (FrameTarget& target : targets) {
       const auto stand_in = StandIn(*state.session, target.frame, std::ssize(file_->index.frames));
+      // Damage that reaches back before the last frames is more than a cut.
+      if (options_.fault_tolerance == 0 &&
+          !(stand_in && IsAtCutEnd(std::min(*stand_in + 1, target.frame))))
+        return LostFrameError(replaced[0]);
       if (!stand_in) return DataLoss("none of its frames can be decoded");
       target.frame = *stand_in;
     }
   }
+  if (!replaced.empty()) shared_.Lock()->substituted.insert(replaced.begin(), replaced.end());
   return absl::OkStatus();
+}
+
+// A cut spoils the last packet. That costs its frame, and those that the decoder still held.
+bool VideoPixels::IsAtCutEnd(int64_t frame) const {
+  const int64_t frames_spoilt = 2 + file_->stream.codec->video_delay;
+  return options_.tolerate_cut_end && !file_->index.in_place &&
+         frame >= std::ssize(file_->index.frames) - frames_spoilt;
+}
+
+absl::Status VideoPixels::LostFrameError(int64_t frame) const {
+  return DataLoss("frame ", frame, " of ", std::ssize(file_->index.frames),
+                  " is lost: the video is damaged or cut short there");
 }
 
 absl::Status VideoPixels::Tolerate(const std::vector<int64_t>& lost) const {
   const double tolerance = options_.fault_tolerance;
   const int64_t frames = std::ssize(file_->index.frames);
-  if (tolerance == 0) {
-    return DataLoss("frame ", lost[0], " of ", frames,
-                    " is lost: the video is damaged or cut short there");
-  }
   const auto shared = shared_.Lock();
   std::set<int64_t> all = shared->substituted;
   all.insert(lost.begin(), lost.end());

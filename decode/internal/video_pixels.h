@@ -26,6 +26,7 @@ class VideoPixels final : public NativeSource {
     bool skip_unwanted = true;
     bool tone_map = false;
     double fault_tolerance = 0;
+    bool tolerate_cut_end = false;
     // If set, decoders are borrowed from it for each call, and none is kept.
     std::shared_ptr<const DecoderPool> pool;
   };
@@ -87,6 +88,9 @@ class VideoPixels final : public NativeSource {
   absl::Status RenderWith(OpenDecoder& state, std::vector<FrameTarget> targets,
                           const Outlet& outlet) const;
   absl::Status Tolerate(const std::vector<int64_t>& lost) const;
+  // Whether tolerate_cut_end lets this frame be replaced.
+  bool IsAtCutEnd(int64_t frame) const;
+  absl::Status LostFrameError(int64_t frame) const;
 
   std::shared_ptr<const ByteSource> source_;
   std::shared_ptr<const VideoFile> file_;

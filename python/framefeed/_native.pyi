@@ -82,6 +82,7 @@ class VideoOptions:
     tone_map: bool
     square_pixels: bool
     fault_tolerance: float
+    tolerate_cut_end: bool
     index_by_decoding: bool
     def use_dtype(self, name: str, /) -> None: ...
     def use_device(self, name: str, /) -> None: ...

@@ -96,6 +96,7 @@ void BindVideoOptions(nb::module_& module) {
       .def_rw("tone_map", &Options::tone_map)
       .def_rw("square_pixels", &Options::square_pixels)
       .def_rw("fault_tolerance", &Options::fault_tolerance)
+      .def_rw("tolerate_cut_end", &Options::tolerate_cut_end)
       .def_rw("index_by_decoding", &Options::index_by_decoding)
       .def("use_dtype",
            [](Options& options, const std::string& name) {

@@ -2,11 +2,12 @@
 
 import io
 import json
+import re
 import threading
 
 import numpy as np
 import pytest
-from conftest import make_clip, mean_error, run_python
+from conftest import ffmpeg, make_clip, mean_error, run_python
 from numpy.testing import assert_allclose, assert_array_equal
 from peers import needs_peers, peer
 
@@ -92,8 +93,37 @@ def test_bridges(clip):
     ]
 
 
+@needs_peers
+@pytest.mark.parametrize("frames", [range(22, 38), [39]])
+def test_damage_is_an_error_as_in_decord(damaged, frames):
+    for module in (decord, original):
+        with pytest.raises(module.DECORDError):
+            module.VideoReader(str(damaged), num_threads=1).get_batch(list(frames))
+
+
+def test_damage_that_lasts_to_the_end_is_no_cut(clip, tmp_path):
+    path = tmp_path / "late.mkv"
+    ffmpeg("-i", clip, "-an", "-c", "copy", "-bsf:v", r"noise=amount=eq(n\,45)", path)
+    with pytest.raises(decord.DECORDError, match="frame 59 of 60 is lost"):
+        decord.VideoReader(path)[59]
+
+
+def test_the_last_frames_of_a_cut_file_are_replaced_as_in_decord(tmp_path):
+    whole, path = tmp_path / "whole.avi", tmp_path / "cut.avi"
+    ffmpeg("-f", "lavfi", "-i", "testsrc2=size=96x64:duration=2", "-c:v", "mpeg4", whole)
+    content = whole.read_bytes()
+    picture_starts = [match.end() for match in re.finditer(b"\0\0\1\xb6", content)]
+    path.write_bytes(content[: picture_starts[30] + 60])
+    ours, theirs = decord.VideoReader(path), original.VideoReader(str(path), num_threads=1)
+    assert ours[:].shape == theirs[:].shape == (31, 64, 96, 3)
+    assert ours.fault_count == 1
+    assert_array_equal(ours[30].asnumpy(), ours[29].asnumpy())
+    with pytest.raises(decord.DECORDLimitReachedError):
+        decord.VideoReader(path, fault_tol=0)[30]
+
+
 def test_fault_tol(damaged, caplog):
-    reader = decord.VideoReader(damaged)
+    reader = decord.VideoReader(damaged, fault_tol=float("inf"))
     assert_array_equal(reader[:].asnumpy()[30], reader[19].asnumpy())
     assert (reader.fault_count, len(caplog.records)) == (20, 1)
     decord.VideoReader(damaged, fault_tol=20.0)[:]

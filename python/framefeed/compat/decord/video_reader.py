@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import framefeed
+from framefeed._sources import Source
 from framefeed.compat.decord._errors import decord_errors
 from framefeed.compat.decord.bridge import bridge_out
 from framefeed.compat.decord.ndarray import CPU, DECORDContext, device_of
@@ -18,8 +19,19 @@ def whole_source(uri: Any) -> Any:
     return uri.read() if hasattr(uri, "read") else uri
 
 
+class _NativeReader(framefeed.VideoReader):
+    """It takes any of the native options, also those that only this package needs."""
+
+    def __init__(self, source: Any, **options: Any) -> None:
+        self.__setstate__((Source(source), options, 0))
+
+
 class VideoReader:
-    """Frames by index. `fault_tol` is a count or fraction of lost frames, or -1 for any number."""
+    """Frames by index.
+
+    A lost frame is an error, but for the last frames of a stream that is cut short. A `fault_tol`
+    from 0 up is instead the count or fraction of lost frames that the last good one may replace.
+    """
 
     def __init__(
         self,
@@ -33,15 +45,16 @@ class VideoReader:
         device = device_of(ctx)
         tolerance = float(fault_tol)
         # Natively, 0 makes a lost frame a plain error; here it is a limit, which no frame fits in.
-        tolerance = tolerance or 1e-18
+        limit = 0 if tolerance < 0 else tolerance or 1e-18
         with decord_errors():
-            self._reader = framefeed.VideoReader(
+            self._reader = _NativeReader(
                 whole_source(uri),
-                width,
-                height,
-                max(num_threads, 0),
-                fault_tolerance=tolerance,
-                device=device,
+                width=width,
+                height=height,
+                threads=max(num_threads, 0),
+                fault_tolerance=limit,
+                tolerate_cut_end=True,
+                device=str(device),
             )
         self._warned = False
 
