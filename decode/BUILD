@@ -57,6 +57,7 @@ ff_test(
     deps = [
         ":video_reader",
         "//core/threads:interrupt",
+        "//kernels:tone_map",
         "//tests/support:counting_source",
         "//tests/support:ffmpeg_command",
     ],

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "framefeed/core/threads/interrupt.h"
+#include "framefeed/kernels/tone_map.h"
 #include "framefeed/tests/support/checks.h"
 #include "framefeed/tests/support/counting_source.h"
 #include "framefeed/tests/support/ffmpeg_command.h"
@@ -151,6 +152,27 @@ TEST(VideoReaderTest, ToneMappingIsAnOption) {
                 255 * std::pow(26 / 203.0, 1 / 2.4), 1.5);
   }
   EXPECT_TRUE(Same(All(Clip(), {.tone_map = true}), All(Clip())));
+}
+
+TEST(VideoReaderTest, TonesAreMappedBetweenTheResizeAndTheNormalisation) {
+  const std::string hdr = MakeClip(
+      "hdr.mkv", 1, "-c:v ffv1 -vf format=yuv420p10le,setparams=color_trc=smpte2084", "128x96");
+  const auto render = [&](bool tone_map, DType dtype) {
+    const auto reader = Must(
+        VideoReader::Open(hdr, {.width = 16, .height = 12, .dtype = dtype, .tone_map = tone_map}));
+    return Must(reader->Get(0));
+  };
+  const std::vector<float> coded = ValuesOf<float>(render(false, DType::kFloat32));
+  constexpr int kPixels = 16 * 12;
+  std::vector<float> expected(coded.size());
+  for (int i = 0; i < 3 * kPixels; ++i) expected[i % 3 * kPixels + i / 3] = 255 * coded[i];
+  kernels::ToneMap(kernels::HdrTransfer::kPq, /*from_bt2020=*/true, expected.data(), kPixels);
+  const std::vector<float> floats = ValuesOf<float>(render(true, DType::kFloat32));
+  const std::vector<uint8_t> levels = ValuesOf<uint8_t>(render(true, DType::kUint8));
+  for (int i = 0; i < 3 * kPixels; ++i) {
+    ASSERT_NEAR(255 * floats[i], expected[i % 3 * kPixels + i / 3], 0.3) << i;
+    ASSERT_NEAR(levels[i], 255 * floats[i], 0.51) << i;
+  }
 }
 
 TEST(VideoReaderTest, StreamChoice) {

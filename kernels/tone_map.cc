@@ -19,12 +19,6 @@ using Floats = hn::CappedTag<float, 8>;
 using Vector = hn::Vec<Floats>;
 constexpr Floats kFloats;
 
-constexpr double kWhiteNits = 203;
-constexpr float kPeak = 1000 / kWhiteNits;
-constexpr float kKnee = 0.5;
-constexpr float kBt2020ToBt709[3][3] = {
-    {1.6605F, -0.5876F, -0.0728F}, {-0.1246F, 1.1329F, -0.0083F}, {-0.0182F, -0.1006F, 1.1187F}};
-
 // A function on [0, 1], interpolated from a table.
 class Curve {
  public:
@@ -68,11 +62,14 @@ Vector Dot(const float (&weights)[3], Vector r, Vector g, Vector b) {
 }  // namespace
 
 void Map(HdrTransfer transfer, bool from_bt2020, float* rgb, int64_t stride) {
-  const Curve light(transfer == HdrTransfer::kPq ? PqLight : HlgSceneLight);
+  // Making the tables takes about as long as mapping a small picture, so they are kept.
+  static const Curve pq_light(PqLight);
+  static const Curve hlg_light(HlgSceneLight);
+  const Curve& light = transfer == HdrTransfer::kPq ? pq_light : hlg_light;
   // These two take a square root, which flattens their steep start.
-  const Curve hlg_gain([](double root) { return kPeak * std::pow(root, 0.4); });
-  const Curve level([](double root) { return 255 * std::pow(root, 2 / 2.4); });
-  const Vector knee = hn::Set(kFloats, kKnee);
+  static const Curve hlg_gain([](double root) { return kPeakLight * std::pow(root, 0.4); });
+  static const Curve level([](double root) { return 255 * std::pow(root, 2 / 2.4); });
+  const Vector knee = hn::Set(kFloats, kKneeLight);
   for (int64_t i = 0; i < stride; i += static_cast<int64_t>(hn::Lanes(kFloats))) {
     Vector c[3];
     for (int k = 0; k < 3; ++k)
@@ -87,9 +84,11 @@ void Map(HdrTransfer transfer, bool from_bt2020, float* rgb, int64_t stride) {
           gain, from_bt2020 ? hn::ZeroIfNegative(Dot(kBt2020ToBt709[k], c[0], c[1], c[2])) : c[k]);
     }
     const Vector largest = hn::Max(hn::Max(linear[0], linear[1]), hn::Max(linear[2], knee));
-    const Vector excess = hn::Min(hn::Sub(largest, knee), hn::Set(kFloats, kPeak - kKnee));
-    const Vector bend = hn::MulAdd(excess, hn::Set(kFloats, 1 / (1 - kKnee) - 1 / (kPeak - kKnee)),
-                                   hn::Set(kFloats, 1));
+    const Vector excess =
+        hn::Min(hn::Sub(largest, knee), hn::Set(kFloats, kPeakLight - kKneeLight));
+    const Vector bend =
+        hn::MulAdd(excess, hn::Set(kFloats, 1 / (1 - kKneeLight) - 1 / (kPeakLight - kKneeLight)),
+                   hn::Set(kFloats, 1));
     const Vector ratio = hn::Div(hn::Add(knee, hn::Div(excess, bend)), largest);
     for (int k = 0; k < 3; ++k)
       hn::StoreU(level(hn::Sqrt(hn::Mul(linear[k], ratio))), kFloats, rgb + k * stride + i);

@@ -6,6 +6,21 @@ namespace framefeed::kernels {
 
 enum class HdrTransfer { kPq, kHlg };
 
+// What an HDR picture's levels mean.
+struct HdrSignal {
+  HdrTransfer transfer = HdrTransfer::kPq;
+  bool bt2020 = true;  // Its primaries are otherwise BT.709's.
+
+  bool operator==(const HdrSignal&) const = default;
+};
+
+// The curve's constants, which the GPU's kernel is given too. Light counts in whites.
+inline constexpr float kWhiteNits = 203;
+inline constexpr float kPeakLight = 1000 / kWhiteNits;
+inline constexpr float kKneeLight = 0.5;
+inline constexpr float kBt2020ToBt709[3][3] = {
+    {1.6605F, -0.5876F, -0.0728F}, {-0.1246F, 1.1329F, -0.0083F}, {-0.0182F, -0.1006F, 1.1187F}};
+
 // Maps HDR levels from 0 to 255 to BT.709 levels, in place. `rgb` is three planes of `stride`
 // floats, a multiple of 8.
 //

@@ -167,6 +167,7 @@ ff_library(
     name = "frame_converter",
     deps = [
         ":video_file",
+        "//core/threads:work_meter",
         "//kernels:renderer",
         "//kernels:tone_map",
         "//render:native_source",
@@ -260,6 +261,7 @@ ff_library(
     deps = [
         ":decoder",
         ":packet_inspector",
+        "//core:status_marks",
     ],
 )
 
@@ -296,10 +298,8 @@ ff_library(
 ff_library(
     name = "nvdec_device",
     implementation_deps = [
-        ":frame_converter",
         ":nvdec_decoder",
         ":nvdec_frames",
-        "//core:status_marks",
     ],
     deps = [
         ":decode_device",

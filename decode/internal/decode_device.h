@@ -1,13 +1,23 @@
 #pragma once
 
+#include <string_view>
+
 #include "absl/status/statusor.h"
+#include "framefeed/core/status_marks.h"
 #include "framefeed/decode/internal/decoder.h"
 #include "framefeed/decode/internal/packet_inspector.h"
 
 namespace framefeed::internal {
 
+inline absl::Status NeedsTheCpu(std::string_view reason) {
+  return Marked(absl::UnimplementedError(reason), Mark::kNeedsTheCpu, reason);
+}
+
+// One such reason.
+inline constexpr char kHeadersChange[] = "its headers change along the stream";
+
 // Where one file's decoder comes from: the CPU, or a GPU's video engine. A device that cannot go on
-// with the file fails with Mark::kNeedsTheCpu. Not thread-safe.
+// with the file fails with NeedsTheCpu. Not thread-safe.
 class DecodeDevice {
  public:
   enum class Start {

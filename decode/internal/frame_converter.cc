@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "framefeed/core/status.h"
-#include "framefeed/kernels/tone_map.h"
+#include "framefeed/core/threads/work_meter.h"
 
 extern "C" {
 #include <libavutil/csp.h>
@@ -107,8 +107,11 @@ std::optional<ImageFormat> KernelFormat(const AVFrame& frame, int pixels) {
   return format;
 }
 
-bool IsHdr(const AVFrame& frame) {
-  return frame.color_trc == AVCOL_TRC_SMPTE2084 || frame.color_trc == AVCOL_TRC_ARIB_STD_B67;
+std::optional<kernels::HdrSignal> HdrSignalOf(const AVFrame& frame) {
+  const bool pq = frame.color_trc == AVCOL_TRC_SMPTE2084;
+  if (!pq && frame.color_trc != AVCOL_TRC_ARIB_STD_B67) return std::nullopt;
+  return kernels::HdrSignal{pq ? kernels::HdrTransfer::kPq : kernels::HdrTransfer::kHlg,
+                            /*bt2020=*/frame.color_primaries != AVCOL_PRI_BT709};
 }
 
 FramePtr Cropped(const AVFrame& frame, const std::array<int, 4>& crop) {
@@ -134,28 +137,48 @@ absl::Status FrameConverter::Render(const AVFrame& frame, std::span<const FrameT
     input = rgb_.get();
     format = KernelFormat(*input, input->format);
   }
-  kernels::Planes planes = PlanesOf(*input);
-  if (tone_map_ && IsHdr(*visible)) ToneMap(*visible, *format, planes);
+  const kernels::Planes planes = PlanesOf(*input);
+  const auto signal = tone_map_ ? HdrSignalOf(*visible) : std::nullopt;
   format->orientation = file_.stream.orientation;
   for (const FrameTarget& target : targets) {
-    RendererFor(*format, *target.recipe).Run(planes, target.buffer);
+    const Rect& window = target.recipe->window;
+    if (signal && window.height > 0 && window.width > 0) {
+      RenderMapped(*format, planes, *signal, target);
+    } else {
+      RendererFor(*format, *target.recipe).Run(planes, target.buffer);
+    }
     if (done) FF_RETURN_IF_ERROR(done(target));
   }
   return absl::OkStatus();
 }
 
-void FrameConverter::ToneMap(const AVFrame& frame, ImageFormat& format, kernels::Planes& planes) {
-  const int64_t stride = (int64_t{format.size.height} * format.size.width + 7) / 8 * 8;
+void FrameConverter::RenderMapped(const ImageFormat& format, const kernels::Planes& planes,
+                                  kernels::HdrSignal signal, const FrameTarget& target) {
+  const PixelRecipe& recipe = *target.recipe;
+  const Size size = recipe.window.size();
+  const int64_t stride = (int64_t{size.height} * size.width + 7) / 8 * 8;
   mapped_.resize(3 * stride);
   auto* const bytes = reinterpret_cast<std::byte*>(mapped_.data());
-  RendererFor(format, PixelRecipe::Identity(format.size, DType::kFloat32))
-      .Run(planes, {bytes, stride});
-  const bool pq = frame.color_trc == AVCOL_TRC_SMPTE2084;
-  kernels::ToneMap(pq ? kernels::HdrTransfer::kPq : kernels::HdrTransfer::kHlg,
-                   /*from_bt2020=*/frame.color_primaries != AVCOL_PRI_BT709, mapped_.data(),
-                   stride);
-  format = {.size = format.size, .type = SampleType::kFloat32};
-  for (int c = 0; c < 3; ++c) planes[c] = {bytes + 4 * stride * c, int64_t{4} * format.size.width};
+  const PixelRecipe geometry = {.source = recipe.source,
+                                .resized = recipe.resized,
+                                .filter = recipe.filter,
+                                .window = recipe.window,
+                                .flip = recipe.flip,
+                                .canvas = size,
+                                .dtype = DType::kFloat32};
+  RendererFor(format, geometry).Run(planes, {bytes, stride});
+  {
+    const WorkScope transforming(Work::kTransforming);
+    kernels::ToneMap(signal.transfer, signal.bt2020, mapped_.data(), stride);
+  }
+
+  PixelRecipe rest = recipe;
+  rest.source = rest.window = {0, 0, size.height, size.width};
+  rest.resized = size;
+  rest.flip = false;
+  kernels::Planes levels;
+  for (int c = 0; c < 3; ++c) levels[c] = {bytes + 4 * stride * c, int64_t{4} * size.width};
+  RendererFor({.size = size, .type = SampleType::kFloat32}, rest).Run(levels, target.buffer);
 }
 
 absl::Status FrameConverter::ConvertToRgb(AVFrame& frame) {

@@ -8,6 +8,7 @@
 #include "absl/status/statusor.h"
 #include "framefeed/decode/internal/video_file.h"
 #include "framefeed/kernels/renderer.h"
+#include "framefeed/kernels/tone_map.h"
 #include "framefeed/render/native_source.h"
 
 extern "C" {
@@ -34,8 +35,9 @@ class FrameConverter {
   };
 
   absl::Status ConvertToRgb(AVFrame& frame);
-  // Points `format` and `planes` at the result.
-  void ToneMap(const AVFrame& frame, kernels::ImageFormat& format, kernels::Planes& planes);
+  // Maps tones between the recipe's resize and its normalisation, so only output pixels cost time.
+  void RenderMapped(const kernels::ImageFormat& format, const kernels::Planes& planes,
+                    kernels::HdrSignal signal, const FrameTarget& target);
   kernels::Renderer& RendererFor(const kernels::ImageFormat& format, const PixelRecipe& recipe);
 
   const VideoFile& file_;
@@ -49,7 +51,8 @@ class FrameConverter {
 // Nothing unless the kernel takes the frame as it is, were its AVPixelFormat `pixels`.
 std::optional<kernels::ImageFormat> KernelFormat(const AVFrame& frame, int pixels);
 
-bool IsHdr(const AVFrame& frame);
+// Nothing unless the frame is PQ or HLG.
+std::optional<kernels::HdrSignal> HdrSignalOf(const AVFrame& frame);
 
 // The same pixels without a container's crop: top, bottom, left and right.
 FramePtr Cropped(const AVFrame& frame, const std::array<int, 4>& crop);

@@ -4,8 +4,6 @@
 #include <string>
 #include <utility>
 
-#include "framefeed/core/status_marks.h"
-#include "framefeed/decode/internal/frame_converter.h"
 #include "framefeed/decode/internal/nvdec_decoder.h"
 #include "framefeed/decode/internal/nvdec_frames.h"
 
@@ -16,16 +14,11 @@ namespace {
 constexpr int kUsualReferenceFrames = 4;
 constexpr int kUsualDelay = 2;
 
-absl::Status NeedsTheCpu(std::string_view reason) {
-  return Marked(absl::UnimplementedError(reason), Mark::kNeedsTheCpu, reason);
-}
-
 // Setting NVDEC up takes longer than decoding a clip. So a decoder waits in the GPU's pool for the
 // next file with the same kind of pictures, and is then given that file's parameter sets.
 class Nvdec final : public DecodeDevice {
  public:
-  Nvdec(Gpu& gpu, const VideoFile& file, bool tone_maps)
-      : gpu_(gpu), file_(file), codec_(*file.stream.codec), tone_maps_(tone_maps) {}
+  Nvdec(Gpu& gpu, const VideoFile& file) : gpu_(gpu), file_(file), codec_(*file.stream.codec) {}
   ~Nvdec() override { Shelve(); }
 
   bool sees_damage() const override { return false; }
@@ -58,7 +51,6 @@ class Nvdec final : public DecodeDevice {
   }
 
   absl::Status Accept(const AVFrame& frame) override {
-    if (tone_maps_ && IsHdr(frame)) return NeedsTheCpu("only the CPU maps tones");
     if (Size{frame.height, frame.width} != file_.index.coded_size)
       return NeedsTheCpu("NVDEC gives a frame of it at another size than its first");
     if (!FormatOnGpu(frame, file_)) return NeedsTheCpu("the GPU's kernel lacks its colour matrix");
@@ -80,7 +72,7 @@ class Nvdec final : public DecodeDevice {
       return reason;
     if (file_.index.method == VideoIndex::Method::kDecode)
       return "it is indexed by decoding, and only the CPU can check its frames";
-    if (!file_.index.header_changes.empty()) return "its headers change along the stream";
+    if (!file_.index.header_changes.empty()) return kHeadersChange;
     // NVDEC rounds such a size up, and FFmpeg then looks for the chroma in the wrong place.
     if (const Size size = file_.index.coded_size; size.height % 2 == 1 || size.width % 2 == 1)
       return "its width or height is odd";
@@ -140,7 +132,6 @@ class Nvdec final : public DecodeDevice {
   Gpu& gpu_;
   const VideoFile& file_;
   const AVCodecParameters& codec_;
-  bool tone_maps_;
   std::shared_ptr<NvdecDecoder> nvdec_;
   std::string kind_;  // Empty if no other file may have the decoder.
   bool freed_idle_memory_ = false;
@@ -148,8 +139,8 @@ class Nvdec final : public DecodeDevice {
 
 }  // namespace
 
-std::unique_ptr<DecodeDevice> NvdecDevice(Gpu& gpu, const VideoFile& file, bool tone_maps) {
-  return std::make_unique<Nvdec>(gpu, file, tone_maps);
+std::unique_ptr<DecodeDevice> NvdecDevice(Gpu& gpu, const VideoFile& file) {
+  return std::make_unique<Nvdec>(gpu, file);
 }
 
 }  // namespace framefeed::internal

@@ -8,8 +8,8 @@
 
 namespace framefeed::internal {
 
-// A GPU's video engine. It gives only CUDA frames that the kernel takes, and no HDR ones if
-// `tone_maps`. `file` must outlive the device.
-std::unique_ptr<DecodeDevice> NvdecDevice(Gpu& gpu, const VideoFile& file, bool tone_maps);
+// A GPU's video engine. It gives only CUDA frames that the kernel takes. `file` must outlive the
+// device.
+std::unique_ptr<DecodeDevice> NvdecDevice(Gpu& gpu, const VideoFile& file);
 
 }  // namespace framefeed::internal

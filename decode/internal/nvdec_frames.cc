@@ -32,14 +32,15 @@ std::optional<kernels::GpuFormat> FormatOnGpu(const AVFrame& frame, const VideoF
   return kernels::GpuFormat{*format, /*paired_chroma=*/true};
 }
 
-absl::Status StageNvdecFrame(const AVFrame& frame, const VideoFile& file,
+absl::Status StageNvdecFrame(const AVFrame& frame, const VideoFile& file, bool tone_map,
                              std::span<const FrameTarget> targets, GpuStaging& staging) {
-  FF_REQUIRE(FormatOnGpu(frame, file).has_value());
+  std::optional<kernels::GpuFormat> format = FormatOnGpu(frame, file);
+  FF_REQUIRE(format.has_value());
+  if (tone_map) format->hdr = HdrSignalOf(frame);
   kernels::Planes planes;
   for (int p = 0; p < 2; ++p)
     planes[p] = {reinterpret_cast<const std::byte*>(frame.data[p]), frame.linesize[p]};
-  return staging.AddDecoded(*FormatOnGpu(frame, file), planes,
-                            StreamOf(*FramesOf(frame).device_ctx), targets);
+  return staging.AddDecoded(*format, planes, StreamOf(*FramesOf(frame).device_ctx), targets);
 }
 
 }  // namespace framefeed::internal

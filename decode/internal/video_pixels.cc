@@ -116,8 +116,7 @@ void VideoPixels::CountPackets(int64_t packets) const {
 
 void VideoPixels::DecodeOn(OpenDecoder& state, Gpu* gpu) const {
   if (std::exchange(state.gpu, gpu) == gpu) return;
-  state.session->Use(gpu ? NvdecDevice(*gpu, *file_, options_.tone_map)
-                         : CpuDevice(*file_, options_.threads));
+  state.session->Use(gpu ? NvdecDevice(*gpu, *file_) : CpuDevice(*file_, options_.threads));
 }
 
 absl::StatusOr<std::vector<int64_t>> VideoPixels::Decode(OpenDecoder& state,
@@ -152,7 +151,8 @@ absl::Status VideoPixels::Deliver(OpenDecoder& state, const AVFrame& pixels, Tar
                                   const Outlet& outlet) const {
   GpuStaging* const staging = outlet.staging;
   if (staging == nullptr) return state.converter->Render(pixels, targets, outlet.done);
-  if (pixels.format == AV_PIX_FMT_CUDA) return StageNvdecFrame(pixels, *file_, targets, *staging);
+  if (pixels.format == AV_PIX_FMT_CUDA)
+    return StageNvdecFrame(pixels, *file_, options_.tone_map, targets, *staging);
   shared_.Lock()->frames_uploaded += std::ssize(targets);
   return staging->AddRendered(targets, Work::kFramesDecodedOnCpu, [&](GpuStaging::Targets placed) {
     return state.converter->Render(pixels, placed);

@@ -63,6 +63,7 @@ ff_library(
     deps = [
         ":row_math",
         "//kernels:image_view",
+        "//kernels:tone_map",
     ],
 )
 

@@ -30,6 +30,16 @@ struct PlaneJob {
 
 enum class OutputType : int { kUint8, kFloat32, kFloat16, kBfloat16 };
 
+enum class Transfer : int { kAsCoded, kPq, kHlg };
+
+// The curve of kernels/tone_map.h.
+struct ToneCurve {
+  Transfer transfer;
+  float white_nits;
+  float knee, peak;
+  float gamut[3][3];
+};
+
 // One output frame. Positions and sizes are along the stored picture's axes.
 struct FrameJob {
   PlaneJob planes[3];
@@ -45,6 +55,7 @@ struct FrameJob {
 
   float gain[3][3];
   float offset[3];
+  ToneCurve tones;
   float scale[3];
   float bias[3];
   float fill[3];

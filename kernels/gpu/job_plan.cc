@@ -25,6 +25,17 @@ void Append(const Taps& taps, std::vector<int32_t>& words) {
   }
 }
 
+ToneCurve CurveFor(HdrSignal signal) {
+  ToneCurve curve = {
+      .transfer = signal.transfer == HdrTransfer::kPq ? Transfer::kPq : Transfer::kHlg,
+      .white_nits = kWhiteNits,
+      .knee = kKneeLight,
+      .peak = kPeakLight,
+      .gamut = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+  for (int c = 0; c < 3 && signal.bt2020; ++c) std::ranges::copy(kBt2020ToBt709[c], curve.gamut[c]);
+  return curve;
+}
+
 bool SegmentsFit(const FrameJob& job) {
   for (int block = 0; block < SegmentsPerRow(job); ++block) {
     const Segment segment = SegmentOf(job, block, job.top);
@@ -63,6 +74,7 @@ JobPlan::JobPlan(const GpuFormat& format, const PixelRecipe& recipe) {
     std::ranges::copy(image.color.gain[c], job_.gain[c]);
   }
   std::ranges::copy(image.color.offset, job_.offset);
+  if (format.hdr) job_.tones = CurveFor(*format.hdr);
   std::ranges::copy(recipe.scale, job_.scale);
   std::ranges::copy(recipe.bias, job_.bias);
   std::ranges::copy(recipe.fill, job_.fill);

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "framefeed/kernels/gpu/frame_job.h"
 #include "framefeed/kernels/image_view.h"
+#include "framefeed/kernels/tone_map.h"
 
 namespace framefeed::kernels {
 
@@ -27,7 +29,8 @@ struct GpuFormat {
   bool operator==(const GpuFormat&) const = default;
 
   ImageFormat image;
-  bool paired_chroma = false;  // The second plane interleaves both, as in NV12 and P010.
+  bool paired_chroma = false;    // The second plane interleaves both, as in NV12 and P010.
+  std::optional<HdrSignal> hdr;  // If set, tones are mapped after the resize.
 };
 
 // False if it shrinks so much that one output's taps would not fit in shared memory.

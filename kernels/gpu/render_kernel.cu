@@ -5,7 +5,12 @@ namespace framefeed::kernels {
 
 namespace {
 
-__global__ void __launch_bounds__(kLanes* kRowsPerBlock) Render(const Launch launch) {
+// Without this bound, tone mapping would take so many registers that fewer blocks run at once, for
+// every picture.
+constexpr int kLeastResidentBlocks = 3;
+
+__global__ void __launch_bounds__(kLanes* kRowsPerBlock, kLeastResidentBlocks)
+    Render(const Launch launch) {
   __shared__ FrameJob job;
   __shared__ RowBuffer rows[kRowsPerBlock];
   constexpr int kWords = sizeof(FrameJob) / sizeof(uint32_t);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 
@@ -213,11 +214,45 @@ FF_HOST_DEVICE void StorePixel(const FrameJob& job, int64_t at, const float (&va
   Store(job, at, ToBfloat16(a), ToBfloat16(b), ToBfloat16(c));
 }
 
-FF_HOST_DEVICE float ValueOf(const FrameJob& job, int channel, const float (&components)[3]) {
+FF_HOST_DEVICE float LevelOf(const FrameJob& job, int channel, const float (&components)[3]) {
   float level = job.offset[channel];
   for (int k = 0; k < 3; ++k) level += job.gain[channel][k] * components[k];
-  if (job.sample_bytes < 4) level = Clamped(level, 0.F, 255.F);
-  return level * job.scale[channel] + job.bias[channel];
+  return job.sample_bytes < 4 ? Clamped(level, 0.F, 255.F) : level;
+}
+
+// It takes far fewer instructions and registers than powf, which handles every special case.
+FF_HOST_DEVICE float Power(float base, float exponent) {
+  return base > 0 ? exp2f(exponent * log2f(base)) : 0;
+}
+
+// By BT.2100: for PQ the display's light in whites, and for HLG the scene's from 0 to 1.
+FF_HOST_DEVICE float LightOf(const ToneCurve& curve, float level) {
+  const float signal = Clamped(level / 255, 0.F, 1.F);
+  if (curve.transfer == Transfer::kHlg) {
+    return signal <= 0.5F ? signal * signal / 3
+                          : (expf((signal - 0.55991073F) / 0.17883277F) + 0.28466892F) / 12;
+  }
+  const float root = Power(signal, 1 / 78.84375F);
+  return 10000 / curve.white_nits *
+         Power((root - 0.8359375F) / (18.8515625F - 18.6875F * root), 1 / 0.1593017578125F);
+}
+
+// The twin of ToneMap, for one pixel.
+FF_HOST_DEVICE void MapTones(const ToneCurve& curve, float (&levels)[3]) {
+  float light[3];
+  for (int c = 0; c < 3; ++c) light[c] = LightOf(curve, levels[c]);
+  const float luminance = 0.2627F * light[0] + 0.6780F * light[1] + 0.0593F * light[2];
+  const float gain = curve.transfer == Transfer::kHlg ? curve.peak * Power(luminance, 0.2F) : 1;
+  float linear[3] = {};
+  float largest = curve.knee;
+  for (int c = 0; c < 3; ++c) {
+    for (int k = 0; k < 3; ++k) linear[c] += gain * curve.gamut[c][k] * light[k];
+    largest = fmaxf(largest, linear[c]);
+  }
+  const float excess = fminf(largest, curve.peak) - curve.knee;
+  const float bend = 1 + excess * (1 / (1 - curve.knee) - 1 / (curve.peak - curve.knee));
+  const float ratio = (curve.knee + excess / bend) / largest;
+  for (int c = 0; c < 3; ++c) levels[c] = 255 * Power(linear[c] * ratio, 1 / 2.4F);
 }
 
 FF_HOST_DEVICE void WriteRow(const FrameJob& job, const Segment& segment, int lane,
@@ -237,7 +272,9 @@ FF_HOST_DEVICE void WriteRow(const FrameJob& job, const Segment& segment, int la
     if (x - job.left >= segment.window_begin && x - job.left < segment.window_end) {
       float components[3] = {};
       FilterColumns(job, x - job.left, reinterpret_cast<const float*>(&row), origins, components);
-      for (int c = 0; c < 3; ++c) values[c] = ValueOf(job, c, components);
+      for (int c = 0; c < 3; ++c) values[c] = LevelOf(job, c, components);
+      if (job.tones.transfer != Transfer::kAsCoded) MapTones(job.tones, values);
+      for (int c = 0; c < 3; ++c) values[c] = values[c] * job.scale[c] + job.bias[c];
     } else if (x < job.filled_width && segment.y < job.filled_height) {
       for (int c = 0; c < 3; ++c) values[c] = job.fill[c];
     }

@@ -81,7 +81,7 @@ TEST_F(Decoding, NvdecGivesExactlyThePlanesOfASequentialDecode) {
              }));
 
     internal::DecodeSession session(source, file, nullptr, 1, true);
-    session.Use(internal::NvdecDevice(gpu(), *file, false));
+    session.Use(internal::NvdecDevice(gpu(), *file));
     for (const std::vector<int64_t>& request :
          {std::vector<int64_t>{13, 17, 21}, {0}, {1, 2}, {3, 29}, {9, 10, 11}}) {
       std::vector<int64_t> right;
@@ -192,6 +192,24 @@ TEST_F(Decoding, ALoaderGivesTheBatchesOfTheCpu) {
   EXPECT_THAT((std::array{stats.frames_decoded_on_gpu, stats.frames_decoded_on_cpu,
                           stats.frames_not_folded}),
               HasAv1() ? ElementsAre(12, 2, 0) : ElementsAre(10, 4, 0));
+}
+
+TEST_F(Decoding, TheKernelMapsTonesAsTheCpuDoes) {
+  for (const char* name : {"pq.mp4", "hlg.mp4"}) {
+    const auto frame = [&](bool tone_map, Device device) {
+      const VideoReaderOptions options = {
+          .width = 90, .height = 70, .tone_map = tone_map, .device = device};
+      return Must(Must(VideoReader::Open(Input(name), options))->Get(7));
+    };
+    EXPECT_LE(GapBetween(frame(true, kCuda), frame(true, {})).max, 1) << name;
+    EXPECT_LE(GapBetween(frame(false, kCuda), frame(false, {})).max, 1) << name;
+    EXPECT_GT(GapBetween(frame(true, kCuda), frame(false, {})).mean, 5) << name;
+  }
+  const LoaderStats stats = CompareLoaders(
+      "batch_size: 3, dataset: {name: VideoClips, list: hdr.txt, sampler: {name: Strided, "
+      "num_frames: 2}}, transforms: [{name: RandomResizedCrop, size: 32}, VideoToTensor]",
+      "video", 0.2 / 255);
+  EXPECT_EQ(stats.frames_decoded_on_gpu, 6);
 }
 
 TEST_F(Decoding, AChainThatDoesNotFoldRunsOnTheCpu) {

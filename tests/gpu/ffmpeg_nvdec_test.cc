@@ -106,7 +106,7 @@ class FfmpegNvdec : public OnGpu {
     const int64_t length = std::ssize(expected);
     ASSERT_EQ(std::ssize(file->index.frames), length);
     internal::DecodeSession session(source, file, nullptr, 1, true);
-    session.Use(internal::NvdecDevice(gpu(), *file, false));
+    session.Use(internal::NvdecDevice(gpu(), *file));
     Random random(length);
     for (int64_t request = 0, next = 0; request <= 40; ++request) {
       const bool all = request == 40;

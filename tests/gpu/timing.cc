@@ -151,7 +151,7 @@ absl::Status TimeDecodingAlone(Gpu& gpu, const std::string& name,
   const auto decode = [&](const Request& request) {
     FF_ASSIGN_OR_RETURN(const auto source, OpenFile(request.path));
     internal::DecodeSession session(source, files.at(request.path), nullptr, 1, true);
-    session.Use(internal::NvdecDevice(gpu, *files.at(request.path), false));
+    session.Use(internal::NvdecDevice(gpu, *files.at(request.path)));
     const auto drop = [](int64_t, const AVFrame&) { return absl::OkStatus(); };
     const absl::Status status = session.Decode(request.frames, false, drop).status();
     if (!HasMark(status, internal::Mark::kNeedsTheCpu)) return status;
