@@ -68,6 +68,7 @@ ff_test(
     data = [
         "//tests/formats:index_v1.index",
         "//tests/formats:index_v2.index",
+        "//tests/formats:index_v3.index",
     ],
     deps = [
         ":video_reader",

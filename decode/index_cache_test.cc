@@ -61,10 +61,10 @@ TEST(IndexCacheTest, StaleAndDamagedIndexesAreRebuilt) {
   }
 }
 
-// Replaces the one index in a scratch folder by what version 1 would have saved. `spoil` adds that
-// version's faults.
+// Replaces the one index in a scratch folder by what an earlier version would have saved. `spoil`
+// adds that version's faults.
 void Downgrade(const std::string& path, const std::string& folder,
-               const std::function<void(internal::VideoIndex&)>& spoil) {
+               const std::function<void(internal::VideoIndex&)>& spoil, int version = 1) {
   const std::string name = folder + "/" + FilesIn(ScratchPath(folder)).at(0);
   const auto source = Must(OpenFile(path));
   internal::SavedIndexFile file;
@@ -73,13 +73,16 @@ void Downgrade(const std::string& path, const std::string& folder,
               saved.ParseFromString(file.index()));
   internal::VideoIndex index =
       internal::ParseIndex(file.SerializeAsString(), saved.key(), source->version()).value().index;
-  index.header_changes.clear();
-  index.color_tags.clear();
-  index.orientation = {};
+  index.key_headers = 0;
+  if (version == 1) {
+    index.header_changes.clear();
+    index.color_tags.clear();
+    index.orientation = {};
+  }
   spoil(index);
   ASSERT_TRUE(
       file.ParseFromString(internal::SerializeIndex(index, saved.key(), source->version())));
-  file.set_version(1);
+  file.set_version(version);
   WriteScratch(name, file.SerializeAsString());
 }
 
@@ -88,6 +91,12 @@ TEST(IndexCacheTest, VersionOneIsUsedWhereItSuffices) {
   EXPECT_TRUE(Scans(path, ScratchPath("kept")));
   Downgrade(path, "kept", [](internal::VideoIndex&) {});
   EXPECT_FALSE(Scans(path, ScratchPath("kept")));
+}
+
+// The one index in a scratch folder, after the video was opened through it.
+std::string SavedAfterOpening(const std::string& path, const std::string& folder) {
+  Must(VideoReader::Open(path, {.index_cache = std::make_shared<IndexCache>(ScratchPath(folder))}));
+  return Contents(ScratchPath(folder + "/" + FilesIn(ScratchPath(folder)).at(0)));
 }
 
 TEST(IndexCacheTest, VersionOneNeverGivesAWrongAnswer) {
@@ -107,14 +116,37 @@ TEST(IndexCacheTest, VersionOneNeverGivesAWrongAnswer) {
        }}};
   for (int number = 0; const auto& [path, spoil] : cases) {
     const std::string folder = absl::StrCat("old", number++);
-    const auto saved_after_opening = [&] {
-      Must(VideoReader::Open(path,
-                             {.index_cache = std::make_shared<IndexCache>(ScratchPath(folder))}));
-      return Contents(ScratchPath(folder + "/" + FilesIn(ScratchPath(folder)).at(0)));
-    };
-    const std::string good = saved_after_opening();
+    const std::string good = SavedAfterOpening(path, folder);
     Downgrade(path, folder, spoil);
-    EXPECT_TRUE(saved_after_opening() == good) << path;
+    EXPECT_TRUE(SavedAfterOpening(path, folder) == good) << path;
+  }
+}
+
+TEST(IndexCacheTest, VersionTwoIsUsedWhereItSuffices) {
+  for (const std::string name : {"two.mkv", "two.avi"}) {
+    const std::string path = Large(name);
+    EXPECT_TRUE(Scans(path, ScratchPath(name + "_cache")));
+    Downgrade(path, name + "_cache", [](internal::VideoIndex&) {}, 2);
+    EXPECT_FALSE(Scans(path, ScratchPath(name + "_cache")));
+  }
+}
+
+TEST(IndexCacheTest, VersionTwoIsRebuiltWhereItMayBeWrong) {
+  using Frame = internal::VideoIndex::Frame;
+  const std::pair<std::string, std::function<void(Frame&)>> cases[] = {
+      {MakeClip("table.mp4", 30), [](Frame& frame) { ++frame.duration; }},
+      {MakeClip("bare.h264", 30), [](Frame& frame) { frame.duration = 1; }},
+      {MakeClip("lost.avi", 30), [](Frame& frame) { frame.lost = true; }}};
+  for (int number = 0; const auto& [path, spoil_frame] : cases) {
+    const std::string folder = absl::StrCat("second", number++);
+    const std::string good = SavedAfterOpening(path, folder);
+    const auto spoil = [&](internal::VideoIndex& index) {
+      std::vector<Frame> frames = index.frames.Unpacked();
+      spoil_frame(frames.back());
+      index.frames = internal::VideoIndex::Frames(frames);
+    };
+    Downgrade(path, folder, spoil, 2);
+    EXPECT_TRUE(SavedAfterOpening(path, folder) == good) << path;
   }
 }
 
@@ -186,6 +218,8 @@ TEST(IndexCacheTest, EachVersionStillOpens) {
   expected.time_scale = 1024;
   expected.orientation = {.transpose = true, .mirror_y = true};
   EXPECT_EQ(parsed(Contents("tests/formats/index_v2.index")), expected);
+  expected.key_headers = 77;
+  EXPECT_EQ(parsed(Contents("tests/formats/index_v3.index")), expected);
   EXPECT_EQ(parsed(internal::SerializeIndex(expected, "key", "v")), expected);
   EXPECT_FALSE(internal::ParseIndex(internal::SerializeIndex(expected, "key", "v"), "other", "v"));
 }

@@ -106,7 +106,8 @@ VideoInfo VideoReader::info() const {
           .stream = file.stream.number,
           .index_method = kMethods[static_cast<int>(file.index.method)],
           .start_time = file.start_time,
-          .stated_duration = file.stream.stated_duration};
+          .stated_duration = file.stream.stated_duration,
+          .table_misleads = file.table_misleads()};
 }
 
 const std::string& VideoReader::name() const { return pixels_->name(); }

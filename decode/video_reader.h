@@ -61,6 +61,9 @@ struct VideoInfo {
   std::string index_method;    // "table", "scan" or "decode".
   double start_time = 0;       // The first frame's time in the file, in seconds.
   double stated_duration = 0;  // What the header says, in seconds; 0 if it does not.
+  // Reads so far have met a change of headers or a splice that the index by table lacks. Another
+  // reader of the file is then certain to be right only with `index_by_decoding`.
+  bool table_misleads = false;
 };
 
 // Exact random access to a video. Frame i is the i-th picture that a sequential decode shows, as

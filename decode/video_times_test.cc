@@ -57,6 +57,23 @@ TEST(VideoTimesTest, TheRateIsThatOfTheFrames) {
             25);
 }
 
+TEST(VideoTimesTest, ALongBareStreamHasFfmpegsTimes) {
+  // The first two state no rate, and FFmpeg probes only their first two seconds.
+  for (const auto& [name, encoder] :
+       {std::pair("long.h264", "libopenh264"),
+        {"long.hevc", "libx265 -preset ultrafast -x265-params vui-timing-info=0"},
+        {"long.h263", "h263"},
+        {"long.m2v", "mpeg2video -bf 2"}}) {
+    const std::string path = MakeClip(name, 200, absl::StrCat("-c:v ", encoder), "128x96");
+    const std::vector<double> expected = OracleTimes(path);
+    const auto reader = Open(path);
+    ASSERT_EQ(reader->size(), 200) << name;
+    for (int64_t i = 0; i < 200; ++i)
+      ASSERT_NEAR(Must(reader->Timestamp(i)).start, expected[i], 1e-4) << name << " " << i;
+    EXPECT_NEAR(reader->fps(), 1 / expected[1], 0.01) << name;
+  }
+}
+
 TEST(VideoTimesTest, AHeaderThatAgreesKeepsItsExactFraction) {
   for (const char* name : {"ntsc.mkv", "ntsc.mp4", "ntsc.ts"}) {
     const auto reader = Open(MakeClip(name, 50, "-r 30000/1001"));

@@ -1,7 +1,9 @@
+#include <bitset>
 #include <set>
 #include <string>
 #include <vector>
 
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "framefeed/core/random.h"
 #include "framefeed/decode/video_reader.h"
@@ -150,6 +152,46 @@ TEST(ExactnessTest, SeveralEditsOverOpenGops) {
           << encoder << " from " << edits[0].start;
     }
   }
+}
+
+TEST(ExactnessTest, AnEditThatSendsAKeyPacketTwice) {
+  // FFmpeg decodes on to the second key after an edit, which may be where the next edit starts.
+  const std::string whole =
+      MakeClip("whole.mp4", 90, "-c:v libx265 -x265-params keyint=10:min-keyint=10:scenecut=0");
+  for (const int start : {500, 800, 1100, 1500}) {
+    const std::string path = WithEdits(whole, "edited.mp4", {{0, 300}, {start, 700}});
+    EXPECT_EQ(CheckRandomAccess(path, Random(6), 30).status(), absl::OkStatus()) << start;
+  }
+}
+
+// Takes the control parameters, which announce B-frames, out of each object layer's header.
+std::string WithoutControlParameters(const std::string& stream) {
+  const std::string start_code("\0\0\1", 3);
+  std::vector<std::string> units = absl::StrSplit(stream, start_code);
+  for (std::string& unit : units) {
+    if (!unit.starts_with('\x20')) continue;
+    std::string bits;
+    for (const char byte : unit) bits += std::bitset<8>(static_cast<uint8_t>(byte)).to_string();
+    bits.erase(bits.rfind('0'));  // The stuffing is a zero and then ones.
+    // Their flag follows the start code's last byte, the type, the version and the aspect ratio.
+    bits.replace(8 + 9 + 8 + 4, 5, "0");
+    bits += "01111111";
+    unit.clear();
+    for (size_t at = 0; at + 8 <= bits.size(); at += 8)
+      unit += static_cast<char>(std::bitset<8>(bits, at, 8).to_ulong());
+  }
+  return absl::StrJoin(units, start_code);
+}
+
+TEST(ExactnessTest, Mpeg4ThatDoesNotAnnounceItsBFrames) {
+  const std::string announced = MakeClip("announced.m4v", 50, "-c:v mpeg4 -bf 2 -g 9 -f m4v");
+  const std::string bare =
+      WriteScratch("unannounced.m4v", WithoutControlParameters(Contents(announced)));
+  ASSERT_EQ(OracleChecksums(bare).size(), 51) << "FFmpeg should show one frame twice";
+  EXPECT_EQ(MethodFor(bare), "decode");
+  EXPECT_EQ(CheckTimes(bare), absl::OkStatus());
+  for (const char* name : {"unannounced.mp4", "unannounced.mkv", "unannounced.avi"})
+    EXPECT_EQ(MethodFor(Remux(bare, name)), "decode") << name;
 }
 
 TEST(ExactnessTest, AnEditKeepsFramesThatVp9StoredBeforeItsStart) {

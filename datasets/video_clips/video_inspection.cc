@@ -52,6 +52,14 @@ absl::Status InspectVideo(const std::string& path, VideoReaderOptions options, F
   options.tone_map = false;
   const auto opened = VideoReader::Open(path, options);
   const absl::Status status = opened.ok() ? DecodeEveryFrame(**opened) : opened.status();
+  if (opened.ok() && (*opened)->info().table_misleads) {
+    findings.push_back(
+        {Kind::kUnreadable, path,
+         "it has a splice or a change of parameter sets that its table does not show, so a clip "
+         "may get wrong frames",
+         "set index_by_decoding, or copy its packets into Matroska with `ffmpeg -c copy`"});
+    if (absl::IsDataLoss(status)) return absl::OkStatus();
+  }
   if (!status.ok()) return NoteUnreadable(path, status, findings);
 
   const VideoReader& video = **opened;

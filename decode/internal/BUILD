@@ -104,12 +104,14 @@ ff_library(
         "mp4_table.cc",
         "packet_checker.cc",
         "packet_log.cc",
+        "packet_outline.cc",
     ],
     hdrs = [
         "index_builder.h",
         "mp4_table.h",
         "packet_checker.h",
         "packet_log.h",
+        "packet_outline.h",
     ],
     deps = [
         ":decoder",
@@ -139,6 +141,15 @@ ff_library(
         ":index_builder",
         ":video_stream",
         "//core/data:rational",
+        "//core/threads:per_process",
+    ],
+)
+
+ff_library(
+    name = "table_surprises",
+    deps = [
+        ":packet_inspector",
+        ":video_file",
     ],
 )
 
@@ -152,7 +163,10 @@ ff_library(
 
 ff_library(
     name = "decode_session",
-    implementation_deps = [":cpu_device"],
+    implementation_deps = [
+        ":cpu_device",
+        ":table_surprises",
+    ],
     deps = [
         ":decode_device",
         ":decode_plan",

@@ -7,6 +7,7 @@
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/interrupt.h"
 #include "framefeed/decode/internal/cpu_device.h"
+#include "framefeed/decode/internal/table_surprises.h"
 
 namespace framefeed::internal {
 
@@ -42,6 +43,7 @@ absl::StatusOr<std::vector<int64_t>> DecodeSession::Decode(std::span<const int64
       return !lost.empty() && lost.back() == frame;
     });
     if (pending.empty()) break;
+    FF_RETURN_IF_ERROR(AdoptRescan());
     // Draining ends the work at the last wanted packet, but forces the next request to seek. So the
     // decoder stays open only once a request has followed on from the one before.
     std::vector<DecodeRun> plan = PlanDecode(index_, lessons_, pending, position_);
@@ -119,6 +121,10 @@ absl::StatusOr<bool> DecodeSession::Feed(const DecodeRun& run, bool first) {
   }
   FF_ASSIGN_OR_RETURN(const bool whole, packets_.Read(number, *packet_));
   const PacketFacts facts = inspector_.Inspect(BytesOf(*packet_));
+  if (!rescanned_ && whole && SurprisesTable(*file_, number, facts)) {
+    FF_RETURN_IF_ERROR(RescanFile(*file_, packets_.source()));
+    return false;
+  }
   // A table's key flags are believed only until the packet is seen.
   if (index_.method == VideoIndex::Method::kTable && number > 0 && whole && !facts.malformed &&
       facts.entry == PacketFacts::Entry::kNo &&
@@ -152,6 +158,18 @@ absl::StatusOr<bool> DecodeSession::Feed(const DecodeRun& run, bool first) {
   return Stumble(number);
 }
 
+absl::Status DecodeSession::AdoptRescan() {
+  if (!rescanned_) {
+    FF_ASSIGN_OR_RETURN(rescanned_, RescannedIndex(*file_));
+    if (!rescanned_) return absl::OkStatus();
+    // The decoder may have started without headers that were in force.
+    position_.reset();
+    decoder_history_.reset();
+  }
+  if (device_->sees_damage() || rescanned_->header_changes.empty()) return absl::OkStatus();
+  return NeedsTheCpu(kHeadersChange);
+}
+
 absl::StatusOr<bool> DecodeSession::Stumble(std::optional<int32_t> damaged, int64_t missing) {
   if (device_->sees_damage()) damaged ? LearnOfDamage(*damaged) : LearnOfMissingFrame(missing);
   tracker_.DropFrames();
@@ -163,7 +181,8 @@ absl::StatusOr<bool> DecodeSession::Stumble(std::optional<int32_t> damaged, int6
 absl::StatusOr<std::vector<PacketPtr>> DecodeSession::RecallHeaders(int32_t entry_packet) {
   if (inspector_.history() != 0) inspector_ = PacketInspector(*file_->stream.codec);
   std::vector<PacketPtr> packets;
-  for (const int32_t number : PacketsWithHeadersFor(index_, entry_packet)) {
+  for (const int32_t number :
+       PacketsWithHeadersFor(rescanned_ ? *rescanned_ : index_, entry_packet)) {
     AVPacket& packet = *packets.emplace_back(NewPacket());
     FF_RETURN_IF_ERROR(packets_.Read(number, packet).status());
     inspector_.Inspect(BytesOf(packet));

@@ -43,6 +43,9 @@ class DecodeSession {
                                size_t& done);
   absl::StatusOr<bool> Feed(const DecodeRun& run, bool first);
 
+  // Takes over what any session of the file has found by scanning it again.
+  absl::Status AdoptRescan();
+
   // Learns from a damaged packet, or else from a missing frame, and gives the decoder up.
   absl::StatusOr<bool> Stumble(std::optional<int32_t> damaged, int64_t missing = -1);
 
@@ -58,6 +61,7 @@ class DecodeSession {
 
   std::shared_ptr<const VideoFile> file_;
   const VideoIndex& index_;
+  std::shared_ptr<const VideoIndex> rescanned_;  // If set, it has the true changes of headers.
   bool skip_unwanted_;
   PacketReader packets_;
   PacketInspector inspector_;

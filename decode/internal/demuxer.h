@@ -26,6 +26,8 @@ class Demuxer {
   const ByteSource& source() const { return *source_; }
   // MP4 and QuickTime list every packet in a table, and store it whole at its position.
   bool has_table() const { return has_table_; }
+  // A bare stream has no container, so its timestamps are FFmpeg's guesses.
+  bool is_bare() const { return (format_->iformat->flags & AVFMT_NOTIMESTAMPS) != 0; }
 
   // Reads bytes that the header has, if possible without asking the source again.
   absl::StatusOr<int64_t> ReadInHeader(int64_t offset, std::span<std::byte> buffer) const;

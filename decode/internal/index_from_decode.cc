@@ -1,4 +1,7 @@
 #include <algorithm>
+#include <functional>
+#include <ranges>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -31,6 +34,7 @@ class SequentialDecode {
     CollectFrames();
     if (log_.frames.empty()) return DataLoss("none of its frames can be decoded");
     MarkLostFrames();
+    if (demuxer_.is_bare() && !HasOwnClock()) ForgetTimes();
     NoteColorTags();
     return std::move(log_).Finish();
   }
@@ -72,6 +76,13 @@ class SequentialDecode {
                       .leads = packet.pts != AV_NOPTS_VALUE && packet.pts < last_key_time_,
                       .frames_before = log_.frames.size()});
     CollectFrames();
+    // An edit list may send a packet again while the decoder still has its picture. The decoder
+    // then refuses it, and nothing is lost.
+    if (decoded_positions_.contains(packet.pos)) {
+      notes_.back().damaged = false;
+    } else if (demuxer_.has_table() && promises_frame && !notes_.back().damaged) {
+      decoded_positions_.insert(packet.pos);
+    }
     return absl::OkStatus();
   }
 
@@ -97,10 +108,39 @@ class SequentialDecode {
       if (!log_.rows[packet].shown) continue;
       if (log_.frames.empty()) log_.index.coded_size = {frame_->height, frame_->width};
       log_.frames.push_back({.time = frame_->best_effort_timestamp,
-                             .duration = frame_->duration,
+                             .duration = DurationOf(*frame_),
                              .hash = HashPlanes(*frame_),
                              .packet = packet});
     }
+  }
+
+  // For a bare stream FFmpeg's packets may last a tick each, so the codec's rate counts, or else
+  // the rate that FFmpeg assumes.
+  int64_t DurationOf(const AVFrame& frame) const {
+    if (!demuxer_.is_bare()) return frame.duration;
+    constexpr double kHighestRate = 1000;
+    const AVStream& stream = demuxer_.stream();
+    for (const AVRational rate : {decoder_.context().framerate, stream.avg_frame_rate}) {
+      if (rate.num > 0 && rate.den > 0 && av_q2d(rate) < kHighestRate) {
+        const AVRational field = av_div_q({1, 2}, rate);
+        return av_rescale_q(2 + frame.repeat_pict, field, stream.time_base);
+      }
+    }
+    return frame.duration;
+  }
+
+  // Of bare streams, only MPEG-4 stamps its pictures. A frame that is shown twice spoils the order.
+  bool HasOwnClock() const {
+    if (demuxer_.stream().codecpar->codec_id != AV_CODEC_ID_MPEG4) return false;
+    const auto is_stamped = [](int64_t time) { return time != AV_NOPTS_VALUE; };
+    auto times = log_.frames | std::views::transform(&VideoIndex::Frame::time) |
+                 std::views::filter(is_stamped);
+    return std::ranges::adjacent_find(times, std::greater_equal()) == times.end();
+  }
+
+  // Each frame then follows the one before it.
+  void ForgetTimes() {
+    for (VideoIndex::Frame& frame : log_.frames) frame.time = AV_NOPTS_VALUE;
   }
 
   // From a damaged packet to the next key packet, frames are lost, and so are those that lead it.
@@ -191,6 +231,7 @@ class SequentialDecode {
   PacketLog log_;
   FramePtr frame_ = NewFrame();
   std::vector<Note> notes_;
+  std::set<int64_t> decoded_positions_;  // Of an MP4's packets that the decoder has taken.
   std::optional<int64_t> first_key_time_;
   int64_t last_key_time_ = AV_NOPTS_VALUE;
 };

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <memory>
+#include <string>
 #include <utility>
 
 #include "framefeed/core/status.h"
@@ -8,6 +10,7 @@
 #include "framefeed/decode/internal/mp4_table.h"
 #include "framefeed/decode/internal/packet_checker.h"
 #include "framefeed/decode/internal/packet_log.h"
+#include "framefeed/decode/internal/packet_outline.h"
 #include "framefeed/decode/internal/packet_reader.h"
 #include "framefeed/decode/internal/video_stream.h"
 #include "framefeed/io/location.h"
@@ -21,8 +24,9 @@ using MaybeIndex = absl::StatusOr<std::optional<VideoIndex>>;
 constexpr int32_t kPacketsChecked = 12;
 // No decoder holds back more frames.
 constexpr int kDeepestReordering = 16;
-// Enough to reach the picture of a packet that has no headers.
-constexpr int64_t kStartBytes = 16;
+// A look at all packets of such a file costs little beside decoding a clip, and a remote one has
+// come whole with the first request.
+constexpr int64_t kSmallFileBytes = 256 << 10;
 
 // Whether the packet is trusted. The first sound entry also gives the index its size.
 bool CheckPacket(const Demuxer& demuxer, PacketChecker& checker, AVPacket& packet, int32_t number,
@@ -106,47 +110,43 @@ absl::StatusOr<bool> SpotCheck(const Demuxer& demuxer, PacketChecker& checker, P
                              facts.headers == log.rows[0].headers);
 }
 
-// Reads a packet up to its picture. Nothing if it has none, as when it is damaged.
-absl::StatusOr<std::optional<PacketFacts>> InspectStart(const ByteSource& source,
-                                                        VideoIndex::Packet row,
-                                                        PacketInspector& inspector,
-                                                        AVPacket& packet) {
-  for (int64_t size = kStartBytes; row.size > 0;) {
-    const VideoIndex::Packet start = {
-        .position = row.position, .size = static_cast<int32_t>(std::min<int64_t>(size, row.size))};
-    FF_ASSIGN_OR_RETURN(const bool present, ReadInPlace(source, start, packet));
-    if (!present) break;
-    if (const int64_t note =
-            std::min<int64_t>(inspector.EncoderNoteBytes(BytesOf(packet)), row.size);
-        note > 0) {
-      row.position += note;
-      row.size -= static_cast<int32_t>(note);
-      continue;
-    }
-    const PacketFacts facts = inspector.InspectStart(BytesOf(packet));
-    if (facts.shown_pictures > 0) return facts;
-    if (start.size == row.size) break;
-    size *= 8;
-  }
-  return std::nullopt;
+// Whether a packet needs more than a table holds. Key packets must all bring the same headers, or
+// all bring none. Otherwise what a decoder needs may lie in any packet, and the stream may be of
+// another kind from there on.
+bool NeedsScan(const PacketLog& log, int64_t number, const PacketFacts& facts) {
+  if (facts.irregular || (facts.ends_sequence && number + 1 < std::ssize(log.rows))) return true;
+  if (log.rows[number].is_entry && facts.shown_pictures > 0)
+    return facts.headers != log.rows[0].headers;
+  return facts.changes_headers;
 }
 
-// Whether all key packets bring the same headers, or all bring none. Otherwise what a decoder needs
-// may lie in any packet, and the stream may be of another kind from there on.
-absl::StatusOr<bool> KeysAgree(const Demuxer& demuxer, const PacketLog& log) {
+// Looks for changes of headers and for splices: in every packet of a small file, and at the key
+// packets of a larger one.
+absl::StatusOr<bool> RunsUnchanged(const Demuxer& demuxer, const PacketLog& log) {
   const AVCodecParameters& codec = *demuxer.stream().codecpar;
   const auto& changes = log.index.header_changes;
   if (!changes.empty() && changes.back().packet > 0) return false;
+  const bool small = demuxer.source().size() <= kSmallFileBytes;
   // Each look at a remote file would cost a request, so there the second key speaks for the rest.
-  if (!KeepsHeaders(codec.codec_id) || IsUrl(demuxer.source().name())) return true;
+  if (!KeepsHeaders(codec.codec_id) || (!small && IsUrl(demuxer.source().name()))) return true;
+  std::shared_ptr<const ByteSource> copy;
+  if (small) {
+    FF_ASSIGN_OR_RETURN(std::string bytes, ReadWhole(demuxer.source(), kSmallFileBytes));
+    copy = MemorySource(demuxer.source().name(), std::move(bytes));
+  }
+  const ByteSource& source = small ? *copy : demuxer.source();
   PacketInspector inspector(codec);
-  const PacketPtr packet = NewPacket();
-  for (size_t number = 1; number < log.rows.size(); ++number) {
-    if (!log.rows[number].is_entry) continue;
+  const int64_t count = std::ssize(log.rows);
+  for (int64_t number = 0; number < count; ++number) {
+    // HEVC marks a splice at the end of the packet before a key.
+    const bool may_end_sequence =
+        codec.codec_id == AV_CODEC_ID_HEVC && number + 1 < count && log.rows[number + 1].is_entry;
+    const Outline extent = small || may_end_sequence ? Outline::kWhole : Outline::kUpToPicture;
+    if (extent != Outline::kWhole && !log.rows[number].is_entry) continue;
     FF_RETURN_IF_ERROR(CheckInterrupt());
     FF_ASSIGN_OR_RETURN(const auto facts,
-                        InspectStart(demuxer.source(), log.packets[number], inspector, *packet));
-    if (facts && (facts->irregular || facts->headers != log.rows[0].headers)) return false;
+                        InspectOutline(source, log.packets[number], extent, inspector));
+    if (facts && number > 0 && NeedsScan(log, number, *facts)) return false;
   }
   return true;
 }
@@ -181,14 +181,16 @@ MaybeIndex IndexFromTable(Demuxer& demuxer) {
   PacketChecker checker(*demuxer.stream().codecpar);
   FF_ASSIGN_OR_RETURN(const bool trusted, SpotCheck(demuxer, checker, log));
   if (!trusted || !SortIntoFrames(log)) return std::nullopt;
-  FF_ASSIGN_OR_RETURN(const bool keys_agree, KeysAgree(demuxer, log));
-  if (!keys_agree) return std::nullopt;
+  FF_ASSIGN_OR_RETURN(const bool unchanged, RunsUnchanged(demuxer, log));
+  if (!unchanged) return std::nullopt;
   log.index.header_changes.clear();
+  log.index.key_headers = log.rows[0].headers;
   // A table without reordering for a stream with it was written from a stream without times.
   const SequenceFacts& sequence = checker.inspector().sequence();
   const bool all_entries = std::ranges::all_of(log.rows, &PacketLog::Row::is_entry);
-  if (sequence.interlaced || (sequence.reorders && log.index.reorder_depth == 0 && !all_entries) ||
-      !DropFramesPastTheEnd(log, demuxer.source().size())) {
+  const bool misordered =
+      log.index.reorder_depth == 0 ? sequence.reorders && !all_entries : sequence.low_delay;
+  if (sequence.interlaced || misordered || !DropFramesPastTheEnd(log, demuxer.source().size())) {
     return std::nullopt;
   }
   return std::move(log).Finish();

@@ -20,22 +20,38 @@ bool HasTrueTimes(const VideoIndex& index) {
                                     &VideoIndex::Packet::seek_time) == packets.end();
 }
 
+// Whether version 2 may have got the index wrong.
+bool MayBeOutdated(const VideoIndex& index, const Demuxer& demuxer) {
+  // Reading a table again costs no more than checking it.
+  if (index.method == VideoIndex::Method::kTable) return true;
+  // B-frames that an MPEG-4 header does not announce were taken for ordinary ones.
+  if (PacketInspector(*demuxer.stream().codecpar).sequence().low_delay && index.may_skip &&
+      (index.reorder_depth > 0 || index.frames.size() != index.packets.size())) {
+    return true;
+  }
+  if (index.method == VideoIndex::Method::kScan) return false;
+  // Bare streams had false times, and edit lists that jump had frames that were falsely lost.
+  const std::vector<VideoIndex::Frame> frames = index.frames.Unpacked();
+  return demuxer.is_bare() || std::ranges::any_of(frames, &VideoIndex::Frame::lost);
+}
+
 bool MaySuffice(const VideoIndex& index, AVCodecID codec) {
   // A packet without a frame may be a zeroed one, which version 1 did not count.
   if (index.frames.size() != index.packets.size()) return false;
   if (index.method == VideoIndex::Method::kScan) return true;
-  // Reading a table again costs no more than checking it. Of other codecs, only decoding shows the
-  // colour tags.
-  return index.method == VideoIndex::Method::kDecode && KeepsHeaders(codec) && HasTrueTimes(index);
+  // Of other codecs, only decoding shows the colour tags.
+  return KeepsHeaders(codec) && HasTrueTimes(index);
 }
 
 }  // namespace
 
-absl::StatusOr<std::optional<VideoIndex>> MigrateIndex(VideoIndex index,
+absl::StatusOr<std::optional<VideoIndex>> MigrateIndex(VideoIndex index, uint32_t version,
                                                        std::shared_ptr<const ByteSource> source,
                                                        Demuxer& demuxer) {
   const AVStream& stream = demuxer.stream();
   const AVCodecID codec = stream.codecpar->codec_id;
+  if (MayBeOutdated(index, demuxer)) return std::nullopt;
+  if (version == 2) return index;
   if (!MaySuffice(index, codec)) return std::nullopt;
 
   PacketReader packets(std::move(source), index, stream.index, nullptr);

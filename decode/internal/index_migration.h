@@ -9,10 +9,10 @@
 
 namespace framefeed::internal {
 
-// Brings a saved index of version 1 up to date, by a look at its entries. Nothing if it might give
-// a wrong answer, so that it must be built again. `demuxer` has its stream selected, and is not
-// moved.
-absl::StatusOr<std::optional<VideoIndex>> MigrateIndex(VideoIndex index,
+// Brings a saved index of an earlier version up to date, for version 1 by a look at its entries.
+// Nothing if it might give a wrong answer, so that it must be built again. `demuxer` has its stream
+// selected, and is not moved.
+absl::StatusOr<std::optional<VideoIndex>> MigrateIndex(VideoIndex index, uint32_t version,
                                                        std::shared_ptr<const ByteSource> source,
                                                        Demuxer& demuxer);
 

@@ -21,7 +21,7 @@ Described Describe(const std::shared_ptr<const ByteSource>& source, int stream, 
     FF_ASSIGN_OR_RETURN(demuxer, OpenVideoStream(source, stream));
     std::optional<VideoIndex> index = saved ? std::optional(saved->index) : std::nullopt;
     if (saved && saved->version != kIndexVersion) {
-      FF_ASSIGN_OR_RETURN(index, MigrateIndex(*std::move(index), source, *demuxer));
+      FF_ASSIGN_OR_RETURN(index, MigrateIndex(*std::move(index), saved->version, source, *demuxer));
     }
     const auto cheapest = by_decoding ? VideoIndex::Method::kDecode : VideoIndex::Method::kTable;
     return VideoFile::Describe(*demuxer, cheapest, std::move(index));

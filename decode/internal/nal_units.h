@@ -27,7 +27,9 @@ struct NalHeader {
 NalHeader ParseNalHeader(std::span<const uint8_t> extradata, bool hevc);
 
 struct SequenceFacts {
-  bool reorders = false;    // It declares that pictures are shown in another order.
+  bool reorders = false;  // It declares that pictures are shown in another order.
+  // For MPEG-4: a decoder takes it to have no B-frames, and so shows a frame twice if it has.
+  bool low_delay = false;
   bool interlaced = false;  // Pictures may be single fields.
   int top_temporal_layer = 0;
   int reference_frames = 0;  // For H.264.

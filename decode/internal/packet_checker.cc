@@ -25,6 +25,8 @@ PacketChecker::Verdict PacketChecker::Check(const AVPacket& packet) {
   const bool first = packets_++ == 0;
   const bool key = (packet.flags & AV_PKT_FLAG_KEY) != 0;
   const PacketFacts facts = inspector_.Inspect(BytesOf(packet));
+  const bool spliced =
+      std::exchange(sequence_ended_, facts.ends_sequence) && facts.entry != Entry::kClosed;
   // Damage changes no frame's number, so the packet still stands for one.
   if (facts.malformed) {
     // It may have restarted the picture order.
@@ -58,7 +60,7 @@ PacketChecker::Verdict PacketChecker::Check(const AVPacket& packet) {
   const bool retagged = saw_entry_ && color_tags_ != inspector_.sequence().color_tags;
   const bool may_hide = codec == AV_CODEC_ID_VP8 || codec == AV_CODEC_ID_VP9;
   const bool trusted =
-      !facts.irregular && !retagged && facts.shown_pictures <= 1 &&
+      !facts.irregular && !spliced && !retagged && facts.shown_pictures <= 1 &&
       (facts.shown_pictures == 1 || may_hide) && (facts.entry != Entry::kNo || !(first || key)) &&
       av_packet_get_side_data(&packet, AV_PKT_DATA_NEW_EXTRADATA, nullptr) == nullptr &&
       av_packet_get_side_data(&packet, AV_PKT_DATA_PALETTE, nullptr) == nullptr &&

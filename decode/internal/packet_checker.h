@@ -47,7 +47,8 @@ class PacketChecker {
   int64_t latest_timestamp_ = INT64_MIN;
   int64_t anchors_ = 0;
   bool saw_entry_ = false;
-  std::string color_tags_;  // Of the first entry.
+  bool sequence_ended_ = false;  // With the last packet.
+  std::string color_tags_;       // Of the first entry.
   Size coded_size_;
   int x264_build_ = -1;
 };

@@ -13,6 +13,21 @@ namespace {
 
 using Entry = PacketFacts::Entry;
 
+// The types of NAL units.
+constexpr int kH264Slice = 1;
+constexpr int kH264IdrSlice = 5;
+constexpr int kH264Sei = 6;
+constexpr int kH264Sps = 7;
+constexpr int kH264Pps = 8;
+constexpr int kHevcBrokenLink = 16;
+constexpr int kHevcCra = 21;
+constexpr int kHevcVps = 32;
+constexpr int kHevcSps = 33;
+constexpr int kHevcPps = 34;
+constexpr int kHevcEndOfSequence = 36;
+constexpr int kHevcEndOfStream = 37;
+constexpr int kHevcSei = 39;
+
 // Fewer zeros than this may be a packet that says "no change".
 constexpr size_t kShortestZeroedPacket = 4;
 
@@ -30,6 +45,22 @@ bool IsZeroed(Bytes packet, AVCodecID codec) {
   const bool may_be_short = codec == AV_CODEC_ID_AV1 || codec == AV_CODEC_ID_VP9;
   return (may_be_short || packet.size() >= kShortestZeroedPacket) &&
          std::ranges::all_of(packet, is_zero) && !IsIntraOnly(codec);
+}
+
+// Whether FFmpeg takes an MPEG-4 object layer to have no B-frames. Where the header does not say,
+// it guesses so for the simple and the advanced simple type.
+bool HasLowDelay(NalUnit object_layer) {
+  constexpr int kSimple = 1;
+  constexpr int kAdvancedSimple = 17;
+  constexpr int kStatedAspect = 15;
+  BitReader bits(object_layer.subspan(1));
+  bits.Flag();
+  const uint32_t type = bits.Bits(8);
+  if (bits.Flag()) bits.Bits(7);  // The version and the priority.
+  if (bits.Bits(4) == kStatedAspect) bits.Bits(16);
+  if (!bits.Flag()) return type == kSimple || type == kAdvancedSimple;
+  bits.Bits(2);  // The chroma format.
+  return bits.Flag();
 }
 
 PacketFacts InspectVp8(Bytes packet) {
@@ -118,15 +149,18 @@ PacketFacts PacketInspector::InspectStart(Bytes start) {
   return InspectUnits(start, /*whole=*/false);
 }
 
-int64_t PacketInspector::EncoderNoteBytes(Bytes start) const {
+PacketInspector::UnitKind PacketInspector::KindOf(NalUnit start) const {
+  FF_REQUIRE(length_size_ > 0 && !start.empty());
   constexpr int kUserData = 5;
   const bool hevc = codec_ == AV_CODEC_ID_HEVC;
-  const size_t message = length_size_ + (hevc ? 2 : 1);
-  if (length_size_ == 0 || start.size() <= message) return 0;
-  const bool is_sei = hevc ? start[length_size_] >> 1 == 39 : start[length_size_] == 6;
-  return is_sei && start[message] == kUserData
-             ? length_size_ + int64_t{BitReader(start).Bits(8 * length_size_)}
-             : 0;
+  const int type = hevc ? start[0] >> 1 & 63 : start[0] & 31;
+  if (type < (hevc ? kHevcVps : kH264Sei)) return UnitKind::kSlice;
+  if (type == (hevc ? kHevcSei : kH264Sei)) {
+    const size_t message = hevc ? 2 : 1;
+    const bool is_note = start.size() > message && start[message] == kUserData;
+    return is_note ? UnitKind::kOther : UnitKind::kHeader;
+  }
+  return type <= (hevc ? kHevcPps : kH264Pps) ? UnitKind::kHeader : UnitKind::kOther;
 }
 
 PacketFacts PacketInspector::InspectAv1(Bytes packet) {
@@ -181,10 +215,11 @@ PacketFacts PacketInspector::InspectUnits(Bytes packet, bool whole) {
   PacketFacts facts = ReadUnits();
   if (codec_ == AV_CODEC_ID_MPEG4) {
     // Without a header of its own, the stream's first packet tunes the decoder for the rest.
-    facts.irregular = std::ssize(packet) <= kMpeg4PlaceholderBytes || !has_extradata_;
+    facts.irregular =
+        facts.irregular || std::ssize(packet) <= kMpeg4PlaceholderBytes || !has_extradata_;
   }
-  facts.disposable =
-      facts.disposable && facts.shown_pictures > 0 && facts.headers == 0 && !facts.irregular;
+  facts.disposable = facts.disposable && facts.shown_pictures > 0 && facts.headers == 0 &&
+                     !facts.irregular && !facts.ends_sequence;
   return facts;
 }
 
@@ -228,70 +263,65 @@ void PacketInspector::ReadSei(Bytes messages, PacketFacts& facts) {
 void PacketInspector::ReadMpeg4(NalUnit unit, PacketFacts& facts) {
   enum { kUserData = 0xB2, kVisualObject = 0xB5, kPicture };
   const bool is_object_layer = unit[0] >> 4 == 2;
-  if (is_object_layer) AddHeader(kSequenceSet, unit, facts);
+  if (is_object_layer) {
+    AddHeader(kSequenceSet, unit, facts);
+    sequence_.low_delay = HasLowDelay(unit);
+  }
   if (unit[0] == kVisualObject) AddHeader(kVideoSet, unit, facts);
   if (unit[0] == kUserData) AddHeader(kMessage, unit, facts);
   if (unit[0] == kPicture && unit.size() > 1) {
     ++facts.shown_pictures;
     facts.entry = unit[1] >> 6 == 0 ? Entry::kOpen : Entry::kNo;
-    facts.disposable = unit[1] >> 6 == 2;
+    const bool bidirectional = unit[1] >> 6 == 2;
+    facts.disposable = bidirectional;
+    if (bidirectional && sequence_.low_delay) facts.irregular = true;
   }
 }
 
 void PacketInspector::ReadH264(NalUnit unit, PacketFacts& facts, bool& recovery_point) {
-  enum { kSlice = 1, kIdrSlice = 5, kSei, kSps, kPps };
   const int type = unit[0] & 31;
-  if (type >= kSlice && type <= kIdrSlice)
+  if (type >= kH264Slice && type <= kH264IdrSlice)
     facts.disposable = facts.disposable && (unit[0] & 0x60) == 0;
-  if (type == kSlice || type == kIdrSlice) {
+  if (type == kH264Slice || type == kH264IdrSlice) {
     BitReader bits(unit.subspan(1), /*escaped=*/true);
     const bool starts_picture = bits.Golomb() == 0;
     const bool intra = bits.Golomb() % 5 == 2;
     if (starts_picture && facts.shown_pictures++ == 0) {
-      facts.entry = type == kIdrSlice ? Entry::kClosed : Entry::kOpen;
+      facts.entry = type == kH264IdrSlice ? Entry::kClosed : Entry::kOpen;
     }
     if (!intra && facts.entry == Entry::kOpen) facts.entry = Entry::kNo;
   }
-  if (type == kSei) {
+  if (type == kH264Sei) {
     ReadSei(unit.subspan(1), facts);
     // Its first fields are the count of frames until the pictures are right, and whether exactly.
     auto recovery = FindSeiMessage(unit.subspan(1), SeiMessage::kRecoveryPoint);
     if (recovery && recovery->Golomb() == 0 && recovery->Flag()) recovery_point = true;
   }
-  if (type == kPps) AddHeader(kPictureSet, unit, facts);
-  if (type == kSps) {
+  if (type == kH264Pps) AddHeader(kPictureSet, unit, facts);
+  if (type == kH264Sps) {
     AddHeader(kSequenceSet, unit, facts);
     sequence_ = ParseH264Sps(unit);
   }
 }
 
 void PacketInspector::ReadHevc(NalUnit unit, PacketFacts& facts) {
-  enum {
-    kBrokenLink = 16,
-    kIdr = 19,
-    kCra = 21,
-    kVps = 32,
-    kSps,
-    kPps,
-    kEndOfSequence = 36,
-    kEndOfStream,
-    kSei = 39
-  };
   const int type = unit[0] >> 1 & 63;
-  // Both can drop the pictures that lead the next key frame.
-  if (type == kEndOfSequence || type == kEndOfStream || type == kBrokenLink) facts.irregular = true;
+  // Both can drop the pictures that lead an open entry, and those that still wait before it.
+  if (type == kHevcEndOfSequence || type == kHevcEndOfStream)
+    (facts.shown_pictures > 0 ? facts.ends_sequence : facts.irregular) = true;
+  if (type == kHevcBrokenLink) facts.irregular = true;
   if (unit.size() < 3 || (unit[0] & 1) != 0 || unit[1] >> 3 != 0) return;  // Base layer only.
-  if (type <= kCra) {
+  if (type <= kHevcCra) {
     facts.shown_pictures += unit[2] >> 7;
-    if (type >= kBrokenLink) facts.entry = type == kCra ? Entry::kOpen : Entry::kClosed;
+    if (type >= kHevcBrokenLink) facts.entry = type == kHevcCra ? Entry::kOpen : Entry::kClosed;
     // A picture that its own temporal layer does not use may still be used by a higher one.
-    facts.disposable = facts.disposable && type < kBrokenLink && type % 2 == 0 &&
+    facts.disposable = facts.disposable && type < kHevcBrokenLink && type % 2 == 0 &&
                        (unit[1] & 7) - 1 == sequence_.top_temporal_layer;
   }
-  if (type == kSei) ReadSei(unit.subspan(2), facts);
-  if (type == kVps) AddHeader(kVideoSet, unit, facts);
-  if (type == kPps) AddHeader(kPictureSet, unit, facts);
-  if (type == kSps) {
+  if (type == kHevcSei) ReadSei(unit.subspan(2), facts);
+  if (type == kHevcVps) AddHeader(kVideoSet, unit, facts);
+  if (type == kHevcPps) AddHeader(kPictureSet, unit, facts);
+  if (type == kHevcSps) {
     AddHeader(kSequenceSet, unit, facts);
     sequence_ = ParseHevcSps(unit);
   }

@@ -28,8 +28,9 @@ struct PacketFacts {
   bool only_repeats = false;    // It shows such a picture, and changes nothing in a decoder.
   bool disposable = false;      // No other packet depends on it.
   bool malformed = false;
-  bool zeroed = false;     // It is malformed for certain, as it holds nothing but zeros.
-  bool irregular = false;  // It may hide or add frames in a way that only decoding shows.
+  bool zeroed = false;         // It is malformed for certain, as it holds nothing but zeros.
+  bool irregular = false;      // It may hide or add frames in a way that only decoding shows.
+  bool ends_sequence = false;  // After its picture. Unless a closed entry follows, it is a splice.
   bool states_orientation = false;
 
   // Headers are what a decoder keeps for later packets, even through a flush: parameter sets, and
@@ -53,9 +54,16 @@ class PacketInspector {
   // Requires a codec that KeepsHeaders.
   PacketFacts InspectStart(Bytes start);
 
-  // How many bytes at a packet's start hold a message about nothing but its encoder, if that shows
-  // from `start`.
-  int64_t EncoderNoteBytes(Bytes start) const;
+  // How many bytes give each unit's length, or 0 if start codes part the units.
+  int length_size() const { return length_size_; }
+
+  // How much of a unit Inspect needs, by the unit's first bytes. Requires a length_size.
+  enum class UnitKind {
+    kSlice,   // Its first bytes suffice.
+    kHeader,  // All of it counts.
+    kOther,   // Only its type counts, as for a message about nothing but its encoder.
+  };
+  UnitKind KindOf(NalUnit start) const;
 
   // A hash of every change of headers so far, or 0 if the container's are still in force.
   uint64_t history() const { return history_; }

@@ -23,6 +23,8 @@ class PacketReader {
   // An entry's packet is quickest, or the one after the last. False if it is cut short.
   absl::StatusOr<bool> Read(int32_t number, AVPacket& packet);
 
+  const std::shared_ptr<const ByteSource>& source() const { return source_; }
+
   // Lets a remote source fetch these packets by one request.
   void WillRead(int32_t first, int32_t last) const;
 

@@ -68,6 +68,7 @@ std::string SerializeIndex(const VideoIndex& index, std::string_view key,
   saved.set_source_version(source_version);
   saved.set_decoder(DecoderOf(index.method));
   saved.set_method(static_cast<int>(index.method));
+  saved.set_key_headers(index.key_headers);
   saved.set_origin(index.origin);
   saved.set_height(index.coded_size.height);
   saved.set_width(index.coded_size.width);
@@ -99,6 +100,7 @@ std::optional<ParsedIndex> ParseIndex(std::string_view bytes, std::string_view k
     return std::nullopt;
   }
   VideoIndex index = {.method = static_cast<VideoIndex::Method>(saved.method()),
+                      .key_headers = saved.key_headers(),
                       .time_scale = std::max(saved.time_scale(), 1),
                       .origin = saved.origin(),
                       .coded_size = {saved.height(), saved.width()},

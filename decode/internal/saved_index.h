@@ -8,7 +8,7 @@
 
 namespace framefeed::internal {
 
-inline constexpr uint32_t kIndexVersion = 2;
+inline constexpr uint32_t kIndexVersion = 3;
 
 struct ParsedIndex {
   VideoIndex index;

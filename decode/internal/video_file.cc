@@ -71,6 +71,11 @@ absl::StatusOr<std::unique_ptr<Demuxer>> OpenVideoStream(std::shared_ptr<const B
   return demuxer;
 }
 
+bool VideoFile::table_misleads() const {
+  const auto found = rescan.Lock();
+  return found->renumbers || (found->index && !found->index->header_changes.empty());
+}
+
 int64_t VideoFile::ClusterBy(double seconds) const {
   const auto later =
       std::ranges::partition_point(index.entries, [&](const VideoIndex::Entry& entry) {

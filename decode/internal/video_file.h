@@ -5,13 +5,21 @@
 
 #include "absl/status/statusor.h"
 #include "framefeed/core/data/rational.h"
+#include "framefeed/core/threads/per_process.h"
 #include "framefeed/decode/internal/demuxer.h"
 #include "framefeed/decode/internal/video_index.h"
 #include "framefeed/decode/internal/video_stream.h"
 
 namespace framefeed::internal {
 
-// All that is known about a video without holding it open. Immutable, so readers can share it.
+// What a scan found after a read met a packet that the file's table does not account for.
+struct Rescan {
+  std::shared_ptr<const VideoIndex> index;  // If the scan's frames are the table's.
+  bool renumbers = false;                   // They are not, or only decoding can tell them.
+};
+
+// All that is known about a video without holding it open. Readers can share it, as it is immutable
+// but for `rescan`.
 struct VideoFile {
   // Indexes the demuxer's selected stream by the cheapest trustworthy method from `cheapest` on,
   // unless `saved` is given.
@@ -28,6 +36,9 @@ struct VideoFile {
   // A Matroska cluster that starts by a time on the file's clock. 0 if none is known.
   int64_t ClusterBy(double seconds) const;
 
+  // Whether a rescan has shown that the table alone may give a wrong frame.
+  bool table_misleads() const;
+
   int64_t bytes() const { return index.bytes() + stream.codec->extradata_size; }
 
   VideoStream stream;
@@ -37,6 +48,7 @@ struct VideoFile {
   bool has_constant_rate = true;  // Each frame starts about when frame_rate says.
   double start_time = 0;          // Of the first frame on the file's clock, in seconds.
   double time_rounding = 0;       // By how many seconds the container may have moved a frame.
+  PerProcess<Rescan> rescan;
 };
 
 // A demuxer with the wanted video stream selected.

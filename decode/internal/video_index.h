@@ -81,6 +81,8 @@ struct VideoIndex {
   std::vector<Entry> entries;
   // Empty if every entry brings the headers that it needs, or the container does.
   std::vector<HeaderChange> header_changes;
+  // For kTable: the headers that each key packet is taken to bring, as in PacketFacts.
+  uint64_t key_headers = 0;
   // For kDecode, whose hashes do not cover them. A decoder may keep tags from an earlier packet.
   std::vector<ColorTags> color_tags;
   int time_scale = 1;                // Frames count in this many parts of the stream's time base.
