@@ -14,8 +14,8 @@ namespace framefeed::internal {
 // any way but mirrored, which is an error with the cause and the remedy below.
 inline constexpr int kUnknownPartner = -1;
 inline constexpr char kUnknownPartners[] =
-    "the keypoints' names do not tell which change places in a mirror image";
-inline constexpr char kSetFlipPairs[] = "set the dataset's flip_pairs, to [[0, 0]] if none do";
+    "it is not known which keypoints change places in a mirror image";
+inline constexpr char kSetFlipPairs[] = "set their flip_pairs, to [[0, 0]] if none do";
 
 // Fails unless they have the type and shape that Keypoints describes.
 absl::Status CheckKeypoints(const Keypoints& keypoints);

@@ -38,6 +38,7 @@ struct Masks {
 struct Keypoints : Tensor {
   std::string picture_key;
   // For each of the k points, the one whose place it takes in a mirror image. Empty if none swap.
+  // A point whose partner is unknown has -1, and cannot be mirrored.
   std::vector<int> mirrored;
 };
 

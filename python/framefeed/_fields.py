@@ -13,6 +13,8 @@ from framefeed._arguments import index_list
 from framefeed._errors import ConfigError
 from framefeed._sources import Source, SourceLike
 
+_UNKNOWN_PARTNER = -1
+
 
 def _origin(source: SourceLike) -> str | _native.Source:
     """A path stays text, so that a native thread opens it."""
@@ -143,17 +145,20 @@ class Keypoints:
         points: (..., k, 2) of x and y, or (..., k, 3) with a visibility. A crop sets all three
             numbers of a point that it cuts off to 0.
         picture: The key of their Clip or Image, unless there is only one.
-        flip_pairs: The numbers of points that change places in a mirror image, as (left, right).
+        flip_pairs: The numbers of points that change places in a mirror image, as (left, right),
+            or `()` if none do. Without it, mirroring objects of several points is an error.
     """
 
     points: ArrayLike
     picture: str | None = None
-    flip_pairs: Iterable[tuple[int, int]] = ()
+    flip_pairs: Iterable[tuple[int, int]] | None = None
 
     def _describe_for_framefeed(self) -> _native.Described:
         points = np.asarray(self.points, np.float32)
         mirrored = list(range(points.shape[-2] if points.ndim > 1 else 0))
-        for left, right in self.flip_pairs:
+        if self.flip_pairs is None and len(mirrored) > 1:
+            mirrored = [_UNKNOWN_PARTNER] * len(mirrored)
+        for left, right in () if self.flip_pairs is None else self.flip_pairs:
             if not (0 <= left < len(mirrored) and 0 <= right < len(mirrored)):
                 raise ConfigError(f"there is no pair ({left}, {right}) of {len(mirrored)} points")
             mirrored[left], mirrored[right] = int(right), int(left)

@@ -102,6 +102,16 @@ def test_masks_and_keypoints_follow_and_rows_leave_with_their_box():
     assert batch["keypoints"][0].tolist() == [[[1, 3], [3, 1]]]
 
 
+def test_keypoints_are_mirrored_only_if_their_sides_are_known():
+    def mirrored(**pairs):
+        sample = {"image": photo(4, 6), "keypoints": Keypoints([[1, 1], [2, 3]], **pairs)}
+        return first_batch([sample], transforms=[FLIP])["keypoints"][0].tolist()
+
+    assert mirrored(flip_pairs=()) == mirrored(flip_pairs=[[0, 0]]) == [[5, 1], [4, 3]]
+    with pytest.raises(framefeed.Error, match="flip_pairs"):
+        mirrored()
+
+
 def test_a_transform_moves_plain_annotations():
     sample = {"image": photo(4, 6), "boxes": np.float32([[0, 0, 1, 2]])}
     sample["masks"] = sample["image"][None, ..., 0].copy()
