@@ -95,10 +95,13 @@ Names PlacesOfTrainingSplit(const std::string& split) {
   const auto beside = [&](const std::string& other, const std::string& name) {
     return other.substr(0, other.size() - name_of(other).size()) + name;
   };
+  // A URL's host is never changed, since its login and query are meant for that host alone.
+  const auto training_names = [&](const std::string& of) {
+    return beside(of, "").ends_with("://") ? Names() : TrainingNamesFor(name_of(of));
+  };
   Names places;
-  for (const std::string& name : TrainingNamesFor(name_of(path)))
-    places.push_back(beside(path, name));
-  for (const std::string& name : TrainingNamesFor(name_of(parent)))
+  for (const std::string& name : training_names(path)) places.push_back(beside(path, name));
+  for (const std::string& name : training_names(parent))
     places.push_back(absl::StrCat(beside(parent, name), "/", name_of(path)));
   const std::filesystem::path name = name_of(path);
   if (!IsUrl(path) && !absl::EqualsIgnoreCase(name.stem().string(), "train")) {

@@ -69,6 +69,17 @@ def test_splits_that_agree_or_share_no_class_need_no_key(classes):
     assert labels(write_split("val", classes)) == {name: i for i, name in enumerate(classes)}
 
 
+def test_a_remote_training_split_is_sought_only_on_the_same_host():
+    memory = pytest.importorskip("fsspec").filesystem("memory")
+    for path in ("test/val.csv", "train/val.csv", "test/train.csv"):
+        memory.pipe(path, b"a.png,fox\n" if path == "test/val.csv" else b"a.png,cat\nb.png,fox\n")
+    dataset = {"name": "Images", "list": "memory://test/val.csv"}
+    with pytest.raises(framefeed.ConfigError, match=r"memory://test/train\.csv"):
+        labels(dataset)
+    memory.rm("test/train.csv")
+    assert labels(dataset) == {"test": 0}
+
+
 def test_classes_start_at_the_configs_folder_and_may_be_one_name():
     write_split("job/data/train", ANIMALS)
     write_split("job/data/val", ["fox"])
