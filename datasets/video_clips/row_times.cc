@@ -3,6 +3,8 @@
 #include <cmath>
 #include <limits>
 
+#include "framefeed/core/status.h"
+
 namespace framefeed::internal {
 
 RowTimes::RowTimes(const LabelledFiles& files, int64_t row)
@@ -17,6 +19,19 @@ bool RowTimes::takes_whole_video() const { return stated_.start == 0 && std::isi
 TimeSpan RowTimes::In(const FrameSource& video) const {
   if (!in_frames_) return stated_;
   return {SecondsOf(stated_.start, video), SecondsOf(stated_.end, video)};
+}
+
+absl::Status RowTimes::CheckIsNotCutYet(const FrameSource& video) const {
+  // Tools cut at a frame or a key frame near the time that was asked for.
+  constexpr double kSlack = 0.5;
+  const auto [start, end] = In(video);
+  if (end - video.duration() <= kSlack || std::abs(end - start - video.duration()) > kSlack ||
+      start <= kSlack)
+    return absl::OkStatus();
+  return InvalidArgument(
+      video.name(), ": its row asks for ", start, " to ", end,
+      " s, but it lasts only as long as that stretch; if the files are cut already, set those "
+      "columns to meta in `columns`, as in {start: meta, end: meta}");
 }
 
 double RowTimes::SecondsOf(double frame, const FrameSource& video) const {

@@ -21,6 +21,8 @@ class RowTimes {
 
   // The stretch in `video`'s seconds. Its end is infinite if the row gives none.
   TimeSpan In(const FrameSource& video) const;
+  // Fails if `video` seems to be the stretch alone, whose start would then be cut off again.
+  absl::Status CheckIsNotCutYet(const FrameSource& video) const;
 
  private:
   double SecondsOf(double frame, const FrameSource& video) const;

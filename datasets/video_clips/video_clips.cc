@@ -199,6 +199,7 @@ class VideoClips final : public internal::ListedDataset {
     opening.folder_fps = FolderRateOf(index).value_or(opening.folder_fps);
     FF_ASSIGN_OR_RETURN(auto opened, internal::OpenedFrames::Of(NameOf(index), opening));
     if (!opened.video && LacksFolderRate(index)) FF_RETURN_IF_ERROR(RefuseWithoutRate(index));
+    FF_RETURN_IF_ERROR(TimesOf(index).CheckIsNotCutYet(*opened.frames));
     return opened;
   }
 

@@ -73,6 +73,15 @@ TEST(VideoClipsTest, FramesOfARowCountAtItsOwnRate) {
               ElementsAre(30, 37, 44));
 }
 
+TEST(VideoClipsTest, AFileThatIsCutToItsRowIsNotCutAgain) {
+  MakeClip("rates/a.mp4", 60);
+  const auto dataset =
+      Must(Make("list: " + WriteScratch("rates/cut.csv", "path,start,end\na.mp4,1,3")));
+  EXPECT_TRUE(Fails(dataset->Get(0, Random(0)), kInvalid, "cut already"));
+  EXPECT_THAT(FramesOfRow("path,start,end\na.mp4,1,3", ", columns: {start: meta, end: meta}"),
+              ElementsAre(0, 29, 59));
+}
+
 TEST(VideoClipsTest, SecondsInAFolderOfFramesNeedItsRate) {
   const std::string frame = Contents(MakeClip("frame.png", 1, "-c:v png"));
   for (int i = 0; i < 20; ++i) WriteScratch(absl::StrCat("rates/v/", i, ".png"), frame);

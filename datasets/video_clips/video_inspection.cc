@@ -87,11 +87,10 @@ void InspectStretch(const FrameSource& video, TimeSpan stretch, Findings& findin
   const bool starts_inside = stretch.start < video.duration();
   if (!starts_inside || std::isinf(stretch.end) || stretch.end - video.duration() <= kDurationSlack)
     return;
-  findings.push_back(
-      {Kind::kDoubtful, video.name(),
-       absl::StrFormat("its row asks for %g to %g s, but it ends after %.2f s", stretch.start,
-                       stretch.end, video.duration()),
-       "if the files are cut to their rows already, rename the columns start and end", true});
+  findings.push_back({Kind::kDoubtful, video.name(),
+                      absl::StrFormat("its row asks for %g to %g s, but it ends after %.2f s",
+                                      stretch.start, stretch.end, video.duration()),
+                      "correct the row; until then its stretch ends with the video", true});
 }
 
 }  // namespace framefeed::internal
