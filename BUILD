@@ -10,6 +10,7 @@ exports_files([
 _LAYERS = [
     "core",
     "io",
+    "table",
     "kernels",
     "render",
     "sampling",

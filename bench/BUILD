@@ -63,7 +63,7 @@ BENCHMARKS = {
     "sampling": [
         "//sampling:all_orders",
         "//sampling:all_samplers",
-        "//tests/support:populations",
+        "//tests/support:tables",
         "//sampling:group_sampler",
     ],
     "sources": [
@@ -75,7 +75,6 @@ BENCHMARKS = {
     "transforms": [
         "//transforms:all_transforms",
         "//transforms:picture_edits",
-        "//sampling:bucket",
     ],
     "workloads": [
         ":baseline",

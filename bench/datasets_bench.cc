@@ -19,8 +19,8 @@ void Get(benchmark::State& state, const std::string& options) {
   uint64_t seed = 0;
   int64_t bytes = 0;
   for ([[maybe_unused]] const auto iteration : state) {
-    Sample sample = dataset->Get(0, Random(seed++)).value();
-    Check(dataset->FinishSample(sample));
+    Sample sample = dataset->Load({.index = 0, .random = Random(seed++)}).value();
+    if (sample.final_step) Check(sample.final_step(sample));
     bytes = 0;
     for (const auto& [key, value] : sample.fields) {
       const auto* masks = std::get_if<Masks>(&value);

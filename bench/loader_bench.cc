@@ -33,14 +33,15 @@ void Epochs(benchmark::State& state) {
 BENCHMARK(Epochs)->Arg(1)->Arg(2)->UseRealTime()->Unit(benchmark::kMillisecond);
 
 // Of its 800 samples, every hundredth takes 100 ms and the others 1 ms, without using a core.
-class Uneven final : public Dataset {
+class Uneven final : public Dataset, public Table {
  public:
   explicit Uneven(const FreeFormOptions&) {}
 
+  const Table& table() const override { return *this; }
   int64_t size() const override { return 800; }
   std::string NameOf(int64_t index) const override { return absl::StrCat(index); }
-  absl::StatusOr<Sample> Get(int64_t index, Random) const override {
-    std::this_thread::sleep_for(std::chrono::milliseconds(index % 100 == 50 ? 100 : 1));
+  absl::StatusOr<Sample> Load(const Request& request) const override {
+    std::this_thread::sleep_for(std::chrono::milliseconds(request.index % 100 == 50 ? 100 : 1));
     return Sample();
   }
 };

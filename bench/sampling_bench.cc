@@ -2,7 +2,7 @@
 #include "framefeed/core/config/registry.h"
 #include "framefeed/sampling/frame_sampler.h"
 #include "framefeed/sampling/group_sampler.h"
-#include "framefeed/tests/support/populations.h"
+#include "framefeed/tests/support/tables.h"
 
 namespace framefeed::bench {
 namespace {
@@ -24,16 +24,16 @@ BENCHMARK_CAPTURE(Sampler, ByRate, "ByRate");
 BENCHMARK_CAPTURE(Sampler, ApproximateKeyFrames, "{name: ApproximateKeyFrames, num_frames: 16}");
 
 void ArrangeEpoch(benchmark::State& state, const char* yaml) {
-  test::Listed population(1'000'000);
-  for (int64_t index = 0; index < population.size(); ++index) {
-    population.labels.push_back(index % 400 * (index % 3));
-    population.shapes.push_back({index % 3 == 0 ? Size{720, 1280} : Size{1280, 720}});
+  test::Listed table(1'000'000);
+  for (int64_t index = 0; index < table.size(); ++index) {
+    table.labels.push_back(index % 400 * (index % 3));
+    table.shapes.push_back({index % 3 == 0 ? Size{720, 1280} : Size{1280, 720}});
   }
-  const auto order = population.Bind(yaml, {.batch_size = 16}).value();
+  const auto order = table.Bind(yaml, {.batch_size = 16}).value();
   uint64_t epoch = 0;
   for ([[maybe_unused]] const auto iteration : state)
     benchmark::DoNotOptimize(order->Arrange(Random(epoch++), 8));
-  Report(state, population.size(), population.size() * 8);
+  Report(state, table.size(), table.size() * 8);
 }
 
 BENCHMARK_CAPTURE(ArrangeEpoch, Shuffle, "Shuffle");

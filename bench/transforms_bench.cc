@@ -2,7 +2,6 @@
 
 #include "framefeed/bench/inputs.h"
 #include "framefeed/core/config/registry.h"
-#include "framefeed/sampling/bucket.h"
 #include "framefeed/transforms/picture_edits.h"
 #include "framefeed/transforms/transform.h"
 
@@ -33,7 +32,7 @@ void Apply(benchmark::State& state, const char* yaml) {
                         [random = Random(0)]() mutable { return random.Bits(); });
   Sample sample = {.fields = {{"video", PictureOf(clip, Layout::kTHWC, true).value()}}};
   sample.fields["boxes"] = Boxes{"video", {{40, 30, 200, 180}, {150, 100, 320, 250}}};
-  Bucket{{128, 224}}.NoteIn(sample);
+  sample.context.bucket = Bucket{{128, 224}};
   Run(state, yaml, sample, 16);
 }
 

@@ -158,3 +158,9 @@ ff_component_tests(
 )
 
 moved_targets()
+
+ff_library(
+    name = "bad_sample",
+    implementation_deps = [":status_marks"],
+    deps = [":status"],
+)

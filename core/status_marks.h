@@ -14,11 +14,12 @@ enum class Mark {
   kMissingKey,         // A sample lacks a key that a transform needs.
   kNoAudio,            // A file has no audio stream.
   kTooManyLostFrames,  // More than a reader's fault_tolerance allows.
-  kBadAnnotations,     // A dataset's annotation file is wrong. The detail says how.
+  kBadAnnotations,     // A dataset's annotation file is wrong. The detail is its name.
   kNeedsTheCpu,        // A GPU cannot decode a file. The detail says why.
   kBeyondLimit,        // An input passes one of the stated limits.
   kNoMemory,
   kTransformFailed,  // Code of the user's own raised an error for one sample.
+  kOfAnotherSample,  // The detail is the index of the sample that is to blame.
 };
 
 // Requires an error.

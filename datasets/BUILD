@@ -12,6 +12,7 @@ ff_library(
         "//core:status",
         "//core/data:sample",
         "//sampling:request",
+        "//table",
     ],
 )
 
@@ -82,15 +83,6 @@ ff_library(
 )
 
 ff_library(
-    name = "catalog",
-    visibility = ["//:from_datasets"],
-    deps = [
-        ":dataset",
-        "//sampling:order",
-    ],
-)
-
-ff_library(
     name = "user_steps",
     srcs = [],
     visibility = ["//:from_datasets"],
@@ -106,7 +98,7 @@ ff_library(
     srcs = [],
     visibility = ["//:from_datasets"],
     deps = [
-        ":catalog",
+        ":dataset",
         "//datasets/listing:labelled_files",
     ],
 )

@@ -4,17 +4,13 @@
 
 namespace framefeed {
 
-absl::StatusOr<Sample> Dataset::Fulfil(const Request& request, const Steps& steps) const {
-  return Complete(Get(request.index, request.frames_random), request, steps);
-}
-
-absl::StatusOr<Sample> Dataset::Complete(absl::StatusOr<Sample> loaded, const Request& request,
-                                         const Steps& steps) const {
-  FF_RETURN_IF_ERROR(loaded.status());
-  if (request.bucket) request.bucket->NoteIn(*loaded);
-  FF_RETURN_IF_ERROR(steps(*loaded));
-  FF_RETURN_IF_ERROR(FinishSample(*loaded));
-  return loaded;
+absl::StatusOr<SampleShape> ShapeByLoading(const Dataset& dataset, int64_t index) {
+  FF_ASSIGN_OR_RETURN(const Sample sample, dataset.Load({.index = index, .random = Random(index)}));
+  for (const auto& [key, value] : sample.fields) {
+    if (const auto* picture = std::get_if<Picture>(&value))
+      return SampleShape{picture->size(), picture->frames_per_view()};
+  }
+  return InvalidArgument("it has no picture");
 }
 
 }  // namespace framefeed

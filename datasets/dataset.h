@@ -1,58 +1,41 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
-#include <string>
 #include <string_view>
-#include <vector>
 
 #include "absl/status/statusor.h"
 #include "framefeed/core/data/sample.h"
-#include "framefeed/core/random.h"
 #include "framefeed/datasets/finding.h"
 #include "framefeed/sampling/request.h"
+#include "framefeed/table/table.h"
 
 namespace framefeed {
 
-// Turns an index into a sample. It is called from many threads at once, and draws only from
-// `random`. Indices are in [0, size()).
+// Turns a request into a sample. A dataset is called from many threads at once, and draws only from
+// the request, whose index is that of a row of its table.
 class Dataset {
  public:
   static constexpr std::string_view kKind = "dataset";
 
-  using Steps = std::function<absl::Status(Sample&)>;
-
   virtual ~Dataset() = default;
 
-  // At least 1.
-  virtual int64_t size() const = 0;
-  virtual absl::StatusOr<Sample> Get(int64_t index, Random random) const = 0;
-  // What errors call a sample: usually its file.
-  virtual std::string NameOf(int64_t index) const = 0;
-  // The name of each label, if they have names.
-  virtual std::vector<std::string> classes() const { return {}; }
-  // What the annotation file calls each label, if it has ids of its own. Empty where it has none.
-  virtual std::vector<std::string> category_ids() const { return {}; }
-  // For each sample, 1 if it is wider than high and otherwise 0. Empty if that is not known.
-  virtual std::vector<uint8_t> aspect_groups() const { return {}; }
-  // Whether batches pad its pictures to one size where the config does not say.
-  virtual bool wants_padding() const { return false; }
-  // Whatever must be done to a sample after the config's transforms.
-  virtual absl::Status FinishSample(Sample&) const { return absl::OkStatus(); }
+  // The table lives as long as the dataset. A simple dataset derives from Table too, and returns
+  // itself.
+  virtual const Table& table() const = 0;
 
-  // How a loader asks for a sample. By default it is Get, then `steps`, which are the config's
-  // transforms, and then FinishSample. Override it to use the request's bucket, or in a dataset
-  // that is made of others.
-  virtual absl::StatusOr<Sample> Fulfil(const Request& request, const Steps& steps) const;
+  // Describes the sample. Its pictures are not decoded yet.
+  virtual absl::StatusOr<Sample> Load(const Request& request) const = 0;
 
-  // Examines all of a sample's files, also the parts that Get would not touch. It fails only where
+  // A hint that Load will soon get this request, so that its bytes can set out from a server. It
+  // must not wait. A wrong hint costs time, and changes no sample.
+  virtual void WillLoad(const Request&) const {}
+
+  // Examines all of a sample's files, also the parts that Load would not touch. It fails only where
   // no file is to blame.
-  virtual absl::Status Inspect(int64_t, Findings&) const { return absl::OkStatus(); }
-
- protected:
-  // The rest of Fulfil, for a sample that has been loaded.
-  absl::StatusOr<Sample> Complete(absl::StatusOr<Sample> loaded, const Request& request,
-                                  const Steps& steps) const;
+  virtual absl::Status Inspect(int64_t /*index*/, Findings&) const { return absl::OkStatus(); }
 };
+
+// The shape of a sample's first picture, for a table that can tell only by loading the sample.
+absl::StatusOr<SampleShape> ShapeByLoading(const Dataset& dataset, int64_t index);
 
 }  // namespace framefeed

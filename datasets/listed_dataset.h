@@ -4,16 +4,18 @@
 #include <utility>
 #include <vector>
 
-#include "framefeed/datasets/catalog.h"
+#include "framefeed/datasets/dataset.h"
 #include "framefeed/datasets/listing/labelled_files.h"
 
 namespace framefeed::internal {
 
 // A dataset with one sample for each of its labelled files.
-class ListedDataset : public Dataset, public Catalog {
+class ListedDataset : public Dataset, public Table {
  public:
+  const Table& table() const override { return *this; }
   int64_t size() const override { return files_.size(); }
   std::string NameOf(int64_t index) const override { return files_.PathOf(index); }
+  RowStretch StretchOf(int64_t index) const override { return files_.table().StretchOf(index); }
   std::vector<std::string> classes() const override { return files_.table().classes; }
   absl::StatusOr<std::vector<int64_t>> Labels() const override { return files_.Labels(); }
   absl::StatusOr<std::vector<double>> NumbersIn(const std::string& column) const override {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "framefeed/core/machine_faults.h"
 #include "framefeed/core/status_marks.h"
 #include "framefeed/core/threads/work_meter.h"
@@ -7,10 +9,15 @@
 
 namespace framefeed::internal {
 
-// Applies a config's transforms, and marks the errors that came from a user's own code.
-inline absl::Status ApplySteps(const Transform& steps, Sample& sample, Random random) {
+// Applies a config's transforms, and marks the errors that came from a user's own code. The
+// sample's final step is kept from them, so that none can lose it.
+inline absl::Status ApplySteps(const Transform& steps, const Context& context, Sample& sample,
+                               Random random) {
   const WorkScope transforming(Work::kTransforming);
+  sample.context = context;
+  auto final_step = std::exchange(sample.final_step, nullptr);
   const absl::Status status = Guarded([&] { return steps.Apply(sample, random); });
+  sample.final_step = std::move(final_step);
   // framefeed's own transforms give none of these codes.
   const bool from_user =
       absl::IsUnknown(status) || absl::IsInternal(status) || absl::IsUnimplemented(status);

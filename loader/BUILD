@@ -124,7 +124,6 @@ ff_library(
         "//core:limits",
         "//core/config:registry_internals",
         "//core/threads:ordered_workers",
-        "//datasets:catalog",
         "//datasets:user_steps",
         "//sampling:all_orders",
         "//transforms:sequence",
@@ -132,6 +131,7 @@ ff_library(
     precompiled = "protobuf",
     deps = [
         ":loader_config_proto",
+        "//core:bad_sample",
         "//datasets:dataset",
         "//sampling:order",
         "//transforms:transform",
@@ -183,7 +183,6 @@ ff_library(
 ff_library(
     name = "fingerprint",
     implementation_deps = [
-        "//datasets:catalog",
         "//io:location",
         "//sampling:group_by_aspect_ratio",
     ],
@@ -210,7 +209,6 @@ ff_library(
 
 ff_library(
     name = "lookout",
-    implementation_deps = ["//datasets:catalog"],
     precompiled = "protobuf",
     deps = [":schedule"],
 )
@@ -221,7 +219,6 @@ ff_test(
         ":loader",
         "//core:options_proto",
         "//core/config:registry",
-        "//datasets:catalog",
     ],
 )
 
@@ -232,9 +229,7 @@ ff_library(
         ":padding",
         ":sharing",
         "//core/threads:ordered_workers",
-        "//datasets:catalog",
         "//render:decode_memo",
-        "//sampling:epoch_range",
     ],
     precompiled = "protobuf",
     deps = [

@@ -26,6 +26,7 @@ struct Batch {
   // how many classes the dataset names.
   std::map<std::string, PictureForm, std::less<>> pictures = {};
   int64_t class_count = 0;
+  Context context = {};
 };
 
 }  // namespace framefeed

@@ -85,7 +85,7 @@ absl::StatusOr<std::shared_ptr<const EpochSetup>> EpochSetup::Create(LoaderConfi
   FF_ASSIGN_OR_RETURN(auto dataset, Pipeline::Create(config));
 
   FillInPrefetch(gpu != nullptr, config);
-  if (!config.has_pad()) config.set_pad(dataset->wants_padding());
+  if (!config.has_pad()) config.set_pad(dataset->table().wants_padding());
   // Buffers pass through the pool one batch at a time, and all wait there between epochs.
   // Padded batches usually come with masks, which take a buffer for each sample.
   constexpr int kStacks = 2;
@@ -93,7 +93,7 @@ absl::StatusOr<std::shared_ptr<const EpochSetup>> EpochSetup::Create(LoaderConfi
   const BufferPool pool(per_batch * (config.prefetch() + 1 + SpreadOf(config)));
   const DType float_type =
       std::array{DType::kFloat32, DType::kFloat16, DType::kBfloat16}[config.float_type()];
-  const int64_t class_count = batch_transforms.empty() ? 0 : std::ssize(dataset->classes());
+  const int64_t class_count = batch_transforms.empty() ? 0 : std::ssize(dataset->table().classes());
   return std::make_shared<EpochSetup>(EpochSetup{std::move(config), std::move(dataset),
                                                  std::move(batch_transforms), pool, gpu, float_type,
                                                  class_count});

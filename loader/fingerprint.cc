@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "framefeed/datasets/catalog.h"
 #include "framefeed/io/location.h"
 #include "framefeed/loader/bound_order.h"
 #include "framefeed/sampling/group_by_aspect_ratio.pb.h"
@@ -41,7 +40,7 @@ Random OrderHash(const EpochSetup& setup) {
     if (counts_batches) hash = hash.Derive(config.batch_size());
   }
   if (RepeatsOf(config) > 1) hash = hash.Derive(RepeatsOf(config)).Derive(SpreadOf(config));
-  for (const double weight : Catalog::Of(setup.dataset->source()).Weights())
+  for (const double weight : setup.dataset->table().Weights())
     hash = hash.Derive(std::bit_cast<uint64_t>(weight));
   return hash;
 }
@@ -52,7 +51,7 @@ uint64_t Fingerprint(const EpochSetup& setup) {
   Random hash = OrderHash(setup);
   // Each name counts from the folder that it shares with the one before, and the first with the
   // last.
-  const Dataset& dataset = setup.dataset->source();
+  const Table& dataset = setup.dataset->table();
   std::string before = PlainPath(dataset.NameOf(dataset.size() - 1));
   for (int64_t index = 0; index < dataset.size(); ++index) {
     std::string path = PlainPath(dataset.NameOf(index));
@@ -60,7 +59,7 @@ uint64_t Fingerprint(const EpochSetup& setup) {
     hash = hash.Derive(HashOf(std::string_view(path).substr(shared.rfind('/') + 1)));
     before = std::move(path);
   }
-  for (const std::string& name : setup.dataset->classes()) hash = hash.Derive(HashOf(name));
+  for (const std::string& name : setup.dataset->table().classes()) hash = hash.Derive(HashOf(name));
   return hash.Bits();
 }
 
@@ -68,12 +67,12 @@ uint64_t FingerprintOfVersion2(const EpochSetup& setup) {
   Random hash = OrderHash(setup);
   for (int64_t index = 0; index < setup.dataset->size(); ++index)
     hash = hash.Derive(HashOf(FileNameOf(setup.dataset->NameOf(index))));
-  for (const std::string& name : setup.dataset->classes()) hash = hash.Derive(HashOf(name));
+  for (const std::string& name : setup.dataset->table().classes()) hash = hash.Derive(HashOf(name));
   return hash.Bits();
 }
 
 uint64_t FingerprintOfVersion1(const EpochSetup& setup) {
-  const Dataset& dataset = *setup.dataset;
+  const Pipeline& dataset = *setup.dataset;
   Random hash = setup.config.group_by_aspect_ratio()
                     ? OrderHash(setup).Derive(setup.config.world_size())
                     : OrderHash(setup);

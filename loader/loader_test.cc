@@ -18,14 +18,15 @@ namespace {
 std::function<absl::Status(int64_t, Sample&)> hook;
 std::atomic<int> samples_started;
 
-struct Numbers : Dataset {
+struct Numbers : Dataset, Table {
   explicit Numbers(const FreeFormOptions&) {}
+  const Table& table() const override { return *this; }
   int64_t size() const override { return 40; }
   std::string NameOf(int64_t index) const override { return absl::StrCat("file", index); }
-  absl::StatusOr<Sample> Get(int64_t index, Random random) const override {
+  absl::StatusOr<Sample> Load(const Request& request) const override {
     ++samples_started;
-    Sample sample = {.fields = {{"draw", random.Real()}}};
-    if (own_hook) FF_RETURN_IF_ERROR(own_hook(index, sample));
+    Sample sample = {.fields = {{"draw", Random(request.frames_random).Real()}}};
+    if (own_hook) FF_RETURN_IF_ERROR(own_hook(request.index, sample));
     return sample;
   }
 

@@ -1,7 +1,5 @@
 #include "framefeed/loader/lookout.h"
 
-#include "framefeed/datasets/catalog.h"
-
 namespace framefeed::internal {
 namespace {
 
@@ -24,14 +22,15 @@ bool Lookout::TellOfNextVisit() {
     if (next_step_ >= schedule_->steps()) return false;
     for (const Schedule::Slot& slot : schedule_->SlotsOf(next_step_)) {
       const bool is_first_repeat = slot.visit == std::ssize(untold_);
-      if (is_first_repeat) untold_.emplace_back(Place(next_step_, slot.visit), slot.request.index);
+      if (is_first_repeat) untold_.emplace_back(Place(next_step_, slot.visit), slot.request);
     }
   }
-  const auto [place, index] = untold_.front();
+  const auto [place, request] = untold_.front();
   untold_.pop_front();
   if (begun_untold_.erase(place) > 0) return true;
   expected_.insert(place);
-  return Catalog::Of(schedule_->setup().dataset->source()).Expect(index);
+  schedule_->setup().dataset->WillLoad(request);
+  return true;
 }
 
 }  // namespace framefeed::internal

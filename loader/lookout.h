@@ -23,15 +23,15 @@ class Lookout {
  private:
   using Place = std::pair<int64_t, int64_t>;  // A step, and one of its visits.
 
-  // False at the epoch's end, or if the dataset wants to hear no more.
+  // False at the epoch's end.
   bool TellOfNextVisit();
 
   std::shared_ptr<const Schedule> schedule_;
   std::atomic<bool> finished_ = false;
   std::mutex mutex_;
   int64_t next_step_ = 0;
-  std::deque<std::pair<Place, int64_t>> untold_;  // With each visit's index in the dataset.
-  std::set<Place> expected_;                      // Told, and not yet begun.
+  std::deque<std::pair<Place, Request>> untold_;
+  std::set<Place> expected_;  // Told, and not yet begun.
   std::set<Place> begun_untold_;
 };
 

@@ -3,7 +3,7 @@
 
 #include "framefeed/core/config/registry.h"
 #include "framefeed/core/options.pb.h"
-#include "framefeed/datasets/catalog.h"
+#include "framefeed/datasets/dataset.h"
 #include "framefeed/loader/loader.h"
 #include "framefeed/tests/support/checks.h"
 
@@ -13,31 +13,31 @@ namespace {
 constexpr int64_t kSize = 500;
 
 struct Heard {
-  bool wants_more = true;
   std::map<int64_t, int> expected;  // How often, by index.
   std::map<int64_t, int> loaded;
   int expected_too_late = 0;
 } heard;
 std::mutex heard_mutex;
 
-class Listener final : public Dataset, public internal::Catalog {
+class Listener final : public Dataset, public Table {
  public:
   explicit Listener(const FreeFormOptions&) {}
 
+  const Table& table() const override { return *this; }
   int64_t size() const override { return kSize; }
   std::string NameOf(int64_t index) const override { return absl::StrCat(index); }
 
-  bool Expect(int64_t index) const override {
+  void WillLoad(const Request& request) const override {
+    const int64_t index = request.index;
     const std::lock_guard lock(heard_mutex);
     ++heard.expected[index];
     heard.expected_too_late += heard.loaded.contains(index);
-    return heard.wants_more;
   }
 
-  absl::StatusOr<Sample> Get(int64_t index, Random) const override {
+  absl::StatusOr<Sample> Load(const Request& request) const override {
     const std::lock_guard lock(heard_mutex);
-    ++heard.loaded[index];
-    return Sample{{{"number", index}}};
+    ++heard.loaded[request.index];
+    return Sample{{{"number", request.index}}};
   }
 };
 
@@ -74,14 +74,6 @@ TEST(LookoutTest, LooksSixtyFourVisitsAhead) {
   Loader loader = LoaderWith("threads: 1, prefetch: 0");
   Must(loader.StartEpoch()->Next());
   EXPECT_EQ(heard.expected.size(), 64);
-}
-
-TEST(LookoutTest, StopsWhenTheDatasetWantsNoMore) {
-  Loader loader = LoaderWith("threads: 2");
-  heard.wants_more = false;
-  RunEpoch(loader);
-  EXPECT_EQ(heard.expected.size(), 1);
-  EXPECT_EQ(heard.loaded.size(), kSize);
 }
 
 }  // namespace

@@ -10,14 +10,16 @@ namespace framefeed::test {
 namespace {
 
 // Sample i is a square of side 1 + i % 7 at level 1 + i. Every fifth fails only when it is decoded.
-class Squares final : public Dataset {
+class Squares final : public Dataset, public Table {
  public:
   explicit Squares(const FreeFormOptions&) {}
 
+  const Table& table() const override { return *this; }
   int64_t size() const override { return 40; }
   std::string NameOf(int64_t index) const override { return absl::StrCat(index); }
 
-  absl::StatusOr<Sample> Get(int64_t index, Random) const override {
+  absl::StatusOr<Sample> Load(const Request& request) const override {
+    const int64_t index = request.index;
     struct Damaged : PixelSource {
       Size frame_size() const override { return {1, 1}; }
       absl::Status Render(std::span<const FrameTarget>) const override {

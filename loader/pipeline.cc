@@ -24,6 +24,19 @@ Tensor MatricesOf(const Picture& picture) {
                     picture.views() > 1 ? Shape{picture.views(), 2, 3} : Shape{2, 3});
 }
 
+// The dataset and the transforms get different draws.
+Request ForDataset(Request request) {
+  request.random = request.random.Derive(0);
+  request.frames_random = request.frames_random.Derive(0);
+  return request;
+}
+
+void NoteBucket(const Bucket& bucket, Fields& meta) {
+  meta["bucket_height"] = int64_t{bucket.size.height};
+  meta["bucket_width"] = int64_t{bucket.size.width};
+  if (bucket.num_frames > 0) meta["bucket_frames"] = int64_t{bucket.num_frames};
+}
+
 }  // namespace
 
 absl::StatusOr<std::shared_ptr<const Pipeline>> Pipeline::Create(const LoaderConfig& config) {
@@ -33,23 +46,30 @@ absl::StatusOr<std::shared_ptr<const Pipeline>> Pipeline::Create(const LoaderCon
   if (pipeline->size() < 1) return InvalidArgument("the dataset is empty");
   FF_ASSIGN_OR_RETURN(pipeline->order_, BindOrder(config, pipeline->source_));
   pipeline->adds_matrices_ = config.matrices();
+  pipeline->evaluation_ = config.evaluation();
   return pipeline;
 }
 
-absl::StatusOr<Sample> Pipeline::Make(const Request& request) const try {
-  const Request loading = {request.index, request.random.Derive(0), request.frames_random.Derive(0),
-                           request.bucket};
-  const auto transform = [&](Sample& loaded) {
-    return ApplySteps(*transform_, loaded, request.random.Derive(1));
-  };
-  absl::StatusOr<Sample> sample = Guarded([&] { return source_->Fulfil(loading, transform); });
-  if (!sample.ok()) return WithContext(sample.status(), NameOf(request.index));
+void Pipeline::WillLoad(const Request& request) const { source_->WillLoad(ForDataset(request)); }
+
+absl::StatusOr<Sample> Pipeline::Load(const Request& request) const try {
+  absl::StatusOr<Sample> sample = Guarded([&]() -> absl::StatusOr<Sample> {
+    FF_ASSIGN_OR_RETURN(Sample loaded, source_->Load(ForDataset(request)));
+    if (request.context.bucket) NoteBucket(*request.context.bucket, loaded.meta);
+    FF_RETURN_IF_ERROR(ApplySteps(*transform_, request.context, loaded, request.random.Derive(1)));
+    if (const auto final_step = std::exchange(loaded.final_step, nullptr))
+      FF_RETURN_IF_ERROR(final_step(loaded));
+    return loaded;
+  });
+  if (!sample.ok())
+    return WithContext(sample.status(),
+                       NameOf(SampleBlamedBy(sample.status()).value_or(request.index)));
   for (const auto& [key, value] : sample->fields) {
     const auto* const picture = std::get_if<Picture>(&value);
     if (picture && adds_matrices_) sample->fields[key + "_matrix"] = MatricesOf(*picture);
   }
   // This follows the transforms, since some of those open the files that meta names.
-  RemoveSecrets(sample->meta, [&] { return source_->NameOf(request.index); });
+  RemoveSecrets(sample->meta, [&] { return table().NameOf(request.index); });
   sample->fields["index"] = request.index;
   return sample;
 } catch (...) {
@@ -57,7 +77,7 @@ absl::StatusOr<Sample> Pipeline::Make(const Request& request) const try {
 }
 
 std::string Pipeline::NameOf(int64_t index) const {
-  return PathWithoutSecrets(source_->NameOf(index));
+  return PathWithoutSecrets(table().NameOf(index));
 }
 
 absl::Status Pipeline::Inspect(int64_t index, Findings& findings) const {
@@ -72,10 +92,6 @@ absl::Status Pipeline::Inspect(int64_t index, Findings& findings) const {
   }
   findings.insert(findings.end(), found.begin(), found.end());
   return absl::OkStatus();
-}
-
-bool CostsOnlyItsSample(const absl::Status& status) {
-  return BlamesTheFile(status) || HasMark(status, Mark::kTransformFailed);
 }
 
 }  // namespace framefeed::internal

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "framefeed/core/bad_sample.h"
 #include "framefeed/datasets/dataset.h"
 #include "framefeed/loader/loader_config.pb.h"
 #include "framefeed/sampling/order.h"
@@ -19,20 +20,18 @@ class Pipeline final : public Dataset {
   // Requires a config that has passed its rules, with its threads filled in.
   static absl::StatusOr<std::shared_ptr<const Pipeline>> Create(const LoaderConfig& config);
 
-  absl::StatusOr<Sample> Make(const Request& request) const;
-
   const Dataset& source() const { return *source_; }
   const Arranger& order() const { return *order_; }
+  int64_t size() const { return table().size(); }
+  std::string NameOf(int64_t index) const;
 
-  int64_t size() const override { return source_->size(); }
-  std::string NameOf(int64_t index) const override;
-  std::vector<std::string> classes() const override { return source_->classes(); }
-  std::vector<std::string> category_ids() const override { return source_->category_ids(); }
-  std::vector<uint8_t> aspect_groups() const override { return source_->aspect_groups(); }
-  bool wants_padding() const override { return source_->wants_padding(); }
+  const Table& table() const override { return source_->table(); }
+  absl::StatusOr<Sample> Load(const Request& request) const override;
+  void WillLoad(const Request& request) const override;
   absl::Status Inspect(int64_t index, Findings& findings) const override;
-  absl::StatusOr<Sample> Get(int64_t index, Random random) const override {
-    return Make({.index = index, .random = random, .bucket = order_->BucketOf(index)});
+  // A request for one sample outside any epoch's order.
+  Request RequestFor(int64_t index, Random random, int64_t epoch = 0) const {
+    return {index, random, random, {epoch, evaluation_, order_->BucketOf(index)}};
   }
 
  private:
@@ -40,9 +39,7 @@ class Pipeline final : public Dataset {
   std::shared_ptr<const Transform> transform_;
   std::shared_ptr<const Arranger> order_;
   bool adds_matrices_ = false;
+  bool evaluation_ = false;
 };
-
-// Whether on_error applies to an error: the fault is the file's, or that of a user's own code.
-bool CostsOnlyItsSample(const absl::Status& status);
 
 }  // namespace framefeed::internal

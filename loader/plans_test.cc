@@ -113,7 +113,7 @@ void ExpectSame(std::span<const Batch> batches, std::span<const Batch> expected)
 // With each of its pictures rendered by itself.
 absl::StatusOr<std::map<std::string, Tensor>> MadeAlone(const internal::Pipeline& pipeline,
                                                         const Request& request) {
-  FF_ASSIGN_OR_RETURN(const Sample sample, pipeline.Make(request));
+  FF_ASSIGN_OR_RETURN(const Sample sample, pipeline.Load(request));
   std::map<std::string, Tensor> tensors;
   for (const auto& [key, value] : sample.fields) {
     if (const auto* tensor = std::get_if<Tensor>(&value)) tensors[key] = *tensor;

@@ -22,23 +22,24 @@ struct {
   std::atomic<int64_t> gets = 0;
 } numbers;
 
-class Numbers final : public Dataset {
+class Numbers final : public Dataset, public Table {
  public:
   explicit Numbers(const FreeFormOptions&) {}
 
+  const Table& table() const override { return *this; }
   int64_t size() const override { return numbers.size; }
   std::string NameOf(int64_t index) const override {
     return absl::StrCat(index, index == renamed_ ? "'" : "");
   }
-  std::vector<uint8_t> aspect_groups() const override {
+  std::vector<uint8_t> AspectGroups() const override {
     std::vector<uint8_t> groups;
     for (int64_t index = 0; index < size(); ++index) groups.push_back(index % 3 == 0);
     return groups;
   }
-  absl::StatusOr<Sample> Get(int64_t index, Random random) const override {
+  absl::StatusOr<Sample> Load(const Request& request) const override {
     ++numbers.gets;
-    if (numbers.failures.contains(index)) return numbers.failures.at(index);
-    return Sample{{{"draw", random.Integer(0, 1 << 30)}}};
+    if (numbers.failures.contains(request.index)) return numbers.failures.at(request.index);
+    return Sample{{{"draw", Random(request.frames_random).Integer(0, 1 << 30)}}};
   }
 
  private:

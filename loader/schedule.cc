@@ -78,13 +78,14 @@ std::vector<Schedule::Slot> Schedule::SlotsOf(int64_t step) const {
     const Random of_visit = draws.At(visit.place);
     for (int repeat = first_repeat; repeat < repeats; ++repeat) {
       const Random own = repeat == 0 ? of_visit : of_visit.Derive(kRepeats).Derive(repeat);
-      slots.push_back(
-          {.request = {visit.index, own, config.repeats().same_frames() ? of_visit : own,
-                       deal_->BucketAt(step)},
-           .replacements = of_visit.Derive(kReplacements),
-           .visit = number,
-           .batch = spread_ > 1 ? repeat - first_repeat : 0,
-           .row = spread_ > 1 ? number : number * repeats + repeat});
+      slots.push_back({.request = {visit.index,
+                                   own,
+                                   config.repeats().same_frames() ? of_visit : own,
+                                   {start_.epoch, config.evaluation(), deal_->BucketAt(step)}},
+                       .replacements = of_visit.Derive(kReplacements),
+                       .visit = number,
+                       .batch = spread_ > 1 ? repeat - first_repeat : 0,
+                       .row = spread_ > 1 ? number : number * repeats + repeat});
     }
   }
   return slots;

@@ -8,12 +8,10 @@
 
 #include "framefeed/core/machine_faults.h"
 #include "framefeed/core/threads/ordered_workers.h"
-#include "framefeed/datasets/catalog.h"
 #include "framefeed/loader/batch_builder.h"
 #include "framefeed/loader/padding.h"
 #include "framefeed/loader/sharing.h"
 #include "framefeed/render/decode_memo.h"
-#include "framefeed/sampling/epoch_range.h"
 
 namespace framefeed::internal {
 
@@ -90,14 +88,13 @@ class StepMaker : public std::enable_shared_from_this<StepMaker> {
     OrderedWorkers::SpawnEach(count,
                               [self = shared_from_this(), part = std::move(part)](int64_t number) {
                                 const WorkScope decoding(Work::kDecoding, self->schedule_->meter());
-                                const EpochScope epoch(self->schedule_->start().epoch);
                                 part(number);
                               });
   }
 
   void FormClusters() {
     const bool pads = setup_.config.pad();
-    const bool by_name = !pads && Catalog::Of(setup_.dataset->source()).names_its_files();
+    const bool by_name = !pads && setup_.dataset->table().names_its_files();
     std::map<std::string_view, size_t> latest;
     std::vector<int> sizes;
     for (Visit& visit : visits_) {
@@ -120,7 +117,7 @@ class StepMaker : public std::enable_shared_from_this<StepMaker> {
     const DecodeMemo memo(/*keeps=*/false);
     for (Item* item : visit.items) {
       const DecodeMemo for_repeats(/*keeps=*/visit.items.size() > 1);
-      item->sample = setup_.dataset->Make(item->slot.request);
+      item->sample = setup_.dataset->Load(item->slot.request);
     }
     Cluster& cluster = clusters_[visit.cluster];
     // Pixels that a transform has forced are large, and gain nothing by waiting.
@@ -208,9 +205,10 @@ class StepMaker : public std::enable_shared_from_this<StepMaker> {
     Request request = item.slot.request;
     Random draws = item.slot.replacements;
     for (int tried = 0; tried < kReplacementsTried; ++tried) {
+      ++request.attempt;
       request.index = schedule_->DrawReplacement(step_, draws);
       item.name = NameOf(request.index);
-      item.sample = setup_.dataset->Make(request);
+      item.sample = setup_.dataset->Load(request);
       const auto jobs = Put(item);
       if (!Conclude(item, request.index, jobs.ok() ? RenderPictures(*jobs, gpu_) : jobs.status()))
         return;
@@ -246,6 +244,7 @@ class StepMaker : public std::enable_shared_from_this<StepMaker> {
       Replace(first);
     if (!std::ranges::all_of(outcomes, &absl::Status::ok, &Outcome::fatal)) return Batch();
     FF_ASSIGN_OR_RETURN(Batch batch, builders_[first.slot.batch].Finish());
+    batch.context = first.slot.request.context;
     FF_RETURN_IF_ERROR(setup_.TransformBatch(batch, Schedule::DrawsOfBatch(first.slot)));
     return batch;
   }

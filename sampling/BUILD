@@ -97,16 +97,11 @@ ff_library(
 )
 
 ff_library(
-    name = "bucket",
-    deps = ["//core/data:sample"],
-)
-
-ff_library(
     name = "request",
     srcs = [],
     deps = [
-        ":bucket",
         "//core:random",
+        "//core/data:sample",
     ],
 )
 
@@ -117,6 +112,7 @@ ff_library(
     deps = [
         ":request",
         "//core:status",
+        "//table",
     ],
 )
 
@@ -131,6 +127,7 @@ ff_library(
         ":group_sampler",
         ":urn",
         "//core:warnings",
+        "//table:shapes",
     ],
     deps = [":order"],
 ) for order in ORDERS]
@@ -159,8 +156,6 @@ ff_component_tests(
     components = ORDERS,
     deps = [
         "//core:warnings",
-        "//tests/support:populations",
+        "//tests/support:tables",
     ],
 )
-
-ff_library(name = "epoch_range")

@@ -9,6 +9,7 @@
 #include "framefeed/sampling/buckets.pb.h"
 #include "framefeed/sampling/order.h"
 #include "framefeed/sampling/urn.h"
+#include "framefeed/table/shapes.h"
 
 namespace framefeed {
 
@@ -100,15 +101,15 @@ std::vector<int32_t> Sort(const std::vector<SampleShape>& shapes,
   return bucket_of;
 }
 
-absl::Status ReportTooShort(const Population& population, const std::vector<int32_t>& bucket_of,
+absl::Status ReportTooShort(const Table& table, const std::vector<int32_t>& bucket_of,
                             bool evaluation) {
   const int64_t count = std::ranges::count(bucket_of, kNoBucket);
-  if (count == population.size())
+  if (count == table.size())
     return InvalidArgument("every file is too short for every bucket, at the sampler's stride");
   if (count == 0) return absl::OkStatus();
   const int64_t first = std::ranges::find(bucket_of, kNoBucket) - bucket_of.begin();
   internal::Warning left_out = {
-      internal::Warning::Kind::kLeftOut, population.NameOf(first),
+      internal::Warning::Kind::kLeftOut, table.NameOf(first),
       absl::StrCat("it is too short for every bucket",
                    evaluation ? ", but evaluation visits each sample; files like it: "
                               : "; files left out for that: ",
@@ -123,7 +124,8 @@ class Buckets final : public Order {
  public:
   explicit Buckets(const BucketsOptions& options) : options_(options) {}
 
-  Bound Bind(const Population& population, const OrderSettings& settings) const override {
+  Bound Bind(const std::shared_ptr<const Table>& table,
+             const OrderSettings& settings) const override {
     auto bound = std::make_shared<Bucketed>();
     bound->shuffles = settings.shuffle;
     for (const BucketsOptions::Bucket& bucket : options_.buckets()) {
@@ -132,17 +134,18 @@ class Buckets final : public Order {
           bound->batch_sizes.emplace_back(),
           settings.VisitsIn(bucket.has_batch_size() ? bucket.batch_size() : settings.batch_size));
     }
-    FF_ASSIGN_OR_RETURN(const std::vector<SampleShape> shapes, population.Shapes());
+    FF_ASSIGN_OR_RETURN(const std::vector<SampleShape> shapes,
+                        internal::ShapesOf(table, settings.threads));
     bound->bucket_of = Sort(shapes, bound->buckets);
-    FF_RETURN_IF_ERROR(ReportTooShort(population, bound->bucket_of, settings.evaluation));
+    FF_RETURN_IF_ERROR(ReportTooShort(*table, bound->bucket_of, settings.evaluation));
 
     std::vector<std::vector<int64_t>> members(bound->buckets.size());
-    for (int64_t index = 0; index < population.size(); ++index) {
+    for (int64_t index = 0; index < table->size(); ++index) {
       if (bound->bucket_of[index] != kNoBucket) members[bound->bucket_of[index]].push_back(index);
     }
-    const std::vector<double> weights = population.Weights();
+    const std::vector<double> weights = settings.WeightsOf(*table);
     for (std::vector<int64_t>& indices : members)
-      bound->urns.emplace_back(std::move(indices), weights, population.size());
+      bound->urns.emplace_back(std::move(indices), weights, table->size());
     if (std::ranges::max(bound->urns, {}, &internal::Urn::size).size() == 0)
       return InvalidArgument("every file that fits a bucket has the weight 0");
     return bound;

@@ -1,18 +1,18 @@
 #include "framefeed/core/warnings.h"
-#include "framefeed/tests/support/populations.h"
+#include "framefeed/tests/support/tables.h"
 
 namespace framefeed::test {
 namespace {
 
 TEST(BucketsTest, EachFileGoesToTheNearestShapeThatItIsLongEnoughFor) {
-  Listed population(5);
-  population.shapes = {{{720, 1280}, 100},
-                       {{720, 1280}, 20},
-                       {{1280, 720}, 100},
-                       {{500, 1500}, 9},
-                       {{720, 1280}, 1}};
+  Listed table(5);
+  table.shapes = {{{720, 1280}, 100},
+                  {{720, 1280}, 20},
+                  {{1280, 720}, 100},
+                  {{500, 1500}, 9},
+                  {{720, 1280}, 1}};
   const internal::WarningCollector collector;
-  const auto order = Must(population.Bind(R"({name: Buckets, buckets: [
+  const auto order = Must(table.Bind(R"({name: Buckets, buckets: [
       {size: [480, 832], num_frames: 49, batch_size: 2}, {size: [480, 832], num_frames: 9, batch_size: 3},
       {size: [832, 480], num_frames: 9}]})"));
   EXPECT_EQ(order->BucketOf(0)->num_frames, 49);
@@ -27,9 +27,9 @@ TEST(BucketsTest, EachFileGoesToTheNearestShapeThatItIsLongEnoughFor) {
 }
 
 TEST(BucketsTest, StillsTakeOnlyWhatIsTooShortForAClip) {
-  Listed population(3);
-  population.shapes = {{{500, 500}, 100}, {{500, 500}, 8}, {{720, 1280}, 1}};
-  const auto order = Must(population.Bind(R"({name: Buckets, buckets: [
+  Listed table(3);
+  table.shapes = {{{500, 500}, 100}, {{500, 500}, 8}, {{720, 1280}, 1}};
+  const auto order = Must(table.Bind(R"({name: Buckets, buckets: [
       {size: [480, 832], num_frames: 9}, {size: 640, num_frames: 1}]})"));
   EXPECT_EQ(order->BucketOf(0)->num_frames, 9);
   EXPECT_EQ(order->BucketOf(1)->num_frames, 1);
@@ -37,11 +37,11 @@ TEST(BucketsTest, StillsTakeOnlyWhatIsTooShortForAClip) {
 }
 
 TEST(BucketsTest, EvaluationLeavesNoFileOut) {
-  Listed population(2);
-  population.shapes = {{{500, 500}, 100}, {{500, 500}, 8}};
-  EXPECT_TRUE(Fails(population.Bind("{name: Buckets, buckets: [{size: 64, num_frames: 9}]}",
-                                    {.evaluation = true}),
-                    kInvalid, "file 1: it is too short for every bucket"));
+  Listed table(2);
+  table.shapes = {{{500, 500}, 100}, {{500, 500}, 8}};
+  EXPECT_TRUE(Fails(
+      table.Bind("{name: Buckets, buckets: [{size: 64, num_frames: 9}]}", {.evaluation = true}),
+      kInvalid, "file 1: it is too short for every bucket"));
 }
 
 }  // namespace

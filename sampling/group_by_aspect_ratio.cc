@@ -60,13 +60,14 @@ class GroupByAspectRatio final : public Order {
  public:
   explicit GroupByAspectRatio(const GroupByAspectRatioOptions&) {}
 
-  Bound Bind(const Population& population, const OrderSettings& settings) const override {
-    std::vector<uint8_t> groups = population.AspectGroups();
-    if (std::ssize(groups) != population.size())
+  Bound Bind(const std::shared_ptr<const Table>& table,
+             const OrderSettings& settings) const override {
+    std::vector<uint8_t> groups = table->AspectGroups();
+    if (std::ssize(groups) != table->size())
       return InvalidArgument(
           "group_by_aspect_ratio needs a dataset that lists its sizes, such as Coco");
     FF_ASSIGN_OR_RETURN(const int visits, settings.VisitsIn(settings.batch_size));
-    return std::make_shared<Grouped>(std::move(groups), population.Weights(), visits);
+    return std::make_shared<Grouped>(std::move(groups), settings.WeightsOf(*table), visits);
   }
 };
 

@@ -10,31 +10,9 @@
 #include "absl/status/statusor.h"
 #include "framefeed/core/status.h"
 #include "framefeed/sampling/request.h"
+#include "framefeed/table/table.h"
 
 namespace framefeed {
-
-// What a sample has before any transform.
-struct SampleShape {
-  Size size;           // Zero if its file cannot be read.
-  int64_t frames = 1;  // The most that a clip of it can have.
-};
-
-// What an order may ask about a dataset. Each list has a value for every sample, or else is empty.
-class Population {
- public:
-  virtual ~Population() = default;
-
-  virtual int64_t size() const = 0;
-  virtual std::string NameOf(int64_t index) const = 0;
-  virtual absl::StatusOr<std::vector<int64_t>> Labels() const = 0;
-  // How often the dataset itself wants each sample, as a Mix does.
-  virtual std::vector<double> Weights() const = 0;
-  // As Dataset::aspect_groups.
-  virtual std::vector<uint8_t> AspectGroups() const = 0;
-  virtual absl::StatusOr<std::vector<double>> NumbersIn(const std::string& column) const = 0;
-  // It may have to open every file.
-  virtual absl::StatusOr<std::vector<SampleShape>> Shapes() const = 0;
-};
 
 // The loader's keys that bear on an order.
 struct OrderSettings {
@@ -45,10 +23,16 @@ struct OrderSettings {
                            samples_per_visit, " repeats; make it a multiple, or set spread");
   }
 
+  // Evaluation takes each sample once, whatever its weight.
+  std::vector<double> WeightsOf(const Table& table) const {
+    return evaluation ? std::vector<double>() : table.Weights();
+  }
+
   int batch_size = 1;
   int samples_per_visit = 1;  // In one batch.
   bool shuffle = true;
   bool evaluation = false;  // An order that would leave a sample out must then fail.
+  int threads = 1;          // For an order that must open every file.
 };
 
 // The visits of one epoch, for all ranks together.
@@ -96,8 +80,8 @@ class Order {
 
   virtual ~Order() = default;
 
-  // The result keeps no reference to `population`.
-  virtual Bound Bind(const Population& population, const OrderSettings& settings) const = 0;
+  virtual Bound Bind(const std::shared_ptr<const Table>& table,
+                     const OrderSettings& settings) const = 0;
 };
 
 }  // namespace framefeed

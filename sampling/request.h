@@ -1,20 +1,22 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 
+#include "framefeed/core/data/context.h"
 #include "framefeed/core/random.h"
-#include "framefeed/sampling/bucket.h"
 
 namespace framefeed {
 
-// One sample of a batch, before it is loaded.
+// One sample of a batch, before it is loaded. Equal requests give equal samples.
 struct Request {
   int64_t index = 0;
   Random random = Random(0);
   // For choosing what to load. It equals `random`, except in repeats with the same frames.
   Random frames_random = random;
-  std::optional<Bucket> bucket = {};
+  Context context = {};
+  // How many samples were bad in this one's place. A dataset that draws other samples to join to
+  // this one must draw anew for each attempt, since one of those may have been the bad one.
+  int attempt = 0;
 };
 
 }  // namespace framefeed

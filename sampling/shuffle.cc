@@ -33,8 +33,8 @@ class EachOnceOrder final : public Order {
   template <typename Options>
   explicit EachOnceOrder(const Options&) : shuffles_(std::is_same_v<Options, ShuffleOptions>) {}
 
-  Bound Bind(const Population& population, const OrderSettings&) const override {
-    return std::make_shared<EachOnce>(population.size(), shuffles_);
+  Bound Bind(const std::shared_ptr<const Table>& table, const OrderSettings&) const override {
+    return std::make_shared<EachOnce>(table->size(), shuffles_);
   }
 
  private:

@@ -1,4 +1,4 @@
-#include "framefeed/tests/support/populations.h"
+#include "framefeed/tests/support/tables.h"
 
 namespace framefeed::test {
 namespace {

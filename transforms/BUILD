@@ -185,8 +185,6 @@ ff_component_tests(
     name = "transform_tests",
     components = TRANSFORMS,
     deps = [
-        "//sampling:bucket",
-        "//sampling:epoch_range",
         "//tests/support:pictures",
     ],
 )
@@ -235,7 +233,6 @@ ff_component(
     proto_deps = [":interpolation_proto"],
     deps = [
         ":geometric_transform",
-        "//sampling:bucket",
     ],
 )
 
@@ -287,7 +284,6 @@ ff_component(
 
 ff_component(
     name = "during_epochs",
-    implementation_deps = ["//sampling:epoch_range"],
     deps = [":sequence"],
 )
 

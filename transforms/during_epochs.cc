@@ -3,7 +3,6 @@
 #include <vector>
 
 #include "framefeed/core/config/registry.h"
-#include "framefeed/sampling/epoch_range.h"
 #include "framefeed/transforms/during_epochs.pb.h"
 #include "framefeed/transforms/sequence.h"
 
@@ -21,7 +20,7 @@ class DuringEpochs final : public Transform {
       : steps_(std::move(steps)), epochs_(epochs.begin(), epochs.end()) {}
 
   absl::Status Apply(Sample& sample, Random random) const override {
-    return internal::IsDuring(epochs_) ? steps_->Apply(sample, random) : absl::OkStatus();
+    return sample.context.IsDuring(epochs_) ? steps_->Apply(sample, random) : absl::OkStatus();
   }
 
  private:

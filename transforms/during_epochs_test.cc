@@ -1,4 +1,3 @@
-#include "framefeed/sampling/epoch_range.h"
 #include "framefeed/tests/support/pictures.h"
 
 namespace framefeed::test {
@@ -8,10 +7,11 @@ TEST(DuringEpochsTest, AppliesFromTheFirstEpochUntilBeforeTheLast) {
   const auto widths = [](std::string_view epochs) {
     std::vector<int> all;
     for (int epoch = 0; epoch < 4; ++epoch) {
-      const internal::EpochScope scope(epoch);
+      Sample sample = CoordinateImage(2, 2);
+      sample.context.epoch = epoch;
       const std::string yaml = absl::StrCat("{name: DuringEpochs, epochs: ", epochs,
                                             ", transforms: [{name: CenterCrop, size: 1}]}");
-      all.push_back(SizeIn(Must(Transformed(yaml, CoordinateImage(2, 2)))).width);
+      all.push_back(SizeIn(Must(Transformed(yaml, sample))).width);
     }
     return all;
   };

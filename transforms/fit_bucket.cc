@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "framefeed/core/config/registry.h"
-#include "framefeed/sampling/bucket.h"
 #include "framefeed/transforms/fit_bucket.pb.h"
 #include "framefeed/transforms/geometric_transform.h"
 
@@ -20,10 +19,8 @@ class FitBucket final : public internal::PictureTransform {
  private:
   absl::Status Edit(Sample& sample, const std::string& key, Picture& picture,
                     Random random) const override {
-    const std::optional<Bucket> bucket = Bucket::Of(sample);
-    if (!bucket)
-      return InvalidArgument(
-          "the sample has no bucket; use the order Buckets, and put Select last");
+    const std::optional<Bucket> bucket = sample.context.bucket;
+    if (!bucket) return InvalidArgument("the sample has no bucket; use the order Buckets");
     if (picture.is_clip() && bucket->num_frames > 0)
       FF_RETURN_IF_ERROR(Shorten(sample, key, bucket->num_frames));
 

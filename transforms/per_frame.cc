@@ -53,7 +53,8 @@ class PerFrame final : public internal::PictureTransform {
     std::vector<Sample> frames;
     bool moved = false;
     for (int64_t time = 0; time < length; ++time) {
-      Sample& frame = frames.emplace_back(Sample{{{key, FrameOf(picture, time)}}, sample.meta});
+      Sample& frame =
+          frames.emplace_back(Sample{{{key, FrameOf(picture, time)}}, sample.meta, sample.context});
       for (const std::string& follower : followers) {
         if (auto part = PartOf(sample.fields.at(follower), time, length))
           frame.fields[follower] = *std::move(part);

@@ -11,7 +11,7 @@ class Select final : public Transform {
   explicit Select(const SelectOptions& options) : options_(options) {}
 
   absl::Status Apply(Sample& sample, Random) const override {
-    Sample kept;
+    Sample kept = {.context = sample.context};
     for (const std::string& key : options_.keys()) {
       if (key == "meta") {
         if (options_.meta_keys().empty()) kept.meta = sample.meta;

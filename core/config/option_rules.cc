@@ -143,7 +143,34 @@ absl::Status Walk(Message& message, const PathResolver& resolve,
   return absl::OkStatus();
 }
 
+absl::StatusOr<int> LevelsOf(const google::protobuf::Descriptor* type, const Message& message) {
+  const auto& reflection = *message.GetReflection();
+  std::vector<const FieldDescriptor*> fields;
+  reflection.ListFields(message, &fields);
+  int most = 0;
+  for (const FieldDescriptor* field : fields) {
+    for (int i = 0; field->message_type() != nullptr && i < CountOf(message, field); ++i) {
+      const Message* child = field->is_repeated()
+                                 ? &reflection.GetRepeatedMessage(message, field, i)
+                                 : &reflection.GetMessage(message, field);
+      Component component;
+      if (child->GetDescriptor() == Any::descriptor()) {
+        FF_ASSIGN_OR_RETURN(component,
+                            Unpack(RuleOf(*field).kind(), static_cast<const Any&>(*child)));
+        child = component.options.get();
+      }
+      FF_ASSIGN_OR_RETURN(const int inside, LevelsOf(type, *child));
+      most = std::max(most, inside + (child->GetDescriptor() == type ? 1 : 0));
+    }
+  }
+  return most;
+}
+
 }  // namespace
+
+absl::StatusOr<int> NestingOf(const Message& options) {
+  return LevelsOf(options.GetDescriptor(), options);
+}
 
 const Rule& RuleOf(const FieldDescriptor& field) { return field.options().GetExtension(rule); }
 

@@ -30,6 +30,10 @@ absl::Status ApplyEvaluationDefaults(google::protobuf::Message& message);
 // Sets each such field to its ordinary default instead, so that evaluation then leaves it alone.
 absl::Status KeepTrainingDefaults(google::protobuf::Message& message);
 
+// How many levels of components with this same type of options lie inside `options`, through any
+// others. A wrapper derives its draws from that, so that they differ from those of one inside it.
+absl::StatusOr<int> NestingOf(const google::protobuf::Message& options);
+
 // The names of the components of one kind, anywhere inside the message.
 absl::StatusOr<std::set<std::string>> ComponentNamesIn(google::protobuf::Message& message,
                                                        std::string_view kind);

@@ -49,6 +49,7 @@ ff_library(
     srcs = [],
     hdrs = [
         "box_format.h",
+        "context.h",
         "sample.h",
     ],
     visibility = PUBLIC,

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -9,6 +10,7 @@
 #include <vector>
 
 #include "framefeed/core/data/box_format.h"
+#include "framefeed/core/data/context.h"
 #include "framefeed/core/data/picture.h"
 #include "framefeed/core/data/tensor.h"
 
@@ -58,6 +60,9 @@ using Fields = std::map<std::string, Value, std::less<>>;
 struct Sample {
   Fields fields;  // Numbers, tensors and pictures are stacked in a batch; the rest become lists.
   Fields meta;    // Never stacked.
+  Context context = {};
+  // What the dataset wants done after the config's transforms, such as normalising. It may be null.
+  std::function<absl::Status(Sample&)> final_step = nullptr;
 };
 
 }  // namespace framefeed

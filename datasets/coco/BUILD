@@ -104,7 +104,6 @@ ff_component(
         ":coco_keypoints",
         ":proposals",
         ":shorthand",
-        "//datasets:catalog",
         "//decode:label_png",
         "//io:known_files",
     ],

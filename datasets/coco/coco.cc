@@ -2,7 +2,6 @@
 #include <utility>
 
 #include "framefeed/core/config/registry.h"
-#include "framefeed/datasets/catalog.h"
 #include "framefeed/datasets/coco/coco.pb.h"
 #include "framefeed/datasets/coco/coco_drawing.h"
 #include "framefeed/datasets/coco/coco_images.h"
@@ -10,6 +9,7 @@
 #include "framefeed/datasets/coco/coco_keypoints.h"
 #include "framefeed/datasets/coco/proposals.h"
 #include "framefeed/datasets/coco/shorthand.h"
+#include "framefeed/datasets/dataset.h"
 #include "framefeed/decode/label_png.h"
 #include "framefeed/io/known_files.h"
 
@@ -56,7 +56,7 @@ absl::StatusOr<CocoShorthand> ShorthandOf(const CocoOptions& options) {
        .test_mode = options.test_mode()});
 }
 
-class Coco final : public Dataset, public internal::Catalog {
+class Coco final : public Dataset, public Table {
  public:
   static Registry<Dataset>::Result Create(const CocoOptions& options) {
     const bool testing = options.test_mode();
@@ -105,6 +105,7 @@ class Coco final : public Dataset, public internal::Catalog {
     }
   }
 
+  const Table& table() const override { return *this; }
   int64_t size() const override { return images_.size() * views_; }
   std::string NameOf(int64_t index) const override { return images_.PathOf(index / views_); }
   bool wants_padding() const override { return true; }
@@ -121,30 +122,21 @@ class Coco final : public Dataset, public internal::Catalog {
     return ids;
   }
 
-  std::vector<uint8_t> aspect_groups() const override {
+  std::vector<uint8_t> AspectGroups() const override {
     std::vector<uint8_t> groups;
     for (const uint8_t group : images_.AspectGroups()) groups.insert(groups.end(), views_, group);
     return groups;
   }
 
-  absl::StatusOr<std::optional<SampleShape>> KnownShapeOf(int64_t index) const override {
+  absl::StatusOr<SampleShape> ShapeOf(int64_t index) const override {
     return SampleShape{images_.ImageAt(index / views_).size};
   }
 
-  absl::StatusOr<Sample> Get(int64_t index, Random random) const override {
-    FF_ASSIGN_OR_RETURN(Sample sample, Load(index));
-    FF_RETURN_IF_ERROR(shorthand_.Prepare(sample, index % views_, random,
-                                          [](Sample&) { return absl::OkStatus(); }));
+  absl::StatusOr<Sample> Load(const Request& request) const override {
+    FF_ASSIGN_OR_RETURN(Sample sample, LoadImage(request.index));
+    FF_RETURN_IF_ERROR(shorthand_.Apply(sample, request.index % views_, request.random));
     return sample;
   }
-
-  absl::StatusOr<Sample> Fulfil(const Request& request, const Steps& steps) const override {
-    return Complete(Load(request.index), request, [&](Sample& sample) {
-      return shorthand_.Prepare(sample, request.index % views_, request.random, steps);
-    });
-  }
-
-  absl::Status FinishSample(Sample& sample) const override { return shorthand_.Finish(sample); }
 
   absl::Status Inspect(int64_t index, Findings& findings) const override {
     return index % views_ == 0 ? internal::InspectCocoImage(images_, index / views_, findings)
@@ -152,7 +144,7 @@ class Coco final : public Dataset, public internal::Catalog {
   }
 
  private:
-  absl::StatusOr<Sample> Load(int64_t index) const {
+  absl::StatusOr<Sample> LoadImage(int64_t index) const {
     const internal::KnownFiles::Scope scope(known_);
     const int64_t image = index / views_;
     Sample sample;

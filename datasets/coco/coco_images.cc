@@ -34,7 +34,7 @@ absl::StatusOr<CocoImages> CocoImages::Open(const CocoSelection& selection) {
   FF_ASSIGN_OR_RETURN(const auto source, OpenFile(selection.annotations));
   absl::StatusOr<CocoImages> images = Read(*source, selection);
   if (!absl::IsInvalidArgument(images.status())) return images;
-  return Marked(images.status(), Mark::kBadAnnotations, CauseOf(images.status(), source->name()));
+  return Marked(images.status(), Mark::kBadAnnotations, source->name());
 }
 
 absl::StatusOr<CocoImages> CocoImages::Read(const ByteSource& source,

@@ -30,8 +30,8 @@ absl::StatusOr<std::shared_ptr<const Dataset>> Open(std::string_view options) {
 }
 
 Sample SampleOf(const Dataset& coco, int64_t index = 0, uint64_t seed = 0) {
-  Sample sample = Must(coco.Get(index, Random(seed)));
-  Must(coco.FinishSample(sample));
+  Sample sample = Must(coco.Load({.index = index, .random = Random(seed)}));
+  Must(sample.final_step(sample));
   return sample;
 }
 
@@ -58,15 +58,16 @@ TEST(CocoTest, ScalesFlipsNormalisesAndPads) {
 }
 
 TEST(CocoTest, FiltersAndLabels) {
-  EXPECT_EQ(Must(Open(""))->size(), 1);
-  EXPECT_THAT(Must(Open("keep_empty: true, min_size: 0"))->aspect_groups(), ElementsAre(1, 0, 1));
+  EXPECT_EQ(Must(Open(""))->table().size(), 1);
+  EXPECT_THAT(Must(Open("keep_empty: true, min_size: 0"))->table().AspectGroups(),
+              ElementsAre(1, 0, 1));
   EXPECT_THAT(Must(std::get<Masks>(SampleOf(*Must(Open("keep_empty: true")), 1).fields.at("masks"))
                        .pixels.Render())
                   .shape(),
               ElementsAre(0, 80, 60));
   const auto cats = Must(Open("classes: [emu, cat], with_mask: false, with_crowd: false"));
-  EXPECT_THAT(cats->classes(), ElementsAre("background", "emu", "cat"));
-  EXPECT_THAT(cats->category_ids(), ElementsAre("", "5", "0"));
+  EXPECT_THAT(cats->table().classes(), ElementsAre("background", "emu", "cat"));
+  EXPECT_THAT(cats->table().category_ids(), ElementsAre("", "5", "0"));
   EXPECT_THAT(Numbers(SampleOf(*cats), "labels"), ElementsAre(2));
   EXPECT_EQ(SampleOf(*cats).fields.count("masks") + SampleOf(*cats).fields.count("crowd_boxes"), 0);
   EXPECT_TRUE(Fails(Open("classes: [cot]"), kInvalid, "no category 'cot'; did you mean 'cat'?"));
@@ -95,7 +96,7 @@ TEST(CocoTest, TestModeHasEveryViewWithItsProposals) {
       Must(Open("test_mode: true, scales: [[60, 60], [120, 120]], flip_ratio: 0.1, max_proposals: "
                 "1, proposals: " +
                 proposals));
-  ASSERT_EQ(coco->size(), 12);
+  ASSERT_EQ(coco->table().size(), 12);
   const auto corners = [&](int64_t index) {
     return std::get<Boxes>(SampleOf(*coco, index).fields.at("proposals")).corners;
   };

@@ -43,6 +43,24 @@ std::optional<double> AreaFactorOf(const Sample& sample) {
   return pictures[0]->matrix().determinant();
 }
 
+// A transform may have renamed the image, so this goes by kind.
+absl::Status NormalizeAndPad(const std::vector<std::shared_ptr<const Transform>>& steps,
+                             Sample& sample) {
+  bool found = false;
+  for (const auto& [key, value] : sample.fields) {
+    const auto* const picture = std::get_if<Picture>(&value);
+    if (picture != nullptr) sample.fields[key + "_size"] = SizeTensor(picture->size());
+    found = found || picture != nullptr;
+  }
+  for (const auto& step : steps) {
+    if (!found)
+      return InvalidArgument(
+          "the transforms left no picture for mean, std and size_divisor to act on");
+    FF_RETURN_IF_ERROR(step->Apply(sample, Random(0)));
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::StatusOr<CocoShorthand> CocoShorthand::Of(const Keys& keys) {
@@ -74,8 +92,7 @@ absl::StatusOr<CocoShorthand> CocoShorthand::Of(const Keys& keys) {
   return shorthand;
 }
 
-absl::Status CocoShorthand::Prepare(Sample& sample, int64_t view, Random random,
-                                    const Dataset::Steps& steps) const {
+absl::Status CocoShorthand::Apply(Sample& sample, int64_t view, Random random) const {
   sample.meta["scale_factor"] = 1.0;
   if (const Step& resize = resizes_[view / flips_.size()])
     FF_RETURN_IF_ERROR(resize->Apply(sample, random.Derive(1)));
@@ -84,27 +101,14 @@ absl::Status CocoShorthand::Prepare(Sample& sample, int64_t view, Random random,
   const double before = AreaFactorOf(sample).value_or(1);
   sample.meta["flip"] = int64_t{before < 0};
 
-  FF_RETURN_IF_ERROR(steps(sample));
-  const double change = AreaFactorOf(sample).value_or(before) / before;
-  if (change < 0 && sample.meta.contains("flip")) sample.meta["flip"] = int64_t{before > 0};
-  if (std::abs(change) != 1 && sample.meta.contains("scale_factor"))
-    sample.meta["scale_factor"] = factor * std::sqrt(std::abs(change));
-  return absl::OkStatus();
-}
-
-absl::Status CocoShorthand::Finish(Sample& sample) const {
-  bool found = false;
-  for (const auto& [key, value] : sample.fields) {
-    const auto* const picture = std::get_if<Picture>(&value);
-    if (picture != nullptr) sample.fields[key + "_size"] = SizeTensor(picture->size());
-    found = found || picture != nullptr;
-  }
-  for (const Step& step : finishers_) {
-    if (!found)
-      return InvalidArgument(
-          "the transforms left no picture for mean, std and size_divisor to act on");
-    FF_RETURN_IF_ERROR(step->Apply(sample, Random(0)));
-  }
+  sample.final_step = [factor, before, finishers = finishers_](Sample& transformed) {
+    Fields& meta = transformed.meta;
+    const double change = AreaFactorOf(transformed).value_or(before) / before;
+    if (change < 0 && meta.contains("flip")) meta["flip"] = int64_t{before > 0};
+    if (std::abs(change) != 1 && meta.contains("scale_factor"))
+      meta["scale_factor"] = factor * std::sqrt(std::abs(change));
+    return NormalizeAndPad(finishers, transformed);
+  };
   return absl::OkStatus();
 }
 

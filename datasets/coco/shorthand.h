@@ -4,7 +4,6 @@
 #include <optional>
 #include <vector>
 
-#include "framefeed/datasets/dataset.h"
 #include "framefeed/transforms/transform.h"
 
 namespace framefeed::internal {
@@ -30,12 +29,9 @@ class CocoShorthand {
   // How many samples an image gives. In test mode, each scale and flip is one.
   int64_t views() const { return std::ssize(resizes_) * std::ssize(flips_); }
 
-  // Scales and flips the image, runs `steps`, and leaves in meta's flip and scale_factor what all
-  // of that has done to it.
-  absl::Status Prepare(Sample& sample, int64_t view, Random random,
-                       const Dataset::Steps& steps) const;
-  // Normalises and pads. A transform may have renamed the image, so this goes by kind.
-  absl::Status Finish(Sample& sample) const;
+  // Scales and flips the image. The sample's final step normalises and pads it, and leaves in
+  // meta's flip and scale_factor what all the transforms together have done to it.
+  absl::Status Apply(Sample& sample, int64_t view, Random random) const;
 
  private:
   using Step = std::shared_ptr<const Transform>;  // Null does nothing.

@@ -25,7 +25,7 @@ class Images final : public internal::ListedDataset {
         has_shards_(!options.shards().empty()),
         decoding_(internal::ImageOptionsOf(options)) {}
 
-  absl::StatusOr<std::optional<SampleShape>> KnownShapeOf(int64_t index) const override {
+  absl::StatusOr<SampleShape> ShapeOf(int64_t index) const override {
     const internal::KnownFiles::Scope scope(files().known());
     if (const std::optional<Size> stated = StatedSizeOf(index)) return SampleShape{*stated};
     FF_ASSIGN_OR_RETURN(const auto pixels, OpenImage(NameOf(index), decoding_));
@@ -33,20 +33,21 @@ class Images final : public internal::ListedDataset {
   }
 
   // Only the tables of `shards` are known by now, and looking ahead must not wait for one.
-  bool Expect(int64_t index) const override {
+  void WillLoad(const Request& request) const override {
+    if (!loads_ || !has_shards_) return;
     const internal::KnownFiles::Scope scope(files().known());
-    return loads_ && has_shards_ && internal::AskEarlyForMember(NameOf(index));
+    internal::AskEarlyForMember(NameOf(request.index));
   }
 
-  absl::StatusOr<Sample> Get(int64_t index, Random) const override {
+  absl::StatusOr<Sample> Load(const Request& request) const override {
     const internal::KnownFiles::Scope scope(files().known());
-    const std::string path = NameOf(index);
+    const std::string path = NameOf(request.index);
     Sample sample;
     if (loads_) {
       FF_ASSIGN_OR_RETURN(auto pixels, OpenImage(path, decoding_));
       sample.fields["image"] = Picture::Images(std::move(pixels));
     }
-    FF_RETURN_IF_ERROR(files().Describe(index, sample));
+    FF_RETURN_IF_ERROR(files().Describe(request.index, sample));
     sample.meta["img_path"] = path;
     return sample;
   }

@@ -19,16 +19,16 @@ TEST(ImagesTest, FoldersAndListsGiveTheSameSamples) {
       "set/list.csv", "class;image;start\r\ncat;cat\\deep\\a.jpeg;soon\r\ndog;dog/b.PNG;\r\n");
   for (const std::string& option : {"root: " + ScratchPath("set"), "list: " + list}) {
     const auto images = Must(Registry<Dataset>::Parse("{name: Images, " + option + "}"));
-    ASSERT_EQ(images->size(), 2);
-    EXPECT_THAT(images->classes(), ElementsAre("cat", "dog"));
-    const Sample sample = Must(images->Get(1, Random(0)));
+    ASSERT_EQ(images->table().size(), 2);
+    EXPECT_THAT(images->table().classes(), ElementsAre("cat", "dog"));
+    const Sample sample = Must(images->Load({.index = 1}));
     EXPECT_THAT(std::get<Picture>(sample.fields.at("image")).shape(), ElementsAre(3, 3, 3));
     EXPECT_EQ(std::get<int64_t>(sample.fields.at("label")), 1);
     EXPECT_EQ(std::get<std::string>(sample.meta.at("img_path")), ScratchPath("set/dog/b.PNG"));
   }
   EXPECT_FALSE(
       Must(Must(Registry<Dataset>::Parse("{name: Images, load: false, list: " + list + "}"))
-               ->Get(0, Random(0)))
+               ->Load({.index = 0}))
           .fields.contains("image"));
   WriteScratch("none/a.txt", "");
   EXPECT_TRUE(Fails(Registry<Dataset>::Parse("{name: Images, root: " + ScratchPath("none") + "}"),

@@ -11,7 +11,10 @@ ff_library(
 ff_library(
     name = "file_table",
     srcs = [],
-    deps = [":string_column"],
+    deps = [
+        ":string_column",
+        "//table",
+    ],
 )
 
 ff_library(

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "framefeed/datasets/listing/string_column.h"
+#include "framefeed/table/table.h"
 
 namespace framefeed::internal {
 
@@ -24,6 +25,13 @@ struct FileTable {
   std::span<const int32_t> LabelsOf(int64_t row) const {
     const size_t begin = row == 0 ? 0 : label_ends[row - 1];
     return std::span(labels).subspan(begin, label_ends[row] - begin);
+  }
+
+  RowStretch StretchOf(int64_t row) const {
+    RowStretch stretch;
+    if (!starts.empty()) stretch.start = starts[row];
+    if (!ends.empty()) stretch.end = ends[row];
+    return stretch;
   }
 
   StringColumn paths;

@@ -102,7 +102,7 @@ absl::Status TableBuilder::AddCells(Cells& cells, int64_t number) {
     if (role != Role::kPath && !all_utf8_ && !IsUtf8(cells[i])) return NotUtf8();
   }
   FF_RETURN_IF_ERROR(CleanPath(*path));
-  Stretch stretch;
+  RowStretch stretch;
   if (has_start_ || has_end_) {
     FF_ASSIGN_OR_RETURN(stretch, StretchOf(cells));
   }
@@ -180,8 +180,8 @@ absl::Status TableBuilder::AddLabels(std::string_view cell, int64_t line) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<TableBuilder::Stretch> TableBuilder::StretchOf(const Cells& cells) const {
-  Stretch stretch;
+absl::StatusOr<RowStretch> TableBuilder::StretchOf(const Cells& cells) const {
+  RowStretch stretch;
   double duration = stretch.end;
   for (size_t i = 0; i < cells.size(); ++i) {
     const Column& column = columns_[i];

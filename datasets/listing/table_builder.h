@@ -1,6 +1,5 @@
 #pragma once
 
-#include <limits>
 #include <optional>
 #include <span>
 #include <string>
@@ -41,16 +40,11 @@ class TableBuilder {
                                    std::span<const CellKind> kinds) &&;
 
  private:
-  struct Stretch {
-    double start = 0;
-    double end = std::numeric_limits<double>::infinity();
-  };
-
   // Adds nothing if it fails.
   absl::Status AddCells(Cells& cells, int64_t number);
   absl::Status JoinSurplus(Cells& cells) const;
   absl::Status AddLabels(std::string_view cell, int64_t line);
-  absl::StatusOr<Stretch> StretchOf(const Cells& cells) const;
+  absl::StatusOr<RowStretch> StretchOf(const Cells& cells) const;
   absl::Status ReadTime(std::string_view cell, const Column& column, double& time) const;
 
   Options options_;

@@ -8,12 +8,21 @@ ff_library(
     deps = ["//core/data:sample"],
 )
 
+ff_library(
+    name = "joined_table",
+    implementation_deps = ["//core:warnings"],
+    deps = [
+        ":class_merger",
+        "//table",
+    ],
+)
+
 ff_component(
     name = "mix",
     implementation_deps = [
-        ":class_merger",
-        "//core:warnings",
-        "//datasets:catalog",
+        ":joined_table",
+        "//core:bad_sample",
+        "//core/config:registry_internals",
         "//datasets:user_steps",
         "//transforms:sequence",
     ],
@@ -24,7 +33,6 @@ ff_test(
     name = "mix_test",
     deps = [
         ":mix",
-        "//datasets:catalog",
         "//datasets/images",
         "//tests/support:flat_png",
         "//transforms:center_crop",

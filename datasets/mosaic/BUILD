@@ -12,15 +12,24 @@ ff_library(
     deps = ["//core/data:picture"],
 )
 
+ff_library(
+    name = "assembly",
+    implementation_deps = [
+        ":collage",
+        "//transforms:annotations",
+        "//transforms:geometry",
+        "//transforms:joining",
+    ],
+    deps = ["//core/data:sample"],
+)
+
 ff_component(
     name = "mosaic",
     implementation_deps = [
-        ":collage",
-        "//datasets:catalog",
-        "//sampling:epoch_range",
-        "//transforms:annotations",
+        ":assembly",
+        "//core:bad_sample",
+        "//core/config:registry_internals",
         "//transforms:geometric_transform",
-        "//transforms:joining",
     ],
     deps = ["//datasets:dataset"],
 )
@@ -29,8 +38,9 @@ ff_test(
     name = "mosaic_test",
     deps = [
         ":mosaic",
+        "//core:bad_sample",
         "//core:options_proto",
-        "//sampling:epoch_range",
+        "//datasets/mix",
         "//tests/support:pictures",
         "//transforms:compose",
     ],

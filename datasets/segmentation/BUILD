@@ -29,7 +29,6 @@ ff_component(
         ":label_meanings",
         ":mask_pairs",
         "//datasets:annotated_image",
-        "//datasets:catalog",
         "//datasets:inspection",
         "//decode:image_reader",
         "//decode/codecs:all_image_decoders",

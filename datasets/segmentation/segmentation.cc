@@ -4,7 +4,7 @@
 
 #include "framefeed/core/config/registry.h"
 #include "framefeed/datasets/annotated_image.h"
-#include "framefeed/datasets/catalog.h"
+#include "framefeed/datasets/dataset.h"
 #include "framefeed/datasets/inspection.h"
 #include "framefeed/datasets/segmentation/label_meanings.h"
 #include "framefeed/datasets/segmentation/mask_pairs.h"
@@ -38,7 +38,7 @@ std::vector<std::string> ExampleMasks(const std::string& folder,
   return paths;
 }
 
-class Segmentation final : public Dataset, public internal::Catalog {
+class Segmentation final : public Dataset, public Table {
  public:
   static Registry<Dataset>::Result Create(const SegmentationOptions& options) {
     FF_ASSIGN_OR_RETURN(
@@ -56,6 +56,7 @@ class Segmentation final : public Dataset, public internal::Catalog {
                internal::LabelMeanings meanings)
       : options_(options), pairs_(std::move(pairs)), meanings_(std::move(meanings)) {}
 
+  const Table& table() const override { return *this; }
   int64_t size() const override { return std::ssize(pairs_); }
   std::string NameOf(int64_t index) const override {
     return JoinListed(options_.images(), pairs_[index].image);
@@ -64,12 +65,13 @@ class Segmentation final : public Dataset, public internal::Catalog {
     return {options_.classes().begin(), options_.classes().end()};
   }
 
-  absl::StatusOr<std::optional<SampleShape>> KnownShapeOf(int64_t index) const override {
+  absl::StatusOr<SampleShape> ShapeOf(int64_t index) const override {
     FF_ASSIGN_OR_RETURN(const auto pixels, ImageOf(index));
     return SampleShape{pixels->frame_size()};
   }
 
-  absl::StatusOr<Sample> Get(int64_t index, Random) const override {
+  absl::StatusOr<Sample> Load(const Request& request) const override {
+    const int64_t index = request.index;
     const internal::KnownFiles::Scope scope(known_);
     FF_ASSIGN_OR_RETURN(const auto pixels, ImageOf(index));
     const std::string mask_path = MaskPathOf(index);

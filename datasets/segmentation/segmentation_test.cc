@@ -21,20 +21,21 @@ Registry<Dataset>::Result Open(std::string_view keys) {
 TEST(SegmentationTest, PairsFilesByNameAndSaysWhatIsLeftOut) {
   const internal::WarningCollector collector;
   const auto dataset = Must(Open("image_suffix: _rgb, mask_suffix: _ids"));
-  ASSERT_EQ(dataset->size(), 2);
-  const auto masks = std::get<Masks>(Must(dataset->Get(0, Random(0))).fields.at("masks"));
+  ASSERT_EQ(dataset->table().size(), 2);
+  const auto masks = std::get<Masks>(Must(dataset->Load({.index = 0})).fields.at("masks"));
   EXPECT_THAT(ValuesOf<uint8_t>(Must(masks.pixels.Render())), ElementsAre(7, 7, 7, 7, 7, 7));
   EXPECT_EQ(masks.fill, 255);
   EXPECT_TRUE(
-      Fails(dataset->Get(1, Random(0)), kDataLoss, "b_ids.png: it is 2x3, but its image is 3x2"));
+      Fails(dataset->Load({.index = 1}), kDataLoss, "b_ids.png: it is 2x3, but its image is 3x2"));
   ASSERT_EQ(collector.warnings().size(), 1);
   EXPECT_THAT(collector.warnings()[0].path, HasSubstr("c_rgb.png"));
 }
 
 TEST(SegmentationTest, AListChoosesAndOrders) {
   const std::string suffixes = "image_suffix: _rgb, mask_suffix: _ids, list: ";
-  EXPECT_THAT(Must(Open(suffixes + WriteScratch("train.txt", "x/b \r\n\r\nx/a")))->NameOf(0),
-              HasSubstr("b_rgb"));
+  EXPECT_THAT(
+      Must(Open(suffixes + WriteScratch("train.txt", "x/b \r\n\r\nx/a")))->table().NameOf(0),
+      HasSubstr("b_rgb"));
   EXPECT_TRUE(Fails(Open(suffixes + WriteScratch("val.txt", "c\n")), kInvalid, "'c' has no mask"));
   EXPECT_TRUE(Fails(Open(""), kInvalid, "set image_suffix and mask_suffix"));
 }

@@ -1,23 +1,20 @@
 #include "framefeed/datasets/video_clips/row_times.h"
 
 #include <cmath>
-#include <limits>
 
 #include "framefeed/core/status.h"
 
 namespace framefeed::internal {
 
 RowTimes::RowTimes(const LabelledFiles& files, int64_t row)
-    : stated_{files.table().starts.empty() ? 0 : files.table().starts[row],
-              files.table().ends.empty() ? std::numeric_limits<double>::infinity()
-                                         : files.table().ends[row]},
+    : stated_(files.table().StretchOf(row)),
       in_frames_(files.table().times_are_frames),
       fps_(files.StatedNumber(row, {"fps", "frame_rate", "framerate", "video_fps"})) {}
 
 bool RowTimes::takes_whole_video() const { return stated_.start == 0 && std::isinf(stated_.end); }
 
 TimeSpan RowTimes::In(const FrameSource& video) const {
-  if (!in_frames_) return stated_;
+  if (!in_frames_) return {stated_.start, stated_.end};
   return {SecondsOf(stated_.start, video), SecondsOf(stated_.end, video)};
 }
 

@@ -27,7 +27,7 @@ class RowTimes {
  private:
   double SecondsOf(double frame, const FrameSource& video) const;
 
-  TimeSpan stated_;
+  RowStretch stated_;
   bool in_frames_;
   std::optional<double> fps_;
 };

@@ -102,17 +102,12 @@ class VideoClips final : public internal::ListedDataset {
         sampler_counts_seconds_(CountsSeconds(*sampler_)),
         opening_(OpeningOf(options)) {}
 
-  absl::StatusOr<Sample> Get(int64_t index, Random random) const override {
-    return Load(index, random, /*wanted_frames=*/0);
+  absl::StatusOr<Sample> Load(const Request& request) const override {
+    const std::optional<Bucket>& bucket = request.context.bucket;
+    return LoadClip(request.index, request.frames_random, bucket ? bucket->num_frames : 0);
   }
 
-  absl::StatusOr<Sample> Fulfil(const Request& request, const Steps& steps) const override {
-    return Complete(
-        Load(request.index, request.frames_random, request.bucket ? request.bucket->num_frames : 0),
-        request, steps);
-  }
-
-  absl::StatusOr<std::optional<SampleShape>> KnownShapeOf(int64_t index) const override {
+  absl::StatusOr<SampleShape> ShapeOf(int64_t index) const override {
     const internal::KnownFiles::Scope scope(files().known());
     const std::optional<Size> stated = StatedSizeOf(index);
     if (stated && IsPhoto(index)) return SampleShape{*stated};
@@ -219,7 +214,7 @@ class VideoClips final : public internal::ListedDataset {
     return at_rate(fps.value_or(1));
   }
 
-  absl::StatusOr<Sample> Load(int64_t index, Random random, int wanted_frames) const {
+  absl::StatusOr<Sample> LoadClip(int64_t index, Random random, int wanted_frames) const {
     const internal::KnownFiles::Scope scope(files().known());
     const std::string path = NameOf(index);
     FF_ASSIGN_OR_RETURN(const auto opened, Open(index));

@@ -17,7 +17,7 @@ Registry<Dataset>::Result Make(std::string_view options,
 
 template <typename T>
 T Field(const Dataset& dataset, int64_t index, const std::string& key) {
-  return std::get<T>(Must(dataset.Get(index, Random(0))).fields.at(key));
+  return std::get<T>(Must(dataset.Load({.index = index})).fields.at(key));
 }
 
 TEST(VideoClipsTest, SubFoldersAreTheClasses) {
@@ -26,11 +26,11 @@ TEST(VideoClipsTest, SubFoldersAreTheClasses) {
   for (const char* name : {"root/cat/._b.mkv", "root/cat/Thumbs.db", "root/notes/readme.txt"})
     WriteScratch(name, "x");
   const auto dataset = Must(Make("root: " + ScratchPath("root")));
-  EXPECT_THAT(dataset->classes(), ElementsAre("cat", "dog"));
-  ASSERT_EQ(dataset->size(), 2);
+  EXPECT_THAT(dataset->table().classes(), ElementsAre("cat", "dog"));
+  ASSERT_EQ(dataset->table().size(), 2);
   for (const int64_t i : {0, 1}) EXPECT_EQ(Field<int64_t>(*dataset, i, "label"), i);
   const std::string path = ScratchPath("root/cat/b.mkv");
-  EXPECT_EQ(std::get<std::string>(Must(dataset->Get(0, Random(0))).meta.at("video_path")), path);
+  EXPECT_EQ(std::get<std::string>(Must(dataset->Load({.index = 0})).meta.at("video_path")), path);
   const std::vector<int64_t> frames =
       ValuesOf<int64_t>(Field<Tensor>(*dataset, 0, "frame_indices"));
   EXPECT_THAT(frames, ElementsAre(0, 4, 8));
@@ -51,10 +51,10 @@ TEST(VideoClipsTest, ListRowsCarryTimesLabelsAndCaptions) {
   EXPECT_THAT(ValuesOf<int64_t>(Field<Tensor>(*dataset, 1, "frame_indices")),
               ElementsAre(45, 52, 59));
   EXPECT_THAT(ValuesOf<float>(Field<Tensor>(*dataset, 0, "labels")), ElementsAre(1, 0, 1));
-  EXPECT_EQ(std::get<std::string>(Must(dataset->Get(0, Random(0))).meta.at("caption")),
+  EXPECT_EQ(std::get<std::string>(Must(dataset->Load({.index = 0})).meta.at("caption")),
             "a pattern");
-  EXPECT_TRUE(Fails(dataset->Get(2, Random(0)), kOutOfRange, "a.mp4: 7 s is outside its 2 s"));
-  EXPECT_TRUE(Fails(dataset->Get(3, Random(0)), kNotFound, "b.mp4"));
+  EXPECT_TRUE(Fails(dataset->Load({.index = 2}), kOutOfRange, "a.mp4: 7 s is outside its 2 s"));
+  EXPECT_TRUE(Fails(dataset->Load({.index = 3}), kNotFound, "b.mp4"));
 }
 
 std::vector<int64_t> FramesOfRow(const std::string& list, std::string_view more = "") {
@@ -77,7 +77,7 @@ TEST(VideoClipsTest, AFileThatIsCutToItsRowIsNotCutAgain) {
   MakeClip("rates/a.mp4", 60);
   const auto dataset =
       Must(Make("list: " + WriteScratch("rates/cut.csv", "path,start,end\na.mp4,1,3")));
-  EXPECT_TRUE(Fails(dataset->Get(0, Random(0)), kInvalid, "cut already"));
+  EXPECT_TRUE(Fails(dataset->Load({.index = 0}), kInvalid, "cut already"));
   EXPECT_THAT(FramesOfRow("path,start,end\na.mp4,1,3", ", columns: {start: meta, end: meta}"),
               ElementsAre(0, 29, 59));
 }
@@ -165,7 +165,7 @@ TEST(VideoClipsTest, SeveralClipsEachWithItsSound) {
   EXPECT_TRUE(
       BytesOf(audio.Row(1)) ==
       BytesOf(Must(Must(AudioReader::Open(path, {.sample_rate = 6000})).Read(50 / 30.0, 2))));
-  EXPECT_TRUE(Fails(dataset->Get(1, Random(0)), kDataLoss, "silent.mp4: it has no audio"));
+  EXPECT_TRUE(Fails(dataset->Load({.index = 1}), kDataLoss, "silent.mp4: it has no audio"));
   EXPECT_EQ(
       ValuesOf<float>(Field<Tensor>(*with("{duration: 0.01, allow_missing: true}"), 1, "audio")),
       std::vector<float>(320));

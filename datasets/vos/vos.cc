@@ -71,7 +71,7 @@ absl::StatusOr<VosVideo> OpenVideo(internal::VosFolders folders, const VosOption
   return video;
 }
 
-class Vos final : public Dataset {
+class Vos final : public Dataset, public Table {
  public:
   static Registry<Dataset>::Result Create(const VosOptions& options) {
     auto vos = std::make_shared<Vos>(options);
@@ -103,6 +103,7 @@ class Vos final : public Dataset {
   explicit Vos(const VosOptions& options)
       : options_(options), soft_edges_(internal::SoftEdgesOf(options)) {}
 
+  const Table& table() const override { return *this; }
   int64_t size() const override { return starts_.back(); }
 
   std::string NameOf(int64_t index) const override {
@@ -111,12 +112,16 @@ class Vos final : public Dataset {
     return sampler_ ? ParentPath(path) : path;
   }
 
-  absl::StatusOr<Sample> Get(int64_t index, Random random) const override {
+  absl::StatusOr<SampleShape> ShapeOf(int64_t index) const override {
+    return ShapeByLoading(*this, index);
+  }
+
+  absl::StatusOr<Sample> Load(const Request& request) const override {
     const internal::KnownFiles::Scope scope(known_);
-    const int64_t number = VideoOf(index);
+    const int64_t number = VideoOf(request.index);
     const VosVideo& video = videos_[number];
-    FF_ASSIGN_OR_RETURN(Sample sample, sampler_ ? GetClip(video, random)
-                                                : GetFrame(video, index - starts_[number]));
+    FF_ASSIGN_OR_RETURN(Sample sample, sampler_ ? GetClip(video, request.frames_random)
+                                                : GetFrame(video, request.index - starts_[number]));
     sample.fields["video_index"] = number;
     sample.meta["video_name"] = video.name();
     sample.meta["first_mask_path"] = video.first_mask_path();

@@ -21,7 +21,7 @@ absl::StatusOr<std::shared_ptr<const Dataset>> Open(std::string_view root,
 }
 
 Tensor MasksOf(const Dataset& vos, int64_t index) {
-  return Must(std::get<Masks>(Must(vos.Get(index, Random(0))).fields.at("masks")).pixels.Render());
+  return Must(std::get<Masks>(Must(vos.Load({.index = index})).fields.at("masks")).pixels.Render());
 }
 
 TEST(VosTest, FramesAndClips) {
@@ -31,10 +31,10 @@ TEST(VosTest, FramesAndClips) {
   Write("v/Annotations/a/11.png", 2, 29);
   Write("v/Annotations/b/0.png", 3, 10);
   const auto first_only = Must(Open("v", "size: 10"));
-  ASSERT_EQ(first_only->size(), 4);
+  ASSERT_EQ(first_only->table().size(), 4);
   for (int i = 0; i < 3; ++i)
     EXPECT_THAT(MasksOf(*first_only, i).shape(), ElementsAre(i % 2, 10, 15));
-  EXPECT_TRUE(Fails(first_only->Get(3, Random(0)), kDataLoss, "b/0.png: it is 10x20"));
+  EXPECT_TRUE(Fails(first_only->Load({.index = 3}), kDataLoss, "b/0.png: it is 10x20"));
   EXPECT_THAT(MasksOf(*Must(Open("v", "use_all_mask: true")), 2).shape(), ElementsAre(1, 20, 29));
 
   const auto clips = Must(Open("v", "sampler: {name: Strided, num_frames: 2, stride: 1}"));
@@ -42,7 +42,7 @@ TEST(VosTest, FramesAndClips) {
   EXPECT_THAT(masks.shape(), ElementsAre(2, 20, 30));
   EXPECT_EQ(std::ranges::count(masks.Row(1).values<uint8_t>(), 2), 20 * 30);
   EXPECT_TRUE(
-      Fails(clips->Get(1, Random(0)), kDataLoss, "b/0.png: it is 10x20, but its frame is 30x20"));
+      Fails(clips->Load({.index = 1}), kDataLoss, "b/0.png: it is 10x20, but its frame is 30x20"));
 }
 
 TEST(VosTest, MistakesInTheMetaFile) {

@@ -16,7 +16,6 @@ ff_component(
         "//kernels:cross_fade",
         "//kernels:swap_bytes",
         "//kernels/gpu:device_tensor",
-        "//sampling:epoch_range",
     ],
     deps = ["//loader:batch_transform"],
 )
@@ -25,6 +24,5 @@ ff_test(
     name = "mix_up_test",
     deps = [
         ":mix_up",
-        "//sampling:epoch_range",
     ],
 )

@@ -13,7 +13,6 @@
 #include "framefeed/loader/batch_transform.h"
 #include "framefeed/loader/batch_transforms/mix_up.pb.h"
 #include "framefeed/loader/batch_transforms/soft_labels.h"
-#include "framefeed/sampling/epoch_range.h"
 
 namespace framefeed {
 namespace {
@@ -78,7 +77,7 @@ class MixUp final : public BatchTransform {
     FF_ASSIGN_OR_RETURN(const Tensor labels,
                         internal::SoftLabelsOf(batch, classes, options_.label_smoothing()));
     batch.tensors["soft_label"] = labels;
-    const Mixing mixing = Draw(batch.pictures.at(keys[0]).size, random);
+    const Mixing mixing = Draw(batch.pictures.at(keys[0]).size, batch.context, random);
     if (mixing.share == 0) return absl::OkStatus();
     Blend(mixing.share, labels);
     for (const std::string& key : keys)
@@ -108,11 +107,11 @@ class MixUp final : public BatchTransform {
     return keys;
   }
 
-  Mixing Draw(Size size, Random& random) const {
+  Mixing Draw(Size size, const Context& context, Random& random) const {
     const bool blends = options_.alpha() > 0;
     const bool cuts =
         options_.cutmix_alpha() > 0 && (!blends || random.Real() < options_.switch_prob());
-    if (!internal::IsDuring(options_.epochs()) || random.Real() >= options_.p()) return {};
+    if (!context.IsDuring(options_.epochs()) || random.Real() >= options_.p()) return {};
     if (!cuts)
       return {blends ? static_cast<float>(internal::DrawBeta(options_.alpha(), random)) : 0};
     const Rect cut = DrawCut(internal::DrawBeta(options_.cutmix_alpha(), random), size, random);

@@ -2,7 +2,6 @@
 
 #include "framefeed/core/config/registry.h"
 #include "framefeed/loader/batch_transform.h"
-#include "framefeed/sampling/epoch_range.h"
 #include "framefeed/tests/support/checks.h"
 
 namespace framefeed::test {
@@ -49,9 +48,9 @@ TEST(MixUpTest, EachLabelWeighsAsMuchAsItsPixels) {
 }
 
 TEST(MixUpTest, OutsideItsEpochsItOnlySmooths) {
-  const internal::EpochScope epoch(5);
-  const Batch batch =
-      Must(Mixed("epochs: 5, label_smoothing: 0.2, num_classes: 4", FlatClips(Layout::kCTHW)));
+  Batch clips = FlatClips(Layout::kCTHW);
+  clips.context.epoch = 5;
+  const Batch batch = Must(Mixed("epochs: 5, label_smoothing: 0.2, num_classes: 4", clips));
   EXPECT_THAT(ValuesOf<float>(batch.tensors.at("video").Row(0)), ::testing::Each(0));
   EXPECT_THAT(ValuesOf<float>(batch.tensors.at("soft_label").Row(0)),
               ::testing::Pointwise(FloatNear(1e-6), {0.85F, 0.05F, 0.05F, 0.05F}));

@@ -6,7 +6,7 @@
 #include "absl/cleanup/cleanup.h"
 #include "framefeed/core/config/option_rules.h"
 #include "framefeed/core/threads/per_process.h"
-#include "framefeed/datasets/catalog.h"
+#include "framefeed/datasets/dataset.h"
 #include "framefeed/loader/epoch_setup.h"
 #include "framefeed/loader/loader.h"
 #include "framefeed/loader/rank_choice.h"
@@ -18,7 +18,6 @@
 #include "framefeed/render/decode_memo.h"
 #include "framefeed/sampling/buckets.pb.h"
 #include "framefeed/sampling/epoch_draws.h"
-#include "framefeed/sampling/epoch_range.h"
 #include "framefeed/transforms/transform.h"
 #include "nanobind/stl/optional.h"
 #include "nanobind/stl/string.h"
@@ -175,6 +174,10 @@ nb::dict StatsOf(const PythonLoader& loader) {
   return dict;
 }
 
+static const internal::Pipeline& PipelineOf(const Loader& loader) {
+  return static_cast<const internal::Pipeline&>(*loader.dataset());
+}
+
 void BindLoader(nb::module_& module) {
   const auto serialized = [](const LoaderConfig& config) {
     const std::string bytes = config.SerializeAsString();
@@ -240,27 +243,25 @@ void BindLoader(nb::module_& module) {
              Check(loader.RestoreState({version, epoch, place, fingerprint, grouped_ranks,
                                         bucket_batches, spread_done, spread_end}));
            })
-      .def("samples", [](const PythonLoader& loader) { return loader.dataset()->size(); })
+      .def("samples", [](const PythonLoader& loader) { return loader.dataset()->table().size(); })
       .def("paths",
            [](const PythonLoader& loader) {
              nb::list paths;
-             for (int64_t index = 0; index < loader.dataset()->size(); ++index)
-               paths.append(ToText(loader.dataset()->NameOf(index)));
+             for (int64_t index = 0; index < loader.dataset()->table().size(); ++index)
+               paths.append(ToText(PipelineOf(loader).NameOf(index)));
              return paths;
            })
       .def("labels",
            [](const PythonLoader& loader) {
-             const Dataset& source =
-                 static_cast<const internal::Pipeline&>(*loader.dataset()).source();
-             std::vector<int64_t> labels =
-                 Unlocked([&] { return internal::Catalog::Of(source).Labels(); });
+             const Table& source = loader.dataset()->table();
+             std::vector<int64_t> labels = Unlocked([&] { return source.Labels(); });
              labels.resize(source.size(), -1);
              return ToArray(Tensor::Of(std::move(labels), {source.size()}));
            })
       .def("classes",
            [](const PythonLoader& loader) {
              nb::list names;
-             for (const std::string& name : loader.dataset()->classes()) {
+             for (const std::string& name : loader.dataset()->table().classes()) {
                // Names come from UTF-8 files, whatever the locale.
                names.append(
                    nb::bytes(name.data(), name.size()).attr("decode")("utf-8", "surrogateescape"));
@@ -270,7 +271,7 @@ void BindLoader(nb::module_& module) {
       .def("category_ids",
            [](const PythonLoader& loader) {
              nb::dict ids;
-             for (int label = 0; const std::string& id : loader.dataset()->category_ids()) {
+             for (int label = 0; const std::string& id : loader.dataset()->table().category_ids()) {
                if (!id.empty()) ids[nb::int_(label)] = ToId(id);
                ++label;
              }
@@ -278,16 +279,16 @@ void BindLoader(nb::module_& module) {
            })
       .def("sample", [](const PythonLoader& loader, int64_t index, int64_t epoch,
                         uint64_t worker_seed, int64_t call) {
-        const int64_t size = loader.dataset()->size();
+        const int64_t size = loader.dataset()->table().size();
         if (index < -size || index >= size)
           Check(OutOfRange("there is no sample ", index, " among ", size));
         const Random random =
             internal::EpochDraws(loader.config().seed(), epoch).At(call).Derive(worker_seed);
         return ToDict(Unlocked([&]() -> absl::StatusOr<Sample> {
           const internal::DecodeMemo memo(/*keeps=*/false);
-          const internal::EpochScope scope(epoch);
           FF_ASSIGN_OR_RETURN(const Sample sample,
-                              loader.dataset()->Get(index < 0 ? index + size : index, random));
+                              loader.dataset()->Load(PipelineOf(loader).RequestFor(
+                                  index < 0 ? index + size : index, random, epoch)));
           return Decoded(sample);
         }));
       });

@@ -217,6 +217,7 @@ class PythonTransform final : public Transform {
     });
     FF_RETURN_IF_ERROR(reading);
     FF_RETURN_IF_ERROR(status);
+    draft.sample.context = sample.context;
     FF_ASSIGN_OR_RETURN(sample, std::move(draft).Open());
     return absl::OkStatus();
   }

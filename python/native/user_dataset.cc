@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <utility>
 #include <vector>
@@ -7,7 +8,7 @@
 #include "framefeed/core/config/registry.h"
 #include "framefeed/core/options.pb.h"
 #include "framefeed/core/status_marks.h"
-#include "framefeed/datasets/catalog.h"
+#include "framefeed/datasets/dataset.h"
 #include "framefeed/datasets/listing/string_column.h"
 #include "framefeed/python/native/bindings.h"
 #include "framefeed/python/native/drafts.h"
@@ -72,7 +73,7 @@ absl::Status CheckNoneIsLeftBehind(const std::map<std::string, uint32_t>& loaded
 }
 
 // Over a framefeed._user_code.UserDataset.
-class PythonDataset final : public Dataset, public internal::Catalog {
+class PythonDataset final : public Dataset, public Table {
  public:
   static Registry<Dataset>::Result Create(const FreeFormOptions& options) {
     auto dataset = std::make_shared<PythonDataset>();
@@ -86,6 +87,7 @@ class PythonDataset final : public Dataset, public internal::Catalog {
     return dataset;
   }
 
+  const Table& table() const override { return *this; }
   int64_t size() const override { return size_; }
   std::vector<std::string> classes() const override { return classes_; }
   // A sample may show any number of files.
@@ -103,23 +105,23 @@ class PythonDataset final : public Dataset, public internal::Catalog {
     return ListFrom<double>("numbers", column);
   }
 
-  absl::StatusOr<Sample> Get(int64_t index, Random random) const override {
+  absl::StatusOr<SampleShape> ShapeOf(int64_t index) const override {
+    return ShapeByLoading(*this, index);
+  }
+
+  absl::StatusOr<Sample> Load(const Request& request) const override {
     Draft draft;
     const absl::Status status = WithPython(absl::StatusCode::kUnknown, [&] {
-      draft = DraftOf(nb::cast<nb::dict>(Ask("load", index, random.Bits())), Stacking::kAllArrays);
+      draft = DraftOf(
+          nb::cast<nb::dict>(Ask("load", request.index, Random(request.frames_random).Bits())),
+          Stacking::kAllArrays);
     });
     if (!status.ok())
       return absl::IsUnknown(status) ? Marked(status, internal::Mark::kTransformFailed) : status;
     draft.naming = Draft::Naming::kWherePossible;
-    return std::move(draft).Open();
-  }
-
-  absl::StatusOr<Sample> Fulfil(const Request& request, const Steps& steps) const override {
-    return Dataset::Fulfil(request, [&](Sample& sample) -> absl::Status {
-      const std::map<std::string, uint32_t> plain = PlainAnnotationsOf(sample);
-      FF_RETURN_IF_ERROR(steps(sample));
-      return CheckNoneIsLeftBehind(plain, sample);
-    });
+    FF_ASSIGN_OR_RETURN(Sample sample, std::move(draft).Open());
+    sample.final_step = std::bind_front(CheckNoneIsLeftBehind, PlainAnnotationsOf(sample));
+    return sample;
   }
 
  private:

@@ -102,7 +102,7 @@ ff_library(
 )
 
 ff_library(
-    name = "populations",
+    name = "tables",
     srcs = [],
     deps = [
         ":checks",

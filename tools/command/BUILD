@@ -98,7 +98,6 @@ ff_library(
         "//core:warnings",
         "//core/threads:ordered_workers",
         "//datasets:inspection",
-        "//datasets/coco",
         "//loader:batch_builder",
         "//loader:step_maker",
         "//render:decode_memo",

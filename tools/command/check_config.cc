@@ -6,10 +6,10 @@
 #include <memory>
 #include <vector>
 
+#include "absl/strings/match.h"
 #include "framefeed/core/status_marks.h"
 #include "framefeed/core/threads/ordered_workers.h"
 #include "framefeed/core/warnings.h"
-#include "framefeed/datasets/coco/coco.pb.h"
 #include "framefeed/datasets/inspection.h"
 #include "framefeed/loader/batch_builder.h"
 #include "framefeed/loader/epoch_setup.h"
@@ -32,9 +32,9 @@ struct Examined {
 // Makes the sample as a loader would.
 absl::StatusOr<std::string> ShapesOf(const internal::EpochSetup& setup, int64_t index) {
   const internal::DecodeMemo memo(/*keeps=*/false);
-  FF_ASSIGN_OR_RETURN(
-      Sample sample,
-      setup.dataset->Get(index, internal::EpochDraws(setup.config.seed(), 0).At(index)));
+  FF_ASSIGN_OR_RETURN(Sample sample,
+                      setup.dataset->Load(setup.dataset->RequestFor(
+                          index, internal::EpochDraws(setup.config.seed(), 0).At(index))));
   internal::BatchBuilder builder(1, setup.pool, {});
   FF_ASSIGN_OR_RETURN(const auto jobs, builder.Put(0, setup.dataset->NameOf(index), sample));
   FF_RETURN_IF_ERROR(internal::RenderPictures(jobs, {}));
@@ -53,6 +53,8 @@ absl::StatusOr<Examined> Examine(const internal::EpochSetup& setup, int64_t inde
   FF_RETURN_IF_ERROR(setup.dataset->Inspect(index, examined.findings));
   if (std::ranges::count(examined.findings, false, &Finding::warning) > 0) return examined;
   const absl::StatusOr<std::string> shapes = ShapesOf(setup, index);
+  // Another sample's fault, as of a mosaic's partner, is reported when that one is examined.
+  if (internal::SampleBlamedBy(shapes.status()).value_or(index) != index) return examined;
   if (HasMark(shapes.status(), internal::Mark::kTransformFailed)) {
     const std::string name = setup.dataset->NameOf(index);
     examined.findings.push_back({Kind::kRejected, name, internal::CauseOf(shapes.status(), name),
@@ -71,8 +73,7 @@ absl::StatusOr<Examined> Examine(const internal::EpochSetup& setup, int64_t inde
 }
 
 // Samples that differ from the most common shapes cannot share a batch with those.
-void NoteOddShapes(const Dataset& dataset,
-                   const std::map<std::string, std::vector<int64_t>>& by_shapes,
+void NoteOddShapes(const Table& table, const std::map<std::string, std::vector<int64_t>>& by_shapes,
                    Findings& findings) {
   const auto usual =
       std::ranges::max_element(by_shapes, {}, [](const auto& item) { return item.second.size(); });
@@ -80,7 +81,7 @@ void NoteOddShapes(const Dataset& dataset,
     if (shapes == usual->first) continue;
     for (const int64_t index : indices) {
       findings.push_back(
-          {Kind::kSizeMismatch, dataset.NameOf(index),
+          {Kind::kSizeMismatch, table.NameOf(index),
            absl::StrCat("it gives ", shapes, ", but most samples give ", usual->first),
            "resize or crop to one size in the config's transforms, or set pad"});
     }
@@ -155,7 +156,7 @@ absl::StatusOr<CheckReport> Scan(const std::shared_ptr<const internal::EpochSetu
   }
   bar.Clear();
   for (const auto& [bucket, by_shapes] : by_bucket)
-    NoteOddShapes(*setup->dataset, by_shapes, findings);
+    NoteOddShapes(setup->dataset->table(), by_shapes, findings);
   const bool all_load = std::ranges::all_of(findings, &Finding::warning);
   if (all_load && !setup->batch_transforms.empty())
     FF_RETURN_IF_ERROR(TryFirstBatch(setup, name, findings));
@@ -166,18 +167,12 @@ absl::StatusOr<CheckReport> Scan(const std::shared_ptr<const internal::EpochSetu
 
 absl::StatusOr<CheckReport> CheckConfig(LoaderConfig config, const std::string& name) {
   internal::MoveToCpu(config);
-  CocoOptions coco;
-  if (config.dataset().UnpackTo(&coco)) {
-    // Otherwise the first bad mask would hide everything else.
-    coco.set_check_masks_first(false);
-    config.mutable_dataset()->set_value(coco.SerializeAsString());
-  }
   const internal::WarningCollector opening(internal::WarningCollector::Takes::kWarningsAndErrors);
   const auto setup = internal::EpochSetup::Create(std::move(config));
   if (setup.ok()) return Scan(*setup, name, FindingsOf(opening.warnings(), name));
-  const auto fault = DetailOf(setup.status(), internal::Mark::kBadAnnotations);
+  const auto file = DetailOf(setup.status(), internal::Mark::kBadAnnotations);
   Findings findings = FindingsOf(opening.warnings(), name);
-  if (!fault) {
+  if (!file) {
     if (!BlamesTheFile(setup.status()) || std::ranges::all_of(findings, &Finding::warning))
       return WithContext(setup.status(), name);
     // The errors so far may be why the dataset does not open, as when every row is refused.
@@ -185,7 +180,11 @@ absl::StatusOr<CheckReport> CheckConfig(LoaderConfig config, const std::string& 
                         "correct this and the other errors, and check again"});
     return CheckReport(0, std::move(findings));
   }
-  findings.push_back({Kind::kBadAnnotation, coco.annotations(), *fault,
+  const std::string_view message = setup.status().message();
+  const std::string cause = internal::CauseOf(
+      InvalidArgument(message.substr(absl::StrContains(message, *file) ? message.find(*file) : 0)),
+      *file);
+  findings.push_back({Kind::kBadAnnotation, *file, cause,
                       "correct this and check again; no sample can be read until then"});
   return CheckReport(0, std::move(findings));
 }

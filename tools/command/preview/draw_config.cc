@@ -52,7 +52,7 @@ class Drawer {
   Drawer(const internal::EpochSetup& setup, int wanted,
          const std::function<void(const absl::Status&)>& on_bad_sample)
       : setup_(setup),
-        classes_(setup.dataset->classes()),
+        classes_(setup.dataset->table().classes()),
         wanted_(wanted),
         on_bad_sample_(on_bad_sample) {}
 
@@ -64,7 +64,7 @@ class Drawer {
     for (const Schedule::Slot& slot : slots) {
       if (is_done()) break;
       const std::string name = setup_.dataset->NameOf(slot.request.index);
-      const absl::StatusOr<Sample> sample = setup_.dataset->Make(slot.request);
+      const absl::StatusOr<Sample> sample = setup_.dataset->Load(slot.request);
       // Drawing decodes, so it also shows whether the sample is sound.
       const auto tiles = sample.ok() ? TilesOf({name, *sample}) : sample.status();
       if (tiles.ok()) {

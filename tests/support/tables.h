@@ -10,7 +10,7 @@
 namespace framefeed::test {
 
 // A dataset as an order sees it.
-struct Listed final : Population {
+struct Listed final : Table {
   explicit Listed(int64_t count) : count(count) {}
 
   int64_t size() const override { return count; }
@@ -21,10 +21,10 @@ struct Listed final : Population {
   absl::StatusOr<std::vector<double>> NumbersIn(const std::string&) const override {
     return numbers;
   }
-  absl::StatusOr<std::vector<SampleShape>> Shapes() const override { return shapes; }
+  absl::StatusOr<SampleShape> ShapeOf(int64_t index) const override { return shapes[index]; }
 
   Order::Bound Bind(std::string_view yaml, const OrderSettings& settings = {}) const {
-    return Must(Registry<Order>::Parse(yaml))->Bind(*this, settings);
+    return Must(Registry<Order>::Parse(yaml))->Bind(std::make_shared<Listed>(*this), settings);
   }
 
   int64_t count;

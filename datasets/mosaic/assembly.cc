@@ -1,0 +1,84 @@
+#include "framefeed/datasets/mosaic/assembly.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "framefeed/core/data/rect_checks.h"
+#include "framefeed/core/status.h"
+#include "framefeed/datasets/mosaic/collage.h"
+#include "framefeed/transforms/annotations.h"
+#include "framefeed/transforms/geometry.h"
+#include "framefeed/transforms/joining.h"
+
+namespace framefeed::internal {
+namespace {
+
+// Masks without a box for each of their frames show labels, and are pasted as the picture is.
+Masks* LabelMapIn(Sample& sample, const std::string& key) {
+  for (const auto& [name, value] : sample.fields) {
+    const auto* const boxes = std::get_if<Boxes>(&value);
+    if (boxes != nullptr && std::ranges::count(boxes->per_box_keys, key) > 0) return nullptr;
+  }
+  const auto field = sample.fields.find(key);
+  return field == sample.fields.end() ? nullptr : std::get_if<Masks>(&field->second);
+}
+
+}  // namespace
+
+absl::Status MosaicAssembly::Add(Sample sample, const Pin& pin) {
+  FF_ASSIGN_OR_RETURN(Geometry geometry, Geometry::Of(sample, key_));
+  const Size loaded = geometry.size();
+  const double factor = std::min(static_cast<double>(fitted_.height) / loaded.height,
+                                 static_cast<double>(fitted_.width) / loaded.width);
+  const auto scaled = [&](int side) {
+    return std::max(static_cast<int>(std::lround(side * factor)), 1);
+  };
+  const int height = scaled(loaded.height);
+  const int width = scaled(loaded.width);
+  const int top = pin.y - static_cast<int>(height * pin.share_above);
+  const int left = pin.x - static_cast<int>(width * pin.share_left);
+  const Rect seen = Overlap({top, left, height, width}, Whole(canvas_));
+  FF_RETURN_IF_ERROR(geometry.Resize({height, width}));
+  FF_RETURN_IF_ERROR(geometry.Crop({seen.top - top, seen.left - left, seen.height, seen.width}));
+  samples_.push_back(std::move(sample));
+  places_.push_back(seen);
+  return absl::OkStatus();
+}
+
+absl::Status MosaicAssembly::Finish(const ChannelValues& fill, Sample& whole) && {
+  FF_ASSIGN_OR_RETURN(whole.fields[key_], Paste(key_, fill));
+  std::vector<std::string> with_rows;
+  for (const std::string& follower : KeysThatFollow(key_, whole.fields)) {
+    if (Masks* const labels = LabelMapIn(whole, follower)) {
+      FF_ASSIGN_OR_RETURN(labels->pixels, Paste(follower, {static_cast<float>(labels->fill)}));
+    } else {
+      with_rows.push_back(follower);
+    }
+  }
+  // Padding takes each piece's annotations to their places on the canvas.
+  for (size_t i = 0; i < samples_.size(); ++i) {
+    const auto [top, left, height, width] = places_[i];
+    FF_ASSIGN_OR_RETURN(Geometry geometry, Geometry::Of(samples_[i], key_));
+    FF_RETURN_IF_ERROR(
+        geometry.Pad(top, left, canvas_.height - top - height, canvas_.width - left - width));
+  }
+  for (const std::string& follower : with_rows) {
+    FF_ASSIGN_OR_RETURN(whole.fields[follower], JoinField(follower, samples_));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Picture> MosaicAssembly::Paste(const std::string& key, const ChannelValues& fill) {
+  std::vector<Tile> tiles;
+  for (size_t i = 0; i < samples_.size(); ++i) {
+    const Masks* const labels = LabelMapIn(samples_[i], key);
+    const Picture* const picture =
+        labels ? &labels->pixels : std::get_if<Picture>(&samples_[i].fields[key]);
+    if (picture == nullptr)
+      return InvalidArgument("a sample of the mosaic has no pixels in '", key, "'");
+    tiles.push_back({*picture, places_[i].top, places_[i].left});
+  }
+  return WithContext(Collage(std::move(tiles), canvas_, fill), key);
+}
+
+}  // namespace framefeed::internal

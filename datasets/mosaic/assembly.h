@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "framefeed/core/data/sample.h"
+
+namespace framefeed::internal {
+
+// A point of the canvas, and how much of a picture lies to the left of it and above it.
+struct Pin {
+  int x;
+  int y;
+  double share_left;
+  double share_above;
+};
+
+// Joins samples on a canvas of twice the size that each is fitted into. Each one's annotations
+// follow its picture, which is its field `key`.
+class MosaicAssembly {
+ public:
+  MosaicAssembly(std::string key, Size fitted)
+      : key_(std::move(key)), fitted_(fitted), canvas_{2 * fitted.height, 2 * fitted.width} {}
+
+  absl::Status Add(Sample sample, const Pin& pin);
+  // Replaces the picture of `whole`, and whatever follows it, by those of all the samples.
+  absl::Status Finish(const ChannelValues& fill, Sample& whole) &&;
+
+ private:
+  absl::StatusOr<Picture> Paste(const std::string& key, const ChannelValues& fill);
+
+  std::string key_;
+  Size fitted_;
+  Size canvas_;
+  std::vector<Sample> samples_;  // Each is cut to what is seen of it.
+  std::vector<Rect> places_;     // On the canvas, by sample.
+};
+
+}  // namespace framefeed::internal
