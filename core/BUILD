@@ -1,6 +1,5 @@
 """What every package needs: errors, limits, random numbers and small containers."""
 
-load("//forwarding:moved.bzl", "moved_targets")
 load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_proto")
 load("//tools/build:shared_tests.bzl", "ff_component_tests")
 
@@ -114,7 +113,6 @@ ff_library(
     deps = [":precondition"],
 )
 
-# It stays beside config/, because released protos import it by this path.
 ff_proto(
     name = "options_proto",
     visibility = PUBLIC,
@@ -156,8 +154,6 @@ ff_component_tests(
         "//tests/support:checks",
     ],
 )
-
-moved_targets()
 
 ff_library(
     name = "bad_sample",

@@ -109,7 +109,7 @@ ff_library(
 
 ff_library(
     name = "image_decoder",
-    visibility = PUBLIC,
+    visibility = ["//:from_decode"],
     deps = [
         "//core/data:picture",
         "//io:byte_source",

@@ -53,7 +53,6 @@ ff_library(
         "//core/data:huge_pages",
         "//core/threads:work_meter",
     ],
-    visibility = PUBLIC,
     deps = [":source_interface"],
 )
 

@@ -63,7 +63,6 @@ ff_library(
 
 ff_library(
     name = "frame_grid",
-    visibility = PUBLIC,
     deps = ["//core:random"],
 )
 

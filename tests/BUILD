@@ -76,17 +76,6 @@ ff_test(
     ],
 )
 
-ff_test(
-    name = "forwarding_test",
-    deps = [
-        "//core:interrupt",
-        "//core:rational",
-        "//core:registry",
-        "//transforms:center_crop",
-        "//transforms:flexible_resize",
-    ],
-)
-
 # Other repositories include these without a precompiled header, which would hide a missing include.
 ff_library(
     name = "public_headers",
@@ -94,7 +83,6 @@ ff_library(
     precompiled = None,
     deps = [
         "//core/config:registry",
-        "//core/threads:interrupt",
         "//decode:audio_reader",
         "//decode:clip_reader",
         "//decode:frame_folder_reader",

@@ -1,7 +1,6 @@
 // It is enough that this compiles.
 
 #include "framefeed/core/config/registry.h"
-#include "framefeed/core/threads/interrupt.h"
 #include "framefeed/datasets/dataset.h"
 #include "framefeed/decode/audio_reader.h"
 #include "framefeed/decode/clip_reader.h"
@@ -10,12 +9,10 @@
 #include "framefeed/decode/index_cache.h"
 #include "framefeed/decode/label_png.h"
 #include "framefeed/decode/video_reader.h"
-#include "framefeed/io/byte_source.h"
 #include "framefeed/kernels/gpu/device_tensor.h"
 #include "framefeed/loader/batch_transform.h"
 #include "framefeed/loader/loader.h"
 #include "framefeed/loader/video_loader.h"
-#include "framefeed/sampling/frame_grid.h"
 #include "framefeed/sampling/frame_sampler.h"
 #include "framefeed/sampling/group_sampler.h"
 #include "framefeed/sampling/order.h"

@@ -1,4 +1,3 @@
-load("//forwarding:moved.bzl", "moved_targets")
 load("//tools/build:defs.bzl", "PUBLIC", "ff_component", "ff_library", "ff_proto", "ff_test")
 load("//tools/build:shared_tests.bzl", "ff_component_tests")
 
@@ -327,5 +326,3 @@ ff_test(
         "//tests/support:pictures",
     ],
 )
-
-moved_targets()

@@ -62,7 +62,6 @@ ff_library(
 ff_library(
     name = "rational",
     srcs = [],
-    visibility = PUBLIC,
 )
 
 ff_library(name = "huge_pages")

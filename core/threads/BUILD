@@ -1,6 +1,6 @@
 """Worker threads, interrupts, forks, and where the time goes."""
 
-load("//tools/build:defs.bzl", "PUBLIC", "ff_library")
+load("//tools/build:defs.bzl", "ff_library")
 load("//tools/build:shared_tests.bzl", "ff_component_tests")
 
 package(default_visibility = ["//:from_core"])
@@ -14,7 +14,6 @@ ff_library(name = "cpu_count")
 
 ff_library(
     name = "interrupt",
-    visibility = PUBLIC,
     deps = ["//third_party/abseil"],
 )
 

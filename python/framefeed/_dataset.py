@@ -63,9 +63,7 @@ class Dataset:
         return self._config, transforms, self._epoch, *self._objects, self._rank()
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        config, transforms, epoch, *objects = state
-        # A pickle of an earlier release has no rank at its end.
-        rank = objects.pop() if objects and isinstance(objects[-1], int) else 0
+        config, transforms, epoch, *objects, rank = state
         for name, function in transforms.items():
             if name not in registry._python_transforms:
                 registry.register_transform(name, pickle.loads(function))

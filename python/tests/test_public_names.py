@@ -45,6 +45,9 @@ def public_names():
         for name in sorted(module.__all__):
             value = getattr(module, name)
             yield describe(f"{module.__name__}.{name}", value)
+            # A stand-in's members are the other library's, and its own tests compare them.
+            if module.__name__.startswith("framefeed.compat."):
+                continue
             for member, attribute in sorted(members(value).items()):
                 if not member.startswith("_") or member in (
                     "__init__",

@@ -1,7 +1,6 @@
 """C++ rules with this repository's flags and its `framefeed/` include prefix."""
 
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
-load("//forwarding:moved.bzl", "forwarding_deps")
 load("//tools/build/precompiled:precompiled.bzl", "NO_CONTRACTION", "precompiled_copts", "precompiled_file", "precompiled_library")
 load(":proto.bzl", "GENERATED_DEPS", "proto_cc_library", "proto_sources")
 
@@ -35,7 +34,7 @@ def ff_library(name, srcs = None, hdrs = None, copts = [], deps = [], implementa
         include_prefix = "framefeed",
         strip_include_prefix = "/",
         linkstatic = True,
-        deps = deps + forwarding_deps(name),
+        deps = deps,
         **kwargs
     )
 
