@@ -64,7 +64,7 @@ TEST(IndexCacheTest, StaleAndDamagedIndexesAreRebuilt) {
 // Replaces the one index in a scratch folder by what an earlier version would have saved. `spoil`
 // adds that version's faults.
 void Downgrade(const std::string& path, const std::string& folder,
-               const std::function<void(internal::VideoIndex&)>& spoil, int version = 1) {
+               const std::function<void(internal::VideoIndex&)>& spoil, int version) {
   const std::string name = folder + "/" + FilesIn(ScratchPath(folder)).at(0);
   const auto source = Must(OpenFile(path));
   internal::SavedIndexFile file;
@@ -74,23 +74,11 @@ void Downgrade(const std::string& path, const std::string& folder,
   internal::VideoIndex index =
       internal::ParseIndex(file.SerializeAsString(), saved.key(), source->version()).value().index;
   index.key_headers = 0;
-  if (version == 1) {
-    index.header_changes.clear();
-    index.color_tags.clear();
-    index.orientation = {};
-  }
   spoil(index);
   ASSERT_TRUE(
       file.ParseFromString(internal::SerializeIndex(index, saved.key(), source->version())));
   file.set_version(version);
   WriteScratch(name, file.SerializeAsString());
-}
-
-TEST(IndexCacheTest, VersionOneIsUsedWhereItSuffices) {
-  const std::string path = MakeClip("old.mkv", 200, "-c:v libx264 -g 100 -crf 1", "320x240");
-  EXPECT_TRUE(Scans(path, ScratchPath("kept")));
-  Downgrade(path, "kept", [](internal::VideoIndex&) {});
-  EXPECT_FALSE(Scans(path, ScratchPath("kept")));
 }
 
 // The one index in a scratch folder, after the video was opened through it.
@@ -99,27 +87,17 @@ std::string SavedAfterOpening(const std::string& path, const std::string& folder
   return Contents(ScratchPath(folder + "/" + FilesIn(ScratchPath(folder)).at(0)));
 }
 
-TEST(IndexCacheTest, VersionOneNeverGivesAWrongAnswer) {
-  const std::string first = Contents(MakeClip("a.h264", 24, "-c:v libx264 -g 12 -bf 0 -qp 20"));
-  const std::string second = Contents(MakeClip("b.h264", 24, "-c:v libx264 -g 12 -bf 0 -qp 30"));
-  const std::string plain = MakeClip("plain.mkv", 30);
-  const std::pair<std::string, std::function<void(internal::VideoIndex&)>> cases[] = {
-      {Remux(WriteScratch("ab.h264", first + second), "headers.mkv", "-r 30"), [](auto&) {}},
-      {Remux(plain, "turned.mkv", "", "-bsf:v h264_metadata=display_orientation=insert:rotate=90"),
-       [](auto&) {}},
-      {Remux(plain, "cropped.mp4"), [](auto& index) { index.coded_size.height += 8; }},
-      {Remux(MakeVp9WithRepeats("vp9.webm"), "repeated.webm", "", "-bsf:v setts=ts=floor(N/2)*66"),
-       [](auto& index) {
-         auto frames = index.frames.Unpacked();
-         frames.back().time *= 9;
-         index.frames = internal::VideoIndex::Frames(frames);
-       }}};
-  for (int number = 0; const auto& [path, spoil] : cases) {
-    const std::string folder = absl::StrCat("old", number++);
-    const std::string good = SavedAfterOpening(path, folder);
-    Downgrade(path, folder, spoil);
-    EXPECT_TRUE(SavedAfterOpening(path, folder) == good) << path;
-  }
+TEST(IndexCacheTest, VersionOneIsRebuilt) {
+  const std::string path = Large("one.mkv");
+  const std::string good = SavedAfterOpening(path, "first");
+  const std::string name = "first/" + FilesIn(ScratchPath("first")).at(0);
+  Downgrade(path, "first", [](internal::VideoIndex&) {}, 1);
+  EXPECT_TRUE(Scans(path, ScratchPath("first")));
+  EXPECT_TRUE(Contents(ScratchPath(name)) == good);
+
+  WriteScratch(name, Contents("tests/formats/index_v1.index"));
+  EXPECT_TRUE(Scans(path, ScratchPath("first")));
+  EXPECT_TRUE(Contents(ScratchPath(name)) == good);
 }
 
 TEST(IndexCacheTest, VersionTwoIsUsedWhereItSuffices) {
@@ -198,7 +176,7 @@ TEST(IndexCacheTest, AnUnwritableFolderIsReportedAndReadingGoesOn) {
   EXPECT_THAT(cache->write_status().message(), HasSubstr("cannot write"));
 }
 
-TEST(IndexCacheTest, EachVersionStillOpens) {
+TEST(IndexCacheTest, EachVersionFromTheSecondStillOpens) {
   internal::VideoIndex expected = {
       .method = internal::VideoIndex::Method::kScan,
       .packets = {{700, 1000, 90, 0}, {800, 1066, 20, 2}, {830, 1033, 10, 1, true}},
@@ -212,7 +190,7 @@ TEST(IndexCacheTest, EachVersionStillOpens) {
   const auto parsed = [](const std::string& bytes) {
     return internal::ParseIndex(bytes, "key", "v").value().index;
   };
-  EXPECT_EQ(parsed(Contents("tests/formats/index_v1.index")), expected);
+  EXPECT_FALSE(internal::ParseIndex(Contents("tests/formats/index_v1.index"), "key", "v"));
   expected.header_changes = {{0, 11}, {2, ~uint64_t{5}}};
   expected.color_tags = {{0, 1, 2, 3, 4}};
   expected.time_scale = 1024;

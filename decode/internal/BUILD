@@ -328,11 +328,6 @@ ff_library(
 )
 
 ff_library(
-    name = "index_migration",
-    deps = [":index_builder"],
-)
-
-ff_library(
     name = "video_start",
     implementation_deps = [
         ":decoder",
@@ -351,7 +346,7 @@ ff_library(
 ff_library(
     name = "index_store",
     implementation_deps = [
-        ":index_migration",
+        ":packet_inspector",
         ":saved_index",
     ],
     deps = [

@@ -1,9 +1,11 @@
 #include "framefeed/decode/internal/index_store.h"
 
+#include <algorithm>
 #include <utility>
+#include <vector>
 
 #include "framefeed/core/limits.h"
-#include "framefeed/decode/internal/index_migration.h"
+#include "framefeed/decode/internal/packet_inspector.h"
 #include "framefeed/decode/internal/saved_index.h"
 
 namespace framefeed::internal {
@@ -14,15 +16,29 @@ using Described = absl::StatusOr<std::shared_ptr<const VideoFile>>;
 // This caps the number of entries, so that memory soon levels off over many short videos.
 constexpr int64_t kLeastEntryBytes = 64 << 10;
 
+// Whether an index of version 2 may be wrong, so that it must be built again.
+bool MayBeOutdated(const VideoIndex& index, const Demuxer& demuxer) {
+  // Reading a table again costs no more than checking it.
+  if (index.method == VideoIndex::Method::kTable) return true;
+  // B-frames that an MPEG-4 header does not announce were taken for ordinary ones.
+  if (PacketInspector(*demuxer.stream().codecpar).sequence().low_delay && index.may_skip &&
+      (index.reorder_depth > 0 || index.frames.size() != index.packets.size())) {
+    return true;
+  }
+  if (index.method == VideoIndex::Method::kScan) return false;
+  // Bare streams had false times, and edit lists that jump had frames that were falsely lost.
+  const std::vector<VideoIndex::Frame> frames = index.frames.Unpacked();
+  return demuxer.is_bare() || std::ranges::any_of(frames, &VideoIndex::Frame::lost);
+}
+
 // Builds the index unless `saved` can stand for it.
 Described Describe(const std::shared_ptr<const ByteSource>& source, int stream, bool by_decoding,
                    const std::optional<ParsedIndex>& saved, std::unique_ptr<Demuxer>& demuxer) {
   return GuardedAndRepeated([&]() -> Described {
     FF_ASSIGN_OR_RETURN(demuxer, OpenVideoStream(source, stream));
-    std::optional<VideoIndex> index = saved ? std::optional(saved->index) : std::nullopt;
-    if (saved && saved->version != kIndexVersion) {
-      FF_ASSIGN_OR_RETURN(index, MigrateIndex(*std::move(index), saved->version, source, *demuxer));
-    }
+    std::optional<VideoIndex> index;
+    if (saved && (saved->version == kIndexVersion || !MayBeOutdated(saved->index, *demuxer)))
+      index = saved->index;
     const auto cheapest = by_decoding ? VideoIndex::Method::kDecode : VideoIndex::Method::kTable;
     return VideoFile::Describe(*demuxer, cheapest, std::move(index));
   });

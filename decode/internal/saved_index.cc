@@ -95,8 +95,9 @@ std::optional<ParsedIndex> ParseIndex(std::string_view bytes, std::string_view k
                                       std::string_view source_version) {
   SavedIndexFile file;
   SavedIndex saved;
-  if (!file.ParseFromString(bytes) || file.version() < 1 || file.version() > kIndexVersion ||
-      file.checksum() != Checksum(file.index()) || !saved.ParseFromString(file.index())) {
+  if (!file.ParseFromString(bytes) || file.version() < kOldestIndexVersion ||
+      file.version() > kIndexVersion || file.checksum() != Checksum(file.index()) ||
+      !saved.ParseFromString(file.index())) {
     return std::nullopt;
   }
   VideoIndex index = {.method = static_cast<VideoIndex::Method>(saved.method()),
