@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "PUBLIC", "ff_library")
+load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_proto")
 
 ff_library(
     name = "dataset",
@@ -64,7 +64,15 @@ ff_library(
         "//decode:label_files",
     ],
     visibility = ["//:from_datasets"],
-    deps = ["//core/data:picture"],
+    deps = [
+        ":soft_edges_proto",
+        "//core/data:picture",
+    ],
+)
+
+ff_proto(
+    name = "soft_edges_proto",
+    visibility = ["//:from_datasets"],
 )
 
 ff_library(

@@ -7,6 +7,7 @@
 #include "absl/status/statusor.h"
 #include "framefeed/core/data/pixel_source.h"
 #include "framefeed/core/data/tensor.h"
+#include "framefeed/datasets/soft_edges.pb.h"
 
 namespace framefeed::internal {
 
@@ -16,7 +17,7 @@ enum class SoftEdges { kRefuse, kKeep, kThreshold };
 template <typename Options>
 SoftEdges SoftEdgesOf(const Options& options) {
   if (!options.has_soft_edges()) return SoftEdges::kRefuse;
-  return options.soft_edges() == Options::KEEP ? SoftEdges::kKeep : SoftEdges::kThreshold;
+  return options.soft_edges() == SoftEdgeRule::KEEP ? SoftEdges::kKeep : SoftEdges::kThreshold;
 }
 
 // The labels of a mask, with no object that only its encoding has made.

@@ -31,6 +31,8 @@ ff_library(
 
 ff_proto(name = "mode_proto")
 
+ff_proto(name = "scaling_proto")
+
 ff_library(
     name = "positions",
     deps = [":frame_sampler"],

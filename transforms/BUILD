@@ -105,11 +105,15 @@ ff_library(
     "backend",
     "color",
     "interpolation",
+    "padding",
 ]]
 
 [ff_component(
     name = name,
-    proto_deps = [":backend_proto"],
+    proto_deps = [
+        ":backend_proto",
+        ":padding_proto",
+    ],
     deps = [
         ":geometric_transform",
         "//transforms/scepter:registration",
@@ -264,6 +268,7 @@ ff_component(
 
 ff_component(
     name = "resize_within",
+    proto_deps = ["//sampling:scaling_proto"],
     deps = [
         ":geometric_transform",
         "//sampling:scale_choice",

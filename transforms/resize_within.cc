@@ -12,7 +12,7 @@ namespace {
 class ResizeWithin final : public internal::GeometricTransform {
  public:
   static Registry<Transform>::Result Create(const ResizeWithinOptions& options) {
-    if (options.has_scale_mode() && options.scale_mode() == ResizeWithinOptions::RANGE &&
+    if (options.has_scale_mode() && options.scale_mode() == Scaling::RANGE &&
         options.scales_size() > 4)
       return InvalidArgument("a range has two scales; set scale_mode to value");
     return std::make_shared<ResizeWithin>(options);
@@ -20,7 +20,7 @@ class ResizeWithin final : public internal::GeometricTransform {
 
   explicit ResizeWithin(const ResizeWithinOptions& options)
       : GeometricTransform(options),
-        as_range_(options.scales_size() == 4 && options.scale_mode() == ResizeWithinOptions::RANGE),
+        as_range_(options.scales_size() == 4 && options.scale_mode() == Scaling::RANGE),
         filter_(options.antialias() ? Filter::kAntialiasLinear : Filter::kLinear) {
     for (int i = 0; i < options.scales_size(); i += 2)
       scales_.push_back(internal::Scale::Of(options.scales(i), options.scales(i + 1)));

@@ -107,7 +107,10 @@ ff_component(
         "//decode:label_png",
         "//io:known_files",
     ],
-    proto_deps = ["//transforms:color_proto"],
+    proto_deps = [
+        "//sampling:scaling_proto",
+        "//transforms:color_proto",
+    ],
     deps = ["//datasets:dataset"],
 )
 

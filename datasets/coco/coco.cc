@@ -43,17 +43,16 @@ internal::CocoCrowds CrowdsOf(const CocoOptions& options) {
 }
 
 absl::StatusOr<CocoShorthand> ShorthandOf(const CocoOptions& options) {
-  return CocoShorthand::Of(
-      {.scales = {options.scales().begin(), options.scales().end()},
-       .as_range = options.has_scale_mode()
-                       ? std::optional(options.scale_mode() == CocoOptions::RANGE)
-                       : std::nullopt,
-       .antialias = options.antialias(),
-       .flip_ratio = options.flip_ratio(),
-       .mean = {options.mean().begin(), options.mean().end()},
-       .std = {options.std().begin(), options.std().end()},
-       .size_divisor = options.size_divisor(),
-       .test_mode = options.test_mode()});
+  return CocoShorthand::Of({.scales = {options.scales().begin(), options.scales().end()},
+                            .as_range = options.has_scale_mode()
+                                            ? std::optional(options.scale_mode() == Scaling::RANGE)
+                                            : std::nullopt,
+                            .antialias = options.antialias(),
+                            .flip_ratio = options.flip_ratio(),
+                            .mean = {options.mean().begin(), options.mean().end()},
+                            .std = {options.std().begin(), options.std().end()},
+                            .size_divisor = options.size_divisor(),
+                            .test_mode = options.test_mode()});
 }
 
 class Coco final : public Dataset, public Table {

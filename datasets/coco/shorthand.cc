@@ -18,9 +18,7 @@ Made ResizeOf(std::span<const int> scales, const CocoShorthand::Keys& keys) {
   if (scales.empty()) return nullptr;
   ResizeWithinOptions options;
   options.mutable_scales()->Assign(scales.begin(), scales.end());
-  if (keys.as_range)
-    options.set_scale_mode(*keys.as_range ? ResizeWithinOptions::RANGE
-                                          : ResizeWithinOptions::VALUE);
+  if (keys.as_range) options.set_scale_mode(*keys.as_range ? Scaling::RANGE : Scaling::VALUE);
   options.set_antialias(keys.antialias);
   return Registry<Transform>::Create(options);
 }

@@ -36,6 +36,7 @@ ff_component(
         "//io:location",
         "//transforms:picture_edits",
     ],
+    proto_deps = ["//datasets:soft_edges_proto"],
     deps = ["//datasets:dataset"],
 )
 

@@ -51,6 +51,7 @@ ff_component(
         "//transforms:geometry",
         "//transforms:short_side",
     ],
+    proto_deps = ["//datasets:soft_edges_proto"],
     deps = ["//datasets:dataset"],
 )
 

@@ -25,6 +25,7 @@ TRANSFORMS = PLAIN + INTERPOLATING
 
 [ff_component(
     name = name,
+    proto_deps = ["//transforms:padding_proto"],
     deps = ["//transforms:geometric_transform"],
 ) for name in PLAIN]
 
