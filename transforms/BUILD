@@ -5,6 +5,7 @@ package(default_visibility = ["//:from_transforms"])
 
 # A new transform joins the list of those that need what it needs.
 GEOMETRIC = [
+    "center_crop",
     "random_crop",
     "random_horizontal_flip",
 ]
@@ -26,7 +27,6 @@ BY_KEY = [
 ]
 
 TRANSFORMS = GEOMETRIC + RESAMPLING + PER_PIXEL + BY_KEY + [
-    "center_crop",
     "compose",
     "during_epochs",
     "fit_bucket",
@@ -114,10 +114,7 @@ ff_library(
         ":backend_proto",
         ":padding_proto",
     ],
-    deps = [
-        ":geometric_transform",
-        "//transforms/scepter:registration",
-    ],
+    deps = [":geometric_transform"],
 ) for name in GEOMETRIC]
 
 [ff_component(
@@ -129,17 +126,13 @@ ff_library(
     deps = [
         ":geometric_transform",
         ":short_side",
-        "//transforms/scepter:registration",
     ],
 ) for name in RESAMPLING]
 
 [ff_component(
     name = name,
     proto_deps = [":backend_proto"],
-    deps = [
-        ":picture_transform",
-        "//transforms/scepter:registration",
-    ],
+    deps = [":picture_transform"],
 ) for name in PER_PIXEL]
 
 [ff_component(
@@ -150,19 +143,6 @@ ff_library(
         ":transform",
     ],
 ) for name in BY_KEY]
-
-# It was released together with FlexibleCenterCrop, so it still brings that.
-ff_component(
-    name = "center_crop",
-    proto_deps = [
-        ":backend_proto",
-        "//transforms/scepter:flexible_center_crop",
-    ],
-    deps = [
-        ":geometric_transform",
-        "//transforms/scepter:registration",
-    ],
-)
 
 ff_component(
     name = "compose",

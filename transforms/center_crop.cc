@@ -1,7 +1,6 @@
 #include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/center_crop.pb.h"
 #include "framefeed/transforms/geometric_transform.h"
-#include "framefeed/transforms/scepter/registration.h"
 
 namespace framefeed {
 namespace {
@@ -20,7 +19,6 @@ class CenterCrop final : public internal::GeometricTransform {
 };
 
 FRAMEFEED_REGISTER(Transform, "CenterCrop", CenterCrop, CenterCropOptions);
-FF_REGISTER_FOR_SCEPTER("CenterCropVideo", CenterCrop, CenterCropOptions, internal::kVideoDefaults);
 
 }  // namespace
 }  // namespace framefeed

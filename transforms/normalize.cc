@@ -3,7 +3,6 @@
 #include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/normalize.pb.h"
 #include "framefeed/transforms/picture_transform.h"
-#include "framefeed/transforms/scepter/registration.h"
 
 namespace framefeed {
 namespace {
@@ -48,7 +47,6 @@ class Normalize final : public internal::PictureTransform {
 };
 
 FRAMEFEED_REGISTER(Transform, "Normalize", Normalize, NormalizeOptions);
-FF_REGISTER_FOR_SCEPTER("NormalizeVideo", Normalize, NormalizeOptions, internal::kVideoDefaults);
 
 }  // namespace
 }  // namespace framefeed

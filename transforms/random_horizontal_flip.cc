@@ -1,7 +1,6 @@
 #include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/geometric_transform.h"
 #include "framefeed/transforms/random_horizontal_flip.pb.h"
-#include "framefeed/transforms/scepter/registration.h"
 
 namespace framefeed {
 namespace {
@@ -21,8 +20,6 @@ class RandomHorizontalFlip final : public internal::GeometricTransform {
 
 FRAMEFEED_REGISTER(Transform, "RandomHorizontalFlip", RandomHorizontalFlip,
                    RandomHorizontalFlipOptions);
-FF_REGISTER_FOR_SCEPTER("RandomHorizontalFlipVideo", RandomHorizontalFlip,
-                        RandomHorizontalFlipOptions, internal::kVideoDefaults);
 
 }  // namespace
 }  // namespace framefeed

@@ -4,7 +4,6 @@
 #include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/geometric_transform.h"
 #include "framefeed/transforms/random_resized_crop.pb.h"
-#include "framefeed/transforms/scepter/registration.h"
 
 namespace framefeed {
 namespace {
@@ -43,8 +42,6 @@ class RandomResizedCrop final : public internal::GeometricTransform {
 };
 
 FRAMEFEED_REGISTER(Transform, "RandomResizedCrop", RandomResizedCrop, RandomResizedCropOptions);
-FF_REGISTER_FOR_SCEPTER("RandomResizedCropVideo", RandomResizedCrop, RandomResizedCropOptions,
-                        internal::kVideoDefaults);
 
 }  // namespace
 }  // namespace framefeed

@@ -1,7 +1,6 @@
 #include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/geometric_transform.h"
 #include "framefeed/transforms/resize.pb.h"
-#include "framefeed/transforms/scepter/registration.h"
 #include "framefeed/transforms/short_side.h"
 
 namespace framefeed {
@@ -39,7 +38,6 @@ class Resize final : public internal::GeometricTransform {
 };
 
 FRAMEFEED_REGISTER(Transform, "Resize", Resize, ResizeOptions);
-FF_REGISTER_FOR_SCEPTER("ResizeVideo", Resize, ResizeOptions, internal::kVideoDefaults);
 
 }  // namespace
 }  // namespace framefeed

@@ -58,6 +58,7 @@ size_t EditDistance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
+// Without `make`, it adds an alias of the component that takes the same options.
 void Register(Registration registration) {
   std::vector<Registration>& table = Table();
   const std::lock_guard lock(table_mutex);
@@ -65,6 +66,16 @@ void Register(Registration registration) {
     if (entry.kind == registration.kind && entry.name == registration.name) {
       std::swap(entry, registration);  // The old one is destroyed outside the lock.
       return;
+    }
+  }
+  // Files are initialised in any order, so an alias may come before or after its component.
+  for (Registration& entry : table) {
+    if (entry.kind != registration.kind || entry.prototype != registration.prototype) continue;
+    if (!registration.make) {
+      registration.make = entry.make;
+    } else if (!entry.make) {
+      entry.make = registration.make;
+      std::swap(entry, registration);  // The main name stays first.
     }
   }
   table.push_back(std::move(registration));

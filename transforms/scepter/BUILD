@@ -1,6 +1,6 @@
 """The transforms that exist for scepter's configs, with the quirks that only they have."""
 
-load("//tools/build:defs.bzl", "ff_component", "ff_library", "ff_proto", "ff_test")
+load("//tools/build:defs.bzl", "PUBLIC", "ff_component", "ff_library", "ff_proto", "ff_test")
 load("//tools/build:shared_tests.bzl", "ff_component_tests")
 
 package(default_visibility = ["//:from_transforms"])
@@ -25,7 +25,10 @@ LOADING_VIDEO = [
     "load_video_from_file",
 ]
 
-EDITING = CROPPING + RESAMPLING + BY_KEY + ["color_jitter_general"]
+EDITING = CROPPING + RESAMPLING + BY_KEY + [
+    "color_jitter_general",
+    "video_names",
+]
 
 LOADING = LOADING_VIDEO + [
     "load_image_from_file",
@@ -163,6 +166,21 @@ ff_component(
         "//transforms:color_proto",
     ],
     deps = [":registration"],
+)
+
+ff_library(
+    name = "video_names",
+    hdrs = [],
+    precompiled = "protobuf",
+    visibility = PUBLIC,
+    deps = [
+        "//transforms:center_crop",
+        "//transforms:normalize",
+        "//transforms:random_horizontal_flip",
+        "//transforms:random_resized_crop",
+        "//transforms:resize",
+    ],
+    alwayslink = True,
 )
 
 ff_library(

@@ -37,7 +37,7 @@ class AutoResizedCropVideo final : public internal::GeometricTransform {
 };
 
 FF_REGISTER_FOR_SCEPTER("AutoResizedCropVideo", AutoResizedCropVideo, AutoResizedCropVideoOptions,
-                        internal::kVideoDefaults);
+                        "{input_key: video, output_key: video}");
 
 }  // namespace
 }  // namespace framefeed
