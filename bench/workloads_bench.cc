@@ -8,6 +8,7 @@
 #include "framefeed/bench/baseline.h"
 #include "framefeed/bench/inputs.h"
 #include "framefeed/core/config/registry.h"
+#include "framefeed/core/data/render_pass.h"
 #include "framefeed/decode/video_reader.h"
 #include "framefeed/transforms/transform.h"
 
@@ -90,7 +91,9 @@ void W1(benchmark::State& state) {
         sample.fields["video"] =
             VideoReader::Open(path, {.threads = 1}).value()->Defer(frames(round)).value();
         Check(transform->Apply(sample, Random(0)));
-        Check(std::get<Picture>(sample.fields["video"]).RenderInto(output.data()));
+        internal::RenderPass pass;
+        pass.Add(std::get<Picture>(sample.fields["video"]), output.data());
+        Check(pass.Run());
         return output.values<const float>();
       },
       [&](int round) {

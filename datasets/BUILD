@@ -95,8 +95,10 @@ ff_library(
     srcs = [],
     visibility = ["//:from_datasets"],
     deps = [
+        ":dataset",
         "//core:status_marks",
         "//core/threads:work_meter",
+        "//render:shared_frames",
         "//transforms:transform",
     ],
 )

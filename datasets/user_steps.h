@@ -5,16 +5,19 @@
 #include "framefeed/core/machine_faults.h"
 #include "framefeed/core/status_marks.h"
 #include "framefeed/core/threads/work_meter.h"
+#include "framefeed/render/shared_frames.h"
+#include "framefeed/sampling/request.h"
 #include "framefeed/transforms/transform.h"
 
 namespace framefeed::internal {
 
 // Applies a config's transforms, and marks the errors that came from a user's own code. The
 // sample's final step is kept from them, so that none can lose it.
-inline absl::Status ApplySteps(const Transform& steps, const Context& context, Sample& sample,
+inline absl::Status ApplySteps(const Transform& steps, const Request& request, Sample& sample,
                                Random random) {
   const WorkScope transforming(Work::kTransforming);
-  sample.context = context;
+  sample.context = request.context;
+  if (request.frame_cache) ShareFrames(sample, request.frame_cache);
   auto final_step = std::exchange(sample.final_step, nullptr);
   const absl::Status status = Guarded([&] { return steps.Apply(sample, random); });
   sample.final_step = std::move(final_step);

@@ -126,8 +126,6 @@ ff_library(
         "//io:location",
         "//kernels:renderer",
         "//kernels/gpu:gpu_staging",
-        "//render:decode_memo",
-        "//render:native_source",
         "//render:scratch",
     ],
     visibility = PUBLIC,
@@ -186,7 +184,6 @@ ff_library(
         "//io:location",
         "//kernels:renderer",
         "//kernels/gpu",
-        "//render:native_source",
     ],
     visibility = PUBLIC,
     deps = [

@@ -21,7 +21,6 @@
 #include "framefeed/io/location.h"
 #include "framefeed/kernels/gpu/gpu.h"
 #include "framefeed/kernels/renderer.h"
-#include "framefeed/render/native_source.h"
 
 namespace framefeed {
 
@@ -48,30 +47,29 @@ std::string NameOfAll(const std::vector<std::string>& paths) {
 
 }  // namespace
 
-class FrameFolderReader::Pixels final : public internal::NativeSource {
+class FrameFolderReader::Pixels final : public PixelSource {
  public:
   Pixels(std::vector<std::string> paths, Size size, const FrameFolderOptions& options)
       : paths_(std::move(paths)), size_(size), options_(options), files_(NameOfAll(paths_)) {}
 
   const std::vector<std::string>& paths() const { return paths_; }
-  Size frame_size() const override { return size_; }
+  PixelFormat format() const override { return {.size = size_}; }
 
   std::string identity() const override {
     return internal::ImageIdentity(files_, frame_size(), options_.image)
-        .value_or(NativeSource::identity());
+        .value_or(PixelSource::identity());
   }
 
-  absl::Status RenderEach(Targets targets, const Done& done) const override {
+  absl::Status Decode(Targets targets, internal::RenderPass& pass) const override {
     return ForEachFrame(targets, [&](int64_t frame, std::span<FrameTarget> same) {
-      return RenderFrame(frame, same, done);
+      return RenderFrame(frame, same, pass);
     });
   }
 
-  absl::StatusOr<bool> Stage(std::span<const FrameTarget> targets,
-                             internal::GpuStaging& staging) const override {
+  absl::StatusOr<bool> DecodeToGpu(Targets targets, internal::GpuStaging& staging) const override {
     FF_RETURN_IF_ERROR(ForEachFrame(targets, [&](int64_t frame, std::span<FrameTarget> same) {
       FF_ASSIGN_OR_RETURN(const auto image, OpenFrame(frame));
-      return image->Stage(same, staging).status();
+      return image->DecodeToGpu(same, staging).status();
     }));
     return true;
   }
@@ -94,21 +92,21 @@ class FrameFolderReader::Pixels final : public internal::NativeSource {
     return absl::OkStatus();
   }
 
-  absl::StatusOr<std::shared_ptr<const NativeSource>> OpenFrame(int64_t frame) const {
+  absl::StatusOr<std::shared_ptr<const PixelSource>> OpenFrame(int64_t frame) const {
     const internal::KnownFiles::Scope scope(known_);
     FF_ASSIGN_OR_RETURN(auto image, OpenImage(paths_[frame], options_.image));
     const Size size = image->frame_size();
-    if (size == size_) return std::static_pointer_cast<const NativeSource>(image);
+    if (size == size_) return image;
     return DataLoss(paths_[frame], ": it is ", size.width, "x", size.height, ", but ", paths_[0],
                     " is ", size_.width, "x", size_.height);
   }
 
-  absl::Status RenderFrame(int64_t frame, Targets targets, const Done& done) const {
+  absl::Status RenderFrame(int64_t frame, Targets targets, internal::RenderPass& pass) const {
     std::shared_ptr<const Tensor> pixels = cache_.Lock()->Find(frame);
     if (!pixels) {
       FF_ASSIGN_OR_RETURN(const auto image, OpenFrame(frame));
       if (options_.cache_bytes < int64_t{3} * size_.height * size_.width)
-        return image->RenderEach(targets, done);
+        return image->Decode(targets, pass);
       FF_ASSIGN_OR_RETURN(const Tensor decoded, Picture::Images(image).Render());
       pixels = std::make_shared<Tensor>(decoded);
       cache_.Lock()->Insert(frame, pixels, decoded.bytes(), options_.cache_bytes);
@@ -116,7 +114,7 @@ class FrameFolderReader::Pixels final : public internal::NativeSource {
     for (const FrameTarget& target : targets) {
       kernels::Renderer({.size = size_, .packed = true}, *target.recipe)
           .Run({{{pixels->data(), int64_t{3} * size_.width}}}, target.buffer);
-      FF_RETURN_IF_ERROR(done(target));
+      FF_RETURN_IF_ERROR(target.Filled());
     }
     return absl::OkStatus();
   }

@@ -72,7 +72,7 @@ absl::StatusOr<Tensor> FrameSource::ReadResized(std::span<const int64_t> indices
 
 absl::StatusOr<Tensor> FrameSource::Render(const Picture& picture, const BufferPool* pool) const {
   FF_REQUIRE(!IsHalf(dtype_) || picture.dtype() == DType::kFloat32);
-  return internal::RenderOn(device_, picture, dtype_, pool);
+  return internal::Render(picture, device_, dtype_, pool);
 }
 
 absl::StatusOr<Tensor> FrameSource::Get(int64_t index) try {

@@ -5,6 +5,7 @@
 #include <map>
 #include <utility>
 
+#include "framefeed/core/data/frame_cache.h"
 #include "framefeed/core/data/rect_checks.h"
 #include "framefeed/core/machine_faults.h"
 #include "framefeed/core/status.h"
@@ -15,8 +16,6 @@
 #include "framefeed/io/location.h"
 #include "framefeed/kernels/gpu/gpu_staging.h"
 #include "framefeed/kernels/renderer.h"
-#include "framefeed/render/decode_memo.h"
-#include "framefeed/render/native_source.h"
 #include "framefeed/render/scratch.h"
 
 namespace framefeed {
@@ -50,7 +49,7 @@ PixelRecipe Reduced(PixelRecipe recipe, Size from, Size to) {
   return recipe;
 }
 
-class ImagePixels final : public internal::NativeSource {
+class ImagePixels final : public PixelSource {
  public:
   // Without a source, `name` is a path to open.
   ImagePixels(std::string name, std::shared_ptr<const ByteSource> source,
@@ -70,23 +69,20 @@ class ImagePixels final : public internal::NativeSource {
                       : OrientationOf(header, options)) {}
 
   int tag_turn() const { return tag_turn_; }
-  Size frame_size() const override { return format_.orientation.Apply(format_.size); }
+  PixelFormat format() const override { return {.size = format_.orientation.Apply(format_.size)}; }
 
-  absl::Status RenderEach(Targets targets, const Done& done) const override {
-    FF_RETURN_IF_ERROR(CheckInterrupt());
-    if (targets.empty()) return absl::OkStatus();
-    return WithContext(
-        internal::GuardedAndRepeated([&] { return RenderByReduction(targets, done); }), name_);
+  absl::Status Decode(Targets targets, internal::RenderPass&) const override {
+    return DecodeOnCpu(targets);
   }
 
   std::string identity() const override {
     // The name of bytes in memory says nothing of them.
-    if (source_ && source_->identity().empty()) return NativeSource::identity();
+    if (source_ && source_->identity().empty()) return PixelSource::identity();
     const std::string file = source_ ? source_->version() + source_->identity() : name_;
-    return internal::ImageIdentity(file, format_.size, options_).value_or(NativeSource::identity());
+    return internal::ImageIdentity(file, format_.size, options_).value_or(PixelSource::identity());
   }
 
-  absl::StatusOr<bool> Stage(Targets targets, internal::GpuStaging& staging) const override {
+  absl::StatusOr<bool> DecodeToGpu(Targets targets, internal::GpuStaging& staging) const override {
     FF_RETURN_IF_ERROR(CheckInterrupt());
     FF_ASSIGN_OR_RETURN(const Tensor file, WithContext(Read(), name_));
     const std::span<char> bytes = internal::CharsOf(file);
@@ -105,7 +101,7 @@ class ImagePixels final : public internal::NativeSource {
     FF_ASSIGN_OR_RETURN(const std::string reason, why_not_nvjpeg());
     if (!reason.empty()) {
       FF_RETURN_IF_ERROR(staging.AddRendered(targets, internal::Work::kFramesDecodedOnCpu,
-                                             [&](Targets placed) { return Render(placed); }));
+                                             [&](Targets placed) { return DecodeOnCpu(placed); }));
       staging.gpu().NoteFallback(name_, reason);
       return true;
     }
@@ -133,17 +129,24 @@ class ImagePixels final : public internal::NativeSource {
     return reduction;
   }
 
-  absl::Status RenderByReduction(Targets targets, const Done& done) const {
-    if (max_reduction_ == 1) return RenderReduced(1, targets, done);
+  absl::Status DecodeOnCpu(Targets targets) const {
+    FF_RETURN_IF_ERROR(CheckInterrupt());
+    if (targets.empty()) return absl::OkStatus();
+    return WithContext(internal::GuardedAndRepeated([&] { return RenderByReduction(targets); }),
+                       name_);
+  }
+
+  absl::Status RenderByReduction(Targets targets) const {
+    if (max_reduction_ == 1) return RenderReduced(1, targets);
     std::map<int, std::vector<FrameTarget>> by_reduction;
     for (const FrameTarget& target : targets)
       by_reduction[ReductionFor(*target.recipe)].push_back(target);
     for (const auto& [reduction, some] : by_reduction)
-      FF_RETURN_IF_ERROR(RenderReduced(reduction, some, done));
+      FF_RETURN_IF_ERROR(RenderReduced(reduction, some));
     return absl::OkStatus();
   }
 
-  absl::Status RenderReduced(int reduction, Targets targets, const Done& done) const {
+  absl::Status RenderReduced(int reduction, Targets targets) const {
     ImageRequest request = {.options = options_, .reduction = reduction};
     kernels::ImageFormat format = format_;
     format.size = request.size = {(format_.size.height - 1) / reduction + 1,
@@ -160,30 +163,31 @@ class ImagePixels final : public internal::NativeSource {
     const bool as_stored = targets.size() == 1 && targets[0].buffer.channel_stride == 1 &&
                            !options_.bgr && format.orientation == kernels::Orientation{} &&
                            recipes[0] == PixelRecipe::Identity(format.size, DType::kUint8);
-    if (as_stored && !internal::DecodeMemo::InUse()) {
+    if (as_stored && targets[0].cache == nullptr) {
       FF_RETURN_IF_ERROR(DecodeInto(request, targets[0].buffer.data));
-      return done(targets[0]);
+      return targets[0].Filled();
     }
-    FF_ASSIGN_OR_RETURN(const Tensor rgb, Decoded(request));
+    FF_ASSIGN_OR_RETURN(const Tensor rgb, Decoded(request, internal::TargetWithCache(targets)));
     for (size_t i = 0; i < targets.size(); ++i) {
       kernels::Renderer(format, recipes[i])
           .Run({{{rgb.data(), int64_t{3} * format.size.width}}}, targets[i].buffer);
-      FF_RETURN_IF_ERROR(done(targets[i]));
+      FF_RETURN_IF_ERROR(targets[i].Filled());
     }
     return absl::OkStatus();
   }
 
-  // uint8 (H, W, 3). One that a memo keeps is decoded whole, as later requests need other parts.
-  absl::StatusOr<Tensor> Decoded(ImageRequest request) const {
-    using internal::DecodeMemo;
-    const DecodeMemo::Key key = {DecodeMemo::InUse() ? identity() : "", request.reduction};
-    if (const auto kept = DecodeMemo::Find(key)) return *static_cast<const Tensor*>(kept.get());
+  // uint8 (H, W, 3). One that a cache keeps is decoded whole, as later requests need other parts.
+  absl::StatusOr<Tensor> Decoded(ImageRequest request, const FrameTarget* cached) const {
+    const FrameCache::Key key = {cached ? identity() : "", request.reduction};
+    if (const FrameCache::Frame kept = cached ? cached->cache->Find(key) : nullptr)
+      return *static_cast<const Tensor*>(kept.get());
     const auto [height, width] = request.size;
     FF_ASSIGN_OR_RETURN(const Tensor rgb, internal::Scratch(DType::kUint8, {height, width, 3}));
-    const bool keeps = DecodeMemo::Wants(rgb.bytes());
+    const bool keeps =
+        cached != nullptr && cached->keeps_frame && cached->cache->HasRoomFor(rgb.bytes());
     if (keeps) request.region = {0, 0, height, width};
     FF_RETURN_IF_ERROR(DecodeInto(request, rgb.data()));
-    if (keeps) DecodeMemo::Keep(key, std::make_shared<Tensor>(rgb), rgb.bytes());
+    if (keeps) cached->cache->Insert(key, std::make_shared<Tensor>(rgb), rgb.bytes());
     return rgb;
   }
 

@@ -148,7 +148,6 @@ ff_library(
     name = "batch_builder",
     implementation_deps = [
         ":padding",
-        "//render:cpu_pass",
     ],
     deps = [
         ":batch",
@@ -229,7 +228,7 @@ ff_library(
         ":padding",
         ":sharing",
         "//core/threads:ordered_workers",
-        "//render:decode_memo",
+        "//render:shared_frames",
     ],
     precompiled = "protobuf",
     deps = [

@@ -6,7 +6,6 @@
 
 #include "framefeed/core/status.h"
 #include "framefeed/loader/padding.h"
-#include "framefeed/render/cpu_pass.h"
 
 namespace framefeed::internal {
 
@@ -52,7 +51,7 @@ Tensor AsTensor(Value& value) {
 }  // namespace
 
 absl::StatusOr<Value> Realize(const Value& value, const BufferPool* pool) {
-  if (const Picture* picture = PixelsOf(value)) return RenderOnCpu(*picture, pool);
+  if (const Picture* picture = PixelsOf(value)) return picture->Render(pool);
   if (const Tensor* points = std::get_if<Keypoints>(&value)) return *points;
   const auto* boxes = std::get_if<Boxes>(&value);
   if (boxes == nullptr) return value;

@@ -21,8 +21,8 @@ class Squares final : public Dataset, public Table {
   absl::StatusOr<Sample> Load(const Request& request) const override {
     const int64_t index = request.index;
     struct Damaged : PixelSource {
-      Size frame_size() const override { return {1, 1}; }
-      absl::Status Render(std::span<const FrameTarget>) const override {
+      PixelFormat format() const override { return {.size = {1, 1}}; }
+      absl::Status Decode(Targets, internal::RenderPass&) const override {
         return DataLoss("damaged");
       }
     };

@@ -56,7 +56,7 @@ absl::StatusOr<Sample> Pipeline::Load(const Request& request) const try {
   absl::StatusOr<Sample> sample = Guarded([&]() -> absl::StatusOr<Sample> {
     FF_ASSIGN_OR_RETURN(Sample loaded, source_->Load(ForDataset(request)));
     if (request.context.bucket) NoteBucket(*request.context.bucket, loaded.meta);
-    FF_RETURN_IF_ERROR(ApplySteps(*transform_, request.context, loaded, request.random.Derive(1)));
+    FF_RETURN_IF_ERROR(ApplySteps(*transform_, request, loaded, request.random.Derive(1)));
     if (const auto final_step = std::exchange(loaded.final_step, nullptr))
       FF_RETURN_IF_ERROR(final_step(loaded));
     return loaded;

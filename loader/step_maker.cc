@@ -11,7 +11,7 @@
 #include "framefeed/loader/batch_builder.h"
 #include "framefeed/loader/padding.h"
 #include "framefeed/loader/sharing.h"
-#include "framefeed/render/decode_memo.h"
+#include "framefeed/render/shared_frames.h"
 
 namespace framefeed::internal {
 
@@ -114,15 +114,16 @@ class StepMaker : public std::enable_shared_from_this<StepMaker> {
   }
 
   void Plan(Visit& visit) {
-    const DecodeMemo memo(/*keeps=*/false);
+    const auto frames = visit.items.size() > 1 ? std::make_shared<FrameCache>() : nullptr;
     for (Item* item : visit.items) {
-      const DecodeMemo for_repeats(/*keeps=*/visit.items.size() > 1);
-      item->sample = setup_.dataset->Load(item->slot.request);
+      Request request = item->slot.request;
+      request.frame_cache = frames;
+      item->sample = setup_.dataset->Load(request);
     }
     Cluster& cluster = clusters_[visit.cluster];
     // Pixels that a transform has forced are large, and gain nothing by waiting.
     if (cluster.visits.size() > 1 && !setup_.config.pad() &&
-        (DecodeMemo::InUse() || !NeedsDecoding(visit.items))) {
+        (AnyHoldsFrames(visit.items) || !NeedsDecoding(visit.items))) {
       visit.waits = false;
       Render(visit.items);
     }
@@ -131,6 +132,11 @@ class StepMaker : public std::enable_shared_from_this<StepMaker> {
 
   static std::set<FrameGroup> NeedsOf(const Item& item) {
     return item.sample->ok() ? FrameGroupsOf(**item.sample) : std::set<FrameGroup>();
+  }
+
+  static bool AnyHoldsFrames(const Items& items) {
+    return std::ranges::any_of(
+        items, [](const Item* item) { return item->sample->ok() && HoldsFrames(**item->sample); });
   }
 
   static bool NeedsDecoding(const Items& items) {
@@ -147,8 +153,8 @@ class StepMaker : public std::enable_shared_from_this<StepMaker> {
       if (setup_.config.pad() && item->sample->ok())
         Cover(**item->sample, canvases_[item->slot.batch]);
     }
-    // Frames that this thread has kept are of use only here.
-    if (items.size() == 1 || (cluster.visits.size() == 1 && DecodeMemo::InUse()))
+    // Repeats whose frames are kept have little left to decode.
+    if (items.size() == 1 || (cluster.visits.size() == 1 && AnyHoldsFrames(items)))
       return Render(items);
 
     std::vector<std::set<FrameGroup>> needs;
@@ -168,12 +174,12 @@ class StepMaker : public std::enable_shared_from_this<StepMaker> {
       const auto& own = jobs.emplace_back(Put(*item));
       if (own.ok()) all.insert(all.end(), own->begin(), own->end());
     }
-    const absl::Status together = RenderPictures(all, gpu_);
+    const absl::Status together = internal::Render(all, gpu_);
     for (size_t i = 0; i < items.size(); ++i) {
       absl::Status status = jobs[i].ok() ? together : jobs[i].status();
       // No sample may fail for the frames of another.
       if (jobs[i].ok() && items.size() > 1 && !together.ok() && CostsOnlyItsSample(together))
-        status = RenderPictures(*jobs[i], gpu_);
+        status = internal::Render(*jobs[i], gpu_);
       const bool is_bad = Conclude(*items[i], items[i]->slot.request.index, status);
       if (is_bad && setup_.config.on_error() == LoaderConfig::REPLACE) Replace(*items[i]);
     }
@@ -210,7 +216,7 @@ class StepMaker : public std::enable_shared_from_this<StepMaker> {
       item.name = NameOf(request.index);
       item.sample = setup_.dataset->Load(request);
       const auto jobs = Put(item);
-      if (!Conclude(item, request.index, jobs.ok() ? RenderPictures(*jobs, gpu_) : jobs.status()))
+      if (!Conclude(item, request.index, jobs.ok() ? internal::Render(*jobs, gpu_) : jobs.status()))
         return;
     }
     Outcome& outcome = OutcomeOf(item);

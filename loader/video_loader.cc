@@ -81,7 +81,7 @@ struct Pass {
     const std::vector<int64_t> frames = setup->grid.FramesOf(batch.batch);
     FF_ASSIGN_OR_RETURN(const Picture picture, reader->Defer(frames));
     FF_ASSIGN_OR_RETURN(Tensor pixels,
-                        internal::RenderOn(options.device, picture, options.dtype, &pool));
+                        internal::Render(picture, options.device, options.dtype, &pool));
     std::vector<int64_t> indices;
     for (const int64_t frame : frames) indices.insert(indices.end(), {batch.video, frame});
     return VideoLoader::Batch{std::move(pixels),

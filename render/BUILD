@@ -5,24 +5,13 @@ load("//tools/build:defs.bzl", "ff_library", "ff_test")
 package(default_visibility = ["//:from_render"])
 
 ff_library(
-    name = "native_source",
-    srcs = [],
-    deps = ["//core/data:picture"],
-)
-
-ff_library(
     name = "scratch",
     deps = ["//core/data:tensor"],
 )
 
 ff_library(
-    name = "decode_memo",
-)
-
-ff_library(
-    name = "source_groups",
-    implementation_deps = [":native_source"],
-    deps = ["//core/data:picture"],
+    name = "shared_frames",
+    deps = ["//core/data:sample"],
 )
 
 ff_library(
@@ -31,38 +20,29 @@ ff_library(
 )
 
 ff_library(
-    name = "cpu_pass",
-    srcs = [
-        "cpu_pass.cc",
-        "stage.cc",
-    ],
-    hdrs = [
-        "cpu_pass.h",
-        "stage.h",
-    ],
+    name = "stage",
     implementation_deps = [
         ":scratch",
         "//core/threads:interrupt",
         "//core/threads:work_meter",
+        "//kernels:renderer",
     ],
     deps = [
         ":frame_operation",
-        ":native_source",
-        ":source_groups",
-        "//kernels:renderer",
+        "//core/data:picture",
     ],
 )
 
 ff_library(
     name = "render",
-    implementation_deps = [":cpu_pass"],
     deps = ["//kernels/gpu:gpu_render"],
 )
 
 ff_test(
     name = "render_test",
     deps = [
-        ":cpu_pass",
         ":render",
+        ":shared_frames",
+        ":stage",
     ],
 )

@@ -1,11 +1,12 @@
 #include "framefeed/render/render.h"
 
 #include <algorithm>
+#include <map>
 #include <memory>
 #include <vector>
 
+#include "framefeed/core/data/render_pass.h"
 #include "framefeed/core/machine_faults.h"
-#include "framefeed/render/cpu_pass.h"
 
 namespace framefeed::internal {
 
@@ -18,14 +19,17 @@ class GpuPass {
 
   void Add(const Picture& picture) {
     const bool folds = std::ranges::all_of(picture.internal_views(), [](const View& view) {
-      return dynamic_cast<const NativeSource*>(view.source.get()) != nullptr &&
-             kernels::GpuCanRender(view.recipe);
+      return view.source->inputs().empty() && kernels::GpuCanRender(view.recipe);
     });
     const PictureForm form = picture.form();
     const FrameBuffer layout = form.BufferOf(0, nullptr, picture.dtype());
     for (const View& view : picture.internal_views()) {
       for (const int64_t frame : view.frames) {
-        const FrameTarget target = {frame, &view.recipe, layout, size()};
+        const FrameTarget target = {.frame = frame,
+                                    .recipe = &view.recipe,
+                                    .buffer = layout,
+                                    .position = size(),
+                                    .cache = view.cache.get()};
         sources_.push_back(view.source.get());
         folds ? folded_.Add(*view.source, target) : for_cpu_[form.channels].push_back(target);
       }
@@ -34,12 +38,12 @@ class GpuPass {
 
   absl::Status Run(GpuStaging& staging) {
     for (const auto& [source, targets] : std::move(folded_).Merge()) {
-      FF_ASSIGN_OR_RETURN(const bool staged,
-                          static_cast<const NativeSource*>(source)->Stage(targets, staging));
-      if (!staged) std::ranges::copy(targets, std::back_inserter(for_cpu_[source->channels()]));
+      FF_ASSIGN_OR_RETURN(const bool staged, source->DecodeToGpu(targets, staging));
+      if (!staged)
+        std::ranges::copy(targets, std::back_inserter(for_cpu_[source->format().channels]));
     }
     const auto render = [&](GpuStaging::Targets placed) {
-      CpuPass pass;
+      RenderPass pass;
       for (const FrameTarget& target : placed) pass.Add(*sources_[target.position], target);
       return pass.Run();
     };
@@ -74,22 +78,19 @@ absl::Status StageOnGpu(std::span<const RenderJob> jobs, const GpuChoice& choice
 }
 
 void AddFrameGroups(const View& view, std::set<FrameGroup>& groups) {
-  if (const auto* stage = dynamic_cast<const StagedView*>(view.source.get())) {
-    for (const View& input : stage->inputs()) AddFrameGroups(input, groups);
-    return;
-  }
-  const auto* const native = dynamic_cast<const NativeSource*>(view.source.get());
-  if (native != nullptr && !native->decodes()) return;
+  for (const View& input : view.source->inputs()) AddFrameGroups(input, groups);
   std::set<int64_t> numbers;
-  for (const int64_t frame : view.frames) numbers.insert(native ? native->GroupOf(frame) : 0);
-  const std::string identity = IdentityOf(*view.source);
+  for (const int64_t frame : view.frames) {
+    if (const std::optional<int64_t> number = view.source->GroupOf(frame)) numbers.insert(*number);
+  }
+  const std::string identity = view.source->identity();
   for (const int64_t number : numbers) groups.emplace(identity, number);
 }
 
 }  // namespace
 
-absl::Status RenderPictures(std::span<const RenderJob> jobs, const GpuChoice& gpu) {
-  CpuPass pass;
+absl::Status Render(std::span<const RenderJob> jobs, const GpuChoice& gpu) {
+  RenderPass pass;
   bool any_for_gpu = false;
   for (const RenderJob& job : jobs) {
     if (job.staged == nullptr) pass.Add(*job.picture, job.output);
@@ -99,24 +100,29 @@ absl::Status RenderPictures(std::span<const RenderJob> jobs, const GpuChoice& gp
   return pass.Run();
 }
 
-absl::StatusOr<Tensor> RenderOn(Device device, const Picture& picture, DType float_type,
-                                const BufferPool* pool) {
+absl::StatusOr<Tensor> Render(const Picture& picture, Device device, DType float_type,
+                              const BufferPool* pool) {
   FF_ASSIGN_OR_RETURN(Gpu* const gpu, Gpu::Of(device));
   if (gpu == nullptr) {
     Picture typed = picture;
     SetFloatType(typed, float_type);
-    return RenderOnCpu(typed, pool);
+    return typed.Render(pool);
   }
   for (bool defers_jpegs = true;; defers_jpegs = false) {
     GpuStack stack = {{StagedPicture()},
                       picture.form(),
                       picture.dtype() == DType::kUint8 ? DType::kUint8 : float_type};
     const RenderJob job = {.picture = &picture, .staged = stack.rows.data()};
-    FF_RETURN_IF_ERROR(RenderPictures({&job, 1}, {gpu, defers_jpegs}));
+    FF_RETURN_IF_ERROR(Render({&job, 1}, {gpu, defers_jpegs}));
     const absl::StatusOr<std::vector<Tensor>> outputs = RenderStaged(*gpu, {&stack, 1});
     if (outputs.ok()) return outputs->front().Row(0);
     if (!defers_jpegs || !absl::IsDataLoss(outputs.status())) return outputs.status();
   }
+}
+
+void SetFloatType(Picture& picture, DType float_type) {
+  if (picture.dtype() != DType::kFloat32 || !IsHalf(float_type)) return;
+  for (View& view : picture.internal_views()) view.recipe.dtype = float_type;
 }
 
 std::set<FrameGroup> FrameGroupsOf(const Picture& picture) {

@@ -24,12 +24,14 @@ struct GpuChoice {
 };
 
 // Passes over each source once for all the jobs. A picture's pixels do not depend on the others.
-absl::Status RenderPictures(std::span<const RenderJob> jobs, const GpuChoice& gpu);
+absl::Status Render(std::span<const RenderJob> jobs, const GpuChoice& gpu);
 
-// One picture on any device. If it is float32, the result has `float_type`.
-absl::StatusOr<Tensor> RenderOn(Device device, const Picture& picture,
-                                DType float_type = DType::kFloat32,
-                                const BufferPool* pool = nullptr);
+// The same for one picture, into a new tensor. If it is float32, the result has `float_type`.
+absl::StatusOr<Tensor> Render(const Picture& picture, Device device,
+                              DType float_type = DType::kFloat32, const BufferPool* pool = nullptr);
+
+// Makes a float32 picture render as `float_type` on the CPU. No edit may follow.
+void SetFloatType(Picture& picture, DType float_type);
 
 // A source's identity, and a group of its frames.
 using FrameGroup = std::pair<std::string, int64_t>;

@@ -1,51 +1,209 @@
 #include "framefeed/render/stage.h"
 
-#include <algorithm>
+#include <map>
 #include <memory>
 #include <numeric>
+#include <utility>
+#include <vector>
 
-#include "framefeed/render/cpu_pass.h"
+#include "framefeed/core/data/rect_checks.h"
+#include "framefeed/core/data/render_pass.h"
+#include "framefeed/core/precondition.h"
+#include "framefeed/core/status.h"
+#include "framefeed/core/threads/interrupt.h"
+#include "framefeed/core/threads/work_meter.h"
+#include "framefeed/kernels/renderer.h"
+#include "framefeed/render/scratch.h"
 
 namespace framefeed::internal {
 
 namespace {
 
+// What a stage does to each frame. There may be an edit or operations, or neither.
+struct StageWork {
+  bool channels_last = false;
+  StageEdit edit = {};
+  FrameOperations operations = {};  // They need uint8 with the channels first.
+};
+
+// The recipe that makes only `wanted` of the same canvas, and pads the rest.
+PixelRecipe Narrowed(PixelRecipe recipe, const Rect& wanted) {
+  Rect& window = recipe.window;
+  const Rect shown = {recipe.top, recipe.left, window.height, window.width};
+  const Rect kept = Overlap(shown, wanted);
+  const int cut_left = kept.left - shown.left;
+  const int cut_right = shown.width - kept.width - cut_left;
+  window = {window.top + kept.top - shown.top, window.left + (recipe.flip ? cut_right : cut_left),
+            kept.height, kept.width};
+  if (kept.height == 0) window = {};
+  recipe.top = kept.top;
+  recipe.left = kept.left;
+  return recipe;
+}
+
+// One stage's part in one pass. Each frame that is wanted is rendered from its input into the same
+// memory, worked on there, and rendered into its targets, all while it is in the CPU's cache.
+class StageRun {
+ public:
+  StageRun(const PixelSource& stage, const StageWork& work)
+      : stage_(stage), work_(work), format_(stage.format()) {}
+
+  // Asks the stage's inputs for the frames that the targets need.
+  absl::Status Start(PixelSource::Targets targets, RenderPass& pass) {
+    const PictureForm form = {.layout = work_.channels_last ? Layout::kTHWC : Layout::kTCHW,
+                              .channels = format_.channels,
+                              .size = format_.size};
+    FF_ASSIGN_OR_RETURN(pixels_, Memory(pass, 0, form.shape()));
+    for (const View& input : stage_.inputs()) input_recipes_.push_back(input.recipe);
+    if (!work_.operations.empty()) {
+      FF_ASSIGN_OR_RETURN(spare_, Memory(pass, 1, form.shape()));
+      LeaveOutUnreadPixels(targets);
+    }
+    for (const FrameTarget& target : targets)
+      frames_.try_emplace(target.frame, *this).first->second.targets.push_back(target);
+
+    size_t input = 0;
+    int64_t first_of_input = 0;
+    for (auto& [number, frame] : frames_) {
+      while (number - first_of_input >= std::ssize(stage_.inputs()[input].frames))
+        first_of_input += std::ssize(stage_.inputs()[input++].frames);
+      const View& view = stage_.inputs()[input];
+      pass.Add(*view.source, {.frame = view.frames[number - first_of_input],
+                              .recipe = &input_recipes_[input],
+                              .buffer = form.BufferOf(0, pixels_.data(), format_.dtype),
+                              .sink = &frame,
+                              .cache = view.cache ? view.cache.get() : frame.targets[0].cache,
+                              .keeps_frame = frame.targets[0].keeps_frame});
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  struct Frame final : FrameSink {
+    explicit Frame(StageRun& run) : run(run) {}
+    absl::Status Consume() override { return run.Finish(targets); }
+
+    StageRun& run;
+    std::vector<FrameTarget> targets;
+  };
+
+  absl::StatusOr<Tensor> Memory(RenderPass& pass, int number, const Shape& shape) const {
+    Tensor& memory = pass.SharedMemory(stage_.depth(), number, format_.dtype, shape);
+    if (memory.size() == 0) {
+      FF_ASSIGN_OR_RETURN(memory, Scratch(format_.dtype, shape));
+    }
+    return memory;
+  }
+
+  // Works back from the pixels that the targets read to those that the inputs must give.
+  void LeaveOutUnreadPixels(PixelSource::Targets targets) {
+    Rect wanted;
+    for (const FrameTarget& target : targets) {
+      if (target.recipe->window.height > 0)
+        wanted = Union(wanted, kernels::PixelsRead(KernelFormat(), *target.recipe));
+    }
+    if (wanted.height == 0) wanted = {0, 0, 1, 1};
+    regions_ = RegionsFor(work_.operations, wanted, format_.size);
+    for (PixelRecipe& recipe : input_recipes_) recipe = Narrowed(recipe, regions_[0]);
+  }
+
+  // Requires that the frame of these targets has just arrived in `pixels_`.
+  absl::Status Finish(PixelSource::Targets targets) {
+    FF_RETURN_IF_ERROR(CheckInterrupt());
+    const WorkScope transforming(Work::kTransforming);
+    if (work_.edit) FF_RETURN_IF_ERROR(work_.edit(pixels_, targets[0].frame));
+    const kernels::Planes planes =
+        PlanesOf(work_.operations.empty() ? pixels_.data() : RunOperations());
+    for (const FrameTarget& target : targets) {
+      renderers_.try_emplace(target.recipe, KernelFormat(), *target.recipe)
+          .first->second.Run(planes, target.buffer);
+      FF_RETURN_IF_ERROR(target.Filled());
+    }
+    return absl::OkStatus();
+  }
+
+  // Returns where the result lies.
+  const std::byte* RunOperations() const {
+    const auto levels_of = [&](const Tensor& frame) {
+      return kernels::LevelPlanes{frame.values<uint8_t>().data(), format_.size, format_.channels};
+    };
+    return reinterpret_cast<const std::byte*>(
+        WorkFrame::Run(work_.operations, regions_, levels_of(pixels_), levels_of(spare_)).data);
+  }
+
+  kernels::ImageFormat KernelFormat() const {
+    const bool levels = format_.dtype == DType::kUint8;
+    return {.size = format_.size,
+            .type = levels ? kernels::SampleType::kUint8 : kernels::SampleType::kFloat32,
+            .channels = format_.channels,
+            .packed = work_.channels_last && format_.channels == 3};
+  }
+
+  kernels::Planes PlanesOf(const std::byte* pixels) const {
+    const auto [height, width] = format_.size;
+    const int64_t row = int64_t{width} * ElementSize(format_.dtype);
+    if (work_.channels_last) return {{{pixels, row * format_.channels}}};
+    kernels::Planes planes;
+    for (int c = 0; c < format_.channels; ++c) planes[c] = {pixels + c * row * height, row};
+    return planes;
+  }
+
+  const PixelSource& stage_;
+  const StageWork& work_;
+  PixelFormat format_;
+  Tensor pixels_;
+  Tensor spare_;               // For operations that cannot work in place.
+  std::vector<Rect> regions_;  // Of the operations.
+  std::vector<PixelRecipe> input_recipes_;
+  std::map<int64_t, Frame> frames_;
+  std::map<const PixelRecipe*, kernels::Renderer> renderers_;
+};
+
+// A source whose frames are those of its inputs, one after another, after some work on each. It has
+// at least one input, and all agree in size, channels and type.
+class Stage final : public PixelSource {
+ public:
+  Stage(std::vector<View> views, StageWork work)
+      : PixelSource(std::move(views)), work_(std::move(work)) {
+    const View& first = inputs()[0];
+    format_ = {first.recipe.canvas, first.source->format().channels, first.recipe.dtype};
+    for (const View& input : inputs())
+      FF_REQUIRE(input.recipe.canvas == format_.size && input.recipe.dtype == format_.dtype);
+  }
+
+  PixelFormat format() const override { return format_; }
+  std::optional<int64_t> GroupOf(int64_t) const override { return std::nullopt; }
+
+  const FrameOperations* operations() const override {
+    return work_.operations.empty() ? nullptr : &work_.operations;
+  }
+
+  absl::Status Decode(Targets targets, RenderPass& pass) const override {
+    const auto run = std::make_shared<StageRun>(*this, work_);
+    pass.Hold(run);
+    return run->Start(targets, pass);
+  }
+
+ private:
+  StageWork work_;
+  PixelFormat format_;
+};
+
 // Makes a view show a whole stage as it is.
-void Show(std::vector<View> inputs, StagedView::Work work, View& view) {
+void Show(std::vector<View> inputs, StageWork work, View& view) {
   size_t length = 0;
   for (const View& input : inputs) length += input.frames.size();
-  view.source = std::make_shared<StagedView>(std::move(inputs), std::move(work));
-  view.recipe = PixelRecipe::Identity(view.source->frame_size(), view.source->dtype());
+  view.source = std::make_shared<Stage>(std::move(inputs), std::move(work));
+  view.recipe = PixelRecipe::Identity(view.source->frame_size(), view.source->format().dtype);
   view.frames.resize(length);
   std::iota(view.frames.begin(), view.frames.end(), 0);
 }
 
 }  // namespace
 
-StagedView::StagedView(std::vector<View> inputs, Work work)
-    : inputs_(std::move(inputs)), work_(std::move(work)) {
-  for (const View& input : inputs_) {
-    FF_REQUIRE(input.recipe.canvas == frame_size() && input.recipe.dtype == dtype());
-    if (const auto* inner = dynamic_cast<const StagedView*>(input.source.get()))
-      depth_ = std::max(depth_, inner->depth_ + 1);
-  }
-}
-
-absl::Status StagedView::Render(std::span<const FrameTarget> targets) const {
-  CpuPass pass;
-  for (const FrameTarget& target : targets) pass.Add(*this, target);
-  return pass.Run();
-}
-
-std::pair<size_t, int64_t> StagedView::OriginOf(int64_t frame) const {
-  size_t input = 0;
-  while (frame >= std::ssize(inputs_[input].frames)) frame -= std::ssize(inputs_[input++].frames);
-  return {input, inputs_[input].frames[frame]};
-}
-
-void Restage(Picture& picture, const StagedView::Edit& edit) {
+void Restage(Picture& picture, const StageEdit& edit) {
   for (int64_t before = 0; View& view : picture.internal_views()) {
-    StagedView::Work work = {.channels_last = picture.layout() == Layout::kTHWC};
+    StageWork work = {.channels_last = picture.layout() == Layout::kTHWC};
     if (edit)
       work.edit = [=](const Tensor& pixels, int64_t frame) { return edit(pixels, before + frame); };
     Show({view}, std::move(work), view);
@@ -57,13 +215,12 @@ void Operate(Picture& picture, const FrameOperations& operations) {
   FF_REQUIRE(picture.dtype() == DType::kUint8);
   if (operations.empty()) return;
   for (View& view : picture.internal_views()) {
-    const auto* const stage = dynamic_cast<const StagedView*>(view.source.get());
-    const bool joins = stage != nullptr && !stage->work().operations.empty() &&
-                       view.recipe == PixelRecipe::Identity(stage->frame_size(), DType::kUint8);
-    if (joins) {
-      StagedView::Work work = stage->work();
+    const FrameOperations* const earlier = view.source->operations();
+    if (earlier != nullptr &&
+        view.recipe == PixelRecipe::Identity(view.source->frame_size(), DType::kUint8)) {
+      StageWork work = {.operations = *earlier};
       work.operations.insert(work.operations.end(), operations.begin(), operations.end());
-      view.source = std::make_shared<StagedView>(stage->inputs(), std::move(work));
+      view.source = std::make_shared<Stage>(view.source->inputs(), std::move(work));
     } else {
       Show({view}, {.operations = operations}, view);
     }
@@ -79,16 +236,6 @@ Picture JoinClips(std::span<const Picture> clips) {
     ++number;
   }
   return joined;
-}
-
-void SetFloatType(Picture& picture, DType float_type) {
-  if (picture.dtype() != DType::kFloat32 || !IsHalf(float_type)) return;
-  const auto is_foreign = [](const View& view) {
-    return dynamic_cast<const NativeSource*>(view.source.get()) == nullptr &&
-           dynamic_cast<const StagedView*>(view.source.get()) == nullptr;
-  };
-  if (std::ranges::any_of(picture.internal_views(), is_foreign)) Restage(picture);
-  for (View& view : picture.internal_views()) view.recipe.dtype = float_type;
 }
 
 }  // namespace framefeed::internal

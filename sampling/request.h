@@ -1,11 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 
 #include "framefeed/core/data/context.h"
 #include "framefeed/core/random.h"
 
 namespace framefeed {
+
+class FrameCache;
 
 // One sample of a batch, before it is loaded. Equal requests give equal samples.
 struct Request {
@@ -17,6 +20,9 @@ struct Request {
   // How many samples were bad in this one's place. A dataset that draws other samples to join to
   // this one must draw anew for each attempt, since one of those may have been the bad one.
   int attempt = 0;
+  // The repeats of a sample share one, for frames that a transform decodes early. It may be null,
+  // and changes no pixel.
+  std::shared_ptr<FrameCache> frame_cache = {};
 };
 
 }  // namespace framefeed

@@ -56,7 +56,7 @@ ff_library(
     implementation_deps = [
         "//core/threads:interrupt",
         "//kernels:renderer",
-        "//render:cpu_pass",
+        "//render:stage",
     ],
     visibility = PUBLIC,
     deps = ["//core/data:picture"],
@@ -261,7 +261,7 @@ ff_component(
         ":annotations",
         ":missing_key",
         ":picture_transform",
-        "//render:decode_memo",
+        "//render:shared_frames",
     ],
     deps = [":sequence"],
 )
@@ -293,14 +293,14 @@ ff_library(
     implementation_deps = [
         "//kernels:swap_bytes",
         "//kernels:warp",
-        "//render:cpu_pass",
+        "//render:stage",
     ],
     deps = ["//core/data:picture"],
 )
 
 ff_library(
     name = "joining",
-    implementation_deps = ["//render:cpu_pass"],
+    implementation_deps = ["//render:stage"],
     deps = ["//core/data:sample"],
 )
 

@@ -68,9 +68,12 @@ TEST(ComposeTest, FoldedChainsEqualStepByStepOnes) {
 
 TEST(ComposeTest, TheUsualChainTouchesPixelsOnce) {
   struct Probe : PixelSource {
-    Size frame_size() const override { return {720, 1280}; }
-    absl::Status Render(std::span<const FrameTarget> targets) const override {
-      for (const FrameTarget& target : targets) recipes.push_back(*target.recipe);
+    PixelFormat format() const override { return {.size = {720, 1280}}; }
+    absl::Status Decode(Targets targets, internal::RenderPass&) const override {
+      for (const FrameTarget& target : targets) {
+        recipes.push_back(*target.recipe);
+        FF_RETURN_IF_ERROR(target.Filled());
+      }
       return absl::OkStatus();
     }
     mutable std::vector<PixelRecipe> recipes;

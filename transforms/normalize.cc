@@ -10,7 +10,7 @@ namespace {
 // Floats that the user's own code made may be on any scale.
 bool IsKnownToBeFromZeroToOne(const Picture& picture) {
   const PixelRecipe& recipe = picture.recipe();
-  return picture.source().dtype() == DType::kUint8 && recipe.scale[0] == 1 / 255.F &&
+  return picture.source().format().dtype == DType::kUint8 && recipe.scale[0] == 1 / 255.F &&
          recipe.bias[0] == 0;
 }
 

@@ -7,12 +7,12 @@
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/interrupt.h"
 #include "framefeed/kernels/renderer.h"
-#include "framefeed/render/cpu_pass.h"
+#include "framefeed/render/stage.h"
 
 namespace framefeed {
 namespace {
 
-class TensorPixels final : public internal::NativeSource {
+class TensorPixels final : public PixelSource {
  public:
   TensorPixels(Tensor pixels, Layout layout, Size size, int channels, int64_t length)
       : pixels_(std::move(pixels)),
@@ -24,32 +24,31 @@ class TensorPixels final : public internal::NativeSource {
                 .channels = channels,
                 .packed = layout == Layout::kTHWC && channels == 3} {}
 
-  Size frame_size() const override { return format_.size; }
-  int channels() const override { return format_.channels; }
-  DType dtype() const override { return pixels_.dtype(); }
-  bool decodes() const override { return false; }
+  PixelFormat format() const override { return {format_.size, format_.channels, pixels_.dtype()}; }
+  std::optional<int64_t> GroupOf(int64_t) const override { return std::nullopt; }
 
-  absl::Status RenderEach(Targets targets, const Done& done) const override {
+  absl::Status Decode(Targets targets, internal::RenderPass&) const override {
     std::optional<kernels::Renderer> renderer;
     const PixelRecipe* recipe = nullptr;
     for (const FrameTarget& target : targets) {
       FF_RETURN_IF_ERROR(CheckInterrupt());
       if (std::exchange(recipe, target.recipe) != target.recipe) renderer.emplace(format_, *recipe);
       renderer->Run(PlanesOf(target.frame), target.buffer);
-      FF_RETURN_IF_ERROR(done(target));
+      FF_RETURN_IF_ERROR(target.Filled());
     }
     return absl::OkStatus();
   }
 
  private:
   kernels::Planes PlanesOf(int64_t frame) const {
-    const int64_t row = int64_t{format_.size.width} * ElementSize(dtype());
+    const int64_t row = int64_t{format_.size.width} * ElementSize(pixels_.dtype());
     const int64_t plane = row * format_.size.height;
     kernels::Planes planes;
-    for (int c = 0; c < channels(); ++c) {
-      const int64_t number = layout_ == Layout::kCTHW
-                                 ? (frame / length_ * channels() + c) * length_ + frame % length_
-                                 : frame * channels() + c;
+    for (int c = 0; c < format_.channels; ++c) {
+      const int64_t number =
+          layout_ == Layout::kCTHW
+              ? (frame / length_ * format_.channels + c) * length_ + frame % length_
+              : frame * format_.channels + c;
       planes[c] = {pixels_.data() + number * plane, format_.packed ? 3 * row : row};
     }
     return planes;
@@ -102,7 +101,7 @@ absl::StatusOr<Picture> PictureOf(const Tensor& pixels) {
 }
 
 absl::StatusOr<Tensor> Materialize(Picture& picture) {
-  FF_ASSIGN_OR_RETURN(Tensor pixels, internal::RenderOnCpu(picture));
+  FF_ASSIGN_OR_RETURN(Tensor pixels, picture.Render(nullptr, KeepFrames::kYes));
   FF_ASSIGN_OR_RETURN(Picture rendered, PictureOf(pixels, picture.layout(), picture.is_clip()));
   for (int view = 0; view < picture.views(); ++view) rendered.SetMatrix(view, picture.matrix(view));
   picture = std::move(rendered);

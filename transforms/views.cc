@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "framefeed/core/config/registry.h"
-#include "framefeed/render/decode_memo.h"
+#include "framefeed/render/shared_frames.h"
 #include "framefeed/transforms/annotations.h"
 #include "framefeed/transforms/missing_key.h"
 #include "framefeed/transforms/picture_transform.h"
@@ -72,7 +72,7 @@ class Views final : public Transform {
 
   absl::Status Apply(Sample& sample, Random random) const override {
     FF_ASSIGN_OR_RETURN(const std::string input, internal::OnePictureKey(sample, input_key_));
-    const internal::DecodeMemo memo(/*keeps=*/kinds_.size() > 1 || kinds_[0].count > 1);
+    if (kinds_.size() > 1 || kinds_[0].count > 1) internal::ShareFrames(sample);
     // A view's transforms see no other picture.
     Sample start = sample;
     std::erase_if(start.fields, [&](const auto& field) {

@@ -26,14 +26,18 @@ ff_library(
 ff_library(
     name = "picture",
     srcs = [
+        "frame_cache.cc",
         "picture.cc",
         "pixel_source.cc",
+        "render_pass.cc",
     ],
     hdrs = [
+        "frame_cache.h",
         "matrix.h",
         "picture.h",
         "pixel_source.h",
         "rect_checks.h",
+        "render_pass.h",
     ],
     implementation_deps = ["//core/threads:work_meter"],
     visibility = PUBLIC,
@@ -41,6 +45,7 @@ ff_library(
         ":tensor",
         "//core:limits",
         "//core:status",
+        "//core/threads:per_process",
     ],
 )
 

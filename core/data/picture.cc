@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "framefeed/core/data/rect_checks.h"
+#include "framefeed/core/data/render_pass.h"
 #include "framefeed/core/machine_faults.h"
 #include "framefeed/core/precondition.h"
 #include "framefeed/core/status.h"
-#include "framefeed/core/threads/work_meter.h"
 
 namespace framefeed {
 namespace {
@@ -52,7 +52,7 @@ Picture::Picture(std::shared_ptr<const PixelSource> source, std::vector<int64_t>
                  bool is_clip)
     : is_clip_(is_clip) {
   FF_REQUIRE(clips > 0 && std::ssize(frames) % clips == 0);
-  const PixelRecipe unchanged = PixelRecipe::Identity(source->frame_size(), source->dtype());
+  const PixelRecipe unchanged = PixelRecipe::Identity(source->frame_size(), source->format().dtype);
   const int64_t length = std::ssize(frames) / clips;
   for (int clip = 0; clip < clips; ++clip) {
     const auto first = frames.begin() + clip * length;
@@ -116,14 +116,14 @@ void Picture::Crops(std::span<const Rect> rects) {
   for (const internal::View& view : views_) {
     for (const Rect& rect : rects) {
       cropped.push_back({view.source, view.frames, Cropped(view.recipe, rect),
-                         view.matrix.Then(Matrix2x3::Shift(-rect.left, -rect.top))});
+                         view.matrix.Then(Matrix2x3::Shift(-rect.left, -rect.top)), view.cache});
     }
   }
   views_ = std::move(cropped);
 }
 
 void Picture::Flip() {
-  for (auto& [source, frames, recipe, matrix] : views_) {
+  for (auto& [source, frames, recipe, matrix, cache] : views_) {
     recipe.flip = !recipe.flip;
     recipe.left = recipe.canvas.width - recipe.left - recipe.window.width;
     matrix = matrix.Then(Matrix2x3::Mirror(recipe.canvas.width));
@@ -169,10 +169,10 @@ void Picture::SelectFrames(std::span<const int64_t> positions) {
 bool Picture::TryResize(Size new_size, Filter filter) {
   if (new_size == size()) return true;
   for (const internal::View& view : views_) {
-    if (!CanResize(view.recipe, filter, view.source->dtype())) return false;
+    if (!CanResize(view.recipe, filter, view.source->format().dtype)) return false;
   }
   const Matrix2x3 scaling = internal::Scaling(size(), new_size);
-  for (auto& [source, frames, recipe, matrix] : views_) {
+  for (auto& [source, frames, recipe, matrix, cache] : views_) {
     recipe.resized = recipe.canvas = new_size;
     recipe.window = {0, 0, new_size.height, new_size.width};
     recipe.filter = filter;
@@ -186,7 +186,7 @@ bool Picture::TryPad(Size canvas, int top, int left, const ChannelValues& fill) 
   for (const internal::View& view : views_) {
     if (view.recipe.pads() && view.recipe.fill != fill) return false;
   }
-  for (auto& [source, frames, recipe, matrix] : views_) {
+  for (auto& [source, frames, recipe, matrix, cache] : views_) {
     recipe.canvas = canvas;
     recipe.top += top;
     recipe.left += left;
@@ -196,40 +196,20 @@ bool Picture::TryPad(Size canvas, int top, int left, const ChannelValues& fill) 
   return true;
 }
 
-absl::StatusOr<Tensor> Picture::Render(const BufferPool* pool) const try {
+void Picture::ShareFrames(const std::shared_ptr<FrameCache>& cache) {
+  for (internal::View& view : views_) {
+    if (!view.cache) view.cache = cache;
+  }
+}
+
+absl::StatusOr<Tensor> Picture::Render(const BufferPool* pool, KeepFrames keep) const try {
   FF_ASSIGN_OR_RETURN(Tensor tensor, Tensor::Allocate(dtype(), shape(), pool));
-  FF_RETURN_IF_ERROR(RenderInto(tensor.data()));
+  internal::RenderPass pass;
+  pass.Add(*this, tensor.data(), keep);
+  FF_RETURN_IF_ERROR(pass.Run());
   return tensor;
 } catch (...) {
   return internal::StatusOfException();
-}
-
-absl::Status Picture::RenderInto(std::byte* output) const {
-  return internal::Guarded([&]() -> absl::Status {
-    const internal::WorkScope decoding(internal::Work::kDecoding);
-    std::vector<FrameTarget> targets = Targets();
-    const PictureForm layout = form();
-    for (FrameTarget& target : targets)
-      target.buffer = layout.BufferOf(target.position, output, dtype());
-    // Neighbouring views with one source share a call.
-    const int64_t length = frames_per_view();
-    for (int first = 0, end = 0; first < views(); first = end) {
-      while (end < views() && views_[end].source == views_[first].source) ++end;
-      FF_RETURN_IF_ERROR(views_[first].source->Render(
-          std::span(targets).subspan(first * length, (end - first) * length)));
-    }
-    return absl::OkStatus();
-  });
-}
-
-std::vector<FrameTarget> Picture::Targets() const {
-  std::vector<FrameTarget> targets;
-  targets.reserve(views() * frames_per_view());
-  for (const internal::View& view : views_) {
-    for (const int64_t frame : view.frames)
-      targets.push_back({frame, &view.recipe, {}, std::ssize(targets)});
-  }
-  return targets;
 }
 
 }  // namespace framefeed

@@ -32,15 +32,10 @@ struct PictureForm {
 // int64 (2): the height and the width.
 Tensor SizeTensor(Size size);
 
-namespace internal {
+// Whether a render puts the frames that it decodes into its picture's cache, for a later render.
+enum class KeepFrames { kNo, kYes };
 
-// One view of a picture.
-struct View {
-  std::shared_ptr<const PixelSource> source;
-  std::vector<int64_t> frames;
-  PixelRecipe recipe;
-  Matrix2x3 matrix;
-};
+namespace internal {
 
 // The map of a resize.
 inline Matrix2x3 Scaling(Size from, Size to) {
@@ -67,7 +62,7 @@ class Picture {
   static Picture Stack(std::span<const Picture> pictures);
 
   Size size() const { return recipe().canvas; }
-  int channels() const { return source().channels(); }
+  int channels() const { return source().format().channels; }
   DType dtype() const { return recipe().dtype; }
   Layout layout() const { return layout_; }
   bool is_clip() const { return is_clip_; }
@@ -105,12 +100,14 @@ class Picture {
   [[nodiscard]] bool TryResize(Size size, Filter filter);
   [[nodiscard]] bool TryPad(Size canvas, int top, int left, const ChannelValues& fill);
 
-  absl::StatusOr<Tensor> Render(const BufferPool* pool = nullptr) const;
-  // Requires room for shape() and dtype().
-  absl::Status RenderInto(std::byte* output) const;
-  // What the source must render, without buffers. They point into this picture. After Stack, or an
-  // edit that did not fold, each view may have a source of its own.
-  std::vector<FrameTarget> Targets() const;
+  // Views that have no cache of frames get this one. Copies of the picture then share it.
+  void ShareFrames(const std::shared_ptr<FrameCache>& cache);
+  // The first view's. It may be null.
+  const std::shared_ptr<FrameCache>& frame_cache() const { return views_[0].cache; }
+
+  // Decodes the picture on the CPU, with one pass over each source.
+  absl::StatusOr<Tensor> Render(const BufferPool* pool = nullptr,
+                                KeepFrames keep = KeepFrames::kNo) const;
 
   // For the render step. They are not part of the public interface.
   std::span<const internal::View> internal_views() const { return views_; }

@@ -1,5 +1,9 @@
 #include "framefeed/core/data/pixel_source.h"
 
+#include <algorithm>
+#include <atomic>
+#include <utility>
+
 #include "framefeed/core/limits.h"
 #include "framefeed/core/status.h"
 
@@ -20,5 +24,19 @@ PixelRecipe PixelRecipe::Identity(Size size, DType dtype) {
   const Rect whole = {0, 0, size.height, size.width};
   return {.source = whole, .resized = size, .window = whole, .canvas = size, .dtype = dtype};
 }
+
+const FrameTarget* internal::TargetWithCache(std::span<const FrameTarget> targets) {
+  const auto found = std::ranges::find_if(
+      targets, [](const FrameTarget& target) { return target.cache != nullptr; });
+  return found == targets.end() ? nullptr : &*found;
+}
+
+PixelSource::PixelSource(std::vector<internal::View> inputs) : inputs_(std::move(inputs)) {
+  static std::atomic<int64_t> sources_made = 0;
+  serial_ = ++sources_made;
+  for (const internal::View& input : inputs_) depth_ = std::max(depth_, input.source->depth() + 1);
+}
+
+std::string PixelSource::identity() const { return std::to_string(serial_); }
 
 }  // namespace framefeed

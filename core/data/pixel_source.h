@@ -3,9 +3,14 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <span>
+#include <string>
+#include <vector>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "framefeed/core/data/matrix.h"
 #include "framefeed/core/data/tensor.h"
 
 namespace framefeed {
@@ -67,7 +72,7 @@ struct PixelRecipe {
   int top = 0;
   int left = 0;
   ChannelValues fill = {0, 0, 0};
-  DType dtype = DType::kUint8;  // kUint8 or kFloat32. Only built-in sources get 16-bit floats.
+  DType dtype = DType::kUint8;  // Edits give kUint8 or kFloat32; a batch may ask for 16-bit floats.
 };
 
 // Where one output frame goes. Its rows are contiguous.
@@ -76,27 +81,106 @@ struct FrameBuffer {
   int64_t channel_stride = 1;  // In elements. 1 means that channels are interleaved.
 };
 
+class FrameCache;
+class PixelSource;
+
+namespace internal {
+
+class GpuStaging;
+class RenderPass;
+struct FrameOperation;
+
+// One view of a picture: some frames of a source, and what to make of them.
+struct View {
+  std::shared_ptr<const PixelSource> source;
+  std::vector<int64_t> frames;
+  PixelRecipe recipe;
+  Matrix2x3 matrix;
+  std::shared_ptr<FrameCache> cache = {};  // May be null.
+};
+
+}  // namespace internal
+
+// Whatever goes on with a frame as soon as it is rendered.
+class FrameSink {
+ public:
+  virtual ~FrameSink() = default;
+  virtual absl::Status Consume() = 0;
+};
+
+// One frame that a source is asked for.
 struct FrameTarget {
+  // A source calls this as soon as it has filled the buffer, which the next target may use again.
+  absl::Status Filled() const { return sink ? sink->Consume() : absl::OkStatus(); }
+
   int64_t frame = 0;
   const PixelRecipe* recipe = nullptr;
   FrameBuffer buffer;
-  int64_t position = 0;  // Among all the targets of its picture.
+  int64_t position = 0;  // On a GPU, the number of the job that renders it.
+  FrameSink* sink = nullptr;
+  FrameCache* cache = nullptr;  // If set, it may have the decoded frame.
+  bool keeps_frame = false;     // Whether to put the decoded frame into `cache`.
 };
 
-// Frames that know their size before they are decoded. Implementations are thread-safe.
+namespace internal {
+
+// The first of one frame's targets that has a cache, or null.
+const FrameTarget* TargetWithCache(std::span<const FrameTarget> targets);
+
+}  // namespace internal
+
+// What every frame of a source is before a recipe is applied.
+struct PixelFormat {
+  Size size;         // Upright.
+  int channels = 3;  // 1 or 3.
+  DType dtype = DType::kUint8;
+};
+
+// Frames that know their format before they are decoded. They come from a file, from memory, or
+// from the views of other sources, which are its inputs. A frame's pixels never depend on what else
+// is rendered with it. Implementations are thread-safe.
 class PixelSource {
  public:
+  using Targets = std::span<const FrameTarget>;
+
+  PixelSource(const PixelSource&) = delete;
+  PixelSource& operator=(const PixelSource&) = delete;
   virtual ~PixelSource() = default;
 
-  // The upright size of every frame.
-  virtual Size frame_size() const = 0;
-  // 1 or 3.
-  virtual int channels() const { return 3; }
-  virtual DType dtype() const { return DType::kUint8; }
+  virtual PixelFormat format() const = 0;
+  Size frame_size() const { return format().size; }
 
-  // Fills every target. They come in any order, and each frame is decoded once however often it
-  // appears. Requires frames that exist and recipes that fit frame_size().
-  virtual absl::Status Render(std::span<const FrameTarget> targets) const = 0;
+  // Sources with one identity give the same pixels, so they share decodes and cached frames. By
+  // default no other source has this one's.
+  virtual std::string identity() const;
+
+  // Fills every target and calls its Filled(), one target at a time and in any order. A frame is
+  // decoded once however often it appears. A source with inputs instead adds targets for those to
+  // `pass`, and fills its own as they arrive. Requires frames that exist and recipes that fit.
+  virtual absl::Status Decode(Targets targets, internal::RenderPass& pass) const = 0;
+
+  // Puts the targets' frames on a GPU. False if it leaves that to Decode and an upload.
+  virtual absl::StatusOr<bool> DecodeToGpu(Targets, internal::GpuStaging&) const { return false; }
+
+  // Frames of one group cost less together than apart, as do those after one key frame. Nothing if
+  // the frame needs no decoding. A wrong answer costs only time.
+  virtual std::optional<int64_t> GroupOf(int64_t frame) const { return frame; }
+
+  const std::vector<internal::View>& inputs() const { return inputs_; }
+  // It is 0 without inputs, and otherwise one more than the deepest input's.
+  int depth() const { return depth_; }
+  // The operations that alone make its frames from its inputs', so that more can join them. Null if
+  // it is made otherwise.
+  virtual const std::vector<internal::FrameOperation>* operations() const { return nullptr; }
+
+ protected:
+  explicit PixelSource(std::vector<internal::View> inputs);
+  PixelSource() : PixelSource(std::vector<internal::View>()) {}
+
+ private:
+  std::vector<internal::View> inputs_;
+  int depth_ = 0;
+  int64_t serial_;
 };
 
 }  // namespace framefeed

@@ -17,20 +17,21 @@ class MaskPixels final : public PixelSource {
  public:
   MaskPixels(std::vector<kernels::Runs> masks, Size size) : masks_(std::move(masks)), size_(size) {}
 
-  Size frame_size() const override { return size_; }
-  int channels() const override { return 1; }
+  PixelFormat format() const override { return {.size = size_, .channels = 1}; }
+  std::optional<int64_t> GroupOf(int64_t) const override { return std::nullopt; }
 
-  absl::Status Render(std::span<const FrameTarget> targets) const override {
+  absl::Status Decode(Targets targets, RenderPass&) const override {
     std::optional<kernels::RunPainter> painter;
     const PixelRecipe* recipe = nullptr;
     for (const FrameTarget& target : targets) {
       FF_RETURN_IF_ERROR(CheckInterrupt());
-      if (!kernels::RunPainter::Handles(*target.recipe)) {
+      if (kernels::RunPainter::Handles(*target.recipe)) {
+        if (std::exchange(recipe, target.recipe) != target.recipe) painter.emplace(size_, *recipe);
+        painter->Paint(masks_[target.frame], reinterpret_cast<uint8_t*>(target.buffer.data));
+      } else {
         RenderFromPixels(target);
-        continue;
       }
-      if (std::exchange(recipe, target.recipe) != target.recipe) painter.emplace(size_, *recipe);
-      painter->Paint(masks_[target.frame], reinterpret_cast<uint8_t*>(target.buffer.data));
+      FF_RETURN_IF_ERROR(target.Filled());
     }
     return absl::OkStatus();
   }

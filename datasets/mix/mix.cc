@@ -43,7 +43,7 @@ class Mix final : public Dataset {
       return internal::BlameSample(sample.status(), table_.IndexOf({part, *blamed}));
     FF_RETURN_IF_ERROR(sample.status());
     table_.Renumber(part, *sample);
-    FF_RETURN_IF_ERROR(internal::ApplySteps(*parts_[part].steps, request.context, *sample,
+    FF_RETURN_IF_ERROR(internal::ApplySteps(*parts_[part].steps, request, *sample,
                                             request.random.Derive(kPartTransforms + nesting_)));
     sample->fields["part"] = part;
     // A batch has the field even if a transform keeps only others.

@@ -6,7 +6,7 @@ ff_library(
     name = "collage",
     implementation_deps = [
         "//kernels:level_planes",
-        "//render:cpu_pass",
+        "//kernels:renderer",
         "//render:scratch",
     ],
     deps = ["//core/data:picture"],

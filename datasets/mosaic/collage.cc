@@ -6,30 +6,32 @@
 #include <numeric>
 #include <utility>
 
+#include "framefeed/core/data/render_pass.h"
 #include "framefeed/core/status.h"
 #include "framefeed/kernels/level_planes.h"
-#include "framefeed/render/cpu_pass.h"
+#include "framefeed/kernels/renderer.h"
 #include "framefeed/render/scratch.h"
 
 namespace framefeed::internal {
 
 namespace {
 
-class CollagePixels final : public NativeSource {
+class CollagePixels final : public PixelSource {
  public:
   // Requires tiles in the layout kTCHW.
   CollagePixels(std::vector<Tile> tiles, Size canvas, const ChannelValues& fill)
       : tiles_(std::move(tiles)), canvas_(canvas), fill_(fill) {}
 
-  Size frame_size() const override { return canvas_; }
-  int channels() const override { return tiles_[0].picture.channels(); }
+  PixelFormat format() const override { return {.size = canvas_, .channels = channels()}; }
 
-  absl::Status RenderEach(Targets targets, const Done& done) const override {
+  absl::Status Decode(Targets targets, RenderPass&) const override {
     std::vector<Tensor> rendered;
-    CpuPass pass;
+    // A frame is pasted from all its tiles at once, so those need a pass of their own.
+    RenderPass pass;
+    const KeepFrames keep = targets[0].keeps_frame ? KeepFrames::kYes : KeepFrames::kNo;
     for (const Tile& tile : tiles_) {
       FF_ASSIGN_OR_RETURN(rendered.emplace_back(), Scratch(DType::kUint8, tile.picture.shape()));
-      pass.Add(tile.picture, rendered.back().data());
+      pass.Add(tile.picture, rendered.back().data(), keep, targets[0].cache);
     }
     FF_RETURN_IF_ERROR(pass.Run());
 
@@ -42,12 +44,14 @@ class CollagePixels final : public NativeSource {
         Paste(rendered, target.frame, {memory.values<uint8_t>().data(), canvas_, channels()});
       kernels::Renderer({.size = canvas_, .channels = channels()}, *target.recipe)
           .Run(planes, target.buffer);
-      FF_RETURN_IF_ERROR(done(target));
+      FF_RETURN_IF_ERROR(target.Filled());
     }
     return absl::OkStatus();
   }
 
  private:
+  int channels() const { return tiles_[0].picture.channels(); }
+
   void Paste(const std::vector<Tensor>& rendered, int64_t frame,
              const kernels::LevelPlanes& canvas) const {
     for (int c = 0; c < channels(); ++c)
@@ -92,6 +96,7 @@ absl::StatusOr<Picture> Collage(std::vector<Tile> tiles, Size canvas, const Chan
   Picture collage = first.is_clip() ? Picture::Clip(source, frames) : Picture::Images(source);
   collage.SetLayout(first.layout());
   collage.SetMatrix(0, matrix);
+  collage.ShareFrames(first.frame_cache());
   return collage;
 }
 

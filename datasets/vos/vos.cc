@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "framefeed/core/config/registry.h"
+#include "framefeed/core/data/render_pass.h"
 #include "framefeed/datasets/clip_frames.h"
 #include "framefeed/datasets/dataset.h"
 #include "framefeed/datasets/inspection.h"
@@ -46,7 +47,9 @@ absl::Status ReadFittedMask(const std::string& path, internal::SoftEdges soft_ed
     return DataLoss(path, ": ", internal::SizesDiffer(mask.size(), "its frame is", size));
   }
   FF_RETURN_IF_ERROR(ResizePicture(mask, size, Filter::kNearest));
-  return mask.RenderInto(into.data());
+  internal::RenderPass pass;
+  pass.Add(mask, into.data());
+  return pass.Run();
 }
 
 // A mask of a smaller or larger copy of its frame fits it after any resize, and no other does.

@@ -184,7 +184,6 @@ ff_library(
         "//core/threads:work_meter",
         "//kernels:renderer",
         "//kernels:tone_map",
-        "//render:native_source",
     ],
 )
 
@@ -208,7 +207,6 @@ ff_library(
         ":nvdec_frames",
         ":parallel_decode",
         "//core:status_marks",
-        "//render:decode_memo",
     ],
     deps = [
         ":decode_session",

@@ -125,8 +125,7 @@ FramePtr Cropped(const AVFrame& frame, const std::array<int, 4>& crop) {
   return visible;
 }
 
-absl::Status FrameConverter::Render(const AVFrame& frame, std::span<const FrameTarget> targets,
-                                    const NativeSource::Done& done) {
+absl::Status FrameConverter::Render(const AVFrame& frame, std::span<const FrameTarget> targets) {
   const FramePtr visible = Cropped(frame, file_.stream.crop);
   RestoreColorTags(file_.index, targets[0].frame, *visible);
   const AVFrame* input = visible.get();
@@ -147,7 +146,7 @@ absl::Status FrameConverter::Render(const AVFrame& frame, std::span<const FrameT
     } else {
       RendererFor(*format, *target.recipe).Run(planes, target.buffer);
     }
-    if (done) FF_RETURN_IF_ERROR(done(target));
+    FF_RETURN_IF_ERROR(target.Filled());
   }
   return absl::OkStatus();
 }

@@ -9,7 +9,6 @@
 #include "framefeed/decode/internal/video_file.h"
 #include "framefeed/kernels/renderer.h"
 #include "framefeed/kernels/tone_map.h"
-#include "framefeed/render/native_source.h"
 
 extern "C" {
 #include <libswscale/swscale.h>
@@ -24,9 +23,8 @@ class FrameConverter {
   // `file` must outlive it.
   FrameConverter(const VideoFile& file, bool tone_map) : file_(file), tone_map_(tone_map) {}
 
-  // `targets` are those of one frame, and there is at least one. `done`, if any, follows each.
-  absl::Status Render(const AVFrame& frame, std::span<const FrameTarget> targets,
-                      const NativeSource::Done& done = {});
+  // `targets` are those of one frame, and there is at least one. Each is told when it is filled.
+  absl::Status Render(const AVFrame& frame, std::span<const FrameTarget> targets);
 
  private:
   struct Kept {

@@ -9,7 +9,7 @@
 
 namespace framefeed::internal {
 
-// A NativeSource's identity for the image files that `files` names. Nothing if its pixels may
+// A PixelSource's identity for the image files that `files` names. Nothing if its pixels may
 // depend on what else it renders.
 inline std::optional<std::string> ImageIdentity(std::string_view files, Size size,
                                                 const ImageOptions& options) {

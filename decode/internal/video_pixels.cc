@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "framefeed/core/data/frame_cache.h"
 #include "framefeed/core/precondition.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/status_marks.h"
@@ -12,7 +13,6 @@
 #include "framefeed/decode/internal/nvdec_device.h"
 #include "framefeed/decode/internal/nvdec_frames.h"
 #include "framefeed/decode/internal/parallel_decode.h"
-#include "framefeed/render/decode_memo.h"
 
 namespace framefeed::internal {
 namespace {
@@ -73,12 +73,12 @@ void VideoPixels::GiveBack(std::unique_ptr<OpenDecoder> state) const {
   }
 }
 
-absl::Status VideoPixels::RenderEach(Targets targets, const Done& done) const {
-  return Produce(targets, {.done = done});
+absl::Status VideoPixels::Decode(Targets targets, RenderPass&) const {
+  return Produce(targets, nullptr);
 }
 
-absl::StatusOr<bool> VideoPixels::Stage(Targets targets, GpuStaging& staging) const {
-  FF_RETURN_IF_ERROR(Produce(targets, {.staging = &staging}));
+absl::StatusOr<bool> VideoPixels::DecodeToGpu(Targets targets, GpuStaging& staging) const {
+  FF_RETURN_IF_ERROR(Produce(targets, &staging));
   return true;
 }
 
@@ -86,23 +86,23 @@ std::string VideoPixels::identity() const {
   const std::string file = source_->identity();
   // Each reader counts the lost frames that it tolerates.
   if (file.empty() || options_.fault_tolerance != 0 || options_.tolerate_cut_end)
-    return NativeSource::identity();
+    return PixelSource::identity();
   return absl::StrCat("video ", file_->stream.number, " ", static_cast<int>(file_->index.method),
                       " ", options_.tone_map ? "mapped " : "", source_->version(), " ", file);
 }
 
-int64_t VideoPixels::GroupOf(int64_t frame) const {
+std::optional<int64_t> VideoPixels::GroupOf(int64_t frame) const {
   const std::vector<VideoIndex::Entry>& entries = file_->index.entries;
   return std::ranges::upper_bound(entries, frame, {}, &VideoIndex::Entry::first_frame) -
          entries.begin();
 }
 
-absl::Status VideoPixels::Produce(Targets targets, const Outlet& outlet) const {
+absl::Status VideoPixels::Produce(Targets targets, GpuStaging* staging) const {
   const ShortageWatch watch;
   std::unique_ptr<OpenDecoder> state = Borrow();
-  DecodeOn(*state, outlet.staging && fallback_reason().empty() ? &outlet.staging->gpu() : nullptr);
+  DecodeOn(*state, staging && fallback_reason().empty() ? &staging->gpu() : nullptr);
   const int64_t packets_before = state->session->packets_decoded();
-  const absl::Status status = RenderWith(*state, {targets.begin(), targets.end()}, outlet);
+  const absl::Status status = RenderWith(*state, {targets.begin(), targets.end()}, staging);
   CountPackets(state->session->packets_decoded() - packets_before);
   // What a session has learnt about damage while memory was short may be false.
   if (!watch.saw_shortage()) GiveBack(std::move(state));
@@ -119,9 +119,8 @@ void VideoPixels::DecodeOn(OpenDecoder& state, Gpu* gpu) const {
   state.session->Use(gpu ? NvdecDevice(*gpu, *file_) : CpuDevice(*file_, options_.threads));
 }
 
-absl::StatusOr<std::vector<int64_t>> VideoPixels::Decode(OpenDecoder& state,
-                                                         std::span<const int64_t> frames,
-                                                         const DecodeSession::Sink& sink) const {
+absl::StatusOr<std::vector<int64_t>> VideoPixels::DecodeFrames(
+    OpenDecoder& state, std::span<const int64_t> frames, const DecodeSession::Sink& sink) const {
   const bool sequential = std::exchange(shared_.Lock()->sequential, false);
   const bool may_spread = options_.threads > 1 && state.gpu == nullptr;
   if (FrameGroups groups = may_spread ? GroupsWorthThreads(file_->index, frames) : FrameGroups();
@@ -148,9 +147,8 @@ absl::StatusOr<std::vector<int64_t>> VideoPixels::Decode(OpenDecoder& state,
 }
 
 absl::Status VideoPixels::Deliver(OpenDecoder& state, const AVFrame& pixels, Targets targets,
-                                  const Outlet& outlet) const {
-  GpuStaging* const staging = outlet.staging;
-  if (staging == nullptr) return state.converter->Render(pixels, targets, outlet.done);
+                                  GpuStaging* staging) const {
+  if (staging == nullptr) return state.converter->Render(pixels, targets);
   if (pixels.format == AV_PIX_FMT_CUDA)
     return StageNvdecFrame(pixels, *file_, options_.tone_map, targets, *staging);
   shared_.Lock()->frames_uploaded += std::ssize(targets);
@@ -159,15 +157,16 @@ absl::Status VideoPixels::Deliver(OpenDecoder& state, const AVFrame& pixels, Tar
   });
 }
 
-absl::Status VideoPixels::RenderRemembered(OpenDecoder& state, std::vector<FrameTarget>& targets,
-                                           const Outlet& outlet) const {
+absl::Status VideoPixels::RenderCached(OpenDecoder& state,
+                                       std::vector<FrameTarget>& targets) const {
   const std::string source = identity();
   std::vector<FrameTarget> rest;
   for (auto next = targets.begin(); next != targets.end();) {
     const std::span same =
         std::ranges::equal_range(next, targets.end(), next->frame, {}, &FrameTarget::frame);
-    if (const auto kept = DecodeMemo::Find({source, next->frame})) {
-      FF_RETURN_IF_ERROR(Deliver(state, *static_cast<const AVFrame*>(kept.get()), same, outlet));
+    const FrameTarget* const cached = TargetWithCache(same);
+    if (const auto kept = cached ? cached->cache->Find({source, next->frame}) : nullptr) {
+      FF_RETURN_IF_ERROR(state.converter->Render(*static_cast<const AVFrame*>(kept.get()), same));
     } else {
       rest.insert(rest.end(), same.begin(), same.end());
     }
@@ -178,17 +177,18 @@ absl::Status VideoPixels::RenderRemembered(OpenDecoder& state, std::vector<Frame
 }
 
 absl::Status VideoPixels::RenderWith(OpenDecoder& state, std::vector<FrameTarget> targets,
-                                     const Outlet& outlet) const {
-  const bool uses_memo = outlet.staging == nullptr && DecodeMemo::InUse();
-  if (uses_memo) {
+                                     GpuStaging* staging) const {
+  const bool uses_cache = staging == nullptr && TargetWithCache(targets) != nullptr;
+  if (uses_cache) {
     std::ranges::sort(targets, {}, &FrameTarget::frame);
-    FF_RETURN_IF_ERROR(RenderRemembered(state, targets, outlet));
+    FF_RETURN_IF_ERROR(RenderCached(state, targets));
   }
   const auto render = [&](int64_t frame, const AVFrame& pixels) {
-    if (uses_memo && DecodeMemo::Wants(BytesHeldBy(pixels)))
-      DecodeMemo::Keep({identity(), frame}, SharedFrame(pixels), BytesHeldBy(pixels));
-    return Deliver(state, pixels, std::ranges::equal_range(targets, frame, {}, &FrameTarget::frame),
-                   outlet);
+    const std::span same = std::ranges::equal_range(targets, frame, {}, &FrameTarget::frame);
+    const FrameTarget* const cached = uses_cache ? TargetWithCache(same) : nullptr;
+    if (cached != nullptr && cached->keeps_frame)
+      cached->cache->Insert({identity(), frame}, SharedFrame(pixels), BytesHeldBy(pixels));
+    return Deliver(state, pixels, same, staging);
   };
   std::vector<int64_t> replaced;
   // Later rounds fill the targets of lost frames with stand-ins, which may prove lost in turn.
@@ -200,10 +200,10 @@ absl::Status VideoPixels::RenderWith(OpenDecoder& state, std::vector<FrameTarget
     }
     const ShortageWatch watch;
     const bool knew_of_table = file_->table_misleads();
-    FF_ASSIGN_OR_RETURN(std::vector<int64_t> lost, Decode(state, frames, render));
+    FF_ASSIGN_OR_RETURN(std::vector<int64_t> lost, DecodeFrames(state, frames, render));
     // The frames that came before the table proved misleading may have been wrong.
     if (file_->table_misleads() && !knew_of_table) {
-      FF_ASSIGN_OR_RETURN(lost, Decode(state, frames, render));
+      FF_ASSIGN_OR_RETURN(lost, DecodeFrames(state, frames, render));
     }
     if (!lost.empty() && watch.saw_shortage()) return OutOfMemory();
     if (first_round) replaced = lost;

@@ -10,7 +10,6 @@
 #include "framefeed/core/data/pixel_source.h"
 #include "framefeed/core/threads/per_process.h"
 #include "framefeed/decode/internal/decoder_pool.h"
-#include "framefeed/render/native_source.h"
 
 namespace framefeed::internal {
 
@@ -18,7 +17,7 @@ namespace framefeed::internal {
 //
 // No lock is held while it decodes, as a signal handler may then run and use it too. A call borrows
 // the idle decoder, or else makes another.
-class VideoPixels final : public NativeSource {
+class VideoPixels final : public PixelSource {
  public:
   // As in VideoReaderOptions, with `threads` positive.
   struct Options {
@@ -35,11 +34,13 @@ class VideoPixels final : public NativeSource {
   VideoPixels(std::shared_ptr<const ByteSource> source, std::shared_ptr<const VideoFile> file,
               std::unique_ptr<Demuxer> demuxer, const Options& options);
 
-  Size frame_size() const override { return file_->stream.orientation.Apply(file_->visible_size); }
-  absl::Status RenderEach(Targets targets, const Done& done) const override;
-  absl::StatusOr<bool> Stage(Targets targets, GpuStaging& staging) const override;
+  PixelFormat format() const override {
+    return {.size = file_->stream.orientation.Apply(file_->visible_size)};
+  }
+  absl::Status Decode(Targets targets, RenderPass&) const override;
+  absl::StatusOr<bool> DecodeToGpu(Targets targets, GpuStaging& staging) const override;
   std::string identity() const override;
-  int64_t GroupOf(int64_t frame) const override;
+  std::optional<int64_t> GroupOf(int64_t frame) const override;
 
   const std::string& name() const { return source_->name(); }
   const std::shared_ptr<const ByteSource>& source() const { return source_; }
@@ -54,11 +55,6 @@ class VideoPixels final : public NativeSource {
   std::string fallback_reason() const { return shared_.Lock()->fallback_reason; }
 
  private:
-  // Where frames go: to `staging` if that is set, and otherwise into their targets.
-  struct Outlet {
-    GpuStaging* staging = nullptr;
-    Done done;
-  };
   struct Shared {
     std::unique_ptr<OpenDecoder> idle;
     std::set<int64_t> substituted;
@@ -77,16 +73,17 @@ class VideoPixels final : public NativeSource {
   void DecodeOn(OpenDecoder& state, Gpu* gpu) const;
   // As DecodeSession::Decode, but many groups go to separate threads, and the CPU takes over what a
   // GPU declines.
-  absl::StatusOr<std::vector<int64_t>> Decode(OpenDecoder& state, std::span<const int64_t> frames,
-                                              const DecodeSession::Sink& sink) const;
-  absl::Status Produce(Targets targets, const Outlet& outlet) const;
+  absl::StatusOr<std::vector<int64_t>> DecodeFrames(OpenDecoder& state,
+                                                    std::span<const int64_t> frames,
+                                                    const DecodeSession::Sink& sink) const;
+  // Frames go to `staging` if that is set, and otherwise into their targets.
+  absl::Status Produce(Targets targets, GpuStaging* staging) const;
   absl::Status Deliver(OpenDecoder& state, const AVFrame& pixels, Targets targets,
-                       const Outlet& outlet) const;
-  // Renders and removes the targets whose frames a DecodeMemo has. Requires them sorted by frame.
-  absl::Status RenderRemembered(OpenDecoder& state, std::vector<FrameTarget>& targets,
-                                const Outlet& outlet) const;
+                       GpuStaging* staging) const;
+  // Renders and removes the targets whose frames their caches have. Requires them sorted by frame.
+  absl::Status RenderCached(OpenDecoder& state, std::vector<FrameTarget>& targets) const;
   absl::Status RenderWith(OpenDecoder& state, std::vector<FrameTarget> targets,
-                          const Outlet& outlet) const;
+                          GpuStaging* staging) const;
   absl::Status Tolerate(const std::vector<int64_t>& lost) const;
   // Whether tolerate_cut_end lets this frame be replaced.
   bool IsAtCutEnd(int64_t frame) const;

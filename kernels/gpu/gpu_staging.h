@@ -29,7 +29,7 @@ class GpuStaging {
   // Waits for the copies, whose memory it holds.
   ~GpuStaging();
 
-  // For NativeSource::Stage, which passes each target to one of the Add functions.
+  // For PixelSource::DecodeToGpu, which passes each target to one of the Add functions.
   Gpu& gpu() const { return gpu_; }
   bool defers_jpegs() const { return defers_jpegs_; }
   // A frame on the device. It is copied by `stream`, whose later work may overwrite it.

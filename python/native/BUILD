@@ -72,7 +72,7 @@ ff_library(
         "//loader:rank_choice",
         "//loader:video_loader",
         "//render",
-        "//render:decode_memo",
+        "//render:shared_frames",
         "//sampling:buckets",
         "//sampling:frame_sampler",
         "//sampling:group_sampler",

@@ -15,7 +15,6 @@
 #include "framefeed/python/native/bindings.h"
 #include "framefeed/python/native/configs.h"
 #include "framefeed/python/native/values.h"
-#include "framefeed/render/decode_memo.h"
 #include "framefeed/sampling/buckets.pb.h"
 #include "framefeed/sampling/epoch_draws.h"
 #include "framefeed/transforms/transform.h"
@@ -285,7 +284,6 @@ void BindLoader(nb::module_& module) {
         const Random random =
             internal::EpochDraws(loader.config().seed(), epoch).At(call).Derive(worker_seed);
         return ToDict(Unlocked([&]() -> absl::StatusOr<Sample> {
-          const internal::DecodeMemo memo(/*keeps=*/false);
           FF_ASSIGN_OR_RETURN(const Sample sample,
                               loader.dataset()->Load(PipelineOf(loader).RequestFor(
                                   index < 0 ? index + size : index, random, epoch)));

@@ -72,7 +72,7 @@ void BindPicture(nb::module_& module) {
       .def("render_on",
            [](const Picture& picture, const std::string& name) {
              return ToArray(Unlocked([&, device = Check(Device::Parse(name))] {
-               return internal::RenderOn(device, picture, DType::kFloat32, PoolFor(picture));
+               return internal::Render(picture, device, DType::kFloat32, PoolFor(picture));
              }));
            })
       .def("render", [](const Picture& picture) {

@@ -7,7 +7,6 @@
 #include "framefeed/io/byte_source.h"
 #include "framefeed/python/native/bindings.h"
 #include "framefeed/python/native/drafts.h"
-#include "framefeed/render/decode_memo.h"
 #include "framefeed/sampling/frame_sampler.h"
 #include "framefeed/transforms/transform.h"
 #include "nanobind/stl/string.h"
@@ -66,7 +65,6 @@ void BindRegistry(nb::module_& module) {
              Draft draft = DraftOf(fields, Stacking::kFourTypes);
              draft.naming = Draft::Naming::kStrictly;
              return ToDict(Unlocked([&]() -> absl::StatusOr<Sample> {
-               const internal::DecodeMemo memo(/*keeps=*/false);
                FF_ASSIGN_OR_RETURN(Sample sample, std::move(draft).Open());
                FF_RETURN_IF_ERROR(transform.made->Apply(sample, Random(seed)));
                return Decoded(sample);

@@ -12,7 +12,7 @@
 #include "framefeed/loader/meta_secrets.h"
 #include "framefeed/python/native/bindings.h"
 #include "framefeed/python/native/drafts.h"
-#include "framefeed/render/decode_memo.h"
+#include "framefeed/render/shared_frames.h"
 #include "framefeed/transforms/annotations.h"
 #include "framefeed/transforms/picture_edits.h"
 #include "framefeed/transforms/transform.h"
@@ -28,8 +28,12 @@ struct Unread {
     absl::StatusOr<Value> pixels;
     RunUnlocked([&] {
       // If the step leaves them as they are, they are rendered again from the same frames.
-      const internal::DecodeMemo memo(/*keeps=*/true);
-      pixels = internal::Realize(value);
+      const auto* const picture = std::get_if<Picture>(&value);
+      if (picture != nullptr) {
+        pixels = picture->Render(nullptr, KeepFrames::kYes);
+      } else {
+        pixels = internal::Realize(value);
+      }
     });
     failure = pixels.status();
     original = std::get<Tensor>(Check(std::move(pixels)));
@@ -207,6 +211,7 @@ class PythonTransform final : public Transform {
       : function_(std::move(function)), options_(std::move(options)), stacking_(stacking) {}
 
   absl::Status Apply(Sample& sample, Random random) const override {
+    internal::ShareFrames(sample);
     Draft draft;
     absl::Status reading;
     const absl::Status status = WithPython(absl::StatusCode::kUnknown, [&] {

@@ -90,7 +90,6 @@ ff_library(
         "//loader",
         "//loader/batch_transforms:mix_up",
         "//render",
-        "//render:native_source",
         "//sampling:strided",
         "//transforms:image_to_tensor",
         "//transforms:normalize",

@@ -151,8 +151,7 @@ TEST_F(Decoding, NvjpegIsWithinOneLevelOnAverage) {
           Picture::Images(Must(OpenImage(Input(absl::StrCat("images/", name)), {.bgr = bgr})));
       internal::WorkMeter meter;
       const internal::WorkScope scope(internal::Work::kDecoding, &meter);
-      EXPECT_LE(GapBetween(Must(internal::RenderOn(kCuda, picture)), Must(picture.Render())).mean,
-                1)
+      EXPECT_LE(GapBetween(Must(internal::Render(picture, kCuda)), Must(picture.Render())).mean, 1)
           << name;
       EXPECT_EQ(meter.Total(internal::Work::kFramesDecodedOnGpu), 1) << name;
     }

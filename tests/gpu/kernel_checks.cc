@@ -3,7 +3,6 @@
 #include "framefeed/core/random.h"
 #include "framefeed/kernels/gpu/row_math.h"
 #include "framefeed/kernels/scalar_twin.h"
-#include "framefeed/render/native_source.h"
 #include "framefeed/render/render.h"
 #include "framefeed/tests/gpu/on_gpu.h"
 
@@ -35,7 +34,7 @@ GpuFormat DrawFormat(Random& random, Size size) {
 }
 
 // One frame of noise, which the CPU renders by the scalar twin.
-class Noise final : public internal::NativeSource {
+class Noise final : public PixelSource {
  public:
   Noise(const GpuFormat& format, Random& random) : format_(format) {
     for (int p = 0; p < format.plane_count(); ++p) {
@@ -45,9 +44,11 @@ class Noise final : public internal::NativeSource {
     }
   }
 
-  Size frame_size() const override { return format_.image.orientation.Apply(format_.image.size); }
+  PixelFormat format() const override {
+    return {.size = format_.image.orientation.Apply(format_.image.size)};
+  }
 
-  absl::Status RenderEach(Targets targets, const Done& done) const override {
+  absl::Status Decode(Targets targets, internal::RenderPass&) const override {
     kernels::Planes planes = PlanesOf(stored_);
     std::vector<std::byte> apart[2];
     const int step = format_.sample_bytes();
@@ -58,13 +59,12 @@ class Noise final : public internal::NativeSource {
     }
     for (const FrameTarget& target : targets) {
       kernels::RenderScalar(format_.image, *target.recipe, planes, target.buffer);
-      FF_RETURN_IF_ERROR(done(target));
+      FF_RETURN_IF_ERROR(target.Filled());
     }
     return absl::OkStatus();
   }
 
-  absl::StatusOr<bool> Stage(std::span<const FrameTarget> targets,
-                             internal::GpuStaging& staging) const override {
+  absl::StatusOr<bool> DecodeToGpu(Targets targets, internal::GpuStaging& staging) const override {
     FF_RETURN_IF_ERROR(staging.AddDecoded(format_, PlanesOf(uploaded_),
                                           Must(staging.gpu().BorrowStream()).get(), targets));
     return true;
@@ -122,7 +122,7 @@ TEST_F(Kernel, IsWithinOneLevelOfTheScalarTwin) {
     if (type > 0) picture.Affine({1, 0.5, -0.25}, {0, -3, 7});
     const DType dtype =
         std::array{DType::kUint8, DType::kFloat32, DType::kFloat16, DType::kBfloat16}[type];
-    const Tensor rendered = Must(internal::RenderOn(kCuda, picture, dtype));
+    const Tensor rendered = Must(internal::Render(picture, kCuda, dtype));
     ASSERT_EQ(rendered.dtype(), dtype);
     // Below 256, halves are at most 1/8 apart, and bfloat16 values 1.
     ASSERT_LE(GapBetween(rendered, Must(picture.Render())).max,
@@ -139,7 +139,7 @@ TEST_F(Kernel, PadsPicturesOfAnySizeToOneBatch) {
     for (Picture& picture : pictures) {
       picture.SetLayout(stack.form.layout = Layout::kTHWC);
       const internal::RenderJob job = {.picture = &picture, .staged = &stack.rows.emplace_back()};
-      Must(internal::RenderPictures({&job, 1}, {&gpu()}));
+      Must(internal::Render({&job, 1}, {&gpu()}));
       stack.form.size = {std::max(stack.form.size.height, picture.size().height),
                          std::max(stack.form.size.width, picture.size().width)};
     }

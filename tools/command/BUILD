@@ -100,7 +100,6 @@ ff_library(
         "//datasets:inspection",
         "//loader:batch_builder",
         "//loader:step_maker",
-        "//render:decode_memo",
     ],
     precompiled = "protobuf",
     visibility = ["//:from_python"],

@@ -14,7 +14,6 @@
 #include "framefeed/loader/batch_builder.h"
 #include "framefeed/loader/epoch_setup.h"
 #include "framefeed/loader/step_maker.h"
-#include "framefeed/render/decode_memo.h"
 #include "framefeed/sampling/epoch_draws.h"
 #include "framefeed/tools/command/progress_bar.h"
 
@@ -31,13 +30,12 @@ struct Examined {
 
 // Makes the sample as a loader would.
 absl::StatusOr<std::string> ShapesOf(const internal::EpochSetup& setup, int64_t index) {
-  const internal::DecodeMemo memo(/*keeps=*/false);
   FF_ASSIGN_OR_RETURN(Sample sample,
                       setup.dataset->Load(setup.dataset->RequestFor(
                           index, internal::EpochDraws(setup.config.seed(), 0).At(index))));
   internal::BatchBuilder builder(1, setup.pool, {});
   FF_ASSIGN_OR_RETURN(const auto jobs, builder.Put(0, setup.dataset->NameOf(index), sample));
-  FF_RETURN_IF_ERROR(internal::RenderPictures(jobs, {}));
+  FF_RETURN_IF_ERROR(internal::Render(jobs, {}));
   FF_ASSIGN_OR_RETURN(const Batch batch, builder.Finish());
   std::string shapes;
   for (const auto& [key, tensor] : batch.tensors) {

@@ -35,7 +35,7 @@ ff_library(
     srcs = [],
     deps = [
         ":operations",
-        "//render:cpu_pass",
+        "//render:stage",
         "//transforms:picture_transform",
         "//transforms:warping",
     ],

@@ -13,7 +13,7 @@ TRANSFORMS = [
 ff_library(
     name = "policy",
     implementation_deps = [
-        "//render:cpu_pass",
+        "//render:stage",
         "//transforms:geometry",
         "//transforms:warping",
     ],

@@ -14,10 +14,10 @@ class Zeros final : public PixelSource {
  public:
   explicit Zeros(Size size) : size_(size) {}
 
-  Size frame_size() const override { return size_; }
-  int channels() const override { return 1; }
+  PixelFormat format() const override { return {.size = size_, .channels = 1}; }
+  std::optional<int64_t> GroupOf(int64_t) const override { return std::nullopt; }
 
-  absl::Status Render(std::span<const FrameTarget> targets) const override {
+  absl::Status Decode(Targets targets, internal::RenderPass&) const override {
     for (const FrameTarget& target : targets) {
       const PixelRecipe& recipe = *target.recipe;
       if (recipe.dtype != DType::kUint8) return InvalidArgument("a padding mask must stay uint8");
@@ -27,6 +27,7 @@ class Zeros final : public PixelSource {
       for (int y = recipe.top; y < recipe.top + recipe.window.height; ++y)
         std::fill_n(target.buffer.data + y * width + recipe.left, recipe.window.width,
                     std::byte{0});
+      FF_RETURN_IF_ERROR(target.Filled());
     }
     return absl::OkStatus();
   }

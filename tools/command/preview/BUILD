@@ -3,7 +3,6 @@ load("//tools/build:defs.bzl", "ff_library")
 ff_library(
     name = "shown_frames",
     implementation_deps = [
-        "//render:cpu_pass",
         "//transforms:picture_edits",
     ],
     deps = ["//core/data:picture"],

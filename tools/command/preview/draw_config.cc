@@ -30,7 +30,7 @@ absl::Status ShowBatchTransforms(const internal::EpochSetup& setup, Random rando
   for (int64_t row = 0; auto& [name, sample] : samples) {
     if (setup.config.pad()) FF_RETURN_IF_ERROR(internal::PadSample(canvases, sample));
     FF_ASSIGN_OR_RETURN(const auto jobs, WithContext(builder.Put(row++, name, sample), name));
-    FF_RETURN_IF_ERROR(WithContext(internal::RenderPictures(jobs, {}), name));
+    FF_RETURN_IF_ERROR(WithContext(internal::Render(jobs, {}), name));
   }
   FF_ASSIGN_OR_RETURN(Batch batch, builder.Finish());
   FF_RETURN_IF_ERROR(setup.TransformBatch(batch, random));

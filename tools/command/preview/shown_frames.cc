@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "framefeed/core/status.h"
-#include "framefeed/render/stage.h"
 #include "framefeed/transforms/picture_edits.h"
 
 namespace framefeed::command {
@@ -23,9 +22,9 @@ struct Units {
         bias[c] += scale[c] * view->recipe.bias[c];
         scale[c] *= view->recipe.scale[c];
       }
-      from_levels = view->source->dtype() == DType::kUint8;
-      const auto* const stage = dynamic_cast<const internal::StagedView*>(view->source.get());
-      view = stage ? stage->inputs().data() : nullptr;
+      from_levels = view->source->format().dtype == DType::kUint8;
+      const std::vector<internal::View>& inputs = view->source->inputs();
+      view = inputs.empty() ? nullptr : inputs.data();
     }
   }
 
