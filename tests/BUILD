@@ -95,6 +95,7 @@ ff_library(
         "//sampling:frame_sampler",
         "//sampling:group_sampler",
         "//sampling:order",
+        "//transforms:geometric_transform",
         "//transforms:geometry",
         "//transforms:picture_edits",
         "//transforms:transform",

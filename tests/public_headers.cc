@@ -16,6 +16,7 @@
 #include "framefeed/sampling/frame_sampler.h"
 #include "framefeed/sampling/group_sampler.h"
 #include "framefeed/sampling/order.h"
+#include "framefeed/transforms/geometric_transform.h"
 #include "framefeed/transforms/geometry.h"
 #include "framefeed/transforms/picture_edits.h"
 #include "framefeed/transforms/transform.h"

@@ -64,6 +64,7 @@ ff_library(
 
 ff_library(
     name = "picture_transform",
+    visibility = PUBLIC,
     deps = [
         ":missing_key",
         ":picture_edits",
@@ -197,6 +198,7 @@ ff_library(
 ff_library(
     name = "geometric_transform",
     precompiled = "protobuf",
+    visibility = PUBLIC,
     deps = [
         ":backend_proto",
         ":geometry",

@@ -5,7 +5,7 @@
 namespace framefeed {
 namespace {
 
-class CenterCrop final : public internal::GeometricTransform {
+class CenterCrop final : public GeometricTransform {
  public:
   explicit CenterCrop(const CenterCropOptions& options)
       : GeometricTransform(options), options_(options) {}

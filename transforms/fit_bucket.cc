@@ -11,7 +11,7 @@ namespace framefeed {
 
 namespace {
 
-class FitBucket final : public internal::PictureTransform {
+class FitBucket final : public PictureTransform {
  public:
   explicit FitBucket(const FitBucketOptions& options)
       : PictureTransform(options), options_(options) {}

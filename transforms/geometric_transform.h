@@ -8,7 +8,7 @@
 #include "framefeed/transforms/interpolation.pb.h"
 #include "framefeed/transforms/picture_transform.h"
 
-namespace framefeed::internal {
+namespace framefeed {
 
 // A transform that only moves pictures.
 class GeometricTransform : public PictureTransform {
@@ -24,6 +24,8 @@ class GeometricTransform : public PictureTransform {
     return Move(geometry, random);
   }
 };
+
+namespace internal {
 
 Filter FilterOf(Interpolation::Kind kind, Backend::Kind backend, bool antialias);
 
@@ -86,4 +88,5 @@ absl::Status PadAsGiven(const Options& options, Geometry& geometry) {
   return geometry.Pad(side(1), side(0), side(3), side(2), FillOf(options), BorderOf(options));
 }
 
-}  // namespace framefeed::internal
+}  // namespace internal
+}  // namespace framefeed

@@ -5,7 +5,7 @@
 namespace framefeed {
 namespace {
 
-class ImageToTensor final : public internal::PictureTransform {
+class ImageToTensor final : public PictureTransform {
  public:
   explicit ImageToTensor(const ImageToTensorOptions& options) : PictureTransform(options) {}
 

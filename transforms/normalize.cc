@@ -18,7 +18,7 @@ bool AreLevels(std::span<const double> values) {
   return std::ranges::all_of(values, [](double value) { return value >= 10; });
 }
 
-class Normalize final : public internal::PictureTransform {
+class Normalize final : public PictureTransform {
  public:
   explicit Normalize(const NormalizeOptions& options)
       : PictureTransform(options), options_(options) {}

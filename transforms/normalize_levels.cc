@@ -9,7 +9,7 @@ namespace framefeed {
 
 namespace {
 
-class NormalizeLevels final : public internal::PictureTransform {
+class NormalizeLevels final : public PictureTransform {
  public:
   static Registry<Transform>::Result Create(const NormalizeLevelsOptions& options) {
     // A std of 1 only leaves the levels unscaled, and one of 255 alone gives values from 0 to 1.

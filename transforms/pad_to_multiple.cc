@@ -6,7 +6,7 @@ namespace framefeed {
 
 namespace {
 
-class PadToMultiple final : public internal::GeometricTransform {
+class PadToMultiple final : public GeometricTransform {
  public:
   explicit PadToMultiple(const PadToMultipleOptions& options)
       : GeometricTransform(options), multiple_(options.multiple()) {}

@@ -35,7 +35,7 @@ std::optional<Value> PartOf(const Value& value, int64_t time, int64_t length) {
   return std::nullopt;
 }
 
-class PerFrame final : public internal::PictureTransform {
+class PerFrame final : public PictureTransform {
  public:
   static Registry<Transform>::Result Create(const PerFrameOptions& options) {
     FF_ASSIGN_OR_RETURN(auto steps, internal::SequenceOf(options.transforms()));

@@ -7,7 +7,7 @@
 #include "framefeed/transforms/missing_key.h"
 #include "framefeed/transforms/picture_edits.h"
 
-namespace framefeed::internal {
+namespace framefeed {
 namespace {
 
 absl::StatusOr<Picture> AsPicture(const Value& value) {
@@ -33,7 +33,7 @@ absl::StatusOr<std::vector<std::string>> PictureTransform::Select(Sample& sample
   std::vector<Picture> pictures;
   for (const std::string& key : inputs) {
     const auto field = sample.fields.find(key);
-    if (field == sample.fields.end()) return MissingKey("the sample", key);
+    if (field == sample.fields.end()) return internal::MissingKey("the sample", key);
     FF_ASSIGN_OR_RETURN(Picture picture, WithContext(AsPicture(field->second), key));
     pictures.push_back(std::move(picture));
   }
@@ -51,16 +51,17 @@ absl::Status PictureTransform::Apply(Sample& sample, Random random) const {
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::string> OnePictureKey(const Sample& sample, const std::string& input_key) {
+absl::StatusOr<std::string> internal::OnePictureKey(const Sample& sample,
+                                                    const std::string& input_key) {
   std::vector<std::string> pictures;
   for (const auto& [key, value] : sample.fields) {
     if (std::holds_alternative<Picture>(value) && (input_key.empty() || key == input_key))
       pictures.push_back(key);
   }
   if (pictures.size() == 1) return pictures[0];
-  if (!input_key.empty()) return MissingKey("the sample", input_key);
+  if (!input_key.empty()) return internal::MissingKey("the sample", input_key);
   if (pictures.empty()) return InvalidArgument("the sample has no picture");
   return InvalidArgument("set input_key to one of ", absl::StrJoin(pictures, ", "));
 }
 
-}  // namespace framefeed::internal
+}  // namespace framefeed

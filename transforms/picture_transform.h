@@ -6,7 +6,7 @@
 #include "absl/status/statusor.h"
 #include "framefeed/transforms/transform.h"
 
-namespace framefeed::internal {
+namespace framefeed {
 
 // A transform that treats each of the pictures that its `input_key` and `output_key` options name,
 // or every picture if they name none. Each picture sees the same random draws.
@@ -31,7 +31,10 @@ class PictureTransform : public Transform {
   std::vector<std::string> outputs_;
 };
 
+namespace internal {
+
 // The picture that an `input_key` option names or, if that is empty, the sample's only one.
 absl::StatusOr<std::string> OnePictureKey(const Sample& sample, const std::string& input_key);
 
-}  // namespace framefeed::internal
+}  // namespace internal
+}  // namespace framefeed

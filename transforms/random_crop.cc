@@ -7,7 +7,7 @@
 namespace framefeed {
 namespace {
 
-class RandomCrop final : public internal::GeometricTransform {
+class RandomCrop final : public GeometricTransform {
  public:
   explicit RandomCrop(const RandomCropOptions& options)
       : GeometricTransform(options), options_(options) {}

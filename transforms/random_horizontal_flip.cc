@@ -5,7 +5,7 @@
 namespace framefeed {
 namespace {
 
-class RandomHorizontalFlip final : public internal::GeometricTransform {
+class RandomHorizontalFlip final : public GeometricTransform {
  public:
   explicit RandomHorizontalFlip(const RandomHorizontalFlipOptions& options)
       : GeometricTransform(options), options_(options) {}

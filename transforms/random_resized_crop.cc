@@ -8,7 +8,7 @@
 namespace framefeed {
 namespace {
 
-class RandomResizedCrop final : public internal::GeometricTransform {
+class RandomResizedCrop final : public GeometricTransform {
  public:
   explicit RandomResizedCrop(const RandomResizedCropOptions& options)
       : GeometricTransform(options), options_(options) {}

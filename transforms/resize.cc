@@ -6,7 +6,7 @@
 namespace framefeed {
 namespace {
 
-class Resize final : public internal::GeometricTransform {
+class Resize final : public GeometricTransform {
  public:
   static Registry<Transform>::Result Create(const ResizeOptions& options) {
     if (options.size().empty() == options.size_range().empty()) {

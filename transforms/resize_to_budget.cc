@@ -8,7 +8,7 @@
 namespace framefeed {
 namespace {
 
-class ResizeToBudget final : public internal::PictureTransform {
+class ResizeToBudget final : public PictureTransform {
  public:
   static Registry<Transform>::Result Create(const ResizeToBudgetOptions& options) {
     if (options.min_pixels() > options.max_pixels())

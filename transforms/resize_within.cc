@@ -9,7 +9,7 @@ namespace framefeed {
 
 namespace {
 
-class ResizeWithin final : public internal::GeometricTransform {
+class ResizeWithin final : public GeometricTransform {
  public:
   static Registry<Transform>::Result Create(const ResizeWithinOptions& options) {
     if (options.has_scale_mode() && options.scale_mode() == Scaling::RANGE &&

@@ -5,7 +5,7 @@
 namespace framefeed {
 namespace {
 
-class VideoToTensor final : public internal::PictureTransform {
+class VideoToTensor final : public PictureTransform {
  public:
   explicit VideoToTensor(const VideoToTensorOptions& options)
       : PictureTransform(options), options_(options) {}

@@ -36,7 +36,7 @@ float IntersectionOverUnion(const Box& a, const Box& b) {
   return shared / (AreaOf(a) + AreaOf(b) - shared);
 }
 
-class RandomIoUCrop final : public internal::GeometricTransform {
+class RandomIoUCrop final : public GeometricTransform {
  public:
   static Registry<Transform>::Result Create(const RandomIoUCropOptions& options) {
     if (options.min_scale() > options.max_scale() ||

@@ -35,7 +35,7 @@ void Erase(const Rect& rect, const Paint& paint, const PictureForm& form, Random
   }
 }
 
-class RandomErasing final : public internal::PictureTransform {
+class RandomErasing final : public PictureTransform {
  public:
   static Registry<Transform>::Result Create(const RandomErasingOptions& options) {
     const auto& texts = options.value();

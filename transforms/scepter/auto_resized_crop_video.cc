@@ -8,7 +8,7 @@
 namespace framefeed {
 namespace {
 
-class AutoResizedCropVideo final : public internal::GeometricTransform {
+class AutoResizedCropVideo final : public GeometricTransform {
  public:
   explicit AutoResizedCropVideo(const AutoResizedCropVideoOptions& options)
       : GeometricTransform(options), options_(options) {}

@@ -19,7 +19,7 @@ struct StepRange {
   double high = 0;
 };
 
-class ColorJitterGeneral final : public internal::PictureTransform {
+class ColorJitterGeneral final : public PictureTransform {
  public:
   static Registry<Transform>::Result Create(const ColorJitterGeneralOptions& options) {
     if (options.hue_size() == 1 && options.hue(0) < 0)

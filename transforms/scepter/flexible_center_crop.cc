@@ -8,7 +8,7 @@
 namespace framefeed {
 namespace {
 
-class FlexibleCenterCrop final : public internal::GeometricTransform {
+class FlexibleCenterCrop final : public GeometricTransform {
  public:
   explicit FlexibleCenterCrop(const FlexibleCenterCropOptions& options)
       : GeometricTransform(options), size_(internal::SizeIfGiven(options)) {}

@@ -6,7 +6,7 @@
 namespace framefeed {
 namespace {
 
-class FlexibleCropXL final : public internal::PictureTransform {
+class FlexibleCropXL final : public PictureTransform {
  public:
   explicit FlexibleCropXL(const FlexibleCropXLOptions& options)
       : PictureTransform(options), options_(options) {}

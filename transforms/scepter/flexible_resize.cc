@@ -9,7 +9,7 @@
 namespace framefeed {
 namespace {
 
-class FlexibleResize final : public internal::GeometricTransform {
+class FlexibleResize final : public GeometricTransform {
  public:
   explicit FlexibleResize(const FlexibleResizeOptions& options)
       : GeometricTransform(options), options_(options) {}

@@ -8,7 +8,7 @@
 namespace framefeed {
 namespace {
 
-class FixedSizeCrop final : public internal::GeometricTransform {
+class FixedSizeCrop final : public GeometricTransform {
  public:
   explicit FixedSizeCrop(const FixedSizeCropOptions& options)
       : GeometricTransform(options), options_(options) {}

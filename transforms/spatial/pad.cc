@@ -5,7 +5,7 @@
 namespace framefeed {
 namespace {
 
-class Pad final : public internal::GeometricTransform {
+class Pad final : public GeometricTransform {
  public:
   explicit Pad(const PadOptions& options) : GeometricTransform(options), options_(options) {}
 

@@ -13,7 +13,7 @@ namespace {
 
 using internal::AmountRange;
 
-class RandomAffine final : public internal::GeometricTransform {
+class RandomAffine final : public GeometricTransform {
  public:
   explicit RandomAffine(const RandomAffineOptions& options)
       : GeometricTransform(options), options_(options) {}

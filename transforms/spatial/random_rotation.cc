@@ -20,7 +20,7 @@ Size SizeAfter(const Matrix2x3& rotation, Size size) {
   return {side(rotation.yx, rotation.yy, size.height), side(rotation.xx, rotation.xy, size.width)};
 }
 
-class RandomRotation final : public internal::GeometricTransform {
+class RandomRotation final : public GeometricTransform {
  public:
   explicit RandomRotation(const RandomRotationOptions& options)
       : GeometricTransform(options), options_(options) {}

@@ -8,7 +8,7 @@
 namespace framefeed {
 namespace {
 
-class RandomShortestSize final : public internal::GeometricTransform {
+class RandomShortestSize final : public GeometricTransform {
  public:
   explicit RandomShortestSize(const RandomShortestSizeOptions& options)
       : GeometricTransform(options), options_(options) {}

@@ -7,7 +7,7 @@
 namespace framefeed {
 namespace {
 
-class RandomSizeCrop final : public internal::GeometricTransform {
+class RandomSizeCrop final : public GeometricTransform {
  public:
   static Registry<Transform>::Result Create(const RandomSizeCropOptions& options) {
     if (options.min_size() > options.max_size())

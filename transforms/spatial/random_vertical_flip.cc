@@ -5,7 +5,7 @@
 namespace framefeed {
 namespace {
 
-class RandomVerticalFlip final : public internal::GeometricTransform {
+class RandomVerticalFlip final : public GeometricTransform {
  public:
   explicit RandomVerticalFlip(const RandomVerticalFlipOptions& options)
       : GeometricTransform(options), options_(options) {}

@@ -5,7 +5,7 @@
 namespace framefeed {
 namespace {
 
-class RandomZoomOut final : public internal::GeometricTransform {
+class RandomZoomOut final : public GeometricTransform {
  public:
   explicit RandomZoomOut(const RandomZoomOutOptions& options)
       : GeometricTransform(options), options_(options) {}

@@ -7,7 +7,7 @@
 namespace framefeed {
 namespace {
 
-class ScaleJitter final : public internal::GeometricTransform {
+class ScaleJitter final : public GeometricTransform {
  public:
   explicit ScaleJitter(const ScaleJitterOptions& options)
       : GeometricTransform(options), options_(options) {}
