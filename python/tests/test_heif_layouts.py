@@ -123,7 +123,7 @@ STEPS = {
 
 
 @pytest.mark.parametrize("kind", ["heic", "avif"])
-@pytest.mark.parametrize("steps", itertools.permutations(STEPS), ids=", ".join)
+@pytest.mark.parametrize("steps", list(itertools.permutations(STEPS)), ids=", ".join)
 def test_crops_turns_and_mirrorings_apply_in_their_order(kind, steps):
     data = encoded(smooth(), kind)
     expected = reference(data, kind)
