@@ -26,9 +26,11 @@ ONLY_WITH_SERVERS_OR_PEERS = [
         "//bench:compare_results.py",
         "//examples/recipes",
         "//python:package",
+        "//tests/formats:batches_v1.json",
         "//tests/formats:loader_state_v1.json",
         "//tests/formats:loader_state_v2.json",
         "//tests/formats:loader_state_v3.json",
+        "//tests/formats:loader_states_v3.json",
     ],
     env = {
         "FRAMEFEED_PREFIX": PREFIX,
