@@ -17,6 +17,7 @@ _LAYERS = [
     "decode",
     "transforms",
     "datasets",
+    "pipeline",
     "loader",
     "python",
     "tools",

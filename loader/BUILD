@@ -1,6 +1,6 @@
 load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_proto", "ff_test")
 
-package(default_visibility = ["//:from_loader"])
+package(default_visibility = ["//:from_pipeline"])
 
 ff_proto(
     name = "loader_config_proto",
@@ -30,9 +30,9 @@ ff_library(
 ff_library(
     name = "video_loader",
     implementation_deps = [
-        ":rank_choice",
         "//core:lru_cache",
         "//core/threads:ordered_workers",
+        "//pipeline:rank_choice",
         "//render",
     ],
     visibility = PUBLIC,
@@ -95,50 +95,6 @@ ff_library(
 )
 
 ff_library(
-    name = "meta_secrets",
-    implementation_deps = [
-        "//core:secrets",
-        "//io:location",
-    ],
-    deps = ["//core/data:sample"],
-)
-
-ff_library(
-    name = "rank_choice",
-    implementation_deps = ["//core:status"],
-    deps = ["//third_party/abseil"],
-)
-
-ff_library(
-    name = "pipeline",
-    srcs = [
-        "bound_order.cc",
-        "pipeline.cc",
-    ],
-    hdrs = [
-        "bound_order.h",
-        "pipeline.h",
-    ],
-    implementation_deps = [
-        ":meta_secrets",
-        "//core:limits",
-        "//core/config:registry_internals",
-        "//core/threads:ordered_workers",
-        "//datasets:user_steps",
-        "//sampling:all_orders",
-        "//transforms:sequence",
-    ],
-    precompiled = "protobuf",
-    deps = [
-        ":loader_config_proto",
-        "//core:bad_sample",
-        "//datasets:dataset",
-        "//sampling:order",
-        "//transforms:transform",
-    ],
-)
-
-ff_library(
     name = "padding",
     implementation_deps = ["//transforms:picture_edits"],
     deps = ["//core/data:sample"],
@@ -157,93 +113,83 @@ ff_library(
 )
 
 ff_library(
-    name = "sharing",
-    deps = [
-        "//core/data:sample",
-        "//render",
-    ],
-)
-
-ff_library(
-    name = "epoch_setup",
-    implementation_deps = [
-        ":rank_choice",
-        "//core/config:registry_internals",
-        "//core/threads:cpu_count",
-        "//kernels/gpu",
-    ],
-    precompiled = "protobuf",
-    deps = [
-        ":batch_transform",
-        ":pipeline",
-        "//core/threads:work_meter",
-    ],
-)
-
-ff_library(
-    name = "fingerprint",
-    implementation_deps = [
-        "//io:location",
-        "//sampling:group_by_aspect_ratio",
-    ],
-    precompiled = "protobuf",
-    deps = [":epoch_setup"],
-)
-
-ff_library(
-    name = "schedule",
-    precompiled = "protobuf",
-    deps = [
-        ":epoch_setup",
-        ":loader_state",
-        "//sampling:deal",
-        "//sampling:epoch_draws",
-    ],
-)
-
-ff_library(
     name = "loader_state",
     srcs = [],
     deps = ["//core:status"],
 )
 
 ff_library(
-    name = "lookout",
-    precompiled = "protobuf",
-    deps = [":schedule"],
-)
-
-ff_test(
-    name = "lookout_test",
+    name = "name_hashes",
+    implementation_deps = ["//io:location"],
     deps = [
-        ":loader",
-        "//core:options_proto",
-        "//core/config:registry",
+        "//core:random",
+        "//table",
     ],
 )
 
 ff_library(
-    name = "step_maker",
+    name = "fingerprint",
     implementation_deps = [
-        ":batch_builder",
-        ":padding",
-        ":sharing",
-        "//core/threads:ordered_workers",
-        "//render:decode_memo",
+        ":name_hashes",
+        "//sampling:epoch_draws",
     ],
     precompiled = "protobuf",
+    deps = ["//pipeline:spec"],
+)
+
+ff_library(
+    name = "state_migrations",
+    implementation_deps = [
+        ":name_hashes",
+        "//core:secrets",
+        "//io:location",
+    ],
+    precompiled = "protobuf",
+    deps = ["//pipeline:spec"],
+)
+
+ff_library(
+    name = "early_requests",
+    precompiled = "protobuf",
     deps = [
-        ":lookout",
-        ":schedule",
+        "//pipeline",
+        "//pipeline:schedule",
     ],
 )
 
 ff_library(
-    name = "prefetcher",
+    name = "executor",
+    srcs = [],
+    deps = [
+        "//core/threads:work_meter",
+        "//pipeline:schedule",
+    ],
+)
+
+ff_library(
+    name = "thread_executor",
+    implementation_deps = [
+        ":early_requests",
+        "//core/threads:ordered_workers",
+        "//core/threads:per_process",
+    ],
     precompiled = "protobuf",
     deps = [
-        ":step_maker",
-        "//core/threads:ordered_workers",
+        ":executor",
+        "//pipeline",
+    ],
+)
+
+ff_library(
+    name = "batch_queue",
+    implementation_deps = [
+        ":thread_executor",
+        "//core/threads:per_process",
+    ],
+    precompiled = "protobuf",
+    deps = [
+        ":executor",
+        "//pipeline",
     ],
 )
 
@@ -251,17 +197,17 @@ ff_library(
     name = "loader",
     srcs = [
         "loader.cc",
-        "threaded_epoch.cc",
+        "queued_epoch.cc",
     ],
     hdrs = [
         "loader.h",
-        "threaded_epoch.h",
+        "queued_epoch.h",
     ],
     implementation_deps = [
+        ":batch_queue",
         ":fingerprint",
-        ":prefetcher",
-        ":rank_choice",
-        "//core/threads:per_process",
+        ":state_migrations",
+        "//pipeline:rank_choice",
     ],
     precompiled = "protobuf",
     visibility = PUBLIC,
@@ -274,14 +220,24 @@ ff_library(
 )
 
 ff_test(
+    name = "early_requests_test",
+    deps = [
+        ":loader",
+        "//core:options_proto",
+        "//core/config:registry",
+    ],
+)
+
+ff_test(
     name = "plans_test",
     deps = [
         ":loader",
-        ":schedule",
         "//core:options_proto",
         "//core:text",
         "//datasets/mix",
         "//datasets/video_clips",
+        "//pipeline",
+        "//pipeline:schedule",
         "//sampling:strided",
         "//tests/support:ffmpeg_command",
         "//transforms:fit_bucket",

@@ -3,84 +3,58 @@
 #include <algorithm>
 #include <bit>
 
-#include "framefeed/io/location.h"
-#include "framefeed/loader/bound_order.h"
-#include "framefeed/sampling/group_by_aspect_ratio.pb.h"
+#include "framefeed/loader/name_hashes.h"
+#include "framefeed/sampling/epoch_draws.h"
 
 namespace framefeed::internal {
 
 namespace {
 
-std::string_view FileNameOf(std::string_view path) {
-  path = WithoutQuery(path);
-  return path.substr(path.rfind('/') + 1);
-}
+// Two orders of a few samples often agree in one epoch by chance, so small datasets are compared
+// over many.
+constexpr int64_t kVisitsCompared = 1 << 16;
+constexpr int64_t kMostEpochsCompared = 256;
 
-std::string PlainPath(std::string name) {
-  return SchemeOf(name).starts_with("http") ? PercentDecoded(WithoutQuery(name)) : name;
-}
-
-// FNV-1a, which is quick enough for millions of names.
-uint64_t HashOf(std::string_view text) {
-  uint64_t hash = 0xcbf29ce484222325;
-  for (const unsigned char letter : text) hash = (hash ^ letter) * 0x100000001b3;
+Random WithStretches(Random hash, const Table& table) {
+  for (int64_t index = 0; index < table.size(); ++index) {
+    const auto [start, end] = table.StretchOf(index);
+    hash = hash.Derive(std::bit_cast<uint64_t>(start)).Derive(std::bit_cast<uint64_t>(end));
+  }
   return hash;
 }
 
-Random OrderHash(const EpochSetup& setup) {
-  const LoaderConfig& config = setup.config;
-  Random hash = Random(config.seed()).Derive(config.shuffle()).Derive(setup.dataset->size());
-  if (config.group_by_aspect_ratio()) hash = hash.Derive(config.batch_size());
-  if (config.has_order()) {
-    const std::string_view url = config.order().type_url();
-    hash =
-        hash.Derive(HashOf(url.substr(url.rfind('/') + 1))).Derive(HashOf(config.order().value()));
-    const bool counts_batches =
-        config.order().Is<GroupByAspectRatioOptions>() || setup.dataset->order().BucketOf(0);
-    if (counts_batches) hash = hash.Derive(config.batch_size());
+Random WithArrangement(Random hash, const Arrangement& epoch) {
+  hash = hash.Derive(epoch.size);
+  for (int64_t place = 0; place < epoch.size; ++place) hash = hash.Derive(epoch.IndexAt(place));
+  for (const auto& [visits, batch_size, bucket] : epoch.steps)
+    hash = hash.Derive(visits).Derive(batch_size).Derive(bucket);
+  for (const auto& [size, frames] : epoch.buckets)
+    hash = hash.Derive(size.height).Derive(size.width).Derive(frames);
+  return hash;
+}
+
+// An order is hashed by its first epochs. Whatever it reads, such as weights, labels or shapes,
+// counts in that way, and an order from outside needs no code for it.
+Random WithOrder(Random hash, const Spec& spec) {
+  int64_t visits = 0;
+  for (int64_t number = 0; number < kMostEpochsCompared && visits < kVisitsCompared; ++number) {
+    const Arrangement epoch =
+        spec.order->Arrange(EpochDraws(spec.seed, number).OfOrder(), /*ranks=*/1);
+    hash = WithArrangement(hash, epoch);
+    visits += std::max(epoch.size, spec.table().size());
   }
-  if (RepeatsOf(config) > 1) hash = hash.Derive(RepeatsOf(config)).Derive(SpreadOf(config));
-  for (const double weight : setup.dataset->table().Weights())
-    hash = hash.Derive(std::bit_cast<uint64_t>(weight));
   return hash;
 }
 
 }  // namespace
 
-uint64_t Fingerprint(const EpochSetup& setup) {
-  Random hash = OrderHash(setup);
-  // Each name counts from the folder that it shares with the one before, and the first with the
-  // last.
-  const Table& dataset = setup.dataset->table();
-  std::string before = PlainPath(dataset.NameOf(dataset.size() - 1));
-  for (int64_t index = 0; index < dataset.size(); ++index) {
-    std::string path = PlainPath(dataset.NameOf(index));
-    const std::string_view shared(path.begin(), std::ranges::mismatch(path, before).in1);
-    hash = hash.Derive(HashOf(std::string_view(path).substr(shared.rfind('/') + 1)));
-    before = std::move(path);
-  }
-  for (const std::string& name : setup.dataset->table().classes()) hash = hash.Derive(HashOf(name));
-  return hash.Bits();
-}
-
-uint64_t FingerprintOfVersion2(const EpochSetup& setup) {
-  Random hash = OrderHash(setup);
-  for (int64_t index = 0; index < setup.dataset->size(); ++index)
-    hash = hash.Derive(HashOf(FileNameOf(setup.dataset->NameOf(index))));
-  for (const std::string& name : setup.dataset->table().classes()) hash = hash.Derive(HashOf(name));
-  return hash.Bits();
-}
-
-uint64_t FingerprintOfVersion1(const EpochSetup& setup) {
-  const Pipeline& dataset = *setup.dataset;
-  Random hash = setup.config.group_by_aspect_ratio()
-                    ? OrderHash(setup).Derive(setup.config.world_size())
-                    : OrderHash(setup);
-  for (int64_t index = 0; index < dataset.size(); index += dataset.size() / 1024 + 1) {
-    const std::string name = dataset.NameOf(index);
-    for (const unsigned char letter : FileNameOf(name)) hash = hash.Derive(letter);
-  }
-  return hash.Bits();
+uint64_t Fingerprint(const Spec& spec) {
+  const Table& table = spec.table();
+  Random hash = Random(spec.seed).Derive(spec.repeats.count).Derive(spec.repeats.batches);
+  hash = WithNames(hash.Derive(table.size()), table);
+  hash = WithStretches(hash, table);
+  hash = WithClasses(hash, table);
+  return WithOrder(hash, spec).Bits();
 }
 
 }  // namespace framefeed::internal

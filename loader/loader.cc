@@ -3,17 +3,20 @@
 #include <cstdio>
 #include <utility>
 
-#include "framefeed/core/limits.h"
 #include "framefeed/core/machine_faults.h"
 #include "framefeed/core/status.h"
 #include "framefeed/loader/fingerprint.h"
-#include "framefeed/loader/rank_choice.h"
-#include "framefeed/loader/threaded_epoch.h"
+#include "framefeed/loader/queued_epoch.h"
+#include "framefeed/loader/state_migrations.h"
+#include "framefeed/pipeline/rank_choice.h"
 
 namespace framefeed {
 
 namespace {
 
+using internal::BatchQueue;
+using internal::Position;
+using internal::QueuedEpoch;
 using internal::Schedule;
 using internal::Work;
 
@@ -22,129 +25,138 @@ void PrintBadSample(const BadSample& bad) {
                internal::Printable(bad.cause.message()).c_str());
 }
 
-absl::StatusOr<std::shared_ptr<const Schedule>> FirstSchedule(
-    const std::shared_ptr<const internal::EpochSetup>& setup) {
-  FF_ASSIGN_OR_RETURN(auto schedule, Schedule::From(setup, {}));
-  if (schedule->own_batches() == 0 && setup->config.drop_last()) {
-    return InvalidArgument("drop_last leaves no batch: the dataset has only ",
-                           setup->dataset->size(), " samples");
-  }
-  return schedule;
-}
+// A state that was saved after an epoch's last batch names the start of the next epoch. A training
+// loop that resumes from it may still choose the epoch before, and must then get no batch again.
+enum class EpochBefore { kUnknown, kFinished, kFinishedAndChosen };
 
 }  // namespace
 
+// A loader is a position and a queue. The position is the running epoch's progress if there is one,
+// and otherwise `next`. The queue only saves time: it is replaced whenever it stands elsewhere.
 struct Loader::Impl {
-  bool HaveBegunNext(const internal::Prefetcher& workers) const {
-    const bool is_whole_epoch = next.place == 0 && next.spread_done == 0 && !next_is_over;
-    return is_whole_epoch && workers.schedule()->start().epoch == next.epoch &&
-           !workers.MetTrouble();
+  explicit Impl(const std::shared_ptr<const internal::Spec>& spec)
+      : pipeline(std::make_shared<internal::Pipeline>(spec)), schedule(spec) {}
+
+  // Takes the schedule of a rank, and counts its batches.
+  absl::Status Follow(const Schedule& chosen) {
+    FF_ASSIGN_OR_RETURN(auto first, BatchQueue::At({}, pipeline, chosen, totals));
+    const int64_t count = chosen.FilledBatchesLeft(first->front());
+    if (count == 0 && chosen.spec().drop_last) {
+      return InvalidArgument("drop_last leaves no batch: the dataset has only ",
+                             pipeline->table().size(), " samples");
+    }
+    schedule = chosen;
+    batches = count;
+    queue = std::move(first);
+    return absl::OkStatus();
   }
 
-  absl::StatusOr<std::shared_ptr<const Schedule>> NextSchedule() {
-    FF_RETURN_IF_ERROR(internal::CheckRankIsChosen(internal::LaunchedRanks(), setup->config));
-    FF_ASSIGN_OR_RETURN(const auto schedule,
-                        prepared ? std::exchange(prepared, nullptr) : Schedule::From(setup, next));
-    return next_is_over ? schedule->AtItsEnd() : schedule;
+  void MoveTo(LoaderState state) {
+    next = std::move(state);
+    epoch_before = EpochBefore::kUnknown;
+    running.reset();
   }
 
-  void SetNext(const LoaderState& state) {
-    next = state;
-    next_is_over = false;
-    prepared.reset();
+  absl::Status ClaimQueue() {
+    if (queue && queue->Claim(next)) return absl::OkStatus();
+    // The old workers and their batches go before the new ones come.
+    queue.reset();
+    FF_ASSIGN_OR_RETURN(queue, BatchQueue::At(next, pipeline, schedule, totals));
+    queue->Claim(next);
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<std::unique_ptr<Epoch>> StartEpoch() {
+    running.reset();
+    FF_RETURN_IF_ERROR(internal::CheckRankIsChosen(internal::LaunchedRanks(), schedule.spec()));
+    if (epoch_before == EpochBefore::kFinishedAndChosen) {
+      epoch_before = EpochBefore::kUnknown;
+      return std::make_unique<QueuedEpoch>(absl::OkStatus());
+    }
+    FF_RETURN_IF_ERROR(ClaimQueue());
+    auto progress = std::make_shared<internal::Progress>(queue->front());
+    auto epoch = std::make_unique<QueuedEpoch>(queue, progress, totals, on_bad_sample);
+    MoveTo({.epoch = next.epoch + 1});
+    running = std::move(progress);
+    return epoch;
   }
 
   uint64_t Fingerprint() {
-    if (!fingerprint) fingerprint = internal::Fingerprint(*setup);
+    if (!fingerprint) fingerprint = internal::Fingerprint(schedule.spec());
     return *fingerprint;
   }
 
-  std::shared_ptr<const internal::EpochSetup> setup;
+  const std::shared_ptr<const internal::Pipeline> pipeline;
+  const std::shared_ptr<internal::WorkMeter> totals = std::make_shared<internal::WorkMeter>();
   std::function<void(const BadSample&)> on_bad_sample = PrintBadSample;
   std::optional<uint64_t> fingerprint;
-  std::shared_ptr<const Dataset> dataset;
+  Schedule schedule;
   int64_t batches = 0;
 
-  LoaderState next;
-  std::shared_ptr<const Schedule> prepared;  // That of `next`, if it has been made already.
-  std::optional<int64_t> finished_epoch;  // The one before a restored state that lies between two.
-  bool next_is_over = false;              // It is that epoch.
-  std::shared_ptr<const Schedule> current;
-  std::shared_ptr<std::atomic<int64_t>> consumed;  // Of its batches.
-  std::shared_ptr<internal::Relay> relay = std::make_shared<internal::Relay>();
+  LoaderState next;  // Where the next epoch starts. It has no fingerprint.
+  EpochBefore epoch_before = EpochBefore::kUnknown;
+  std::shared_ptr<const internal::Progress> running;
+  std::shared_ptr<BatchQueue> queue;
 };
 
 absl::StatusOr<Loader> Loader::Create(LoaderConfig config) try {
-  auto impl = std::make_shared<Impl>();
-  FF_ASSIGN_OR_RETURN(impl->setup, internal::EpochSetup::Create(std::move(config)));
-  impl->dataset = impl->setup->dataset;
-  FF_ASSIGN_OR_RETURN(impl->prepared, FirstSchedule(impl->setup));
-  impl->batches = impl->prepared->own_batches();
+  FF_ASSIGN_OR_RETURN(const auto spec, internal::Resolve(std::move(config)));
+  auto impl = std::make_shared<Impl>(spec);
+  FF_RETURN_IF_ERROR(impl->Follow(Schedule(spec)));
   return Loader(std::move(impl));
 } catch (...) {
   return internal::StatusOfException();
 }
 
 int64_t Loader::size() const { return impl_->batches; }
-const std::shared_ptr<const Dataset>& Loader::dataset() const { return impl_->dataset; }
-const LoaderConfig& Loader::config() const { return impl_->setup->config; }
+const Table& Loader::table() const { return pipeline().table(); }
+const LoaderConfig& Loader::config() const { return spec().config; }
+const internal::Pipeline& Loader::pipeline() const { return *impl_->pipeline; }
+const internal::Spec& Loader::spec() const { return impl_->schedule.spec(); }
 
 std::unique_ptr<Epoch> Loader::StartEpoch() {
-  internal::EpochStart start = {.workers = std::move(*impl_->relay->Lock()),
-                                .relay = impl_->relay,
-                                .consumed = std::make_shared<std::atomic<int64_t>>(0),
-                                .on_bad_sample = impl_->on_bad_sample};
-  if (start.workers && !impl_->HaveBegunNext(*start.workers))
-    start.misled = std::move(start.workers);
-  start.schedule = start.workers ? start.workers->schedule()
-                                 : internal::Guarded([this] { return impl_->NextSchedule(); });
-  impl_->current = start.schedule.value_or(nullptr);
-  impl_->consumed = start.consumed;
-  if (start.schedule.ok()) {
-    impl_->current->meter()->PassTo(*impl_->setup->meter);
-    impl_->SetNext({.epoch = impl_->next.epoch + 1});
-    impl_->finished_epoch.reset();
-  }
-  return internal::StartThreadedEpoch(std::move(start));
+  auto epoch = internal::Guarded([this] { return impl_->StartEpoch(); });
+  if (!epoch.ok()) return std::make_unique<QueuedEpoch>(epoch.status());
+  return *std::move(epoch);
 }
 
 void Loader::SetEpoch(int64_t epoch) {
-  if (epoch != impl_->next.epoch) impl_->SetNext({.epoch = epoch});
-  impl_->next_is_over = epoch == impl_->finished_epoch;
-  impl_->current.reset();
+  const bool knows_epoch_before = impl_->epoch_before != EpochBefore::kUnknown;
+  if (knows_epoch_before && epoch == impl_->next.epoch - 1) {
+    impl_->epoch_before = EpochBefore::kFinishedAndChosen;
+  } else if (epoch != impl_->next.epoch) {
+    impl_->MoveTo({.epoch = epoch});
+  } else if (knows_epoch_before) {
+    impl_->epoch_before = EpochBefore::kFinished;
+  }
+  impl_->running.reset();
 }
 
 absl::Status Loader::SetFirstBatch(int64_t batch) try {
-  FF_ASSIGN_OR_RETURN(const auto whole, Schedule::From(impl_->setup, {.epoch = impl_->next.epoch}));
-  if (batch < 0 || batch >= whole->own_batches())
-    return OutOfRange("there is no batch ", batch, " among ", whole->own_batches());
-  impl_->SetNext(whole->StateAfter(batch));
-  impl_->current.reset();
+  if (batch < 0 || batch >= size())
+    return OutOfRange("there is no batch ", batch, " among ", size());
+  const int64_t epoch =
+      impl_->next.epoch - (impl_->epoch_before == EpochBefore::kFinishedAndChosen ? 1 : 0);
+  FF_ASSIGN_OR_RETURN(const Position start, impl_->schedule.Locate({.epoch = epoch}));
+  impl_->MoveTo(batch == 0 ? LoaderState{.epoch = epoch}
+                           : Schedule::StateAt(Schedule::After(start, batch)));
   return absl::OkStatus();
 } catch (...) {
   return internal::StatusOfException();
 }
 
 absl::Status Loader::SetRank(int rank, int world_size) try {
-  if (config().has_rank() && config().has_world_size() && rank == config().rank() &&
-      world_size == config().world_size())
+  if (config().has_rank() && config().has_world_size() && rank == spec().rank &&
+      world_size == spec().world_size)
     return absl::OkStatus();
-  FF_ASSIGN_OR_RETURN(const auto setup, impl_->setup->ForRank(rank, world_size));
-  FF_ASSIGN_OR_RETURN(const auto first, FirstSchedule(setup));
-  impl_->setup = setup;
-  impl_->batches = first->own_batches();
-  impl_->prepared.reset();
-  // Workers that have begun the next epoch did so for the old rank.
-  impl_->relay = std::make_shared<internal::Relay>();
-  return absl::OkStatus();
+  FF_ASSIGN_OR_RETURN(auto shared, internal::ForRank(spec(), rank, world_size));
+  return impl_->Follow(Schedule(std::move(shared)));
 } catch (...) {
   return internal::StatusOfException();
 }
 
 LoaderState Loader::SaveState() const {
-  LoaderState state = impl_->next;
-  if (impl_->next_is_over) state = {.epoch = state.epoch + 1};
-  if (impl_->current) state = impl_->current->StateAfter(*impl_->consumed);
+  LoaderState state = impl_->running ? Schedule::StateAt(impl_->running->position()) : impl_->next;
   state.fingerprint = impl_->Fingerprint();
   return state;
 }
@@ -154,35 +166,31 @@ absl::Status Loader::RestoreState(const LoaderState& state) try {
     return InvalidArgument("the loader state has version ", state.version,
                            ", which this release does not know");
   }
-  const internal::EpochSetup& setup = *impl_->setup;
   if (state.fingerprint != impl_->Fingerprint() &&
-      state.fingerprint != internal::FingerprintOfVersion2(setup) &&
-      state.fingerprint != internal::FingerprintOfVersion1(setup)) {
-    return InvalidArgument("the loader state belongs to another dataset, seed or shuffle setting");
-  }
-  const absl::Status damaged =
-      InvalidArgument("the loader state is damaged: this dataset has no place ", state.place,
-                      " in an epoch ", state.epoch);
-  if (state.epoch < 0 || state.epoch == INT64_MAX || state.grouped_ranks < 0 ||
-      int64_t{state.grouped_ranks} * setup.config.batch_size() > limits::kRequestFrames) {
-    return damaged;
+      !internal::IsEarlierFingerprint(state.fingerprint, spec())) {
+    return InvalidArgument(
+        "the loader state belongs to another dataset, seed or order; the rows and their times, the "
+        "classes, the weights and the repeats must be the same too");
   }
   const bool between_epochs = state.place == 0 && state.spread_done == 0;
-  const LoaderState start = between_epochs ? LoaderState{.epoch = state.epoch} : state;
-  const auto schedule = Schedule::From(impl_->setup, start);
-  if (!schedule.ok()) return damaged;
-  impl_->SetNext(start);
-  impl_->next.version = LoaderState().version;
-  impl_->prepared = *schedule;
-  impl_->finished_epoch = between_epochs ? std::optional(state.epoch - 1) : std::nullopt;
-  impl_->current.reset();
+  LoaderState start = between_epochs ? LoaderState{.epoch = state.epoch} : state;
+  start.version = LoaderState().version;
+  start.fingerprint = 0;
+  auto queue = BatchQueue::At(start, impl_->pipeline, impl_->schedule, impl_->totals);
+  if (!queue.ok() || state.epoch < 0 || state.epoch == INT64_MAX) {
+    return InvalidArgument("the loader state is damaged: this dataset has no place ", state.place,
+                           " in an epoch ", state.epoch);
+  }
+  impl_->MoveTo(std::move(start));
+  if (between_epochs) impl_->epoch_before = EpochBefore::kFinished;
+  impl_->queue = *std::move(queue);
   return absl::OkStatus();
 } catch (...) {
   return internal::StatusOfException();
 }
 
 LoaderStats Loader::stats() const {
-  const internal::WorkMeter& meter = *impl_->setup->meter;
+  const internal::WorkMeter& meter = *impl_->totals;
   const auto seconds = [&](Work work) { return static_cast<double>(meter.Total(work)) / 1e9; };
   return {.reading_seconds = seconds(Work::kReading),
           .decoding_seconds = seconds(Work::kDecoding),

@@ -14,6 +14,11 @@
 
 namespace framefeed {
 
+namespace internal {
+class Pipeline;
+struct Spec;
+}  // namespace internal
+
 // Totals of the epochs that have been started.
 struct LoaderStats {
   // Summed over the worker threads. Decoding includes opening and indexing.
@@ -55,11 +60,13 @@ class Loader {
 
   // Batches per epoch; `on_error: skip` drops those that it empties, unless ranks must keep step.
   int64_t size() const;
-  // With the transforms applied.
-  const std::shared_ptr<const Dataset>& dataset() const;
+  // What is known of the dataset's samples without loading them.
+  const Table& table() const;
+  // With its rank, device, threads, prefetch and pad filled in.
   const LoaderConfig& config() const;
 
-  // Starts the next epoch, whether or not the last was finished. It may outlive the loader.
+  // Starts the next epoch, whether or not the last was finished. It may outlive the loader. This
+  // call, SetRank and RestoreState may wait for workers that have begun another epoch to stop.
   std::unique_ptr<Epoch> StartEpoch();
   // Chooses the number of the next epoch. A restored place is kept if it lies in that epoch, and
   // the epoch is empty if the restored state was saved at its end.
@@ -80,6 +87,10 @@ class Loader {
 
   // Called from Next for each bad sample, once an epoch. By default it prints to standard error.
   void SetBadSampleHandler(std::function<void(const BadSample&)> handler);
+
+  // These two are for framefeed's own bindings. The pipeline stays the same for the loader's life.
+  const internal::Pipeline& pipeline() const;
+  const internal::Spec& spec() const;
 
  private:
   struct Impl;

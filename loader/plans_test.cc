@@ -6,7 +6,8 @@
 #include "framefeed/core/options.pb.h"
 #include "framefeed/core/text.h"
 #include "framefeed/loader/loader.h"
-#include "framefeed/loader/schedule.h"
+#include "framefeed/pipeline/pipeline.h"
+#include "framefeed/pipeline/schedule.h"
 #include "framefeed/tests/support/checks.h"
 #include "framefeed/tests/support/ffmpeg_command.h"
 
@@ -113,7 +114,7 @@ void ExpectSame(std::span<const Batch> batches, std::span<const Batch> expected)
 // With each of its pictures rendered by itself.
 absl::StatusOr<std::map<std::string, Tensor>> MadeAlone(const internal::Pipeline& pipeline,
                                                         const Request& request) {
-  FF_ASSIGN_OR_RETURN(const Sample sample, pipeline.Load(request));
+  FF_ASSIGN_OR_RETURN(const Sample sample, pipeline.MakeSample(request));
   std::map<std::string, Tensor> tensors;
   for (const auto& [key, value] : sample.fields) {
     if (const auto* tensor = std::get_if<Tensor>(&value)) tensors[key] = *tensor;
@@ -125,16 +126,19 @@ absl::StatusOr<std::map<std::string, Tensor>> MadeAlone(const internal::Pipeline
 }
 
 void ExpectEachSampleAsIfAlone(const LoaderConfig& config, const Batches& batches) {
-  const auto setup = Must(internal::EpochSetup::Create(config));
-  const auto schedule = Must(internal::Schedule::From(setup, {}));
-  for (int64_t step = 0; step < schedule->steps(); ++step) {
-    for (const auto& slot : schedule->SlotsOf(step)) {
-      const Batch& batch = batches.at(step * schedule->BatchesOf(step) + slot.batch);
+  const auto spec = Must(internal::Resolve(config));
+  const internal::Pipeline pipeline(spec);
+  const internal::Schedule schedule(spec);
+  for (auto at = Must(schedule.Locate({})); at.batches_left() > 0; at = schedule.After(at)) {
+    const internal::StepPlan plan = schedule.PlanOf(at);
+    const int64_t step = at.step();
+    for (const auto& slot : plan.slots) {
+      const Batch& batch = batches.at(step * plan.batches + slot.batch);
       Request request = slot.request;
-      const bool is_sound = MadeAlone(*setup->dataset, request).ok();
+      const bool is_sound = MadeAlone(pipeline, request).ok();
       request.index = batch.tensors.at("index").values<int64_t>()[slot.row];
       EXPECT_EQ(request.index == slot.request.index, is_sound);
-      for (const auto& [key, tensor] : Must(MadeAlone(*setup->dataset, request)))
+      for (const auto& [key, tensor] : Must(MadeAlone(pipeline, request)))
         EXPECT_TRUE(BytesOf(batch.tensors.at(key).Row(slot.row)) == BytesOf(tensor))
             << key << " of step " << step;
     }

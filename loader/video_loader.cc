@@ -10,7 +10,7 @@
 #include "framefeed/core/machine_faults.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/ordered_workers.h"
-#include "framefeed/loader/rank_choice.h"
+#include "framefeed/pipeline/rank_choice.h"
 #include "framefeed/render/render.h"
 
 namespace framefeed {

@@ -147,7 +147,7 @@ ff_library(
 )
 
 ff_library(
-    name = "deal",
+    name = "rank_share",
     deps = [":order"],
 )
 

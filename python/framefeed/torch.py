@@ -75,7 +75,7 @@ class Loader(framefeed.Loader):
             yield self._as_tensors(batch)
 
     def load_state_dict(self, state: Mapping[str, Any]) -> None:
-        """Makes the next pass resume there. Refuses the state of another dataset or seed."""
+        """Makes the next pass resume there. Refuses the state of another dataset, seed or order."""
         self._take_ranks()
         super().load_state_dict(state)
 

@@ -1,22 +1,21 @@
 #include <atomic>
 #include <deque>
+#include <functional>
 #include <thread>
 #include <vector>
 
 #include "absl/cleanup/cleanup.h"
 #include "framefeed/core/config/option_rules.h"
 #include "framefeed/core/threads/per_process.h"
-#include "framefeed/datasets/dataset.h"
-#include "framefeed/loader/epoch_setup.h"
 #include "framefeed/loader/loader.h"
-#include "framefeed/loader/rank_choice.h"
-#include "framefeed/loader/threaded_epoch.h"
+#include "framefeed/loader/queued_epoch.h"
 #include "framefeed/loader/video_loader.h"
+#include "framefeed/pipeline/pipeline.h"
+#include "framefeed/pipeline/rank_choice.h"
 #include "framefeed/python/native/bindings.h"
 #include "framefeed/python/native/configs.h"
 #include "framefeed/python/native/values.h"
 #include "framefeed/render/decode_memo.h"
-#include "framefeed/sampling/buckets.pb.h"
 #include "framefeed/sampling/epoch_draws.h"
 #include "framefeed/transforms/transform.h"
 #include "nanobind/stl/optional.h"
@@ -50,7 +49,7 @@ class Threaded {
   }
 
   // For what is safe beside a running call.
-  T& object() { return *object_; }
+  T& object() const { return *object_; }
 
  private:
   std::unique_ptr<T> object_;
@@ -58,13 +57,17 @@ class Threaded {
   std::atomic<std::thread::id> user_;
 };
 
-// A loader keeps the workers that have begun its next epoch, and those may need the GIL to stop.
-struct PythonLoader : Loader {
-  explicit PythonLoader(Loader loader) : Loader(std::move(loader)) {}
-  ~PythonLoader() {
-    WithoutGil([this] { const Loader last = std::move(*this); });
-  }
-};
+// A loader keeps the workers that have begun its next epoch, and any call that moves it may stop
+// them. Only its pipeline and its stats are safe beside such a call.
+using PythonLoader = Threaded<Loader>;
+
+// For a method of Loader that cannot fail.
+template <typename Method>
+auto Ask(PythonLoader& loader, Method method) {
+  return loader.Use([&](Loader& used) {
+    return absl::StatusOr<decltype(std::invoke(method, used))>(std::invoke(method, used));
+  });
+}
 
 // An epoch as a Python iterator. A batch counts only when no Python code can run before it is
 // returned, so a signal handler that raises, or that saves the loader's state, loses none.
@@ -90,20 +93,23 @@ class Batches {
   }
 
  private:
-  using Fetched = internal::TwoStepEpoch::Fetched;
+  using Fetched = internal::QueuedEpoch::Fetched;
 
-  std::unique_ptr<internal::TwoStepEpoch> Start(Loader& loader) {
-    loader.SetBadSampleHandler(
-        [this](const BadSample& bad) { unreported_.Lock()->push_back(bad); });
-    return std::unique_ptr<internal::TwoStepEpoch>(
-        static_cast<internal::TwoStepEpoch*>(loader.StartEpoch().release()));
+  std::unique_ptr<internal::QueuedEpoch> Start(PythonLoader& python_loader) {
+    std::unique_ptr<Epoch> epoch = Ask(python_loader, [this](Loader& loader) {
+      loader.SetBadSampleHandler(
+          [this](const BadSample& bad) { unreported_.Lock()->push_back(bad); });
+      return loader.StartEpoch();
+    });
+    return std::unique_ptr<internal::QueuedEpoch>(
+        static_cast<internal::QueuedEpoch*>(epoch.release()));
   }
 
   // `fetched` is set even if this throws afterwards.
   void Fetch(std::optional<Fetched>& fetched) {
     absl::Status status;
     if (undelivered_.empty()) {
-      epoch_.Use([&](internal::TwoStepEpoch& epoch) {
+      epoch_.Use([&](internal::QueuedEpoch& epoch) {
         absl::StatusOr<std::optional<Fetched>> next = epoch.Fetch();
         status = next.status();
         if (next.ok()) fetched = *std::move(next);
@@ -125,7 +131,7 @@ class Batches {
   nb::object lent_;
   PerProcess<std::vector<BadSample>> unreported_;
   std::deque<Fetched> undelivered_;  // The GIL guards it.
-  Threaded<internal::TwoStepEpoch> epoch_;
+  Threaded<internal::QueuedEpoch> epoch_;
 };
 
 void BindEpoch(nb::module_& module) {
@@ -135,29 +141,8 @@ void BindEpoch(nb::module_& module) {
       .def("__next__", &Batches::Next);
 }
 
-// One of `count` parts that together give each sample once.
-LoaderConfig Shard(LoaderConfig config, int number, int count, int threads) {
-  internal::MoveToCpu(config);
-  config.clear_ranks_from_torchrun();
-  config.clear_drop_last();
-  config.clear_group_by_aspect_ratio();
-  config.clear_repeats();
-  if (!config.order().Is<BucketsOptions>()) config.clear_order();
-  config.set_prefetch_next_epoch(false);
-  if (config.on_error() == LoaderConfig::REPLACE) config.set_on_error(LoaderConfig::SKIP);
-  // The limit is for a whole dataset; a small part could pass it with one bad file.
-  config.set_max_error_fraction(std::min(config.max_error_fraction() * count, 1.0));
-  // Evaluation is set only to share the samples, which must stay those of the config.
-  if (!config.evaluation()) Check(internal::KeepTrainingDefaults(config));
-  config.set_evaluation(true);
-  config.set_rank(number);
-  config.set_world_size(count);
-  config.set_threads(threads);
-  return config;
-}
-
 nb::dict StatsOf(const PythonLoader& loader) {
-  const LoaderStats stats = loader.stats();
+  const LoaderStats stats = loader.object().stats();
   nb::dict dict;
   dict["reading_seconds"] = stats.reading_seconds;
   dict["decoding_seconds"] = stats.decoding_seconds;
@@ -174,8 +159,8 @@ nb::dict StatsOf(const PythonLoader& loader) {
   return dict;
 }
 
-static const internal::Pipeline& PipelineOf(const Loader& loader) {
-  return static_cast<const internal::Pipeline&>(*loader.dataset());
+const internal::Pipeline& PipelineOf(const PythonLoader& loader) {
+  return loader.object().pipeline();
 }
 
 void BindLoader(nb::module_& module) {
@@ -187,7 +172,10 @@ void BindLoader(nb::module_& module) {
     return serialized(Unlocked([name = FromText(path)] { return ReadLoaderConfig(name); }));
   });
   module.def("shard_config", [=](const nb::bytes& bytes, int number, int count, int threads) {
-    return serialized(Shard(ConfigOf(bytes), number, count, threads));
+    return serialized(Check(internal::PartOf(ConfigOf(bytes), number, count, threads)));
+  });
+  module.def("without_batch_keys", [=](const nb::bytes& bytes) {
+    return serialized(internal::WithoutBatchKeys(ConfigOf(bytes)));
   });
   module.def("choose_gpu", [=](const nb::bytes& bytes, int number) {
     LoaderConfig config = ConfigOf(bytes);
@@ -211,49 +199,62 @@ void BindLoader(nb::module_& module) {
              // A loop may change the state of Python code between epochs.
              if (runs_python && !config.has_prefetch_next_epoch())
                config.set_prefetch_next_epoch(false);
-             new (self) PythonLoader(Unlocked([&] { return Loader::Create(config); }));
+             new (self) PythonLoader(
+                 std::make_unique<Loader>(Unlocked([&] { return Loader::Create(config); })));
            })
-      .def("batches", &Loader::size)
+      .def("batches", [](PythonLoader& self) { return Ask(self, &Loader::size); })
       .def("stats", StatsOf)
-      .def("set_epoch", &Loader::SetEpoch)
+      .def("set_epoch",
+           [](PythonLoader& self, int64_t epoch) {
+             self.Use([&](Loader& loader) {
+               loader.SetEpoch(epoch);
+               return absl::OkStatus();
+             });
+           })
       .def("set_first_batch",
-           [](PythonLoader& loader, int64_t batch) { Check(loader.SetFirstBatch(batch)); })
+           [](PythonLoader& self, int64_t batch) {
+             self.Use([&](Loader& loader) { return loader.SetFirstBatch(batch); });
+           })
       .def("set_rank",
-           [](PythonLoader& loader, int rank, int world_size) {
-             // Workers that it stops may need the GIL.
-             Unlocked([&] { return loader.SetRank(rank, world_size); });
+           [](PythonLoader& self, int rank, int world_size) {
+             self.Use([&](Loader& loader) { return loader.SetRank(rank, world_size); });
            })
       .def("has_world_size",
-           [](const PythonLoader& loader) { return loader.config().has_world_size(); })
+           [](PythonLoader& self) {
+             return Ask(self, [](Loader& loader) { return loader.config().has_world_size(); });
+           })
       .def("check_rank_is_chosen",
-           [](const PythonLoader& loader, int ranks) {
-             Check(internal::CheckRankIsChosen(ranks, loader.config()));
+           [](PythonLoader& self, int ranks) {
+             self.Use(
+                 [&](Loader& loader) { return internal::CheckRankIsChosen(ranks, loader.spec()); });
            })
       .def("save_state",
-           [](const PythonLoader& loader) {
-             const LoaderState state = loader.SaveState();
+           [](PythonLoader& self) {
+             const LoaderState state = Ask(self, &Loader::SaveState);
              return nb::make_tuple(state.version, state.epoch, state.place, state.fingerprint,
                                    state.grouped_ranks, state.bucket_batches, state.spread_done,
                                    state.spread_end);
            })
       .def("restore_state",
-           [](PythonLoader& loader, int version, int64_t epoch, int64_t place, uint64_t fingerprint,
+           [](PythonLoader& self, int version, int64_t epoch, int64_t place, uint64_t fingerprint,
               int grouped_ranks, const std::vector<int64_t>& bucket_batches, int spread_done,
               int64_t spread_end) {
-             Check(loader.RestoreState({version, epoch, place, fingerprint, grouped_ranks,
-                                        bucket_batches, spread_done, spread_end}));
+             self.Use([&](Loader& loader) {
+               return loader.RestoreState({version, epoch, place, fingerprint, grouped_ranks,
+                                           bucket_batches, spread_done, spread_end});
+             });
            })
-      .def("samples", [](const PythonLoader& loader) { return loader.dataset()->table().size(); })
+      .def("samples", [](const PythonLoader& loader) { return PipelineOf(loader).table().size(); })
       .def("paths",
            [](const PythonLoader& loader) {
              nb::list paths;
-             for (int64_t index = 0; index < loader.dataset()->table().size(); ++index)
+             for (int64_t index = 0; index < PipelineOf(loader).table().size(); ++index)
                paths.append(ToText(PipelineOf(loader).NameOf(index)));
              return paths;
            })
       .def("labels",
            [](const PythonLoader& loader) {
-             const Table& source = loader.dataset()->table();
+             const Table& source = PipelineOf(loader).table();
              std::vector<int64_t> labels = Unlocked([&] { return source.Labels(); });
              labels.resize(source.size(), -1);
              return ToArray(Tensor::Of(std::move(labels), {source.size()}));
@@ -261,7 +262,7 @@ void BindLoader(nb::module_& module) {
       .def("classes",
            [](const PythonLoader& loader) {
              nb::list names;
-             for (const std::string& name : loader.dataset()->table().classes()) {
+             for (const std::string& name : PipelineOf(loader).table().classes()) {
                // Names come from UTF-8 files, whatever the locale.
                names.append(
                    nb::bytes(name.data(), name.size()).attr("decode")("utf-8", "surrogateescape"));
@@ -271,7 +272,8 @@ void BindLoader(nb::module_& module) {
       .def("category_ids",
            [](const PythonLoader& loader) {
              nb::dict ids;
-             for (int label = 0; const std::string& id : loader.dataset()->table().category_ids()) {
+             for (int label = 0;
+                  const std::string& id : PipelineOf(loader).table().category_ids()) {
                if (!id.empty()) ids[nb::int_(label)] = ToId(id);
                ++label;
              }
@@ -279,15 +281,16 @@ void BindLoader(nb::module_& module) {
            })
       .def("sample", [](const PythonLoader& loader, int64_t index, int64_t epoch,
                         uint64_t worker_seed, int64_t call) {
-        const int64_t size = loader.dataset()->table().size();
+        const int64_t size = PipelineOf(loader).table().size();
         if (index < -size || index >= size)
           Check(OutOfRange("there is no sample ", index, " among ", size));
-        const Random random =
-            internal::EpochDraws(loader.config().seed(), epoch).At(call).Derive(worker_seed);
+        const Random random = internal::EpochDraws(PipelineOf(loader).spec().seed, epoch)
+                                  .At(call)
+                                  .Derive(worker_seed);
         return ToDict(Unlocked([&]() -> absl::StatusOr<Sample> {
           const internal::DecodeMemo memo(/*keeps=*/false);
           FF_ASSIGN_OR_RETURN(const Sample sample,
-                              loader.dataset()->Load(PipelineOf(loader).RequestFor(
+                              PipelineOf(loader).MakeSample(PipelineOf(loader).RequestFor(
                                   index < 0 ? index + size : index, random, epoch)));
           return Decoded(sample);
         }));

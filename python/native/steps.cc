@@ -9,7 +9,7 @@
 #include "framefeed/core/options.pb.h"
 #include "framefeed/loader/batch_builder.h"
 #include "framefeed/loader/batch_transform.h"
-#include "framefeed/loader/meta_secrets.h"
+#include "framefeed/pipeline/meta_secrets.h"
 #include "framefeed/python/native/bindings.h"
 #include "framefeed/python/native/drafts.h"
 #include "framefeed/render/decode_memo.h"

@@ -31,6 +31,7 @@ ONLY_WITH_SERVERS_OR_PEERS = [
         "//tests/formats:loader_state_v2.json",
         "//tests/formats:loader_state_v3.json",
         "//tests/formats:loader_states_v3.json",
+        "//tests/formats:loader_states_v4.json",
     ],
     env = {
         "FRAMEFEED_PREFIX": PREFIX,

@@ -218,7 +218,7 @@ def test_a_seeded_config_gives_the_batches_that_it_always_gave(inputs, monkeypat
         assert found == pytest.approx(projections, abs=0.005), key
 
 
-@pytest.mark.parametrize("version", [3])
+@pytest.mark.parametrize("version", [3, 4])
 @pytest.mark.parametrize("name", ORDERS)
 def test_a_stored_state_of_every_order_resumes_at_its_place(inputs, monkeypatch, name, version):
     monkeypatch.chdir(inputs)

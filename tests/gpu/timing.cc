@@ -130,8 +130,8 @@ absl::StatusOr<std::vector<Request>> TimeLoader(const std::string& name, const s
           }
         }
       }));
-  std::cout << name << "_per_second "
-            << static_cast<double>(loader.dataset()->table().size()) / seconds << "\n";
+  std::cout << name << "_per_second " << static_cast<double>(loader.table().size()) / seconds
+            << "\n";
   std::cout << name << "_frames_on_cpu " << loader.stats().frames_decoded_on_cpu << "\n";
   return requests;
 }

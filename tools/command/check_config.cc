@@ -7,13 +7,13 @@
 #include <vector>
 
 #include "absl/strings/match.h"
+#include "framefeed/core/bad_sample.h"
 #include "framefeed/core/status_marks.h"
 #include "framefeed/core/threads/ordered_workers.h"
 #include "framefeed/core/warnings.h"
 #include "framefeed/datasets/inspection.h"
 #include "framefeed/loader/batch_builder.h"
-#include "framefeed/loader/epoch_setup.h"
-#include "framefeed/loader/step_maker.h"
+#include "framefeed/loader/thread_executor.h"
 #include "framefeed/render/decode_memo.h"
 #include "framefeed/sampling/epoch_draws.h"
 #include "framefeed/tools/command/progress_bar.h"
@@ -30,13 +30,13 @@ struct Examined {
 };
 
 // Makes the sample as a loader would.
-absl::StatusOr<std::string> ShapesOf(const internal::EpochSetup& setup, int64_t index) {
+absl::StatusOr<std::string> ShapesOf(const internal::Pipeline& pipeline, int64_t index) {
   const internal::DecodeMemo memo(/*keeps=*/false);
   FF_ASSIGN_OR_RETURN(Sample sample,
-                      setup.dataset->Load(setup.dataset->RequestFor(
-                          index, internal::EpochDraws(setup.config.seed(), 0).At(index))));
-  internal::BatchBuilder builder(1, setup.pool, {});
-  FF_ASSIGN_OR_RETURN(const auto jobs, builder.Put(0, setup.dataset->NameOf(index), sample));
+                      pipeline.MakeSample(pipeline.RequestFor(
+                          index, internal::EpochDraws(pipeline.spec().seed, 0).At(index))));
+  internal::BatchBuilder builder(1, pipeline.pool(), {});
+  FF_ASSIGN_OR_RETURN(const auto jobs, builder.Put(0, pipeline.NameOf(index), sample));
   FF_RETURN_IF_ERROR(internal::RenderPictures(jobs, {}));
   FF_ASSIGN_OR_RETURN(const Batch batch, builder.Finish());
   std::string shapes;
@@ -48,21 +48,21 @@ absl::StatusOr<std::string> ShapesOf(const internal::EpochSetup& setup, int64_t 
   return shapes;
 }
 
-absl::StatusOr<Examined> Examine(const internal::EpochSetup& setup, int64_t index) {
+absl::StatusOr<Examined> Examine(const internal::Pipeline& pipeline, int64_t index) {
   Examined examined;
-  FF_RETURN_IF_ERROR(setup.dataset->Inspect(index, examined.findings));
+  FF_RETURN_IF_ERROR(pipeline.Inspect(index, examined.findings));
   if (std::ranges::count(examined.findings, false, &Finding::warning) > 0) return examined;
-  const absl::StatusOr<std::string> shapes = ShapesOf(setup, index);
+  const absl::StatusOr<std::string> shapes = ShapesOf(pipeline, index);
   // Another sample's fault, as of a mosaic's partner, is reported when that one is examined.
   if (internal::SampleBlamedBy(shapes.status()).value_or(index) != index) return examined;
   if (HasMark(shapes.status(), internal::Mark::kTransformFailed)) {
-    const std::string name = setup.dataset->NameOf(index);
+    const std::string name = pipeline.NameOf(index);
     examined.findings.push_back({Kind::kRejected, name, internal::CauseOf(shapes.status(), name),
                                  "correct your own code, or leave the sample out"});
     return examined;
   }
   FF_RETURN_IF_ERROR(
-      internal::NoteUnreadable(setup.dataset->NameOf(index), shapes.status(), examined.findings));
+      internal::NoteUnreadable(pipeline.NameOf(index), shapes.status(), examined.findings));
   examined.shapes = shapes.value_or("");
   if (absl::IsInvalidArgument(shapes.status()) || absl::IsOutOfRange(shapes.status())) {
     examined.findings.back().kind = Kind::kRejected;
@@ -102,17 +102,17 @@ Findings FindingsOf(const std::vector<internal::Warning>& warnings, const std::s
 }
 
 // Only a whole batch shows whether the batch transforms work.
-absl::Status TryFirstBatch(const std::shared_ptr<const internal::EpochSetup>& setup,
-                           const std::string& name, Findings& findings) {
-  FF_ASSIGN_OR_RETURN(const auto schedule, internal::Schedule::From(setup, {}));
-  if (schedule->steps() == 0) return absl::OkStatus();
+absl::Status TryFirstBatch(const std::shared_ptr<const internal::Pipeline>& pipeline,
+                           const internal::Schedule& schedule, const std::string& name,
+                           Findings& findings) {
+  FF_ASSIGN_OR_RETURN(const internal::Position start, schedule.Locate({}));
+  if (start.batches_left() == 0) return absl::OkStatus();
   const auto status = std::make_shared<absl::Status>();
-  internal::OrderedWorkers workers(setup->config.threads(), [=](int64_t step) {
-    internal::MakeStep(schedule, step, [=](const std::vector<internal::Product>& made) {
-      *status = made[0].batch.status();
-    });
-  });
-  FF_RETURN_IF_ERROR(workers.Await(1));
+  const auto executor = internal::StartThreadExecutor(
+      pipeline, schedule,
+      [status](int64_t, const internal::StepResult& made) { *status = made[0].batch.status(); });
+  executor->Submit(start, /*meter=*/nullptr);
+  FF_RETURN_IF_ERROR(executor->Await(1, [] { return 0; }));
   if (!status->ok())
     findings.push_back({Kind::kRejected, name, std::string(status->message()),
                         "change the config as the message says"});
@@ -129,21 +129,20 @@ std::vector<BucketCount> CountBuckets(const Arranger& order) {
 }
 
 // Adds to `findings` from opening the dataset.
-absl::StatusOr<CheckReport> Scan(const std::shared_ptr<const internal::EpochSetup>& setup,
+absl::StatusOr<CheckReport> Scan(const std::shared_ptr<const internal::Spec>& spec,
                                  const std::string& name, Findings findings) {
-  const int64_t total = setup->dataset->size();
+  const auto pipeline = std::make_shared<const internal::Pipeline>(spec);
+  const int64_t total = spec->table().size();
   // Room for threads to run ahead of a slow file.
-  const int64_t window = int64_t{64} * setup->config.threads();
+  const int64_t window = int64_t{64} * spec->threads;
   const auto ring = std::make_shared<std::vector<absl::StatusOr<Examined>>>(window);
-  internal::OrderedWorkers workers(setup->config.threads(), [=](int64_t index) {
-    (*ring)[index % window] = Examine(*setup, index);
-  });
+  internal::OrderedWorkers workers(
+      spec->threads, [=](int64_t index) { (*ring)[index % window] = Examine(*pipeline, index); });
 
   // Samples of different buckets never meet.
   std::map<std::array<int, 3>, std::map<std::string, std::vector<int64_t>>> by_bucket;
-  const Arranger& order = setup->dataset->order();
-  const bool must_agree =
-      (setup->config.batch_size() > 1 || order.BucketOf(0)) && !setup->config.pad();
+  const Arranger& order = *spec->order;
+  const bool must_agree = (spec->config.batch_size() > 1 || order.BucketOf(0)) && !spec->pad;
   ProgressBar bar(total, "samples");
   for (int64_t index = 0; index < total; bar.Update(++index)) {
     workers.Allow(std::min(index + window, total));
@@ -156,10 +155,10 @@ absl::StatusOr<CheckReport> Scan(const std::shared_ptr<const internal::EpochSetu
   }
   bar.Clear();
   for (const auto& [bucket, by_shapes] : by_bucket)
-    NoteOddShapes(setup->dataset->table(), by_shapes, findings);
+    NoteOddShapes(spec->table(), by_shapes, findings);
   const bool all_load = std::ranges::all_of(findings, &Finding::warning);
-  if (all_load && !setup->batch_transforms.empty())
-    FF_RETURN_IF_ERROR(TryFirstBatch(setup, name, findings));
+  if (all_load && !spec->batch_transforms.empty())
+    FF_RETURN_IF_ERROR(TryFirstBatch(pipeline, internal::Schedule(spec), name, findings));
   return CheckReport(total, std::move(findings), CountBuckets(order));
 }
 
@@ -168,19 +167,19 @@ absl::StatusOr<CheckReport> Scan(const std::shared_ptr<const internal::EpochSetu
 absl::StatusOr<CheckReport> CheckConfig(LoaderConfig config, const std::string& name) {
   internal::MoveToCpu(config);
   const internal::WarningCollector opening(internal::WarningCollector::Takes::kWarningsAndErrors);
-  const auto setup = internal::EpochSetup::Create(std::move(config));
-  if (setup.ok()) return Scan(*setup, name, FindingsOf(opening.warnings(), name));
-  const auto file = DetailOf(setup.status(), internal::Mark::kBadAnnotations);
+  const auto spec = internal::Resolve(std::move(config));
+  if (spec.ok()) return Scan(*spec, name, FindingsOf(opening.warnings(), name));
+  const auto file = DetailOf(spec.status(), internal::Mark::kBadAnnotations);
   Findings findings = FindingsOf(opening.warnings(), name);
   if (!file) {
-    if (!BlamesTheFile(setup.status()) || std::ranges::all_of(findings, &Finding::warning))
-      return WithContext(setup.status(), name);
+    if (!BlamesTheFile(spec.status()) || std::ranges::all_of(findings, &Finding::warning))
+      return WithContext(spec.status(), name);
     // The errors so far may be why the dataset does not open, as when every row is refused.
-    findings.push_back({Kind::kRejected, name, std::string(setup.status().message()),
+    findings.push_back({Kind::kRejected, name, std::string(spec.status().message()),
                         "correct this and the other errors, and check again"});
     return CheckReport(0, std::move(findings));
   }
-  const std::string_view message = setup.status().message();
+  const std::string_view message = spec.status().message();
   const std::string cause = internal::CauseOf(
       InvalidArgument(message.substr(absl::StrContains(message, *file) ? message.find(*file) : 0)),
       *file);

@@ -24,10 +24,12 @@ ff_library(
     implementation_deps = [
         ":contact_sheet",
         ":shown_frames",
+        "//core:bad_sample",
         "//io:location",
         "//loader:batch_builder",
         "//loader:padding",
-        "//loader:schedule",
+        "//pipeline",
+        "//pipeline:schedule",
     ],
     precompiled = "protobuf",
     visibility = ["//:from_python"],

@@ -4,9 +4,11 @@
 #include <utility>
 #include <vector>
 
+#include "framefeed/core/bad_sample.h"
 #include "framefeed/loader/batch_builder.h"
 #include "framefeed/loader/padding.h"
-#include "framefeed/loader/schedule.h"
+#include "framefeed/pipeline/pipeline.h"
+#include "framefeed/pipeline/schedule.h"
 #include "framefeed/tools/command/preview/contact_sheet.h"
 #include "framefeed/tools/command/preview/shown_frames.h"
 
@@ -14,7 +16,8 @@ namespace framefeed::command {
 
 namespace {
 
-using internal::Schedule;
+using internal::Pipeline;
+using Slot = internal::StepPlan::Slot;
 
 struct Named {
   std::string name;
@@ -22,18 +25,18 @@ struct Named {
 };
 
 // Gives the samples' pictures the pixels that the batch transforms leave them.
-absl::Status ShowBatchTransforms(const internal::EpochSetup& setup, Random random,
+absl::Status ShowBatchTransforms(const Pipeline& pipeline, const Slot& first,
                                  std::vector<Named>& samples) {
   internal::Canvases canvases;
   for (Named& named : samples) internal::Cover(named.sample, canvases);
-  internal::BatchBuilder builder(std::ssize(samples), setup.pool, {});
+  internal::BatchBuilder builder(std::ssize(samples), pipeline.pool(), {});
   for (int64_t row = 0; auto& [name, sample] : samples) {
-    if (setup.config.pad()) FF_RETURN_IF_ERROR(internal::PadSample(canvases, sample));
+    if (pipeline.spec().pad) FF_RETURN_IF_ERROR(internal::PadSample(canvases, sample));
     FF_ASSIGN_OR_RETURN(const auto jobs, WithContext(builder.Put(row++, name, sample), name));
     FF_RETURN_IF_ERROR(WithContext(internal::RenderPictures(jobs, {}), name));
   }
   FF_ASSIGN_OR_RETURN(Batch batch, builder.Finish());
-  FF_RETURN_IF_ERROR(setup.TransformBatch(batch, random));
+  FF_RETURN_IF_ERROR(pipeline.TransformBatch(batch, first));
   for (const auto& [key, tensor] : batch.tensors) {
     const bool has_rows = !tensor.shape().empty() && tensor.shape()[0] == std::ssize(samples);
     for (int64_t row = 0; has_rows && row < std::ssize(samples); ++row) {
@@ -49,27 +52,27 @@ absl::Status ShowBatchTransforms(const internal::EpochSetup& setup, Random rando
 
 class Drawer {
  public:
-  Drawer(const internal::EpochSetup& setup, int wanted,
+  Drawer(const Pipeline& pipeline, int wanted,
          const std::function<void(const absl::Status&)>& on_bad_sample)
-      : setup_(setup),
-        classes_(setup.dataset->table().classes()),
+      : pipeline_(pipeline),
+        classes_(pipeline.table().classes()),
         wanted_(wanted),
         on_bad_sample_(on_bad_sample) {}
 
   bool is_done() const { return drawn_ >= wanted_; }
 
-  absl::Status DrawBatch(const std::vector<Schedule::Slot>& slots) {
-    const bool needs_all = !setup_.batch_transforms.empty();
+  absl::Status DrawBatch(const std::vector<Slot>& slots) {
+    const bool needs_all = !pipeline_.spec().batch_transforms.empty();
     std::vector<Named> held;
-    for (const Schedule::Slot& slot : slots) {
+    for (const Slot& slot : slots) {
       if (is_done()) break;
-      const std::string name = setup_.dataset->NameOf(slot.request.index);
-      const absl::StatusOr<Sample> sample = setup_.dataset->Load(slot.request);
+      const std::string name = pipeline_.NameOf(slot.request.index);
+      const absl::StatusOr<Sample> sample = pipeline_.MakeSample(slot.request);
       // Drawing decodes, so it also shows whether the sample is sound.
       const auto tiles = sample.ok() ? TilesOf({name, *sample}) : sample.status();
       if (tiles.ok()) {
         needs_all ? held.push_back({name, *sample}) : Add(*tiles);
-      } else if (setup_.config.on_error() == LoaderConfig::FAIL ||
+      } else if (pipeline_.spec().on_error == LoaderConfig::FAIL ||
                  !internal::CostsOnlyItsSample(tiles.status())) {
         return tiles.status();
       } else {
@@ -77,7 +80,7 @@ class Drawer {
       }
     }
     if (held.empty()) return absl::OkStatus();
-    FF_RETURN_IF_ERROR(ShowBatchTransforms(setup_, Schedule::DrawsOfBatch(slots[0]), held));
+    FF_RETURN_IF_ERROR(ShowBatchTransforms(pipeline_, slots[0], held));
     for (size_t i = 0; i < held.size() && !is_done(); ++i) {
       FF_ASSIGN_OR_RETURN(const std::vector<Tensor> tiles, TilesOf(held[i]));
       Add(tiles);
@@ -101,7 +104,7 @@ class Drawer {
     ++drawn_;
   }
 
-  const internal::EpochSetup& setup_;
+  const Pipeline& pipeline_;
   std::vector<std::string> classes_;
   int wanted_;
   const std::function<void(const absl::Status&)>& on_bad_sample_;
@@ -114,14 +117,16 @@ class Drawer {
 absl::StatusOr<Drawing> DrawConfig(LoaderConfig config, int samples,
                                    const std::function<void(const absl::Status&)>& on_bad_sample) {
   internal::MoveToCpu(config);
-  FF_ASSIGN_OR_RETURN(const auto setup, internal::EpochSetup::Create(std::move(config)));
-  FF_ASSIGN_OR_RETURN(const auto schedule, Schedule::From(setup, {}));
-  Drawer drawer(*setup, samples, on_bad_sample);
-  for (int64_t step = 0; step < schedule->steps() && !drawer.is_done(); ++step) {
-    std::vector<std::vector<Schedule::Slot>> batches(schedule->BatchesOf(step));
-    for (const Schedule::Slot& slot : schedule->SlotsOf(step)) batches[slot.batch].push_back(slot);
-    for (const std::vector<Schedule::Slot>& slots : batches)
-      FF_RETURN_IF_ERROR(drawer.DrawBatch(slots));
+  FF_ASSIGN_OR_RETURN(const auto spec, internal::Resolve(std::move(config)));
+  const Pipeline pipeline(spec);
+  const internal::Schedule schedule(spec);
+  Drawer drawer(pipeline, samples, on_bad_sample);
+  FF_ASSIGN_OR_RETURN(internal::Position position, schedule.Locate({}));
+  for (; position.batches_left() > 0 && !drawer.is_done(); position = schedule.After(position)) {
+    const internal::StepPlan plan = schedule.PlanOf(position);
+    std::vector<std::vector<Slot>> batches(plan.batches);
+    for (const Slot& slot : plan.slots) batches[slot.batch].push_back(slot);
+    for (const std::vector<Slot>& slots : batches) FF_RETURN_IF_ERROR(drawer.DrawBatch(slots));
   }
   return drawer.Finish();
 }

@@ -1,4 +1,4 @@
-#include "framefeed/loader/sharing.h"
+#include "framefeed/pipeline/sharing.h"
 
 #include <map>
 #include <numeric>

@@ -1,4 +1,4 @@
-#include "framefeed/loader/rank_choice.h"
+#include "framefeed/pipeline/rank_choice.h"
 
 #include <cstdlib>
 

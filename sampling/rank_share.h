@@ -10,9 +10,9 @@
 namespace framefeed::internal {
 
 // One rank's part of what is left of an arrangement. At each step, every rank takes one batch.
-class Deal {
+class RankShare {
  public:
-  struct Table {
+  struct Options {
     int rank = 0;
     int ranks = 1;
     int batch_size = 1;  // In visits, for an arrangement without steps.
@@ -21,7 +21,7 @@ class Deal {
   };
 
   // Where all ranks stand. It fits any number of them.
-  struct Position {
+  struct Offset {
     int64_t place = 0;                         // The visits that they have taken.
     std::vector<int64_t> bucket_batches = {};  // With buckets, the batches taken from each.
   };
@@ -31,12 +31,12 @@ class Deal {
     int64_t place = 0;  // It keys the visit's random draws.
   };
 
-  // The arrangement was made for `arranged_ranks`. Fails if it has no such position.
-  static absl::StatusOr<std::shared_ptr<const Deal>> From(
-      const Position& start, std::shared_ptr<const Arrangement> arrangement, int arranged_ranks,
-      const Table& table);
+  // The arrangement was made for `arranged_ranks`. Fails if it has no such offset.
+  static absl::StatusOr<std::shared_ptr<const RankShare>> From(
+      const Offset& start, std::shared_ptr<const Arrangement> arrangement, int arranged_ranks,
+      const Options& options);
 
-  virtual ~Deal() = default;
+  virtual ~RankShare() = default;
 
   // The same for all ranks.
   virtual int64_t steps() const = 0;
@@ -48,9 +48,7 @@ class Deal {
   // samples, so that ranks stay disjoint. The draw is the same after a resume.
   virtual int64_t DrawReplacement(int64_t step, Random& random) const = 0;
 
-  virtual Position After(int64_t steps) const = 0;
-  // A position with nothing left.
-  virtual Position End() const = 0;
+  virtual Offset After(int64_t steps) const = 0;
 };
 
 }  // namespace framefeed::internal

@@ -1,4 +1,4 @@
-#include "framefeed/loader/step_maker.h"
+// Pipeline::MakeStep.
 
 #include <algorithm>
 #include <atomic>
@@ -6,11 +6,12 @@
 #include <map>
 #include <utility>
 
+#include "framefeed/core/bad_sample.h"
 #include "framefeed/core/machine_faults.h"
-#include "framefeed/core/threads/ordered_workers.h"
 #include "framefeed/loader/batch_builder.h"
 #include "framefeed/loader/padding.h"
-#include "framefeed/loader/sharing.h"
+#include "framefeed/pipeline/pipeline.h"
+#include "framefeed/pipeline/sharing.h"
 #include "framefeed/render/decode_memo.h"
 
 namespace framefeed::internal {
@@ -18,53 +19,51 @@ namespace framefeed::internal {
 namespace {
 
 constexpr int kReplacementsTried = 32;
-// A planned sample may keep its file open until it is rendered.
+// A loaded sample may keep its file open until it is rendered.
 constexpr int kMostVisitsHeld = 32;
 
-// Visits that could share a decode form a cluster, and so does a whole step that is padded. Once
-// all of a cluster's samples are planned, those that do share frames are rendered together.
+// Makes one step. Visits that could share a decode form a cluster, and so does a whole step that is
+// padded. Once all of a cluster's samples are loaded, those that do share frames are rendered
+// together. An item belongs to one task at a time, and the atomic counters hand it on, so nothing
+// here needs a lock.
 class StepMaker : public std::enable_shared_from_this<StepMaker> {
  public:
-  using Done = std::function<void(std::vector<Product>)>;
-
-  StepMaker(std::shared_ptr<const Schedule> schedule, int64_t step, Done done, bool defers_jpegs)
-      : schedule_(std::move(schedule)),
-        setup_(schedule_->setup()),
-        step_(step),
-        done_(std::move(done)),
-        gpu_{setup_.gpu, defers_jpegs},
-        products_(schedule_->BatchesOf(step)),
-        canvases_(products_.size()) {
-    for (const Schedule::Slot& slot : schedule_->SlotsOf(step)) {
+  StepMaker(const Pipeline& pipeline, StepPlan plan, std::shared_ptr<TaskGroup> tasks,
+            bool is_second_try)
+      : tasks_(std::move(tasks)),
+        pipeline_(pipeline),
+        spec_(pipeline.spec()),
+        plan_(std::move(plan)),
+        is_second_try_(is_second_try),
+        gpu_{spec_.gpu, /*defers_jpegs=*/!is_second_try},
+        results_(plan_.batches),
+        canvases_(plan_.batches) {
+    for (const StepPlan::Slot& slot : plan_.slots) {
       if (slot.visit == std::ssize(visits_)) visits_.emplace_back();
-      visits_.back().items.push_back(&items_.emplace_back(slot, NameOf(slot.request.index)));
-      products_[slot.batch].outcomes.emplace_back();
+      visits_.back().items.push_back(
+          &items_.emplace_back(slot, pipeline.NameOf(slot.request.index)));
+      results_[slot.batch].slots.emplace_back();
     }
-    for (const Product& product : products_) {
-      builders_.emplace_back(
-          std::ssize(product.outcomes), setup_.pool,
-          BatchBuilder::Options{setup_.config.pad(), setup_.gpu, setup_.float_type});
+    for (const BatchResult& result : results_) {
+      builders_.emplace_back(std::ssize(result.slots), pipeline.pool(),
+                             BatchBuilder::Options{spec_.pad, spec_.gpu, spec_.float_type});
     }
     unfinished_ = std::ssize(items_);
     FormClusters();
   }
 
-  void Start(std::shared_ptr<Lookout> lookout = nullptr) {
+  void Start() {
     if (items_.empty()) return Finish();
-    Spawn(std::ssize(visits_), [this, lookout = std::move(lookout)](int64_t number) {
-      Visit& visit = visits_[number];
-      if (lookout) lookout->Begin(step_, visit.items[0]->slot.visit);
-      Plan(visit);
-    });
+    Spawn(std::ssize(visits_), [this](int64_t number) { Load(visits_[number]); });
   }
 
  private:
   struct Item {
-    Item(const Schedule::Slot& slot, std::string name) : slot(slot), name(std::move(name)) {}
+    Item(const StepPlan::Slot& slot, std::string name) : slot(slot), name(std::move(name)) {}
 
-    Schedule::Slot slot;
+    const StepPlan::Slot& slot;
     std::string name;
-    std::optional<absl::StatusOr<Sample>> sample;  // Only between planning and rendering.
+    std::optional<absl::StatusOr<Sample>> sample;  // Only between loading and rendering.
   };
   using Items = std::vector<Item*>;
 
@@ -76,25 +75,20 @@ class StepMaker : public std::enable_shared_from_this<StepMaker> {
 
   struct Cluster {
     std::vector<const Visit*> visits;
-    std::atomic<int64_t> planned = 0;
+    std::atomic<int64_t> loaded = 0;
   };
 
-  std::string NameOf(int64_t index) const { return setup_.dataset->NameOf(index); }
-  Outcome& OutcomeOf(const Item& item) {
-    return products_[item.slot.batch].outcomes[item.slot.row];
-  }
+  SlotResult& ResultOf(const Item& item) { return results_[item.slot.batch].slots[item.slot.row]; }
 
   void Spawn(int64_t count, std::function<void(int64_t)> part) {
-    OrderedWorkers::SpawnEach(count,
-                              [self = shared_from_this(), part = std::move(part)](int64_t number) {
-                                const WorkScope decoding(Work::kDecoding, self->schedule_->meter());
-                                part(number);
-                              });
+    tasks_->Spawn(count, [self = shared_from_this(), part = std::move(part)](int64_t number) {
+      part(number);
+    });
   }
 
   void FormClusters() {
-    const bool pads = setup_.config.pad();
-    const bool by_name = !pads && setup_.dataset->table().names_its_files();
+    const bool pads = spec_.pad;
+    const bool by_name = !pads && spec_.table().names_its_files();
     std::map<std::string_view, size_t> latest;
     std::vector<int> sizes;
     for (Visit& visit : visits_) {
@@ -107,26 +101,27 @@ class StepMaker : public std::enable_shared_from_this<StepMaker> {
       visit.cluster = entry->second;
       ++sizes[visit.cluster];
     }
-    // One cluster is planned after another, so that few wait half done.
+    // One cluster is loaded after another, so that few wait half done.
     std::ranges::stable_sort(visits_, {}, &Visit::cluster);
     clusters_ = std::vector<Cluster>(sizes.size());
     for (const Visit& visit : visits_) clusters_[visit.cluster].visits.push_back(&visit);
   }
 
-  void Plan(Visit& visit) {
+  void Load(Visit& visit) {
+    if (!is_second_try_) tasks_->OnVisit(visit.items[0]->slot.visit);
     const DecodeMemo memo(/*keeps=*/false);
     for (Item* item : visit.items) {
       const DecodeMemo for_repeats(/*keeps=*/visit.items.size() > 1);
-      item->sample = setup_.dataset->Load(item->slot.request);
+      item->sample = pipeline_.MakeSample(item->slot.request);
     }
     Cluster& cluster = clusters_[visit.cluster];
     // Pixels that a transform has forced are large, and gain nothing by waiting.
-    if (cluster.visits.size() > 1 && !setup_.config.pad() &&
+    if (cluster.visits.size() > 1 && !spec_.pad &&
         (DecodeMemo::InUse() || !NeedsDecoding(visit.items))) {
       visit.waits = false;
       Render(visit.items);
     }
-    if (++cluster.planned == std::ssize(cluster.visits)) RenderCluster(cluster);
+    if (++cluster.loaded == std::ssize(cluster.visits)) RenderCluster(cluster);
   }
 
   static std::set<FrameGroup> NeedsOf(const Item& item) {
@@ -144,8 +139,7 @@ class StepMaker : public std::enable_shared_from_this<StepMaker> {
     }
     if (items.empty()) return;
     for (Item* item : items) {
-      if (setup_.config.pad() && item->sample->ok())
-        Cover(**item->sample, canvases_[item->slot.batch]);
+      if (spec_.pad && item->sample->ok()) Cover(**item->sample, canvases_[item->slot.batch]);
     }
     // Frames that this thread has kept are of use only here.
     if (items.size() == 1 || (cluster.visits.size() == 1 && DecodeMemo::InUse()))
@@ -175,15 +169,14 @@ class StepMaker : public std::enable_shared_from_this<StepMaker> {
       if (jobs[i].ok() && items.size() > 1 && !together.ok() && CostsOnlyItsSample(together))
         status = RenderPictures(*jobs[i], gpu_);
       const bool is_bad = Conclude(*items[i], items[i]->slot.request.index, status);
-      if (is_bad && setup_.config.on_error() == LoaderConfig::REPLACE) Replace(*items[i]);
+      if (is_bad && spec_.on_error == LoaderConfig::REPLACE) Replace(*items[i]);
     }
     if ((unfinished_ -= std::ssize(items)) == 0) Finish();
   }
 
   absl::StatusOr<std::vector<RenderJob>> Put(Item& item) {
     FF_RETURN_IF_ERROR(item.sample->status());
-    if (setup_.config.pad())
-      FF_RETURN_IF_ERROR(PadSample(canvases_[item.slot.batch], **item.sample));
+    if (spec_.pad) FF_RETURN_IF_ERROR(PadSample(canvases_[item.slot.batch], **item.sample));
     return builders_[item.slot.batch].Put(item.slot.row, item.name, **item.sample);
   }
 
@@ -192,70 +185,69 @@ class StepMaker : public std::enable_shared_from_this<StepMaker> {
     item.sample.reset();
     if (status.ok()) return false;
     builders_[item.slot.batch].Remove(item.slot.row);
-    const absl::Status named = WithContext(status, item.name);
-    if (setup_.config.on_error() == LoaderConfig::FAIL || !CostsOnlyItsSample(named)) {
-      OutcomeOf(item).fatal = named;
+    // The fault may be that of another sample, which the dataset has joined to this one.
+    const int64_t guilty = SampleBlamedBy(status).value_or(index);
+    const std::string name = pipeline_.NameOf(guilty);
+    const absl::Status named = WithContext(status, name);
+    if (spec_.on_error == LoaderConfig::FAIL || !CostsOnlyItsSample(named)) {
+      ResultOf(item).fatal = named;
       return false;
     }
-    OutcomeOf(item).bad.push_back({index, item.name, named});
+    ResultOf(item).bad.push_back({guilty, name, named});
     return true;
   }
 
   void Replace(Item& item) {
     Request request = item.slot.request;
     Random draws = item.slot.replacements;
-    for (int tried = 0; tried < kReplacementsTried; ++tried) {
-      ++request.attempt;
-      request.index = schedule_->DrawReplacement(step_, draws);
-      item.name = NameOf(request.index);
-      item.sample = setup_.dataset->Load(request);
+    for (request.attempt = 1; request.attempt <= kReplacementsTried; ++request.attempt) {
+      request.index = plan_.draw_replacement(draws);
+      item.name = pipeline_.NameOf(request.index);
+      item.sample = pipeline_.MakeSample(request);
       const auto jobs = Put(item);
       if (!Conclude(item, request.index, jobs.ok() ? RenderPictures(*jobs, gpu_) : jobs.status()))
         return;
     }
-    Outcome& outcome = OutcomeOf(item);
-    outcome.fatal = WithContext(outcome.bad[0].cause,
-                                absl::StrCat(kReplacementsTried, " replacements were bad too"));
+    SlotResult& result = ResultOf(item);
+    result.fatal = WithContext(result.bad[0].cause,
+                               absl::StrCat(kReplacementsTried, " replacements were bad too"));
   }
 
   void Finish() {
     for (Item& first : items_) {
       if (first.slot.row != 0) continue;
-      Product& product = products_[first.slot.batch];
-      product.batch = FinishBatch(first);
-      if (gpu_.gpu != nullptr && gpu_.defers_jpegs && absl::IsDataLoss(product.batch.status())) {
+      BatchResult& result = results_[first.slot.batch];
+      result.batch = FinishBatch(first);
+      if (spec_.gpu != nullptr && !is_second_try_ && absl::IsDataLoss(result.batch.status())) {
         // nvJPEG does not say which file it rejects. The CPU does, so that on_error applies.
-        return std::make_shared<StepMaker>(schedule_, step_, done_, /*defers_jpegs=*/false)
+        return std::make_shared<StepMaker>(pipeline_, plan_, tasks_, /*is_second_try=*/true)
             ->Start();
       }
     }
     builders_.clear();
-    done_(std::move(products_));
+    tasks_->OnDone(std::move(results_));
   }
 
   absl::StatusOr<Batch> FinishBatch(Item& first) {
-    const LoaderConfig& config = setup_.config;
-    const std::vector<Outcome>& outcomes = products_[first.slot.batch].outcomes;
+    const std::vector<SlotResult>& slots = results_[first.slot.batch].slots;
     const bool all_bad =
-        std::ranges::none_of(outcomes, [](const Outcome& outcome) { return outcome.bad.empty(); });
-    // A rank that lost a whole batch would leave the others waiting for its gradients.
-    if (all_bad && config.on_error() == LoaderConfig::SKIP && config.world_size() > 1 &&
-        !config.evaluation())
+        std::ranges::none_of(slots, [](const SlotResult& slot) { return slot.bad.empty(); });
+    if (all_bad && spec_.on_error == LoaderConfig::SKIP && plan_.refills_empty_batches)
       Replace(first);
-    if (!std::ranges::all_of(outcomes, &absl::Status::ok, &Outcome::fatal)) return Batch();
+    if (!std::ranges::all_of(slots, &absl::Status::ok, &SlotResult::fatal)) return Batch();
     FF_ASSIGN_OR_RETURN(Batch batch, builders_[first.slot.batch].Finish());
-    batch.context = first.slot.request.context;
-    FF_RETURN_IF_ERROR(setup_.TransformBatch(batch, Schedule::DrawsOfBatch(first.slot)));
+    FF_RETURN_IF_ERROR(pipeline_.TransformBatch(batch, first.slot));
     return batch;
   }
 
-  std::shared_ptr<const Schedule> schedule_;
-  const EpochSetup& setup_;
-  int64_t step_;
-  Done done_;
+  std::shared_ptr<TaskGroup> tasks_;  // It keeps the pipeline alive, and so comes first.
+  const Pipeline& pipeline_;
+  const Spec& spec_;
+  const StepPlan plan_;
+  bool is_second_try_;
   GpuChoice gpu_;
   // These three are by batch.
-  std::vector<Product> products_;
+  StepResult results_;
   std::vector<Canvases> canvases_;
   std::deque<BatchBuilder> builders_;
 
@@ -267,10 +259,9 @@ class StepMaker : public std::enable_shared_from_this<StepMaker> {
 
 }  // namespace
 
-void MakeStep(std::shared_ptr<const Schedule> schedule, int64_t step,
-              std::function<void(std::vector<Product>)> done, std::shared_ptr<Lookout> lookout) {
-  std::make_shared<StepMaker>(std::move(schedule), step, std::move(done), /*defers_jpegs=*/true)
-      ->Start(std::move(lookout));
+void Pipeline::MakeStep(StepPlan plan, std::shared_ptr<TaskGroup> tasks) const {
+  std::make_shared<StepMaker>(*this, std::move(plan), std::move(tasks), /*is_second_try=*/false)
+      ->Start();
 }
 
 }  // namespace framefeed::internal

@@ -1,4 +1,4 @@
-#include "framefeed/loader/meta_secrets.h"
+#include "framefeed/pipeline/meta_secrets.h"
 
 #include <set>
 #include <string_view>

@@ -54,7 +54,7 @@ void RunEpoch(Loader& loader) {
   }
 }
 
-TEST(LookoutTest, TellsOfEachOfARanksVisitsOnceAndBeforeItIsLoaded) {
+TEST(EarlyRequestsTest, TellsOfEachOfARanksVisitsOnceAndBeforeItIsLoaded) {
   for (const char* keys :
        {"threads: 1", "threads: 8, batch_size: 3", "threads: 4, batch_size: 200",
         "threads: 2, batch_size: 4, repeats: {count: 2}", "threads: 2, rank: 1, world_size: 2"}) {
@@ -70,7 +70,7 @@ TEST(LookoutTest, TellsOfEachOfARanksVisitsOnceAndBeforeItIsLoaded) {
   }
 }
 
-TEST(LookoutTest, LooksSixtyFourVisitsAhead) {
+TEST(EarlyRequestsTest, LooksSixtyFourVisitsAhead) {
   Loader loader = LoaderWith("threads: 1, prefetch: 0");
   Must(loader.StartEpoch()->Next());
   EXPECT_EQ(heard.expected.size(), 64);

@@ -1,4 +1,4 @@
-#include "framefeed/sampling/deal.h"
+#include "framefeed/sampling/rank_share.h"
 
 #include <algorithm>
 #include <utility>
@@ -10,62 +10,62 @@ namespace {
 int64_t DivideUp(int64_t count, int64_t divisor) { return (count + divisor - 1) / divisor; }
 
 // Ranks take places in turn.
-class PlaceDeal final : public Deal {
+class PlaceShare final : public RankShare {
  public:
-  PlaceDeal(int64_t first, std::shared_ptr<const Arrangement> arrangement, const Table& table)
-      : arrangement_(std::move(arrangement)), table_(table), first_(first) {}
+  PlaceShare(int64_t first, std::shared_ptr<const Arrangement> arrangement, const Options& options)
+      : arrangement_(std::move(arrangement)), options_(options), first_(first) {}
 
-  int64_t steps() const override { return DivideUp(VisitsOf(0), table_.batch_size); }
+  int64_t steps() const override { return DivideUp(VisitsOf(0), options_.batch_size); }
 
   int64_t SizeAt(int64_t step) const override {
-    return std::clamp<int64_t>(VisitsOf(table_.rank) - step * table_.batch_size, 0,
-                               table_.batch_size);
+    return std::clamp<int64_t>(VisitsOf(options_.rank) - step * options_.batch_size, 0,
+                               options_.batch_size);
   }
 
   Visit VisitAt(int64_t step, int64_t slot) const override {
-    const int64_t place = first_ + (step * table_.batch_size + slot) * table_.ranks + table_.rank;
+    const int64_t place =
+        first_ + (step * options_.batch_size + slot) * options_.ranks + options_.rank;
     return {arrangement_->IndexAt(place), place};
   }
 
   int64_t DrawReplacement(int64_t, Random& random) const override {
-    if (table_.ranks == 1 && arrangement_->visits_all)
+    if (options_.ranks == 1 && arrangement_->visits_all)
       return random.Integer(0, arrangement_->size - 1);
-    const int64_t own_first = first_ % table_.ranks + table_.rank;
+    const int64_t own_first = first_ % options_.ranks + options_.rank;
     const int64_t own =
-        std::max<int64_t>(DivideUp(arrangement_->size - own_first, table_.ranks), 1);
-    return arrangement_->IndexAt(own_first + random.Integer(0, own - 1) * table_.ranks);
+        std::max<int64_t>(DivideUp(arrangement_->size - own_first, options_.ranks), 1);
+    return arrangement_->IndexAt(own_first + random.Integer(0, own - 1) * options_.ranks);
   }
 
-  Position After(int64_t steps) const override {
-    return {first_ + steps * table_.batch_size * table_.ranks};
+  Offset After(int64_t steps) const override {
+    return {first_ + steps * options_.batch_size * options_.ranks};
   }
-  Position End() const override { return {arrangement_->size}; }
 
  private:
   int64_t VisitsOf(int rank) const {
     const int64_t left = arrangement_->size - first_;
-    if (table_.drop_last)
-      return left / (int64_t{table_.ranks} * table_.batch_size) * table_.batch_size;
-    return DivideUp(left - (table_.exactly_once ? rank : 0), table_.ranks);
+    if (options_.drop_last)
+      return left / (int64_t{options_.ranks} * options_.batch_size) * options_.batch_size;
+    return DivideUp(left - (options_.exactly_once ? rank : 0), options_.ranks);
   }
 
   std::shared_ptr<const Arrangement> arrangement_;
-  Table table_;
+  Options options_;
   int64_t first_;
 };
 
 // Each bucket is a queue of batches, and ranks take those in turn. An arrangement without buckets
 // has one queue. So the number of ranks may change within an epoch.
-class BatchDeal final : public Deal {
+class BatchShare final : public RankShare {
  public:
-  BatchDeal(std::shared_ptr<const Arrangement> arrangement, int lanes, const Table& table)
+  BatchShare(std::shared_ptr<const Arrangement> arrangement, int lanes, const Options& options)
       : arrangement_(std::move(arrangement)),
-        table_(table),
+        options_(options),
         lanes_(lanes),
         queues_(std::max<size_t>(arrangement_->buckets.size(), 1)) {
     for (int64_t first = 0; const Arrangement::Step& step : arrangement_->steps) {
       const bool whole = step.visits == int64_t{step.batch_size} * lanes;
-      if (whole || !table.drop_last) {
+      if (whole || !options.drop_last) {
         queues_[step.bucket].steps.push_back({first, step.visits});
         queues_[step.bucket].batch_size = step.batch_size;
         arrivals_.push_back(step.bucket);
@@ -74,8 +74,8 @@ class BatchDeal final : public Deal {
     }
   }
 
-  // False if there is no such position.
-  bool StartAt(const Position& start) {
+  // False if there is no such offset.
+  bool StartAt(const Offset& start) {
     std::vector<int64_t> taken = start.bucket_batches;
     if (arrangement_->buckets.empty()) {
       const int batch_size = arrangement_->steps[0].batch_size;
@@ -93,9 +93,9 @@ class BatchDeal final : public Deal {
     std::vector<int64_t> arrived(queues_.size());
     for (const int bucket : arrivals_) {
       arrived[bucket] += lanes_;
-      for (int64_t& next = taken[bucket]; next < arrived[bucket]; next += table_.ranks) {
-        const bool whole = next + table_.ranks <= BatchesIn(queues_[bucket]);
-        if (whole || !table_.drop_last) turns_.push_back({bucket, next});
+      for (int64_t& next = taken[bucket]; next < arrived[bucket]; next += options_.ranks) {
+        const bool whole = next + options_.ranks <= BatchesIn(queues_[bucket]);
+        if (whole || !options_.drop_last) turns_.push_back({bucket, next});
       }
     }
     return true;
@@ -105,14 +105,14 @@ class BatchDeal final : public Deal {
 
   int64_t SizeAt(int64_t step) const override {
     const Queue& queue = queues_[turns_[step].bucket];
-    const int64_t batch = turns_[step].first_batch + table_.rank;
-    if (table_.exactly_once && batch >= BatchesIn(queue)) return 0;
+    const int64_t batch = turns_[step].first_batch + options_.rank;
+    if (options_.exactly_once && batch >= BatchesIn(queue)) return 0;
     const int64_t visits = PlacesOf(queue, batch).count;
-    return DivideUp(visits - (table_.exactly_once ? batch % lanes_ : 0), lanes_);
+    return DivideUp(visits - (options_.exactly_once ? batch % lanes_ : 0), lanes_);
   }
 
   Visit VisitAt(int64_t step, int64_t slot) const override {
-    return VisitOf(queues_[turns_[step].bucket], turns_[step].first_batch + table_.rank, slot);
+    return VisitOf(queues_[turns_[step].bucket], turns_[step].first_batch + options_.rank, slot);
   }
 
   std::optional<Bucket> BucketAt(int64_t step) const override {
@@ -127,29 +127,23 @@ class BatchDeal final : public Deal {
       const int64_t batch = random.Integer(0, BatchesIn(queue) - 1);
       return VisitOf(queue, batch, random.Integer(0, queue.batch_size - 1)).index;
     }
-    if (table_.ranks == 1 && arrangement_->visits_all)
+    if (options_.ranks == 1 && arrangement_->visits_all)
       return random.Integer(0, std::ranges::max(arrangement_->indices));
-    const int64_t own_first = queue.taken % table_.ranks + table_.rank;
-    const int64_t own = DivideUp(BatchesIn(queue) - own_first, table_.ranks) * queue.batch_size;
+    const int64_t own_first = queue.taken % options_.ranks + options_.rank;
+    const int64_t own = DivideUp(BatchesIn(queue) - own_first, options_.ranks) * queue.batch_size;
     const int64_t number = random.Integer(0, std::max<int64_t>(own, 1) - 1);
-    return VisitOf(queue, own_first + number / queue.batch_size * table_.ranks,
+    return VisitOf(queue, own_first + number / queue.batch_size * options_.ranks,
                    number % queue.batch_size)
         .index;
   }
 
-  Position After(int64_t steps) const override {
+  Offset After(int64_t steps) const override {
     std::vector<int64_t> taken;
     for (const Queue& queue : queues_) taken.push_back(queue.taken);
     for (const Turn& turn : std::span(turns_).first(steps))
       taken[turn.bucket] =
-          std::min(turn.first_batch + table_.ranks, BatchesIn(queues_[turn.bucket]));
-    return PositionOf(taken);
-  }
-
-  Position End() const override {
-    std::vector<int64_t> taken;
-    for (const Queue& queue : queues_) taken.push_back(BatchesIn(queue));
-    return PositionOf(taken);
+          std::min(turn.first_batch + options_.ranks, BatchesIn(queues_[turn.bucket]));
+    return OffsetOf(taken);
   }
 
  private:
@@ -160,7 +154,7 @@ class BatchDeal final : public Deal {
   struct Queue {
     std::vector<Places> steps;  // Each holds a batch for every lane, interleaved.
     int batch_size = 0;
-    int64_t taken = 0;  // Batches, before the deal's first step.
+    int64_t taken = 0;  // Batches, before the share's first step.
   };
   struct Turn {
     int bucket;
@@ -182,15 +176,15 @@ class BatchDeal final : public Deal {
     return {arrangement_->IndexAt(place), place + laps * arrangement_->size};
   }
 
-  Position PositionOf(const std::vector<int64_t>& taken) const {
-    Position position;
-    for (size_t i = 0; i < queues_.size(); ++i) position.place += taken[i] * queues_[i].batch_size;
-    if (!arrangement_->buckets.empty()) position.bucket_batches = taken;
-    return position;
+  Offset OffsetOf(const std::vector<int64_t>& taken) const {
+    Offset offset;
+    for (size_t i = 0; i < queues_.size(); ++i) offset.place += taken[i] * queues_[i].batch_size;
+    if (!arrangement_->buckets.empty()) offset.bucket_batches = taken;
+    return offset;
   }
 
   std::shared_ptr<const Arrangement> arrangement_;
-  Table table_;
+  Options options_;
   int64_t lanes_;  // The ranks that the arrangement was made for.
   std::vector<Queue> queues_;
   std::vector<int> arrivals_;  // The bucket of each of the arrangement's steps.
@@ -199,18 +193,18 @@ class BatchDeal final : public Deal {
 
 }  // namespace
 
-absl::StatusOr<std::shared_ptr<const Deal>> Deal::From(
-    const Position& start, std::shared_ptr<const Arrangement> arrangement, int arranged_ranks,
-    const Table& table) {
+absl::StatusOr<std::shared_ptr<const RankShare>> RankShare::From(
+    const Offset& start, std::shared_ptr<const Arrangement> arrangement, int arranged_ranks,
+    const Options& options) {
   const absl::Status no_such_place = InvalidArgument("the epoch has no place ", start.place);
   if (start.place < 0) return no_such_place;
   if (arrangement->steps.empty()) {
     if (start.place > arrangement->size) return no_such_place;
-    return std::make_shared<PlaceDeal>(start.place, std::move(arrangement), table);
+    return std::make_shared<PlaceShare>(start.place, std::move(arrangement), options);
   }
-  auto deal = std::make_shared<BatchDeal>(std::move(arrangement), arranged_ranks, table);
-  if (!deal->StartAt(start)) return no_such_place;
-  return deal;
+  auto share = std::make_shared<BatchShare>(std::move(arrangement), arranged_ranks, options);
+  if (!share->StartAt(start)) return no_such_place;
+  return share;
 }
 
 }  // namespace framefeed::internal

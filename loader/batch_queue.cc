@@ -1,0 +1,143 @@
+#include "framefeed/loader/batch_queue.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "framefeed/core/threads/per_process.h"
+#include "framefeed/loader/thread_executor.h"
+
+namespace framefeed::internal {
+
+namespace {
+
+constexpr int64_t kMostBatchesAhead = 4096;
+
+int64_t BytesOf(const Batch& batch) {
+  int64_t bytes = 1;
+  for (const auto& [key, tensor] : batch.tensors) bytes += tensor.bytes();
+  for (const auto& [key, values] : batch.lists) {
+    for (const Value& value : values) {
+      if (const auto* tensor = std::get_if<Tensor>(&value)) bytes += tensor->bytes();
+    }
+  }
+  return bytes;
+}
+
+bool IsSound(const BatchResult& result) {
+  const auto is_sound = [](const SlotResult& slot) { return slot.bad.empty() && slot.fatal.ok(); };
+  return result.batch.ok() && std::ranges::all_of(result.slots, is_sound);
+}
+
+}  // namespace
+
+// What the workers and the consumer share. No batch is destroyed under the lock, as that may need
+// Python's.
+struct BatchQueue::Results {
+  // Batches are numbered as `taken_` counts them, so a step's last one is just below `end`.
+  void Put(int64_t end, StepResult step) {
+    const auto locked = batches.Lock();
+    for (int64_t number = end - std::ssize(step); BatchResult& result : step) {
+      if (result.batch.ok()) largest_bytes = std::max(largest_bytes.load(), BytesOf(*result.batch));
+      locked->emplace(number++, std::move(result));
+    }
+  }
+
+  bool AreSound() const {
+    const auto locked = batches.Lock();
+    return std::ranges::all_of(*locked, [](const auto& entry) { return IsSound(entry.second); });
+  }
+
+  PerProcess<std::map<int64_t, BatchResult>> batches;
+  std::atomic<int64_t> largest_bytes = 0;
+  std::shared_ptr<WorkMeter> totals;  // The epochs' meters point to it while workers run.
+};
+
+absl::StatusOr<std::shared_ptr<BatchQueue>> BatchQueue::At(const LoaderState& state,
+                                                           std::shared_ptr<const Pipeline> pipeline,
+                                                           const Schedule& schedule,
+                                                           std::shared_ptr<WorkMeter> totals) {
+  FF_ASSIGN_OR_RETURN(const Position position, schedule.Locate(state));
+  return std::make_shared<BatchQueue>(state, position, std::move(pipeline), schedule,
+                                      std::move(totals));
+}
+
+BatchQueue::BatchQueue(LoaderState state, const Position& position,
+                       std::shared_ptr<const Pipeline> pipeline, Schedule schedule,
+                       std::shared_ptr<WorkMeter> totals)
+    : pipeline_(std::move(pipeline)),
+      schedule_(std::move(schedule)),
+      start_(std::move(state)),
+      front_(position),
+      taken_(position.batch_in_step()),
+      back_(position),
+      results_(std::make_shared<Results>()) {
+  results_->totals = std::move(totals);
+}
+
+bool BatchQueue::Claim(const LoaderState& state) {
+  // A queue that is refused stays claimed, since its caller replaces it.
+  if (claimed_.exchange(true) || state != start_) return false;
+  if (executor_ && (executor_->HasFailed() || !results_->AreSound())) return false;
+  meter_->PassTo(*results_->totals);
+  if (executor_) return true;
+  const int per_step = schedule_.spec().repeats.batches;
+  executor_ = StartThreadExecutor(pipeline_, schedule_,
+                                  [results = results_, per_step](int64_t step, StepResult result) {
+                                    results->Put((step + 1) * per_step, std::move(result));
+                                  });
+  executor_->Allow(SubmitFor(std::min<int64_t>(schedule_.spec().prefetch, front_.batches_left())));
+  return true;
+}
+
+absl::StatusOr<BatchResult> BatchQueue::Take() {
+  const auto spare = [this] {
+    return SubmitFor(std::min(BatchesThatFitInMemory(), front_.batches_left()));
+  };
+  FF_RETURN_IF_ERROR(executor_->Await(SubmitFor(1), spare));
+  executor_->Allow(SubmitFor(1 + schedule_.spec().prefetch));
+  auto node = results_->batches.Lock()->extract(taken_++);
+  front_ = Schedule::After(front_, 1);
+  return std::move(node.mapped());
+}
+
+void BatchQueue::Release() {
+  if (!next_epoch_) return Stop();
+  front_ = *std::exchange(next_epoch_, std::nullopt);
+  start_ = {.epoch = front_.epoch()};
+  claimed_ = false;
+}
+
+void BatchQueue::Stop() {
+  executor_.reset();
+  results_.reset();
+}
+
+int64_t BatchQueue::SubmitFor(int64_t batches) {
+  if (batches == 0) return 0;
+  const Spec& spec = schedule_.spec();
+  const int64_t end = (taken_ + batches - 1) / spec.repeats.batches + 1;
+  // A resumed epoch makes nothing but its own rest.
+  const bool runs_on =
+      spec.prefetch_next_epoch && start_.place == 0 && start_.epoch < INT64_MAX - 1;
+  while (submitted_ < end) {
+    if (back_.batches_left() > 0) {
+      executor_->Submit(back_, meter_);
+      ++submitted_;
+      back_ = schedule_.After(back_);
+    } else if (runs_on && !next_epoch_) {
+      next_epoch_ = back_ = schedule_.After(back_);
+      meter_ = std::make_shared<WorkMeter>();
+    } else {
+      return submitted_;
+    }
+  }
+  return end;
+}
+
+int64_t BatchQueue::BatchesThatFitInMemory() const {
+  const int64_t largest = results_->largest_bytes;
+  return largest == 0 ? 0 : std::min(schedule_.spec().prefetch_bytes / largest, kMostBatchesAhead);
+}
+
+}  // namespace framefeed::internal

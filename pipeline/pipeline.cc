@@ -1,0 +1,124 @@
+#include "framefeed/pipeline/pipeline.h"
+
+#include <utility>
+
+#include "framefeed/core/bad_sample.h"
+#include "framefeed/core/secrets.h"
+#include "framefeed/datasets/user_steps.h"
+#include "framefeed/pipeline/meta_secrets.h"
+
+namespace framefeed::internal {
+
+namespace {
+
+Tensor MatricesOf(const Picture& picture) {
+  std::vector<float> numbers;
+  for (int view = 0; view < picture.views(); ++view) {
+    const auto& [xx, xy, x0, yx, yy, y0] = picture.matrix(view);
+    for (const double number : {xx, xy, x0, yx, yy, y0})
+      numbers.push_back(static_cast<float>(number));
+  }
+  return Tensor::Of(std::move(numbers),
+                    picture.views() > 1 ? Shape{picture.views(), 2, 3} : Shape{2, 3});
+}
+
+// The dataset and the transforms get different draws.
+Request ForDataset(Request request) {
+  request.random = request.random.Derive(0);
+  request.frames_random = request.frames_random.Derive(0);
+  return request;
+}
+
+void NoteBucket(const Bucket& bucket, Fields& meta) {
+  meta["bucket_height"] = int64_t{bucket.size.height};
+  meta["bucket_width"] = int64_t{bucket.size.width};
+  if (bucket.num_frames > 0) meta["bucket_frames"] = int64_t{bucket.num_frames};
+}
+
+absl::Status AddMatrices(Sample& sample) {
+  for (const auto& [key, value] : sample.fields) {
+    const auto* const picture = std::get_if<Picture>(&value);
+    if (picture && !sample.fields.emplace(key + "_matrix", MatricesOf(*picture)).second)
+      return InvalidArgument("the sample has a field '", key,
+                             "_matrix' of its own; rename that, or leave out `matrices`");
+  }
+  return absl::OkStatus();
+}
+
+absl::Status AddIndex(int64_t index, Sample& sample) {
+  Value& field = sample.fields.try_emplace("index", index).first->second;
+  const auto* const number = std::get_if<int64_t>(&field);
+  if (number != nullptr && *number == index) return absl::OkStatus();
+  return InvalidArgument("the sample has a field 'index' that is not the integer ", index,
+                         ", its number in the dataset, which batches have there; rename the field");
+}
+
+}  // namespace
+
+Pipeline::Pipeline(std::shared_ptr<const Spec> spec)
+    : spec_(std::move(spec)),
+      pool_(spec_->idle_buffers),
+      class_count_(spec_->batch_transforms.empty() ? 0 : std::ssize(table().classes())) {}
+
+std::string Pipeline::NameOf(int64_t index) const {
+  return PathWithoutSecrets(table().NameOf(index));
+}
+
+Request Pipeline::RequestFor(int64_t index, Random random, int64_t epoch) const {
+  return {.index = index,
+          .random = random,
+          .context = {epoch, spec_->evaluation, spec_->order->BucketOf(index)}};
+}
+
+void Pipeline::WillMake(const Request& request) const {
+  spec_->dataset->WillLoad(ForDataset(request));
+}
+
+absl::StatusOr<Sample> Pipeline::MakeSample(const Request& request) const try {
+  absl::StatusOr<Sample> made = Guarded([&]() -> absl::StatusOr<Sample> {
+    FF_ASSIGN_OR_RETURN(Sample sample, spec_->dataset->Load(ForDataset(request)));
+    if (request.context.bucket) NoteBucket(*request.context.bucket, sample.meta);
+    FF_RETURN_IF_ERROR(
+        ApplySteps(*spec_->transform, request.context, sample, request.random.Derive(1)));
+    if (const auto final_step = std::exchange(sample.final_step, nullptr))
+      FF_RETURN_IF_ERROR(final_step(sample));
+    if (spec_->matrices) FF_RETURN_IF_ERROR(AddMatrices(sample));
+    FF_RETURN_IF_ERROR(AddIndex(request.index, sample));
+    // This follows the transforms, since some of those open the files that meta names.
+    RemoveSecrets(sample.meta, [&] { return table().NameOf(request.index); });
+    return sample;
+  });
+  if (made.ok()) return made;
+  return WithContext(made.status(), NameOf(SampleBlamedBy(made.status()).value_or(request.index)));
+} catch (...) {
+  return StatusOfException();
+}
+
+absl::Status Pipeline::Inspect(int64_t index, Findings& findings) const {
+  Findings found;
+  FF_RETURN_IF_ERROR(GuardedAndRepeated([&] {
+    found.clear();
+    return spec_->dataset->Inspect(index, found);
+  }));
+  for (Finding& finding : found) {
+    finding.path = PathWithoutSecrets(finding.path);
+    finding.message = WithoutSecrets(finding.message);
+  }
+  findings.insert(findings.end(), found.begin(), found.end());
+  return absl::OkStatus();
+}
+
+absl::Status Pipeline::TransformBatch(Batch& batch, const StepPlan::Slot& first) const {
+  const WorkScope transforming(Work::kTransforming);
+  batch.context = first.request.context;
+  batch.class_count = class_count_;
+  for (size_t i = 0; i < spec_->batch_transforms.size() && batch.size() > 0; ++i) {
+    const auto apply = [&] {
+      return spec_->batch_transforms[i]->Apply(batch, first.batch_transforms.Derive(i));
+    };
+    FF_RETURN_IF_ERROR(WithContext(Guarded(apply), absl::StrCat("batch_transforms[", i, "]")));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace framefeed::internal

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "framefeed/core/status.h"
+#include "framefeed/datasets/dataset.h"
+#include "framefeed/loader/batch_transform.h"
+#include "framefeed/loader/loader_config.pb.h"
+#include "framefeed/sampling/order.h"
+#include "framefeed/transforms/transform.h"
+
+namespace framefeed::internal {
+
+class Gpu;
+
+// How many samples each visit of a file gives, and where they go.
+struct Repeats {
+  int in_one_batch() const { return count / batches; }
+
+  int count = 1;
+  int batches = 1;  // It is `count` if they are spread, and otherwise 1.
+  bool same_frames = false;
+};
+
+// What a config means: its components made, its shorthand keys expanded, and its defaults decided.
+// Two configs that differ only in spelling give specs that behave alike, since only Resolve and the
+// other functions of this file read the keys. A spec does not change once it is shared.
+struct Spec {
+  const Table& table() const { return dataset->table(); }
+
+  // These decide the samples.
+  std::shared_ptr<const Dataset> dataset;
+  std::shared_ptr<const Transform> transform;
+  uint64_t seed = 0;
+  bool evaluation = false;
+  bool matrices = false;
+
+  // These decide which samples share a batch.
+  std::shared_ptr<const Arranger> order;
+  Repeats repeats;
+  int visits_per_step = 1;  // Unless the order has batch sizes of its own.
+  bool drop_last = false;
+  int rank = 0;
+  int world_size = 1;
+
+  // These decide how samples become a batch.
+  LoaderConfig::OnError on_error = LoaderConfig::FAIL;
+  double max_error_fraction = 0;
+  bool pad = false;
+  Gpu* gpu = nullptr;
+  DType float_type = DType::kFloat32;
+  std::vector<std::shared_ptr<const BatchTransform>> batch_transforms;
+
+  // These decide only how fast batches come.
+  int threads = 1;
+  int prefetch = 0;  // In batches.
+  int64_t prefetch_bytes = 0;
+  bool prefetch_next_epoch = false;
+  int idle_buffers = 0;  // How many a pool should keep.
+
+  // The config as it was spelt, with its rank, device, threads, prefetch and pad filled in. It is
+  // kept to be shown, and for the states of earlier versions, which hashed the spelling.
+  LoaderConfig config;
+};
+
+// Checks a config, opens its dataset, and binds its order.
+absl::StatusOr<std::shared_ptr<const Spec>> Resolve(LoaderConfig config);
+
+// The same dataset and order, shared among other ranks.
+absl::StatusOr<std::shared_ptr<const Spec>> ForRank(const Spec& spec, int rank, int world_size);
+
+// Fails if the process is one of several `ranks`, and the config does not say which.
+absl::Status CheckRankIsChosen(int ranks, const Spec& spec);
+
+// For tools that look at samples and need no GPU.
+void MoveToCpu(LoaderConfig& config);
+
+// Leaves only the keys that can change a sample, so that no other can be refused.
+LoaderConfig WithoutBatchKeys(const LoaderConfig& config);
+
+// One of `count` configs that together give each sample once, with the draws of training.
+absl::StatusOr<LoaderConfig> PartOf(LoaderConfig config, int number, int count, int threads);
+
+}  // namespace framefeed::internal

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "framefeed/core/random.h"
+#include "framefeed/loader/batch.h"
+#include "framefeed/loader/loader_state.h"
+#include "framefeed/sampling/request.h"
+
+// A step is the visits that a rank loads and renders together. They give one batch, or a batch for
+// each repeat if repeats are spread.
+
+namespace framefeed::internal {
+
+// Everything that decides the batches of a step, given a spec.
+struct StepPlan {
+  // One sample of a batch.
+  struct Slot {
+    Request request;
+    Random replacements;      // The same for all repeats of a visit, which so stay a set.
+    Random batch_transforms;  // The draws for the batch, if this is its first slot.
+    int64_t visit = 0;
+    int batch = 0;  // Among the step's.
+    int64_t row = 0;
+  };
+
+  std::vector<Slot> slots;  // By visit, and then by repeat.
+  int batches = 1;
+  // Gives the index of a sample that may stand in for a bad one. It is a pure function.
+  std::function<int64_t(Random&)> draw_replacement;
+  // Whether a batch whose samples are all skipped gets one replacement. A rank that lost a whole
+  // batch would leave the others waiting for its gradients.
+  bool refills_empty_batches = false;
+};
+
+// What became of one slot.
+struct SlotResult {
+  std::vector<BadSample> bad;  // The sample itself, then any replacements that failed.
+  absl::Status fatal;
+};
+
+struct BatchResult {
+  std::vector<SlotResult> slots;          // By row.
+  absl::StatusOr<Batch> batch = Batch();  // Empty if a slot's error is fatal.
+};
+
+using StepResult = std::vector<BatchResult>;
+
+// Where the parts of one step run. No choice that it makes changes the step's result.
+class TaskGroup {
+ public:
+  virtual ~TaskGroup() = default;
+
+  // Runs part(0) to part(count - 1), now or later, on any threads. A part may call this again.
+  virtual void Spawn(int64_t count, std::function<void(int64_t)> part) = 0;
+  // Called just before a visit is loaded.
+  virtual void OnVisit(int64_t visit) = 0;
+  // Called once, by the part that ends last.
+  virtual void OnDone(StepResult result) = 0;
+};
+
+}  // namespace framefeed::internal
