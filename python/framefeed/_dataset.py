@@ -37,13 +37,25 @@ class Dataset:
     count of the accesses.
 
     Args:
-        config: A config file or a dict, as for Loader. Keys about batches are ignored.
+        config: A config file or a dict, as for Loader. Keys about batches, ranks and devices are
+            ignored, but an order with buckets still gives each sample its bucket.
     """
 
     def __init__(self, config: Config) -> None:
         self._open(*prepare(config), epoch=0, rank=0)
 
-    def _open(self, config: bytes, objects: list[Any], epoch: int, rank: int) -> None:
+    @classmethod
+    def _of_loader(cls, config: Config) -> "Dataset":
+        """A Loader's own dataset. The two share one native loader, which heeds every key."""
+        dataset = cls.__new__(cls)
+        dataset._open(*prepare(config), epoch=0, rank=0, with_batches=True)
+        return dataset
+
+    def _open(
+        self, config: bytes, objects: list[Any], epoch: int, rank: int, with_batches: bool = False
+    ) -> None:
+        if not with_batches:
+            config = _native.without_batch_keys(config)
         self._parent_rank = rank  # A spawned worker has no process group to ask.
         self._restored_seed: int | None = None
         self._config = config

@@ -42,7 +42,7 @@ class Loader:
     _learns_ranks_late = False
 
     def __init__(self, config: Config) -> None:
-        self.dataset = Dataset(config)
+        self.dataset = Dataset._of_loader(config)
         self.bad_samples: list[BadSample] = []
         self._loader = self.dataset._loader
         if not self._learns_ranks_late:
@@ -94,7 +94,7 @@ class Loader:
         return state
 
     def load_state_dict(self, state: Mapping[str, Any]) -> None:
-        """Makes the next pass resume there. Refuses the state of another dataset or seed."""
+        """Makes the next pass resume there. Refuses the state of another dataset, seed or order."""
         try:
             self._loader.restore_state(
                 state["version"],
