@@ -171,7 +171,6 @@ ff_library(
     implementation_deps = [
         ":early_requests",
         "//core/threads:ordered_workers",
-        "//core/threads:per_process",
     ],
     precompiled = "protobuf",
     deps = [
@@ -184,7 +183,6 @@ ff_library(
     name = "batch_queue",
     implementation_deps = [
         ":thread_executor",
-        "//core/threads:per_process",
     ],
     precompiled = "protobuf",
     deps = [

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <map>
+#include <mutex>
 #include <utility>
 
-#include "framefeed/core/threads/per_process.h"
 #include "framefeed/loader/thread_executor.h"
 
 namespace framefeed::internal {
@@ -32,23 +32,29 @@ bool IsSound(const BatchResult& result) {
 }  // namespace
 
 // What the workers and the consumer share. No batch is destroyed under the lock, as that may need
-// Python's.
+// Python's. A forked child never takes the lock, since its executor fails first.
 struct BatchQueue::Results {
   // Batches are numbered as `taken_` counts them, so a step's last one is just below `end`.
   void Put(int64_t end, StepResult step) {
-    const auto locked = batches.Lock();
+    const std::lock_guard lock(mutex);
     for (int64_t number = end - std::ssize(step); BatchResult& result : step) {
       if (result.batch.ok()) largest_bytes = std::max(largest_bytes.load(), BytesOf(*result.batch));
-      locked->emplace(number++, std::move(result));
+      batches.emplace(number++, std::move(result));
     }
   }
 
-  bool AreSound() const {
-    const auto locked = batches.Lock();
-    return std::ranges::all_of(*locked, [](const auto& entry) { return IsSound(entry.second); });
+  BatchResult Take(int64_t number) {
+    const std::lock_guard lock(mutex);
+    return std::move(batches.extract(number).mapped());
   }
 
-  PerProcess<std::map<int64_t, BatchResult>> batches;
+  bool AreSound() {
+    const std::lock_guard lock(mutex);
+    return std::ranges::all_of(batches, [](const auto& entry) { return IsSound(entry.second); });
+  }
+
+  std::mutex mutex;
+  std::map<int64_t, BatchResult> batches;
   std::atomic<int64_t> largest_bytes = 0;
   std::shared_ptr<WorkMeter> totals;  // The epochs' meters point to it while workers run.
 };
@@ -96,9 +102,8 @@ absl::StatusOr<BatchResult> BatchQueue::Take() {
   };
   FF_RETURN_IF_ERROR(executor_->Await(SubmitFor(1), spare));
   executor_->Allow(SubmitFor(1 + schedule_.spec().prefetch));
-  auto node = results_->batches.Lock()->extract(taken_++);
   front_ = Schedule::After(front_, 1);
-  return std::move(node.mapped());
+  return results_->Take(taken_++);
 }
 
 void BatchQueue::Release() {
