@@ -118,3 +118,10 @@ ff_library(
         "//decode:video_reader",
     ],
 )
+
+ff_library(
+    name = "frame_indices",
+    srcs = [],
+    visibility = ["//:from_datasets"],
+    deps = ["//core/data:sample"],
+)

@@ -127,6 +127,7 @@ ff_library(
         "//datasets:user_steps",
         "//sampling:all_orders",
         "//transforms:sequence",
+        "//transforms:view_count",
     ],
     precompiled = "protobuf",
     deps = [
@@ -149,6 +150,7 @@ ff_library(
     implementation_deps = [
         ":padding",
         "//render:cpu_pass",
+        "//transforms:annotation_axes",
     ],
     deps = [
         ":batch",

@@ -17,8 +17,8 @@ struct Batch {
   // Numbers, tensors and pictures, stacked along a new first axis. `index` is always there. Only
   // pictures go to the config's device.
   std::map<std::string, Tensor, std::less<>> tensors;
-  // A value per sample for everything else: text, host objects, and as tensors, boxes, masks and
-  // whatever has a row per box.
+  // A value per sample for everything else: text, host objects, and as tensors, boxes, keypoints
+  // and whatever has a row for each object.
   std::map<std::string, std::vector<Value>, std::less<>> lists;
   std::vector<Fields> meta;
 

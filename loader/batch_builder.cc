@@ -1,12 +1,12 @@
 #include "framefeed/loader/batch_builder.h"
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 #include "framefeed/core/status.h"
 #include "framefeed/loader/padding.h"
 #include "framefeed/render/cpu_pass.h"
+#include "framefeed/transforms/annotation_axes.h"
 
 namespace framefeed::internal {
 
@@ -34,14 +34,29 @@ const Picture* PixelsOf(const Value& value) {
   return masks ? &masks->pixels : std::get_if<Picture>(&value);
 }
 
+// Samples differ in their numbers of objects, so whatever has an axis of those is listed.
 bool Stacks(Value& value) {
+  if (const auto* rows = std::get_if<Rows>(&value))
+    return !rows->axes.objects && TensorIn(value) != nullptr;
   return StackedPicture(value) != nullptr || std::holds_alternative<Tensor>(value) ||
          std::holds_alternative<int64_t>(value) || std::holds_alternative<double>(value);
 }
 
+// The shape of a picture or masks, with an axis for each that the masks name.
+absl::StatusOr<Shape> ShapeOfPixels(const Value& value) {
+  Shape shape = PixelsOf(value)->shape();
+  const auto* const masks = std::get_if<Masks>(&value);
+  if (masks == nullptr || !masks->axes.frames || !masks->axes.objects) return shape;
+  FF_ASSIGN_OR_RETURN(const Extents extents, ExtentsOf(value));
+  const auto entries = shape.begin() + (masks->pixels.views() > 1 ? 1 : 0);
+  *entries = extents.objects;
+  shape.insert(entries, extents.frames);
+  return shape;
+}
+
 // A view of a tensor or a number.
 Tensor AsTensor(Value& value) {
-  if (const auto* tensor = std::get_if<Tensor>(&value)) return *tensor;
+  if (const Tensor* tensor = TensorIn(value)) return *tensor;
   auto* const whole = std::get_if<int64_t>(&value);
   void* const number = whole ? static_cast<void*>(whole) : &std::get<double>(value);
   return {whole ? DType::kInt64 : DType::kFloat64,
@@ -52,27 +67,29 @@ Tensor AsTensor(Value& value) {
 }  // namespace
 
 absl::StatusOr<Value> Realize(const Value& value, const BufferPool* pool) {
-  if (const Picture* picture = PixelsOf(value)) return RenderOnCpu(*picture, pool);
-  if (const Tensor* points = std::get_if<Keypoints>(&value)) return *points;
+  if (const Picture* picture = PixelsOf(value)) {
+    FF_ASSIGN_OR_RETURN(Shape shape, ShapeOfPixels(value));
+    FF_ASSIGN_OR_RETURN(const Tensor pixels, RenderOnCpu(*picture, pool));
+    return WithShape(pixels, std::move(shape));
+  }
+  if (const Tensor* tensor = TensorIn(value)) return *tensor;
   const auto* boxes = std::get_if<Boxes>(&value);
   if (boxes == nullptr) return value;
+  FF_ASSIGN_OR_RETURN(const Extents extents, ExtentsOf(value));
+  Shape shape = LeadingShape(boxes->axes, extents);
+  shape.push_back(4);
   std::vector<float> corners;
   for (const auto& box : boxes->corners) corners.insert(corners.end(), box.begin(), box.end());
-  return Tensor::Of(std::move(corners), {std::ssize(boxes->corners), 4});
+  return Tensor::Of(std::move(corners), std::move(shape));
 }
 
 absl::StatusOr<std::vector<RenderJob>> BatchBuilder::Put(int64_t slot, const std::string& name,
                                                          Sample& sample) {
-  std::set<std::string> per_box;
-  for (const auto& [key, value] : sample.fields) {
-    if (const auto* boxes = std::get_if<Boxes>(&value))
-      per_box.insert(boxes->per_box_keys.begin(), boxes->per_box_keys.end());
-  }
   slots_[slot] = Slot{.name = name, .meta = std::move(sample.meta)};
   std::vector<RenderJob> jobs;
   for (auto& [key, value] : sample.fields) {
-    FF_RETURN_IF_ERROR(Stacks(value) && !per_box.contains(key) ? PutRow(slot, key, value, jobs)
-                                                               : PutListed(slot, key, value, jobs));
+    FF_RETURN_IF_ERROR(Stacks(value) ? PutRow(slot, key, value, jobs)
+                                     : PutListed(slot, key, value, jobs));
   }
   return jobs;
 }
@@ -115,7 +132,8 @@ absl::Status BatchBuilder::PutListed(int64_t slot, const std::string& key, const
     FF_ASSIGN_OR_RETURN(listed, Realize(value));
     return absl::OkStatus();
   }
-  FF_ASSIGN_OR_RETURN(listed, Tensor::Allocate(picture->dtype(), picture->shape(), &pool_));
+  FF_ASSIGN_OR_RETURN(Shape shape, ShapeOfPixels(value));
+  FF_ASSIGN_OR_RETURN(listed, Tensor::Allocate(picture->dtype(), std::move(shape), &pool_));
   jobs.push_back({picture, std::get<Tensor>(listed).data()});
   return absl::OkStatus();
 }

@@ -13,8 +13,8 @@
 
 namespace framefeed::internal {
 
-// Boxes as float32 (n, 4), keypoints as a tensor, and pictures and masks decoded; other values as
-// they are.
+// Pictures and annotations as tensors, which decodes their pixels. Other values, and rows that are
+// a list in the host language, stay as they are.
 absl::StatusOr<Value> Realize(const Value& value, const BufferPool* pool = nullptr);
 
 // Collects one batch, on the CPU or a GPU. Samples arrive on any threads in any order, and each of

@@ -180,8 +180,10 @@ TEST(LoaderTest, TooManyBadSamplesOrAFailingDiskEndTheRun) {
 TEST(LoaderTest, UnequalSizesAreAnErrorButBoxesStayPerSample) {
   const auto labelled = [](int64_t index, Sample& sample) {
     sample.fields["labels"] = Tensor::Of(std::vector<int64_t>(index), {index});
-    if (index < 2)
-      sample.fields["boxes"] = Boxes{"image", std::vector<std::array<float, 4>>(index), {"labels"}};
+    if (index >= 2) return absl::OkStatus();
+    sample.fields["labels"] =
+        Rows{{"image", "objects", {.objects = true}}, std::get<Tensor>(sample.fields["labels"])};
+    sample.fields["boxes"] = Boxes{"image", std::vector<std::array<float, 4>>(index), "objects"};
     return absl::OkStatus();
   };
   const auto epoch = Make("batch_size: 2", labelled).StartEpoch();

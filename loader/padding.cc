@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "framefeed/core/data/add_field.h"
 #include "framefeed/core/status.h"
 #include "framefeed/transforms/picture_edits.h"
 
@@ -11,7 +12,7 @@ Size Covering(Size a, Size b) { return {std::max(a.height, b.height), std::max(a
 
 Picture* StackedPicture(Value& value) {
   auto* const masks = std::get_if<Masks>(&value);
-  return masks && masks->stacked ? &masks->pixels : std::get_if<Picture>(&value);
+  return masks && !masks->axes.objects ? &masks->pixels : std::get_if<Picture>(&value);
 }
 
 uint8_t FillOf(const Value& value) {
@@ -31,8 +32,10 @@ absl::Status PadSample(const Canvases& canvases, Sample& sample) {
     Picture* const picture = StackedPicture(value);
     if (picture == nullptr) continue;
     const Size size = picture->size();
-    if (std::holds_alternative<Picture>(value))
-      sample.fields.try_emplace(key + "_size", SizeTensor(size));
+    // A dataset that has padded the picture itself has recorded the size before that.
+    const std::string size_key = key + "_size";
+    if (std::holds_alternative<Picture>(value) && !sample.generated_keys.contains(size_key))
+      FF_RETURN_IF_ERROR(AddGeneratedField(sample, size_key, SizeTensor(size), "`pad`"));
     if (const auto canvas = canvases.find(key); canvas != canvases.end()) {
       FF_RETURN_IF_ERROR(PadPicture(*picture, Covering(size, canvas->second), 0, 0,
                                     {static_cast<float>(FillOf(value))}));

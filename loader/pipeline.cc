@@ -3,11 +3,13 @@
 #include <utility>
 
 #include "framefeed/core/config/registry.h"
+#include "framefeed/core/data/add_field.h"
 #include "framefeed/core/secrets.h"
 #include "framefeed/datasets/user_steps.h"
 #include "framefeed/loader/bound_order.h"
 #include "framefeed/loader/meta_secrets.h"
 #include "framefeed/transforms/sequence.h"
+#include "framefeed/transforms/view_count.h"
 
 namespace framefeed::internal {
 
@@ -22,6 +24,14 @@ Tensor MatricesOf(const Picture& picture) {
   }
   return Tensor::Of(std::move(numbers),
                     picture.views() > 1 ? Shape{picture.views(), 2, 3} : Shape{2, 3});
+}
+
+absl::Status AddMatrices(Fields& fields) {
+  for (const auto& [key, value] : fields) {
+    if (const auto* picture = std::get_if<Picture>(&value))
+      FF_RETURN_IF_ERROR(AddField(fields, key + "_matrix", MatricesOf(*picture), "`matrices`"));
+  }
+  return absl::OkStatus();
 }
 
 // The dataset and the transforms get different draws.
@@ -40,6 +50,7 @@ void NoteBucket(const Bucket& bucket, Fields& meta) {
 }  // namespace
 
 absl::StatusOr<std::shared_ptr<const Pipeline>> Pipeline::Create(const LoaderConfig& config) {
+  FF_RETURN_IF_ERROR(CheckViewCount(config));
   auto pipeline = std::make_shared<Pipeline>();
   FF_ASSIGN_OR_RETURN(pipeline->transform_, SequenceOf(config.transforms()));
   FF_ASSIGN_OR_RETURN(pipeline->source_, Registry<Dataset>::Create(config.dataset()));
@@ -59,18 +70,15 @@ absl::StatusOr<Sample> Pipeline::Load(const Request& request) const try {
     FF_RETURN_IF_ERROR(ApplySteps(*transform_, request.context, loaded, request.random.Derive(1)));
     if (const auto final_step = std::exchange(loaded.final_step, nullptr))
       FF_RETURN_IF_ERROR(final_step(loaded));
+    if (adds_matrices_) FF_RETURN_IF_ERROR(AddMatrices(loaded.fields));
+    FF_RETURN_IF_ERROR(AddField(loaded.fields, "index", request.index, "the loader"));
     return loaded;
   });
   if (!sample.ok())
     return WithContext(sample.status(),
                        NameOf(SampleBlamedBy(sample.status()).value_or(request.index)));
-  for (const auto& [key, value] : sample->fields) {
-    const auto* const picture = std::get_if<Picture>(&value);
-    if (picture && adds_matrices_) sample->fields[key + "_matrix"] = MatricesOf(*picture);
-  }
   // This follows the transforms, since some of those open the files that meta names.
   RemoveSecrets(sample->meta, [&] { return table().NameOf(request.index); });
-  sample->fields["index"] = request.index;
   return sample;
 } catch (...) {
   return StatusOfException();

@@ -116,7 +116,7 @@ absl::StatusOr<std::map<std::string, Tensor>> MadeAlone(const internal::Pipeline
   FF_ASSIGN_OR_RETURN(const Sample sample, pipeline.Load(request));
   std::map<std::string, Tensor> tensors;
   for (const auto& [key, value] : sample.fields) {
-    if (const auto* tensor = std::get_if<Tensor>(&value)) tensors[key] = *tensor;
+    if (const Tensor* tensor = TensorIn(value)) tensors[key] = *tensor;
     if (const auto* picture = std::get_if<Picture>(&value)) {
       FF_ASSIGN_OR_RETURN(tensors[key], picture->Render());
     }

@@ -65,6 +65,7 @@ ff_library(
 
 ff_library(
     name = "picture_transform",
+    implementation_deps = [":same_scene"],
     deps = [
         ":missing_key",
         ":picture_edits",
@@ -163,7 +164,10 @@ ff_component(
 
 ff_component(
     name = "compose",
-    implementation_deps = ["//core/config:registry_internals"],
+    implementation_deps = [
+        ":view_count",
+        "//core/config:registry_internals",
+    ],
     deps = [":transform"],
 )
 
@@ -190,7 +194,25 @@ ff_component_tests(
 )
 
 ff_library(
+    name = "annotation_axes",
+    implementation_deps = [":joining"],
+    deps = ["//core/data:sample"],
+)
+
+ff_library(
+    name = "same_scene",
+    deps = ["//core/data:sample"],
+)
+
+ff_library(
+    name = "view_count",
+    precompiled = "protobuf",
+    deps = ["//core/config:registry_internals"],
+)
+
+ff_library(
     name = "annotations",
+    implementation_deps = [":annotation_axes"],
     deps = [
         "//core:status",
         "//core/data:sample",
@@ -230,6 +252,7 @@ ff_library(
 
 ff_component(
     name = "fit_bucket",
+    implementation_deps = [":annotations"],
     proto_deps = [":interpolation_proto"],
     deps = [
         ":geometric_transform",
@@ -277,6 +300,7 @@ ff_component(
         ":annotations",
         ":missing_key",
         ":picture_transform",
+        ":view_count",
         "//render:decode_memo",
     ],
     deps = [":sequence"],
@@ -290,10 +314,12 @@ ff_component(
 ff_component(
     name = "per_frame",
     implementation_deps = [
+        ":annotation_axes",
         ":annotations",
         ":geometry",
         ":joining",
         ":picture_transform",
+        ":same_scene",
     ],
     deps = [":sequence"],
 )
@@ -317,7 +343,7 @@ ff_library(
 ff_library(
     name = "joining",
     implementation_deps = ["//render:cpu_pass"],
-    deps = ["//core/data:sample"],
+    deps = ["//core/data:picture"],
 )
 
 ff_test(

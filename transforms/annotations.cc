@@ -6,34 +6,51 @@
 #include <vector>
 
 #include "framefeed/core/status.h"
+#include "framefeed/transforms/annotation_axes.h"
 
 namespace framefeed::internal {
 
 namespace {
 
-absl::Status KeepRows(const std::string& key, const std::vector<int64_t>& rows, int64_t count,
-                      Fields& fields) {
-  const auto field = fields.find(key);
-  if (field == fields.end()) return absl::OkStatus();
-  if (auto* masks = std::get_if<Masks>(&field->second);
-      masks && masks->pixels.frames_per_view() == count) {
-    masks->pixels.SelectFrames(rows);
+bool ShareObjects(const Annotation& a, const Annotation& b) {
+  return a.axes.objects && b.axes.objects && !a.group.empty() && a.group == b.group &&
+         a.picture_key == b.picture_key;
+}
+
+// NaN fails the comparisons, so a box of those has no area either.
+bool HasArea(const BoxFormat::Box& box) { return box[2] > box[0] && box[3] > box[1]; }
+
+absl::Status CheckFrames(const std::string& key, const Annotation& annotation,
+                         const Fields& fields) {
+  const auto field = fields.find(annotation.picture_key);
+  const auto* const clip = field == fields.end() ? nullptr : std::get_if<Picture>(&field->second);
+  if (!annotation.axes.frames || !clip || *annotation.axes.frames == clip->frames_per_view())
     return absl::OkStatus();
+  return InvalidArgument("'", key, "' has rows for ", *annotation.axes.frames, " frames, but '",
+                         field->first, "' has ", clip->frames_per_view(),
+                         "; give it a row for each frame, name its `axes`, or remove it");
+}
+
+// The keys of `member`, which must be one of `fields`, and of whatever shares its objects, with the
+// number of those objects.
+absl::StatusOr<std::pair<std::vector<std::string>, int64_t>> GroupOf(const Annotation& member,
+                                                                     const Fields& fields) {
+  std::vector<std::string> keys;
+  int64_t objects = 0;
+  for (const auto& [key, value] : fields) {
+    const Annotation* const other = AnnotationOf(value);
+    if (other == nullptr || (other != &member && !ShareObjects(*other, member))) continue;
+    FF_ASSIGN_OR_RETURN(const Extents extents, WithContext(ExtentsOf(value), key));
+    if (!keys.empty() && extents.objects != objects) {
+      return InvalidArgument("'", keys[0], "' has ", objects, " objects, but '", key, "' has ",
+                             extents.objects, "; give each a row for every object, or say in ",
+                             "`rows` which fields belong together");
+    }
+    objects = extents.objects;
+    keys.push_back(key);
   }
-  Tensor* tensor = std::get_if<Tensor>(&field->second);
-  if (tensor == nullptr) tensor = std::get_if<Keypoints>(&field->second);
-  if (tensor == nullptr || tensor->shape().empty() || tensor->shape()[0] != count) {
-    return InvalidArgument("'", key, "' does not have a row for each of the ", count, " boxes");
-  }
-  Shape shape = tensor->shape();
-  shape[0] = std::ssize(rows);
-  FF_ASSIGN_OR_RETURN(Tensor kept, Tensor::Allocate(tensor->dtype(), std::move(shape)));
-  for (int64_t i = 0; i < std::ssize(rows); ++i) {
-    const Tensor row = tensor->Row(rows[i]);
-    std::copy_n(row.data(), row.bytes(), kept.Row(i).data());
-  }
-  *tensor = std::move(kept);
-  return absl::OkStatus();
+  FF_REQUIRE(!keys.empty());
+  return std::pair(std::move(keys), objects);
 }
 
 // A point's x and y, and perhaps its visibility.
@@ -44,13 +61,13 @@ using Point = std::span<float>;
 template <typename Edit>
 absl::Status EditPoints(Keypoints& keypoints, bool swaps, const Edit& edit) {
   FF_RETURN_IF_ERROR(CheckKeypoints(keypoints));
-  const Shape shape = keypoints.shape();
+  const Shape shape = keypoints.points.shape();
   const int64_t numbers = shape.back();
   const int64_t per_object = shape[shape.size() - 2];
   const std::vector<int>& mirrored = keypoints.mirrored;
   if (swaps && std::ranges::count(mirrored, kUnknownPartner) > 0)
     return InvalidArgument(kUnknownPartners, "; ", kSetFlipPairs);
-  const std::span<const float> before = keypoints.values<float>();
+  const std::span<const float> before = keypoints.points.values<float>();
   std::vector<float> after(before.size());
   for (int64_t i = 0; i * numbers < std::ssize(before); ++i) {
     const int64_t within = i % per_object;
@@ -59,18 +76,18 @@ absl::Status EditPoints(Keypoints& keypoints, bool swaps, const Edit& edit) {
     std::ranges::copy(before.subspan(from * numbers, numbers), point.begin());
     edit(point);
   }
-  static_cast<Tensor&>(keypoints) = Tensor::Of(std::move(after), shape);
+  keypoints.points = Tensor::Of(std::move(after), shape);
   return absl::OkStatus();
 }
 
 }  // namespace
 
 absl::Status CheckKeypoints(const Keypoints& keypoints) {
-  const Shape& shape = keypoints.shape();
-  if (keypoints.dtype() != DType::kFloat32 || shape.size() < 2 || shape.back() < 2 ||
+  const Shape& shape = keypoints.points.shape();
+  if (keypoints.points.dtype() != DType::kFloat32 || shape.size() < 2 || shape.back() < 2 ||
       shape.back() > 3) {
     return InvalidArgument("keypoints must be float32 (..., k, 2) or (..., k, 3), not ",
-                           Describe(keypoints.dtype(), shape));
+                           Describe(keypoints.points.dtype(), shape));
   }
   const int64_t per_object = shape[shape.size() - 2];
   const std::vector<int>& mirrored = keypoints.mirrored;
@@ -81,35 +98,54 @@ absl::Status CheckKeypoints(const Keypoints& keypoints) {
   return absl::OkStatus();
 }
 
-std::string* PictureKeyOf(Value& value) {
-  if (auto* boxes = std::get_if<Boxes>(&value)) return &boxes->picture_key;
-  if (auto* masks = std::get_if<Masks>(&value)) return &masks->picture_key;
-  if (auto* keypoints = std::get_if<Keypoints>(&value)) return &keypoints->picture_key;
-  return nullptr;
+absl::Status CheckAnnotationsAgree(const Fields& fields) {
+  for (const auto& [key, value] : fields) {
+    const Annotation* const annotation = AnnotationOf(value);
+    if (annotation == nullptr) continue;
+    FF_RETURN_IF_ERROR(CheckFrames(key, *annotation, fields));
+    FF_RETURN_IF_ERROR(GroupOf(*annotation, fields).status());
+  }
+  return absl::OkStatus();
 }
 
 std::set<std::string> KeysThatFollow(const std::string& picture_key, const Fields& fields) {
   std::set<std::string> keys;
   for (const auto& [key, value] : fields) {
-    const std::string* const followed = PictureKeyOf(const_cast<Value&>(value));
-    if (followed == nullptr || *followed != picture_key) continue;
-    keys.insert(key);
-    if (const auto* boxes = std::get_if<Boxes>(&value))
-      keys.insert(boxes->per_box_keys.begin(), boxes->per_box_keys.end());
+    const Annotation* const annotation = AnnotationOf(value);
+    if (annotation != nullptr && annotation->picture_key == picture_key) keys.insert(key);
   }
-  std::erase_if(keys, [&](const std::string& key) { return !fields.contains(key); });
   return keys;
 }
 
 void FollowNames(const std::map<std::string, std::string>& names, Fields& fields) {
-  const auto follow = [&](std::string& key) {
-    if (const auto renamed = names.find(key); renamed != names.end()) key = renamed->second;
-  };
   for (auto& [key, value] : fields) {
-    if (std::string* picture_key = PictureKeyOf(value)) follow(*picture_key);
-    if (auto* boxes = std::get_if<Boxes>(&value))
-      std::ranges::for_each(boxes->per_box_keys, follow);
+    Annotation* const annotation = AnnotationOf(value);
+    if (annotation == nullptr) continue;
+    if (const auto renamed = names.find(annotation->picture_key); renamed != names.end())
+      annotation->picture_key = renamed->second;
   }
+}
+
+absl::Status KeepFrames(const std::string& picture_key, std::span<const int64_t> positions,
+                        Fields& fields) {
+  for (const std::string& key : KeysThatFollow(picture_key, fields)) {
+    Value& value = fields.at(key);
+    if (!AnnotationOf(value)->axes.frames) continue;
+    FF_RETURN_IF_ERROR(CheckFrames(key, *AnnotationOf(value), fields));
+    FF_ASSIGN_OR_RETURN(value, WithContext(SelectAlong(Axis::kTime, positions, value), key));
+  }
+  std::get<Picture>(fields.at(picture_key)).SelectFrames(positions);
+  return DropHiddenTracks(picture_key, fields);
+}
+
+absl::Status DropHiddenTracks(const std::string& picture_key, Fields& fields) {
+  const auto is_shown = [](const BoxFormat::Box& box) { return box != BoxFormat::Box{}; };
+  for (auto& [key, value] : fields) {
+    auto* const boxes = std::get_if<Boxes>(&value);
+    if (boxes != nullptr && boxes->picture_key == picture_key && boxes->axes.frames)
+      FF_RETURN_IF_ERROR(KeepBoxes(is_shown, *boxes, fields));
+  }
+  return absl::OkStatus();
 }
 
 absl::Status CheckAreCorners(const Boxes& boxes) {
@@ -119,21 +155,39 @@ absl::Status CheckAreCorners(const Boxes& boxes) {
 
 absl::Status KeepBoxes(const std::function<bool(const BoxFormat::Box&)>& keeps, Boxes& boxes,
                        Fields& fields) {
-  const auto all = std::exchange(boxes.corners, {});
-  std::vector<int64_t> kept;
-  for (int64_t i = 0; i < std::ssize(all); ++i) {
-    if (!keeps(all[i])) continue;
-    boxes.corners.push_back(all[i]);
-    kept.push_back(i);
+  FF_ASSIGN_OR_RETURN(const auto group, GroupOf(boxes, fields));
+  const auto& [keys, objects] = group;
+  std::vector<bool> is_shown(objects);
+  for (int64_t i = 0; BoxFormat::Box& box : boxes.corners) {
+    if (keeps(box)) {
+      is_shown[i % objects] = true;
+    } else {
+      box = {};
+    }
+    ++i;
   }
-  for (const std::string& key : boxes.per_box_keys)
-    FF_RETURN_IF_ERROR(KeepRows(key, kept, std::ssize(all), fields));
+  std::vector<int64_t> kept;
+  for (int64_t object = 0; object < objects; ++object) {
+    if (is_shown[object]) kept.push_back(object);
+  }
+  if (std::ssize(kept) == objects || !boxes.axes.objects || boxes.is_excerpt)
+    return absl::OkStatus();
+  for (const std::string& key : keys) {
+    Value& value = fields.at(key);
+    FF_ASSIGN_OR_RETURN(value, SelectAlong(Axis::kObject, kept, value));
+  }
   return absl::OkStatus();
 }
 
 absl::Status Move(const Matrix2x3& map, Boxes& boxes) {
-  if (map != Matrix2x3()) FF_RETURN_IF_ERROR(CheckAreCorners(boxes));
+  if (map == Matrix2x3()) return absl::OkStatus();
+  FF_RETURN_IF_ERROR(CheckAreCorners(boxes));
+  const bool may_be_hidden = boxes.axes != Axes{.objects = true};
   for (auto& box : boxes.corners) {
+    if (may_be_hidden && !HasArea(box)) {
+      box = {};
+      continue;
+    }
     // The corners that give the least and the most of a coordinate follow from its row's signs.
     const auto extent = [&](double across, double down, int coordinate) {
       const int least_x = across < 0 ? 2 : 0;
@@ -161,10 +215,7 @@ absl::Status Confine(Size size, Boxes& boxes, Fields& fields) {
   for (auto& box : boxes.corners) {
     for (int k = 0; k < 4; ++k) box[k] = std::clamp(box[k], 0.F, limits[k % 2]);
   }
-  const auto is_emptied = [](const BoxFormat::Box& box) {
-    return box[2] <= box[0] || box[3] <= box[1];
-  };
-  return KeepBoxes(std::not_fn(is_emptied), boxes, fields);
+  return KeepBoxes(HasArea, boxes, fields);
 }
 
 absl::Status Confine(Size size, Keypoints& keypoints) {

@@ -6,6 +6,7 @@
 #include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/compose.pb.h"
 #include "framefeed/transforms/transform.h"
+#include "framefeed/transforms/view_count.h"
 
 namespace framefeed {
 namespace {
@@ -13,6 +14,7 @@ namespace {
 class Compose final : public Transform {
  public:
   static Registry<Transform>::Result Create(const ComposeOptions& options) {
+    FF_RETURN_IF_ERROR(internal::CheckViewCount(options));
     auto compose = std::make_shared<Compose>();
     for (const google::protobuf::Any& any : options.transforms()) {
       FF_ASSIGN_OR_RETURN(const internal::Component component, internal::Unpack(kKind, any));

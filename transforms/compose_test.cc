@@ -88,7 +88,7 @@ TEST(ComposeTest, TheUsualChainTouchesPixelsOnce) {
 // Two objects on a 20x40 picture, each with a mask that fills its box.
 Sample Annotated() {
   Sample sample = CoordinateClip(1, 20, 40);
-  const Boxes boxes = {"video", {{0, 0, 8, 6}, {12, 2, 20, 12}}, {"labels", "masks"}};
+  const Boxes boxes = {"video", {{0, 0, 8, 6}, {12, 2, 20, 12}}, "objects"};
   const Tensor masks = Must(Tensor::Allocate(DType::kUint8, {2, 20, 40}));
   for (int i = 0; i < 2 * 20 * 40; ++i) {
     const auto [x1, y1, x2, y2] = boxes.corners[i / 800];
@@ -97,9 +97,10 @@ Sample Annotated() {
     masks.values<uint8_t>()[i] =
         x >= x1 && x < x2 && static_cast<float>(row) >= y1 && static_cast<float>(row) < y2;
   }
-  sample.fields.insert({{"boxes", boxes},
-                        {"labels", Tensor::Of(std::vector<int64_t>{7, 9}, {2})},
-                        {"masks", Masks{"video", Must(PictureOf(masks, Layout::kTHW, true))}}});
+  sample.fields.insert(
+      {{"boxes", boxes},
+       {"labels", Rows{ObjectsOf("video"), Tensor::Of(std::vector<int64_t>{7, 9}, {2})}},
+       {"masks", Masks{ObjectsOf("video"), Must(PictureOf(masks, Layout::kTHW, true))}}});
   return sample;
 }
 
@@ -110,7 +111,7 @@ TEST(ComposeTest, BoxesLabelsAndMasksMoveWithThePixels) {
                        Annotated()));
   EXPECT_THAT(std::get<Boxes>(sample.fields.at("boxes")).corners,
               ElementsAre(ElementsAre(20, 0, 36, 16)));
-  EXPECT_THAT(ValuesOf<int64_t>(std::get<Tensor>(sample.fields.at("labels"))), ElementsAre(9));
+  EXPECT_THAT(LabelsIn(sample), ElementsAre(9));
   const Tensor masks = Must(std::get<Masks>(sample.fields.at("masks")).pixels.Render());
   ASSERT_THAT(masks.shape(), ElementsAre(1, 24, 40));
   for (int i = 0; i < 24 * 40; ++i)

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "framefeed/core/config/registry.h"
+#include "framefeed/transforms/annotations.h"
 #include "framefeed/transforms/fit_bucket.pb.h"
 #include "framefeed/transforms/geometric_transform.h"
 
@@ -41,20 +42,13 @@ class FitBucket final : public internal::PictureTransform {
 
   // For a dataset that chooses its frames without regard to the bucket.
   static absl::Status Shorten(Sample& sample, const std::string& key, int frames) {
-    Picture& clip = std::get<Picture>(sample.fields.at(key));
-    const int64_t length = clip.frames_per_view();
+    const int64_t length = std::get<Picture>(sample.fields.at(key)).frames_per_view();
+    if (length == frames) return absl::OkStatus();
     if (length < frames)
       return OutOfRange("'", key, "' has ", length, " frames, but its bucket needs ", frames);
     std::vector<int64_t> first(frames);
     std::iota(first.begin(), first.end(), 0);
-    clip.SelectFrames(first);
-    for (auto& [name, value] : sample.fields) {
-      auto* const masks = std::get_if<Masks>(&value);
-      if (masks && masks->picture_key == key && masks->stacked &&
-          masks->pixels.frames_per_view() == length)
-        masks->pixels.SelectFrames(first);
-    }
-    return absl::OkStatus();
+    return internal::KeepFrames(key, first, sample.fields);
   }
 
   FitBucketOptions options_;

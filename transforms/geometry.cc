@@ -128,6 +128,14 @@ absl::Status Geometry::Warp(const Matrix2x3& map, Filter filter, const ChannelVa
 }
 
 absl::Status Geometry::MovePoints(const Matrix2x3& map) const {
+  for (const auto& [name, value] : sample_.fields) {
+    const auto* const rows = std::get_if<Rows>(&value);
+    if (rows && rows->pins_picture && rows->picture_key == key_ && map != Matrix2x3()) {
+      return InvalidArgument("'", name, "' is a plain array, which cannot move with '", key_,
+                             "'; give it as framefeed.Boxes, Masks or Keypoints, or under another "
+                             "key if it is to stay");
+    }
+  }
   FF_RETURN_IF_ERROR(
       ForEach<Keypoints>([&](Keypoints& points) { return internal::Move(map, points); }));
   return ForEach<Boxes>([&](Boxes& boxes) { return internal::Move(map, boxes); });

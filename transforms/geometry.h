@@ -25,7 +25,8 @@ class Geometry {
   // From the picture as it was loaded to its first view as it is now.
   const Matrix2x3& matrix() const { return picture_.matrix(); }
 
-  // Clips boxes, and drops the emptied ones with their rows. Several rectangles give as many views.
+  // Clips boxes, and drops the emptied ones from their group. Several rectangles give as many
+  // views.
   absl::Status Crop(std::span<const Rect> rects);
   absl::Status Crop(const Rect& rect) { return Crop({&rect, 1}); }
   // Masks keep their own filter.

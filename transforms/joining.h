@@ -1,15 +1,14 @@
 #pragma once
 
 #include <span>
-#include <string>
 
 #include "absl/status/statusor.h"
-#include "framefeed/core/data/sample.h"
+#include "framefeed/core/data/picture.h"
 
 namespace framefeed::internal {
 
-// One field of several samples, one after another: the frames of pictures and masks, or the rows of
-// boxes, keypoints and tensors. Nothing is decoded. Requires at least one sample.
-absl::StatusOr<Value> JoinField(const std::string& key, std::span<const Sample> samples);
+// The frames of several clips, one after another. Nothing is decoded. Requires at least one
+// picture, and a single one is returned as it is.
+absl::StatusOr<Picture> JoinFrames(std::span<const Picture> pictures);
 
 }  // namespace framefeed::internal

@@ -9,7 +9,7 @@ TEST(PadToMultipleTest, PadsPicturesWithZerosAndMasksWithTheirFill) {
   const Tensor ones = Must(Tensor::Allocate(DType::kUint8, {3, 4}));
   std::ranges::fill(ones.values<uint8_t>(), 1);
   input.fields["masks"] =
-      Masks{"image", Must(PictureOf(ones, Layout::kTHW, false)), Filter::kNearest, true, 255};
+      Masks{{"image"}, Must(PictureOf(ones, Layout::kTHW, false)), Filter::kNearest, 255};
   const Sample sample = Must(Transformed("{name: PadToMultiple, multiple: 4}", input));
   EXPECT_EQ(OriginOf(Pixels(sample, "image"), 2, 3), std::pair(2, 3));
   EXPECT_EQ(OriginOf(Pixels(sample, "image"), 3, 3), std::pair(0, 0));

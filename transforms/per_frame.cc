@@ -1,41 +1,88 @@
 #include <cmath>
+#include <map>
 #include <memory>
-#include <optional>
 #include <utility>
 #include <vector>
 
 #include "framefeed/core/config/registry.h"
+#include "framefeed/transforms/annotation_axes.h"
 #include "framefeed/transforms/annotations.h"
 #include "framefeed/transforms/geometry.h"
 #include "framefeed/transforms/joining.h"
 #include "framefeed/transforms/per_frame.pb.h"
 #include "framefeed/transforms/picture_transform.h"
+#include "framefeed/transforms/same_scene.h"
 #include "framefeed/transforms/sequence.h"
 
 namespace framefeed {
 namespace {
 
-Picture FrameOf(Picture clip, int64_t time) {
-  clip.SelectFrames({&time, 1});
-  return clip;
+using internal::Axis;
+
+bool HasGeometry(const Value& annotation) {
+  const auto* const rows = std::get_if<Rows>(&annotation);
+  return rows == nullptr || rows->pins_picture;
 }
 
-// The part of masks or keypoints for one frame, if they have a row for each.
-std::optional<Value> PartOf(const Value& value, int64_t time, int64_t length) {
-  if (length == 1) return value;
-  if (const auto* all = std::get_if<Masks>(&value);
-      all && all->pixels.is_clip() && all->pixels.frames_per_view() == length) {
-    Masks masks = *all;
-    masks.pixels = FrameOf(all->pixels, time);
-    return masks;
+// One frame of the picture `key`, as a sample with that frame's part of the picture's annotations.
+// Those without geometry or frames are left out, unless there is no other frame.
+absl::StatusOr<Sample> FrameOf(const Sample& sample, const std::string& key, int64_t time) {
+  Picture picture = std::get<Picture>(sample.fields.at(key));
+  const bool is_only_frame = picture.frames_per_view() == 1;
+  picture.SelectFrames({&time, 1});
+  Sample frame = {{{key, std::move(picture)}}, sample.meta, sample.context};
+  for (const std::string& follower : internal::KeysThatFollow(key, sample.fields)) {
+    const Value& whole = sample.fields.at(follower);
+    if (is_only_frame) {
+      frame.fields[follower] = whole;
+    } else if (AnnotationOf(whole)->axes.frames && HasGeometry(whole)) {
+      Value& part = frame.fields[follower];
+      FF_ASSIGN_OR_RETURN(part, internal::SelectAlong(Axis::kTime, {&time, 1}, whole));
+      if (auto* boxes = std::get_if<Boxes>(&part)) boxes->is_excerpt = true;
+    }
   }
-  if (const auto* all = std::get_if<Keypoints>(&value);
-      all && all->shape().size() > 2 && all->shape()[0] == length)
-    return Keypoints{all->Rows(time, 1), all->picture_key, all->mirrored};
-  return std::nullopt;
+  return frame;
 }
 
-class PerFrame final : public internal::PictureTransform {
+// Replaces the annotations of the picture `key` by those of its frames.
+absl::Status JoinAnnotations(std::span<const Sample> frames, bool moved, const std::string& key,
+                             Fields& fields) {
+  for (const std::string& follower : internal::KeysThatFollow(key, fields)) {
+    Value& whole = fields.at(follower);
+    if (frames.size() > 1 && !HasGeometry(whole)) continue;
+    if (frames.size() > 1 && !AnnotationOf(whole)->axes.frames) {
+      if (!moved) continue;
+      return InvalidArgument("'", follower,
+                             "' has no row for each frame, so the frames cannot move apart");
+    }
+    // Joining masks costs a pass over them, which only a move makes necessary.
+    if (!moved && frames.size() > 1 && std::holds_alternative<Masks>(whole)) continue;
+    FF_ASSIGN_OR_RETURN(whole, internal::JoinAlong(Axis::kTime, follower, frames));
+    if (auto* boxes = std::get_if<Boxes>(&whole); boxes && frames.size() > 1)
+      boxes->is_excerpt = false;
+  }
+  return internal::DropHiddenTracks(key, fields);
+}
+
+// Replaces the picture `key` and its annotations by its frames, one after another.
+absl::Status Join(std::span<Sample> frames, const std::string& key, Fields& fields) {
+  if (frames.empty()) return absl::OkStatus();
+  auto& picture = std::get<Picture>(fields.at(key));
+  std::vector<Picture> pictures;
+  bool moved = false;
+  for (Sample& frame : frames) {
+    FF_ASSIGN_OR_RETURN(const Geometry result, Geometry::Of(frame, key));
+    moved = moved || result.matrix() != picture.matrix() || result.size() != picture.size();
+    pictures.push_back(std::get<Picture>(frame.fields.at(key)));
+  }
+  FF_ASSIGN_OR_RETURN(picture, WithContext(internal::JoinFrames(pictures), key));
+  // Several frames have no map in common.
+  for (int view = 0; moved && frames.size() > 1 && view < picture.views(); ++view)
+    picture.SetMatrix(view, {NAN, NAN, NAN, NAN, NAN, NAN});
+  return JoinAnnotations(frames, moved, key, fields);
+}
+
+class PerFrame final : public Transform {
  public:
   static Registry<Transform>::Result Create(const PerFrameOptions& options) {
     FF_ASSIGN_OR_RETURN(auto steps, internal::SequenceOf(options.transforms()));
@@ -43,43 +90,27 @@ class PerFrame final : public internal::PictureTransform {
   }
 
   PerFrame(const PerFrameOptions& options, std::shared_ptr<const Transform> steps)
-      : PictureTransform(options), steps_(std::move(steps)) {}
+      : keys_(options), steps_(std::move(steps)) {}
 
- private:
-  absl::Status Edit(Sample& sample, const std::string& key, Picture& picture,
-                    Random random) const override {
-    const int64_t length = picture.frames_per_view();
-    const std::set<std::string> followers = internal::KeysThatFollow(key, sample.fields);
-    std::vector<Sample> frames;
-    bool moved = false;
-    for (int64_t time = 0; time < length; ++time) {
-      Sample& frame =
-          frames.emplace_back(Sample{{{key, FrameOf(picture, time)}}, sample.meta, sample.context});
-      for (const std::string& follower : followers) {
-        if (auto part = PartOf(sample.fields.at(follower), time, length))
-          frame.fields[follower] = *std::move(part);
+  absl::Status Apply(Sample& sample, Random random) const override {
+    FF_ASSIGN_OR_RETURN(const std::vector<std::string> keys, keys_.Select(sample));
+    FF_RETURN_IF_ERROR(internal::CheckAnnotationsAgree(sample.fields));
+    std::map<int64_t, internal::SameScene> scenes;  // By frame.
+    for (const std::string& key : keys) {
+      std::vector<Sample> frames(std::get<Picture>(sample.fields.at(key)).frames_per_view());
+      for (int64_t time = 0; time < std::ssize(frames); ++time) {
+        Sample& frame = frames[time];
+        FF_ASSIGN_OR_RETURN(frame, FrameOf(sample, key, time));
+        const auto edit = [&] { return steps_->Apply(frame, random.Derive(time)); };
+        FF_RETURN_IF_ERROR(keys.size() == 1 ? edit() : scenes[time].Watch(frame, key, edit));
       }
-      FF_RETURN_IF_ERROR(steps_->Apply(frame, random.Derive(time)));
-      FF_ASSIGN_OR_RETURN(const Geometry result, Geometry::Of(frame, key));
-      moved = moved || result.matrix() != picture.matrix() || result.size() != picture.size();
-    }
-    if (frames.empty()) return absl::OkStatus();
-    FF_ASSIGN_OR_RETURN(Value joined, internal::JoinField(key, frames));
-    picture = std::get<Picture>(std::move(joined));
-    if (!moved) return absl::OkStatus();
-
-    // Several frames have no map in common.
-    for (int view = 0; length > 1 && view < picture.views(); ++view)
-      picture.SetMatrix(view, {NAN, NAN, NAN, NAN, NAN, NAN});
-    for (const std::string& follower : followers) {
-      if (!frames[0].fields.contains(follower))
-        return InvalidArgument("'", follower,
-                               "' has no row for each frame, so the frames cannot move apart");
-      FF_ASSIGN_OR_RETURN(sample.fields[follower], internal::JoinField(follower, frames));
+      FF_RETURN_IF_ERROR(Join(frames, key, sample.fields));
     }
     return absl::OkStatus();
   }
 
+ private:
+  internal::PictureKeys keys_;
   std::shared_ptr<const Transform> steps_;
 };
 

@@ -7,8 +7,8 @@ TEST(PerFrameTest, EachFrameHasItsOwnDrawAndItsMaskFollows) {
   Sample sample = CoordinateClip(12, 1, 4);
   const Tensor left_edges = Must(Tensor::Allocate(DType::kUint8, {12, 1, 4}));
   for (int i = 0; uint8_t& value : left_edges.values<uint8_t>()) value = i++ % 4 == 0 ? 1 : 0;
-  sample.fields["masks"] =
-      Masks{"video", Must(PictureOf(left_edges, Layout::kTHW, /*is_clip=*/true))};
+  sample.fields["masks"] = Masks{{.picture_key = "video", .axes = {.frames = 12}},
+                                 Must(PictureOf(left_edges, Layout::kTHW, /*is_clip=*/true))};
   sample = Must(Transformed("{name: PerFrame, transforms: [RandomHorizontalFlip]}", sample));
   const Tensor clip = Pixels(sample);
   const Tensor masks = Must(std::get<Masks>(sample.fields.at("masks")).pixels.Render());

@@ -6,20 +6,21 @@
 #include "framefeed/core/status.h"
 #include "framefeed/transforms/missing_key.h"
 #include "framefeed/transforms/picture_edits.h"
+#include "framefeed/transforms/same_scene.h"
 
 namespace framefeed::internal {
 namespace {
 
 absl::StatusOr<Picture> AsPicture(const Value& value) {
   if (const auto* picture = std::get_if<Picture>(&value)) return *picture;
-  const auto* tensor = std::get_if<Tensor>(&value);
+  const Tensor* const tensor = TensorIn(value);
   if (tensor == nullptr) return InvalidArgument("it is not a picture");
   return PictureOf(*tensor);
 }
 
 }  // namespace
 
-absl::StatusOr<std::vector<std::string>> PictureTransform::Select(Sample& sample) const {
+absl::StatusOr<std::vector<std::string>> PictureKeys::Select(Sample& sample) const {
   std::vector<std::string> inputs = inputs_;
   for (const auto& [key, value] : sample.fields) {
     if (inputs_.empty() && std::holds_alternative<Picture>(value)) inputs.push_back(key);
@@ -44,9 +45,13 @@ absl::StatusOr<std::vector<std::string>> PictureTransform::Select(Sample& sample
 }
 
 absl::Status PictureTransform::Apply(Sample& sample, Random random) const {
-  FF_ASSIGN_OR_RETURN(const std::vector<std::string> keys, Select(sample));
+  FF_ASSIGN_OR_RETURN(const std::vector<std::string> keys, keys_.Select(sample));
+  SameScene scene;
   for (const std::string& key : keys) {
-    FF_RETURN_IF_ERROR(Edit(sample, key, std::get<Picture>(sample.fields.at(key)), random));
+    const auto edit = [&] {
+      return Edit(sample, key, std::get<Picture>(sample.fields.at(key)), random);
+    };
+    FF_RETURN_IF_ERROR(keys.size() == 1 ? edit() : scene.Watch(sample, key, edit));
   }
   return absl::OkStatus();
 }

@@ -8,27 +8,39 @@
 
 namespace framefeed::internal {
 
-// A transform that treats each of the pictures that its `input_key` and `output_key` options name,
-// or every picture if they name none. Each picture sees the same random draws.
+// The pictures that a transform's `input_key` and `output_key` options name, or every picture if
+// they name none.
+class PictureKeys {
+ public:
+  template <typename Options>
+  explicit PictureKeys(const Options& options)
+      : inputs_(options.input_key().begin(), options.input_key().end()),
+        outputs_(options.output_key().begin(), options.output_key().end()) {}
+
+  // Puts each input under its output key, as a picture, and returns those keys.
+  absl::StatusOr<std::vector<std::string>> Select(Sample& sample) const;
+
+ private:
+  std::vector<std::string> inputs_;
+  std::vector<std::string> outputs_;
+};
+
+// A transform that treats each of its pictures with the same random draws. It fails if they would
+// come out showing different parts of the scene.
 class PictureTransform : public Transform {
  public:
   absl::Status Apply(Sample& sample, Random random) const final;
 
  protected:
   template <typename Options>
-  explicit PictureTransform(const Options& options)
-      : inputs_(options.input_key().begin(), options.input_key().end()),
-        outputs_(options.output_key().begin(), options.output_key().end()) {}
+  explicit PictureTransform(const Options& options) : keys_(options) {}
 
   // `picture` is the sample's field `key`.
   virtual absl::Status Edit(Sample& sample, const std::string& key, Picture& picture,
                             Random random) const = 0;
 
  private:
-  absl::StatusOr<std::vector<std::string>> Select(Sample& sample) const;
-
-  std::vector<std::string> inputs_;
-  std::vector<std::string> outputs_;
+  PictureKeys keys_;
 };
 
 // The picture that an `input_key` option names or, if that is empty, the sample's only one.

@@ -9,17 +9,44 @@
 namespace framefeed {
 namespace {
 
-class RandomResizedCrop final : public internal::GeometricTransform {
+// The same part of a picture of another size.
+Rect InProportion(const Rect& window, Size from, Size to) {
+  const auto span = [](int start, int length, int old_side, int side) {
+    const auto scaled = [&](int place) {
+      return static_cast<int>(std::lround(static_cast<double>(place) * side / old_side));
+    };
+    const int first = std::min(scaled(start), side - 1);
+    return std::pair(first, std::max(scaled(start + length) - first, 1));
+  };
+  const auto [top, height] = span(window.top, window.height, from.height, to.height);
+  const auto [left, width] = span(window.left, window.width, from.width, to.width);
+  return {top, left, height, width};
+}
+
+class RandomResizedCrop final : public Transform {
  public:
   explicit RandomResizedCrop(const RandomResizedCropOptions& options)
-      : GeometricTransform(options), options_(options) {}
+      : keys_(options), options_(options) {}
 
- private:
-  absl::Status Move(Geometry& geometry, Random random) const override {
-    FF_RETURN_IF_ERROR(geometry.Crop(DrawWindow(geometry.size(), random)));
-    return geometry.Resize(internal::SizeOf(options_), internal::FilterOf(options_));
+  absl::Status Apply(Sample& sample, Random random) const override {
+    FF_ASSIGN_OR_RETURN(const std::vector<std::string> keys, keys_.Select(sample));
+    const auto size_of = [&](const std::string& key) {
+      return std::get<Picture>(sample.fields.at(key)).size();
+    };
+    // A window of the smallest picture falls on whole pixels of its multiples.
+    const Size smallest = size_of(*std::ranges::min_element(keys, {}, [&](const std::string& key) {
+      return int64_t{size_of(key).height} * size_of(key).width;
+    }));
+    const Rect window = DrawWindow(smallest, random);
+    for (const std::string& key : keys) {
+      FF_ASSIGN_OR_RETURN(Geometry geometry, Geometry::Of(sample, key));
+      FF_RETURN_IF_ERROR(geometry.Crop(InProportion(window, smallest, geometry.size())));
+      FF_RETURN_IF_ERROR(geometry.Resize(internal::SizeOf(options_), internal::FilterOf(options_)));
+    }
+    return absl::OkStatus();
   }
 
+ private:
   Rect DrawWindow(Size size, Random& random) const {
     const double height = size.height;
     const double width = size.width;
@@ -39,6 +66,7 @@ class RandomResizedCrop final : public internal::GeometricTransform {
     return {(size.height - h) / 2, (size.width - w) / 2, h, w};
   }
 
+  internal::PictureKeys keys_;
   RandomResizedCropOptions options_;
 };
 

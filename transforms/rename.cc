@@ -43,7 +43,9 @@ class Rename final : public Transform {
       if (!copies_) from.erase(old_name);
     }
     for (auto& [name, value] : renamed) {
-      if (force_ || !to.contains(name)) to[name] = std::move(value);
+      if (!force_ && to.contains(name)) continue;
+      to[name] = std::move(value);
+      if (&to == &sample.fields) sample.generated_keys.erase(name);
     }
     if (!from_meta_) internal::FollowNames({pairs_.begin(), pairs_.end()}, sample.fields);
     return absl::OkStatus();

@@ -28,11 +28,12 @@ TEST(RenameTest, Collisions) {
 
 TEST(RenameTest, BoxesFollowTheirPictureAndRows) {
   Sample sample = CoordinateImage(4, 4);
-  sample.fields.insert({{"boxes", Boxes{"image", {}, {"labels"}}}, {"labels", Tensor()}});
+  sample.fields.insert(
+      {{"boxes", Boxes{"image", {}, "objects"}}, {"labels", Rows{ObjectsOf("image"), Tensor()}}});
   sample =
       Must(Transformed("{name: Rename, input_key: [image, labels], output_key: [x, y]}", sample));
   EXPECT_EQ(std::get<Boxes>(sample.fields.at("boxes")).picture_key, "x");
-  EXPECT_THAT(std::get<Boxes>(sample.fields.at("boxes")).per_box_keys, ElementsAre("y"));
+  EXPECT_EQ(std::get<Rows>(sample.fields.at("y")).picture_key, "x");
 }
 
 }  // namespace

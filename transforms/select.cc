@@ -11,7 +11,7 @@ class Select final : public Transform {
   explicit Select(const SelectOptions& options) : options_(options) {}
 
   absl::Status Apply(Sample& sample, Random) const override {
-    Sample kept = {.context = sample.context};
+    Sample kept;
     for (const std::string& key : options_.keys()) {
       if (key == "meta") {
         if (options_.meta_keys().empty()) kept.meta = sample.meta;
@@ -25,7 +25,8 @@ class Select final : public Transform {
       if (!sample.meta.contains(key)) return internal::MissingKey("the sample's meta", key);
       kept.meta[key] = sample.meta.at(key);
     }
-    sample = std::move(kept);
+    sample.fields = std::move(kept.fields);
+    sample.meta = std::move(kept.meta);
     return absl::OkStatus();
   }
 

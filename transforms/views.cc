@@ -6,11 +6,13 @@
 #include <vector>
 
 #include "framefeed/core/config/registry.h"
+#include "framefeed/core/data/add_field.h"
 #include "framefeed/render/decode_memo.h"
 #include "framefeed/transforms/annotations.h"
 #include "framefeed/transforms/missing_key.h"
 #include "framefeed/transforms/picture_transform.h"
 #include "framefeed/transforms/sequence.h"
+#include "framefeed/transforms/view_count.h"
 #include "framefeed/transforms/views.pb.h"
 
 namespace framefeed {
@@ -55,9 +57,17 @@ absl::StatusOr<Value> Stacked(const std::vector<Value>& views) {
   return Picture::Stack(pictures);
 }
 
+// Rows that belong to frames alone, such as their numbers, are the same for every view that keeps
+// the frames. Such views share them under their old key.
+bool IsShared(const Value& value) {
+  const auto* const rows = std::get_if<Rows>(&value);
+  return rows != nullptr && !rows->axes.objects && !rows->pins_picture;
+}
+
 class Views final : public Transform {
  public:
   static Registry<Transform>::Result Create(const ViewsOptions& options) {
+    FF_RETURN_IF_ERROR(internal::CheckViewCount(options));
     auto views = std::make_shared<Views>();
     views->input_key_ = options.input_key();
     for (const ViewsOptions::View& view : options.views()) {
@@ -78,16 +88,26 @@ class Views final : public Transform {
     std::erase_if(start.fields, [&](const auto& field) {
       return field.first != input && std::holds_alternative<Picture>(field.second);
     });
-    for (const std::string& key : internal::KeysThatFollow(input, sample.fields))
-      sample.fields.erase(key);
+    Fields shared;
+    for (const std::string& key : internal::KeysThatFollow(input, sample.fields)) {
+      auto field = sample.fields.extract(key);
+      if (IsShared(field.mapped())) shared.insert(std::move(field));
+    }
     sample.fields.erase(input);
 
     for (size_t i = 0; i < kinds_.size(); ++i) {
-      FF_ASSIGN_OR_RETURN(
-          Fields made, WithContext(Make(kinds_[i], start, input, random.Derive(i)), kinds_[i].key));
-      sample.fields.merge(made);
-      if (!made.empty())
-        return InvalidArgument("the sample already has '", made.begin()->first, "'");
+      const Kind& kind = kinds_[i];
+      FF_ASSIGN_OR_RETURN(Fields made,
+                          WithContext(Make(kind, start, input, random.Derive(i)), kind.key));
+      // The shared rows follow the first view that has all their frames.
+      const auto* const picture = std::get_if<Picture>(&made.at(kind.key));
+      if (!picture || picture->frames_per_view() ==
+                          std::get<Picture>(start.fields.at(input)).frames_per_view()) {
+        internal::FollowNames({{input, kind.key}}, shared);
+        made.merge(shared);
+      }
+      for (auto& [key, value] : made)
+        FF_RETURN_IF_ERROR(internal::AddField(sample.fields, key, std::move(value), "Views"));
     }
     return absl::OkStatus();
   }
@@ -116,7 +136,15 @@ class Views final : public Transform {
       std::map<std::string, std::string> names = {{input, kind.key}};
       Fields own;
       for (auto& [key, value] : view.fields) {
-        if (!followers.contains(key) && start.fields.contains(key)) continue;
+        Annotation* const annotation = AnnotationOf(value);
+        if (const auto old = start.fields.find(key); old != start.fields.end()) {
+          if (!followers.contains(key)) continue;
+          if (IsShared(value) && IsShared(old->second) &&
+              annotation->axes == AnnotationOf(old->second)->axes)
+            continue;
+        }
+        // Each view drops objects of its own.
+        if (annotation && !annotation->group.empty()) annotation->group.insert(0, prefix);
         names[key] = prefix + key;
         own[prefix + key] = std::move(value);
       }

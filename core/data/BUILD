@@ -46,8 +46,10 @@ ff_library(
 
 ff_library(
     name = "sample",
-    srcs = [],
+    srcs = ["add_field.cc"],
     hdrs = [
+        "add_field.h",
+        "annotation.h",
         "box_format.h",
         "context.h",
         "sample.h",

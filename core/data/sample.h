@@ -1,59 +1,22 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <functional>
 #include <map>
-#include <memory>
+#include <set>
 #include <string>
+#include <utility>
 #include <variant>
-#include <vector>
 
-#include "framefeed/core/data/box_format.h"
+#include "framefeed/core/data/annotation.h"
 #include "framefeed/core/data/context.h"
 #include "framefeed/core/data/picture.h"
 #include "framefeed/core/data/tensor.h"
 
 namespace framefeed {
 
-// Boxes that move with a picture.
-struct Boxes {
-  std::string picture_key;
-  std::vector<std::array<float, 4>> corners;  // x1, y1, x2, y2, half-open.
-  // Tensors and masks with a row per box, such as labels. A dropped box takes its rows along.
-  std::vector<std::string> per_box_keys;
-  // In any but the default, `corners` holds that format's numbers, and the boxes cannot be moved.
-  BoxFormat format = {};
-};
-
-// Label maps that move with a picture and are resized with the nearest filter.
-struct Masks {
-  std::string picture_key;
-  Picture pixels;  // One channel; a frame per instance or per time step.
-  Filter filter = Filter::kNearest;
-  bool stacked = false;  // A batch holds them as one tensor instead of one per sample.
-  uint8_t fill = 0;      // What padding gets, such as a value that the loss ignores.
-};
-
-// Points that move with a picture: float32 (..., k, 2) of x and y, or (..., k, 3) with a
-// visibility. A crop sets all three numbers of a point that it cuts off to 0.
-struct Keypoints : Tensor {
-  std::string picture_key;
-  // For each of the k points, the one whose place it takes in a mirror image. Empty if none swap.
-  // A point whose partner is unknown has -1, and cannot be mirrored.
-  std::vector<int> mirrored;
-};
-
-// An object of the host language, passed through untouched.
-struct Opaque {
-  std::shared_ptr<void> object;
-  // What transforms can read of it, if it is a path, a number or a list of either.
-  std::vector<std::string> texts = {};
-  std::vector<double> numbers = {};
-};
-
-using Value =
-    std::variant<int64_t, double, std::string, Tensor, Picture, Boxes, Masks, Opaque, Keypoints>;
+using Value = std::variant<int64_t, double, std::string, Tensor, Picture, Boxes, Masks, Opaque,
+                           Keypoints, Rows>;
 using Fields = std::map<std::string, Value, std::less<>>;
 
 // One item on its way from a dataset through the transforms.
@@ -63,6 +26,29 @@ struct Sample {
   Context context = {};
   // What the dataset wants done after the config's transforms, such as normalising. It may be null.
   std::function<absl::Status(Sample&)> final_step = nullptr;
+  // The keys that AddGeneratedField has added, which tells them from a user's fields.
+  std::set<std::string> generated_keys = {};
 };
+
+// The annotation's picture, group and axes. Null for a value that is no annotation.
+inline const Annotation* AnnotationOf(const Value& value) {
+  if (const auto* boxes = std::get_if<Boxes>(&value)) return boxes;
+  if (const auto* masks = std::get_if<Masks>(&value)) return masks;
+  if (const auto* keypoints = std::get_if<Keypoints>(&value)) return keypoints;
+  return std::get_if<Rows>(&value);
+}
+inline Annotation* AnnotationOf(Value& value) {
+  return const_cast<Annotation*>(AnnotationOf(std::as_const(value)));
+}
+
+// A tensor, or the one that keypoints or rows hold. Null for any other value.
+inline const Tensor* TensorIn(const Value& value) {
+  if (const auto* keypoints = std::get_if<Keypoints>(&value)) return &keypoints->points;
+  if (const auto* rows = std::get_if<Rows>(&value)) return std::get_if<Tensor>(&rows->values);
+  return std::get_if<Tensor>(&value);
+}
+inline Tensor* TensorIn(Value& value) {
+  return const_cast<Tensor*>(TensorIn(std::as_const(value)));
+}
 
 }  // namespace framefeed

@@ -20,9 +20,14 @@ using internal::CocoImages;
 using internal::CocoSelection;
 using internal::CocoShorthand;
 
-Boxes BoxesOf(const std::vector<std::array<double, 4>>& boxes,
-              std::vector<std::string> per_box_keys = {}) {
-  Boxes result = {"image", {}, std::move(per_box_keys)};
+// What has a row for each of an image's objects, or for each of its proposals.
+constexpr char kObjectGroup[] = "boxes";
+constexpr char kProposalGroup[] = "proposals";
+
+Annotation MemberOf(std::string group) { return {"image", std::move(group), {.objects = true}}; }
+
+Boxes BoxesOf(const std::vector<std::array<double, 4>>& boxes, std::string group = {}) {
+  Boxes result = {"image", {}, std::move(group)};
   for (const auto& [x, y, width, height] : boxes) {
     result.corners.push_back({static_cast<float>(x), static_cast<float>(y),
                               static_cast<float>(x + width), static_cast<float>(y + height)});
@@ -165,14 +170,20 @@ class Coco final : public Dataset, public Table {
 
   absl::Status AddGroundTruth(int64_t image, Size size, Sample& sample) const {
     const CocoImages::Objects objects = images_.ObjectsOf(image);
-    sample.fields["boxes"] = BoxesOf(objects.boxes, {"labels", "masks", "keypoints"});
-    if (keypoints_) sample.fields["keypoints"] = keypoints_->OfObjects(images_, image);
-    if (options_.with_label())
-      sample.fields["labels"] = Tensor::Of(objects.labels, {std::ssize(objects.labels)});
+    sample.fields["boxes"] = BoxesOf(objects.boxes, kObjectGroup);
+    if (keypoints_)
+      sample.fields["keypoints"] = keypoints_->OfObjects(images_, image, MemberOf(kObjectGroup));
+    if (options_.with_label()) {
+      Rows labels = {MemberOf(kObjectGroup),
+                     Tensor::Of(objects.labels, {std::ssize(objects.labels)})};
+      labels.holds_classes = true;
+      sample.fields["labels"] = std::move(labels);
+    }
     if (options_.with_crowd()) sample.fields["crowd_boxes"] = BoxesOf(objects.crowds);
     if (!options_.with_mask()) return absl::OkStatus();
     FF_ASSIGN_OR_RETURN(Picture masks, images_.MasksOf(image, size));
-    sample.fields["masks"] = Masks{"image", std::move(masks), Filter::kNearestOpenCv};
+    sample.fields["masks"] =
+        Masks{MemberOf(kObjectGroup), std::move(masks), Filter::kNearestOpenCv};
     return absl::OkStatus();
   }
 
@@ -183,10 +194,10 @@ class Coco final : public Dataset, public Table {
       return InvalidArgument(options_.proposals(), ": arr_", record,
                              " and the first array differ in whether they have scores");
     }
-    sample.fields["proposals"] = Boxes{"image", proposals.corners, {"proposal_scores"}};
+    sample.fields["proposals"] = Boxes{"image", proposals.corners, kProposalGroup};
     if (proposals_->scored())
-      sample.fields["proposal_scores"] =
-          Tensor::Of(proposals.scores, {std::ssize(proposals.scores)});
+      sample.fields["proposal_scores"] = Rows{
+          MemberOf(kProposalGroup), Tensor::Of(proposals.scores, {std::ssize(proposals.scores)})};
     return absl::OkStatus();
   }
 

@@ -134,7 +134,8 @@ absl::Status CocoKeypoints::CheckThatTheyMirror(const std::string& file) {
   return RefuseToGuess(file, kUnknownPartners, kSetFlipPairs);
 }
 
-Keypoints CocoKeypoints::OfObjects(const CocoImages& images, int64_t index) const {
+Keypoints CocoKeypoints::OfObjects(const CocoImages& images, int64_t index,
+                                   Annotation about) const {
   std::vector<float> numbers;
   int64_t objects = 0;
   for (const CocoFile::Annotation& annotation : images.AnnotationsOf(index)) {
@@ -142,7 +143,7 @@ Keypoints CocoKeypoints::OfObjects(const CocoImages& images, int64_t index) cons
     std::ranges::copy(images.file().KeypointsOf(annotation), std::back_inserter(numbers));
     numbers.resize(++objects * count_ * 3);
   }
-  return {Tensor::Of(std::move(numbers), {objects, count_, 3}), "image", mirrored_};
+  return {std::move(about), Tensor::Of(std::move(numbers), {objects, count_, 3}), mirrored_};
 }
 
 }  // namespace framefeed::internal

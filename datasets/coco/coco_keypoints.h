@@ -21,7 +21,7 @@ class CocoKeypoints {
   absl::Status CheckThatTheyMirror(const std::string& file);
 
   // An object without any gets invisible ones.
-  Keypoints OfObjects(const CocoImages& images, int64_t index) const;
+  Keypoints OfObjects(const CocoImages& images, int64_t index, Annotation about) const;
 
  private:
   int64_t count_ = 0;  // For each object.

@@ -36,7 +36,7 @@ Sample SampleOf(const Dataset& coco, int64_t index = 0, uint64_t seed = 0) {
 }
 
 std::vector<int64_t> Numbers(const Sample& sample, const char* key) {
-  return ValuesOf<int64_t>(std::get<Tensor>(sample.fields.at(key)));
+  return ValuesOf<int64_t>(*TensorIn(sample.fields.at(key)));
 }
 
 TEST(CocoTest, ScalesFlipsNormalisesAndPads) {
@@ -104,7 +104,7 @@ TEST(CocoTest, TestModeHasEveryViewWithItsProposals) {
   EXPECT_THAT(corners(3), ElementsAre(ElementsAre(98, 4, 118, 24)));
   EXPECT_TRUE(corners(4).empty());
   EXPECT_THAT(corners(8), ElementsAre(ElementsAre(2, 4, 6, 8)));
-  EXPECT_THAT(ValuesOf<float>(std::get<Tensor>(SampleOf(*coco).fields.at("proposal_scores"))),
+  EXPECT_THAT(ValuesOf<float>(*TensorIn(SampleOf(*coco).fields.at("proposal_scores"))),
               ElementsAre(0.5));
   EXPECT_FALSE(SampleOf(*coco).fields.contains("boxes"));
   EXPECT_TRUE(

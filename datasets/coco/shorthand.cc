@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "framefeed/core/config/registry.h"
+#include "framefeed/core/data/add_field.h"
 #include "framefeed/transforms/normalize_levels.pb.h"
 #include "framefeed/transforms/pad_to_multiple.pb.h"
 #include "framefeed/transforms/random_horizontal_flip.pb.h"
@@ -49,8 +50,10 @@ absl::Status NormalizeAndPad(const std::vector<std::shared_ptr<const Transform>>
   bool found = false;
   for (const auto& [key, value] : sample.fields) {
     const auto* const picture = std::get_if<Picture>(&value);
-    if (picture != nullptr) sample.fields[key + "_size"] = SizeTensor(picture->size());
-    found = found || picture != nullptr;
+    if (picture == nullptr) continue;
+    FF_RETURN_IF_ERROR(
+        AddGeneratedField(sample, key + "_size", SizeTensor(picture->size()), "Coco"));
+    found = true;
   }
   for (const auto& step : steps) {
     if (!found)

@@ -4,7 +4,10 @@ package(default_visibility = ["//:from_datasets"])
 
 ff_library(
     name = "class_merger",
-    implementation_deps = ["//core:text"],
+    implementation_deps = [
+        "//core:text",
+        "//transforms:picture_edits",
+    ],
     deps = ["//core/data:sample"],
 )
 

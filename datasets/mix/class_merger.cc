@@ -1,11 +1,103 @@
 #include "framefeed/datasets/mix/class_merger.h"
 
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
 #include <set>
 #include <utility>
 
 #include "framefeed/core/text.h"
+#include "framefeed/transforms/picture_edits.h"
 
 namespace framefeed::internal {
+
+namespace {
+
+using Labels = ClassMerger::Labels;
+
+double RenumberedReal(const Labels& labels, double label) {
+  const bool is_class =
+      label >= 0 && label < static_cast<double>(labels.size()) && label == std::floor(label);
+  return is_class ? static_cast<double>(labels[static_cast<size_t>(label)]) : label;
+}
+
+// It makes a copy, as other samples may share the tensor.
+template <typename Number>
+absl::Status RenumberAs(const Labels& labels, Tensor& tensor) {
+  FF_ASSIGN_OR_RETURN(const Tensor copy, Tensor::Allocate(tensor.dtype(), tensor.shape()));
+  for (int64_t i = 0; const Number old : tensor.values<Number>()) {
+    const double label = RenumberedReal(labels, static_cast<double>(old));
+    const bool stays = label == static_cast<double>(old);
+    if (!stays && label > static_cast<double>(std::numeric_limits<Number>::max())) {
+      return InvalidArgument("the merged class ", label, " does not fit ",
+                             DTypeName(tensor.dtype()), "; give the labels as int64");
+    }
+    copy.values<Number>()[i++] = stays ? old : static_cast<Number>(label);
+  }
+  tensor = copy;
+  return absl::OkStatus();
+}
+
+absl::Status RenumberArray(const Labels& labels, Tensor& tensor) {
+  switch (tensor.dtype()) {
+    case DType::kUint8:
+      return RenumberAs<uint8_t>(labels, tensor);
+    case DType::kInt8:
+      return RenumberAs<int8_t>(labels, tensor);
+    case DType::kInt16:
+      return RenumberAs<int16_t>(labels, tensor);
+    case DType::kInt32:
+      return RenumberAs<int32_t>(labels, tensor);
+    case DType::kInt64:
+      return RenumberAs<int64_t>(labels, tensor);
+    case DType::kFloat32:
+      return RenumberAs<float>(labels, tensor);
+    case DType::kFloat64:
+      return RenumberAs<double>(labels, tensor);
+    default:
+      return InvalidArgument(DTypeName(tensor.dtype()),
+                             " cannot hold the merged classes; give the labels as int64");
+  }
+}
+
+// A value that is no class of the map's own dataset, such as 255 for "ignore", stays as it is.
+absl::Status RenumberMap(const Labels& labels, size_t merged_classes, Masks& masks) {
+  std::array<uint8_t, 256> table;
+  if (merged_classes > table.size() || masks.pixels.dtype() != DType::kUint8) {
+    return InvalidArgument("a label map is uint8, and the parts have ", merged_classes,
+                           " classes; give the same classes the same names in `classes`");
+  }
+  if (masks.fill >= labels.size() && masks.fill < merged_classes) {
+    return InvalidArgument("its value for pixels to ignore, ", int{masks.fill},
+                           ", is a class of another part; set a higher `ignore`");
+  }
+  bool changes = false;
+  for (int64_t old = 0; uint8_t& label : table) {
+    label = static_cast<uint8_t>(ClassMerger::Renumbered(labels, old));
+    changes = changes || label != old;
+    ++old;
+  }
+  if (!changes) return absl::OkStatus();
+  masks.fill = table[masks.fill];
+  EditFrames(masks.pixels, [table](const Tensor& pixels, int64_t) {
+    for (uint8_t& label : pixels.values<uint8_t>()) label = table[label];
+    return absl::OkStatus();
+  });
+  return absl::OkStatus();
+}
+
+// Labels that are text mean the same in every dataset.
+bool HoldsNumbers(const Value& annotation) {
+  if (const Tensor* tensor = TensorIn(annotation)) return tensor->size() > 0;
+  const auto* const rows = std::get_if<Rows>(&annotation);
+  return rows == nullptr ||
+         std::ranges::any_of(std::get<Rows::Items>(rows->values), [](const auto& item) {
+           return !std::holds_alternative<Opaque>(item);
+         });
+}
+
+}  // namespace
 
 ClassMerger::Labels ClassMerger::Add(const std::vector<std::string>& names) {
   Labels labels;
@@ -21,24 +113,45 @@ ClassMerger::Labels ClassMerger::Add(const std::vector<std::string>& names) {
   return labels;
 }
 
-void ClassMerger::Renumber(const Labels& labels, Sample& sample) const {
-  if (labels.empty()) return;
+absl::Status ClassMerger::RenumberAnnotation(const Labels& labels, Value& value) const {
+  if (labels.empty()) {
+    if (!HoldsNumbers(value)) return absl::OkStatus();
+    return InvalidArgument(
+        "its labels are numbers, and another part's have names, so its 0 may or ", "may not mean '",
+        names_[0], "'; give its dataset `classes`");
+  }
+  if (auto* masks = std::get_if<Masks>(&value)) return RenumberMap(labels, names_.size(), *masks);
+  if (Tensor* tensor = TensorIn(value)) return RenumberArray(labels, *tensor);
+  if (auto* rows = std::get_if<Rows>(&value)) {
+    for (auto& item : std::get<Rows::Items>(rows->values)) {
+      if (auto* whole = std::get_if<int64_t>(&item)) *whole = Renumbered(labels, *whole);
+      if (auto* real = std::get_if<double>(&item)) *real = RenumberedReal(labels, *real);
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ClassMerger::Renumber(const Labels& labels, Sample& sample) const {
+  if (names_.empty()) return absl::OkStatus();
   for (auto& [key, value] : sample.fields) {
-    if (auto* label = std::get_if<int64_t>(&value); label && key == "label")
-      *label = Renumbered(labels, *label);
-    const auto* const tensor = key == "labels" ? std::get_if<Tensor>(&value) : nullptr;
-    if (tensor && tensor->dtype() == DType::kInt64) {
-      std::vector<int64_t> renumbered;
-      for (const int64_t label : tensor->values<int64_t>())
-        renumbered.push_back(Renumbered(labels, label));
-      value = Tensor::Of(std::move(renumbered), tensor->shape());
-    } else if (tensor && tensor->dtype() == DType::kFloat32 &&
-               tensor->shape() == Shape{std::ssize(labels)}) {
+    if (const Annotation* annotation = AnnotationOf(value)) {
+      if (annotation->holds_classes)
+        FF_RETURN_IF_ERROR(WithContext(RenumberAnnotation(labels, value), key));
+      continue;
+    }
+    if (labels.empty() || (key != "label" && key != "labels")) continue;
+    if (auto* label = std::get_if<int64_t>(&value)) *label = Renumbered(labels, *label);
+    auto* const tensor = std::get_if<Tensor>(&value);
+    if (tensor == nullptr) continue;
+    if (tensor->dtype() == DType::kInt64 || tensor->dtype() == DType::kInt32) {
+      FF_RETURN_IF_ERROR(RenumberArray(labels, *tensor));
+    } else if (tensor->dtype() == DType::kFloat32 && tensor->shape() == Shape{std::ssize(labels)}) {
       std::vector<float> present(names_.size());
       for (size_t i = 0; i < labels.size(); ++i) present[labels[i]] = tensor->values<float>()[i];
       value = Tensor::Of(std::move(present), {std::ssize(names_)});
     }
   }
+  return absl::OkStatus();
 }
 
 }  // namespace framefeed::internal

@@ -23,10 +23,14 @@ class ClassMerger {
   static int64_t Renumbered(const Labels& labels, int64_t label) {
     return label >= 0 && label < std::ssize(labels) ? labels[label] : label;
   }
-  // Changes `label`, and `labels`: those of boxes, or float32 with a value for each class.
-  void Renumber(const Labels& labels, Sample& sample) const;
+  // Changes the sample's annotations that hold classes, its `label`, and plain `labels`, which are
+  // whole numbers or float32 with a value for each class. Fails if a new label does not fit its
+  // field's type, or if the dataset has no names for annotations that hold classes and others do.
+  absl::Status Renumber(const Labels& labels, Sample& sample) const;
 
  private:
+  absl::Status RenumberAnnotation(const Labels& labels, Value& value) const;
+
   std::vector<std::string> names_;
   std::map<std::string, int64_t> labels_;
 };

@@ -29,8 +29,8 @@ class JoinedTable final : public Table {
   Place Find(int64_t index) const;
   int64_t IndexOf(Place place) const { return starts_[place.part] + place.index; }
   // Gives the labels of a part's sample their joined numbers.
-  void Renumber(int64_t part, Sample& sample) const {
-    classes_.Renumber(parts_[part].labels, sample);
+  absl::Status Renumber(int64_t part, Sample& sample) const {
+    return classes_.Renumber(parts_[part].labels, sample);
   }
 
   int64_t size() const override { return starts_.back(); }

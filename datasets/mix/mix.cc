@@ -6,6 +6,7 @@
 #include "framefeed/core/bad_sample.h"
 #include "framefeed/core/config/option_rules.h"
 #include "framefeed/core/config/registry.h"
+#include "framefeed/core/data/add_field.h"
 #include "framefeed/datasets/dataset.h"
 #include "framefeed/datasets/mix/joined_table.h"
 #include "framefeed/datasets/mix/mix.pb.h"
@@ -42,10 +43,10 @@ class Mix final : public Dataset {
     if (const std::optional<int64_t> blamed = internal::SampleBlamedBy(sample.status()))
       return internal::BlameSample(sample.status(), table_.IndexOf({part, *blamed}));
     FF_RETURN_IF_ERROR(sample.status());
-    table_.Renumber(part, *sample);
+    FF_RETURN_IF_ERROR(table_.Renumber(part, *sample));
     FF_RETURN_IF_ERROR(internal::ApplySteps(*parts_[part].steps, request.context, *sample,
                                             request.random.Derive(kPartTransforms + nesting_)));
-    sample->fields["part"] = part;
+    FF_RETURN_IF_ERROR(internal::AddGeneratedField(*sample, "part", part, "Mix"));
     // A batch has the field even if a transform keeps only others.
     sample->final_step = [part = part, inner = std::move(sample->final_step)](Sample& transformed) {
       transformed.fields.try_emplace("part", part);

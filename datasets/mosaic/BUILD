@@ -16,9 +16,9 @@ ff_library(
     name = "assembly",
     implementation_deps = [
         ":collage",
+        "//transforms:annotation_axes",
         "//transforms:annotations",
         "//transforms:geometry",
-        "//transforms:joining",
     ],
     deps = ["//core/data:sample"],
 )

@@ -2,25 +2,30 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "framefeed/core/data/rect_checks.h"
 #include "framefeed/core/status.h"
 #include "framefeed/datasets/mosaic/collage.h"
+#include "framefeed/transforms/annotation_axes.h"
 #include "framefeed/transforms/annotations.h"
 #include "framefeed/transforms/geometry.h"
-#include "framefeed/transforms/joining.h"
 
 namespace framefeed::internal {
 namespace {
 
-// Masks without a box for each of their frames show labels, and are pasted as the picture is.
+// Masks without an axis of objects are pasted as the picture is.
 Masks* LabelMapIn(Sample& sample, const std::string& key) {
-  for (const auto& [name, value] : sample.fields) {
-    const auto* const boxes = std::get_if<Boxes>(&value);
-    if (boxes != nullptr && std::ranges::count(boxes->per_box_keys, key) > 0) return nullptr;
-  }
   const auto field = sample.fields.find(key);
-  return field == sample.fields.end() ? nullptr : std::get_if<Masks>(&field->second);
+  auto* const masks = field == sample.fields.end() ? nullptr : std::get_if<Masks>(&field->second);
+  return masks != nullptr && !masks->axes.objects ? masks : nullptr;
+}
+
+// Rows that belong to no object, such as frame numbers, stay those of the first sample, as its
+// other fields do.
+bool IsAssembled(const Value& annotation) {
+  const auto* const rows = std::get_if<Rows>(&annotation);
+  return rows == nullptr || rows->axes.objects || rows->pins_picture;
 }
 
 }  // namespace
@@ -47,8 +52,15 @@ absl::Status MosaicAssembly::Add(Sample sample, const Pin& pin) {
 
 absl::Status MosaicAssembly::Finish(const ChannelValues& fill, Sample& whole) && {
   FF_ASSIGN_OR_RETURN(whole.fields[key_], Paste(key_, fill));
+  // An annotation that only some of the samples have is an error below, and not lost.
+  std::set<std::string> followers;
+  for (const Sample& sample : samples_) {
+    for (const std::string& follower : KeysThatFollow(key_, sample.fields)) {
+      if (IsAssembled(sample.fields.at(follower))) followers.insert(follower);
+    }
+  }
   std::vector<std::string> with_rows;
-  for (const std::string& follower : KeysThatFollow(key_, whole.fields)) {
+  for (const std::string& follower : followers) {
     if (Masks* const labels = LabelMapIn(whole, follower)) {
       FF_ASSIGN_OR_RETURN(labels->pixels, Paste(follower, {static_cast<float>(labels->fill)}));
     } else {
@@ -63,7 +75,7 @@ absl::Status MosaicAssembly::Finish(const ChannelValues& fill, Sample& whole) &&
         geometry.Pad(top, left, canvas_.height - top - height, canvas_.width - left - width));
   }
   for (const std::string& follower : with_rows) {
-    FF_ASSIGN_OR_RETURN(whole.fields[follower], JoinField(follower, samples_));
+    FF_ASSIGN_OR_RETURN(whole.fields[follower], JoinAlong(Axis::kObject, follower, samples_));
   }
   return absl::OkStatus();
 }

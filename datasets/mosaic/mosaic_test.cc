@@ -30,12 +30,13 @@ class Cards final : public Dataset, public Table {
   absl::StatusOr<Sample> Load(const Request& request) const override {
     const int64_t index = request.index;
     if (index == bad_card) return DataLoss("it is torn");
-    return Sample{{{"image", Flat({5, 10, 3}, index, Layout::kTHWC, false)},
-                   {"boxes", Boxes{"image", {{0, 0, 10, 5}}, {"labels", "masks"}}},
-                   {"labels", Tensor::Of(std::vector{index}, {1})},
-                   {"masks", Masks{"image", Flat({1, 5, 10}, 1, Layout::kTHW, true)}},
-                   {"map", Masks{"image", Flat({5, 10}, index, Layout::kTHW, false),
-                                 Filter::kNearest, true, 114}}}};
+    return Sample{
+        {{"image", Flat({5, 10, 3}, index, Layout::kTHWC, false)},
+         {"boxes", Boxes{"image", {{0, 0, 10, 5}}, "objects"}},
+         {"labels", Rows{ObjectsOf("image"), Tensor::Of(std::vector{index}, {1})}},
+         {"masks", Masks{ObjectsOf("image"), Flat({1, 5, 10}, 1, Layout::kTHW, true)}},
+         {"map",
+          Masks{{"image"}, Flat({5, 10}, index, Layout::kTHW, false), Filter::kNearest, 114}}}};
   }
 };
 

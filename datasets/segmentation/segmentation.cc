@@ -85,8 +85,10 @@ class Segmentation final : public Dataset, public Table {
     }
     const auto ignore = static_cast<uint8_t>(options_.ignore());
     return Sample{.fields = {{"image", Picture::Images(pixels)},
-                             {"masks", Masks{"image", std::move(map), Filter::kNearestPillow,
-                                             /*stacked=*/true, ignore}},
+                             {"masks", Masks{{.picture_key = "image", .holds_classes = true},
+                                             std::move(map),
+                                             Filter::kNearestPillow,
+                                             ignore}},
                              {"original_size", SizeTensor(size)}},
                   .meta = {{"img_path", NameOf(index)}, {"mask_path", mask_path}}};
   }

@@ -11,6 +11,7 @@ ff_component(
         "//core:warnings",
         "//core/config:registry_internals",
         "//datasets:clip_frames",
+        "//datasets:frame_indices",
         "//datasets:inspection",
         "//datasets:listed_dataset",
         "//datasets:open_frames",

@@ -9,6 +9,7 @@
 #include "framefeed/core/shared_cache.h"
 #include "framefeed/core/warnings.h"
 #include "framefeed/datasets/clip_frames.h"
+#include "framefeed/datasets/frame_indices.h"
 #include "framefeed/datasets/inspection.h"
 #include "framefeed/datasets/listed_dataset.h"
 #include "framefeed/datasets/open_frames.h"
@@ -225,8 +226,7 @@ class VideoClips final : public internal::ListedDataset {
     const int clips = sampler_->num_clips();
     Sample sample;
     FF_ASSIGN_OR_RETURN(sample.fields["video"], video.Defer(frames, clips));
-    sample.fields["frame_indices"] =
-        PerClip(Tensor::Of(frames, {clips, std::ssize(frames) / clips}));
+    sample.fields["frame_indices"] = internal::FrameIndicesOf(frames, clips);
     if (options_.has_audio()) {
       FF_ASSIGN_OR_RETURN(const Tensor audio, ReadAudio(opened, frames));
       sample.fields["audio"] = PerClip(audio);

@@ -20,6 +20,10 @@ T Field(const Dataset& dataset, int64_t index, const std::string& key) {
   return std::get<T>(Must(dataset.Load({.index = index})).fields.at(key));
 }
 
+Tensor FrameIndices(const Dataset& dataset, int64_t index) {
+  return std::get<Tensor>(Field<Rows>(dataset, index, "frame_indices").values);
+}
+
 TEST(VideoClipsTest, SubFoldersAreTheClasses) {
   for (const char* name : {"root/dog/deep/a.MP4", "root/cat/b.mkv", "root/loose.mp4"})
     MakeClip(name, 9);
@@ -31,8 +35,7 @@ TEST(VideoClipsTest, SubFoldersAreTheClasses) {
   for (const int64_t i : {0, 1}) EXPECT_EQ(Field<int64_t>(*dataset, i, "label"), i);
   const std::string path = ScratchPath("root/cat/b.mkv");
   EXPECT_EQ(std::get<std::string>(Must(dataset->Load({.index = 0})).meta.at("video_path")), path);
-  const std::vector<int64_t> frames =
-      ValuesOf<int64_t>(Field<Tensor>(*dataset, 0, "frame_indices"));
+  const std::vector<int64_t> frames = ValuesOf<int64_t>(FrameIndices(*dataset, 0));
   EXPECT_THAT(frames, ElementsAre(0, 4, 8));
   EXPECT_TRUE(BytesOf(Must(Field<Picture>(*dataset, 0, "video").Render())) ==
               BytesOf(Must(Must(VideoReader::Open(path))->GetBatch(frames))));
@@ -46,10 +49,8 @@ TEST(VideoClipsTest, ListRowsCarryTimesLabelsAndCaptions) {
       Must(Make("list: " + WriteScratch("listed/list.csv",
                                         "path,start,end,labels,caption\na.mp4,0.5,1,2|0,a pattern\n"
                                         "a.mp4,1.5,99,1,\na.mp4,7,8,1,\nb.mp4,0,1,1,\n")));
-  EXPECT_THAT(ValuesOf<int64_t>(Field<Tensor>(*dataset, 0, "frame_indices")),
-              ElementsAre(15, 22, 29));
-  EXPECT_THAT(ValuesOf<int64_t>(Field<Tensor>(*dataset, 1, "frame_indices")),
-              ElementsAre(45, 52, 59));
+  EXPECT_THAT(ValuesOf<int64_t>(FrameIndices(*dataset, 0)), ElementsAre(15, 22, 29));
+  EXPECT_THAT(ValuesOf<int64_t>(FrameIndices(*dataset, 1)), ElementsAre(45, 52, 59));
   EXPECT_THAT(ValuesOf<float>(Field<Tensor>(*dataset, 0, "labels")), ElementsAre(1, 0, 1));
   EXPECT_EQ(std::get<std::string>(Must(dataset->Load({.index = 0})).meta.at("caption")),
             "a pattern");
@@ -60,7 +61,7 @@ TEST(VideoClipsTest, ListRowsCarryTimesLabelsAndCaptions) {
 std::vector<int64_t> FramesOfRow(const std::string& list, std::string_view more = "") {
   const auto dataset =
       Must(Make(absl::StrCat("list: ", WriteScratch("rates/list.csv", list), more)));
-  return ValuesOf<int64_t>(Field<Tensor>(*dataset, 0, "frame_indices"));
+  return ValuesOf<int64_t>(FrameIndices(*dataset, 0));
 }
 
 TEST(VideoClipsTest, FramesOfARowCountAtItsOwnRate) {
@@ -108,9 +109,7 @@ TEST(VideoClipsTest, KeyFramesAreTakenFromWithinTheRow) {
       WriteScratch("keys/list.csv", "path,start,end\na.mp4,0,4\na.mp4,1,3\na.mp4,0.1,0.5\n");
   const auto dataset =
       Must(Make("list: " + list, "{name: ApproximateKeyFrames, num_frames: 4, mode: even}"));
-  const auto frames = [&](int64_t row) {
-    return ValuesOf<int64_t>(Field<Tensor>(*dataset, row, "frame_indices"));
-  };
+  const auto frames = [&](int64_t row) { return ValuesOf<int64_t>(FrameIndices(*dataset, row)); };
   EXPECT_THAT(frames(0), ElementsAre(20, 40, 80, 100));
   EXPECT_THAT(frames(1), ElementsAre(40, 60, 60, 80));
   EXPECT_THAT(frames(2), ElementsAre(3, 3, 3, 3));
@@ -135,9 +134,7 @@ TEST(VideoClipsTest, AFolderOfFramesIsListedAgainOnlyOnceItChanges) {
   for (const char* name : {"folders/a/1.png", "folders/a/2.png"}) WriteScratch(name, frame);
   const std::filesystem::path folder = ScratchPath("folders/a");
   const auto dataset = Must(Make("root: " + ScratchPath("folders")));
-  const auto last_frame = [&] {
-    return ValuesOf<int64_t>(Field<Tensor>(*dataset, 0, "frame_indices")).back();
-  };
+  const auto last_frame = [&] { return ValuesOf<int64_t>(FrameIndices(*dataset, 0)).back(); };
   EXPECT_EQ(last_frame(), 1);
   const auto listed = std::filesystem::last_write_time(folder);
   WriteScratch("folders/a/3.png", frame);
@@ -158,8 +155,7 @@ TEST(VideoClipsTest, SeveralClipsEachWithItsSound) {
   };
   const auto dataset = with("{sample_rate: 6000}");
   EXPECT_THAT(Field<Picture>(*dataset, 0, "video").shape(), ElementsAre(2, 4, 64, 96, 3));
-  EXPECT_THAT(ValuesOf<int64_t>(Field<Tensor>(*dataset, 0, "frame_indices").Row(1)),
-              ElementsAre(50, 53, 56, 59));
+  EXPECT_THAT(ValuesOf<int64_t>(FrameIndices(*dataset, 0).Row(1)), ElementsAre(50, 53, 56, 59));
   const Tensor audio = Field<Tensor>(*dataset, 0, "audio");
   EXPECT_THAT(audio.shape(), ElementsAre(2, 1, 2000));
   EXPECT_TRUE(

@@ -44,6 +44,7 @@ ff_component(
         ":vos_inspection",
         ":vos_layouts",
         "//datasets:clip_frames",
+        "//datasets:frame_indices",
         "//datasets:inspection",
         "//datasets:mask_file",
         "//io:known_files",

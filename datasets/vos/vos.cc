@@ -5,6 +5,7 @@
 #include "framefeed/core/config/registry.h"
 #include "framefeed/datasets/clip_frames.h"
 #include "framefeed/datasets/dataset.h"
+#include "framefeed/datasets/frame_indices.h"
 #include "framefeed/datasets/inspection.h"
 #include "framefeed/datasets/mask_file.h"
 #include "framefeed/datasets/vos/vos.pb.h"
@@ -161,7 +162,8 @@ class Vos final : public Dataset, public Table {
     FF_ASSIGN_OR_RETURN(Picture masks, PictureOf(Reshaped(labels, std::move(shape)), Layout::kTHW,
                                                  /*is_clip=*/true));
     return Sample{.fields = {{"image", image},
-                             {"masks", Masks{"image", std::move(masks)}},
+                             {"masks", Masks{{.picture_key = "image", .axes = {.objects = true}},
+                                             std::move(masks)}},
                              {"frame_index", frame},
                              {"original_size", SizeTensor(original)},
                              {"save", int64_t{video.Saves(frame)}}},
@@ -187,11 +189,10 @@ class Vos final : public Dataset, public Table {
     FF_ASSIGN_OR_RETURN(Picture masks,
                         PictureOf(Reshaped(labels, {clips, length, size.height, size.width}),
                                   Layout::kTHW, /*is_clip=*/true));
-    return Sample{
-        .fields = {{"video", clip},
-                   {"masks", Masks{"video", std::move(masks), Filter::kNearest, /*stacked=*/true}},
-                   {"frame_indices",
-                    Tensor::Of(frames, clips == 1 ? Shape{length} : Shape{clips, length})}}};
+    return Sample{.fields = {{"video", clip},
+                             {"masks", Masks{{.picture_key = "video", .axes = {.frames = length}},
+                                             std::move(masks)}},
+                             {"frame_indices", internal::FrameIndicesOf(frames, clips)}}};
   }
 
   VosOptions options_;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "framefeed/core/config/registry.h"
+#include "framefeed/core/data/add_field.h"
 #include "framefeed/core/data/rect_checks.h"
 #include "framefeed/core/distributions.h"
 #include "framefeed/core/threads/work_meter.h"
@@ -76,7 +77,8 @@ class MixUp final : public BatchTransform {
     const int64_t classes = options_.has_num_classes() ? options_.num_classes() : batch.class_count;
     FF_ASSIGN_OR_RETURN(const Tensor labels,
                         internal::SoftLabelsOf(batch, classes, options_.label_smoothing()));
-    batch.tensors["soft_label"] = labels;
+    if (batch.lists.contains("soft_label") || !batch.tensors.emplace("soft_label", labels).second)
+      return internal::KeyIsTaken("soft_label", "MixUp");
     const Mixing mixing = Draw(batch.pictures.at(keys[0]).size, batch.context, random);
     if (mixing.share == 0) return absl::OkStatus();
     Blend(mixing.share, labels);

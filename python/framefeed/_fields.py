@@ -2,7 +2,7 @@
 
 import dataclasses
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, SupportsFloat, SupportsIndex
 
 import numpy as np
@@ -90,27 +90,37 @@ class Image:
         return _native.describe_pixels(pixels, False)
 
 
+def _names(names: str | Sequence[str] | None) -> list[str] | None:
+    if names is None:
+        return None
+    return [names] if isinstance(names, str) else list(names)
+
+
 @dataclasses.dataclass
 class Boxes:
-    """Boxes that move with a picture. A batch has a float32 (n, 4) array for each sample.
+    """Boxes that move with a picture. A batch has a float32 array for each sample.
 
     Args:
-        xyxy: Their left, top, right and bottom edges, in pixels.
+        xyxy: Their left, top, right and bottom edges, in pixels: (N, 4), or (T, N, 4) for tracks
+            through a Clip. A track is four zeros in the frames that do not show it.
         picture: The key of their Clip or Image, unless there is only one.
-        rows: The keys of fields with a row for each box, which a dropped box takes along. By
-            default, those of `labels`, `masks` and `keypoints` that have as many rows.
+        rows: The keys of fields with a row for each object, which a dropped object takes along.
+            By default `labels`, `area`, `iscrowd`, `masks` and `keypoints`.
+        axes: The leading axes: some of "view", "time" and "object", in that order.
     """
 
     xyxy: ArrayLike
     picture: str | None = None
     rows: Sequence[str] | None = None
+    _: dataclasses.KW_ONLY
+    axes: Sequence[str] | None = None
 
-    def _describe_for_framefeed(self) -> _native.Described:
+    def _describe_for_framefeed(self) -> _native.AnnotationSpec:
         corners = np.asarray(self.xyxy, np.float32)
+        if corners.ndim > 1 and corners.shape[-1] == 0:  # An empty list for each frame.
+            corners = corners.reshape(*corners.shape, 4)
         return _native.describe_boxes(
-            corners if corners.size else corners.reshape(0, 4),
-            self.picture or "",
-            [self.rows] if isinstance(self.rows, str) else self.rows,
+            corners, self.picture or "", _names(self.axes), _names(self.rows)
         )
 
 
@@ -118,23 +128,36 @@ class Boxes:
 class Masks:
     """Labels from 0 to 255 for each pixel of a picture, which move with it and stay uint8.
 
+    A batch stacks label maps, and has a list of the masks of objects.
+
     Args:
-        labels: One label map (H, W), or (n, H, W) with one for each object of an Image or each
-            frame of a Clip. A batch has a list of those of objects, and stacks the others.
+        labels: A label map (H, W), the masks of objects (N, H, W), or those of tracks
+            (T, N, H, W). On a Clip of T frames, (T, H, W) is a label map for each frame.
         picture: The key of their Clip or Image, unless there is only one.
         ignore: The label that padding gets.
+        axes: The leading axes, as in Boxes. They are needed if there are as many boxes as frames.
+        rows: As in Boxes, for objects that have no boxes.
+        classes: Whether a label map's values are the dataset's classes, which a Mix renumbers.
+            By default they are, unless they are bool.
     """
 
     labels: ArrayLike
     picture: str | None = None
     ignore: int = 0
+    _: dataclasses.KW_ONLY
+    axes: Sequence[str] | None = None
+    rows: Sequence[str] | None = None
+    classes: bool | None = None
 
-    def _describe_for_framefeed(self) -> _native.Described:
+    def _describe_for_framefeed(self) -> _native.AnnotationSpec:
         given = np.asarray(self.labels)
         labels = given.astype(np.uint8, copy=False)
         if not 0 <= self.ignore <= 255 or not (labels is given or np.array_equal(labels, given)):
             raise ConfigError("Masks and their `ignore` must be whole numbers from 0 to 255")
-        return _native.describe_masks(labels, self.picture or "", self.ignore)
+        classes = given.dtype.kind != "b" if self.classes is None else self.classes
+        return _native.describe_masks(
+            labels, self.picture or "", _names(self.axes), _names(self.rows), self.ignore, classes
+        )
 
 
 @dataclasses.dataclass
@@ -142,24 +165,74 @@ class Keypoints:
     """Points that move with a picture. A batch has a float32 array for each sample.
 
     Args:
-        points: (..., k, 2) of x and y, or (..., k, 3) with a visibility. A crop sets all three
-            numbers of a point that it cuts off to 0.
+        points: (K, 3) of x, y and a visibility, (N, K, 3) for objects, or (T, N, K, 3) for tracks.
+            On a Clip of T frames, (T, K, 3) has a row for each frame. A crop sets all three numbers
+            of a point that it cuts off to 0. The visibility may be left out.
         picture: The key of their Clip or Image, unless there is only one.
         flip_pairs: The numbers of points that change places in a mirror image, as (left, right),
             or `()` if none do. Without it, mirroring objects of several points is an error.
+        axes: The leading axes, as in Boxes. They are needed if there are as many boxes as frames.
+        rows: As in Boxes, for objects that have no boxes.
     """
 
     points: ArrayLike
     picture: str | None = None
     flip_pairs: Iterable[tuple[int, int]] | None = None
+    _: dataclasses.KW_ONLY
+    axes: Sequence[str] | None = None
+    rows: Sequence[str] | None = None
 
-    def _describe_for_framefeed(self) -> _native.Described:
+    def _describe_for_framefeed(self) -> _native.AnnotationSpec:
         points = np.asarray(self.points, np.float32)
         mirrored = list(range(points.shape[-2] if points.ndim > 1 else 0))
         if self.flip_pairs is None and len(mirrored) > 1:
             mirrored = [_UNKNOWN_PARTNER] * len(mirrored)
-        for left, right in () if self.flip_pairs is None else self.flip_pairs:
+        for left, right in () if self.flip_pairs is None or not mirrored else self.flip_pairs:
             if not (0 <= left < len(mirrored) and 0 <= right < len(mirrored)):
                 raise ConfigError(f"there is no pair ({left}, {right}) of {len(mirrored)} points")
             mirrored[left], mirrored[right] = int(right), int(left)
-        return _native.describe_keypoints(points, self.picture or "", mirrored)
+        return _native.describe_keypoints(
+            points, self.picture or "", _names(self.axes), _names(self.rows), mirrored
+        )
+
+
+@dataclasses.dataclass
+class Rows:
+    """Values that belong to a picture's objects or frames, and go wherever those go.
+
+    Args:
+        values: An array, or lists of anything with a level for each axis.
+        picture: The key of their Clip or Image, unless there is only one.
+        axes: The leading axes: some of "view", "time" and "object", in that order.
+    """
+
+    values: ArrayLike | Sequence[Any]
+    picture: str | None = None
+    _: dataclasses.KW_ONLY
+    axes: Sequence[str] = "object"
+
+    def _describe_for_framefeed(self) -> _native.AnnotationSpec:
+        return _native.describe_rows(self.values, self.picture or "", _names(self.axes) or [])
+
+
+def wrap_plain(key: str, value: Any) -> Boxes | Masks | Keypoints | None:
+    """What a plain field called boxes, masks or keypoints means. None if it holds no geometry."""
+    remedy = f"give it as framefeed.{key.title()}, or under another key if it is to stay as it is"
+    if isinstance(value, list | tuple) and value and isinstance(value[0], Mapping):
+        raise ConfigError(f"'{key}' holds dicts, which cannot move with the picture; {remedy}")
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        raise ConfigError(f"the rows of '{key}' differ in their length; {remedy}") from None
+    is_flat = array.ndim == 0 or (key == "masks" and array.ndim == 1 and array.size > 0)
+    if array.dtype.kind not in "biuf" or is_flat:
+        return None
+    if key != "boxes":
+        return Masks(array) if key == "masks" else Keypoints(array)
+    if array.shape[-1] == 4:
+        are_fractions = array.max(initial=0) <= 1 and np.any(array % 1 > 0)
+        if are_fractions or np.any(array[..., 2:] < array[..., :2]):
+            raise ConfigError(
+                f"'boxes' are not x1, y1, x2 and y2 in pixels; once they are, {remedy}"
+            )
+    return Boxes(array)

@@ -98,7 +98,7 @@ class Dataset:
         sample = {key: column[row] for key, column in self._columns.items()}
         episode = self._episodes[sample["episode_index"]]
         sample["task"] = self._tasks[sample["task_index"]]
-        sample["meta"] = {"row": int(sample["index"])}
+        sample["meta"] = {"row": int(sample.pop("index"))}
         rows = {}
         for key, offsets in self._windows.items():
             wanted = row + offsets

@@ -57,7 +57,7 @@ class Transform:
 
     `video` and `image` count as pictures, as does any array that an `input_key` names: uint8 with
     the channels last, or float32 with the channels first. `boxes`, `masks` and `keypoints` move
-    with them. Fields may also be a Clip, Image, Boxes, Masks or Keypoints.
+    with them. Fields may also be a Clip, Image, Boxes, Masks, Keypoints or Rows.
     """
 
     def __init__(self, config: Mapping[str, Any] | Sequence[Any] | str) -> None:

@@ -10,6 +10,7 @@ COPTS = [
 ff_library(
     name = "bindings",
     srcs = [
+        "annotation_spec.cc",
         "annotations.cc",
         "described.cc",
         "device_arrays.cc",
@@ -26,6 +27,7 @@ ff_library(
         "values.cc",
     ],
     hdrs = [
+        "annotation_spec.h",
         "bindings.h",
         "configs.h",
         "drafts.h",
@@ -78,6 +80,7 @@ ff_library(
         "//sampling:group_sampler",
         "//sampling:scale_choice",
         "//third_party/nanobind",
+        "//transforms:annotation_axes",
         "//transforms:annotations",
         "//transforms:picture_edits",
         "//transforms:short_side",

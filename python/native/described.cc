@@ -1,17 +1,13 @@
-#include <algorithm>
 #include <numeric>
 #include <optional>
 #include <utility>
 #include <vector>
 
-#include "absl/strings/str_join.h"
-#include "framefeed/datasets/inspection.h"
 #include "framefeed/datasets/open_frames.h"
 #include "framefeed/decode/image_reader.h"
 #include "framefeed/python/native/bindings.h"
 #include "framefeed/python/native/drafts.h"
 #include "framefeed/python/native/sources.h"
-#include "framefeed/transforms/annotations.h"
 #include "framefeed/transforms/picture_edits.h"
 #include "nanobind/stl/optional.h"
 #include "nanobind/stl/string.h"
@@ -21,8 +17,8 @@ namespace framefeed::python {
 
 namespace {
 
-using Stage = Described::Stage;
-using Opened = absl::StatusOr<Value>;
+using Opened = absl::StatusOr<Picture>;
+using Names = std::optional<std::vector<std::string>>;
 
 // A path, which is opened later, or a Source.
 struct Origin {
@@ -69,83 +65,67 @@ absl::StatusOr<std::shared_ptr<const FrameSource>> OpenVideo(const Origin& origi
   return opened.frames;
 }
 
-// `key` is empty for the only picture.
-absl::StatusOr<std::string> PictureKeyAmong(const Fields& fields, const std::string& key) {
-  std::vector<std::string> keys;
-  for (const auto& [name, value] : fields) {
-    if (std::holds_alternative<Picture>(value)) keys.push_back(name);
-  }
-  if (std::ranges::count(keys, key) > 0) return key;
-  if (key.empty() && keys.size() == 1) return keys[0];
-  return InvalidArgument("its `picture` must be the key of a Clip or an Image, and the sample has ",
-                         keys.empty() ? "none" : absl::StrJoin(keys, ", "));
-}
-
 Described DescribeClip(nb::handle source, std::optional<std::vector<int64_t>> frames,
                        std::optional<std::vector<double>> times, std::optional<double> tolerance,
                        bool as_image) {
-  return {Stage::kPictures,
-          [as_image, origin = Origin(source),
-           choice = FrameChoice{std::move(frames), std::move(times), tolerance}](
-              const Fields&) -> Opened {
-            FF_ASSIGN_OR_RETURN(const auto video, OpenVideo(origin));
-            FF_ASSIGN_OR_RETURN(const std::vector<int64_t> chosen, choice.Among(*video));
-            FF_ASSIGN_OR_RETURN(const Picture clip, video->Defer(chosen));
-            const internal::View& view = clip.internal_views()[0];
-            return as_image ? Picture::Images(view.source, view.frames) : clip;
-          }};
+  return {[as_image, origin = Origin(source),
+           choice = FrameChoice{std::move(frames), std::move(times), tolerance}]() -> Opened {
+    FF_ASSIGN_OR_RETURN(const auto video, OpenVideo(origin));
+    FF_ASSIGN_OR_RETURN(const std::vector<int64_t> chosen, choice.Among(*video));
+    FF_ASSIGN_OR_RETURN(const Picture clip, video->Defer(chosen));
+    const internal::View& view = clip.internal_views()[0];
+    return as_image ? Picture::Images(view.source, view.frames) : clip;
+  }};
 }
 
 Described DescribeImage(nb::handle source) {
-  return {Stage::kPictures, [origin = Origin(source)](const Fields&) -> Opened {
-            FF_ASSIGN_OR_RETURN(auto pixels,
-                                origin.bytes ? OpenImage(origin.bytes) : OpenImage(origin.path));
-            return Picture::Images(std::move(pixels));
-          }};
+  return {[origin = Origin(source)]() -> Opened {
+    FF_ASSIGN_OR_RETURN(auto pixels,
+                        origin.bytes ? OpenImage(origin.bytes) : OpenImage(origin.path));
+    return Picture::Images(std::move(pixels));
+  }};
 }
 
 Described DescribePixels(nb::handle array, bool is_clip) {
-  return {Stage::kPictures, [=, pixels = Copied(array)](const Fields&) -> Opened {
-            return PictureOf(pixels, Layout::kTHWC, is_clip);
-          }};
+  return {[=, pixels = Copied(array)]() -> Opened {
+    return PictureOf(pixels, Layout::kTHWC, is_clip);
+  }};
 }
 
-Described DescribeBoxes(nb::handle array, const std::string& picture,
-                        const std::optional<std::vector<std::string>>& rows) {
-  return {Stage::kBoxes, [=, corners = Copied(array)](const Fields& fields) -> Opened {
-            FF_ASSIGN_OR_RETURN(const std::string key, PictureKeyAmong(fields, picture));
-            FF_ASSIGN_OR_RETURN(Boxes boxes, BoxesOf(corners, {key}));
-            boxes.per_box_keys = rows ? *rows : UsualRowsOf(boxes, fields);
-            for (const std::string& row : boxes.per_box_keys) {
-              if (!fields.contains(row))
-                return InvalidArgument("its `rows` has '", row, "', but the sample has not");
-            }
-            return boxes;
-          }};
+AnnotationSpec SpecOf(AnnotationSpec::Kind kind, nb::handle array, std::string picture, Names axes,
+                      Names rows) {
+  const Tensor tensor = Copied(array);
+  return {kind, {tensor, tensor.shape()}, std::move(picture), std::move(axes), std::move(rows)};
 }
 
-Described DescribeMasks(nb::handle array, const std::string& picture, uint8_t fill) {
-  return {Stage::kMasksAndPoints, [=, labels = Copied(array)](const Fields& fields) -> Opened {
-            FF_ASSIGN_OR_RETURN(const std::string key, PictureKeyAmong(fields, picture));
-            const Picture& own = std::get<Picture>(fields.at(key));
-            const bool several = labels.shape().size() > 2;
-            FF_ASSIGN_OR_RETURN(Picture pixels, PictureOf(labels, Layout::kTHW, several));
-            if (pixels.size() != own.size())
-              return InvalidArgument(
-                  internal::SizesDiffer(pixels.size(), "its picture is", own.size()));
-            return Masks{key, std::move(pixels), Filter::kNearestPillow,
-                         /*stacked=*/!several || own.is_clip(), fill};
-          }};
+AnnotationSpec DescribeBoxes(nb::handle array, std::string picture, Names axes, Names rows) {
+  return SpecOf(AnnotationSpec::Kind::kBoxes, array, std::move(picture), std::move(axes),
+                std::move(rows));
 }
 
-Described DescribeKeypoints(nb::handle array, const std::string& picture,
-                            const std::vector<int>& mirrored) {
-  return {Stage::kMasksAndPoints, [=, points = Copied(array)](const Fields& fields) -> Opened {
-            FF_ASSIGN_OR_RETURN(const std::string key, PictureKeyAmong(fields, picture));
-            const Keypoints keypoints = {points, key, mirrored};
-            FF_RETURN_IF_ERROR(internal::CheckKeypoints(keypoints));
-            return keypoints;
-          }};
+AnnotationSpec DescribeMasks(nb::handle array, std::string picture, Names axes, Names rows,
+                             uint8_t fill, bool holds_classes) {
+  AnnotationSpec spec = SpecOf(AnnotationSpec::Kind::kMasks, array, std::move(picture),
+                               std::move(axes), std::move(rows));
+  spec.fill = fill;
+  spec.holds_classes = holds_classes;
+  return spec;
+}
+
+AnnotationSpec DescribeKeypoints(nb::handle array, std::string picture, Names axes, Names rows,
+                                 std::vector<int> mirrored) {
+  AnnotationSpec spec = SpecOf(AnnotationSpec::Kind::kKeypoints, array, std::move(picture),
+                               std::move(axes), std::move(rows));
+  spec.mirrored = std::move(mirrored);
+  return spec;
+}
+
+AnnotationSpec DescribeRows(nb::handle values, std::string picture,
+                            const std::vector<std::string>& axes) {
+  std::optional<RowValues> content = axes.empty() ? std::nullopt : RowValuesOf(values, axes.size());
+  if (!content)
+    Check(InvalidArgument("Rows need `axes`, and an array or lists with a level for each of them"));
+  return {AnnotationSpec::Kind::kRows, *std::move(content), std::move(picture), axes};
 }
 
 }  // namespace
@@ -156,9 +136,14 @@ void BindDescribed(nb::module_& module) {
              nb::arg().none(), nb::arg());
   module.def("describe_image", DescribeImage);
   module.def("describe_pixels", DescribePixels);
-  module.def("describe_boxes", DescribeBoxes, nb::arg(), nb::arg(), nb::arg().none());
-  module.def("describe_masks", DescribeMasks);
-  module.def("describe_keypoints", DescribeKeypoints);
+  const nb::class_<AnnotationSpec> spec(module, "AnnotationSpec");
+  const auto optional = nb::arg().none();
+  module.def("describe_boxes", DescribeBoxes, nb::arg(), nb::arg(), optional, optional);
+  module.def("describe_masks", DescribeMasks, nb::arg(), nb::arg(), optional, optional, nb::arg(),
+             nb::arg());
+  module.def("describe_keypoints", DescribeKeypoints, nb::arg(), nb::arg(), optional, optional,
+             nb::arg());
+  module.def("describe_rows", DescribeRows);
 }
 
 }  // namespace framefeed::python

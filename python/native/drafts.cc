@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <utility>
+#include <vector>
 
 #include "framefeed/transforms/picture_edits.h"
 
@@ -22,130 +23,152 @@ bool AddReadable(nb::handle item, Opaque& opaque) {
          nb::try_cast(item, opaque.numbers.emplace_back());
 }
 
-// The key of the picture, or empty if there is none or several.
-absl::StatusOr<std::string> NamePictures(Fields& fields, bool strictly) {
-  std::vector<std::string> keys;
+// Whether the fields then have any picture.
+bool NamePictures(Fields& fields, bool strictly) {
+  bool found = false;
   for (const char* key : {"image", "video"}) {
     const auto field = fields.find(key);
-    if (field == fields.end()) continue;
-    if (const auto* tensor = std::get_if<Tensor>(&field->second)) {
-      const absl::StatusOr<Picture> picture = WithContext(PictureOf(*tensor), key);
-      if (!picture.ok() && strictly) return picture.status();
-      if (picture.ok()) field->second = *picture;
-    }
-    if (std::holds_alternative<Picture>(field->second)) keys.emplace_back(key);
+    const auto* const tensor =
+        field == fields.end() ? nullptr : std::get_if<Tensor>(&field->second);
+    if (tensor == nullptr) continue;
+    const absl::StatusOr<Picture> picture = WithContext(PictureOf(*tensor), key);
+    if (strictly) Check(picture.status());
+    if (picture.ok()) field->second = *picture;
+    found = found || picture.ok();
   }
-  return keys.size() == 1 ? keys[0] : "";
+  return found;
 }
 
-// Only arrays that cannot well be anything else count.
-void NameAnnotations(const std::string& picture_key, Fields& fields) {
-  const Picture& picture = std::get<Picture>(fields.at(picture_key));
-  for (auto& [key, value] : fields) {
-    const auto* const array = std::get_if<Tensor>(&value);
-    if (array == nullptr) continue;
-    const Shape shape = array->shape();
-    const bool has_points = shape.size() > 1 && (shape.back() == 2 || shape.back() == 3);
-    if (key == "boxes") {
-      if (auto boxes = BoxesOf(*array, {picture_key}); boxes.ok()) value = *std::move(boxes);
-    } else if (key == "keypoints" && has_points && array->dtype() == DType::kFloat32) {
-      value = Keypoints{*array, picture_key};
-    } else if (key == "masks" && array->dtype() == DType::kUint8) {
-      const auto pixels = PictureOf(*array, Layout::kTHW, /*is_clip=*/shape.size() > 2);
-      if (pixels.ok() && pixels->size() == picture.size()) value = Masks{picture_key, *pixels};
-    }
+bool IsNumPy(nb::handle object, const char* type) {
+  return nb::isinstance(object, nb::module_::import_("numpy").attr(type));
+}
+
+// A list, a tuple or the like, and None for any other object.
+nb::object AsSequence(nb::handle object) {
+  // This also serves arrays of text or objects, and pandas' series.
+  nb::object items = nb::hasattr(object, "tolist") ? Call(object.attr("tolist"), nb::make_tuple())
+                                                   : nb::borrow(object);
+  const bool is_text = PyUnicode_Check(items.ptr()) || PyBytes_Check(items.ptr());
+  return !is_text && PySequence_Check(items.ptr()) != 0 && nb::hasattr(items, "__len__") &&
+                 !nb::hasattr(items, "keys")
+             ? items
+             : nb::none();
+}
+
+Rows::Items::value_type ItemOf(nb::handle object) {
+  const bool is_scalar = nb::getattr(object, "ndim", nb::int_(1)).equal(nb::int_(0));
+  const nb::object item =
+      is_scalar ? Call(object.attr("item"), nb::make_tuple()) : nb::borrow(object);
+  if (int64_t whole = 0; PyLong_CheckExact(item.ptr()) && nb::try_cast(item, whole)) return whole;
+  if (PyFloat_CheckExact(item.ptr())) return nb::cast<double>(item);
+  return Opaque{Hold(item)};
+}
+
+// False unless each level is a sequence, and as long as its siblings.
+bool Flatten(nb::handle object, size_t level, size_t depth, RowValues& rows) {
+  if (level == depth) {
+    std::get<Rows::Items>(rows.values).push_back(ItemOf(object));
+    return true;
   }
-  const auto field = fields.find("boxes");
-  auto* const boxes = field == fields.end() ? nullptr : std::get_if<Boxes>(&field->second);
-  if (boxes != nullptr && boxes->per_box_keys.empty())
-    boxes->per_box_keys = UsualRowsOf(*boxes, fields);
+  const nb::object items = AsSequence(object);
+  if (items.is_none()) return false;
+  const auto length = static_cast<int64_t>(nb::len(items));
+  if (rows.shape.size() == level) rows.shape.push_back(length);
+  bool fits = rows.shape[level] == length;
+  for (const nb::handle item : items) fits = fits && Flatten(item, level + 1, depth, rows);
+  return fits;
+}
+
+// A description inside a container would reach the batch as it is, untouched by any transform.
+void RefuseNestedDescriptions(const std::string& key, nb::handle object) {
+  bool found = false;
+  if (PyDict_Check(object.ptr())) {
+    for (const auto [name, item] : nb::borrow<nb::dict>(object))
+      found = found || IsDescription(item);
+  } else if ((PyList_Check(object.ptr()) || PyTuple_Check(object.ptr())) && nb::len(object) > 0) {
+    found = IsDescription(object[0]);
+  }
+  if (!found) return;
+  Check(InvalidArgument("'", key, "' holds pictures or annotations, which must be fields of the ",
+                        "sample itself; for a clip, give one annotation with an axis of time"));
 }
 
 }  // namespace
 
-absl::StatusOr<Boxes> BoxesOf(const Tensor& corners, Boxes like) {
-  const Shape& shape = corners.shape();
-  const DType dtype = corners.dtype();
-  if (shape.size() != 2 || shape[1] != 4 ||
-      (dtype != DType::kFloat32 && dtype != DType::kFloat64 && dtype != DType::kInt64))
-    return InvalidArgument("boxes must be float32 (n, 4), not ", Describe(dtype, shape));
-  like.corners.resize(shape[0]);
-  for (int64_t i = 0; i < corners.size(); ++i) {
-    like.corners[i / 4][i % 4] = dtype == DType::kFloat32 ? corners.values<float>()[i]
-                                 : dtype == DType::kFloat64
-                                     ? static_cast<float>(corners.values<double>()[i])
-                                     : static_cast<float>(corners.values<int64_t>()[i]);
-  }
-  return like;
-}
-
-std::vector<std::string> UsualRowsOf(const Boxes& boxes, const Fields& fields) {
-  std::vector<std::string> keys;
-  for (const char* key : {"labels", "masks", "keypoints"}) {
-    const auto field = fields.find(key);
-    if (field == fields.end()) continue;
-    Shape shape;
-    if (const auto* tensor = std::get_if<Tensor>(&field->second)) shape = tensor->shape();
-    if (const auto* points = std::get_if<Keypoints>(&field->second);
-        points && points->shape().size() == 3)
-      shape = points->shape();
-    if (const auto* masks = std::get_if<Masks>(&field->second);
-        masks && !masks->stacked && masks->pixels.is_clip())
-      shape = masks->pixels.shape();
-    if (!shape.empty() && shape[0] == std::ssize(boxes.corners)) keys.emplace_back(key);
-  }
-  return keys;
-}
-
 absl::StatusOr<Sample> Draft::Open() && {
-  const auto open = [this](Described::Stage stage) -> absl::Status {
-    for (const auto& [key, field] : described) {
-      if (field.stage != stage) continue;
-      FF_ASSIGN_OR_RETURN(Value value, WithContext(field.open(sample.fields), key));
-      sample.fields[key] = std::move(value);
-    }
-    return absl::OkStatus();
-  };
-  FF_RETURN_IF_ERROR(open(Described::Stage::kPictures));
-  std::string named_picture;
-  if (naming != Naming::kIgnored) {
-    FF_ASSIGN_OR_RETURN(named_picture, NamePictures(sample.fields, naming == Naming::kStrictly));
+  for (const auto& [key, described] : pictures) {
+    FF_ASSIGN_OR_RETURN(sample.fields[key], WithContext(described.open(), key));
   }
-  FF_RETURN_IF_ERROR(open(Described::Stage::kMasksAndPoints));
-  FF_RETURN_IF_ERROR(open(Described::Stage::kBoxes));
-  if (naming == Naming::kStrictly && !named_picture.empty())
-    NameAnnotations(named_picture, sample.fields);
+  FF_RETURN_IF_ERROR(Resolve(annotations, sample.fields));
   return std::move(sample);
 }
 
-Value FromObject(nb::handle object, Stacking stacking) {
+Value FromObject(nb::handle object) {
   if (PyUnicode_CheckExact(object.ptr())) return FromText(object);
-  const nb::module_ numpy = nb::module_::import_("numpy");
-  const auto is = [&](const char* type) { return nb::isinstance(object, numpy.attr(type)); };
-  const bool all = stacking == Stacking::kAllArrays;
-  if (all && (PyBool_Check(object.ptr()) || is("bool_") || is("number"))) {
-    if (std::optional<Tensor> tensor = CopyArray(numpy.attr("asarray")(object));
-        tensor && !is("integer"))
-      return *std::move(tensor);
-  }
-  if (PyFloat_CheckExact(object.ptr()) || is("floating")) return nb::cast<double>(object);
-  if (int64_t whole = 0;
-      (PyLong_CheckExact(object.ptr()) || is("integer")) && nb::try_cast(object, whole))
+  if (int64_t whole = 0; (PyLong_CheckExact(object.ptr()) || IsNumPy(object, "integer")) &&
+                         nb::try_cast(object, whole))
     return whole;
-  if (is("ndarray") || (all && nb::hasattr(object, "__dlpack__"))) {
-    std::optional<Tensor> tensor = CopyArray(object);
-    if (tensor && (all || tensor->dtype() <= DType::kFloat64)) return *std::move(tensor);
+  std::optional<Tensor> tensor;
+  if (PyBool_Check(object.ptr()) || IsNumPy(object, "bool_") || IsNumPy(object, "inexact")) {
+    tensor = CopyArray(nb::module_::import_("numpy").attr("asarray")(object));
+  } else if (IsNumPy(object, "ndarray") || nb::hasattr(object, "__dlpack__")) {
+    tensor = CopyArray(object);
   }
+  if (tensor) return *std::move(tensor);
+  if (PyFloat_CheckExact(object.ptr()) || IsNumPy(object, "floating"))
+    return nb::cast<double>(object);
   return Opaque{Hold(nb::borrow(object))};
+}
+
+std::optional<RowValues> RowValuesOf(nb::handle object, size_t depth) {
+  if (Value value = FromObject(object); std::holds_alternative<Tensor>(value)) {
+    const auto& tensor = std::get<Tensor>(value);
+    if (tensor.shape().size() < depth) return std::nullopt;
+    return RowValues{tensor, tensor.shape()};
+  }
+  RowValues rows = {Rows::Items(), {}};
+  if (!Flatten(object, 0, depth, rows)) return std::nullopt;
+  // The length of a nested list bears on whether the outer one may be of frames.
+  const auto& items = std::get<Rows::Items>(rows.values);
+  if (const auto* first = items.empty() ? nullptr : std::get_if<Opaque>(items.data())) {
+    if (const nb::object inner = AsSequence(Held(first->object)); !inner.is_none())
+      rows.shape.push_back(static_cast<int64_t>(nb::len(inner)));
+  }
+  return rows;
 }
 
 bool IsDescription(nb::handle object) { return nb::hasattr(object.type(), kDescribe); }
 
-void AddField(const std::string& key, nb::handle object, Stacking stacking, Draft& draft) {
-  if (IsDescription(object)) {
-    draft.described[key] = nb::cast<Described>(Call(object.attr(kDescribe), nb::make_tuple()));
+void AddField(const std::string& key, nb::handle object, Draft& draft) {
+  if (!IsDescription(object)) {
+    RefuseNestedDescriptions(key, object);
+    draft.sample.fields[key] = FromObject(object);
+    return;
+  }
+  draft.sample.fields.erase(key);
+  const nb::object described = Call(object.attr(kDescribe), nb::make_tuple());
+  if (nb::isinstance<Described>(described)) {
+    draft.pictures[key] = nb::cast<Described>(described);
   } else {
-    draft.sample.fields[key] = FromObject(object, stacking);
+    draft.annotations.specs[key] = nb::cast<AnnotationSpec>(described);
+  }
+}
+
+void NoteRows(const nb::dict& fields, const Fields& old, Draft& draft) {
+  std::vector<std::string> keys;
+  for (const char* key : kUsualRows) {
+    if (!old.contains(key) || !draft.annotations.specs.empty()) keys.emplace_back(key);
+  }
+  for (const auto& [key, spec] : draft.annotations.specs) {
+    if (spec.rows) keys.insert(keys.end(), spec.rows->begin(), spec.rows->end());
+  }
+  for (const std::string& key : keys) {
+    const auto field = draft.sample.fields.find(key);
+    if (field == draft.sample.fields.end() || AnnotationOf(field->second) != nullptr ||
+        std::holds_alternative<Picture>(field->second))
+      continue;
+    if (std::optional<RowValues> rows = RowValuesOf(fields[ToText(key)]))
+      draft.annotations.plain_rows[key] = *std::move(rows);
   }
 }
 
@@ -177,16 +200,24 @@ Fields MetaOf(nb::handle object) {
   return meta;
 }
 
-Draft DraftOf(const nb::dict& fields, Stacking stacking) {
+Draft DraftOf(const nb::dict& fields, bool strictly) {
   Draft draft;
   for (const auto [name, object] : fields) {
     const std::string key = FromText(name);
     if (key == "meta") {
       draft.sample.meta = MetaOf(object);
     } else {
-      AddField(key, object, stacking, draft);
+      AddField(key, object, draft);
     }
   }
+  if (!NamePictures(draft.sample.fields, strictly) && draft.pictures.empty()) return draft;
+  for (const char* key : {"boxes", "masks", "keypoints"}) {
+    if (!draft.sample.fields.contains(key)) continue;
+    const nb::object wrapped = Call(nb::module_::import_("framefeed._fields").attr("wrap_plain"),
+                                    nb::make_tuple(key, fields[key]));
+    if (!wrapped.is_none()) AddField(key, wrapped, draft);
+  }
+  if (!draft.annotations.specs.empty()) NoteRows(fields, {}, draft);
   return draft;
 }
 

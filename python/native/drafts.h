@@ -2,20 +2,17 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
-#include <vector>
 
+#include "framefeed/python/native/annotation_spec.h"
 #include "framefeed/python/native/values.h"
 
 namespace framefeed::python {
 
-// What a Clip, Image, Boxes, Masks or Keypoints stands for. It is opened without the GIL.
+// What a Clip or an Image stands for. It is opened without the GIL.
 struct Described {
-  // Each stage gets the sample's fields with those of the stages before it.
-  enum class Stage { kPictures, kMasksAndPoints, kBoxes };
-
-  Stage stage;
-  std::function<absl::StatusOr<Value>(const Fields&)> open;
+  std::function<absl::StatusOr<Picture>()> open;
 };
 
 // A sample from Python, some of whose fields are only described.
@@ -24,35 +21,29 @@ struct Draft {
   absl::StatusOr<Sample> Open() &&;
 
   Sample sample;
-  std::map<std::string, Described> described;
-  // Arrays under the keys `image` and `video` may become pictures. With kStrictly they must, and
-  // `boxes`, `masks` and `keypoints` then follow them.
-  enum class Naming { kIgnored, kWherePossible, kStrictly } naming = Naming::kIgnored;
-};
-
-// Which objects become tensors, and so are stacked in a batch.
-enum class Stacking {
-  kFourTypes,  // NumPy's uint8, int64, float32 and float64, as registered transforms have it.
-  kAllArrays,
+  std::map<std::string, Described> pictures;
+  Unresolved annotations;
 };
 
 // Arrays are copied, and what is neither one, a number nor text passes through as it is.
-Value FromObject(nb::handle object, Stacking stacking);
-// Whether it is a Clip, Image, Boxes, Masks or Keypoints.
+Value FromObject(nb::handle object);
+// An array, or a sequence that is flattened over `depth` levels. Nothing for any other object.
+std::optional<RowValues> RowValuesOf(nb::handle object, size_t depth = 1);
+// Whether it is a Clip, Image, Boxes, Masks, Keypoints or Rows.
 bool IsDescription(nb::handle object);
-void AddField(const std::string& key, nb::handle object, Stacking stacking, Draft& draft);
+void AddField(const std::string& key, nb::handle object, Draft& draft);
+// Call it once `draft` has all of `fields`. It reads those that annotations may take as their rows,
+// among the usual keys only those that `old` lacks.
+void NoteRows(const nb::dict& fields, const Fields& old, Draft& draft);
 // For meta, whose objects always come back to Python as they are.
 Value FromMeta(nb::handle object);
 Fields MetaOf(nb::handle object);
 
-Draft DraftOf(const nb::dict& fields, Stacking stacking);
+// Arrays under the keys `image` and `video` become pictures, which with `strictly` they must. If
+// there is any picture, plain `boxes`, `masks` and `keypoints` are taken as if they were wrapped.
+Draft DraftOf(const nb::dict& fields, bool strictly);
 
 // Copies nothing: every field but text and picture handles passes through as it is.
 Sample FromDictUntouched(const nb::dict& fields);
-
-// `like` with other corners.
-absl::StatusOr<Boxes> BoxesOf(const Tensor& corners, Boxes like);
-// Those of `labels`, `masks` and `keypoints` that have a row for each box.
-std::vector<std::string> UsualRowsOf(const Boxes& boxes, const Fields& fields);
 
 }  // namespace framefeed::python

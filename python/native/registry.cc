@@ -56,15 +56,17 @@ void BindRegistry(nb::module_& module) {
           [](const Component<Transform>& transform, const Picture& image, const Picture* masks) {
             Sample sample = {.fields = {{"image", image}}};
             if (masks != nullptr)
-              sample.fields["masks"] = Masks{"image", *masks, Filter::kNearestOpenCv};
+              sample.fields["masks"] =
+                  Masks{{.picture_key = "image", .axes = {.objects = masks->is_clip()}},
+                        *masks,
+                        Filter::kNearestOpenCv};
             Check(transform.made->Apply(sample, Random(0)));
             return ToDict(Unlocked([&] { return Decoded(sample); }));
           },
           nb::arg(), nb::arg().none())
       .def("apply",
            [](const Component<Transform>& transform, const nb::dict& fields, uint64_t seed) {
-             Draft draft = DraftOf(fields, Stacking::kFourTypes);
-             draft.naming = Draft::Naming::kStrictly;
+             Draft draft = DraftOf(fields, /*strictly=*/true);
              return ToDict(Unlocked([&]() -> absl::StatusOr<Sample> {
                const internal::DecodeMemo memo(/*keeps=*/false);
                FF_ASSIGN_OR_RETURN(Sample sample, std::move(draft).Open());

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <cstring>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "absl/cleanup/cleanup.h"
@@ -13,7 +14,7 @@
 #include "framefeed/python/native/bindings.h"
 #include "framefeed/python/native/drafts.h"
 #include "framefeed/render/decode_memo.h"
-#include "framefeed/transforms/annotations.h"
+#include "framefeed/transforms/annotation_axes.h"
 #include "framefeed/transforms/picture_edits.h"
 #include "framefeed/transforms/transform.h"
 #include "nanobind/stl/string.h"
@@ -59,24 +60,59 @@ absl::StatusOr<Picture> Like(const Picture& old, const Tensor& pixels) {
 
 // What a picture, masks, boxes or keypoints have become.
 absl::StatusOr<Value> Rewrap(const Tensor& tensor, const Value& before) {
-  if (const auto* picture = std::get_if<Picture>(&before)) {
-    absl::StatusOr<Picture> result = Like(*picture, tensor);
-    // In another layout it is still a tensor that can be batched.
-    return result.ok() ? Value(*std::move(result)) : Value(tensor);
-  }
-  if (const auto* old = std::get_if<Masks>(&before)) {
-    Masks masks = *old;
-    const absl::StatusOr<Picture> pixels = Like(old->pixels, tensor);
-    // Losses want label maps as int64, which can still be stacked.
-    if (!pixels.ok() && old->stacked) return tensor;
-    FF_ASSIGN_OR_RETURN(masks.pixels, pixels);
-    return masks;
-  }
-  if (const auto* old = std::get_if<Keypoints>(&before))
-    return Keypoints{tensor, old->picture_key, old->mirrored};
-  if (tensor.dtype() != DType::kFloat32) return InvalidArgument("boxes must stay float32 (n, 4)");
-  return BoxesOf(tensor, std::get<Boxes>(before));
+  const auto* const picture = std::get_if<Picture>(&before);
+  if (picture == nullptr) return Refilled(before, {tensor, tensor.shape()});
+  absl::StatusOr<Picture> result = Like(*picture, tensor);
+  // In another layout it is still a tensor that can be batched.
+  return result.ok() ? Value(*std::move(result)) : Value(tensor);
 }
+
+bool LieOutside(const Boxes& boxes, Size size) {
+  return std::ranges::any_of(boxes.corners, [&](const BoxFormat::Box& box) {
+    const BoxFormat::Box corners = boxes.format.ToCorners(box);
+    return corners[2] > static_cast<float>(size.width) ||
+           corners[3] > static_cast<float>(size.height);
+  });
+}
+
+absl::Status LeftBehind(std::string_view deed, std::string_view picture,
+                        std::string_view follower) {
+  return InvalidArgument("a Python step ", deed, " '", picture, "' and left its '", follower,
+                         "' behind; move them too, or assign them back if they still fit");
+}
+
+// What a step has done that annotations of a picture may have missed.
+struct Changes {
+  // An annotation that the step never read cannot have followed a picture that it has moved. Nor
+  // have boxes that it read and left outside a smaller picture.
+  absl::Status CheckFollowers(const Fields& before, const Fields& after) const {
+    for (const std::string& key : unchanged) {
+      const std::string& picture_key = AnnotationOf(before.at(key))->picture_key;
+      const Picture* const old = PictureIn(before, picture_key);
+      const Picture* const now = PictureIn(after, picture_key);
+      if (old == nullptr || now == nullptr) continue;
+      const auto* const boxes = std::get_if<Boxes>(&before.at(key));
+      // Boxes in fractions of the picture need not follow its size.
+      if (boxes && boxes->format.unit_x != 1 && !mirrored.contains(picture_key)) continue;
+      const bool fell_outside =
+          boxes && LieOutside(*boxes, now->size()) && !LieOutside(*boxes, old->size());
+      if (fell_outside || (unread.contains(key) && now->size() != old->size()))
+        return LeftBehind("changed the size of", picture_key, key);
+      if (unread.contains(key) && mirrored.contains(picture_key))
+        return LeftBehind("mirrored", picture_key, key);
+    }
+    return absl::OkStatus();
+  }
+
+  static const Picture* PictureIn(const Fields& fields, const std::string& key) {
+    const auto field = fields.find(key);
+    return field == fields.end() ? nullptr : std::get_if<Picture>(&field->second);
+  }
+
+  std::set<std::string> unchanged;  // Keys of boxes, masks and keypoints.
+  std::set<std::string> unread;     // Some of those.
+  std::set<std::string> mirrored;   // Keys of pictures.
+};
 
 bool HasGeometry(const Value& value) {
   return std::holds_alternative<Picture>(value) || std::holds_alternative<Masks>(value) ||
@@ -92,8 +128,7 @@ nb::dict MetaToLend(Fields meta) {
 // A sample's trip through a Python step. Whatever comes back unchanged stays what it was.
 class Loan {
  public:
-  Loan(const Sample& sample, Stacking stacking)
-      : sample_(sample), stacking_(stacking), meta_(MetaToLend(sample.meta)) {
+  explicit Loan(const Sample& sample) : sample_(sample), meta_(MetaToLend(sample.meta)) {
     for (const auto& [key, value] : sample.fields) {
       lent_[key] = HasGeometry(value) ? nb::cast(Unread{value}) : ToObject(value);
     }
@@ -115,16 +150,18 @@ class Loan {
     return absl::OkStatus();
   }
 
-  Draft TakeBack(const nb::dict& fields) const {
+  Draft TakeBack(const nb::dict& fields, Changes& changes) const {
     Draft draft;
     for (const auto [name, object] : fields) {
       const std::string key = FromText(name);
-      key == "meta" ? TakeBackMeta(object, draft.sample.meta) : TakeBackField(key, object, draft);
+      key == "meta" ? TakeBackMeta(object, draft.sample.meta)
+                    : TakeBackField(key, object, draft, changes);
     }
-    for (const auto& [key, after] : draft.sample.fields) {
-      const auto before = sample_.fields.find(key);
-      if (before != sample_.fields.end() && std::holds_alternative<Picture>(before->second))
-        CheckFollowers(key, std::get<Picture>(before->second), fields, after);
+    NoteRows(fields, sample_.fields, draft);
+    for (const std::string& key : changes.unread) {
+      const std::string& picture_key = AnnotationOf(sample_.fields.at(key))->picture_key;
+      if (Changes::PictureIn(draft.sample.fields, picture_key) && IsMirrored(picture_key, fields))
+        changes.mirrored.insert(picture_key);
     }
     return draft;
   }
@@ -138,25 +175,39 @@ class Loan {
     }
   }
 
-  void TakeBackField(const std::string& key, nb::handle object, Draft& draft) const {
+  void TakeBackField(const std::string& key, nb::handle object, Draft& draft,
+                     Changes& changes) const {
     const auto lent = lent_.find(key);
-    if (lent == lent_.end() || IsDescription(object))
-      return AddField(key, object, stacking_, draft);
+    if (lent == lent_.end() || IsDescription(object)) return AddField(key, object, draft);
     const Value& before = sample_.fields.at(key);
-    // A plain array is the sample's own memory, which shows any change.
-    if (object.is(lent->second)) {
-      draft.sample.fields[key] = before;
-      return;
+    const bool is_lent = object.is(lent->second);
+    // An array is the sample's own memory, which shows any change, but a list is a copy.
+    if (const auto* rows = std::get_if<Rows>(&before); rows && !(is_lent && TensorIn(before)))
+      return TakeBackRows(key, object, *rows, draft);
+    if (!is_lent && !HasGeometry(before)) return AddField(key, object, draft);
+    if (!is_lent) {
+      const std::optional<Tensor> tensor = CopyArray(object);
+      if (!tensor) Check(InvalidArgument(key, ": it must stay a uint8 or float32 array"));
+      const std::optional<Tensor>& original = OriginalOf(key);
+      if (!original || !AreEqual(*original, *tensor)) {
+        draft.sample.fields[key] = Check(WithContext(Rewrap(*tensor, before), key));
+        return;
+      }
     }
-    if (!HasGeometry(before)) return AddField(key, object, stacking_, draft);
-    const std::optional<Tensor> tensor = CopyArray(object);
-    if (!tensor) Check(InvalidArgument(key, ": it must stay a uint8 or float32 array"));
-    const std::optional<Tensor>& original = OriginalOf(key);
-    if (original && AreEqual(*original, *tensor)) {
-      draft.sample.fields[key] = before;
-      return;
-    }
-    draft.sample.fields[key] = Check(WithContext(Rewrap(*tensor, before), key));
+    draft.sample.fields[key] = before;
+    if (sample_.generated_keys.contains(key)) draft.sample.generated_keys.insert(key);
+    if (!HasGeometry(before) || AnnotationOf(before) == nullptr) return;
+    changes.unchanged.insert(key);
+    if (is_lent) changes.unread.insert(key);
+  }
+
+  // What no longer has rows, such as a single number, is a field like any other.
+  static void TakeBackRows(const std::string& key, nb::handle object, const Rows& before,
+                           Draft& draft) {
+    const size_t depth = internal::LeadingShape(before.axes, {}).size();
+    const std::optional<RowValues> rows = depth > 0 ? RowValuesOf(object, depth) : std::nullopt;
+    if (!rows) return AddField(key, object, draft);
+    draft.sample.fields[key] = Check(WithContext(Refilled(before, *rows), key));
   }
 
   // What the step has read under a key that has geometry, if it has.
@@ -164,27 +215,11 @@ class Loan {
     return nb::cast<const Unread&>(lent_.at(key)).original;
   }
 
-  // An annotation that the step never read cannot have followed a picture that it has moved.
-  void CheckFollowers(const std::string& key, const Picture& before, const nb::dict& returned,
-                      const Value& after) const {
-    const auto* const picture = std::get_if<Picture>(&after);
-    if (picture == nullptr) return;
-    for (const std::string& follower : internal::KeysThatFollow(key, sample_.fields)) {
-      const nb::object name = ToText(follower);
-      if (!HasGeometry(sample_.fields.at(follower)) || !returned.contains(name) ||
-          !returned[name].is(lent_.at(follower)))
-        continue;
-      const bool is_resized = picture->size() != before.size();
-      if (!is_resized && !IsMirrored(key, before, returned)) return;
-      Check(InvalidArgument("a Python step ", is_resized ? "changed the size of '" : "mirrored '",
-                            key, "' and left its '", follower,
-                            "' behind; move them too, or assign them back if they still fit"));
-    }
-  }
-
-  bool IsMirrored(const std::string& key, const Picture& before, const nb::dict& returned) const {
+  bool IsMirrored(const std::string& key, const nb::dict& returned) const {
+    const Picture* const before = Changes::PictureIn(sample_.fields, key);
+    if (before == nullptr || before->layout() != Layout::kTHWC) return false;
     const std::optional<Tensor>& original = OriginalOf(key);
-    if (!original || before.layout() != Layout::kTHWC) return false;
+    if (!original) return false;
     const nb::object numpy = nb::module_::import_("numpy");
     const nb::object old = ToArray(*original);
     const nb::object now = returned[ToText(key)];
@@ -195,7 +230,6 @@ class Loan {
   }
 
   const Sample& sample_;
-  Stacking stacking_;
   std::map<std::string, nb::object> lent_;
   nb::dict meta_;
 };
@@ -203,29 +237,35 @@ class Loan {
 // Calls a Python function from (sample, options as JSON, seed) to a sample.
 class PythonTransform final : public Transform {
  public:
-  PythonTransform(std::shared_ptr<void> function, std::string options, Stacking stacking)
-      : function_(std::move(function)), options_(std::move(options)), stacking_(stacking) {}
+  PythonTransform(std::shared_ptr<void> function, std::string options)
+      : function_(std::move(function)), options_(std::move(options)) {}
 
   absl::Status Apply(Sample& sample, Random random) const override {
     Draft draft;
+    Changes changes;
     absl::Status reading;
     const absl::Status status = WithPython(absl::StatusCode::kUnknown, [&] {
-      const Loan loan(sample, stacking_);
+      const Loan loan(sample);
       const absl::Cleanup note_reading = [&] { reading = loan.FailureToRead(); };
-      draft = loan.TakeBack(nb::cast<nb::dict>(
-          Call(Held(function_), nb::make_tuple(loan.Lend(), ToText(options_), random.Bits()))));
+      draft = loan.TakeBack(
+          nb::cast<nb::dict>(
+              Call(Held(function_), nb::make_tuple(loan.Lend(), ToText(options_), random.Bits()))),
+          changes);
     });
     FF_RETURN_IF_ERROR(reading);
     FF_RETURN_IF_ERROR(status);
     draft.sample.context = sample.context;
-    FF_ASSIGN_OR_RETURN(sample, std::move(draft).Open());
+    FF_ASSIGN_OR_RETURN(Sample result, std::move(draft).Open());
+    // The fault is the step's own, so it is reported as if the step had raised it.
+    if (const absl::Status left = changes.CheckFollowers(sample.fields, result.fields); !left.ok())
+      return WithPython(absl::StatusCode::kUnknown, [&] { Check(left); });
+    sample = std::move(result);
     return absl::OkStatus();
   }
 
  private:
   std::shared_ptr<void> function_;
   std::string options_;
-  Stacking stacking_;
 };
 
 // Calls a Python function from (batch, seed) to a batch of arrays, lists and meta.
@@ -274,13 +314,13 @@ void BindSteps(nb::module_& module) {
   module.def("register_transform", [](std::string name, nb::object function) {
     Registry<Transform>::Add<FreeFormOptions>(
         std::move(name), [held = Hold(std::move(function))](const FreeFormOptions& options) {
-          return std::make_shared<PythonTransform>(held, options.json(), Stacking::kFourTypes);
+          return std::make_shared<PythonTransform>(held, options.json());
         });
   });
   Registry<Transform>::Add<FreeFormOptions>(
       "_Function", [](const FreeFormOptions& options) -> Registry<Transform>::Result {
         FF_ASSIGN_OR_RETURN(auto function, BorrowFromConfig(options.json()));
-        return std::make_shared<PythonTransform>(std::move(function), "{}", Stacking::kAllArrays);
+        return std::make_shared<PythonTransform>(std::move(function), "{}");
       });
   Registry<BatchTransform>::Add<FreeFormOptions>(
       "_Function", [](const FreeFormOptions& options) -> Registry<BatchTransform>::Result {

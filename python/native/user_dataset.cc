@@ -1,10 +1,6 @@
-#include <algorithm>
-#include <functional>
-#include <map>
 #include <utility>
 #include <vector>
 
-#include "absl/crc/crc32c.h"
 #include "framefeed/core/config/registry.h"
 #include "framefeed/core/options.pb.h"
 #include "framefeed/core/status_marks.h"
@@ -18,59 +14,6 @@
 namespace framefeed::python {
 
 namespace {
-
-uint32_t ChecksumOf(const Tensor& array) {
-  return static_cast<uint32_t>(absl::ComputeCrc32c(
-      {reinterpret_cast<const char*>(array.data()), static_cast<size_t>(array.bytes())}));
-}
-
-const Tensor* ArrayUnder(const std::string& key, const Sample& sample) {
-  const auto field = sample.fields.find(key);
-  return field == sample.fields.end() ? nullptr : std::get_if<Tensor>(&field->second);
-}
-
-bool HasSizeOfAPicture(const Shape& shape, const Sample& sample) {
-  return std::ranges::any_of(sample.fields, [&](const auto& field) {
-    const auto* const picture = std::get_if<Picture>(&field.second);
-    if (picture == nullptr) return false;
-    return !std::ranges::search(shape, Shape{picture->size().height, picture->size().width})
-                .empty();
-  });
-}
-
-// Checksums of the arrays that have an annotation's usual key and shape. No transform moves those,
-// as they state no format.
-std::map<std::string, uint32_t> PlainAnnotationsOf(const Sample& sample) {
-  std::map<std::string, uint32_t> checksums;
-  for (const std::string key : {"boxes", "bboxes", "mask", "masks", "keypoints"}) {
-    const Tensor* const array = ArrayUnder(key, sample);
-    if (array == nullptr || array->shape().size() < 2 || array->size() == 0) continue;
-    const int64_t last = array->shape().back();
-    const bool fits = key.starts_with("mask") ? HasSizeOfAPicture(array->shape(), sample)
-                      : key == "keypoints"    ? last == 2 || last == 3
-                                              : last == 4;
-    if (fits) checksums[key] = ChecksumOf(*array);
-  }
-  return checksums;
-}
-
-// `loaded` is what PlainAnnotationsOf gave before the transforms.
-absl::Status CheckNoneIsLeftBehind(const std::map<std::string, uint32_t>& loaded,
-                                   const Sample& sample) {
-  const auto has_moved = [](const auto& field) {
-    const auto* const picture = std::get_if<Picture>(&field.second);
-    return picture != nullptr && picture->matrix() != Matrix2x3();
-  };
-  if (loaded.empty() || std::ranges::none_of(sample.fields, has_moved)) return absl::OkStatus();
-  for (const auto& [key, checksum] : loaded) {
-    const Tensor* const array = ArrayUnder(key, sample);
-    if (array == nullptr || ChecksumOf(*array) != checksum) continue;
-    return InvalidArgument("the transforms moved a picture, but '", key,
-                           "' is a plain array, which stays as it is; give it as framefeed.Boxes, "
-                           "Masks or Keypoints, or under another key if it is to stay");
-  }
-  return absl::OkStatus();
-}
 
 // Over a framefeed._user_code.UserDataset.
 class PythonDataset final : public Dataset, public Table {
@@ -114,14 +57,11 @@ class PythonDataset final : public Dataset, public Table {
     const absl::Status status = WithPython(absl::StatusCode::kUnknown, [&] {
       draft = DraftOf(
           nb::cast<nb::dict>(Ask("load", request.index, Random(request.frames_random).Bits())),
-          Stacking::kAllArrays);
+          /*strictly=*/false);
     });
     if (!status.ok())
       return absl::IsUnknown(status) ? Marked(status, internal::Mark::kTransformFailed) : status;
-    draft.naming = Draft::Naming::kWherePossible;
-    FF_ASSIGN_OR_RETURN(Sample sample, std::move(draft).Open());
-    sample.final_step = std::bind_front(CheckNoneIsLeftBehind, PlainAnnotationsOf(sample));
-    return sample;
+    return std::move(draft).Open();
   }
 
  private:

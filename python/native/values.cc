@@ -1,10 +1,12 @@
 #include "framefeed/python/native/values.h"
 
 #include <algorithm>
+#include <span>
 #include <vector>
 
 #include "framefeed/datasets/coco/coco_file.h"
 #include "framefeed/loader/batch_builder.h"
+#include "framefeed/transforms/annotation_axes.h"
 #include "nanobind/ndarray.h"
 
 namespace framefeed::python {
@@ -26,6 +28,18 @@ const nb::dlpack::dtype kDTypes[] = {nb::dtype<uint8_t>(),
                                      nb::dtype<int16_t>(),
                                      nb::dtype<int32_t>()};
 
+// Lists of this shape, from the first of `items`, which it removes.
+nb::object Nested(std::span<const int64_t> shape, std::span<const Rows::Items::value_type>& items) {
+  if (shape.empty()) {
+    const Value item = std::visit([](const auto& held) { return Value(held); }, items[0]);
+    items = items.subspan(1);
+    return ToObject(item);
+  }
+  nb::list list;
+  for (int64_t i = 0; i < shape[0]; ++i) list.append(Nested(shape.subspan(1), items));
+  return list;
+}
+
 }  // namespace
 
 nb::object ToObject(const Value& value) {
@@ -34,7 +48,10 @@ nb::object ToObject(const Value& value) {
   if (const auto* text = std::get_if<std::string>(&value)) return ToText(*text);
   if (const auto* opaque = std::get_if<Opaque>(&value)) return Held(opaque->object);
   if (const auto* picture = std::get_if<Picture>(&value)) return nb::cast(Picture(*picture));
-  return ToArray(std::get<Tensor>(value));
+  if (const Tensor* tensor = TensorIn(value)) return ToArray(*tensor);
+  const auto& rows = std::get<Rows>(value);
+  std::span<const Rows::Items::value_type> items = std::get<Rows::Items>(rows.values);
+  return Nested(internal::LeadingShape(rows.axes, Check(internal::ExtentsOf(value))), items);
 }
 
 nb::dict ToDict(const Fields& fields) {

@@ -263,9 +263,8 @@ def test_hdr_video_is_tone_mapped(tmp_path, transfer):
 @pytest.mark.parametrize(
     ("key", "array"),
     [
-        ("boxes", np.float32([[0, 0, 1, 2]])),
+        ("bboxes", np.float32([[0, 0, 1, 2]])),
         ("mask", np.eye(4, 6, dtype=np.int64)),
-        ("keypoints", np.ones((1, 3, 2))),
     ],
 )
 def test_a_plain_annotation_cannot_stay_behind_its_picture(key, array):
@@ -273,8 +272,17 @@ def test_a_plain_annotation_cannot_stay_behind_its_picture(key, array):
     with pytest.raises(framefeed.ConfigError, match=f"'{key}' is a plain array"):
         first_batch([sample], transforms=[FLIP])
     np.testing.assert_array_equal(first_batch([sample], transforms=["ImageToTensor"])[key], [array])
-    moved = first_batch([sample], transforms=[FLIP, lambda fields: fields | {key: array + 1}])
-    np.testing.assert_array_equal(moved[key], [array + 1])
+
+
+def test_masks_that_a_step_has_made_for_a_loss_cannot_stay_behind_either():
+    def widen(sample):
+        return sample | {"masks": sample["masks"].astype(np.int64)}
+
+    samples = [{"image": photo(4, 6), "masks": np.eye(4, 6)}]
+    masks = first_batch(samples, transforms=[FLIP, widen])["masks"]
+    np.testing.assert_array_equal(masks, [np.eye(4, 6, dtype=np.int64)[:, ::-1]], strict=True)
+    with pytest.raises(framefeed.ConfigError, match="'masks' is a plain array"):
+        first_batch(samples, transforms=[widen, FLIP])
 
 
 def test_a_mask_of_patches_is_no_annotation():

@@ -68,8 +68,8 @@ Sample ImageWithBoxes(Size size, std::vector<BoxFormat::Box> boxes) {
   Sample sample = CoordinateImage(size.height, size.width);
   std::vector<int64_t> labels(boxes.size());
   std::iota(labels.begin(), labels.end(), 0);
-  sample.fields["labels"] = Tensor::Of(labels, {std::ssize(labels)});
-  sample.fields["boxes"] = Boxes{"image", std::move(boxes), {"labels"}};
+  sample.fields["labels"] = Rows{ObjectsOf("image"), Tensor::Of(labels, {std::ssize(labels)})};
+  sample.fields["boxes"] = Boxes{"image", std::move(boxes), "objects"};
   return sample;
 }
 
@@ -78,7 +78,7 @@ std::vector<BoxFormat::Box> BoxesIn(const Sample& sample) {
 }
 
 std::vector<int64_t> LabelsIn(const Sample& sample) {
-  return ValuesOf<int64_t>(std::get<Tensor>(sample.fields.at("labels")));
+  return ValuesOf<int64_t>(*TensorIn(sample.fields.at("labels")));
 }
 
 Size SizeIn(const Sample& sample) { return std::get<Picture>(sample.fields.at("image")).size(); }

@@ -32,6 +32,10 @@ std::vector<int> LevelsAfter(std::string_view yaml, Sample sample, uint64_t seed
 
 // A CoordinateImage with these `boxes`, and `labels` that count them from 0.
 Sample ImageWithBoxes(Size size, std::vector<BoxFormat::Box> boxes);
+// What an annotation states that has a row for each member of a picture's group "objects".
+inline Annotation ObjectsOf(const std::string& picture) {
+  return {picture, "objects", {.objects = true}};
+}
 std::vector<BoxFormat::Box> BoxesIn(const Sample& sample);
 std::vector<int64_t> LabelsIn(const Sample& sample);
 Size SizeIn(const Sample& sample);

@@ -55,8 +55,9 @@ absl::StatusOr<std::vector<int64_t>> ClipChoice::Frames(const Sample& sample,
 void SetVideo(Sample& sample, Picture clip, const std::vector<int64_t>& frames) {
   sample.fields["video"] = std::move(clip);
   const auto indices = sample.fields.find("frame_indices");
-  if (indices != sample.fields.end() && std::holds_alternative<Tensor>(indices->second)) {
-    indices->second = Tensor::Of(frames, {std::ssize(frames)});
+  if (indices != sample.fields.end() && TensorIn(indices->second) != nullptr) {
+    indices->second = Rows{{.picture_key = "video", .axes = {.frames = std::ssize(frames)}},
+                           Tensor::Of(frames, {std::ssize(frames)})};
   }
 }
 

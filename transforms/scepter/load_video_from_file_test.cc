@@ -12,7 +12,7 @@ absl::StatusOr<std::vector<int64_t>> Frames(std::string_view options, Fields met
       Transformed(absl::StrCat("{name: LoadVideoFromFile, num_frames: 8, ", options, "}"),
                   {{{"frame_indices", Tensor()}}, meta}));
   EXPECT_THAT(Pixels(sample).shape(), ElementsAre(8, 32, 32, 3));
-  return ValuesOf<int64_t>(std::get<Tensor>(sample.fields.at("frame_indices")));
+  return ValuesOf<int64_t>(*TensorIn(sample.fields.at("frame_indices")));
 }
 
 TEST(LoadVideoFromFileTest, MetaChoosesTheClip) {

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "framefeed/core/config/registry.h"
+#include "framefeed/core/data/add_field.h"
 #include "framefeed/transforms/picture_transform.h"
 #include "framefeed/transforms/spatial/padding_mask.pb.h"
 
@@ -46,10 +47,8 @@ class PaddingMask final : public Transform {
     Picture zeros = Picture::Images(std::make_shared<Zeros>(picture.size()),
                                     std::vector<int64_t>(picture.views(), 0));
     zeros.SetLayout(Layout::kTHW);
-    const Masks mask = {input, std::move(zeros), Filter::kNearestPillow, /*stacked=*/true,
-                        /*fill=*/1};
-    if (sample.fields.emplace(options_.key(), mask).second) return absl::OkStatus();
-    return InvalidArgument("the sample already has '", options_.key(), "'");
+    Masks mask = {{input}, std::move(zeros), Filter::kNearestPillow, /*fill=*/1};
+    return internal::AddField(sample.fields, options_.key(), std::move(mask), "PaddingMask");
   }
 
  private:

@@ -67,15 +67,34 @@ void Tint(cv::Mat frame, const Tensor& labels, int64_t instance) {
   }
 }
 
+// The int64 classes of the boxes' objects, if their group has any.
+const Tensor* ClassesOf(const Boxes& boxes, const Sample& sample) {
+  for (const auto& [key, value] : sample.fields) {
+    const auto* const rows = std::get_if<Rows>(&value);
+    if (rows == nullptr || !rows->holds_classes || rows->group != boxes.group ||
+        rows->picture_key != boxes.picture_key)
+      continue;
+    const Tensor* const labels = TensorIn(value);
+    if (labels && labels->dtype() == DType::kInt64 && labels->size() == std::ssize(boxes.corners))
+      return labels;
+  }
+  return nullptr;
+}
+
+// The entries of an annotation that one frame of one view shows: the first, and how many.
+std::pair<int64_t, int64_t> EntriesAt(const Axes& axes, int64_t entries, int view, int64_t time) {
+  const int64_t views = axes.views.value_or(1);
+  const int64_t frames = axes.frames.value_or(1);
+  const int64_t objects = entries / (views * frames);
+  return {(view % views * frames + time % frames) * objects, objects};
+}
+
 void DrawBoxes(cv::Mat frame, double zoom, const Sample& sample, const std::string& key,
-               std::span<const std::string> classes) {
-  const Boxes& boxes = *FieldOf<Boxes>(sample, key);
-  const Tensor* labels = std::ranges::count(boxes.per_box_keys, "labels") > 0
-                             ? FieldOf<Tensor>(sample, "labels")
-                             : nullptr;
-  if (labels && (labels->dtype() != DType::kInt64 || labels->size() != std::ssize(boxes.corners)))
-    labels = nullptr;
-  for (int64_t i = 0; const BoxFormat::Box& box : boxes.corners) {
+               const Boxes& boxes, std::span<const std::string> classes) {
+  const Tensor* const labels = ClassesOf(boxes, sample);
+  for (int64_t i = -1; const BoxFormat::Box& box : boxes.corners) {
+    ++i;
+    if (box == BoxFormat::Box{}) continue;
     const auto [x1, y1, x2, y2] = boxes.format.ToCorners(box);
     const cv::Point corner(cvRound(x1 * zoom), cvRound(y1 * zoom));
     // Crowds and proposals stay in the background.
@@ -91,15 +110,16 @@ void DrawBoxes(cv::Mat frame, double zoom, const Sample& sample, const std::stri
       cv::putText(frame, name, {tag.x + 2, tag.br().y - 4}, kFont, kFontScale, {0, 0, 0}, 1,
                   cv::LINE_AA);
     }
-    ++i;
   }
 }
 
-void DrawKeypoints(cv::Mat frame, double zoom, const Tensor& points) {
+void DrawKeypoints(cv::Mat frame, double zoom, const Keypoints& keypoints, int view, int64_t time) {
+  const Tensor& points = keypoints.points;
   const int64_t numbers = points.shape().back();
   const int64_t per_object = points.shape().end()[-2];
   const std::span<const float> values = points.values<float>();
-  for (int64_t i = 0; i * numbers < points.size(); ++i) {
+  const auto [first, count] = EntriesAt(keypoints.axes, points.size() / numbers, view, time);
+  for (int64_t i = first; i < first + count; ++i) {
     const std::span<const float> point = values.subspan(i * numbers, numbers);
     if (numbers == 3 && point[2] <= 0) continue;
     const cv::Point centre(cvRound(point[0] * zoom), cvRound(point[1] * zoom));
@@ -139,28 +159,27 @@ class Annotations {
       if (!masks || masks->picture_key != key || masks->pixels.dtype() != DType::kUint8) continue;
       FF_ASSIGN_OR_RETURN(const Tensor pixels, masks->pixels.Render());
       const PictureForm form = masks->pixels.form();
-      annotations.masks_.emplace_back(
-          DType::kUint8, Shape{form.views, form.frames_per_view, form.size.height, form.size.width},
-          pixels.owner());
+      const Shape shape = {form.views, form.frames_per_view, form.size.height, form.size.width};
+      annotations.masks_.emplace_back(masks->axes, Tensor(DType::kUint8, shape, pixels.owner()));
     }
     return annotations;
   }
 
   void Draw(cv::Mat frame, int view, int64_t time) const {
-    for (const Tensor& masks : masks_) {
+    for (const auto& [axes, masks] : masks_) {
       const Tensor layers = masks.Row(view % masks.shape()[0]);
-      // A clip has a mask for each frame, and an image one for each object.
-      const bool by_time = picture_.is_clip() && layers.shape()[0] == picture_.frames_per_view();
-      if (by_time) Tint(frame, layers.Row(time), 0);
-      for (int64_t i = 0; !by_time && i < layers.shape()[0]; ++i) Tint(frame, layers.Row(i), i);
+      const auto [first, count] = EntriesAt(axes, layers.shape()[0], view, time);
+      for (int64_t i = 0; i < count; ++i) Tint(frame, layers.Row(first + i), i);
     }
     const double zoom = static_cast<double>(frame.cols) / picture_.size().width;
-    for (const std::string& key : box_keys_) DrawBoxes(frame, zoom, sample_, key, classes_);
-    for (const Tensor& points : keypoints_) {
-      const bool by_time = picture_.is_clip() && points.shape().size() > 2 &&
-                           points.shape()[0] == picture_.frames_per_view();
-      DrawKeypoints(frame, zoom, by_time ? points.Row(time) : points);
+    for (const std::string& key : box_keys_) {
+      Boxes shown = *FieldOf<Boxes>(sample_, key);
+      const auto [first, count] = EntriesAt(shown.axes, std::ssize(shown.corners), view, time);
+      shown.corners.erase(shown.corners.begin(), shown.corners.begin() + first);
+      shown.corners.resize(count);
+      DrawBoxes(frame, zoom, sample_, key, shown, classes_);
     }
+    for (const Keypoints& points : keypoints_) DrawKeypoints(frame, zoom, points, view, time);
   }
 
  private:
@@ -171,8 +190,8 @@ class Annotations {
   const Picture& picture_;
   std::span<const std::string> classes_;
   std::vector<std::string> box_keys_;
-  std::vector<Tensor> masks_;
-  std::vector<Tensor> keypoints_;
+  std::vector<std::pair<Axes, Tensor>> masks_;
+  std::vector<Keypoints> keypoints_;
 };
 
 }  // namespace
