@@ -104,6 +104,7 @@ ff_library(
     name = "batch_builder",
     implementation_deps = [
         ":padding",
+        "//transforms:annotation_axes",
     ],
     deps = [
         ":batch",

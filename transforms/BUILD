@@ -65,6 +65,7 @@ ff_library(
 ff_library(
     name = "picture_transform",
     visibility = PUBLIC,
+    implementation_deps = [":same_scene"],
     deps = [
         ":missing_key",
         ":picture_edits",
@@ -147,7 +148,10 @@ ff_library(
 
 ff_component(
     name = "compose",
-    implementation_deps = ["//core/config:registry_internals"],
+    implementation_deps = [
+        ":view_count",
+        "//core/config:registry_internals",
+    ],
     deps = [":transform"],
 )
 
@@ -174,7 +178,25 @@ ff_component_tests(
 )
 
 ff_library(
+    name = "annotation_axes",
+    implementation_deps = [":joining"],
+    deps = ["//core/data:sample"],
+)
+
+ff_library(
+    name = "same_scene",
+    deps = ["//core/data:sample"],
+)
+
+ff_library(
+    name = "view_count",
+    precompiled = "protobuf",
+    deps = ["//core/config:registry_internals"],
+)
+
+ff_library(
     name = "annotations",
+    implementation_deps = [":annotation_axes"],
     deps = [
         "//core:status",
         "//core/data:sample",
@@ -215,6 +237,7 @@ ff_library(
 
 ff_component(
     name = "fit_bucket",
+    implementation_deps = [":annotations"],
     proto_deps = [":interpolation_proto"],
     deps = [
         ":geometric_transform",
@@ -263,6 +286,7 @@ ff_component(
         ":annotations",
         ":missing_key",
         ":picture_transform",
+        ":view_count",
         "//render:shared_frames",
     ],
     deps = [":sequence"],
@@ -276,10 +300,12 @@ ff_component(
 ff_component(
     name = "per_frame",
     implementation_deps = [
+        ":annotation_axes",
         ":annotations",
         ":geometry",
         ":joining",
         ":picture_transform",
+        ":same_scene",
     ],
     deps = [":sequence"],
 )
@@ -303,7 +329,7 @@ ff_library(
 ff_library(
     name = "joining",
     implementation_deps = ["//render:stage"],
-    deps = ["//core/data:sample"],
+    deps = ["//core/data:picture"],
 )
 
 ff_test(
