@@ -29,6 +29,7 @@ ff_library(
         "//kernels/gpu",
         "//sampling:all_orders",
         "//transforms:sequence",
+        "//transforms:view_count",
     ],
     precompiled = "protobuf",
     deps = [

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "framefeed/core/bad_sample.h"
+#include "framefeed/core/data/add_field.h"
 #include "framefeed/core/secrets.h"
 #include "framefeed/datasets/user_steps.h"
 #include "framefeed/pipeline/meta_secrets.h"
@@ -35,22 +36,12 @@ void NoteBucket(const Bucket& bucket, Fields& meta) {
   if (bucket.num_frames > 0) meta["bucket_frames"] = int64_t{bucket.num_frames};
 }
 
-absl::Status AddMatrices(Sample& sample) {
-  for (const auto& [key, value] : sample.fields) {
-    const auto* const picture = std::get_if<Picture>(&value);
-    if (picture && !sample.fields.emplace(key + "_matrix", MatricesOf(*picture)).second)
-      return InvalidArgument("the sample has a field '", key,
-                             "_matrix' of its own; rename that, or leave out `matrices`");
+absl::Status AddMatrices(Fields& fields) {
+  for (const auto& [key, value] : fields) {
+    if (const auto* picture = std::get_if<Picture>(&value))
+      FF_RETURN_IF_ERROR(AddField(fields, key + "_matrix", MatricesOf(*picture), "`matrices`"));
   }
   return absl::OkStatus();
-}
-
-absl::Status AddIndex(int64_t index, Sample& sample) {
-  Value& field = sample.fields.try_emplace("index", index).first->second;
-  const auto* const number = std::get_if<int64_t>(&field);
-  if (number != nullptr && *number == index) return absl::OkStatus();
-  return InvalidArgument("the sample has a field 'index' that is not the integer ", index,
-                         ", its number in the dataset, which batches have there; rename the field");
 }
 
 }  // namespace
@@ -78,12 +69,11 @@ absl::StatusOr<Sample> Pipeline::MakeSample(const Request& request) const try {
   absl::StatusOr<Sample> made = Guarded([&]() -> absl::StatusOr<Sample> {
     FF_ASSIGN_OR_RETURN(Sample sample, spec_->dataset->Load(ForDataset(request)));
     if (request.context.bucket) NoteBucket(*request.context.bucket, sample.meta);
-    FF_RETURN_IF_ERROR(
-        ApplySteps(*spec_->transform, request, sample, request.random.Derive(1)));
+    FF_RETURN_IF_ERROR(ApplySteps(*spec_->transform, request, sample, request.random.Derive(1)));
     if (const auto final_step = std::exchange(sample.final_step, nullptr))
       FF_RETURN_IF_ERROR(final_step(sample));
-    if (spec_->matrices) FF_RETURN_IF_ERROR(AddMatrices(sample));
-    FF_RETURN_IF_ERROR(AddIndex(request.index, sample));
+    if (spec_->matrices) FF_RETURN_IF_ERROR(AddMatrices(sample.fields));
+    FF_RETURN_IF_ERROR(AddField(sample.fields, "index", request.index, "the loader"));
     // This follows the transforms, since some of those open the files that meta names.
     RemoveSecrets(sample.meta, [&] { return table().NameOf(request.index); });
     return sample;

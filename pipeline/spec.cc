@@ -18,6 +18,7 @@
 #include "framefeed/sampling/shuffle.pb.h"
 #include "framefeed/sampling/weighted.pb.h"
 #include "framefeed/transforms/sequence.h"
+#include "framefeed/transforms/view_count.h"
 
 namespace framefeed::internal {
 
@@ -178,6 +179,7 @@ absl::StatusOr<std::shared_ptr<const Spec>> Resolve(LoaderConfig config) {
   if (config.evaluation()) FF_RETURN_IF_ERROR(ApplyEvaluationDefaults(config));
   WarnOfUnusedOptions("", config);
   FF_RETURN_IF_ERROR(CheckSharing(config));
+  FF_RETURN_IF_ERROR(CheckViewCount(config));
   if (config.threads() == 0) config.set_threads(UsableCores());
   spec->config = std::move(config);
   FF_RETURN_IF_ERROR(MakeComponents(*spec));

@@ -64,8 +64,8 @@ ff_library(
 
 ff_library(
     name = "picture_transform",
-    visibility = PUBLIC,
     implementation_deps = [":same_scene"],
+    visibility = PUBLIC,
     deps = [
         ":missing_key",
         ":picture_edits",
