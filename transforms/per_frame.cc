@@ -110,7 +110,7 @@ class PerFrame final : public Transform {
   }
 
  private:
-  internal::PictureKeys keys_;
+  PictureKeys keys_;
   std::shared_ptr<const Transform> steps_;
 };
 

@@ -46,7 +46,7 @@ absl::StatusOr<std::vector<std::string>> PictureKeys::Select(Sample& sample) con
 
 absl::Status PictureTransform::Apply(Sample& sample, Random random) const {
   FF_ASSIGN_OR_RETURN(const std::vector<std::string> keys, keys_.Select(sample));
-  SameScene scene;
+  internal::SameScene scene;
   for (const std::string& key : keys) {
     const auto edit = [&] {
       return Edit(sample, key, std::get<Picture>(sample.fields.at(key)), random);

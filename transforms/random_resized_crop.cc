@@ -65,7 +65,7 @@ class RandomResizedCrop final : public Transform {
     return {(size.height - h) / 2, (size.width - w) / 2, h, w};
   }
 
-  internal::PictureKeys keys_;
+  PictureKeys keys_;
   RandomResizedCropOptions options_;
 };
 
