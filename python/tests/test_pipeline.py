@@ -63,7 +63,7 @@ def test_a_mosaic_with_a_bad_partner_reports_only_that_file(photos, on_error):
 
 def test_a_samples_own_field_is_never_overwritten():
     assert framefeed.Dataset({"dataset": [{"index": 0}, {"index": 1}]})[1]["index"] == 1
-    with pytest.raises(framefeed.ConfigError, match=r"field 'index'.*rename"):
+    with pytest.raises(framefeed.ConfigError, match=r"already has 'index'.*another key"):
         framefeed.Dataset({"dataset": [{"index": 5}]})[0]
     sample = {"image": photo(4, 4), "image_matrix": 2}
     with pytest.raises(framefeed.ConfigError, match=r"'image_matrix'.*`matrices`"):
