@@ -216,7 +216,7 @@ class Rows:
 
 
 def wrap_plain(key: str, value: Any) -> Boxes | Masks | Keypoints | None:
-    """What a plain field called boxes, masks or keypoints means. None if it holds no geometry."""
+    """What a plain field called boxes, masks or keypoints means. None if it cannot be moved."""
     remedy = f"give it as framefeed.{key.title()}, or under another key if it is to stay as it is"
     if isinstance(value, list | tuple) and value and isinstance(value[0], Mapping):
         raise ConfigError(f"'{key}' holds dicts, which cannot move with the picture; {remedy}")
@@ -227,8 +227,11 @@ def wrap_plain(key: str, value: Any) -> Boxes | Masks | Keypoints | None:
     is_flat = array.ndim == 0 or (key == "masks" and array.ndim == 1 and array.size > 0)
     if array.dtype.kind not in "biuf" or is_flat:
         return None
-    if key != "boxes":
-        return Masks(array) if key == "masks" else Keypoints(array)
+    if key == "masks":
+        # Other values cannot be moved, which is an error only if their picture is.
+        return Masks(array) if np.array_equal(array.astype(np.uint8, copy=False), array) else None
+    if key == "keypoints":
+        return Keypoints(array)
     if array.shape[-1] == 4:
         are_fractions = array.max(initial=0) <= 1 and np.any(array % 1 > 0)
         if are_fractions or np.any(array[..., 2:] < array[..., :2]):
