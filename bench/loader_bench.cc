@@ -74,7 +74,10 @@ void MixUp(benchmark::State& state, const char* yaml) {
                  .pictures = {{"image", {.layout = Layout::kCTHW, .size = {224, 224}}}},
                  .class_count = 1000};
   uint64_t seed = 0;
-  for ([[maybe_unused]] const auto iteration : state) Check(mix->Apply(batch, Random(seed++)));
+  for ([[maybe_unused]] const auto iteration : state) {
+    Check(mix->Apply(batch, Random(seed++)));
+    batch.tensors.erase("soft_label");
+  }
   Report(state, 32, batch.tensors.at("image").bytes());
 }
 
