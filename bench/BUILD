@@ -31,7 +31,7 @@ BENCHMARKS = {
     "datasets": [
         "//core:text",
         "//datasets:all_datasets",
-        "//datasets/listing:file_list",
+        "//table/listing:file_list",
         "//sampling:strided",
     ],
     "decode": [
@@ -49,7 +49,7 @@ BENCHMARKS = {
     "loader": [
         "//datasets/video_clips",
         "//loader",
-        "//loader:video_loader",
+        "//loader/video_loader:video_loader",
         "//loader/batch_transforms:mix_up",
         "//core:options_proto",
         "//core/config:registry",
@@ -68,7 +68,7 @@ BENCHMARKS = {
     ],
     "sources": [
         "//io:remote_source",
-        "//io:tar_index",
+        "//io/tar:tar_index",
         "//io:byte_source",
         "//tests/support:scratch",
     ],

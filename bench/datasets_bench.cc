@@ -6,7 +6,7 @@
 #include "framefeed/core/config/registry.h"
 #include "framefeed/core/text.h"
 #include "framefeed/datasets/dataset.h"
-#include "framefeed/datasets/listing/file_list.h"
+#include "framefeed/table/listing/file_list.h"
 #include "framefeed/tests/support/scratch.h"
 
 namespace framefeed::bench {

@@ -4,7 +4,7 @@
 #include "framefeed/bench/inputs.h"
 #include "framefeed/io/byte_source.h"
 #include "framefeed/io/remote_source.h"
-#include "framefeed/io/tar_index.h"
+#include "framefeed/io/tar/tar_index.h"
 #include "framefeed/tests/support/scratch.h"
 
 namespace framefeed::bench {

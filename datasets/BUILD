@@ -11,7 +11,7 @@ ff_library(
         "//core:random",
         "//core:status",
         "//core/data:sample",
-        "//sampling:request",
+        "//sampling/orders:request",
         "//table",
     ],
 )
@@ -109,14 +109,14 @@ ff_library(
     visibility = ["//:from_datasets"],
     deps = [
         ":dataset",
-        "//datasets/listing:labelled_files",
+        "//table/listing:labelled_files",
     ],
 )
 
 ff_library(
     name = "open_frames",
     implementation_deps = [
-        "//datasets/listing:media",
+        "//table/listing:media",
         "//decode:frame_folder_reader",
         "//decode:image_reader",
         "//io:list_files",

@@ -6,7 +6,7 @@
 #include "absl/status/statusor.h"
 #include "framefeed/core/data/sample.h"
 #include "framefeed/datasets/finding.h"
-#include "framefeed/sampling/request.h"
+#include "framefeed/sampling/orders/request.h"
 #include "framefeed/table/table.h"
 
 namespace framefeed {

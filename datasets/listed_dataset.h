@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "framefeed/datasets/dataset.h"
-#include "framefeed/datasets/listing/labelled_files.h"
+#include "framefeed/table/listing/labelled_files.h"
 
 namespace framefeed::internal {
 

@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "framefeed/core/status.h"
-#include "framefeed/datasets/listing/media.h"
+#include "framefeed/table/listing/media.h"
 #include "framefeed/decode/frame_folder_reader.h"
 #include "framefeed/decode/image_reader.h"
 #include "framefeed/io/list_files.h"

@@ -6,7 +6,7 @@
 #include "framefeed/core/status_marks.h"
 #include "framefeed/core/threads/work_meter.h"
 #include "framefeed/render/shared_frames.h"
-#include "framefeed/sampling/request.h"
+#include "framefeed/sampling/orders/request.h"
 #include "framefeed/transforms/transform.h"
 
 namespace framefeed::internal {

@@ -12,8 +12,8 @@ ff_library(
     ],
     implementation_deps = [
         "//core/threads:cpu_count",
-        "//decode/internal:index_store",
-        "//decode/internal:video_pixels",
+        "//decode/internal/video:index_store",
+        "//decode/internal/video:video_pixels",
         "//kernels/gpu",
     ],
     visibility = PUBLIC,
@@ -28,10 +28,10 @@ ff_library(
     name = "audio_reader",
     implementation_deps = [
         "//core:status_marks",
-        "//decode/internal:audio_resampler",
-        "//decode/internal:audio_stream",
-        "//decode/internal:video_file",
-        "//decode/internal:video_start",
+        "//decode/internal/audio:audio_resampler",
+        "//decode/internal/audio:audio_stream",
+        "//decode/internal/index:video_file",
+        "//decode/internal/audio:video_start",
     ],
     visibility = PUBLIC,
     deps = [
@@ -45,8 +45,8 @@ ff_library(
     implementation_deps = [
         ":stretch",
         "//core:limits",
-        "//sampling:clip_windows",
-        "//sampling:positions",
+        "//sampling/frames:clip_windows",
+        "//sampling/frames:positions",
     ],
     visibility = PUBLIC,
     deps = [":video_reader"],
@@ -72,8 +72,8 @@ ff_test(
     ],
     deps = [
         ":video_reader",
-        "//decode/internal:saved_index",
-        "//decode/internal:saved_index_proto",
+        "//decode/internal/index:saved_index",
+        "//decode/internal/index:saved_index_proto",
         "//io:list_files",
         "//tests/support:counting_source",
         "//tests/support:ffmpeg_command",
@@ -120,16 +120,16 @@ ff_library(
     name = "image_reader",
     implementation_deps = [
         "//core/threads:interrupt",
-        "//decode/internal:image_bytes",
-        "//decode/internal:image_identity",
-        "//decode/internal:plain_jpeg",
+        "//decode/internal/images:image_bytes",
+        "//decode/internal/images:image_identity",
+        "//decode/internal/images:plain_jpeg",
         "//io:location",
         "//kernels:renderer",
         "//kernels/gpu:gpu_staging",
         "//render:scratch",
     ],
     visibility = PUBLIC,
-    deps = [":image_decoder"],
+    deps = ["//io:media_names", ":image_decoder"],
 )
 
 ff_library(
@@ -142,7 +142,7 @@ ff_library(
     implementation_deps = [
         ":voc_palette",
         "//decode/codecs:png_rows",
-        "//decode/internal:image_bytes",
+        "//decode/internal/images:image_bytes",
         "//io:location",
         "//render:scratch",
     ],
@@ -162,7 +162,7 @@ ff_library(
         ":label_files",
         ":voc_palette",
         "//decode/codecs:png_rows",
-        "//decode/internal:image_bytes",
+        "//decode/internal/images:image_bytes",
         "//io:write_file",
         "//third_party/libpng",
     ],
@@ -178,7 +178,7 @@ ff_library(
         "//core/threads:interrupt",
         "//decode/codecs:jpeg_decoder",
         "//decode/codecs:png_decoder",
-        "//decode/internal:image_identity",
+        "//decode/internal/images:image_identity",
         "//io:frame_names",
         "//io:known_files",
         "//io:location",
@@ -245,8 +245,8 @@ ff_test(
 ff_library(
     name = "file_header",
     implementation_deps = [
-        "//decode/internal:demuxer",
-        "//decode/internal:video_stream",
+        "//decode/internal/ffmpeg:demuxer",
+        "//decode/internal/ffmpeg:video_stream",
     ],
     visibility = ["//:from_decode"],
     deps = [

@@ -8,10 +8,10 @@
 #include "framefeed/core/machine_faults.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/status_marks.h"
-#include "framefeed/decode/internal/audio_resampler.h"
-#include "framefeed/decode/internal/audio_stream.h"
-#include "framefeed/decode/internal/video_file.h"
-#include "framefeed/decode/internal/video_start.h"
+#include "framefeed/decode/internal/audio/audio_resampler.h"
+#include "framefeed/decode/internal/audio/audio_stream.h"
+#include "framefeed/decode/internal/index/video_file.h"
+#include "framefeed/decode/internal/audio/video_start.h"
 
 namespace framefeed {
 namespace {

@@ -6,8 +6,8 @@
 #include "framefeed/core/machine_faults.h"
 #include "framefeed/core/status.h"
 #include "framefeed/decode/stretch.h"
-#include "framefeed/sampling/clip_windows.h"
-#include "framefeed/sampling/positions.h"
+#include "framefeed/sampling/frames/clip_windows.h"
+#include "framefeed/sampling/frames/positions.h"
 
 namespace framefeed {
 

@@ -4,8 +4,8 @@
 #include <string>
 
 #include "framefeed/core/status.h"
-#include "framefeed/decode/internal/demuxer.h"
-#include "framefeed/decode/internal/video_stream.h"
+#include "framefeed/decode/internal/ffmpeg/demuxer.h"
+#include "framefeed/decode/internal/ffmpeg/video_stream.h"
 
 extern "C" {
 #include <libavutil/display.h>

@@ -15,7 +15,7 @@
 #include "framefeed/core/threads/interrupt.h"
 #include "framefeed/core/threads/per_process.h"
 #include "framefeed/decode/image_reader.h"
-#include "framefeed/decode/internal/image_identity.h"
+#include "framefeed/decode/internal/images/image_identity.h"
 #include "framefeed/io/frame_names.h"
 #include "framefeed/io/known_files.h"
 #include "framefeed/io/location.h"

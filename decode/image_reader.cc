@@ -10,9 +10,9 @@
 #include "framefeed/core/machine_faults.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/interrupt.h"
-#include "framefeed/decode/internal/image_bytes.h"
-#include "framefeed/decode/internal/image_identity.h"
-#include "framefeed/decode/internal/plain_jpeg.h"
+#include "framefeed/decode/internal/images/image_bytes.h"
+#include "framefeed/decode/internal/images/image_identity.h"
+#include "framefeed/decode/internal/images/plain_jpeg.h"
 #include "framefeed/io/location.h"
 #include "framefeed/kernels/gpu/gpu_staging.h"
 #include "framefeed/kernels/renderer.h"
@@ -261,13 +261,6 @@ absl::StatusOr<ImageHeader> internal::ReadImageHeader(const std::string& path) {
 
 int internal::TagTurnOf(const PixelSource& image) {
   return static_cast<const ImagePixels&>(image).tag_turn();
-}
-
-bool IsImageName(std::string_view name) {
-  constexpr std::string_view kExtensions[] = {".jpg",  ".jpeg", ".png",  ".webp", ".jpe",
-                                              ".jfif", ".tif",  ".tiff", ".bmp",  ".gif",
-                                              ".avif", ".heic", ".heif", ".hif"};
-  return HasExtension(name, kExtensions);
 }
 
 }  // namespace framefeed

@@ -8,6 +8,8 @@
 #include "framefeed/core/data/picture.h"
 #include "framefeed/decode/image_decoder.h"
 #include "framefeed/io/byte_source.h"
+#include "framefeed/io/media_names.h"
+
 // Images of any format whose decoder is linked, told by content and not by name. Errors name the
 // file.
 
@@ -22,9 +24,6 @@ absl::StatusOr<std::shared_ptr<const PixelSource>> OpenImage(
 
 // uint8 (H, W, 3).
 absl::StatusOr<Tensor> ReadImage(const std::string& path, const ImageOptions& options = {});
-
-// By its extension, in any letter case.
-bool IsImageName(std::string_view name);
 
 namespace internal {
 

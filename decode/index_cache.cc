@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "framefeed/decode/internal/index_store.h"
+#include "framefeed/decode/internal/video/index_store.h"
 
 namespace framefeed {
 

@@ -4,8 +4,8 @@
 #include <atomic>
 #include <thread>
 
-#include "framefeed/decode/internal/saved_index.h"
-#include "framefeed/decode/internal/saved_index.pb.h"
+#include "framefeed/decode/internal/index/saved_index.h"
+#include "framefeed/decode/internal/index/saved_index.pb.h"
 #include "framefeed/decode/video_reader.h"
 #include "framefeed/io/list_files.h"
 #include "framefeed/tests/support/checks.h"

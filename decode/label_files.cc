@@ -7,7 +7,7 @@
 #include "framefeed/core/machine_faults.h"
 #include "framefeed/core/status.h"
 #include "framefeed/decode/codecs/png_rows.h"
-#include "framefeed/decode/internal/image_bytes.h"
+#include "framefeed/decode/internal/images/image_bytes.h"
 #include "framefeed/decode/voc_palette.h"
 #include "framefeed/io/location.h"
 #include "framefeed/render/scratch.h"

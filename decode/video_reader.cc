@@ -9,8 +9,8 @@
 #include "framefeed/core/precondition.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/cpu_count.h"
-#include "framefeed/decode/internal/index_store.h"
-#include "framefeed/decode/internal/video_pixels.h"
+#include "framefeed/decode/internal/video/index_store.h"
+#include "framefeed/decode/internal/video/video_pixels.h"
 #include "framefeed/kernels/gpu/gpu.h"
 
 namespace framefeed {

@@ -11,7 +11,7 @@
 #include "framefeed/io/file_system.h"
 #include "framefeed/io/local_file.h"
 #include "framefeed/io/location.h"
-#include "framefeed/io/tar_file.h"
+#include "framefeed/io/tar/tar_file.h"
 
 namespace framefeed {
 namespace {

@@ -1,4 +1,4 @@
-#include "framefeed/io/http_client.h"
+#include "framefeed/io/http/http_client.h"
 
 namespace framefeed::internal {
 namespace {

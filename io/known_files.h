@@ -6,7 +6,7 @@
 #include <string>
 
 #include "framefeed/core/shared_cache.h"
-#include "framefeed/io/cache_folder.h"
+#include "framefeed/io/caches/cache_folder.h"
 
 namespace framefeed::internal {
 

@@ -10,7 +10,7 @@
 #include "framefeed/io/byte_source.h"
 #include "framefeed/io/file_system.h"
 #include "framefeed/io/location.h"
-#include "framefeed/io/tar_file.h"
+#include "framefeed/io/tar/tar_file.h"
 
 namespace framefeed {
 

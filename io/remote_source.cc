@@ -11,10 +11,10 @@
 #include "framefeed/core/threads/per_process.h"
 #include "framefeed/core/threads/work_meter.h"
 #include "framefeed/core/wall_clock.h"
-#include "framefeed/io/block_cache.h"
+#include "framefeed/io/caches/block_cache.h"
 #include "framefeed/io/known_files.h"
 #include "framefeed/io/location.h"
-#include "framefeed/io/tar_file.h"
+#include "framefeed/io/tar/tar_file.h"
 
 namespace framefeed::internal {
 

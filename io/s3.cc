@@ -7,10 +7,10 @@
 #include "absl/strings/strip.h"
 #include "framefeed/io/environment.h"
 #include "framefeed/io/file_system.h"
-#include "framefeed/io/http_object.h"
+#include "framefeed/io/http/http_object.h"
 #include "framefeed/io/location.h"
-#include "framefeed/io/s3_signing.h"
-#include "framefeed/io/xml_text.h"
+#include "framefeed/io/s3/s3_signing.h"
+#include "framefeed/io/http/xml_text.h"
 
 namespace framefeed::internal {
 namespace {

@@ -1,46 +1,10 @@
 load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_proto", "ff_test")
 
-package(default_visibility = ["//:from_pipeline"])
+package(default_visibility = ["//:from_loader"])
 
-ff_proto(
-    name = "loader_config_proto",
-    deps = ["//core:options_proto"],
-)
 
-ff_library(
-    name = "config_file",
-    implementation_deps = [
-        "//core/config",
-        "//io:byte_source",
-        "//io:location",
-    ],
-    precompiled = "protobuf",
-    deps = [
-        ":loader_config_proto",
-        "//core:status",
-    ],
-)
 
-ff_library(
-    name = "batch",
-    srcs = [],
-    deps = ["//core/data:sample"],
-)
 
-ff_library(
-    name = "video_loader",
-    implementation_deps = [
-        "//core:lru_cache",
-        "//core/threads:ordered_workers",
-        "//pipeline:rank_choice",
-        "//render",
-    ],
-    visibility = PUBLIC,
-    deps = [
-        "//decode:video_reader",
-        "//sampling:frame_grid",
-    ],
-)
 
 ff_test(
     name = "loader_test",
@@ -57,13 +21,6 @@ ff_test(
     ],
 )
 
-ff_test(
-    name = "video_loader_test",
-    deps = [
-        ":video_loader",
-        "//tests/support:ffmpeg_command",
-    ],
-)
 
 ff_test(
     name = "padding_test",
@@ -84,39 +41,9 @@ ff_test(
     ],
 )
 
-ff_library(
-    name = "batch_transform",
-    srcs = [],
-    visibility = PUBLIC,
-    deps = [
-        ":batch",
-        "//core:random",
-    ],
-)
 
-ff_library(
-    name = "padding",
-    implementation_deps = ["//transforms:picture_edits"],
-    deps = ["//core/data:sample"],
-)
 
-ff_library(
-    name = "batch_builder",
-    implementation_deps = [
-        ":padding",
-        "//transforms:annotation_axes",
-    ],
-    deps = [
-        ":batch",
-        "//render",
-    ],
-)
 
-ff_library(
-    name = "loader_state",
-    srcs = [],
-    deps = ["//core:status"],
-)
 
 ff_library(
     name = "name_hashes",
@@ -131,7 +58,7 @@ ff_library(
     name = "fingerprint",
     implementation_deps = [
         ":name_hashes",
-        "//sampling:epoch_draws",
+        "//sampling/orders:epoch_draws",
     ],
     precompiled = "protobuf",
     deps = ["//pipeline:spec"],
@@ -210,9 +137,9 @@ ff_library(
     precompiled = "protobuf",
     visibility = PUBLIC,
     deps = [
-        ":batch",
-        ":config_file",
-        ":loader_state",
+        "//pipeline:batch",
+        "//pipeline:config_file",
+        "//pipeline:loader_state",
         "//datasets:dataset",
     ],
 )

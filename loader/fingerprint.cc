@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "framefeed/loader/name_hashes.h"
-#include "framefeed/sampling/epoch_draws.h"
+#include "framefeed/sampling/orders/epoch_draws.h"
 
 namespace framefeed::internal {
 

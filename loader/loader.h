@@ -8,9 +8,9 @@
 
 #include "absl/status/statusor.h"
 #include "framefeed/datasets/dataset.h"
-#include "framefeed/loader/batch.h"
-#include "framefeed/loader/config_file.h"
-#include "framefeed/loader/loader_state.h"
+#include "framefeed/pipeline/batch.h"
+#include "framefeed/pipeline/config_file.h"
+#include "framefeed/pipeline/loader_state.h"
 
 namespace framefeed {
 

@@ -28,14 +28,14 @@ ff_library(
         "//core/threads:cpu_count",
         "//kernels/gpu",
         "//sampling:all_orders",
-        "//transforms:sequence",
-        "//transforms:view_count",
+        "//transforms/base:sequence",
+        "//transforms/base:view_count",
     ],
     precompiled = "protobuf",
     deps = [
         "//datasets:dataset",
-        "//loader:batch_transform",
-        "//loader:loader_config_proto",
+        ":batch_transform",
+        ":loader_config_proto",
         "//sampling:order",
         "//transforms:transform",
     ],
@@ -45,9 +45,9 @@ ff_library(
     name = "step",
     srcs = [],
     deps = [
-        "//loader:batch",
-        "//loader:loader_state",
-        "//sampling:request",
+        ":batch",
+        ":loader_state",
+        "//sampling/orders:request",
     ],
 )
 
@@ -55,8 +55,8 @@ ff_library(
     name = "schedule",
     implementation_deps = [
         "//core:limits",
-        "//sampling:epoch_draws",
-        "//sampling:rank_share",
+        "//sampling/orders:epoch_draws",
+        "//sampling/orders:rank_share",
     ],
     precompiled = "protobuf",
     deps = [
@@ -85,8 +85,8 @@ ff_library(
         "//core:bad_sample",
         "//core:secrets",
         "//datasets:user_steps",
-        "//loader:batch_builder",
-        "//loader:padding",
+        ":batch_builder",
+        ":padding",
         "//render:shared_frames",
     ],
     precompiled = "protobuf",
@@ -103,6 +103,65 @@ ff_test(
         ":schedule",
         "//core:options_proto",
         "//core/config:registry",
-        "//loader:config_file",
+        ":config_file",
     ],
+)
+
+ff_proto(
+    name = "loader_config_proto",
+    deps = ["//core:options_proto"],
+)
+
+ff_library(
+    name = "config_file",
+    implementation_deps = [
+        "//core/config",
+        "//io:byte_source",
+        "//io:location",
+    ],
+    precompiled = "protobuf",
+    deps = [
+        ":loader_config_proto",
+        "//core:status",
+    ],
+)
+
+ff_library(
+    name = "batch",
+    srcs = [],
+    deps = ["//core/data:sample"],
+)
+
+ff_library(
+    name = "batch_transform",
+    srcs = [],
+    visibility = PUBLIC,
+    deps = [
+        ":batch",
+        "//core:random",
+    ],
+)
+
+ff_library(
+    name = "padding",
+    implementation_deps = ["//transforms:picture_edits"],
+    deps = ["//core/data:sample"],
+)
+
+ff_library(
+    name = "batch_builder",
+    implementation_deps = [
+        ":padding",
+        "//transforms/base:annotation_axes",
+    ],
+    deps = [
+        ":batch",
+        "//render",
+    ],
+)
+
+ff_library(
+    name = "loader_state",
+    srcs = [],
+    deps = ["//core:status"],
 )

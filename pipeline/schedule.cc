@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "framefeed/core/limits.h"
-#include "framefeed/sampling/epoch_draws.h"
-#include "framefeed/sampling/rank_share.h"
+#include "framefeed/sampling/orders/epoch_draws.h"
+#include "framefeed/sampling/orders/rank_share.h"
 
 namespace framefeed::internal {
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <utility>
 
-#include "framefeed/loader/loader_state.h"
+#include "framefeed/pipeline/loader_state.h"
 #include "framefeed/pipeline/spec.h"
 #include "framefeed/pipeline/step.h"
 

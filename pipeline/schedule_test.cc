@@ -5,7 +5,7 @@
 
 #include "framefeed/core/config/registry.h"
 #include "framefeed/core/options.pb.h"
-#include "framefeed/loader/config_file.h"
+#include "framefeed/pipeline/config_file.h"
 #include "framefeed/pipeline/pipeline.h"
 #include "framefeed/tests/support/checks.h"
 

@@ -17,8 +17,8 @@
 #include "framefeed/sampling/group_by_aspect_ratio.pb.h"
 #include "framefeed/sampling/shuffle.pb.h"
 #include "framefeed/sampling/weighted.pb.h"
-#include "framefeed/transforms/sequence.h"
-#include "framefeed/transforms/view_count.h"
+#include "framefeed/transforms/base/sequence.h"
+#include "framefeed/transforms/base/view_count.h"
 
 namespace framefeed::internal {
 

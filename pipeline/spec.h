@@ -6,8 +6,8 @@
 
 #include "framefeed/core/status.h"
 #include "framefeed/datasets/dataset.h"
-#include "framefeed/loader/batch_transform.h"
-#include "framefeed/loader/loader_config.pb.h"
+#include "framefeed/pipeline/batch_transform.h"
+#include "framefeed/pipeline/loader_config.pb.h"
 #include "framefeed/sampling/order.h"
 #include "framefeed/transforms/transform.h"
 

@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "framefeed/core/random.h"
-#include "framefeed/loader/batch.h"
-#include "framefeed/loader/loader_state.h"
-#include "framefeed/sampling/request.h"
+#include "framefeed/pipeline/batch.h"
+#include "framefeed/pipeline/loader_state.h"
+#include "framefeed/sampling/orders/request.h"
 
 // A step is the visits that a rank loads and renders together. They give one batch, or a batch for
 // each repeat if repeats are spread.

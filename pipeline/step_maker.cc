@@ -8,8 +8,8 @@
 
 #include "framefeed/core/bad_sample.h"
 #include "framefeed/core/machine_faults.h"
-#include "framefeed/loader/batch_builder.h"
-#include "framefeed/loader/padding.h"
+#include "framefeed/pipeline/batch_builder.h"
+#include "framefeed/pipeline/padding.h"
 #include "framefeed/pipeline/pipeline.h"
 #include "framefeed/pipeline/sharing.h"
 #include "framefeed/render/shared_frames.h"

@@ -29,21 +29,15 @@ ff_library(
     ],
 )
 
-ff_proto(name = "mode_proto")
 
-ff_proto(name = "scaling_proto")
 
-ff_library(
-    name = "positions",
-    deps = [":frame_sampler"],
-)
 
 [ff_component(
     name = sampler,
-    proto_deps = [":mode_proto"],
+    proto_deps = ["//sampling/frames:mode_proto"],
     deps = [
         ":frame_sampler",
-        ":positions",
+        "//sampling/frames:positions",
     ],
 ) for sampler in SAMPLERS]
 
@@ -55,18 +49,7 @@ ff_library(
     deps = SAMPLERS,
 )
 
-ff_library(
-    name = "clip_windows",
-    deps = [
-        "//core:status",
-        "//core/data:rational",
-    ],
-)
 
-ff_library(
-    name = "frame_grid",
-    deps = ["//core:random"],
-)
 
 ff_component_tests(
     name = "sampler_tests",
@@ -77,8 +60,8 @@ ff_component_tests(
 ff_test(
     name = "orders_test",
     deps = [
-        ":clip_windows",
-        ":frame_grid",
+        "//sampling/frames:clip_windows",
+        "//sampling/frames:frame_grid",
         ":group_sampler",
     ],
 )
@@ -89,44 +72,25 @@ ff_library(
     deps = ["//core:random"],
 )
 
-ff_library(
-    name = "scale_choice",
-    deps = [
-        "//core:random",
-        "//core/data:picture",
-    ],
-)
 
-ff_library(
-    name = "request",
-    srcs = [],
-    deps = [
-        "//core:random",
-        "//core/data:sample",
-    ],
-)
 
 ff_library(
     name = "order",
     srcs = [],
     visibility = PUBLIC,
     deps = [
-        ":request",
+        "//sampling/orders:request",
         "//core:status",
         "//table",
     ],
 )
 
-ff_library(
-    name = "urn",
-    deps = ["//core:random"],
-)
 
 [ff_component(
     name = order,
     implementation_deps = [
         ":group_sampler",
-        ":urn",
+        "//sampling/orders:urn",
         "//core:warnings",
         "//table:shapes",
     ],
@@ -141,16 +105,7 @@ ff_library(
     deps = ORDERS,
 )
 
-ff_library(
-    name = "epoch_draws",
-    srcs = [],
-    deps = ["//core:random"],
-)
 
-ff_library(
-    name = "rank_share",
-    deps = [":order"],
-)
 
 ff_component_tests(
     name = "order_tests",

@@ -8,7 +8,7 @@
 #include "framefeed/core/warnings.h"
 #include "framefeed/sampling/buckets.pb.h"
 #include "framefeed/sampling/order.h"
-#include "framefeed/sampling/urn.h"
+#include "framefeed/sampling/orders/urn.h"
 #include "framefeed/table/shapes.h"
 
 namespace framefeed {

@@ -5,7 +5,7 @@
 #include "framefeed/core/precondition.h"
 #include "framefeed/sampling/by_rate.pb.h"
 #include "framefeed/sampling/frame_sampler.h"
-#include "framefeed/sampling/positions.h"
+#include "framefeed/sampling/frames/positions.h"
 
 namespace framefeed {
 namespace {

@@ -9,7 +9,7 @@
 #include "framefeed/sampling/group_by_aspect_ratio.pb.h"
 #include "framefeed/sampling/group_sampler.h"
 #include "framefeed/sampling/order.h"
-#include "framefeed/sampling/urn.h"
+#include "framefeed/sampling/orders/urn.h"
 
 namespace framefeed {
 

@@ -9,7 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "framefeed/core/status.h"
-#include "framefeed/sampling/request.h"
+#include "framefeed/sampling/orders/request.h"
 #include "framefeed/table/table.h"
 
 namespace framefeed {

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "framefeed/sampling/clip_windows.h"
-#include "framefeed/sampling/frame_grid.h"
+#include "framefeed/sampling/frames/clip_windows.h"
+#include "framefeed/sampling/frames/frame_grid.h"
 #include "framefeed/sampling/group_sampler.h"
 #include "framefeed/tests/support/checks.h"
 

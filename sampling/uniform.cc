@@ -3,7 +3,7 @@
 #include "framefeed/core/config/registry.h"
 #include "framefeed/core/precondition.h"
 #include "framefeed/sampling/frame_sampler.h"
-#include "framefeed/sampling/positions.h"
+#include "framefeed/sampling/frames/positions.h"
 #include "framefeed/sampling/uniform.pb.h"
 
 namespace framefeed {

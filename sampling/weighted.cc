@@ -8,7 +8,7 @@
 
 #include "framefeed/core/config/registry.h"
 #include "framefeed/sampling/order.h"
-#include "framefeed/sampling/urn.h"
+#include "framefeed/sampling/orders/urn.h"
 #include "framefeed/sampling/weighted.pb.h"
 
 namespace framefeed {

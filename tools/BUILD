@@ -14,7 +14,7 @@ ff_binary(
     deps = [
         "//core/config:config_template",
         "//datasets:all_datasets",
-        "//loader:loader_config_proto",
+        "//pipeline:loader_config_proto",
         "//loader/batch_transforms:mix_up",
         "//sampling:all_orders",
         "//sampling:all_samplers",

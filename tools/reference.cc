@@ -1,7 +1,7 @@
 #include <iostream>
 
 #include "framefeed/core/config/config_template.h"
-#include "framefeed/loader/loader_config.pb.h"
+#include "framefeed/pipeline/loader_config.pb.h"
 
 // Prints docs/reference.md.
 int main() { std::cout << framefeed::ReferencePage(framefeed::LoaderConfig()).value(); }

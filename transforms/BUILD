@@ -62,86 +62,47 @@ ff_library(
     deps = ["//core/data:picture"],
 )
 
-ff_library(
-    name = "picture_transform",
-    implementation_deps = [":same_scene"],
-    visibility = PUBLIC,
-    deps = [
-        ":missing_key",
-        ":picture_edits",
-        ":transform",
-    ],
-)
 
-ff_library(
-    name = "border",
-    implementation_deps = ["//kernels:level_planes"],
-    deps = [":picture_edits"],
-)
 
-ff_library(
-    name = "short_side",
-    srcs = [],
-    deps = ["//core/data:picture"],
-)
 
-ff_library(
-    name = "image_options",
-    srcs = [],
-    deps = [
-        ":color_proto",
-        "//decode:image_decoder",
-    ],
-)
 
-ff_library(
-    name = "missing_key",
-    srcs = [],
-    deps = [
-        "//core:status",
-        "//core:status_marks",
-    ],
-)
 
-[ff_proto(name = name + "_proto") for name in [
-    "backend",
-    "color",
-    "interpolation",
-    "padding",
-]]
+
+
+
 
 [ff_component(
     name = name,
     proto_deps = [
-        ":backend_proto",
-        ":padding_proto",
+        "//transforms/base:backend_proto",
+        "//transforms/base:padding_proto",
     ],
-    deps = [":geometric_transform"],
+    deps = ["//transforms/base:geometric_transform"],
 ) for name in GEOMETRIC]
 
 [ff_component(
     name = name,
     proto_deps = [
-        ":backend_proto",
-        ":interpolation_proto",
+        "//transforms/base:backend_proto",
+        "//transforms/base:interpolation_proto",
     ],
     deps = [
-        ":geometric_transform",
-        ":short_side",
+        "//transforms/base:geometric_transform",
+        "//transforms/base:short_side",
     ],
 ) for name in RESAMPLING]
 
 [ff_component(
     name = name,
-    proto_deps = [":backend_proto"],
-    deps = [":picture_transform"],
+    proto_deps = ["//transforms/base:backend_proto"],
+    deps = ["//transforms/base:picture_transform"],
 ) for name in PER_PIXEL]
 
 [ff_component(
     name = name,
     deps = [
-        ":annotations",
-        ":missing_key",
+        "//transforms/base:annotations",
+        "//transforms/base:missing_key",
         ":transform",
     ],
 ) for name in BY_KEY]
@@ -149,7 +110,7 @@ ff_library(
 ff_component(
     name = "compose",
     implementation_deps = [
-        ":view_count",
+        "//transforms/base:view_count",
         "//core/config:registry_internals",
     ],
     deps = [":transform"],
@@ -177,87 +138,49 @@ ff_component_tests(
     ],
 )
 
-ff_library(
-    name = "annotation_axes",
-    implementation_deps = [":joining"],
-    deps = ["//core/data:sample"],
-)
 
-ff_library(
-    name = "same_scene",
-    deps = ["//core/data:sample"],
-)
 
-ff_library(
-    name = "view_count",
-    precompiled = "protobuf",
-    deps = ["//core/config:registry_internals"],
-)
 
-ff_library(
-    name = "annotations",
-    implementation_deps = [":annotation_axes"],
-    deps = [
-        "//core:status",
-        "//core/data:sample",
-    ],
-)
 
 ff_library(
     name = "geometry",
     implementation_deps = [
-        ":annotations",
-        ":missing_key",
-        ":warping",
+        "//transforms/base:annotations",
+        "//transforms/base:missing_key",
+        "//transforms/base:warping",
     ],
     visibility = PUBLIC,
     deps = [
-        ":border",
+        "//transforms/base:border",
         ":transform",
     ],
 )
 
-ff_library(
-    name = "geometric_transform",
-    precompiled = "protobuf",
-    visibility = PUBLIC,
-    deps = [
-        ":backend_proto",
-        ":geometry",
-        ":interpolation_proto",
-        ":picture_transform",
-    ],
-)
 
-ff_library(
-    name = "sequence",
-    precompiled = "protobuf",
-    deps = [":compose"],
-)
 
 ff_component(
     name = "fit_bucket",
-    implementation_deps = [":annotations"],
-    proto_deps = [":interpolation_proto"],
+    implementation_deps = ["//transforms/base:annotations"],
+    proto_deps = ["//transforms/base:interpolation_proto"],
     deps = [
-        ":geometric_transform",
+        "//transforms/base:geometric_transform",
     ],
 )
 
 ff_component(
     name = "normalize_levels",
     implementation_deps = ["//core:warnings"],
-    deps = [":picture_transform"],
+    deps = ["//transforms/base:picture_transform"],
 )
 
 ff_component(
     name = "pad_to_multiple",
-    deps = [":geometric_transform"],
+    deps = ["//transforms/base:geometric_transform"],
 )
 
 ff_component(
     name = "random_apply",
-    deps = [":sequence"],
+    deps = ["//transforms/base:sequence"],
 )
 
 ff_component(
@@ -267,70 +190,51 @@ ff_component(
 
 ff_component(
     name = "resize_to_budget",
-    proto_deps = [":interpolation_proto"],
-    deps = [":geometric_transform"],
+    proto_deps = ["//transforms/base:interpolation_proto"],
+    deps = ["//transforms/base:geometric_transform"],
 )
 
 ff_component(
     name = "resize_within",
-    proto_deps = ["//sampling:scaling_proto"],
+    proto_deps = ["//sampling/orders:scaling_proto"],
     deps = [
-        ":geometric_transform",
-        "//sampling:scale_choice",
+        "//transforms/base:geometric_transform",
+        "//sampling/orders:scale_choice",
     ],
 )
 
 ff_component(
     name = "views",
     implementation_deps = [
-        ":annotations",
-        ":missing_key",
-        ":picture_transform",
-        ":view_count",
+        "//transforms/base:annotations",
+        "//transforms/base:missing_key",
+        "//transforms/base:picture_transform",
+        "//transforms/base:view_count",
         "//render:shared_frames",
     ],
-    deps = [":sequence"],
+    deps = ["//transforms/base:sequence"],
 )
 
 ff_component(
     name = "during_epochs",
-    deps = [":sequence"],
+    deps = ["//transforms/base:sequence"],
 )
 
 ff_component(
     name = "per_frame",
     implementation_deps = [
-        ":annotation_axes",
-        ":annotations",
+        "//transforms/base:annotation_axes",
+        "//transforms/base:annotations",
         ":geometry",
-        ":joining",
-        ":picture_transform",
-        ":same_scene",
+        "//transforms/base:joining",
+        "//transforms/base:picture_transform",
+        "//transforms/base:same_scene",
     ],
-    deps = [":sequence"],
+    deps = ["//transforms/base:sequence"],
 )
 
-ff_library(
-    name = "amount_range",
-    srcs = [],
-    deps = ["//core:random"],
-)
 
-ff_library(
-    name = "warping",
-    implementation_deps = [
-        "//kernels:swap_bytes",
-        "//kernels:warp",
-        "//render:stage",
-    ],
-    deps = ["//core/data:picture"],
-)
 
-ff_library(
-    name = "joining",
-    implementation_deps = ["//render:stage"],
-    deps = ["//core/data:picture"],
-)
 
 ff_test(
     name = "geometry_test",

@@ -6,7 +6,7 @@
 #include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/compose.pb.h"
 #include "framefeed/transforms/transform.h"
-#include "framefeed/transforms/view_count.h"
+#include "framefeed/transforms/base/view_count.h"
 
 namespace framefeed {
 namespace {

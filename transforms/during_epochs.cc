@@ -4,7 +4,7 @@
 
 #include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/during_epochs.pb.h"
-#include "framefeed/transforms/sequence.h"
+#include "framefeed/transforms/base/sequence.h"
 
 namespace framefeed {
 namespace {

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "framefeed/core/config/registry.h"
-#include "framefeed/transforms/annotations.h"
+#include "framefeed/transforms/base/annotations.h"
 #include "framefeed/transforms/fit_bucket.pb.h"
-#include "framefeed/transforms/geometric_transform.h"
+#include "framefeed/transforms/base/geometric_transform.h"
 
 namespace framefeed {
 

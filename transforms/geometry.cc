@@ -6,10 +6,10 @@
 
 #include "framefeed/core/data/rect_checks.h"
 #include "framefeed/core/status.h"
-#include "framefeed/transforms/annotations.h"
-#include "framefeed/transforms/missing_key.h"
+#include "framefeed/transforms/base/annotations.h"
+#include "framefeed/transforms/base/missing_key.h"
 #include "framefeed/transforms/picture_edits.h"
-#include "framefeed/transforms/warping.h"
+#include "framefeed/transforms/base/warping.h"
 
 namespace framefeed {
 

@@ -6,7 +6,7 @@
 
 #include "absl/status/statusor.h"
 #include "framefeed/core/data/sample.h"
-#include "framefeed/transforms/border.h"
+#include "framefeed/transforms/base/border.h"
 
 namespace framefeed {
 

@@ -2,7 +2,7 @@
 
 #include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/normalize.pb.h"
-#include "framefeed/transforms/picture_transform.h"
+#include "framefeed/transforms/base/picture_transform.h"
 
 namespace framefeed {
 namespace {

@@ -3,7 +3,7 @@
 #include "framefeed/core/config/registry.h"
 #include "framefeed/core/warnings.h"
 #include "framefeed/transforms/normalize_levels.pb.h"
-#include "framefeed/transforms/picture_transform.h"
+#include "framefeed/transforms/base/picture_transform.h"
 
 namespace framefeed {
 

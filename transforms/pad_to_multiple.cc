@@ -1,5 +1,5 @@
 #include "framefeed/core/config/registry.h"
-#include "framefeed/transforms/geometric_transform.h"
+#include "framefeed/transforms/base/geometric_transform.h"
 #include "framefeed/transforms/pad_to_multiple.pb.h"
 
 namespace framefeed {

@@ -5,14 +5,14 @@
 #include <vector>
 
 #include "framefeed/core/config/registry.h"
-#include "framefeed/transforms/annotation_axes.h"
-#include "framefeed/transforms/annotations.h"
+#include "framefeed/transforms/base/annotation_axes.h"
+#include "framefeed/transforms/base/annotations.h"
 #include "framefeed/transforms/geometry.h"
-#include "framefeed/transforms/joining.h"
+#include "framefeed/transforms/base/joining.h"
 #include "framefeed/transforms/per_frame.pb.h"
-#include "framefeed/transforms/picture_transform.h"
-#include "framefeed/transforms/same_scene.h"
-#include "framefeed/transforms/sequence.h"
+#include "framefeed/transforms/base/picture_transform.h"
+#include "framefeed/transforms/base/same_scene.h"
+#include "framefeed/transforms/base/sequence.h"
 
 namespace framefeed {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/random_apply.pb.h"
-#include "framefeed/transforms/sequence.h"
+#include "framefeed/transforms/base/sequence.h"
 
 namespace framefeed {
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "framefeed/core/config/registry.h"
-#include "framefeed/transforms/geometric_transform.h"
+#include "framefeed/transforms/base/geometric_transform.h"
 #include "framefeed/transforms/random_crop.pb.h"
 
 namespace framefeed {

@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "framefeed/core/config/registry.h"
-#include "framefeed/transforms/geometric_transform.h"
+#include "framefeed/transforms/base/geometric_transform.h"
 #include "framefeed/transforms/random_resized_crop.pb.h"
 
 namespace framefeed {

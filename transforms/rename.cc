@@ -2,8 +2,8 @@
 #include <type_traits>
 
 #include "framefeed/core/config/registry.h"
-#include "framefeed/transforms/annotations.h"
-#include "framefeed/transforms/missing_key.h"
+#include "framefeed/transforms/base/annotations.h"
+#include "framefeed/transforms/base/missing_key.h"
 #include "framefeed/transforms/rename.pb.h"
 #include "framefeed/transforms/transform.h"
 

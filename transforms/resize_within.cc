@@ -1,8 +1,8 @@
 #include <vector>
 
 #include "framefeed/core/config/registry.h"
-#include "framefeed/sampling/scale_choice.h"
-#include "framefeed/transforms/geometric_transform.h"
+#include "framefeed/sampling/orders/scale_choice.h"
+#include "framefeed/transforms/base/geometric_transform.h"
 #include "framefeed/transforms/resize_within.pb.h"
 
 namespace framefeed {

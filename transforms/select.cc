@@ -1,5 +1,5 @@
 #include "framefeed/core/config/registry.h"
-#include "framefeed/transforms/missing_key.h"
+#include "framefeed/transforms/base/missing_key.h"
 #include "framefeed/transforms/select.pb.h"
 #include "framefeed/transforms/transform.h"
 

@@ -1,5 +1,5 @@
 #include "framefeed/core/config/registry.h"
-#include "framefeed/transforms/picture_transform.h"
+#include "framefeed/transforms/base/picture_transform.h"
 #include "framefeed/transforms/video_to_tensor.pb.h"
 
 namespace framefeed {

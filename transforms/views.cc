@@ -8,11 +8,11 @@
 #include "framefeed/core/config/registry.h"
 #include "framefeed/core/data/add_field.h"
 #include "framefeed/render/shared_frames.h"
-#include "framefeed/transforms/annotations.h"
-#include "framefeed/transforms/missing_key.h"
-#include "framefeed/transforms/picture_transform.h"
-#include "framefeed/transforms/sequence.h"
-#include "framefeed/transforms/view_count.h"
+#include "framefeed/transforms/base/annotations.h"
+#include "framefeed/transforms/base/missing_key.h"
+#include "framefeed/transforms/base/picture_transform.h"
+#include "framefeed/transforms/base/sequence.h"
+#include "framefeed/transforms/base/view_count.h"
 #include "framefeed/transforms/views.pb.h"
 
 namespace framefeed {

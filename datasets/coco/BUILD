@@ -5,7 +5,7 @@ package(default_visibility = ["//:from_datasets"])
 ff_library(
     name = "coco_file",
     deps = [
-        "//datasets/listing:string_column",
+        "//table/listing:string_column",
         "//kernels:mask_runs",
     ],
 )
@@ -90,8 +90,8 @@ ff_library(
     name = "proposals",
     implementation_deps = ["//core:limits"],
     deps = [
-        "//io:npy_array",
-        "//io:zip_archive",
+        "//io/formats:npy_array",
+        "//io/formats:zip_archive",
     ],
 )
 
@@ -108,8 +108,8 @@ ff_component(
         "//io:known_files",
     ],
     proto_deps = [
-        "//sampling:scaling_proto",
-        "//transforms:color_proto",
+        "//sampling/orders:scaling_proto",
+        "//transforms/base:color_proto",
     ],
     deps = ["//datasets:dataset"],
 )
@@ -159,7 +159,7 @@ ff_library(
     name = "coco_keypoints",
     implementation_deps = [
         "//core:warnings",
-        "//transforms:annotations",
+        "//transforms/base:annotations",
     ],
     deps = [
         ":coco_images",

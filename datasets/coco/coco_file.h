@@ -9,7 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "framefeed/core/data/pixel_source.h"
-#include "framefeed/datasets/listing/string_column.h"
+#include "framefeed/table/listing/string_column.h"
 #include "framefeed/kernels/mask_runs.h"
 
 namespace framefeed::internal {

@@ -10,7 +10,7 @@
 #include "absl/strings/str_replace.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/warnings.h"
-#include "framefeed/transforms/annotations.h"
+#include "framefeed/transforms/base/annotations.h"
 
 namespace framefeed::internal {
 

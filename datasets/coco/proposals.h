@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "framefeed/io/npy_array.h"
-#include "framefeed/io/zip_archive.h"
+#include "framefeed/io/formats/npy_array.h"
+#include "framefeed/io/formats/zip_archive.h"
 
 namespace framefeed::internal {
 

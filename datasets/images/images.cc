@@ -6,7 +6,7 @@
 #include "framefeed/datasets/listed_dataset.h"
 #include "framefeed/decode/image_reader.h"
 #include "framefeed/io/remote_source.h"
-#include "framefeed/transforms/image_options.h"
+#include "framefeed/transforms/base/image_options.h"
 
 namespace framefeed {
 namespace {

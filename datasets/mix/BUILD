@@ -27,7 +27,7 @@ ff_component(
         "//core:bad_sample",
         "//core/config:registry_internals",
         "//datasets:user_steps",
-        "//transforms:sequence",
+        "//transforms/base:sequence",
     ],
     deps = ["//datasets:dataset"],
 )

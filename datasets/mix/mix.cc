@@ -11,7 +11,7 @@
 #include "framefeed/datasets/mix/joined_table.h"
 #include "framefeed/datasets/mix/mix.pb.h"
 #include "framefeed/datasets/user_steps.h"
-#include "framefeed/transforms/sequence.h"
+#include "framefeed/transforms/base/sequence.h"
 
 namespace framefeed {
 

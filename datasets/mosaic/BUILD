@@ -16,8 +16,8 @@ ff_library(
     name = "assembly",
     implementation_deps = [
         ":collage",
-        "//transforms:annotation_axes",
-        "//transforms:annotations",
+        "//transforms/base:annotation_axes",
+        "//transforms/base:annotations",
         "//transforms:geometry",
     ],
     deps = ["//core/data:sample"],
@@ -29,7 +29,7 @@ ff_component(
         ":assembly",
         "//core:bad_sample",
         "//core/config:registry_internals",
-        "//transforms:geometric_transform",
+        "//transforms/base:geometric_transform",
     ],
     deps = ["//datasets:dataset"],
 )

@@ -7,8 +7,8 @@
 #include "framefeed/core/data/rect_checks.h"
 #include "framefeed/core/status.h"
 #include "framefeed/datasets/mosaic/collage.h"
-#include "framefeed/transforms/annotation_axes.h"
-#include "framefeed/transforms/annotations.h"
+#include "framefeed/transforms/base/annotation_axes.h"
+#include "framefeed/transforms/base/annotations.h"
 #include "framefeed/transforms/geometry.h"
 
 namespace framefeed::internal {

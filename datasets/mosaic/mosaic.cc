@@ -9,7 +9,7 @@
 #include "framefeed/datasets/dataset.h"
 #include "framefeed/datasets/mosaic/assembly.h"
 #include "framefeed/datasets/mosaic/mosaic.pb.h"
-#include "framefeed/transforms/geometric_transform.h"
+#include "framefeed/transforms/base/geometric_transform.h"
 
 namespace framefeed {
 namespace {

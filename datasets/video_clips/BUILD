@@ -19,7 +19,7 @@ ff_component(
         "//decode:stretch",
         "//decode:video_reader",
         "//io:list_files",
-        "//io:tar_file",
+        "//io/tar:tar_file",
     ],
     deps = ["//datasets:dataset"],
 )
@@ -48,7 +48,7 @@ ff_library(
 ff_library(
     name = "row_times",
     deps = [
-        "//datasets/listing:labelled_files",
+        "//table/listing:labelled_files",
         "//decode:frame_source",
     ],
 )

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "framefeed/datasets/listing/labelled_files.h"
+#include "framefeed/table/listing/labelled_files.h"
 #include "framefeed/decode/frame_source.h"
 
 namespace framefeed::internal {

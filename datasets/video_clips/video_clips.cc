@@ -20,7 +20,7 @@
 #include "framefeed/decode/stretch.h"
 #include "framefeed/decode/video_reader.h"
 #include "framefeed/io/list_files.h"
-#include "framefeed/io/tar_file.h"
+#include "framefeed/io/tar/tar_file.h"
 
 namespace framefeed {
 namespace {

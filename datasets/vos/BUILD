@@ -50,7 +50,7 @@ ff_component(
         "//io:known_files",
         "//io:location",
         "//transforms:geometry",
-        "//transforms:short_side",
+        "//transforms/base:short_side",
     ],
     proto_deps = ["//datasets:soft_edges_proto"],
     deps = ["//datasets:dataset"],

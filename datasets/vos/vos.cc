@@ -17,7 +17,7 @@
 #include "framefeed/sampling/frame_sampler.h"
 #include "framefeed/transforms/geometry.h"
 #include "framefeed/transforms/picture_edits.h"
-#include "framefeed/transforms/short_side.h"
+#include "framefeed/transforms/base/short_side.h"
 
 namespace framefeed {
 namespace {

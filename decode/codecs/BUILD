@@ -4,7 +4,7 @@ package(default_visibility = ["//:from_decode"])
 
 ff_library(
     name = "tiff_directory",
-    deps = ["//io:field_reader"],
+    deps = ["//io/formats:field_reader"],
 )
 
 ff_library(
@@ -97,15 +97,15 @@ ff_library(
     implementation_deps = [":tiff_directory"],
     deps = [
         "//decode:image_decoder",
-        "//io:field_reader",
+        "//io/formats:field_reader",
     ],
 )
 
 ff_library(
     name = "heif_items",
     deps = [
-        "//io:field_reader",
-        "//io:iso_boxes",
+        "//io/formats:field_reader",
+        "//io/formats:iso_boxes",
     ],
 )
 
@@ -123,8 +123,8 @@ ff_library(
     implementation_deps = [
         ":alpha",
         ":heif_header",
-        "//decode/internal:decoder",
-        "//decode/internal:frame_converter",
+        "//decode/internal/ffmpeg:decoder",
+        "//decode/internal/video:frame_converter",
         "//render:scratch",
     ],
     visibility = PUBLIC,
@@ -158,7 +158,7 @@ ff_library(
         ":tiff_directory",
         "//core:limits",
         "//core/threads:interrupt",
-        "//decode/internal:image_bytes",
+        "//decode/internal/images:image_bytes",
     ],
     visibility = PUBLIC,
     alwayslink = True,
@@ -173,7 +173,7 @@ ff_library(
     hdrs = [],
     implementation_deps = [
         ":alpha",
-        "//io:field_reader",
+        "//io/formats:field_reader",
     ],
     visibility = PUBLIC,
     alwayslink = True,

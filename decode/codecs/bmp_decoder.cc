@@ -7,7 +7,7 @@
 #include "framefeed/core/status.h"
 #include "framefeed/decode/codecs/alpha.h"
 #include "framefeed/decode/image_decoder.h"
-#include "framefeed/io/field_reader.h"
+#include "framefeed/io/formats/field_reader.h"
 
 namespace framefeed {
 namespace {

@@ -9,8 +9,8 @@
 #include "framefeed/decode/codecs/alpha.h"
 #include "framefeed/decode/codecs/heif_header.h"
 #include "framefeed/decode/image_decoder.h"
-#include "framefeed/decode/internal/decoder.h"
-#include "framefeed/decode/internal/frame_converter.h"
+#include "framefeed/decode/internal/ffmpeg/decoder.h"
+#include "framefeed/decode/internal/video/frame_converter.h"
 #include "framefeed/render/scratch.h"
 
 extern "C" {

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "framefeed/io/field_reader.h"
-#include "framefeed/io/iso_boxes.h"
+#include "framefeed/io/formats/field_reader.h"
+#include "framefeed/io/formats/iso_boxes.h"
 
 namespace framefeed::internal {
 

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "framefeed/decode/image_decoder.h"
-#include "framefeed/io/field_reader.h"
+#include "framefeed/io/formats/field_reader.h"
 
 namespace framefeed::internal {
 

@@ -12,7 +12,7 @@
 #include "framefeed/decode/codecs/tiff_colors.h"
 #include "framefeed/decode/codecs/tiff_directory.h"
 #include "framefeed/decode/image_decoder.h"
-#include "framefeed/decode/internal/image_bytes.h"
+#include "framefeed/decode/internal/images/image_bytes.h"
 #include "framefeed/render/scratch.h"
 
 namespace framefeed {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "framefeed/io/field_reader.h"
+#include "framefeed/io/formats/field_reader.h"
 
 namespace framefeed::internal {
 

@@ -4,7 +4,7 @@ package(default_visibility = ["//:from_loader"])
 
 ff_library(
     name = "soft_labels",
-    deps = ["//loader:batch"],
+    deps = ["//pipeline:batch"],
 )
 
 ff_component(
@@ -17,7 +17,7 @@ ff_component(
         "//kernels:swap_bytes",
         "//kernels/gpu:device_tensor",
     ],
-    deps = ["//loader:batch_transform"],
+    deps = ["//pipeline:batch_transform"],
 )
 
 ff_test(

@@ -11,7 +11,7 @@
 #include "framefeed/kernels/cross_fade.h"
 #include "framefeed/kernels/gpu/device_tensor.h"
 #include "framefeed/kernels/swap_bytes.h"
-#include "framefeed/loader/batch_transform.h"
+#include "framefeed/pipeline/batch_transform.h"
 #include "framefeed/loader/batch_transforms/mix_up.pb.h"
 #include "framefeed/loader/batch_transforms/soft_labels.h"
 

@@ -1,7 +1,7 @@
 #include <numeric>
 
 #include "framefeed/core/config/registry.h"
-#include "framefeed/loader/batch_transform.h"
+#include "framefeed/pipeline/batch_transform.h"
 #include "framefeed/tests/support/checks.h"
 
 namespace framefeed::test {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "absl/status/statusor.h"
-#include "framefeed/loader/batch.h"
+#include "framefeed/pipeline/batch.h"
 
 namespace framefeed::internal {
 

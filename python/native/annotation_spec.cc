@@ -7,8 +7,8 @@
 #include "absl/strings/str_join.h"
 #include "framefeed/core/status.h"
 #include "framefeed/datasets/inspection.h"
-#include "framefeed/transforms/annotation_axes.h"
-#include "framefeed/transforms/annotations.h"
+#include "framefeed/transforms/base/annotation_axes.h"
+#include "framefeed/transforms/base/annotations.h"
 #include "framefeed/transforms/picture_edits.h"
 
 namespace framefeed::python {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "framefeed/loader/loader_config.pb.h"
+#include "framefeed/pipeline/loader_config.pb.h"
 #include "framefeed/python/native/interpreter.h"
 
 namespace framefeed::python {

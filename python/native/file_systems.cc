@@ -1,6 +1,6 @@
 #include "framefeed/core/secrets.h"
 #include "framefeed/io/file_system.h"
-#include "framefeed/io/http_client.h"
+#include "framefeed/io/http/http_client.h"
 #include "framefeed/io/list_files.h"
 #include "framefeed/io/location.h"
 #include "framefeed/io/remote_source.h"

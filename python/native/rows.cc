@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "framefeed/core/threads/interrupt.h"
-#include "framefeed/datasets/listing/typed_rows.h"
+#include "framefeed/table/listing/typed_rows.h"
 #include "framefeed/python/native/bindings.h"
 #include "nanobind/stl/string.h"
 #include "nanobind/stl/vector.h"

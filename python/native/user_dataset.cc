@@ -5,7 +5,7 @@
 #include "framefeed/core/options.pb.h"
 #include "framefeed/core/status_marks.h"
 #include "framefeed/datasets/dataset.h"
-#include "framefeed/datasets/listing/string_column.h"
+#include "framefeed/table/listing/string_column.h"
 #include "framefeed/python/native/bindings.h"
 #include "framefeed/python/native/drafts.h"
 #include "nanobind/stl/string.h"

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "framefeed/datasets/coco/coco_file.h"
-#include "framefeed/loader/batch_builder.h"
-#include "framefeed/transforms/annotation_axes.h"
+#include "framefeed/pipeline/batch_builder.h"
+#include "framefeed/transforms/base/annotation_axes.h"
 #include "nanobind/ndarray.h"
 
 namespace framefeed::python {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "framefeed/core/data/sample.h"
-#include "framefeed/loader/batch.h"
+#include "framefeed/pipeline/batch.h"
 #include "framefeed/python/native/interpreter.h"
 #include "nanobind/ndarray.h"
 

@@ -22,12 +22,12 @@ FUZZERS = {
         "//decode/codecs:jpeg_decoder",
     ],
     "list": [
-        "//datasets/listing:class_names",
-        "//datasets/listing:file_list",
+        "//table/listing:class_names",
+        "//table/listing:file_list",
     ],
     "tar": [
         "//io:byte_source",
-        "//io:tar_index",
+        "//io/tar:tar_index",
     ],
     "rle": ["//kernels:run_painter"],
 }

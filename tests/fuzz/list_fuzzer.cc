@@ -1,7 +1,7 @@
 #include <cstdlib>
 
-#include "framefeed/datasets/listing/class_names.h"
-#include "framefeed/datasets/listing/file_list.h"
+#include "framefeed/table/listing/class_names.h"
+#include "framefeed/table/listing/file_list.h"
 
 // A byte of options, and then a list of videos.
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t length) {

@@ -2,7 +2,7 @@
 #include <cstdlib>
 
 #include "framefeed/io/byte_source.h"
-#include "framefeed/io/tar_index.h"
+#include "framefeed/io/tar/tar_index.h"
 
 // Checksums are set right first, or few inputs would get past the first header.
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {

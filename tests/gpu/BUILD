@@ -54,7 +54,7 @@ genrule(
 ff_library(
     name = "emulated_gpu",
     deps = [
-        "//decode/internal:decoder",
+        "//decode/internal/ffmpeg:decoder",
         "//kernels/gpu",
         "//kernels/gpu:host_launch",
     ],
@@ -71,7 +71,7 @@ ff_library(
     ]],
     deps = [
         ":emulated_gpu",
-        "//decode/internal:cuda_frames",
+        "//decode/internal/nvdec:cuda_frames",
     ],
     alwayslink = True,
 )
@@ -85,8 +85,8 @@ ff_library(
         "//datasets/video_clips",
         "//decode/codecs:jpeg_decoder",
         "//decode/codecs:png_decoder",
-        "//decode/internal:decode_session",
-        "//decode/internal:nvdec_device",
+        "//decode/internal/video:decode_session",
+        "//decode/internal/nvdec:nvdec_device",
         "//loader",
         "//loader/batch_transforms:mix_up",
         "//render",
@@ -125,7 +125,7 @@ ff_library(
         ":on_gpu",
         "//decode:image_reader",
         "//decode:video_reader",
-        "//decode/internal:cuda_frames",
+        "//decode/internal/nvdec:cuda_frames",
         "//kernels:scalar_twin",
     ],
     alwayslink = True,
@@ -157,7 +157,7 @@ ff_test(
     deps = [
         ":checks",
         ":emulated_nvdec",
-        "//loader:video_loader",
+        "//loader/video_loader:video_loader",
     ],
 )
 
@@ -173,9 +173,9 @@ ff_test(
         ":on_gpu",
         "//core:random",
         "//decode:video_reader",
-        "//decode/internal:cuda_frames",
-        "//decode/internal:decode_session",
-        "//decode/internal:nvdec_device",
+        "//decode/internal/nvdec:cuda_frames",
+        "//decode/internal/video:decode_session",
+        "//decode/internal/nvdec:nvdec_device",
         "//tests/gpu/stand_in",
     ],
 )

@@ -4,9 +4,9 @@
 
 #include "framefeed/core/random.h"
 #include "framefeed/decode/image_reader.h"
-#include "framefeed/decode/internal/cuda_frames.h"
-#include "framefeed/decode/internal/decode_session.h"
-#include "framefeed/decode/internal/nvdec_device.h"
+#include "framefeed/decode/internal/nvdec/cuda_frames.h"
+#include "framefeed/decode/internal/video/decode_session.h"
+#include "framefeed/decode/internal/nvdec/nvdec_device.h"
 #include "framefeed/decode/video_reader.h"
 #include "framefeed/loader/loader.h"
 #include "framefeed/render/render.h"

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <utility>
 
-#include "framefeed/decode/internal/decoder.h"
+#include "framefeed/decode/internal/ffmpeg/decoder.h"
 #include "framefeed/kernels/gpu/host_launch.h"
 
 namespace framefeed::test {

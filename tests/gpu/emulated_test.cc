@@ -4,7 +4,7 @@
 
 #include "framefeed/decode/video_reader.h"
 #include "framefeed/loader/loader.h"
-#include "framefeed/loader/video_loader.h"
+#include "framefeed/loader/video_loader/video_loader.h"
 #include "framefeed/tests/gpu/emulated_gpu.h"
 #include "framefeed/tests/gpu/on_gpu.h"
 

@@ -9,9 +9,9 @@
 
 #include "absl/strings/str_split.h"
 #include "framefeed/core/random.h"
-#include "framefeed/decode/internal/cuda_frames.h"
-#include "framefeed/decode/internal/decode_session.h"
-#include "framefeed/decode/internal/nvdec_device.h"
+#include "framefeed/decode/internal/nvdec/cuda_frames.h"
+#include "framefeed/decode/internal/video/decode_session.h"
+#include "framefeed/decode/internal/nvdec/nvdec_device.h"
 #include "framefeed/decode/video_reader.h"
 #include "framefeed/tests/gpu/emulated_gpu.h"
 #include "framefeed/tests/gpu/on_gpu.h"

@@ -29,7 +29,7 @@ ff_library(
 
 ff_library(
     name = "plane_check",
-    implementation_deps = ["//decode/internal:decode_session"],
+    implementation_deps = ["//decode/internal/video:decode_session"],
     deps = [
         ":ffmpeg_command",
         "//core:random",

@@ -5,7 +5,7 @@
 
 #include "absl/strings/str_join.h"
 #include "framefeed/core/status.h"
-#include "framefeed/decode/internal/decode_session.h"
+#include "framefeed/decode/internal/video/decode_session.h"
 #include "framefeed/tests/support/ffmpeg_command.h"
 
 extern "C" {

@@ -11,7 +11,7 @@ ff_library(
         "//core:text",
         "//io:write_file",
         "//kernels/gpu:device_tensor",
-        "//loader:batch",
+        "//pipeline:batch",
     ],
 )
 
@@ -37,15 +37,15 @@ ff_library(
         "//core/threads:cpu_count",
         "//core/threads:ordered_workers",
         "//datasets:all_datasets",
-        "//datasets/listing:media",
-        "//datasets/listing:shards",
+        "//table/listing:media",
+        "//table/listing:shards",
         "//decode:label_png",
         "//decode:video_reader",
         "//io:all_sources",
         "//io:known_files",
         "//io:list_files",
         "//io:location",
-        "//io:tar_file",
+        "//io/tar:tar_file",
         "//loader",
         "//loader/batch_transforms:mix_up",
         "//sampling:all_samplers",
@@ -86,7 +86,7 @@ ff_library(
     ],
     deps = [
         "//datasets:dataset",
-        "//sampling:request",
+        "//sampling/orders:request",
     ],
 )
 
@@ -99,14 +99,14 @@ ff_library(
         "//core:warnings",
         "//core/threads:ordered_workers",
         "//datasets:inspection",
-        "//loader:batch_builder",
+        "//pipeline:batch_builder",
         "//loader:thread_executor",
-        "//sampling:epoch_draws",
+        "//sampling/orders:epoch_draws",
     ],
     precompiled = "protobuf",
     visibility = ["//:from_python"],
     deps = [
         ":check_report",
-        "//loader:loader_config_proto",
+        "//pipeline:loader_config_proto",
     ],
 )

@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "absl/status/status.h"
-#include "framefeed/loader/batch.h"
+#include "framefeed/pipeline/batch.h"
 
 namespace framefeed::command {
 

@@ -2,7 +2,7 @@
 #include <utility>
 
 #include "framefeed/core/status.h"
-#include "framefeed/loader/config_file.h"
+#include "framefeed/pipeline/config_file.h"
 #include "framefeed/tools/command/check_config.h"
 #include "framefeed/tools/command/verbs.h"
 

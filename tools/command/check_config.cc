@@ -12,9 +12,9 @@
 #include "framefeed/core/threads/ordered_workers.h"
 #include "framefeed/core/warnings.h"
 #include "framefeed/datasets/inspection.h"
-#include "framefeed/loader/batch_builder.h"
+#include "framefeed/pipeline/batch_builder.h"
 #include "framefeed/loader/thread_executor.h"
-#include "framefeed/sampling/epoch_draws.h"
+#include "framefeed/sampling/orders/epoch_draws.h"
 #include "framefeed/tools/command/progress_bar.h"
 
 namespace framefeed::command {

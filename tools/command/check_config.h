@@ -3,7 +3,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "framefeed/loader/loader_config.pb.h"
+#include "framefeed/pipeline/loader_config.pb.h"
 #include "framefeed/tools/command/check_report.h"
 
 namespace framefeed::command {

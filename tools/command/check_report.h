@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "framefeed/datasets/finding.h"
-#include "framefeed/sampling/request.h"
+#include "framefeed/sampling/orders/request.h"
 
 namespace framefeed::command {
 

@@ -3,7 +3,7 @@
 
 #include "absl/strings/match.h"
 #include "framefeed/decode/label_png.h"
-#include "framefeed/loader/config_file.h"
+#include "framefeed/pipeline/config_file.h"
 #include "framefeed/tools/command/preview/draw_config.h"
 #include "framefeed/tools/command/verbs.h"
 

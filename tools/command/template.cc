@@ -2,7 +2,7 @@
 
 #include "framefeed/core/config/config_template.h"
 #include "framefeed/core/status.h"
-#include "framefeed/loader/loader_config.pb.h"
+#include "framefeed/pipeline/loader_config.pb.h"
 #include "framefeed/tools/command/verbs.h"
 
 namespace framefeed::command {

@@ -15,7 +15,7 @@ ff_library(
     name = "each_boxes",
     srcs = [],
     deps = [
-        "//transforms:annotations",
+        "//transforms/base:annotations",
         "//transforms:geometry",
     ],
 )
@@ -23,7 +23,7 @@ ff_library(
 [ff_component(
     name = name,
     implementation_deps = [":each_boxes"],
-    deps = ["//transforms:geometric_transform"],
+    deps = ["//transforms/base:geometric_transform"],
 ) for name in TRANSFORMS]
 
 transform_family(

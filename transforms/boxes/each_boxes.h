@@ -1,7 +1,7 @@
 #pragma once
 
 #include "framefeed/core/status.h"
-#include "framefeed/transforms/annotations.h"
+#include "framefeed/transforms/base/annotations.h"
 #include "framefeed/transforms/geometry.h"
 
 namespace framefeed::internal {

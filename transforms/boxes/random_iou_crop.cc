@@ -3,10 +3,10 @@
 #include <span>
 
 #include "framefeed/core/config/registry.h"
-#include "framefeed/transforms/annotations.h"
+#include "framefeed/transforms/base/annotations.h"
 #include "framefeed/transforms/boxes/random_iou_crop.pb.h"
-#include "framefeed/transforms/geometric_transform.h"
-#include "framefeed/transforms/missing_key.h"
+#include "framefeed/transforms/base/geometric_transform.h"
+#include "framefeed/transforms/base/missing_key.h"
 
 namespace framefeed {
 namespace {

@@ -36,8 +36,8 @@ ff_library(
     deps = [
         ":operations",
         "//render:stage",
-        "//transforms:picture_transform",
-        "//transforms:warping",
+        "//transforms/base:picture_transform",
+        "//transforms/base:warping",
     ],
 )
 
@@ -45,7 +45,7 @@ ff_library(
     name = name,
     implementation_deps = [
         ":color_transform",
-        "//transforms:amount_range",
+        "//transforms/base:amount_range",
     ],
     deps = ["//transforms:transform"],
 ) for name in OF_OPERATIONS]
@@ -58,7 +58,7 @@ ff_library(
 ff_component(
     name = "random_erasing",
     implementation_deps = [":noise"],
-    deps = ["//transforms:geometric_transform"],
+    deps = ["//transforms/base:geometric_transform"],
 )
 
 transform_family(

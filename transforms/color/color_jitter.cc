@@ -1,7 +1,7 @@
 #include <span>
 
 #include "framefeed/core/config/registry.h"
-#include "framefeed/transforms/amount_range.h"
+#include "framefeed/transforms/base/amount_range.h"
 #include "framefeed/transforms/color/color_jitter.pb.h"
 #include "framefeed/transforms/color/color_transform.h"
 

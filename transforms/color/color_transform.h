@@ -5,8 +5,8 @@
 #include "framefeed/core/status.h"
 #include "framefeed/render/stage.h"
 #include "framefeed/transforms/color/operations.h"
-#include "framefeed/transforms/picture_transform.h"
-#include "framefeed/transforms/warping.h"
+#include "framefeed/transforms/base/picture_transform.h"
+#include "framefeed/transforms/base/warping.h"
 
 namespace framefeed::internal {
 

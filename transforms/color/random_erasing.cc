@@ -7,7 +7,7 @@
 #include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/color/noise.h"
 #include "framefeed/transforms/color/random_erasing.pb.h"
-#include "framefeed/transforms/geometric_transform.h"
+#include "framefeed/transforms/base/geometric_transform.h"
 #include "framefeed/transforms/picture_edits.h"
 
 namespace framefeed {

@@ -15,11 +15,11 @@ ff_library(
     implementation_deps = [
         "//render:stage",
         "//transforms:geometry",
-        "//transforms:warping",
+        "//transforms/base:warping",
     ],
     deps = [
         "//render:frame_operation",
-        "//transforms:picture_transform",
+        "//transforms/base:picture_transform",
     ],
 )
 
@@ -27,7 +27,7 @@ ff_library(
     name = name,
     implementation_deps = [
         "//core:distributions",
-        "//transforms:warping",
+        "//transforms/base:warping",
         "//transforms/color:operations",
     ],
     deps = [":policy"],
@@ -42,8 +42,8 @@ ff_library(
         ":timm_policy",
         ":torchvision_steps",
     ],
-    proto_deps = ["//transforms:interpolation_proto"],
-    deps = ["//transforms:geometric_transform"],
+    proto_deps = ["//transforms/base:interpolation_proto"],
+    deps = ["//transforms/base:geometric_transform"],
 ) for name in TRANSFORMS]
 
 transform_family(

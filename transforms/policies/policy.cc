@@ -2,7 +2,7 @@
 
 #include "framefeed/render/stage.h"
 #include "framefeed/transforms/geometry.h"
-#include "framefeed/transforms/warping.h"
+#include "framefeed/transforms/base/warping.h"
 
 namespace framefeed::internal {
 

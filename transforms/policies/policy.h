@@ -8,7 +8,7 @@
 
 #include "framefeed/core/status.h"
 #include "framefeed/render/frame_operation.h"
-#include "framefeed/transforms/picture_transform.h"
+#include "framefeed/transforms/base/picture_transform.h"
 
 namespace framefeed::internal {
 

@@ -2,7 +2,7 @@
 #include <vector>
 
 #include "framefeed/core/config/registry.h"
-#include "framefeed/transforms/geometric_transform.h"
+#include "framefeed/transforms/base/geometric_transform.h"
 #include "framefeed/transforms/policies/rand_augment.pb.h"
 #include "framefeed/transforms/policies/timm_policy.h"
 #include "framefeed/transforms/policies/torchvision_steps.h"

@@ -8,7 +8,7 @@
 #include "absl/strings/str_split.h"
 #include "framefeed/core/distributions.h"
 #include "framefeed/transforms/color/operations.h"
-#include "framefeed/transforms/warping.h"
+#include "framefeed/transforms/base/warping.h"
 
 namespace framefeed::internal {
 

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "framefeed/transforms/color/operations.h"
-#include "framefeed/transforms/warping.h"
+#include "framefeed/transforms/base/warping.h"
 
 namespace framefeed::internal {
 

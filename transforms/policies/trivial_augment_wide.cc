@@ -1,7 +1,7 @@
 #include <vector>
 
 #include "framefeed/core/config/registry.h"
-#include "framefeed/transforms/geometric_transform.h"
+#include "framefeed/transforms/base/geometric_transform.h"
 #include "framefeed/transforms/policies/torchvision_steps.h"
 #include "framefeed/transforms/policies/trivial_augment_wide.pb.h"
 

@@ -51,7 +51,7 @@ ff_library(
     implementation_deps = ["//io:location"],
     deps = [
         "//core/data:sample",
-        "//transforms:missing_key",
+        "//transforms/base:missing_key",
     ],
 )
 
@@ -59,8 +59,8 @@ ff_library(
     name = "image_flavour",
     srcs = [],
     deps = [
-        "//transforms:backend_proto",
-        "//transforms:image_options",
+        "//transforms/base:backend_proto",
+        "//transforms/base:image_options",
     ],
 )
 
@@ -81,25 +81,25 @@ ff_library(
 
 [ff_component(
     name = name,
-    proto_deps = ["//transforms:backend_proto"],
+    proto_deps = ["//transforms/base:backend_proto"],
     deps = [
         ":meta_values",
         ":registration",
-        "//transforms:geometric_transform",
+        "//transforms/base:geometric_transform",
     ],
 ) for name in CROPPING]
 
 [ff_component(
     name = name,
     proto_deps = [
-        "//transforms:backend_proto",
-        "//transforms:interpolation_proto",
+        "//transforms/base:backend_proto",
+        "//transforms/base:interpolation_proto",
     ],
     deps = [
         ":meta_values",
         ":registration",
-        "//transforms:geometric_transform",
-        "//transforms:short_side",
+        "//transforms/base:geometric_transform",
+        "//transforms/base:short_side",
     ],
 ) for name in RESAMPLING]
 
@@ -107,7 +107,7 @@ ff_library(
     name = name,
     deps = [
         ":registration",
-        "//transforms:missing_key",
+        "//transforms/base:missing_key",
     ],
 ) for name in BY_KEY]
 
@@ -118,7 +118,7 @@ ff_library(
         "//core:warnings",
         "//decode:stretch",
         "//decode:video_reader",
-        "//sampling:positions",
+        "//sampling/frames:positions",
     ],
     proto_deps = [":sample_type_proto"],
     deps = [":registration"],
@@ -129,12 +129,12 @@ ff_component(
     implementation_deps = [
         "//core/threads:interrupt",
         "//kernels:color_steps",
-        "//transforms:amount_range",
+        "//transforms/base:amount_range",
     ],
-    proto_deps = ["//transforms:backend_proto"],
+    proto_deps = ["//transforms/base:backend_proto"],
     deps = [
         ":registration",
-        "//transforms:picture_transform",
+        "//transforms/base:picture_transform",
     ],
 )
 
@@ -147,8 +147,8 @@ ff_component(
         "//decode/codecs:all_image_decoders",
     ],
     proto_deps = [
-        "//transforms:backend_proto",
-        "//transforms:color_proto",
+        "//transforms/base:backend_proto",
+        "//transforms/base:color_proto",
     ],
     deps = [":registration"],
 )
@@ -162,8 +162,8 @@ ff_component(
     ],
     proto_deps = [
         ":sample_type_proto",
-        "//transforms:backend_proto",
-        "//transforms:color_proto",
+        "//transforms/base:backend_proto",
+        "//transforms/base:color_proto",
     ],
     deps = [":registration"],
 )

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "framefeed/transforms/geometric_transform.h"
+#include "framefeed/transforms/base/geometric_transform.h"
 #include "framefeed/transforms/scepter/auto_resized_crop_video.pb.h"
 #include "framefeed/transforms/scepter/meta_values.h"
 #include "framefeed/transforms/scepter/registration.h"

@@ -3,7 +3,7 @@
 #include "framefeed/core/warnings.h"
 #include "framefeed/decode/stretch.h"
 #include "framefeed/decode/video_reader.h"
-#include "framefeed/sampling/positions.h"
+#include "framefeed/sampling/frames/positions.h"
 #include "framefeed/transforms/scepter/clip_choice.h"
 #include "framefeed/transforms/scepter/decode_video_to_tensor.pb.h"
 #include "framefeed/transforms/scepter/meta_values.h"

@@ -1,6 +1,6 @@
 #include <optional>
 
-#include "framefeed/transforms/geometric_transform.h"
+#include "framefeed/transforms/base/geometric_transform.h"
 #include "framefeed/transforms/scepter/flexible_center_crop.pb.h"
 #include "framefeed/transforms/scepter/meta_values.h"
 #include "framefeed/transforms/scepter/registration.h"

@@ -1,4 +1,4 @@
-#include "framefeed/transforms/geometric_transform.h"
+#include "framefeed/transforms/base/geometric_transform.h"
 #include "framefeed/transforms/scepter/flexible_crop_xl.pb.h"
 #include "framefeed/transforms/scepter/meta_values.h"
 #include "framefeed/transforms/scepter/registration.h"

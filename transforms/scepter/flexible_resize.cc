@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "framefeed/transforms/geometric_transform.h"
+#include "framefeed/transforms/base/geometric_transform.h"
 #include "framefeed/transforms/scepter/flexible_resize.pb.h"
 #include "framefeed/transforms/scepter/meta_values.h"
 #include "framefeed/transforms/scepter/registration.h"

@@ -1,6 +1,6 @@
 #include <type_traits>
 
-#include "framefeed/transforms/missing_key.h"
+#include "framefeed/transforms/base/missing_key.h"
 #include "framefeed/transforms/scepter/host_types.pb.h"
 #include "framefeed/transforms/scepter/registration.h"
 #include "framefeed/transforms/transform.h"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "framefeed/transforms/backend.pb.h"
-#include "framefeed/transforms/image_options.h"
+#include "framefeed/transforms/base/backend.pb.h"
+#include "framefeed/transforms/base/image_options.h"
 
 namespace framefeed::internal {
 

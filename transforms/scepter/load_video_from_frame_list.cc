@@ -1,5 +1,5 @@
 #include "framefeed/decode/frame_folder_reader.h"
-#include "framefeed/transforms/missing_key.h"
+#include "framefeed/transforms/base/missing_key.h"
 #include "framefeed/transforms/scepter/clip_choice.h"
 #include "framefeed/transforms/scepter/image_flavour.h"
 #include "framefeed/transforms/scepter/load_video_from_frame_list.pb.h"

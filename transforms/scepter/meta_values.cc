@@ -7,7 +7,7 @@
 #include "absl/strings/str_split.h"
 #include "framefeed/core/status.h"
 #include "framefeed/io/location.h"
-#include "framefeed/transforms/missing_key.h"
+#include "framefeed/transforms/base/missing_key.h"
 
 namespace framefeed::internal {
 

@@ -25,18 +25,18 @@ TRANSFORMS = PLAIN + INTERPOLATING
 
 [ff_component(
     name = name,
-    proto_deps = ["//transforms:padding_proto"],
-    deps = ["//transforms:geometric_transform"],
+    proto_deps = ["//transforms/base:padding_proto"],
+    deps = ["//transforms/base:geometric_transform"],
 ) for name in PLAIN]
 
 [ff_component(
     name = name,
     implementation_deps = [
-        "//transforms:amount_range",
-        "//transforms:warping",
+        "//transforms/base:amount_range",
+        "//transforms/base:warping",
     ],
-    proto_deps = ["//transforms:interpolation_proto"],
-    deps = ["//transforms:geometric_transform"],
+    proto_deps = ["//transforms/base:interpolation_proto"],
+    deps = ["//transforms/base:geometric_transform"],
 ) for name in INTERPOLATING]
 
 transform_family(

@@ -4,7 +4,7 @@
 
 #include "framefeed/core/config/registry.h"
 #include "framefeed/core/data/add_field.h"
-#include "framefeed/transforms/picture_transform.h"
+#include "framefeed/transforms/base/picture_transform.h"
 #include "framefeed/transforms/spatial/padding_mask.pb.h"
 
 namespace framefeed {

@@ -3,10 +3,10 @@
 #include <span>
 
 #include "framefeed/core/config/registry.h"
-#include "framefeed/transforms/amount_range.h"
-#include "framefeed/transforms/geometric_transform.h"
+#include "framefeed/transforms/base/amount_range.h"
+#include "framefeed/transforms/base/geometric_transform.h"
 #include "framefeed/transforms/spatial/random_affine.pb.h"
-#include "framefeed/transforms/warping.h"
+#include "framefeed/transforms/base/warping.h"
 
 namespace framefeed {
 namespace {

@@ -2,10 +2,10 @@
 #include <cmath>
 
 #include "framefeed/core/config/registry.h"
-#include "framefeed/transforms/amount_range.h"
-#include "framefeed/transforms/geometric_transform.h"
+#include "framefeed/transforms/base/amount_range.h"
+#include "framefeed/transforms/base/geometric_transform.h"
 #include "framefeed/transforms/spatial/random_rotation.pb.h"
-#include "framefeed/transforms/warping.h"
+#include "framefeed/transforms/base/warping.h"
 
 namespace framefeed {
 namespace {

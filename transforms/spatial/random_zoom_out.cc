@@ -1,5 +1,5 @@
 #include "framefeed/core/config/registry.h"
-#include "framefeed/transforms/geometric_transform.h"
+#include "framefeed/transforms/base/geometric_transform.h"
 #include "framefeed/transforms/spatial/random_zoom_out.pb.h"
 
 namespace framefeed {

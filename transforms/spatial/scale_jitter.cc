@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "framefeed/core/config/registry.h"
-#include "framefeed/transforms/geometric_transform.h"
+#include "framefeed/transforms/base/geometric_transform.h"
 #include "framefeed/transforms/spatial/scale_jitter.pb.h"
 
 namespace framefeed {

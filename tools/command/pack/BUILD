@@ -4,8 +4,8 @@ package(default_visibility = ["//:from_python"])
 
 ff_library(
     name = "frame_shrinker",
-    implementation_deps = ["//decode/internal:frame_converter"],
-    deps = ["//decode/internal:video_file"],
+    implementation_deps = ["//decode/internal/video:frame_converter"],
+    deps = ["//decode/internal/index:video_file"],
 )
 
 ff_library(
@@ -18,7 +18,7 @@ ff_library(
     deps = [
         ":pack_settings",
         "//core/data:tensor",
-        "//decode/internal:ffmpeg",
+        "//decode/internal/ffmpeg:ffmpeg",
     ],
 )
 
@@ -28,7 +28,7 @@ ff_library(
         ":frame_shrinker",
         ":packed_file",
         "//decode:audio_reader",
-        "//decode/internal:decode_session",
+        "//decode/internal/video:decode_session",
         "//io:location",
     ],
     deps = [":mp4_writer"],
@@ -43,7 +43,7 @@ ff_library(
 ff_library(
     name = "pack_plan",
     implementation_deps = [
-        "//datasets/listing:media",
+        "//table/listing:media",
         "//decode:image_reader",
         "//io:list_files",
         "//io:location",
@@ -64,7 +64,7 @@ ff_library(
     name = "leftovers",
     implementation_deps = [
         ":pack_video",
-        "//datasets/listing:media",
+        "//table/listing:media",
         "//decode:image_reader",
         "//io:list_files",
     ],

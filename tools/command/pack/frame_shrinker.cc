@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "framefeed/core/status.h"
-#include "framefeed/decode/internal/frame_converter.h"
+#include "framefeed/decode/internal/video/frame_converter.h"
 
 extern "C" {
 #include <libavutil/pixdesc.h>

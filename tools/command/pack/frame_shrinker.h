@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "absl/status/statusor.h"
-#include "framefeed/decode/internal/video_file.h"
+#include "framefeed/decode/internal/index/video_file.h"
 
 extern "C" {
 #include <libswscale/swscale.h>

@@ -7,7 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "framefeed/core/data/tensor.h"
-#include "framefeed/decode/internal/ffmpeg.h"
+#include "framefeed/decode/internal/ffmpeg/ffmpeg.h"
 #include "framefeed/tools/command/pack/pack_settings.h"
 
 namespace framefeed::command {

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "framefeed/core/status.h"
-#include "framefeed/datasets/listing/media.h"
+#include "framefeed/table/listing/media.h"
 #include "framefeed/decode/image_reader.h"
 #include "framefeed/io/list_files.h"
 #include "framefeed/io/location.h"

@@ -13,7 +13,7 @@
 #include "absl/strings/str_format.h"
 #include "framefeed/core/status.h"
 #include "framefeed/decode/audio_reader.h"
-#include "framefeed/decode/internal/decode_session.h"
+#include "framefeed/decode/internal/video/decode_session.h"
 #include "framefeed/io/location.h"
 #include "framefeed/tools/command/pack/frame_shrinker.h"
 #include "framefeed/tools/command/pack/packed_file.h"

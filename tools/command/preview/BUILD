@@ -13,7 +13,7 @@ ff_library(
     implementation_deps = [
         ":shown_frames",
         "//third_party/opencv",
-        "//transforms:annotations",
+        "//transforms/base:annotations",
     ],
     deps = ["//core/data:sample"],
 )
@@ -25,8 +25,8 @@ ff_library(
         ":shown_frames",
         "//core:bad_sample",
         "//io:location",
-        "//loader:batch_builder",
-        "//loader:padding",
+        "//pipeline:batch_builder",
+        "//pipeline:padding",
         "//pipeline",
         "//pipeline:schedule",
     ],
@@ -34,6 +34,6 @@ ff_library(
     visibility = ["//:from_python"],
     deps = [
         "//core/data:tensor",
-        "//loader:loader_config_proto",
+        "//pipeline:loader_config_proto",
     ],
 )

@@ -5,7 +5,7 @@
 
 #include "absl/strings/str_join.h"
 #include "framefeed/tools/command/preview/shown_frames.h"
-#include "framefeed/transforms/annotations.h"
+#include "framefeed/transforms/base/annotations.h"
 #include "opencv2/core.hpp"
 #include "opencv2/imgproc.hpp"
 

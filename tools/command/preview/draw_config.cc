@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "framefeed/core/bad_sample.h"
-#include "framefeed/loader/batch_builder.h"
-#include "framefeed/loader/padding.h"
+#include "framefeed/pipeline/batch_builder.h"
+#include "framefeed/pipeline/padding.h"
 #include "framefeed/pipeline/pipeline.h"
 #include "framefeed/pipeline/schedule.h"
 #include "framefeed/tools/command/preview/contact_sheet.h"

@@ -4,7 +4,7 @@
 
 #include "framefeed/core/data/tensor.h"
 #include "framefeed/core/status.h"
-#include "framefeed/loader/loader_config.pb.h"
+#include "framefeed/pipeline/loader_config.pb.h"
 
 namespace framefeed::command {
 

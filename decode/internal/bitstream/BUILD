@@ -1,0 +1,30 @@
+"""What the headers of H.264, HEVC and AV1 packets tell without decoding them."""
+
+load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_proto", "ff_test")
+
+package(default_visibility = ["//decode/internal:users"])
+
+ff_library(
+    name = "nal_units",
+    deps = [":bit_reader"],
+)
+
+ff_library(
+    name = "bit_reader",
+    srcs = [],
+)
+
+ff_library(
+    name = "av1_headers",
+    deps = [":bit_reader"],
+)
+
+ff_library(
+    name = "packet_inspector",
+    deps = [
+        ":av1_headers",
+        "//decode/internal/ffmpeg:ffmpeg",
+        ":nal_units",
+        "//core:precondition",
+    ],
+)

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+
+#include "framefeed/decode/internal/video/decode_device.h"
+#include "framefeed/decode/internal/index/video_file.h"
+#include "framefeed/kernels/gpu/gpu.h"
+
+namespace framefeed::internal {
+
+// A GPU's video engine. It gives only CUDA frames that the kernel takes. `file` must outlive the
+// device.
+std::unique_ptr<DecodeDevice> NvdecDevice(Gpu& gpu, const VideoFile& file);
+
+}  // namespace framefeed::internal

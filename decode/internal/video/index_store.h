@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "framefeed/core/shared_cache.h"
+#include "framefeed/decode/internal/audio/audio_stream.h"
+#include "framefeed/decode/internal/video/decoder_pool.h"
+#include "framefeed/decode/internal/index/video_file.h"
+#include "framefeed/io/caches/cache_folder.h"
+
+namespace framefeed::internal {
+
+// What an IndexCache holds. Thread-safe.
+class IndexStore {
+ public:
+  IndexStore(std::string folder, int64_t memory_bytes, int open_readers);
+
+  // Sets `demuxer` if this call had to open one.
+  absl::StatusOr<std::shared_ptr<const VideoFile>> DescribeVideo(
+      const std::shared_ptr<const ByteSource>& source, int stream, bool by_decoding,
+      std::unique_ptr<Demuxer>& demuxer) const;
+
+  // It is kept only in memory.
+  absl::StatusOr<std::shared_ptr<const AudioFile>> DescribeAudio(
+      const std::shared_ptr<const ByteSource>& source) const;
+
+  // Null if each reader keeps its own decoder.
+  const std::shared_ptr<const DecoderPool>& pool() const { return pool_; }
+  absl::Status write_status() const { return folder_ ? folder_->write_status() : absl::OkStatus(); }
+
+ private:
+  // Empty if nothing is to be kept of the source.
+  std::string IdentityOf(const ByteSource& source) const;
+
+  std::optional<CacheFolder> folder_;
+  bool keeps_anything_;
+  SharedCache memory_;
+  std::shared_ptr<const DecoderPool> pool_;
+};
+
+}  // namespace framefeed::internal

@@ -1,0 +1,241 @@
+#include "framefeed/pipeline/batch_builder.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "framefeed/core/status.h"
+#include "framefeed/pipeline/padding.h"
+#include "framefeed/transforms/base/annotation_axes.h"
+
+namespace framefeed::internal {
+
+namespace {
+
+// The first key that only one of two maps has.
+template <typename Map>
+std::optional<std::string> UnsharedKey(const Map& a, const Map& b) {
+  for (const Map* map : {&a, &b}) {
+    for (const auto& [key, value] : *map) {
+      if (!a.contains(key) || !b.contains(key)) return key;
+    }
+  }
+  return std::nullopt;
+}
+
+absl::Status Unlike(std::string_view first_name, std::string_view other_name,
+                    std::string_view key) {
+  return InvalidArgument("cannot batch ", first_name, " with ", other_name, ": '", key,
+                         "' is missing from one, or of another kind");
+}
+
+const Picture* PixelsOf(const Value& value) {
+  const auto* const masks = std::get_if<Masks>(&value);
+  return masks ? &masks->pixels : std::get_if<Picture>(&value);
+}
+
+// Samples differ in their numbers of objects, so whatever has an axis of those is listed.
+bool Stacks(Value& value) {
+  if (const auto* rows = std::get_if<Rows>(&value))
+    return !rows->axes.objects && TensorIn(value) != nullptr;
+  return StackedPicture(value) != nullptr || std::holds_alternative<Tensor>(value) ||
+         std::holds_alternative<int64_t>(value) || std::holds_alternative<double>(value);
+}
+
+// The shape of a picture or masks, with an axis for each that the masks name.
+absl::StatusOr<Shape> ShapeOfPixels(const Value& value) {
+  Shape shape = PixelsOf(value)->shape();
+  const auto* const masks = std::get_if<Masks>(&value);
+  if (masks == nullptr || !masks->axes.frames || !masks->axes.objects) return shape;
+  FF_ASSIGN_OR_RETURN(const Extents extents, ExtentsOf(value));
+  const auto entries = shape.begin() + (masks->pixels.views() > 1 ? 1 : 0);
+  *entries = extents.objects;
+  shape.insert(entries, extents.frames);
+  return shape;
+}
+
+// A view of a tensor or a number.
+Tensor AsTensor(Value& value) {
+  if (const Tensor* tensor = TensorIn(value)) return *tensor;
+  auto* const whole = std::get_if<int64_t>(&value);
+  void* const number = whole ? static_cast<void*>(whole) : &std::get<double>(value);
+  return {whole ? DType::kInt64 : DType::kFloat64,
+          {},
+          std::shared_ptr<void>(std::shared_ptr<void>(), number)};
+}
+
+}  // namespace
+
+absl::StatusOr<Value> Realize(const Value& value, const BufferPool* pool) {
+  if (const Picture* picture = PixelsOf(value)) {
+    FF_ASSIGN_OR_RETURN(Shape shape, ShapeOfPixels(value));
+    FF_ASSIGN_OR_RETURN(const Tensor pixels, picture->Render(pool));
+    return WithShape(pixels, std::move(shape));
+  }
+  if (const Tensor* tensor = TensorIn(value)) return *tensor;
+  const auto* boxes = std::get_if<Boxes>(&value);
+  if (boxes == nullptr) return value;
+  FF_ASSIGN_OR_RETURN(const Extents extents, ExtentsOf(value));
+  Shape shape = LeadingShape(boxes->axes, extents);
+  shape.push_back(4);
+  std::vector<float> corners;
+  for (const auto& box : boxes->corners) corners.insert(corners.end(), box.begin(), box.end());
+  return Tensor::Of(std::move(corners), std::move(shape));
+}
+
+absl::StatusOr<std::vector<RenderJob>> BatchBuilder::Put(int64_t slot, const std::string& name,
+                                                         Sample& sample) {
+  slots_[slot] = Slot{.name = name, .meta = std::move(sample.meta)};
+  std::vector<RenderJob> jobs;
+  for (auto& [key, value] : sample.fields) {
+    FF_RETURN_IF_ERROR(Stacks(value) ? PutRow(slot, key, value, jobs)
+                                     : PutListed(slot, key, value, jobs));
+  }
+  return jobs;
+}
+
+absl::Status BatchBuilder::PutRow(int64_t slot, const std::string& key, Value& value,
+                                  std::vector<RenderJob>& jobs) {
+  Row& row = slots_[slot]->rows[key];
+  Picture* const picture = StackedPicture(value);
+  if (picture == nullptr) {
+    const Tensor tensor = AsTensor(value);
+    row = {tensor.dtype(), tensor.shape()};
+    FF_RETURN_IF_ERROR(Place(slot, key, row));
+    std::copy_n(tensor.data(), tensor.bytes(), row.memory.data());
+    return absl::OkStatus();
+  }
+  const bool is_masks = std::holds_alternative<Masks>(value);
+  const DType dtype =
+      picture->dtype() == DType::kUint8 || is_masks ? picture->dtype() : options_.float_type;
+  row = {dtype,
+         picture->shape(),
+         picture->form(),
+         FillOf(value),
+         options_.gpu != nullptr && !is_masks,
+         is_masks};
+  if (row.on_gpu) {
+    jobs.push_back({.picture = picture, .staged = &row.staged});
+    return absl::OkStatus();
+  }
+  SetFloatType(*picture, dtype);
+  FF_RETURN_IF_ERROR(Place(slot, key, row));
+  jobs.push_back({picture, row.memory.data()});
+  return absl::OkStatus();
+}
+
+absl::Status BatchBuilder::PutListed(int64_t slot, const std::string& key, const Value& value,
+                                     std::vector<RenderJob>& jobs) {
+  Value& listed = slots_[slot]->lists[key];
+  const Picture* const picture = PixelsOf(value);
+  if (picture == nullptr) {
+    FF_ASSIGN_OR_RETURN(listed, Realize(value));
+    return absl::OkStatus();
+  }
+  FF_ASSIGN_OR_RETURN(Shape shape, ShapeOfPixels(value));
+  FF_ASSIGN_OR_RETURN(listed, Tensor::Allocate(picture->dtype(), std::move(shape), &pool_));
+  jobs.push_back({picture, std::get<Tensor>(listed).data()});
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::optional<Tensor>> BatchBuilder::StackFor(const std::string& key, DType dtype,
+                                                             Shape shape, bool insist) {
+  shape.insert(shape.begin(), std::ssize(slots_));
+  // The outcome must not depend on which sample came first.
+  FF_RETURN_IF_ERROR(CheckedBytes(dtype, shape).status());
+  const std::lock_guard lock(mutex_);
+  if (const auto known = stacks_.find(key); known != stacks_.end()) {
+    if (known->second.dtype() == dtype && known->second.shape() == shape) return known->second;
+    if (!insist) return std::nullopt;
+  }
+  FF_ASSIGN_OR_RETURN(const Tensor stack, Tensor::Allocate(dtype, shape, &pool_));
+  stacks_.insert_or_assign(key, stack);
+  return stack;
+}
+
+absl::Status BatchBuilder::Place(int64_t slot, const std::string& key, Row& row) {
+  FF_ASSIGN_OR_RETURN(const std::optional<Tensor> stack,
+                      StackFor(key, row.dtype, row.shape, /*insist=*/false));
+  FF_ASSIGN_OR_RETURN(row.memory,
+                      stack ? stack->Row(slot) : Tensor::Allocate(row.dtype, row.shape));
+  return absl::OkStatus();
+}
+
+absl::StatusOr<BatchBuilder::Row> BatchBuilder::CommonRow(const std::vector<Slot>& slots,
+                                                          const std::string& key) const {
+  const Row& first = slots[0].rows.at(key);
+  Row common = first;
+  for (const Slot& slot : slots) {
+    const Row& row = slot.rows.at(key);
+    if (row.on_gpu != first.on_gpu) return Unlike(slots[0].name, slot.name, key);
+    Shape shape = row.shape;
+    if (options_.pads && row.form && first.form && common.form) {
+      PictureForm at_first_size = *row.form;
+      at_first_size.size = first.form->size;
+      shape = at_first_size.shape();
+      common.form->size = Covering(common.form->size, row.form->size);
+    }
+    const bool laid_out_alike = !row.form || !first.form ||
+                                row.form->layout == first.form->layout ||
+                                !(row.on_gpu || options_.pads);
+    if (row.dtype == first.dtype && shape == first.shape && laid_out_alike) continue;
+    return InvalidArgument(
+        "cannot batch '", key, "': it is ", Describe(first.dtype, first.shape), " for ",
+        slots[0].name, " but ", Describe(row.dtype, row.shape), " for ", slot.name, "; ",
+        key == "audio" ? "set the audio's duration" : "resize or crop to one size, or set pad");
+  }
+  if (common.form) common.shape = common.form->shape();
+  return common;
+}
+
+absl::StatusOr<Tensor> BatchBuilder::Gather(const std::vector<Slot>& slots, const std::string& key,
+                                            const Row& common) {
+  FF_ASSIGN_OR_RETURN(const std::optional<Tensor> stack,
+                      StackFor(key, common.dtype, common.shape, /*insist=*/true));
+  for (int64_t i = 0; i < std::ssize(slots); ++i) {
+    const Row& row = slots[i].rows.at(key);
+    const Tensor place = stack->Row(i);
+    if (row.shape != common.shape) {
+      if (!row.form || !common.form) return Unlike(slots[0].name, slots[i].name, key);
+      PadPixels(row.memory, *row.form, common.form->size, row.fill, place);
+    } else if (place.data() != row.memory.data()) {
+      std::copy_n(row.memory.data(), row.memory.bytes(), place.data());
+    }
+  }
+  return stack->Rows(0, std::ssize(slots));
+}
+
+absl::StatusOr<Batch> BatchBuilder::Finish() {
+  Batch batch;
+  std::vector<Slot> slots;
+  for (std::optional<Slot>& slot : slots_) {
+    if (slot) slots.push_back(*std::move(slot));
+  }
+  if (slots.empty()) return batch;
+  for (Slot& slot : slots) {
+    std::optional<std::string> key = UnsharedKey(slots[0].rows, slot.rows);
+    if (!key) key = UnsharedKey(slots[0].lists, slot.lists);
+    if (key) return Unlike(slots[0].name, slot.name, *key);
+    for (const auto& [name, value] : slot.lists) batch.lists[name].push_back(value);
+    batch.meta.push_back(std::move(slot.meta));
+  }
+
+  std::vector<std::string> gpu_keys;
+  std::vector<GpuStack> gpu_stacks;
+  for (const auto& [key, first] : slots[0].rows) {
+    FF_ASSIGN_OR_RETURN(const Row common, CommonRow(slots, key));
+    if (common.form && !common.is_masks) batch.pictures[key] = *common.form;
+    if (!common.on_gpu) {
+      FF_ASSIGN_OR_RETURN(batch.tensors[key], Gather(slots, key, common));
+      continue;
+    }
+    gpu_keys.push_back(key);
+    gpu_stacks.push_back({{}, *common.form, common.dtype});
+    for (const Slot& slot : slots) gpu_stacks.back().rows.push_back(slot.rows.at(key).staged);
+  }
+  if (gpu_stacks.empty()) return batch;
+  FF_ASSIGN_OR_RETURN(const std::vector<Tensor> tensors, RenderStaged(*options_.gpu, gpu_stacks));
+  for (size_t i = 0; i < tensors.size(); ++i) batch.tensors[gpu_keys[i]] = tensors[i];
+  return batch;
+}
+
+}  // namespace framefeed::internal

@@ -1,0 +1,40 @@
+"""What orders share: requests, draws and each rank's share."""
+
+load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_proto", "ff_test")
+
+package(default_visibility = ["//:from_sampling"])
+
+ff_proto(name = "scaling_proto")
+
+ff_library(
+    name = "scale_choice",
+    deps = [
+        "//core:random",
+        "//core/data:picture",
+    ],
+)
+
+ff_library(
+    name = "request",
+    srcs = [],
+    deps = [
+        "//core:random",
+        "//core/data:sample",
+    ],
+)
+
+ff_library(
+    name = "urn",
+    deps = ["//core:random"],
+)
+
+ff_library(
+    name = "epoch_draws",
+    srcs = [],
+    deps = ["//core:random"],
+)
+
+ff_library(
+    name = "rank_share",
+    deps = ["//sampling:order"],
+)

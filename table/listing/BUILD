@@ -1,0 +1,298 @@
+"""Tables from folders, lists and shards."""
+
+load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_proto", "ff_test")
+
+package(default_visibility = ["//:from_table"])
+
+ff_library(
+    name = "string_column",
+    srcs = [],
+    deps = ["//core/data:huge_pages"],
+)
+
+ff_library(
+    name = "file_table",
+    srcs = [],
+    deps = [
+        ":string_column",
+        "//table",
+    ],
+)
+
+ff_library(
+    name = "media",
+    srcs = [],
+    deps = ["//io:media_names"],
+)
+
+ff_library(
+    name = "label_numbering",
+    implementation_deps = ["//core:warnings"],
+    deps = [
+        ":file_table",
+        "//core:limits",
+        "//core:status",
+        "//core:text",
+    ],
+)
+
+ff_library(
+    name = "row_reader",
+    deps = [
+        ":media",
+        "//core:status",
+    ],
+)
+
+ff_library(
+    name = "file_list",
+    implementation_deps = [
+        ":json_rows",
+        ":list_columns",
+        ":list_dialect",
+        ":stand_in_columns",
+        ":table_builder",
+        "//core:warnings",
+    ],
+    deps = [
+        ":label_numbering",
+        ":row_reader",
+        ":typed_rows",
+        "//core/threads:interrupt",
+        "//io:byte_source",
+    ],
+)
+
+ff_library(
+    name = "labelled_files",
+    implementation_deps = [
+        ":class_folders",
+        ":class_names",
+        ":shards",
+        ":splits",
+        "//core:text",
+        "//core:warnings",
+        "//io:byte_source",
+    ],
+    deps = [
+        ":file_list",
+        "//core/data:sample",
+        "//io:known_files",
+        "//io:location",
+    ],
+)
+
+ff_test(
+    name = "file_list_test",
+    deps = [
+        ":file_list",
+        "//core:warnings",
+    ],
+)
+
+ff_library(
+    name = "shards",
+    implementation_deps = [
+        "//core:limits",
+        "//core:text",
+        "//core/threads:ordered_workers",
+        "//io:byte_source",
+        "//io:known_files",
+        "//io:list_files",
+        "//io:location",
+        "//io/tar:tar_file",
+    ],
+    deps = [
+        ":file_table",
+        ":media",
+        "//core:status",
+    ],
+)
+
+ff_library(
+    name = "stray_media",
+    implementation_deps = [
+        ":media",
+        "//core:warnings",
+        "//io:media_names",
+        "//io/formats:field_reader",
+        "//io:location",
+    ],
+)
+
+ff_library(
+    name = "class_folders",
+    implementation_deps = [
+        ":frame_folders",
+        ":stray_media",
+        "//core:warnings",
+        "//io:media_names",
+        "//io:list_files",
+        "//io:location",
+    ],
+    deps = [":file_list"],
+)
+
+ff_library(
+    name = "list_columns",
+    deps = [
+        ":media",
+        ":time_columns",
+        "//core:status",
+    ],
+)
+
+ff_library(
+    name = "label_cells",
+    implementation_deps = [":label_numbering"],
+)
+
+ff_library(
+    name = "list_dialect",
+    implementation_deps = [
+        ":list_columns",
+        ":row_reader",
+    ],
+    deps = [":media"],
+)
+
+ff_library(
+    name = "typed_rows",
+    srcs = [],
+    deps = [
+        ":file_table",
+        "//core:status",
+    ],
+)
+
+ff_library(
+    name = "json_rows",
+    implementation_deps = [
+        ":json_splitter",
+        ":keyed_json",
+        "//core:limits",
+        "//core:text",
+        "//core:warnings",
+        "//core/threads:interrupt",
+        "//third_party/simdjson",
+    ],
+    deps = [
+        ":media",
+        ":typed_rows",
+        "//io:byte_source",
+    ],
+)
+
+ff_library(
+    name = "path_template",
+    implementation_deps = [
+        ":label_numbering",
+        "//io:location",
+    ],
+    deps = ["//core:status"],
+)
+
+ff_library(
+    name = "table_builder",
+    implementation_deps = [
+        ":label_cells",
+        "//core:warnings",
+    ],
+    deps = [
+        ":label_numbering",
+        ":list_columns",
+        ":path_template",
+    ],
+)
+
+ff_library(
+    name = "class_names",
+    implementation_deps = [
+        ":label_numbering",
+        "//third_party/simdjson",
+    ],
+    deps = ["//core:status"],
+)
+
+ff_test(
+    name = "json_rows_test",
+    deps = [":file_list"],
+)
+
+ff_test(
+    name = "path_template_test",
+    deps = [":file_list"],
+)
+
+ff_test(
+    name = "class_names_test",
+    deps = [":class_names"],
+)
+
+ff_library(
+    name = "json_splitter",
+    implementation_deps = ["//core:limits"],
+    deps = ["//io:byte_source"],
+)
+
+ff_library(
+    name = "keyed_json",
+    implementation_deps = [
+        ":list_columns",
+        ":time_columns",
+        "//core:limits",
+        "//core:text",
+        "//core/threads:interrupt",
+        "//third_party/simdjson",
+    ],
+    deps = [
+        ":media",
+        "//core:status",
+    ],
+)
+
+ff_library(
+    name = "time_columns",
+    deps = ["//third_party/abseil"],
+)
+
+ff_library(
+    name = "stand_in_columns",
+    implementation_deps = [
+        ":label_numbering",
+        "//core:warnings",
+    ],
+    deps = [
+        ":file_table",
+        ":list_columns",
+    ],
+)
+
+ff_test(
+    name = "stand_in_columns_test",
+    deps = [":file_list"],
+)
+
+ff_library(
+    name = "frame_folders",
+    implementation_deps = [
+        "//io:media_names",
+        "//io:location",
+    ],
+)
+
+ff_test(
+    name = "class_folders_test",
+    deps = [":class_folders"],
+)
+
+ff_library(
+    name = "splits",
+    implementation_deps = [
+        ":class_folders",
+        "//core:warnings",
+        "//io:list_files",
+        "//io:location",
+    ],
+    deps = [":file_list"],
+)

@@ -1,0 +1,244 @@
+#include "framefeed/table/listing/shards.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <memory>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_format.h"
+#include "framefeed/core/limits.h"
+#include "framefeed/core/text.h"
+#include "framefeed/core/threads/ordered_workers.h"
+#include "framefeed/io/byte_source.h"
+#include "framefeed/io/known_files.h"
+#include "framefeed/io/list_files.h"
+#include "framefeed/io/location.h"
+#include "framefeed/io/tar/tar_file.h"
+
+namespace framefeed::internal {
+
+namespace {
+
+using Paths = std::vector<std::string>;
+
+// Scanning mostly waits for storage.
+constexpr int64_t kShardsScannedAtOnce = 16;
+
+// Numbers keep the width of the range's first.
+absl::Status Expand(const std::string& pattern, size_t from, Paths& paths) {
+  const size_t open = pattern.find('{', from);
+  if (open == pattern.npos) {
+    paths.push_back(pattern);
+    return std::ssize(paths) <= limits::kShards
+               ? absl::OkStatus()
+               : LimitExceeded("there are more than the limit of ", limits::kShards, " shards");
+  }
+  const size_t dots = pattern.find("..", open);
+  const size_t close = pattern.find('}', open);
+  uint32_t first = 0;
+  uint32_t last = 0;
+  if (close == pattern.npos || dots > close ||
+      !absl::SimpleAtoi(pattern.substr(open + 1, dots - open - 1), &first) ||
+      !absl::SimpleAtoi(pattern.substr(dots + 2, close - dots - 2), &last) || last < first) {
+    return InvalidArgument(pattern, ": braces must hold a range, as in {000..127}");
+  }
+  for (int64_t number = first; number <= last; ++number) {
+    FF_RETURN_IF_ERROR(Expand(absl::StrFormat("%s%0*d%s", pattern.substr(0, open), dots - open - 1,
+                                              number, pattern.substr(close + 1)),
+                              open, paths));
+  }
+  return absl::OkStatus();
+}
+
+// A folder on disk may have braces in its name. Gives where the part after such folders starts.
+size_t EndOfFoldersWithBraces(const std::string& pattern) {
+  size_t end = 0;
+  for (size_t slash = pattern.find('/', pattern.find('{')); slash != pattern.npos;
+       slash = pattern.find('/', slash + 1)) {
+    if (std::error_code absent; std::filesystem::is_directory(pattern.substr(0, slash), absent))
+      end = slash;
+  }
+  return end;
+}
+
+// WebDataset keeps what is about a whole shard under names such as __meta__.
+bool IsAboutTheShard(std::string_view member) {
+  const std::string_view first = member.substr(0, member.find('/'));
+  return first.size() >= 4 && first.starts_with("__") && first.ends_with("__");
+}
+
+using Members = std::vector<const TarIndex::Member*>;
+
+std::string_view StemOf(std::string_view name) { return name.substr(0, name.rfind('.')); }
+
+// For a name with several dots, such as take.2.mp4, the members that differ only in their last
+// extension, and what WebDataset's key has besides. Empty unless there is such a member that is no
+// video or image, which shows that the dots belong to the name.
+Members MembersWithDottedName(const TarIndex& index, const TarIndex::Member& main,
+                              const Media& media) {
+  const std::string_view stem = StemOf(main.name);
+  const std::string_view key = KeyOfMember(main.name);
+  Members members;
+  if (stem == key) return members;
+  for (const TarIndex::Member& other : index.StartingWith(absl::StrCat(stem, "."))) {
+    if (StemOf(other.name) == stem) members.push_back(&other);
+  }
+  if (std::ranges::all_of(members, media.is_name, &TarIndex::Member::name)) return {};
+  for (const std::string_view extension : kTextExtensions) {
+    if (const auto* shared = index.Find(absl::StrCat(key, ".", extension)))
+      members.push_back(shared);
+  }
+  std::ranges::sort(members, {}, &TarIndex::Member::number);
+  return members;
+}
+
+// The members with the name or key of `main`. One that recurs with another video or image starts a
+// new sample, and only then must a sample's members lie side by side.
+Members MembersOfSample(const TarIndex& index, const TarIndex::Member& main, const Media& media) {
+  Members all = MembersWithDottedName(index, main, media);
+  if (all.empty()) all = index.WithKeyOf(main);
+  if (std::ranges::count_if(all, media.is_name, &TarIndex::Member::name) < 2) return all;
+  const int64_t place = std::ranges::find(all, &main) - all.begin();
+  Members beside;
+  for (int64_t i = 0; i < std::ssize(all); ++i) {
+    if (all[i]->number - main.number == i - place) beside.push_back(all[i]);
+  }
+  return beside;
+}
+
+// The members with one extension, by what they give the sample. The member with the name of `main`
+// or its key gives `extension`, and so does a sole one such as 7.caption.txt. Others, such as
+// 7.en.txt beside 7.de.txt, give all that follows their key.
+std::map<std::string, const TarIndex::Member*> TextsWith(std::string_view extension,
+                                                         const Members& members,
+                                                         const TarIndex::Member& main) {
+  Members found;
+  std::ranges::copy_if(members, std::back_inserter(found), [&](const TarIndex::Member* member) {
+    return absl::EndsWithIgnoreCase(member->name, absl::StrCat(".", extension));
+  });
+  const std::string_view key = KeyOfMember(main.name);
+  std::map<std::string, const TarIndex::Member*> texts;
+  for (const TarIndex::Member* member : found) {
+    const std::string_view stem = StemOf(member->name);
+    if (found.size() == 1 || stem == StemOf(main.name)) {
+      texts[std::string(extension)] = member;
+    } else if (stem == key) {
+      texts.try_emplace(std::string(extension), member);
+    } else {
+      texts[absl::AsciiStrToLower(member->name.substr(key.size() + 1))] = member;
+    }
+  }
+  return texts;
+}
+
+absl::StatusOr<std::string> ReadText(const ByteSource& archive, const TarIndex& index,
+                                     const TarIndex::Member& member) {
+  if (member.size > limits::kShardTextBytes)
+    return LimitExceeded(member.name, " is beyond the limit of ", limits::kShardTextBytes,
+                         " bytes");
+  std::string bytes = member.content;
+  if (!member.has_content()) {
+    AnnounceSample(archive, index, member);
+    bytes.resize(member.size);
+    FF_RETURN_IF_ERROR(
+        archive.ReadAt(member.offset, std::as_writable_bytes(std::span(bytes))).status());
+  }
+  FF_ASSIGN_OR_RETURN(const std::string_view text, WithContext(Utf8Text(bytes), member.name));
+  return std::string(absl::StripAsciiWhitespace(text));
+}
+
+absl::StatusOr<std::shared_ptr<const TarIndex>> IndexOfShard(const std::string& path) {
+  FF_ASSIGN_OR_RETURN(const auto archive, OpenFile(path));
+  return IndexOfTar(*archive);
+}
+
+absl::StatusOr<Paths> SamplesOf(const std::string& shard, const Media& media) {
+  FF_ASSIGN_OR_RETURN(const Paths names, ListFiles(shard, media.is_name));
+  FF_ASSIGN_OR_RETURN(const auto index, IndexOfShard(shard));
+  Paths samples;
+  for (const std::string& name : names) {
+    for (const TarIndex::Member& main : index->StartingWith(name)) {
+      if (main.name != name || IsAboutTheShard(name)) break;
+      for (const TarIndex::Member* other : MembersOfSample(*index, main, media)) {
+        if (other == &main || !media.is_name(other->name)) continue;
+        return InvalidArgument(shard, ": '", name, "' and '", other->name,
+                               "' belong to one sample, which can have only one ", media.noun,
+                               "; to take each by itself, give the tar file as root");
+      }
+      samples.push_back(JoinPath(shard, index->UniqueName(main)));
+    }
+  }
+  if (samples.empty()) return InvalidArgument(shard, ": there is no ", media.noun, " in it");
+  return samples;
+}
+
+}  // namespace
+
+absl::StatusOr<Paths> FindShards(const Paths& patterns) {
+  static constexpr std::string_view kTar[] = {".tar"};
+  static constexpr std::string_view kCompressed[] = {".gz", ".tgz", ".zst", ".xz", ".bz2"};
+  Paths shards;
+  for (const std::string& pattern : patterns) {
+    if (HasExtension(pattern, kCompressed))
+      return InvalidArgument(pattern,
+                             ": shards must be plain tar files, so that they can be read in place");
+    if (HasExtension(pattern, kTar)) {
+      FF_RETURN_IF_ERROR(Expand(pattern, EndOfFoldersWithBraces(pattern), shards));
+      continue;
+    }
+    FF_ASSIGN_OR_RETURN(const Paths names, ListFiles(pattern, [](std::string_view name) {
+                          return name.ends_with(kTar[0]);
+                        }));
+    if (names.empty())
+      return InvalidArgument(pattern, ": there is no .tar file in it or its sub-folders");
+    for (const std::string& name : names) shards.push_back(JoinListed(pattern, name));
+  }
+  return shards;
+}
+
+absl::StatusOr<FileTable> ListShards(const Paths& shards, const Media& media) {
+  const int64_t count = std::ssize(shards);
+  const auto listed = std::make_shared<std::vector<absl::StatusOr<Paths>>>(count);
+  OrderedWorkers workers(static_cast<int>(std::min(count, kShardsScannedAtOnce)),
+                         [listed, shards, media, known = KnownFiles::Current()](int64_t i) {
+                           const KnownFiles::Scope scope(known);
+                           (*listed)[i] = SamplesOf(shards[i], media);
+                         });
+  workers.Allow(count);
+  FileTable table;
+  for (int64_t i = 0; i < count; ++i) {
+    FF_RETURN_IF_ERROR(workers.Await(i + 1));
+    FF_ASSIGN_OR_RETURN(const Paths samples, std::move((*listed)[i]));
+    for (const std::string& path : samples) {
+      table.paths.Add(path);
+      table.label_ends.push_back(0);
+    }
+  }
+  return table;
+}
+
+absl::StatusOr<std::map<std::string, std::string>> ReadShardTexts(
+    const std::string& path, const Media& media, std::span<const std::string_view> extensions) {
+  std::map<std::string, std::string> texts;
+  const std::optional<TarPath> tar = TarPath::Of(path);
+  if (!tar) return texts;
+  FF_ASSIGN_OR_RETURN(const auto archive, OpenFile(tar->archive));
+  FF_ASSIGN_OR_RETURN(const auto index, IndexOfTar(*archive));
+  const TarIndex::Member* const main = index->Find(tar->member);
+  if (main == nullptr) return texts;
+  const Members members = MembersOfSample(*index, *main, media);
+  for (const std::string_view extension : extensions) {
+    const auto found = TextsWith(extension, members, *main);
+    if (extension == "cls" && !found.empty() && !found.contains("cls"))
+      return InvalidArgument("its sample has several labels, such as ", found.begin()->second->name,
+                             "; call the one that is meant ", StemOf(main->name), ".cls");
+    for (const auto& [name, member] : found) {
+      FF_ASSIGN_OR_RETURN(texts[name], ReadText(*archive, *index, *member));
+    }
+  }
+  return texts;
+}
+
+}  // namespace framefeed::internal

@@ -1,0 +1,120 @@
+"""The base classes of transforms, and the helpers and options that they share."""
+
+load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_proto", "ff_test")
+
+package(default_visibility = ["//:from_transforms"])
+
+ff_library(
+    name = "picture_transform",
+    implementation_deps = [":same_scene"],
+    visibility = PUBLIC,
+    deps = [
+        ":missing_key",
+        "//transforms:picture_edits",
+        "//transforms:transform",
+    ],
+)
+
+ff_library(
+    name = "border",
+    implementation_deps = ["//kernels:level_planes"],
+    deps = ["//transforms:picture_edits"],
+)
+
+ff_library(
+    name = "short_side",
+    srcs = [],
+    deps = ["//core/data:picture"],
+)
+
+ff_library(
+    name = "image_options",
+    srcs = [],
+    deps = [
+        ":color_proto",
+        "//decode:image_decoder",
+    ],
+)
+
+ff_library(
+    name = "missing_key",
+    srcs = [],
+    deps = [
+        "//core:status",
+        "//core:status_marks",
+    ],
+)
+
+ff_proto(name = "backend_proto")
+
+ff_proto(name = "color_proto")
+
+ff_proto(name = "interpolation_proto")
+
+ff_proto(name = "padding_proto")
+
+ff_library(
+    name = "annotation_axes",
+    implementation_deps = [":joining"],
+    deps = ["//core/data:sample"],
+)
+
+ff_library(
+    name = "same_scene",
+    deps = ["//core/data:sample"],
+)
+
+ff_library(
+    name = "view_count",
+    precompiled = "protobuf",
+    deps = ["//core/config:registry_internals"],
+)
+
+ff_library(
+    name = "annotations",
+    implementation_deps = [":annotation_axes"],
+    deps = [
+        "//core:status",
+        "//core/data:sample",
+    ],
+)
+
+ff_library(
+    name = "geometric_transform",
+    precompiled = "protobuf",
+    visibility = PUBLIC,
+    deps = [
+        ":backend_proto",
+        "//transforms:geometry",
+        ":interpolation_proto",
+        ":picture_transform",
+    ],
+)
+
+ff_library(
+    name = "sequence",
+    precompiled = "protobuf",
+    deps = ["//transforms:compose"],
+)
+
+ff_library(
+    name = "amount_range",
+    srcs = [],
+    deps = ["//core:random"],
+)
+
+ff_library(
+    name = "warping",
+    implementation_deps = [
+        "//kernels:swap_bytes",
+        "//kernels:warp",
+        "//render:stage",
+    ],
+    deps = ["//core/data:picture"],
+)
+
+ff_library(
+    name = "joining",
+    implementation_deps = ["//render:stage"],
+    deps = ["//core/data:picture"],
+)
