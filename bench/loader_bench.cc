@@ -4,9 +4,9 @@
 #include "framefeed/bench/inputs.h"
 #include "framefeed/core/config/registry.h"
 #include "framefeed/core/options.pb.h"
-#include "framefeed/pipeline/batch_transform.h"
 #include "framefeed/loader/loader.h"
 #include "framefeed/loader/video_loader/video_loader.h"
+#include "framefeed/pipeline/batch_transform.h"
 
 namespace framefeed::bench {
 namespace {

@@ -16,7 +16,7 @@ void ReadRemotePackets(benchmark::State& state) {
   std::vector<std::byte> packet(16 << 10);
   for ([[maybe_unused]] const auto iteration : state) {
     const auto source =
-        internal::OpenRemote("bench://", "bench", [](const internal::ByteRange& range) {
+        internal::OpenRemote({}, "bench://", "bench", [](const internal::ByteRange& range) {
           return internal::Fetched{kSize, "", std::string(range.count, 'x')};
         }).value();
     for (int64_t at = 0; at < kSize; at += std::ssize(packet))

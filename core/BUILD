@@ -160,3 +160,9 @@ ff_library(
     implementation_deps = [":status_marks"],
     deps = [":status"],
 )
+
+ff_library(
+    name = "resources",
+    srcs = [],
+    visibility = PUBLIC,
+)

@@ -14,6 +14,7 @@ bool CostsOnlyItsSample(const absl::Status& status) {
 }
 
 absl::Status BlameSample(absl::Status status, int64_t index) {
+  if (SampleBlamedBy(status)) return status;
   return Marked(std::move(status), Mark::kOfAnotherSample, absl::StrCat(index));
 }
 

@@ -9,6 +9,7 @@ inline constexpr int64_t kSide = 1 << 16;
 inline constexpr int64_t kFramePixels = 1 << 27;
 inline constexpr int64_t kRequestBytes = int64_t{16} << 30;
 inline constexpr int64_t kRequestFrames = 1 << 24;
+inline constexpr int64_t kViews = 1 << 16;  // Of one picture.
 inline constexpr int64_t kVideoPackets = 1 << 25;
 inline constexpr int64_t kConfigBytes = 4 << 20;
 inline constexpr int kConfigDepth = 32;

@@ -66,6 +66,7 @@ ff_library(
     visibility = ["//:from_datasets"],
     deps = [
         ":soft_edges_proto",
+        "//core:resources",
         "//core/data:picture",
     ],
 )
@@ -116,11 +117,11 @@ ff_library(
 ff_library(
     name = "open_frames",
     implementation_deps = [
-        "//table/listing:media",
         "//decode:frame_folder_reader",
         "//decode:image_reader",
         "//io:list_files",
         "//io:location",
+        "//table/listing:media",
     ],
     visibility = ["//:from_datasets"],
     deps = [

@@ -73,13 +73,15 @@ absl::StatusOr<std::optional<Size>> InspectImage(const std::string& path, ImageO
   return (*pixels)->frame_size();
 }
 
-absl::Status InspectFrameFolder(const std::string& folder, Findings& findings) {
-  const auto names = ListFrames(folder, IsImageName);
+absl::Status InspectFrameFolder(const std::string& folder, const Resources& resources,
+                                Findings& findings) {
+  const auto names = ListFrames(folder, IsImageName, resources);
   if (!names.ok()) return NoteUnreadable(folder, names.status(), findings);
   std::optional<Size> first;
   for (const std::string& name : *names) {
     const std::string path = JoinPath(folder, name);
-    FF_ASSIGN_OR_RETURN(const std::optional<Size> size, InspectImage(path, {}, findings));
+    FF_ASSIGN_OR_RETURN(const std::optional<Size> size,
+                        InspectImage(path, {.resources = resources}, findings));
     if (!first) first = size;
     if (size && size != first) {
       findings.push_back({Kind::kSizeMismatch, path,

@@ -29,7 +29,8 @@ absl::StatusOr<std::optional<Size>> InspectImage(const std::string& path, ImageO
                                                  Findings& findings);
 
 // Decodes every frame.
-absl::Status InspectFrameFolder(const std::string& folder, Findings& findings);
+absl::Status InspectFrameFolder(const std::string& folder, const Resources& resources,
+                                Findings& findings);
 
 // Such as "it is 640x480, but its frame is 320x240".
 std::string SizesDiffer(Size size, std::string_view other, Size others_size);

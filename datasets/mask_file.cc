@@ -7,8 +7,9 @@
 
 namespace framefeed::internal {
 
-absl::StatusOr<MaskFile> MaskFile::Read(const std::string& path, SoftEdges soft_edges) {
-  FF_ASSIGN_OR_RETURN(const StoredLabels stored, ReadStoredLabels(path));
+absl::StatusOr<MaskFile> MaskFile::Read(const std::string& path, SoftEdges soft_edges,
+                                        const Resources& resources) {
+  FF_ASSIGN_OR_RETURN(const StoredLabels stored, ReadStoredLabels(path, resources));
   // Nothing smooths the indices of a palette of colours.
   const bool is_grey = stored.samples == LabelSamples::kGreys;
   const bool has_one_bit = stored.samples == LabelSamples::kBits;
@@ -26,8 +27,10 @@ absl::StatusOr<MaskFile> MaskFile::Read(const std::string& path, SoftEdges soft_
   return MaskFile{stored.labels, counts.present(), is_binary};
 }
 
-absl::StatusOr<std::optional<Size>> SizeOfMask(const std::string& path) {
-  FF_ASSIGN_OR_RETURN(const auto mask, OpenImage(path, {.exif_orientation = false}));
+absl::StatusOr<std::optional<Size>> SizeOfMask(const std::string& path,
+                                               const Resources& resources) {
+  FF_ASSIGN_OR_RETURN(const auto mask,
+                      OpenImage(path, {.exif_orientation = false, .resources = resources}));
   return mask->frame_size();
 }
 

@@ -7,6 +7,7 @@
 #include "absl/status/statusor.h"
 #include "framefeed/core/data/pixel_source.h"
 #include "framefeed/core/data/tensor.h"
+#include "framefeed/core/resources.h"
 #include "framefeed/datasets/soft_edges.pb.h"
 
 namespace framefeed::internal {
@@ -22,7 +23,8 @@ SoftEdges SoftEdgesOf(const Options& options) {
 
 // The labels of a mask, with no object that only its encoding has made.
 struct MaskFile {
-  static absl::StatusOr<MaskFile> Read(const std::string& path, SoftEdges soft_edges);
+  static absl::StatusOr<MaskFile> Read(const std::string& path, SoftEdges soft_edges,
+                                       const Resources& resources);
 
   Size size() const {
     return {static_cast<int>(labels.shape()[0]), static_cast<int>(labels.shape()[1])};
@@ -35,6 +37,6 @@ struct MaskFile {
 };
 
 // From the file's header, for OpenAsAnnotated.
-absl::StatusOr<std::optional<Size>> SizeOfMask(const std::string& path);
+absl::StatusOr<std::optional<Size>> SizeOfMask(const std::string& path, const Resources& resources);
 
 }  // namespace framefeed::internal

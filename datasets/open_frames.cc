@@ -4,11 +4,11 @@
 #include <filesystem>
 
 #include "framefeed/core/status.h"
-#include "framefeed/table/listing/media.h"
 #include "framefeed/decode/frame_folder_reader.h"
 #include "framefeed/decode/image_reader.h"
 #include "framefeed/io/list_files.h"
 #include "framefeed/io/location.h"
+#include "framefeed/table/listing/media.h"
 
 namespace framefeed::internal {
 namespace {
@@ -32,18 +32,21 @@ std::string KeyOfFolder(const std::string& path, double fps) {
 
 bool IsPhotoName(std::string_view name) { return IsImageName(name) && !IsVideoName(name); }
 
-absl::StatusOr<std::shared_ptr<const ByteSource>> OpenUnlessFolder(const std::string& path) {
-  auto source = OpenFile(path);
+absl::StatusOr<std::shared_ptr<const ByteSource>> OpenUnlessFolder(const std::string& path,
+                                                                   const Resources& resources) {
+  auto source = OpenFile(path, resources);
   if (source.ok() || !BlamesTheFile(source.status()) || (IsUrl(path) && IsVideoName(path)))
     return source;
-  FF_ASSIGN_OR_RETURN(const bool folder, IsFolder(path));
+  FF_ASSIGN_OR_RETURN(const bool folder, IsFolder(path, resources));
   if (folder) return nullptr;
   return source;
 }
 
 absl::StatusOr<OpenedFrames> OpenedFrames::Of(const std::string& path, const Options& options) {
   OpenedFrames opened;
-  const FrameFolderOptions of_images = {.fps = options.folder_fps, .cache_bytes = 0};
+  const Resources& resources = options.reading.resources;
+  const FrameFolderOptions of_images = {
+      .fps = options.folder_fps, .cache_bytes = 0, .image = {.resources = resources}};
   if (options.photos && IsPhotoName(path)) {
     FF_ASSIGN_OR_RETURN(opened.frames, FrameFolderReader::OfFiles(path, {path}, of_images));
     return opened;
@@ -52,7 +55,7 @@ absl::StatusOr<OpenedFrames> OpenedFrames::Of(const std::string& path, const Opt
                                            : options.folders->Find<OpenFolder>(
                                                  KeyOfFolder(path, options.folder_fps)))
     return OpenedFrames{known->reader};
-  FF_ASSIGN_OR_RETURN(const auto file, OpenUnlessFolder(path));
+  FF_ASSIGN_OR_RETURN(const auto file, OpenUnlessFolder(path, resources));
   if (file) {
     FF_ASSIGN_OR_RETURN(opened.video, VideoReader::Open(file, options.reading));
     opened.frames = opened.video;

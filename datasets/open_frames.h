@@ -28,6 +28,7 @@ struct OpenedFrames {
 bool IsPhotoName(std::string_view name);
 
 // Null for a folder. Asking first would cost a request for every remote file.
-absl::StatusOr<std::shared_ptr<const ByteSource>> OpenUnlessFolder(const std::string& path);
+absl::StatusOr<std::shared_ptr<const ByteSource>> OpenUnlessFolder(const std::string& path,
+                                                                   const Resources& resources);
 
 }  // namespace framefeed::internal

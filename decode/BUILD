@@ -30,8 +30,8 @@ ff_library(
         "//core:status_marks",
         "//decode/internal/audio:audio_resampler",
         "//decode/internal/audio:audio_stream",
-        "//decode/internal/index:video_file",
         "//decode/internal/audio:video_start",
+        "//decode/internal/index:video_file",
     ],
     visibility = PUBLIC,
     deps = [
@@ -129,7 +129,10 @@ ff_library(
         "//render:scratch",
     ],
     visibility = PUBLIC,
-    deps = ["//io:media_names", ":image_decoder"],
+    deps = [
+        ":image_decoder",
+        "//io:media_names",
+    ],
 )
 
 ff_library(
@@ -180,7 +183,6 @@ ff_library(
         "//decode/codecs:png_decoder",
         "//decode/internal/images:image_identity",
         "//io:frame_names",
-        "//io:known_files",
         "//io:location",
         "//kernels:renderer",
         "//kernels/gpu",

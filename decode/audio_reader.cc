@@ -10,8 +10,8 @@
 #include "framefeed/core/status_marks.h"
 #include "framefeed/decode/internal/audio/audio_resampler.h"
 #include "framefeed/decode/internal/audio/audio_stream.h"
-#include "framefeed/decode/internal/index/video_file.h"
 #include "framefeed/decode/internal/audio/video_start.h"
+#include "framefeed/decode/internal/index/video_file.h"
 
 namespace framefeed {
 namespace {

@@ -17,7 +17,6 @@
 #include "framefeed/decode/image_reader.h"
 #include "framefeed/decode/internal/images/image_identity.h"
 #include "framefeed/io/frame_names.h"
-#include "framefeed/io/known_files.h"
 #include "framefeed/io/location.h"
 #include "framefeed/kernels/gpu/gpu.h"
 #include "framefeed/kernels/renderer.h"
@@ -93,7 +92,6 @@ class FrameFolderReader::Pixels final : public PixelSource {
   }
 
   absl::StatusOr<std::shared_ptr<const PixelSource>> OpenFrame(int64_t frame) const {
-    const internal::KnownFiles::Scope scope(known_);
     FF_ASSIGN_OR_RETURN(auto image, OpenImage(paths_[frame], options_.image));
     const Size size = image->frame_size();
     if (size == size_) return image;
@@ -123,8 +121,6 @@ class FrameFolderReader::Pixels final : public PixelSource {
   Size size_;
   FrameFolderOptions options_;
   std::string files_;
-  // Frames are opened when they are rendered, after the dataset's own scope has ended.
-  std::shared_ptr<const internal::KnownFiles> known_ = internal::KnownFiles::Current();
   PerProcess<LruCache<int64_t, const Tensor>> cache_;
 };
 
@@ -132,9 +128,13 @@ absl::StatusOr<std::shared_ptr<FrameFolderReader>> FrameFolderReader::Open(
     const std::string& folder, const FrameFolderOptions& options) try {
   const std::string suffix = Unified(options.suffix);
   FF_ASSIGN_OR_RETURN(std::vector<std::string> paths,
-                      internal::ListFrames(folder, [&](std::string_view name) {
-                        return suffix.empty() ? IsImageName(name) : Unified(name).ends_with(suffix);
-                      }));
+                      internal::ListFrames(
+                          folder,
+                          [&](std::string_view name) {
+                            return suffix.empty() ? IsImageName(name)
+                                                  : Unified(name).ends_with(suffix);
+                          },
+                          options.image.resources));
   for (std::string& path : paths) path = JoinPath(folder, path);
   return OfFiles(folder, std::move(paths), options);
 } catch (...) {

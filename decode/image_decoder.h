@@ -29,6 +29,8 @@ struct ImageOptions {
   bool opencv_quirks = false;
   // Fails where the codec's library warns of damage, though the pixels may be right. It is slower.
   bool refuse_doubtful = false;
+  // These serve an image that is opened by its path.
+  Resources resources = {};
 };
 
 struct ImageHeader {

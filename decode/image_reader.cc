@@ -116,7 +116,7 @@ class ImagePixels final : public PixelSource {
 
  private:
   absl::StatusOr<Tensor> Read() const {
-    FF_ASSIGN_OR_RETURN(const auto source, source_ ? source_ : OpenFile(name_));
+    FF_ASSIGN_OR_RETURN(const auto source, source_ ? source_ : OpenFile(name_, options_.resources));
     return internal::ReadImageBytes(*source);
   }
 
@@ -233,7 +233,7 @@ absl::StatusOr<std::shared_ptr<const PixelSource>> Open(const ByteSource& source
 
 absl::StatusOr<std::shared_ptr<const PixelSource>> OpenImage(const std::string& path,
                                                              const ImageOptions& options) try {
-  FF_ASSIGN_OR_RETURN(const auto file, OpenFile(path));
+  FF_ASSIGN_OR_RETURN(const auto file, OpenFile(path, options.resources));
   return WithContext(Open(*file, IsUrl(path) ? file : nullptr, options), path);
 } catch (...) {
   return internal::StatusOfException();
@@ -253,8 +253,9 @@ absl::StatusOr<Tensor> ReadImage(const std::string& path, const ImageOptions& op
   return internal::StatusOfException();
 }
 
-absl::StatusOr<ImageHeader> internal::ReadImageHeader(const std::string& path) {
-  FF_ASSIGN_OR_RETURN(const auto file, OpenFile(path));
+absl::StatusOr<ImageHeader> internal::ReadImageHeader(const std::string& path,
+                                                      const Resources& resources) {
+  FF_ASSIGN_OR_RETURN(const auto file, OpenFile(path, resources));
   FF_ASSIGN_OR_RETURN(const ImageDecoder* const decoder, WithContext(DecoderFor(*file), path));
   return WithContext(decoder->ReadHeader(*file), path);
 }

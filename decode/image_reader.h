@@ -27,7 +27,7 @@ absl::StatusOr<Tensor> ReadImage(const std::string& path, const ImageOptions& op
 
 namespace internal {
 
-absl::StatusOr<ImageHeader> ReadImageHeader(const std::string& path);
+absl::StatusOr<ImageHeader> ReadImageHeader(const std::string& path, const Resources& resources);
 
 // EXIF's number for the turn that `exif_orientation` has given an image from OpenImage, or 1.
 int TagTurnOf(const PixelSource& image);

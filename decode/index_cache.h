@@ -37,12 +37,4 @@ class IndexCache {
   std::shared_ptr<const internal::IndexStore> store_;
 };
 
-namespace internal {
-
-// For code that opens a reader for each sample, and has no options for this.
-inline std::shared_ptr<const IndexCache> UsualCacheForSamples() {
-  return std::make_shared<IndexCache>("", IndexCache::kUsualMemoryBytes, /*open_readers=*/16);
-}
-
-}  // namespace internal
 }  // namespace framefeed

@@ -149,9 +149,9 @@ absl::StatusOr<StoredLabels> LabelsOf(const ByteSource& source) {
 
 }  // namespace
 
-absl::StatusOr<StoredLabels> ReadStoredLabels(const std::string& path) {
+absl::StatusOr<StoredLabels> ReadStoredLabels(const std::string& path, const Resources& resources) {
   return Guarded([&]() -> absl::StatusOr<StoredLabels> {
-    FF_ASSIGN_OR_RETURN(const auto file, OpenFile(path));
+    FF_ASSIGN_OR_RETURN(const auto file, OpenFile(path, resources));
     return WithContext(LabelsOf(*file), path);
   });
 }

@@ -20,7 +20,7 @@ struct StoredLabels {
 };
 
 // Any other colour, a value above 255, and a mask that is drawn only in alpha are errors.
-absl::StatusOr<StoredLabels> ReadStoredLabels(const std::string& path);
+absl::StatusOr<StoredLabels> ReadStoredLabels(const std::string& path, const Resources& resources);
 
 // By its extension, in any letter case.
 bool IsMaskName(std::string_view name);

@@ -34,7 +34,7 @@ absl::StatusOr<LabelPngHeader> ReadLabelPngHeader(const std::string& path) try {
 }
 
 absl::StatusOr<Tensor> ReadLabelPng(const std::string& path) {
-  FF_ASSIGN_OR_RETURN(internal::StoredLabels stored, internal::ReadStoredLabels(path));
+  FF_ASSIGN_OR_RETURN(internal::StoredLabels stored, internal::ReadStoredLabels(path, {}));
   if (stored.samples == LabelSamples::kBits) {
     for (uint8_t& label : stored.labels.values<uint8_t>()) label *= 255;
   }

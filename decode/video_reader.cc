@@ -58,7 +58,7 @@ VideoReader::VideoReader(std::shared_ptr<const internal::VideoPixels> pixels,
 
 absl::StatusOr<std::shared_ptr<VideoReader>> VideoReader::Open(
     const std::string& path, const VideoReaderOptions& options) try {
-  FF_ASSIGN_OR_RETURN(auto source, OpenFile(path));
+  FF_ASSIGN_OR_RETURN(auto source, OpenFile(path, options.resources));
   return Open(std::move(source), options);
 } catch (...) {
   return internal::StatusOfException();
@@ -227,6 +227,13 @@ std::string VideoReader::CpuFallbackReason() const { return pixels_->fallback_re
 void SetFfmpegLogLevel(int level) {
   internal::QuietenFfmpeg();
   av_log_set_level(level);
+}
+
+VideoReaderOptions internal::ReadingForSamples(const Resources& resources) {
+  return {.threads = 1,  // The loader's threads already fill the cores.
+          .index_cache =
+              std::make_shared<IndexCache>("", IndexCache::kUsualMemoryBytes, /*open_readers=*/16),
+          .resources = resources};
 }
 
 }  // namespace framefeed

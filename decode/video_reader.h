@@ -52,6 +52,8 @@ struct VideoReaderOptions {
   // With a fault_tolerance of 0, replaces the last frames all the same where a file without a table
   // ends inside them, as decord does.
   bool tolerate_cut_end = false;
+  // These serve a video that is opened by its path.
+  Resources resources = {};
 };
 
 struct VideoInfo {
@@ -138,4 +140,10 @@ class VideoReader : public FrameSource {
 // default, as every problem is also returned as an error.
 void SetFfmpegLogLevel(int level);
 
+namespace internal {
+
+// The options of a component that opens a reader for each sample, and has no keys for this.
+VideoReaderOptions ReadingForSamples(const Resources& resources);
+
+}  // namespace internal
 }  // namespace framefeed

@@ -1,11 +1,14 @@
-load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_proto", "ff_test")
+load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_test")
 
 package(default_visibility = ["//:from_io"])
 
 ff_library(
     name = "source_interface",
     srcs = [],
-    deps = ["//core:status"],
+    deps = [
+        "//core:resources",
+        "//core:status",
+    ],
 )
 
 ff_library(
@@ -23,17 +26,15 @@ ff_library(
     deps = [":source_interface"],
 )
 
-
-
 ff_library(
     name = "byte_source",
     implementation_deps = [
         ":file_system",
         ":local_file",
         ":location",
-        "//io/tar:tar_file",
         "//core/data:huge_pages",
         "//core/threads:work_meter",
+        "//io/tar:tar_file",
     ],
     deps = [":source_interface"],
 )
@@ -41,7 +42,10 @@ ff_library(
 ff_library(
     name = "frame_names",
     implementation_deps = [":list_files"],
-    deps = ["//core:status"],
+    deps = [
+        "//core:resources",
+        "//core:status",
+    ],
 )
 
 ff_library(
@@ -53,6 +57,7 @@ ff_library(
         "//io/tar:tar_file",
     ],
     deps = [
+        "//core:resources",
         "//core:status",
         "//core/threads:interrupt",
     ],
@@ -76,26 +81,19 @@ ff_test(
     ],
 )
 
-
-
 ff_library(
     name = "remote_source",
     implementation_deps = [
-        "//io/caches:block_cache",
         ":known_files",
         ":location",
-        "//io/tar:tar_file",
         "//core:text_hash",
         "//core:wall_clock",
         "//core/threads:per_process",
         "//core/threads:work_meter",
+        "//io/caches:block_cache",
     ],
     deps = [":byte_source"],
 )
-
-
-
-
 
 ff_library(
     name = "http",
@@ -111,10 +109,10 @@ ff_library(
     implementation_deps = [
         ":environment",
         ":file_system",
-        "//io/http:http_object",
         ":location",
-        "//io/s3:s3_signing",
+        "//io/http:http_object",
         "//io/http:xml_text",
+        "//io/s3:s3_signing",
     ],
     visibility = PUBLIC,
     alwayslink = True,
@@ -131,7 +129,6 @@ ff_library(
     ],
 )
 
-
 ff_test(
     name = "remote_source_test",
     deps = [
@@ -139,7 +136,6 @@ ff_test(
         "//core:random",
     ],
 )
-
 
 ff_library(
     name = "location",
@@ -151,33 +147,20 @@ ff_test(
     deps = [":location"],
 )
 
-
-
-
-
 ff_library(
     name = "known_files",
     implementation_deps = ["//core:wall_clock"],
     deps = [
-        "//io/caches:cache_folder",
+        "//core:resources",
         "//core:shared_cache",
+        "//io/caches:cache_folder",
     ],
 )
-
-
 
 ff_library(
     name = "environment",
     deps = ["//core:status"],
 )
-
-
-
-
-
-
-
-
 
 ff_library(
     name = "media_names",

@@ -36,26 +36,29 @@ class Memory final : public ByteSource {
   std::shared_ptr<const void> owner_;
 };
 
-absl::StatusOr<std::shared_ptr<const ByteSource>> OpenWhole(const std::string& path) {
+absl::StatusOr<std::shared_ptr<const ByteSource>> OpenWhole(const std::string& path,
+                                                            const Resources& resources) {
   if (!IsUrl(path)) return internal::OpenLocalFile(path);
   FF_ASSIGN_OR_RETURN(const auto file_system, internal::FileSystemFor(path));
-  return file_system->Open(path);
+  return file_system->Open(path, resources);
 }
 
 }  // namespace
 
-absl::StatusOr<std::shared_ptr<const ByteSource>> OpenFile(const std::string& location) try {
+absl::StatusOr<std::shared_ptr<const ByteSource>> OpenFile(const std::string& location,
+                                                           const Resources& resources) try {
   if (location.find('\0') != std::string::npos)
     return InvalidArgument("a path contains a NUL byte");
   const internal::WorkScope reading(internal::Work::kReading);
   const std::string path = WithSpacesEncoded(LocalIfFileUrl(location));
   if (const auto tar = internal::TarPath::Of(path); tar && !tar->member.empty()) {
-    auto archive = OpenWhole(tar->archive);
-    if (archive.ok()) return internal::OpenTarMember(*std::move(archive), tar->member, path);
+    auto archive = OpenWhole(tar->archive, resources);
+    if (archive.ok())
+      return internal::OpenTarMember(*std::move(archive), tar->member, path, resources);
     // Servers have folders with any name too.
     if (!absl::IsNotFound(archive.status())) return archive;
   }
-  return OpenWhole(path);
+  return OpenWhole(path, resources);
 } catch (...) {
   return internal::StatusOfException();
 }
@@ -70,8 +73,9 @@ std::shared_ptr<const ByteSource> MemorySource(std::string name, std::string byt
   return MemorySource(std::move(name), *owner, owner);
 }
 
-absl::StatusOr<std::string> ReadFile(const std::string& path, int64_t limit) {
-  FF_ASSIGN_OR_RETURN(const auto file, OpenFile(path));
+absl::StatusOr<std::string> ReadFile(const std::string& path, int64_t limit,
+                                     const Resources& resources) {
+  FF_ASSIGN_OR_RETURN(const auto file, OpenFile(path, resources));
   return internal::ReadWhole(*file, limit);
 }
 

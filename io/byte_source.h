@@ -14,7 +14,8 @@ namespace framefeed {
 
 // `path` names a regular file, a member of a tar file as in "shard.tar/a.mp4", or a URL whose
 // source is linked, such as //io:s3. It is never a pattern.
-absl::StatusOr<std::shared_ptr<const ByteSource>> OpenFile(const std::string& path);
+absl::StatusOr<std::shared_ptr<const ByteSource>> OpenFile(const std::string& path,
+                                                           const Resources& resources = {});
 
 // `bytes` stay valid as long as `owner` lives.
 std::shared_ptr<const ByteSource> MemorySource(std::string name, std::string_view bytes,
@@ -22,7 +23,8 @@ std::shared_ptr<const ByteSource> MemorySource(std::string name, std::string_vie
 std::shared_ptr<const ByteSource> MemorySource(std::string name, std::string bytes);
 
 // A whole file, refused if longer than `limit` bytes.
-absl::StatusOr<std::string> ReadFile(const std::string& path, int64_t limit);
+absl::StatusOr<std::string> ReadFile(const std::string& path, int64_t limit,
+                                     const Resources& resources = {});
 
 namespace internal {
 

@@ -13,7 +13,8 @@ class FileSystem {
  public:
   virtual ~FileSystem() = default;
 
-  virtual absl::StatusOr<std::shared_ptr<const ByteSource>> Open(const std::string& url) const = 0;
+  virtual absl::StatusOr<std::shared_ptr<const ByteSource>> Open(
+      const std::string& url, const Resources& resources) const = 0;
 
   // The files below a folder, as relative paths in any order. Unless `recursive`, only those
   // directly in it, and its sub-folders with a slash at the end. Empty if there is no such folder,

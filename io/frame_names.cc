@@ -99,8 +99,10 @@ absl::StatusOr<bool> AreTimes(const std::vector<Decimal>& as_counters) {
 }  // namespace
 
 absl::StatusOr<std::vector<std::string>> ListFrames(
-    const std::string& folder, const std::function<bool(std::string_view)>& wanted) {
-  FF_ASSIGN_OR_RETURN(std::vector<std::string> names, ListFolder(folder, EntryKind::kFile, wanted));
+    const std::string& folder, const std::function<bool(std::string_view)>& wanted,
+    const Resources& resources) {
+  FF_ASSIGN_OR_RETURN(std::vector<std::string> names,
+                      ListFolder(folder, EntryKind::kFile, wanted, resources));
   std::vector<Decimal> decimals;
   for (const std::string& name : names) {
     if (const auto decimal = Decimal::In(name)) decimals.push_back(*decimal);

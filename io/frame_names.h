@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "framefeed/core/resources.h"
 
 namespace framefeed::internal {
 
@@ -13,6 +14,7 @@ namespace framefeed::internal {
 // natural order, except that names such as 0.25.png and 0.5.png go by their times. It is an error
 // if such names could as well be two counters, as in 1.9.png and 1.12.png.
 absl::StatusOr<std::vector<std::string>> ListFrames(
-    const std::string& folder, const std::function<bool(std::string_view)>& wanted);
+    const std::string& folder, const std::function<bool(std::string_view)>& wanted,
+    const Resources& resources);
 
 }  // namespace framefeed::internal

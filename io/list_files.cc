@@ -71,9 +71,10 @@ class LocalWalk {
   Names names_;
 };
 
-absl::StatusOr<Names> ListTar(const internal::TarPath& tar, bool recursive) {
-  FF_ASSIGN_OR_RETURN(const auto archive, OpenFile(tar.archive));
-  FF_ASSIGN_OR_RETURN(const auto index, internal::IndexOfTar(*archive));
+absl::StatusOr<Names> ListTar(const internal::TarPath& tar, bool recursive,
+                              const Resources& resources) {
+  FF_ASSIGN_OR_RETURN(const auto archive, OpenFile(tar.archive, resources));
+  FF_ASSIGN_OR_RETURN(const auto index, internal::IndexOfTar(*archive, resources));
   const std::string prefix =
       tar.member.empty() || tar.member.ends_with('/') ? tar.member : tar.member + "/";
   const auto& members = index->members();
@@ -89,9 +90,10 @@ absl::StatusOr<Names> ListTar(const internal::TarPath& tar, bool recursive) {
   return names;
 }
 
-absl::StatusOr<Names> ListElsewhere(const std::string& folder, bool recursive) {
+absl::StatusOr<Names> ListElsewhere(const std::string& folder, bool recursive,
+                                    const Resources& resources) {
   if (const auto tar = internal::TarPath::Of(folder)) {
-    absl::StatusOr<Names> names = ListTar(*tar, recursive);
+    absl::StatusOr<Names> names = ListTar(*tar, recursive, resources);
     // Object stores have folders with any name too.
     if (!IsUrl(folder) || !absl::IsNotFound(names.status())) return names;
   }
@@ -99,10 +101,11 @@ absl::StatusOr<Names> ListElsewhere(const std::string& folder, bool recursive) {
   return file_system->List(folder, recursive);
 }
 
-absl::StatusOr<Names> List(const std::string& location, bool recursive) {
+absl::StatusOr<Names> List(const std::string& location, bool recursive,
+                           const Resources& resources) {
   const std::string folder = LocalIfFileUrl(location);
   if (!IsUrl(folder) && !internal::TarPath::Of(folder)) return LocalWalk::List(folder, recursive);
-  FF_ASSIGN_OR_RETURN(Names names, ListElsewhere(folder, recursive));
+  FF_ASSIGN_OR_RETURN(Names names, ListElsewhere(folder, recursive, resources));
   if (names.empty())
     return MakeError(absl::StatusCode::kNotFound,
                      folder + ": there is no such folder, or it is empty");
@@ -137,8 +140,9 @@ std::string internal::NaturalKey(std::string_view name) {
   return key;
 }
 
-absl::StatusOr<Names> ListFolder(const std::string& folder, EntryKind kind, const Wanted& wanted) {
-  FF_ASSIGN_OR_RETURN(Names names, List(folder, /*recursive=*/false));
+absl::StatusOr<Names> ListFolder(const std::string& folder, EntryKind kind, const Wanted& wanted,
+                                 const Resources& resources) {
+  FF_ASSIGN_OR_RETURN(Names names, List(folder, /*recursive=*/false, resources));
   std::vector<std::pair<std::string, std::string>> keyed;
   for (std::string& name : names) {
     if (name.ends_with('/') != (kind == EntryKind::kFolder)) continue;
@@ -151,8 +155,9 @@ absl::StatusOr<Names> ListFolder(const std::string& folder, EntryKind kind, cons
   return names;
 }
 
-absl::StatusOr<Names> ListFiles(const std::string& root, const Wanted& wanted) {
-  FF_ASSIGN_OR_RETURN(Names names, List(root, /*recursive=*/true));
+absl::StatusOr<Names> ListFiles(const std::string& root, const Wanted& wanted,
+                                const Resources& resources) {
+  FF_ASSIGN_OR_RETURN(Names names, List(root, /*recursive=*/true, resources));
   std::erase_if(names, [&](std::string_view path) {
     return path.ends_with('/') || !wanted(path.substr(path.rfind('/') + 1));
   });
@@ -165,11 +170,11 @@ absl::StatusOr<Names> ListFiles(const std::string& root, const Wanted& wanted) {
   return names;
 }
 
-absl::StatusOr<bool> IsFolder(const std::string& location) {
+absl::StatusOr<bool> IsFolder(const std::string& location, const Resources& resources) {
   const std::string path = LocalIfFileUrl(location);
   if (std::error_code ignored; !IsUrl(path) && !internal::TarPath::Of(path))
     return fs::is_directory(path, ignored);
-  const absl::Status status = List(path, /*recursive=*/false).status();
+  const absl::Status status = List(path, /*recursive=*/false, resources).status();
   if (!status.ok() && !BlamesTheFile(status)) return status;
   return status.ok();
 }

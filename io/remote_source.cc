@@ -14,7 +14,6 @@
 #include "framefeed/io/caches/block_cache.h"
 #include "framefeed/io/known_files.h"
 #include "framefeed/io/location.h"
-#include "framefeed/io/tar/tar_file.h"
 
 namespace framefeed::internal {
 
@@ -70,7 +69,7 @@ class Forecast {
 
 class Remote final : public ByteSource {
  public:
-  Remote(const std::string& url, std::string address, Fetch fetch, AskEarly ask_early,
+  Remote(const std::string& url, std::string address, Fetch fetch, FetchEarly ask_early,
          BlockCache cache)
       : name_(WithoutSecrets(url)),
         address_(std::move(address)),
@@ -81,9 +80,8 @@ class Remote final : public ByteSource {
         largest_(std::clamp(cache_.memory_bytes() / 8, kBlock, kLargestRequest) / kBlock * kBlock) {
   }
 
-  absl::Status Start() {
+  absl::Status Start(const KnownFiles* known) {
     const WorkScope reading(Work::kReading);
-    const std::shared_ptr<const KnownFiles> known = KnownFiles::Current();
     const int64_t trusted_since =
         known && (is_tar_ || cache_.has_disk()) ? known->since() : INT64_MAX;
     const std::optional<Stamp> earlier = cache_.FindStamp(trusted_since);
@@ -143,15 +141,16 @@ class Remote final : public ByteSource {
     return total;
   }
 
-  bool AskEarlyForSample() const {
-    if (!ask_early_ || cache_.has_disk()) return false;
+  void AskEarly() const override {
+    if (!ask_early_ || cache_.has_disk()) return;
     const Stretch announced = forecast_.Lock()->first_announced();
     // A block at either end may have come with a neighbour.
     const int64_t middle = std::midpoint(announced.first, announced.end);
     const std::optional<Stretch> sample = SampleInOnePiece(middle);
-    if (!sample || cache_.Find(middle / kBlock)) return true;
+    if (!sample || cache_.Find(middle / kBlock)) return;
     const ByteRange range = RangeOfPiece(*sample);
-    return cache_.FindPiece(range.first, range.count) || ask_early_(range).ok();
+    // If this fails, reading the sample will tell why.
+    if (!cache_.FindPiece(range.first, range.count)) ask_early_(range).IgnoreError();
   }
 
  private:
@@ -239,7 +238,7 @@ class Remote final : public ByteSource {
   // A tar file is opened for each member, which may lie anywhere. Its sample is announced first.
   bool is_tar_;
   Fetch fetch_;
-  AskEarly ask_early_;
+  FetchEarly ask_early_;
   BlockCache cache_;
   int64_t largest_;
   Stamp stamp_;
@@ -248,24 +247,15 @@ class Remote final : public ByteSource {
 
 }  // namespace
 
-absl::StatusOr<std::shared_ptr<const ByteSource>> OpenRemote(const std::string& url,
+absl::StatusOr<std::shared_ptr<const ByteSource>> OpenRemote(const Resources& resources,
+                                                             const std::string& url,
                                                              std::string address, Fetch fetch,
-                                                             AskEarly ask_early) {
+                                                             FetchEarly ask_early) {
   FF_ASSIGN_OR_RETURN(BlockCache cache, BlockCache::For(address));
   const auto remote = std::make_shared<Remote>(url, std::move(address), std::move(fetch),
                                                std::move(ask_early), std::move(cache));
-  FF_RETURN_IF_ERROR(remote->Start());
+  FF_RETURN_IF_ERROR(remote->Start(resources.files.get()));
   return remote;
-}
-
-bool AskEarlyForMember(const std::string& path) {
-  const std::optional<TarPath> tar = IsUrl(path) ? TarPath::Of(path) : std::nullopt;
-  if (!tar) return false;
-  const auto archive = OpenFile(tar->archive);
-  // Opening the member announces its sample.
-  if (!archive.ok() || !OpenTarMember(*archive, tar->member, path).ok()) return false;
-  const auto* const remote = dynamic_cast<const Remote*>(archive->get());
-  return remote != nullptr && remote->AskEarlyForSample();
 }
 
 }  // namespace framefeed::internal

@@ -28,16 +28,13 @@ struct Fetched {
 
 using Fetch = std::function<absl::StatusOr<Fetched>(const ByteRange&)>;
 // Sets a range on its way, so that a Fetch with the same ticket need not wait as long.
-using AskEarly = std::function<absl::Status(const ByteRange&)>;
+using FetchEarly = std::function<absl::Status(const ByteRange&)>;
 
 // An object that is read in blocks, through a BlockCache. It is
 // an error if the object changes while it is open. `address` tells it apart from all others.
-absl::StatusOr<std::shared_ptr<const ByteSource>> OpenRemote(const std::string& url,
+absl::StatusOr<std::shared_ptr<const ByteSource>> OpenRemote(const Resources& resources,
+                                                             const std::string& url,
                                                              std::string address, Fetch fetch,
-                                                             AskEarly ask_early = nullptr);
-
-// Sets the sample of a tar file's member on its way, if it is one that is fetched in one piece.
-// False if that is of no use for this tar file, or fails; reading the member will tell why.
-bool AskEarlyForMember(const std::string& path);
+                                                             FetchEarly ask_early = nullptr);
 
 }  // namespace framefeed::internal

@@ -19,7 +19,7 @@ struct Server {
 
   std::shared_ptr<const ByteSource> Open() {
     return Must(internal::OpenRemote(
-        "test://object", absl::StrCat(bytes.size(), extension),
+        {}, "test://object", absl::StrCat(bytes.size(), extension),
         [this](const internal::ByteRange& range) {
           const int64_t count = knows_ranges ? range.count : std::max(range.count, range.most);
           ++requests;

@@ -8,9 +8,9 @@
 #include "framefeed/io/environment.h"
 #include "framefeed/io/file_system.h"
 #include "framefeed/io/http/http_object.h"
+#include "framefeed/io/http/xml_text.h"
 #include "framefeed/io/location.h"
 #include "framefeed/io/s3/s3_signing.h"
-#include "framefeed/io/http/xml_text.h"
 
 namespace framefeed::internal {
 namespace {
@@ -50,12 +50,13 @@ struct Bucket {
 
 class S3 final : public FileSystem {
  public:
-  absl::StatusOr<std::shared_ptr<const ByteSource>> Open(const std::string& url) const override {
+  absl::StatusOr<std::shared_ptr<const ByteSource>> Open(
+      const std::string& url, const Resources& resources) const override {
     FF_ASSIGN_OR_RETURN(Bucket bucket, Bucket::Of(url));
     if (bucket.key.empty() || bucket.key.ends_with('/'))
       return absl::FailedPreconditionError(url + ": is a folder, not a file");
     absl::StrAppend(&bucket.request.url, "/", PercentEncoded(bucket.key, "/"));
-    return OpenHttp(url, std::move(bucket.request), bucket.get);
+    return OpenHttp(url, std::move(bucket.request), bucket.get, resources);
   }
 
   absl::StatusOr<std::vector<std::string>> List(const std::string& folder,

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "framefeed/core/resources.h"
 
 namespace framefeed {
 
@@ -24,6 +25,8 @@ class ByteSource {
 
   // Says that these bytes will soon be read in order, so that a slow source can fetch them at once.
   virtual void WillRead(int64_t /*offset*/, int64_t /*count*/) const {}
+  // Sets the bytes that were announced first on their way, without waiting for them.
+  virtual void AskEarly() const {}
 
   // Names the source among all others across runs, such as by its absolute path, and changes
   // whenever its bytes do. Both are empty if it cannot be told; the source is then never cached.

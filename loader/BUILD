@@ -1,10 +1,6 @@
-load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_proto", "ff_test")
+load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_test")
 
 package(default_visibility = ["//:from_loader"])
-
-
-
-
 
 ff_test(
     name = "loader_test",
@@ -20,7 +16,6 @@ ff_test(
         "//transforms:video_to_tensor",
     ],
 )
-
 
 ff_test(
     name = "padding_test",
@@ -40,10 +35,6 @@ ff_test(
         "//core/config:registry",
     ],
 )
-
-
-
-
 
 ff_library(
     name = "name_hashes",
@@ -137,10 +128,11 @@ ff_library(
     precompiled = "protobuf",
     visibility = PUBLIC,
     deps = [
+        ":loader_position",
+        "//datasets:dataset",
         "//pipeline:batch",
         "//pipeline:config_file",
         "//pipeline:loader_state",
-        "//datasets:dataset",
     ],
 )
 
@@ -175,4 +167,10 @@ ff_test(
         "//transforms:views",
         "//transforms/policies:rand_augment",
     ],
+)
+
+ff_library(
+    name = "loader_position",
+    precompiled = "protobuf",
+    deps = ["//pipeline:schedule"],
 )

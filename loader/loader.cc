@@ -15,6 +15,7 @@ namespace framefeed {
 namespace {
 
 using internal::BatchQueue;
+using internal::LoaderPosition;
 using internal::Position;
 using internal::QueuedEpoch;
 using internal::Schedule;
@@ -25,14 +26,10 @@ void PrintBadSample(const BadSample& bad) {
                internal::Printable(bad.cause.message()).c_str());
 }
 
-// A state that was saved after an epoch's last batch names the start of the next epoch. A training
-// loop that resumes from it may still choose the epoch before, and must then get no batch again.
-enum class EpochBefore { kUnknown, kFinished, kFinishedAndChosen };
-
 }  // namespace
 
-// A loader is a position and a queue. The position is the running epoch's progress if there is one,
-// and otherwise `next`. The queue only saves time: it is replaced whenever it stands elsewhere.
+// A loader is a position and a queue. The queue only saves time: it is replaced whenever it stands
+// elsewhere.
 struct Loader::Impl {
   explicit Impl(const std::shared_ptr<const internal::Spec>& spec)
       : pipeline(std::make_shared<internal::Pipeline>(spec)), schedule(spec) {}
@@ -51,13 +48,7 @@ struct Loader::Impl {
     return absl::OkStatus();
   }
 
-  void MoveTo(LoaderState state) {
-    next = std::move(state);
-    epoch_before = EpochBefore::kUnknown;
-    running.reset();
-  }
-
-  absl::Status ClaimQueue() {
+  absl::Status ClaimQueue(const LoaderState& next) {
     if (queue && queue->Claim(next)) return absl::OkStatus();
     // The old workers and their batches go before the new ones come.
     queue.reset();
@@ -67,17 +58,16 @@ struct Loader::Impl {
   }
 
   absl::StatusOr<std::unique_ptr<Epoch>> StartEpoch() {
-    running.reset();
+    position.LeaveEpoch();
     FF_RETURN_IF_ERROR(internal::CheckRankIsChosen(internal::LaunchedRanks(), schedule.spec()));
-    if (epoch_before == EpochBefore::kFinishedAndChosen) {
-      epoch_before = EpochBefore::kUnknown;
+    if (position.next_is_empty()) {
+      position = LoaderPosition(position.next_start());
       return std::make_unique<QueuedEpoch>(absl::OkStatus());
     }
-    FF_RETURN_IF_ERROR(ClaimQueue());
+    FF_RETURN_IF_ERROR(ClaimQueue(position.next_start()));
     auto progress = std::make_shared<internal::Progress>(queue->front());
     auto epoch = std::make_unique<QueuedEpoch>(queue, progress, totals, on_bad_sample);
-    MoveTo({.epoch = next.epoch + 1});
-    running = std::move(progress);
+    position = LoaderPosition::Following(std::move(progress));
     return epoch;
   }
 
@@ -93,9 +83,7 @@ struct Loader::Impl {
   Schedule schedule;
   int64_t batches = 0;
 
-  LoaderState next;  // Where the next epoch starts. It has no fingerprint.
-  EpochBefore epoch_before = EpochBefore::kUnknown;
-  std::shared_ptr<const internal::Progress> running;
+  LoaderPosition position;
   std::shared_ptr<BatchQueue> queue;
 };
 
@@ -120,26 +108,15 @@ std::unique_ptr<Epoch> Loader::StartEpoch() {
   return *std::move(epoch);
 }
 
-void Loader::SetEpoch(int64_t epoch) {
-  const bool knows_epoch_before = impl_->epoch_before != EpochBefore::kUnknown;
-  if (knows_epoch_before && epoch == impl_->next.epoch - 1) {
-    impl_->epoch_before = EpochBefore::kFinishedAndChosen;
-  } else if (epoch != impl_->next.epoch) {
-    impl_->MoveTo({.epoch = epoch});
-  } else if (knows_epoch_before) {
-    impl_->epoch_before = EpochBefore::kFinished;
-  }
-  impl_->running.reset();
-}
+void Loader::SetEpoch(int64_t epoch) { impl_->position.Choose(epoch); }
 
 absl::Status Loader::SetFirstBatch(int64_t batch) try {
   if (batch < 0 || batch >= size())
     return OutOfRange("there is no batch ", batch, " among ", size());
-  const int64_t epoch =
-      impl_->next.epoch - (impl_->epoch_before == EpochBefore::kFinishedAndChosen ? 1 : 0);
+  const int64_t epoch = impl_->position.next_epoch();
   FF_ASSIGN_OR_RETURN(const Position start, impl_->schedule.Locate({.epoch = epoch}));
-  impl_->MoveTo(batch == 0 ? LoaderState{.epoch = epoch}
-                           : Schedule::StateAt(Schedule::After(start, batch)));
+  impl_->position = LoaderPosition(batch == 0 ? LoaderState{.epoch = epoch}
+                                              : Schedule::StateAt(Schedule::After(start, batch)));
   return absl::OkStatus();
 } catch (...) {
   return internal::StatusOfException();
@@ -156,7 +133,7 @@ absl::Status Loader::SetRank(int rank, int world_size) try {
 }
 
 LoaderState Loader::SaveState() const {
-  LoaderState state = impl_->running ? Schedule::StateAt(impl_->running->position()) : impl_->next;
+  LoaderState state = impl_->position.state();
   state.fingerprint = impl_->Fingerprint();
   return state;
 }
@@ -172,17 +149,14 @@ absl::Status Loader::RestoreState(const LoaderState& state) try {
         "the loader state belongs to another dataset, seed or order; the rows and their times, the "
         "classes, the weights and the repeats must be the same too");
   }
-  const bool between_epochs = state.place == 0 && state.spread_done == 0;
-  LoaderState start = between_epochs ? LoaderState{.epoch = state.epoch} : state;
-  start.version = LoaderState().version;
-  start.fingerprint = 0;
-  auto queue = BatchQueue::At(start, impl_->pipeline, impl_->schedule, impl_->totals);
+  LoaderPosition restored = LoaderPosition::Restored(state);
+  auto queue =
+      BatchQueue::At(restored.next_start(), impl_->pipeline, impl_->schedule, impl_->totals);
   if (!queue.ok() || state.epoch < 0 || state.epoch == INT64_MAX) {
     return InvalidArgument("the loader state is damaged: this dataset has no place ", state.place,
                            " in an epoch ", state.epoch);
   }
-  impl_->MoveTo(std::move(start));
-  if (between_epochs) impl_->epoch_before = EpochBefore::kFinished;
+  impl_->position = std::move(restored);
   impl_->queue = *std::move(queue);
   return absl::OkStatus();
 } catch (...) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -9,19 +8,9 @@
 
 #include "framefeed/loader/batch_queue.h"
 #include "framefeed/loader/loader.h"
+#include "framefeed/loader/loader_position.h"
 
 namespace framefeed::internal {
-
-// How far an epoch's consumer has come. The epoch moves it on, and the loader reads it for its
-// state, each on any thread.
-struct Progress {
-  explicit Progress(Position start) : start(std::move(start)) {}
-
-  Position position() const { return Schedule::After(start, batches); }
-
-  const Position start;
-  std::atomic<int64_t> batches = 0;
-};
 
 // What Loader::StartEpoch gives: the consumer's side of a queue, up to the end of one epoch.
 // Everything that depends on the batches' order, such as counting bad samples, happens here.

@@ -1,6 +1,6 @@
 """From a config to batches, as pure functions: the spec, the schedule and the steps. No threads."""
 
-load("//tools/build:defs.bzl", "ff_library", "ff_test")
+load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_proto", "ff_test")
 
 package(default_visibility = ["//:from_pipeline"])
 
@@ -26,6 +26,7 @@ ff_library(
         "//core:limits",
         "//core/config:registry_internals",
         "//core/threads:cpu_count",
+        "//io:known_files",
         "//kernels/gpu",
         "//sampling:all_orders",
         "//transforms/base:sequence",
@@ -33,9 +34,10 @@ ff_library(
     ],
     precompiled = "protobuf",
     deps = [
-        "//datasets:dataset",
         ":batch_transform",
         ":loader_config_proto",
+        "//core:resources",
+        "//datasets:dataset",
         "//sampling:order",
         "//transforms:transform",
     ],
@@ -80,13 +82,13 @@ ff_library(
         "step_maker.cc",
     ],
     implementation_deps = [
+        ":batch_builder",
         ":meta_secrets",
+        ":padding",
         ":sharing",
         "//core:bad_sample",
         "//core:secrets",
         "//datasets:user_steps",
-        ":batch_builder",
-        ":padding",
         "//render:shared_frames",
     ],
     precompiled = "protobuf",
@@ -99,11 +101,11 @@ ff_library(
 ff_test(
     name = "schedule_test",
     deps = [
+        ":config_file",
         ":pipeline",
         ":schedule",
         "//core:options_proto",
         "//core/config:registry",
-        ":config_file",
     ],
 )
 

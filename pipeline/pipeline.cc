@@ -30,10 +30,14 @@ Request ForDataset(Request request) {
   return request;
 }
 
-void NoteBucket(const Bucket& bucket, Fields& meta) {
-  meta["bucket_height"] = int64_t{bucket.size.height};
-  meta["bucket_width"] = int64_t{bucket.size.width};
-  if (bucket.num_frames > 0) meta["bucket_frames"] = int64_t{bucket.num_frames};
+absl::Status NoteBucket(const Bucket& bucket, Fields& meta) {
+  const std::pair<const char*, int64_t> sides[] = {{"bucket_height", bucket.size.height},
+                                                   {"bucket_width", bucket.size.width},
+                                                   {"bucket_frames", bucket.num_frames}};
+  for (const auto& [key, length] : sides) {
+    if (length > 0) FF_RETURN_IF_ERROR(AddField(meta, key, length, "Buckets"));
+  }
+  return absl::OkStatus();
 }
 
 absl::Status AddMatrices(Fields& fields) {
@@ -68,7 +72,8 @@ void Pipeline::WillMake(const Request& request) const {
 absl::StatusOr<Sample> Pipeline::MakeSample(const Request& request) const try {
   absl::StatusOr<Sample> made = Guarded([&]() -> absl::StatusOr<Sample> {
     FF_ASSIGN_OR_RETURN(Sample sample, spec_->dataset->Load(ForDataset(request)));
-    if (request.context.bucket) NoteBucket(*request.context.bucket, sample.meta);
+    if (request.context.bucket)
+      FF_RETURN_IF_ERROR(NoteBucket(*request.context.bucket, sample.meta));
     FF_RETURN_IF_ERROR(ApplySteps(*spec_->transform, request, sample, request.random.Derive(1)));
     if (const auto final_step = std::exchange(sample.final_step, nullptr))
       FF_RETURN_IF_ERROR(final_step(sample));

@@ -11,6 +11,7 @@
 #include "framefeed/core/config/unused_options.h"
 #include "framefeed/core/limits.h"
 #include "framefeed/core/threads/cpu_count.h"
+#include "framefeed/io/known_files.h"
 #include "framefeed/kernels/gpu/gpu.h"
 #include "framefeed/pipeline/rank_choice.h"
 #include "framefeed/sampling/buckets.pb.h"
@@ -115,12 +116,13 @@ Order::Bound BindOrder(const LoaderConfig& config, const std::shared_ptr<const D
 
 absl::Status MakeComponents(Spec& spec) {
   const LoaderConfig& config = spec.config;
+  spec.resources.files = std::make_shared<KnownFiles>();
   for (const google::protobuf::Any& options : config.batch_transforms()) {
     FF_ASSIGN_OR_RETURN(spec.batch_transforms.emplace_back(),
-                        Registry<BatchTransform>::Create(options));
+                        Registry<BatchTransform>::Create(options, spec.resources));
   }
-  FF_ASSIGN_OR_RETURN(spec.transform, SequenceOf(config.transforms()));
-  FF_ASSIGN_OR_RETURN(spec.dataset, Registry<Dataset>::Create(config.dataset()));
+  FF_ASSIGN_OR_RETURN(spec.transform, SequenceOf(config.transforms(), spec.resources));
+  FF_ASSIGN_OR_RETURN(spec.dataset, Registry<Dataset>::Create(config.dataset(), spec.resources));
   if (spec.table().size() < 1) return InvalidArgument("the dataset is empty");
   FF_ASSIGN_OR_RETURN(spec.order, BindOrder(config, spec.dataset));
   return absl::OkStatus();

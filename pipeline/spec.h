@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "framefeed/core/resources.h"
 #include "framefeed/core/status.h"
 #include "framefeed/datasets/dataset.h"
 #include "framefeed/pipeline/batch_transform.h"
@@ -54,6 +55,7 @@ struct Spec {
   std::vector<std::shared_ptr<const BatchTransform>> batch_transforms;
 
   // These decide only how fast batches come.
+  Resources resources;
   int threads = 1;
   int prefetch = 0;  // In batches.
   int64_t prefetch_bytes = 0;

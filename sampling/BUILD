@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "PUBLIC", "ff_component", "ff_library", "ff_proto", "ff_test")
+load("//tools/build:defs.bzl", "PUBLIC", "ff_component", "ff_library", "ff_test")
 load("//tools/build:shared_tests.bzl", "ff_component_tests")
 
 package(default_visibility = ["//:from_sampling"])
@@ -29,9 +29,6 @@ ff_library(
     ],
 )
 
-
-
-
 [ff_component(
     name = sampler,
     proto_deps = ["//sampling/frames:mode_proto"],
@@ -49,8 +46,6 @@ ff_library(
     deps = SAMPLERS,
 )
 
-
-
 ff_component_tests(
     name = "sampler_tests",
     components = SAMPLERS,
@@ -60,9 +55,9 @@ ff_component_tests(
 ff_test(
     name = "orders_test",
     deps = [
+        ":group_sampler",
         "//sampling/frames:clip_windows",
         "//sampling/frames:frame_grid",
-        ":group_sampler",
     ],
 )
 
@@ -72,26 +67,23 @@ ff_library(
     deps = ["//core:random"],
 )
 
-
-
 ff_library(
     name = "order",
     srcs = [],
     visibility = PUBLIC,
     deps = [
-        "//sampling/orders:request",
         "//core:status",
+        "//sampling/orders:request",
         "//table",
     ],
 )
-
 
 [ff_component(
     name = order,
     implementation_deps = [
         ":group_sampler",
-        "//sampling/orders:urn",
         "//core:warnings",
+        "//sampling/orders:urn",
         "//table:shapes",
     ],
     deps = [":order"],
@@ -104,8 +96,6 @@ ff_library(
     visibility = PUBLIC,
     deps = ORDERS,
 )
-
-
 
 ff_component_tests(
     name = "order_tests",

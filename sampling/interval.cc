@@ -4,8 +4,8 @@
 #include "framefeed/core/config/registry.h"
 #include "framefeed/core/precondition.h"
 #include "framefeed/sampling/frame_sampler.h"
-#include "framefeed/sampling/interval.pb.h"
 #include "framefeed/sampling/frames/positions.h"
+#include "framefeed/sampling/interval.pb.h"
 
 namespace framefeed {
 namespace {

@@ -90,15 +90,15 @@ ff_library(
         "//decode:label_png",
         "//kernels/gpu:device_tensor",
         "//loader",
+        "//loader/video_loader",
         "//pipeline:batch_transform",
-        "//loader/video_loader:video_loader",
         "//sampling:frame_sampler",
         "//sampling:group_sampler",
         "//sampling:order",
-        "//transforms/base:geometric_transform",
         "//transforms:geometry",
         "//transforms:picture_edits",
         "//transforms:transform",
+        "//transforms/base:geometric_transform",
     ],
 )
 

@@ -14,8 +14,8 @@ ff_binary(
     deps = [
         "//core/config:config_template",
         "//datasets:all_datasets",
-        "//pipeline:loader_config_proto",
         "//loader/batch_transforms:mix_up",
+        "//pipeline:loader_config_proto",
         "//sampling:all_orders",
         "//sampling:all_samplers",
         "//transforms:all_transforms",

@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "PUBLIC", "ff_component", "ff_library", "ff_proto", "ff_test")
+load("//tools/build:defs.bzl", "PUBLIC", "ff_component", "ff_library", "ff_test")
 load("//tools/build:shared_tests.bzl", "ff_component_tests")
 
 package(default_visibility = ["//:from_transforms"])
@@ -62,15 +62,6 @@ ff_library(
     deps = ["//core/data:picture"],
 )
 
-
-
-
-
-
-
-
-
-
 [ff_component(
     name = name,
     proto_deps = [
@@ -101,17 +92,17 @@ ff_library(
 [ff_component(
     name = name,
     deps = [
+        ":transform",
         "//transforms/base:annotations",
         "//transforms/base:missing_key",
-        ":transform",
     ],
 ) for name in BY_KEY]
 
 ff_component(
     name = "compose",
     implementation_deps = [
-        "//transforms/base:view_count",
         "//core/config:registry_internals",
+        "//transforms/base:view_count",
     ],
     deps = [":transform"],
 )
@@ -138,10 +129,6 @@ ff_component_tests(
     ],
 )
 
-
-
-
-
 ff_library(
     name = "geometry",
     implementation_deps = [
@@ -151,12 +138,10 @@ ff_library(
     ],
     visibility = PUBLIC,
     deps = [
-        "//transforms/base:border",
         ":transform",
+        "//transforms/base:border",
     ],
 )
-
-
 
 ff_component(
     name = "fit_bucket",
@@ -198,19 +183,19 @@ ff_component(
     name = "resize_within",
     proto_deps = ["//sampling/orders:scaling_proto"],
     deps = [
-        "//transforms/base:geometric_transform",
         "//sampling/orders:scale_choice",
+        "//transforms/base:geometric_transform",
     ],
 )
 
 ff_component(
     name = "views",
     implementation_deps = [
+        "//render:shared_frames",
         "//transforms/base:annotations",
         "//transforms/base:missing_key",
         "//transforms/base:picture_transform",
         "//transforms/base:view_count",
-        "//render:shared_frames",
     ],
     deps = ["//transforms/base:sequence"],
 )
@@ -223,18 +208,15 @@ ff_component(
 ff_component(
     name = "per_frame",
     implementation_deps = [
+        ":geometry",
         "//transforms/base:annotation_axes",
         "//transforms/base:annotations",
-        ":geometry",
         "//transforms/base:joining",
         "//transforms/base:picture_transform",
         "//transforms/base:same_scene",
     ],
     deps = ["//transforms/base:sequence"],
 )
-
-
-
 
 ff_test(
     name = "geometry_test",

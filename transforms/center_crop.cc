@@ -1,6 +1,6 @@
 #include "framefeed/core/config/registry.h"
-#include "framefeed/transforms/center_crop.pb.h"
 #include "framefeed/transforms/base/geometric_transform.h"
+#include "framefeed/transforms/center_crop.pb.h"
 
 namespace framefeed {
 namespace {

@@ -4,21 +4,22 @@
 
 #include "framefeed/core/config/component_table.h"
 #include "framefeed/core/config/registry.h"
+#include "framefeed/transforms/base/view_count.h"
 #include "framefeed/transforms/compose.pb.h"
 #include "framefeed/transforms/transform.h"
-#include "framefeed/transforms/base/view_count.h"
 
 namespace framefeed {
 namespace {
 
 class Compose final : public Transform {
  public:
-  static Registry<Transform>::Result Create(const ComposeOptions& options) {
+  static Registry<Transform>::Result Create(const ComposeOptions& options,
+                                            const Resources& resources) {
     FF_RETURN_IF_ERROR(internal::CheckViewCount(options));
     auto compose = std::make_shared<Compose>();
     for (const google::protobuf::Any& any : options.transforms()) {
       FF_ASSIGN_OR_RETURN(const internal::Component component, internal::Unpack(kKind, any));
-      FF_ASSIGN_OR_RETURN(auto transform, Registry<Transform>::Create(any));
+      FF_ASSIGN_OR_RETURN(auto transform, Registry<Transform>::Create(any, resources));
       compose->steps_.push_back({component.registration.name, std::move(transform)});
     }
     return compose;

@@ -3,16 +3,17 @@
 #include <vector>
 
 #include "framefeed/core/config/registry.h"
-#include "framefeed/transforms/during_epochs.pb.h"
 #include "framefeed/transforms/base/sequence.h"
+#include "framefeed/transforms/during_epochs.pb.h"
 
 namespace framefeed {
 namespace {
 
 class DuringEpochs final : public Transform {
  public:
-  static Registry<Transform>::Result Create(const DuringEpochsOptions& options) {
-    FF_ASSIGN_OR_RETURN(auto steps, internal::SequenceOf(options.transforms()));
+  static Registry<Transform>::Result Create(const DuringEpochsOptions& options,
+                                            const Resources& resources) {
+    FF_ASSIGN_OR_RETURN(auto steps, internal::SequenceOf(options.transforms(), resources));
     return std::make_shared<DuringEpochs>(std::move(steps), options.epochs());
   }
 

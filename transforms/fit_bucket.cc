@@ -5,8 +5,8 @@
 
 #include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/base/annotations.h"
-#include "framefeed/transforms/fit_bucket.pb.h"
 #include "framefeed/transforms/base/geometric_transform.h"
+#include "framefeed/transforms/fit_bucket.pb.h"
 
 namespace framefeed {
 

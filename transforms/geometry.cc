@@ -8,8 +8,8 @@
 #include "framefeed/core/status.h"
 #include "framefeed/transforms/base/annotations.h"
 #include "framefeed/transforms/base/missing_key.h"
-#include "framefeed/transforms/picture_edits.h"
 #include "framefeed/transforms/base/warping.h"
+#include "framefeed/transforms/picture_edits.h"
 
 namespace framefeed {
 

@@ -1,6 +1,6 @@
 #include "framefeed/core/config/registry.h"
-#include "framefeed/transforms/image_to_tensor.pb.h"
 #include "framefeed/transforms/base/picture_transform.h"
+#include "framefeed/transforms/image_to_tensor.pb.h"
 
 namespace framefeed {
 namespace {

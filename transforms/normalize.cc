@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "framefeed/core/config/registry.h"
-#include "framefeed/transforms/normalize.pb.h"
 #include "framefeed/transforms/base/picture_transform.h"
+#include "framefeed/transforms/normalize.pb.h"
 
 namespace framefeed {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "framefeed/core/config/registry.h"
 #include "framefeed/core/warnings.h"
-#include "framefeed/transforms/normalize_levels.pb.h"
 #include "framefeed/transforms/base/picture_transform.h"
+#include "framefeed/transforms/normalize_levels.pb.h"
 
 namespace framefeed {
 

@@ -7,12 +7,12 @@
 #include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/base/annotation_axes.h"
 #include "framefeed/transforms/base/annotations.h"
-#include "framefeed/transforms/geometry.h"
 #include "framefeed/transforms/base/joining.h"
-#include "framefeed/transforms/per_frame.pb.h"
 #include "framefeed/transforms/base/picture_transform.h"
 #include "framefeed/transforms/base/same_scene.h"
 #include "framefeed/transforms/base/sequence.h"
+#include "framefeed/transforms/geometry.h"
+#include "framefeed/transforms/per_frame.pb.h"
 
 namespace framefeed {
 namespace {
@@ -84,8 +84,9 @@ absl::Status Join(std::span<Sample> frames, const std::string& key, Fields& fiel
 
 class PerFrame final : public Transform {
  public:
-  static Registry<Transform>::Result Create(const PerFrameOptions& options) {
-    FF_ASSIGN_OR_RETURN(auto steps, internal::SequenceOf(options.transforms()));
+  static Registry<Transform>::Result Create(const PerFrameOptions& options,
+                                            const Resources& resources) {
+    FF_ASSIGN_OR_RETURN(auto steps, internal::SequenceOf(options.transforms(), resources));
     return std::make_shared<PerFrame>(options, std::move(steps));
   }
 

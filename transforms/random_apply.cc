@@ -2,8 +2,8 @@
 #include <utility>
 
 #include "framefeed/core/config/registry.h"
-#include "framefeed/transforms/random_apply.pb.h"
 #include "framefeed/transforms/base/sequence.h"
+#include "framefeed/transforms/random_apply.pb.h"
 
 namespace framefeed {
 
@@ -11,8 +11,9 @@ namespace {
 
 class RandomApply final : public Transform {
  public:
-  static Registry<Transform>::Result Create(const RandomApplyOptions& options) {
-    FF_ASSIGN_OR_RETURN(auto steps, internal::SequenceOf(options.transforms()));
+  static Registry<Transform>::Result Create(const RandomApplyOptions& options,
+                                            const Resources& resources) {
+    FF_ASSIGN_OR_RETURN(auto steps, internal::SequenceOf(options.transforms(), resources));
     return std::make_shared<RandomApply>(std::move(steps), options.p());
   }
 

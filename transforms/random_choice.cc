@@ -12,14 +12,16 @@ namespace {
 
 class RandomChoice final : public Transform {
  public:
-  static Registry<Transform>::Result Create(const RandomChoiceOptions& options) {
+  static Registry<Transform>::Result Create(const RandomChoiceOptions& options,
+                                            const Resources& resources) {
     const int count = options.transforms_size();
     if (!options.weights().empty() && options.weights_size() != count)
       return InvalidArgument("there are ", options.weights_size(), " weights for ", count,
                              " transforms");
     auto choice = std::make_shared<RandomChoice>();
     for (int i = 0; i < count; ++i) {
-      FF_ASSIGN_OR_RETURN(auto transform, Registry<Transform>::Create(options.transforms(i)));
+      FF_ASSIGN_OR_RETURN(auto transform,
+                          Registry<Transform>::Create(options.transforms(i), resources));
       const double weight = options.weights().empty() ? 1 : options.weights(i);
       if (weight == 0) continue;
       choice->transforms_.push_back(std::move(transform));

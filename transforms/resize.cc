@@ -1,7 +1,7 @@
 #include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/base/geometric_transform.h"
-#include "framefeed/transforms/resize.pb.h"
 #include "framefeed/transforms/base/short_side.h"
+#include "framefeed/transforms/resize.pb.h"
 
 namespace framefeed {
 namespace {

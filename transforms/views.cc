@@ -66,15 +66,16 @@ bool IsShared(const Value& value) {
 
 class Views final : public Transform {
  public:
-  static Registry<Transform>::Result Create(const ViewsOptions& options) {
+  static Registry<Transform>::Result Create(const ViewsOptions& options,
+                                            const Resources& resources) {
     FF_RETURN_IF_ERROR(internal::CheckViewCount(options));
     auto views = std::make_shared<Views>();
     views->input_key_ = options.input_key();
     for (const ViewsOptions::View& view : options.views()) {
       if (std::ranges::count(views->kinds_, view.key(), &Kind::key) > 0)
         return InvalidArgument("two views have the key '", view.key(), "'");
-      FF_ASSIGN_OR_RETURN(auto steps,
-                          WithContext(internal::SequenceOf(view.transforms()), view.key()));
+      FF_ASSIGN_OR_RETURN(
+          auto steps, WithContext(internal::SequenceOf(view.transforms(), resources), view.key()));
       views->kinds_.push_back({view.key(), view.count(), std::move(steps)});
     }
     return views;

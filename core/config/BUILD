@@ -31,6 +31,7 @@ ff_library(
     deps = [
         "//core:limits",
         "//core:options_proto",
+        "//core:resources",
         "//core:status",
         "//core:text",
         "//core:warnings",
@@ -45,6 +46,7 @@ ff_library(
     implementation_deps = [":registry_internals"],
     visibility = PUBLIC,
     deps = [
+        "//core:resources",
         "//core:status",
         "//third_party/protobuf",
     ],

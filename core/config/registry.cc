@@ -9,7 +9,8 @@
 namespace framefeed::internal {
 
 absl::StatusOr<std::shared_ptr<const void>> Create(std::string_view kind,
-                                                   const google::protobuf::Message& options) {
+                                                   const google::protobuf::Message& options,
+                                                   const Resources& resources) {
   return Guarded([&]() -> absl::StatusOr<std::shared_ptr<const void>> {
     google::protobuf::Any any;
     if (options.GetDescriptor() == google::protobuf::Any::descriptor()) {
@@ -21,7 +22,7 @@ absl::StatusOr<std::shared_ptr<const void>> Create(std::string_view kind,
     const std::string& name = component.registration.name;
     FF_RETURN_IF_ERROR(WithContext(ApplyRules(*component.options), name));
     WarnOfUnusedOptions(name, *component.options);
-    return WithContext(component.registration.make(*component.options), name);
+    return WithContext(component.registration.make(*component.options, resources), name);
   });
 }
 
@@ -29,7 +30,7 @@ absl::StatusOr<std::shared_ptr<const void>> Parse(std::string_view kind,
                                                   std::string_view yaml) try {
   google::protobuf::Any any;
   FF_RETURN_IF_ERROR(ComponentFromYaml(kind, yaml, any));
-  return Create(kind, any);
+  return Create(kind, any, {});
 } catch (...) {
   return StatusOfException();
 }

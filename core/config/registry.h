@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "framefeed/core/resources.h"
 #include "framefeed/core/status.h"
 
 // Protobuf's headers would double the time to compile a file that only uses components.
@@ -22,7 +23,9 @@ struct Registration {
   std::string name;
   const google::protobuf::Message* prototype = nullptr;
   std::string overrides;  // A YAML map of defaults that differ from the message's.
-  std::function<absl::StatusOr<std::shared_ptr<const void>>(const google::protobuf::Message&)> make;
+  std::function<absl::StatusOr<std::shared_ptr<const void>>(const google::protobuf::Message&,
+                                                            const Resources&)>
+      make;
   std::string library = "";  // Whose configs the name exists for, if it is not for general use.
 };
 
@@ -31,7 +34,8 @@ void Register(Registration registration);
 bool SetAside(std::string_view kind, std::string_view name, std::string_view library);
 std::vector<std::string> RegisteredNames(std::string_view kind);
 absl::StatusOr<std::shared_ptr<const void>> Create(std::string_view kind,
-                                                   const google::protobuf::Message& options);
+                                                   const google::protobuf::Message& options,
+                                                   const Resources& resources);
 absl::StatusOr<std::shared_ptr<const void>> Parse(std::string_view kind, std::string_view yaml);
 
 }  // namespace internal
@@ -46,19 +50,32 @@ class Registry {
   // Adds or replaces `name`. `make` gets options that passed their rules. An alias is another name
   // for the same `make`, with `overrides`: a YAML map of the defaults that differ.
   template <typename Options>
-  static bool Add(std::string name, std::function<Result(const Options&)> make,
+  static bool Add(std::string name, std::function<Result(const Options&, const Resources&)> make,
                   std::string overrides = "") {
     internal::Register({std::string(T::kKind), std::move(name), &Options::default_instance(),
                         std::move(overrides),
-                        [make = std::move(make)](const google::protobuf::Message& options) {
-                          return make(static_cast<const Options&>(options));
+                        [make = std::move(make)](const google::protobuf::Message& options,
+                                                 const Resources& resources) {
+                          return make(static_cast<const Options&>(options), resources);
                         }});
     return true;
   }
 
+  // The same for a component that needs no resources.
+  template <typename Options>
+  static bool Add(std::string name, std::function<Result(const Options&)> make,
+                  std::string overrides = "") {
+    return Add<Options>(
+        std::move(name),
+        [make = std::move(make)](const Options& options, const Resources&) {
+          return make(options);
+        },
+        std::move(overrides));
+  }
+
   // From a component's options message, or a google.protobuf.Any that holds one.
-  static Result Create(const google::protobuf::Message& options) {
-    return Typed(internal::Create(T::kKind, options));
+  static Result Create(const google::protobuf::Message& options, const Resources& resources = {}) {
+    return Typed(internal::Create(T::kKind, options, resources));
   }
 
   // From YAML or JSON, such as "{name: Resize, size: 256}".
@@ -77,9 +94,13 @@ class Registry {
 namespace internal {
 
 template <typename T, typename Class, typename Options>
-typename Registry<T>::Result Make(const Options& options) {
-  if constexpr (requires { Class::Create(options); }) {
+typename Registry<T>::Result Make(const Options& options, const Resources& resources) {
+  if constexpr (requires { Class::Create(options, resources); }) {
+    return Class::Create(options, resources);
+  } else if constexpr (requires { Class::Create(options); }) {
     return Class::Create(options);
+  } else if constexpr (requires { Class(options, resources); }) {
+    return std::make_shared<const Class>(options, resources);
   } else {
     return std::make_shared<const Class>(options);
   }
@@ -89,8 +110,8 @@ typename Registry<T>::Result Make(const Options& options) {
 }  // namespace framefeed
 
 // Registers `Class` under `name` at start-up. It is made by `Class::Create(options)` if that
-// exists, which may fail, and by its constructor otherwise. An optional last argument holds the
-// overrides of Registry::Add.
+// exists, which may fail, and by its constructor otherwise. Either may also take the Resources. An
+// optional last argument holds the overrides of Registry::Add.
 #define FRAMEFEED_REGISTER(Interface, name, Class, Options, ...)                  \
   [[maybe_unused]] static const bool FF_JOIN(framefeed_registered, __COUNTER__) = \
       ::framefeed::Registry<Interface>::Add<Options>(                             \

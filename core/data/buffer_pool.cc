@@ -33,22 +33,22 @@ absl::StatusOr<std::shared_ptr<void>> AllocateBuffer(int64_t bytes) {
   return std::shared_ptr<void>(memory, std::free);
 }
 
-struct BufferPool::Shelf {
+struct BufferPool::FreeList {
   int max_idle = 0;
   PerProcess<std::vector<Buffer>> idle;
 };
 
-BufferPool::BufferPool(int max_idle) : shelf_(std::make_shared<Shelf>()) {
-  shelf_->max_idle = max_idle;
+BufferPool::BufferPool(int max_idle) : free_list_(std::make_shared<FreeList>()) {
+  free_list_->max_idle = max_idle;
 }
 
 absl::StatusOr<std::shared_ptr<void>> BufferPool::Acquire(int64_t bytes) const {
   if (bytes < kSmallestPooled) return AllocateBuffer(bytes);
   Buffer buffer{nullptr, bytes};
   {
-    const auto idle = shelf_->idle.Lock();
+    const auto idle = free_list_->idle.Lock();
     // Giving a buffer back must not allocate.
-    idle->reserve(shelf_->max_idle + 1);
+    idle->reserve(free_list_->max_idle + 1);
     const auto fit = std::find_if(idle->rbegin(), idle->rend(), [&](const Buffer& candidate) {
       return candidate.bytes >= bytes && candidate.bytes / 2 < bytes;
     });
@@ -62,12 +62,12 @@ absl::StatusOr<std::shared_ptr<void>> BufferPool::Acquire(int64_t bytes) const {
   }
   void* const address = buffer.memory.get();
   return std::shared_ptr<void>(
-      address, [buffer = std::move(buffer), home = std::weak_ptr(shelf_)](void*) mutable {
-        const std::shared_ptr<Shelf> shelf = home.lock();
-        if (!shelf) return;
-        const auto idle = shelf->idle.Lock();
+      address, [buffer = std::move(buffer), pool = std::weak_ptr(free_list_)](void*) mutable {
+        const std::shared_ptr<FreeList> free_list = pool.lock();
+        if (!free_list) return;
+        const auto idle = free_list->idle.Lock();
         idle->push_back(std::move(buffer));
-        if (std::ssize(*idle) > shelf->max_idle) idle->erase(idle->begin());
+        if (std::ssize(*idle) > free_list->max_idle) idle->erase(idle->begin());
       });
 }
 

@@ -19,8 +19,8 @@ class BufferPool {
   absl::StatusOr<std::shared_ptr<void>> Acquire(int64_t bytes) const;
 
  private:
-  struct Shelf;
-  std::shared_ptr<Shelf> shelf_;
+  struct FreeList;
+  std::shared_ptr<FreeList> free_list_;
 };
 
 // The same memory without a pool.

@@ -5,8 +5,8 @@ package(default_visibility = ["//:from_datasets"])
 ff_library(
     name = "coco_file",
     deps = [
-        "//table/listing:string_column",
         "//kernels:mask_runs",
+        "//table/listing:string_column",
     ],
 )
 
@@ -105,7 +105,6 @@ ff_component(
         ":proposals",
         ":shorthand",
         "//decode:label_png",
-        "//io:known_files",
     ],
     proto_deps = [
         "//sampling/orders:scaling_proto",

@@ -11,7 +11,6 @@
 #include "framefeed/datasets/coco/shorthand.h"
 #include "framefeed/datasets/dataset.h"
 #include "framefeed/decode/label_png.h"
-#include "framefeed/io/known_files.h"
 
 namespace framefeed {
 namespace {
@@ -62,7 +61,7 @@ absl::StatusOr<CocoShorthand> ShorthandOf(const CocoOptions& options) {
 
 class Coco final : public Dataset, public Table {
  public:
-  static Registry<Dataset>::Result Create(const CocoOptions& options) {
+  static Registry<Dataset>::Result Create(const CocoOptions& options, const Resources& resources) {
     const bool testing = options.test_mode();
     FF_ASSIGN_OR_RETURN(CocoShorthand shorthand, ShorthandOf(options));
     FF_ASSIGN_OR_RETURN(
@@ -78,7 +77,8 @@ class Coco final : public Dataset, public Table {
              .allow_truncated = options.allow_truncated(),
              .needs = NeedsOf(options),
              .drawn_on = static_cast<CocoSelection::Canvas>(options.boxes_drawn_on()),
-             .crowds = CrowdsOf(options)}));
+             .crowds = CrowdsOf(options),
+             .resources = resources}));
     if (!testing) {
       FF_RETURN_IF_ERROR(internal::CheckThatBoxesAreNoCorners(images));
       internal::WarnOfLostAnnotations(images);
@@ -149,7 +149,6 @@ class Coco final : public Dataset, public Table {
 
  private:
   absl::StatusOr<Sample> LoadImage(int64_t index) const {
-    const internal::KnownFiles::Scope scope(known_);
     const int64_t image = index / views_;
     Sample sample;
     FF_ASSIGN_OR_RETURN(Picture picture,
@@ -214,7 +213,6 @@ class Coco final : public Dataset, public Table {
   std::optional<internal::CocoKeypoints> keypoints_;
   CocoShorthand shorthand_;
   int64_t views_;
-  std::shared_ptr<const internal::KnownFiles> known_ = internal::KnownFiles::New();
   bool numbered_ = true;  // Every image's id is a whole number.
 };
 

@@ -9,8 +9,8 @@
 
 #include "absl/status/statusor.h"
 #include "framefeed/core/data/pixel_source.h"
-#include "framefeed/table/listing/string_column.h"
 #include "framefeed/kernels/mask_runs.h"
+#include "framefeed/table/listing/string_column.h"
 
 namespace framefeed::internal {
 

@@ -55,8 +55,8 @@ absl::Status CocoImages::CompleteSize(int32_t number) {
   CocoFile::Image& image = file_.images[number];
   const auto record = [&] { return RecordName("images", image.record, file_.image_ids[number]); };
   if (image.size == Size()) {
-    const auto pixels =
-        OpenImage(JoinPath(selection_.root, file_.file_names[number]), {.opencv_quirks = true});
+    const auto pixels = OpenImage(JoinPath(selection_.root, file_.file_names[number]),
+                                  {.opencv_quirks = true, .resources = selection_.resources});
     if (!pixels.ok())
       return WithContext(pixels.status(),
                          record() + " has no width and height, and its file cannot tell them");
@@ -147,7 +147,8 @@ absl::StatusOr<std::shared_ptr<const PixelSource>> CocoImages::OpenAsDrawn(int64
                                 .exif_orientation = selection_.drawn_on != Canvas::kStored,
                                 .allow_truncated = selection_.allow_truncated,
                                 .opencv_cmyk = true,
-                                .opencv_quirks = true};
+                                .opencv_quirks = true,
+                                .resources = selection_.resources};
   if (selection_.drawn_on != Canvas::kAuto) return OpenImage(path, options);
   const bool is_bare =
       selection_.needs == CocoNeeds::kImages ? !file_.has_annotations : annotations.empty();
@@ -176,7 +177,7 @@ absl::StatusOr<Picture> CocoImages::PictureOf(int64_t index, bool bgr) const {
   bool fits = found == stated;
   if (!fits && selection_.drawn_on != CocoSelection::Canvas::kAuto &&
       found == Size{stated.width, stated.height}) {
-    FF_ASSIGN_OR_RETURN(const ImageHeader header, ReadImageHeader(path));
+    FF_ASSIGN_OR_RETURN(const ImageHeader header, ReadImageHeader(path, selection_.resources));
     fits = header.orientation > 4;  // It swaps the sides.
   }
   if (fits) return Picture::Images(std::move(pixels));

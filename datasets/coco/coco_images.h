@@ -26,6 +26,7 @@ struct CocoSelection {
   CocoNeeds needs = CocoNeeds::kMasks;
   Canvas drawn_on = Canvas::kAuto;
   CocoCrowds crowds = CocoCrowds::kAuto;
+  Resources resources = {};
 };
 
 // The images of a COCO file that pass the filters, in its order, with labels from 1.

@@ -62,7 +62,8 @@ absl::Status InspectCocoImage(const CocoImages& images, int64_t index, Findings&
   const std::string path = images.PathOf(index);
   const ImageOptions options = {.alpha = ImageOptions::Alpha::kDrop,
                                 .allow_truncated = images.selection().allow_truncated,
-                                .opencv_quirks = true};
+                                .opencv_quirks = true,
+                                .resources = images.selection().resources};
   FF_ASSIGN_OR_RETURN(const std::optional<Size> upright, InspectImage(path, options, findings));
   Size size = images.ImageAt(index).size;
   const absl::StatusOr<Picture> picture = images.PictureOf(index, /*bgr=*/false);

@@ -18,7 +18,6 @@ ff_component(
         "//datasets:inspection",
         "//datasets:listed_dataset",
         "//decode:image_reader",
-        "//io:remote_source",
         "//transforms/base:image_options",
     ],
     proto_deps = ["//transforms/base:color_proto"],

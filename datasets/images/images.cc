@@ -5,7 +5,6 @@
 #include "framefeed/datasets/inspection.h"
 #include "framefeed/datasets/listed_dataset.h"
 #include "framefeed/decode/image_reader.h"
-#include "framefeed/io/remote_source.h"
 #include "framefeed/transforms/base/image_options.h"
 
 namespace framefeed {
@@ -13,9 +12,10 @@ namespace {
 
 class Images final : public internal::ListedDataset {
  public:
-  static Registry<Dataset>::Result Create(const ImagesOptions& options) {
-    FF_ASSIGN_OR_RETURN(auto files,
-                        internal::LabelledFiles::Load(options, {"image", IsImageName, false}));
+  static Registry<Dataset>::Result Create(const ImagesOptions& options,
+                                          const Resources& resources) {
+    FF_ASSIGN_OR_RETURN(auto files, internal::LabelledFiles::Load(
+                                        options, {"image", IsImageName, false}, resources));
     return std::make_shared<Images>(options, std::move(files));
   }
 
@@ -23,10 +23,9 @@ class Images final : public internal::ListedDataset {
       : ListedDataset(std::move(files)),
         loads_(options.load()),
         has_shards_(!options.shards().empty()),
-        decoding_(internal::ImageOptionsOf(options)) {}
+        decoding_(internal::ImageOptionsOf(options, this->files().resources())) {}
 
   absl::StatusOr<SampleShape> ShapeOf(int64_t index) const override {
-    const internal::KnownFiles::Scope scope(files().known());
     if (const std::optional<Size> stated = StatedSizeOf(index)) return SampleShape{*stated};
     FF_ASSIGN_OR_RETURN(const auto pixels, OpenImage(NameOf(index), decoding_));
     return SampleShape{pixels->frame_size()};
@@ -35,12 +34,12 @@ class Images final : public internal::ListedDataset {
   // Only the tables of `shards` are known by now, and looking ahead must not wait for one.
   void WillLoad(const Request& request) const override {
     if (!loads_ || !has_shards_) return;
-    const internal::KnownFiles::Scope scope(files().known());
-    internal::AskEarlyForMember(NameOf(request.index));
+    const std::string path = NameOf(request.index);
+    if (!IsUrl(path)) return;
+    if (const auto member = OpenFile(path, files().resources()); member.ok()) (*member)->AskEarly();
   }
 
   absl::StatusOr<Sample> Load(const Request& request) const override {
-    const internal::KnownFiles::Scope scope(files().known());
     const std::string path = NameOf(request.index);
     Sample sample;
     if (loads_) {
@@ -53,7 +52,6 @@ class Images final : public internal::ListedDataset {
   }
 
   absl::Status Inspect(int64_t index, Findings& findings) const override {
-    const internal::KnownFiles::Scope scope(files().known());
     return internal::InspectImage(NameOf(index), decoding_, findings).status();
   }
 

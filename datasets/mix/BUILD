@@ -24,7 +24,6 @@ ff_component(
     name = "mix",
     implementation_deps = [
         ":joined_table",
-        "//core:bad_sample",
         "//core/config:registry_internals",
         "//datasets:user_steps",
         "//transforms/base:sequence",

@@ -27,7 +27,6 @@ class JoinedTable final : public Table {
   absl::Status CheckBareLabels() const;
 
   Place Find(int64_t index) const;
-  int64_t IndexOf(Place place) const { return starts_[place.part] + place.index; }
   // Gives the labels of a part's sample their joined numbers.
   absl::Status Renumber(int64_t part, Sample& sample) const {
     return classes_.Renumber(parts_[part].labels, sample);

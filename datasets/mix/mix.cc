@@ -3,7 +3,6 @@
 #include <utility>
 #include <vector>
 
-#include "framefeed/core/bad_sample.h"
 #include "framefeed/core/config/option_rules.h"
 #include "framefeed/core/config/registry.h"
 #include "framefeed/core/data/add_field.h"
@@ -22,14 +21,14 @@ constexpr uint64_t kPartTransforms = 1 << 17;
 
 class Mix final : public Dataset {
  public:
-  static Registry<Dataset>::Result Create(const MixOptions& options) {
+  static Registry<Dataset>::Result Create(const MixOptions& options, const Resources& resources) {
     const int64_t weighted = std::ranges::count_if(options.parts(), &MixOptions::Part::has_weight);
     if (weighted > 0 && weighted < options.parts_size())
       return InvalidArgument("give every part a weight, or none");
     auto mix = std::make_shared<Mix>();
     for (const MixOptions::Part& part : options.parts())
       FF_RETURN_IF_ERROR(
-          WithContext(mix->Add(part), absl::StrCat("parts[", mix->parts_.size(), "]")));
+          WithContext(mix->Add(part, resources), absl::StrCat("parts[", mix->parts_.size(), "]")));
     FF_RETURN_IF_ERROR(mix->table_.CheckBareLabels());
     FF_ASSIGN_OR_RETURN(mix->nesting_, internal::NestingOf(options));
     return mix;
@@ -40,8 +39,6 @@ class Mix final : public Dataset {
   absl::StatusOr<Sample> Load(const Request& request) const override {
     const auto [part, own] = Forward(request);
     absl::StatusOr<Sample> sample = parts_[part].dataset->Load(own);
-    if (const std::optional<int64_t> blamed = internal::SampleBlamedBy(sample.status()))
-      return internal::BlameSample(sample.status(), table_.IndexOf({part, *blamed}));
     FF_RETURN_IF_ERROR(sample.status());
     FF_RETURN_IF_ERROR(table_.Renumber(part, *sample));
     FF_RETURN_IF_ERROR(internal::ApplySteps(*parts_[part].steps, request, *sample,
@@ -71,10 +68,10 @@ class Mix final : public Dataset {
     std::shared_ptr<const Transform> steps;
   };
 
-  absl::Status Add(const MixOptions::Part& options) {
+  absl::Status Add(const MixOptions::Part& options, const Resources& resources) {
     Part part;
-    FF_ASSIGN_OR_RETURN(part.steps, internal::SequenceOf(options.transforms()));
-    FF_ASSIGN_OR_RETURN(part.dataset, Registry<Dataset>::Create(options.dataset()));
+    FF_ASSIGN_OR_RETURN(part.steps, internal::SequenceOf(options.transforms(), resources));
+    FF_ASSIGN_OR_RETURN(part.dataset, Registry<Dataset>::Create(options.dataset(), resources));
     if (part.dataset->table().size() < 1) return InvalidArgument("the dataset is empty");
     table_.Add(part.dataset->table(),
                options.has_weight() ? std::optional(options.weight()) : std::nullopt);
@@ -85,6 +82,7 @@ class Mix final : public Dataset {
   // The number of the request's part, and the request as that part counts its samples.
   std::pair<int64_t, Request> Forward(Request request) const {
     const auto [part, own] = table_.Find(request.index);
+    request.first_row += request.index - own;
     request.index = own;
     return {part, request};
   }

@@ -5,6 +5,7 @@ package(default_visibility = ["//:from_datasets"])
 ff_library(
     name = "collage",
     implementation_deps = [
+        "//core:bad_sample",
         "//kernels:level_planes",
         "//kernels:renderer",
         "//render:scratch",
@@ -16,9 +17,9 @@ ff_library(
     name = "assembly",
     implementation_deps = [
         ":collage",
+        "//transforms:geometry",
         "//transforms/base:annotation_axes",
         "//transforms/base:annotations",
-        "//transforms:geometry",
     ],
     deps = ["//core/data:sample"],
 )

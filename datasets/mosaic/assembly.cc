@@ -30,7 +30,7 @@ bool IsAssembled(const Value& annotation) {
 
 }  // namespace
 
-absl::Status MosaicAssembly::Add(Sample sample, const Pin& pin) {
+absl::Status MosaicAssembly::Add(Sample sample, int64_t row, const Pin& pin) {
   FF_ASSIGN_OR_RETURN(Geometry geometry, Geometry::Of(sample, key_));
   const Size loaded = geometry.size();
   const double factor = std::min(static_cast<double>(fitted_.height) / loaded.height,
@@ -47,6 +47,7 @@ absl::Status MosaicAssembly::Add(Sample sample, const Pin& pin) {
   FF_RETURN_IF_ERROR(geometry.Crop({seen.top - top, seen.left - left, seen.height, seen.width}));
   samples_.push_back(std::move(sample));
   places_.push_back(seen);
+  rows_.push_back(row);
   return absl::OkStatus();
 }
 
@@ -88,7 +89,7 @@ absl::StatusOr<Picture> MosaicAssembly::Paste(const std::string& key, const Chan
         labels ? &labels->pixels : std::get_if<Picture>(&samples_[i].fields[key]);
     if (picture == nullptr)
       return InvalidArgument("a sample of the mosaic has no pixels in '", key, "'");
-    tiles.push_back({*picture, places_[i].top, places_[i].left});
+    tiles.push_back({*picture, places_[i].top, places_[i].left, rows_[i]});
   }
   return WithContext(Collage(std::move(tiles), canvas_, fill), key);
 }

@@ -24,7 +24,8 @@ class MosaicAssembly {
   MosaicAssembly(std::string key, Size fitted)
       : key_(std::move(key)), fitted_(fitted), canvas_{2 * fitted.height, 2 * fitted.width} {}
 
-  absl::Status Add(Sample sample, const Pin& pin);
+  // `row` is the sample's, in the loader's table.
+  absl::Status Add(Sample sample, int64_t row, const Pin& pin);
   // Replaces the picture of `whole`, and whatever follows it, by those of all the samples.
   absl::Status Finish(const ChannelValues& fill, Sample& whole) &&;
 
@@ -36,6 +37,7 @@ class MosaicAssembly {
   Size canvas_;
   std::vector<Sample> samples_;  // Each is cut to what is seen of it.
   std::vector<Rect> places_;     // On the canvas, by sample.
+  std::vector<int64_t> rows_;    // By sample.
 };
 
 }  // namespace framefeed::internal

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <utility>
 
+#include "framefeed/core/bad_sample.h"
 #include "framefeed/core/data/render_pass.h"
 #include "framefeed/core/status.h"
 #include "framefeed/kernels/level_planes.h"
@@ -33,7 +34,7 @@ class CollagePixels final : public PixelSource {
       FF_ASSIGN_OR_RETURN(rendered.emplace_back(), Scratch(DType::kUint8, tile.picture.shape()));
       pass.Add(tile.picture, rendered.back().data(), keep, targets[0].cache);
     }
-    FF_RETURN_IF_ERROR(pass.Run());
+    if (const absl::Status status = pass.Run(); !status.ok()) return WithBlame(status);
 
     FF_ASSIGN_OR_RETURN(const Tensor memory,
                         Scratch(DType::kUint8, {channels(), canvas_.height, canvas_.width}));
@@ -52,12 +53,22 @@ class CollagePixels final : public PixelSource {
  private:
   int channels() const { return tiles_[0].picture.channels(); }
 
+  // A pass does not tell which of its pictures failed, so each is rendered again alone.
+  absl::Status WithBlame(const absl::Status& status) const {
+    if (!CostsOnlyItsSample(status)) return status;
+    for (const Tile& tile : tiles_) {
+      if (const auto alone = tile.picture.Render(); !alone.ok())
+        return BlameSample(alone.status(), tile.row);
+    }
+    return status;
+  }
+
   void Paste(const std::vector<Tensor>& rendered, int64_t frame,
              const kernels::LevelPlanes& canvas) const {
     for (int c = 0; c < channels(); ++c)
       std::ranges::fill(canvas.Channel(c), static_cast<uint8_t>(std::lround(fill_[c])));
     for (size_t i = 0; i < tiles_.size(); ++i) {
-      const auto& [picture, top, left] = tiles_[i];
+      const auto& [picture, top, left, row] = tiles_[i];
       const Tensor pixels = picture.is_clip() ? rendered[i].Row(frame) : rendered[i];
       const kernels::LevelPlanes tile = {pixels.values<uint8_t>().data(), picture.size(),
                                          channels()};

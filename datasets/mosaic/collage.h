@@ -12,6 +12,7 @@ struct Tile {
   Picture picture;
   int top = 0;
   int left = 0;
+  int64_t row = 0;  // Of the sample that is to blame if the picture cannot be rendered.
 };
 
 // Pictures on one canvas, with their pixels still deferred. Fails unless they are uint8, have one

@@ -21,8 +21,9 @@ constexpr uint64_t kMosaicDraws = 1 << 18;
 
 class Mosaic final : public Dataset {
  public:
-  static Registry<Dataset>::Result Create(const MosaicOptions& options) {
-    FF_ASSIGN_OR_RETURN(auto inner, Registry<Dataset>::Create(options.dataset()));
+  static Registry<Dataset>::Result Create(const MosaicOptions& options,
+                                          const Resources& resources) {
+    FF_ASSIGN_OR_RETURN(auto inner, Registry<Dataset>::Create(options.dataset(), resources));
     FF_ASSIGN_OR_RETURN(const int nesting, internal::NestingOf(options));
     return std::make_shared<Mosaic>(options, std::move(inner), nesting);
   }
@@ -43,14 +44,13 @@ class Mosaic final : public Dataset {
     FF_ASSIGN_OR_RETURN(const std::string key, internal::OnePictureKey(whole, ""));
     const std::vector<Piece> pieces = DrawPieces(request);
     internal::MosaicAssembly assembly(key, fitted_);
-    FF_RETURN_IF_ERROR(assembly.Add(whole, pieces[0].pin));
+    FF_RETURN_IF_ERROR(assembly.Add(whole, request.first_row + request.index, pieces[0].pin));
     for (const auto& [partner, pin] : std::span(pieces).subspan(1)) {
+      const int64_t row = partner.first_row + partner.index;
       absl::StatusOr<Sample> sample = inner_->Load(partner);
       const absl::Status status =
-          sample.ok() ? assembly.Add(*std::move(sample), pin) : sample.status();
-      if (status.ok()) continue;
-      const int64_t guilty = internal::SampleBlamedBy(status).value_or(partner.index);
-      return internal::BlameSample(WithContext(status, table().NameOf(guilty)), guilty);
+          sample.ok() ? assembly.Add(*std::move(sample), row, pin) : sample.status();
+      if (!status.ok()) return internal::BlameSample(status, row);
     }
     FF_RETURN_IF_ERROR(std::move(assembly).Finish(internal::FillOf(options_), whole));
     return whole;
@@ -87,7 +87,8 @@ class Mosaic final : public Dataset {
     for (const Pin& pin : {Pin{x, y, 0, 1}, Pin{x, y, 1, 0}, Pin{x, y, 0, 0}}) {
       pieces.push_back({{.index = DrawPartner(request.context, random),
                          .random = Random(random.Bits()),
-                         .context = request.context},
+                         .context = request.context,
+                         .first_row = request.first_row},
                         pin});
     }
     return pieces;

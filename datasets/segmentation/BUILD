@@ -32,7 +32,6 @@ ff_component(
         "//datasets:inspection",
         "//decode:image_reader",
         "//decode/codecs:all_image_decoders",
-        "//io:known_files",
         "//io:location",
         "//transforms:picture_edits",
     ],

@@ -50,7 +50,7 @@ absl::Status LabelMeanings::LearnFrom(const std::vector<std::string>& examples) 
   const std::string* black_and_white = nullptr;
   std::bitset<256> seen;
   for (const std::string& path : examples) {
-    const absl::StatusOr<MaskFile> mask = MaskFile::Read(path, keys_.soft_edges);
+    const absl::StatusOr<MaskFile> mask = MaskFile::Read(path, keys_.soft_edges, keys_.resources);
     // A bad mask is the error of its own sample.
     if (!mask.ok() && !BlamesTheFile(mask.status())) return mask.status();
     if (!mask.ok() || mask->is_binary) continue;
@@ -89,7 +89,7 @@ uint8_t LabelMeanings::LabelOf(int value) const {
 }
 
 absl::StatusOr<Tensor> LabelMeanings::Read(const std::string& path) const {
-  FF_ASSIGN_OR_RETURN(const MaskFile mask, MaskFile::Read(path, keys_.soft_edges));
+  FF_ASSIGN_OR_RETURN(const MaskFile mask, MaskFile::Read(path, keys_.soft_edges, keys_.resources));
   const bool may_be_binary = !mask.is_binary && IsBlackAndWhite(mask);
   if (may_be_binary && white_ == White::kUnknown)
     return InvalidArgument(path, ": ", kWhiteIsUnclear, "; ", kSayWhatWhiteIs);

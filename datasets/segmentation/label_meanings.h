@@ -20,6 +20,7 @@ struct LabelKeys {
   std::vector<std::string> label_map;
   std::optional<bool> reduce_zero_label;
   SoftEdges soft_edges = SoftEdges::kRefuse;
+  Resources resources = {};
 };
 
 // Which label each value of a dataset's masks stands for. One mask cannot tell whether its 255 is

@@ -10,7 +10,6 @@
 #include "framefeed/datasets/segmentation/mask_pairs.h"
 #include "framefeed/datasets/segmentation/segmentation.pb.h"
 #include "framefeed/decode/image_reader.h"
-#include "framefeed/io/known_files.h"
 #include "framefeed/io/location.h"
 #include "framefeed/transforms/picture_edits.h"
 
@@ -18,7 +17,7 @@ namespace framefeed {
 
 namespace {
 
-internal::LabelKeys LabelKeysOf(const SegmentationOptions& options) {
+internal::LabelKeys LabelKeysOf(const SegmentationOptions& options, const Resources& resources) {
   return {.masks = options.masks(),
           .classes = {options.classes().begin(), options.classes().end()},
           .ignore = options.ignore(),
@@ -26,7 +25,8 @@ internal::LabelKeys LabelKeysOf(const SegmentationOptions& options) {
           .reduce_zero_label = options.has_reduce_zero_label()
                                    ? std::optional(options.reduce_zero_label())
                                    : std::nullopt,
-          .soft_edges = internal::SoftEdgesOf(options)};
+          .soft_edges = internal::SoftEdgesOf(options),
+          .resources = resources};
 }
 
 std::vector<std::string> ExampleMasks(const std::string& folder,
@@ -40,21 +40,26 @@ std::vector<std::string> ExampleMasks(const std::string& folder,
 
 class Segmentation final : public Dataset, public Table {
  public:
-  static Registry<Dataset>::Result Create(const SegmentationOptions& options) {
+  static Registry<Dataset>::Result Create(const SegmentationOptions& options,
+                                          const Resources& resources) {
     FF_ASSIGN_OR_RETURN(
         auto pairs, internal::ListMaskPairs(
                         {options.images(), options.masks(),
                          options.has_list() ? std::optional(options.list()) : std::nullopt,
                          options.image_suffix(), options.mask_suffix(), options.skip_unpaired()}));
-    FF_ASSIGN_OR_RETURN(
-        auto meanings,
-        internal::LabelMeanings::Of(LabelKeysOf(options), ExampleMasks(options.masks(), pairs)));
-    return std::make_shared<Segmentation>(options, std::move(pairs), std::move(meanings));
+    FF_ASSIGN_OR_RETURN(auto meanings,
+                        internal::LabelMeanings::Of(LabelKeysOf(options, resources),
+                                                    ExampleMasks(options.masks(), pairs)));
+    return std::make_shared<Segmentation>(options, std::move(pairs), std::move(meanings),
+                                          resources);
   }
 
   Segmentation(const SegmentationOptions& options, std::vector<internal::MaskPair> pairs,
-               internal::LabelMeanings meanings)
-      : options_(options), pairs_(std::move(pairs)), meanings_(std::move(meanings)) {}
+               internal::LabelMeanings meanings, Resources resources)
+      : options_(options),
+        pairs_(std::move(pairs)),
+        meanings_(std::move(meanings)),
+        resources_(std::move(resources)) {}
 
   const Table& table() const override { return *this; }
   int64_t size() const override { return std::ssize(pairs_); }
@@ -72,7 +77,6 @@ class Segmentation final : public Dataset, public Table {
 
   absl::StatusOr<Sample> Load(const Request& request) const override {
     const int64_t index = request.index;
-    const internal::KnownFiles::Scope scope(known_);
     FF_ASSIGN_OR_RETURN(const auto pixels, ImageOf(index));
     const std::string mask_path = MaskPathOf(index);
     FF_ASSIGN_OR_RETURN(const Tensor labels, meanings_.Read(mask_path));
@@ -94,7 +98,8 @@ class Segmentation final : public Dataset, public Table {
   }
 
   absl::Status Inspect(int64_t index, Findings& findings) const override {
-    FF_RETURN_IF_ERROR(internal::InspectImage(NameOf(index), {}, findings).status());
+    FF_RETURN_IF_ERROR(
+        internal::InspectImage(NameOf(index), {.resources = resources_}, findings).status());
     const std::string path = MaskPathOf(index);
     return internal::NoteBadMask(path, meanings_.Read(path).status(), findings);
   }
@@ -102,12 +107,13 @@ class Segmentation final : public Dataset, public Table {
  private:
   absl::StatusOr<std::shared_ptr<const PixelSource>> ImageOf(int64_t index) const {
     if (options_.has_exif_orientation())
-      return OpenImage(NameOf(index), {.exif_orientation = options_.exif_orientation()});
-    FF_ASSIGN_OR_RETURN(
-        const internal::AnnotatedImage image,
-        internal::OpenAsAnnotated(
-            NameOf(index), {}, [&] { return internal::SizeOfMask(MaskPathOf(index)); },
-            "set exif_orientation to true or false"));
+      return OpenImage(NameOf(index),
+                       {.exif_orientation = options_.exif_orientation(), .resources = resources_});
+    FF_ASSIGN_OR_RETURN(const internal::AnnotatedImage image,
+                        internal::OpenAsAnnotated(
+                            NameOf(index), {.resources = resources_},
+                            [&] { return internal::SizeOfMask(MaskPathOf(index), resources_); },
+                            "set exif_orientation to true or false"));
     return image.pixels;
   }
 
@@ -118,7 +124,7 @@ class Segmentation final : public Dataset, public Table {
   SegmentationOptions options_;
   std::vector<internal::MaskPair> pairs_;
   internal::LabelMeanings meanings_;
-  std::shared_ptr<const internal::KnownFiles> known_ = internal::KnownFiles::New();
+  Resources resources_;
 };
 
 FRAMEFEED_REGISTER(Dataset, "Segmentation", Segmentation, SegmentationOptions);

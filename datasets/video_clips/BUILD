@@ -48,7 +48,7 @@ ff_library(
 ff_library(
     name = "row_times",
     deps = [
-        "//table/listing:labelled_files",
         "//decode:frame_source",
+        "//table/listing:labelled_files",
     ],
 )

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <optional>
 
-#include "framefeed/table/listing/labelled_files.h"
 #include "framefeed/decode/frame_source.h"
+#include "framefeed/table/listing/labelled_files.h"
 
 namespace framefeed::internal {
 

@@ -32,7 +32,7 @@ void WarnOfOptionsForOthers(const VideoClipsOptions& options,
     for (int64_t row = 0; row < files.size(); ++row) {
       if (internal::IsVideoName(files.table().paths[row]) != are_videos) return false;
     }
-    return are_videos || IsFolder(files.PathOf(0)).value_or(false);
+    return are_videos || IsFolder(files.PathOf(0), files.resources()).value_or(false);
   };
   const std::pair<const char*, bool> for_videos[] = {
       {"index_by_decoding", options.index_by_decoding()},
@@ -51,7 +51,8 @@ bool IsVideoOrPhotoName(std::string_view name) {
   return internal::IsVideoName(name) || internal::IsPhotoName(name);
 }
 
-internal::OpenedFrames::Options OpeningOf(const VideoClipsOptions& options) {
+internal::OpenedFrames::Options OpeningOf(const VideoClipsOptions& options,
+                                          const Resources& resources) {
   const int64_t index_bytes = int64_t{options.index_memory_mb()} << 20;
   const VideoReaderOptions reading = {
       .threads = 1,  // The loader's threads already fill the cores.
@@ -60,7 +61,8 @@ internal::OpenedFrames::Options OpeningOf(const VideoClipsOptions& options) {
       .square_pixels = options.square_pixels(),
       .index_by_decoding = options.index_by_decoding(),
       .index_cache =
-          std::make_shared<IndexCache>(options.index_cache(), index_bytes, options.open_readers())};
+          std::make_shared<IndexCache>(options.index_cache(), index_bytes, options.open_readers()),
+      .resources = resources};
   return {.reading = reading, .photos = options.photos()};
 }
 
@@ -83,12 +85,13 @@ internal::ClipsFrom ClipsFromOf(const VideoClipsOptions& options) {
 
 class VideoClips final : public internal::ListedDataset {
  public:
-  static Registry<Dataset>::Result Create(const VideoClipsOptions& options) {
+  static Registry<Dataset>::Result Create(const VideoClipsOptions& options,
+                                          const Resources& resources) {
     FF_ASSIGN_OR_RETURN(auto sampler, Registry<FrameSampler>::Create(options.sampler()));
     internal::Media media = internal::kVideos;
     if (options.photos()) media.is_name = IsVideoOrPhotoName;
-    FF_ASSIGN_OR_RETURN(auto files,
-                        internal::LabelledFiles::Load(options, media, ClipsFromOf(options)));
+    FF_ASSIGN_OR_RETURN(
+        auto files, internal::LabelledFiles::Load(options, media, resources, ClipsFromOf(options)));
     WarnOfOptionsForOthers(options, files);
     auto clips = std::make_shared<VideoClips>(options, std::move(sampler), std::move(files));
     FF_RETURN_IF_ERROR(clips->CheckFirstFolderForRate());
@@ -101,7 +104,7 @@ class VideoClips final : public internal::ListedDataset {
         options_(options),
         sampler_(std::move(sampler)),
         sampler_counts_seconds_(CountsSeconds(*sampler_)),
-        opening_(OpeningOf(options)) {}
+        opening_(OpeningOf(options, this->files().resources())) {}
 
   absl::StatusOr<Sample> Load(const Request& request) const override {
     const std::optional<Bucket>& bucket = request.context.bucket;
@@ -109,7 +112,6 @@ class VideoClips final : public internal::ListedDataset {
   }
 
   absl::StatusOr<SampleShape> ShapeOf(int64_t index) const override {
-    const internal::KnownFiles::Scope scope(files().known());
     const std::optional<Size> stated = StatedSizeOf(index);
     if (stated && IsPhoto(index)) return SampleShape{*stated};
     if (const std::optional<VideoExtent> extent = StatedExtentOf(index); stated && extent)
@@ -123,15 +125,16 @@ class VideoClips final : public internal::ListedDataset {
   }
 
   absl::Status Inspect(int64_t index, Findings& findings) const override {
-    const internal::KnownFiles::Scope scope(files().known());
     const std::string path = NameOf(index);
-    if (IsPhoto(index)) return internal::InspectImage(path, {}, findings).status();
-    const auto source = internal::OpenUnlessFolder(path);
+    if (IsPhoto(index))
+      return internal::InspectImage(path, {.resources = files().resources()}, findings).status();
+    const auto source = internal::OpenUnlessFolder(path, files().resources());
     if (!source.ok()) return internal::NoteUnreadable(path, source.status(), findings);
     const auto inspect = [&]() -> absl::StatusOr<std::shared_ptr<const Inspected>> {
       const auto whole = std::make_shared<Inspected>();
-      FF_RETURN_IF_ERROR(*source ? internal::InspectVideo(path, opening_.reading, whole->findings)
-                                 : internal::InspectFrameFolder(path, whole->findings));
+      FF_RETURN_IF_ERROR(
+          *source ? internal::InspectVideo(path, opening_.reading, whole->findings)
+                  : internal::InspectFrameFolder(path, files().resources(), whole->findings));
       return whole;
     };
     const std::string version = *source ? (*source)->version() : "";
@@ -181,10 +184,9 @@ class VideoClips final : public internal::ListedDataset {
   absl::Status CheckFirstFolderForRate() const {
     const bool has_times = !files().table().starts.empty() || !files().table().ends.empty();
     if (!has_times && !sampler_counts_seconds_) return absl::OkStatus();
-    const internal::KnownFiles::Scope scope(files().known());
     for (int64_t index = 0; index < size(); ++index) {
       if (!LacksFolderRate(index)) continue;
-      FF_ASSIGN_OR_RETURN(const bool is_folder, IsFolder(NameOf(index)));
+      FF_ASSIGN_OR_RETURN(const bool is_folder, IsFolder(NameOf(index), files().resources()));
       return is_folder ? RefuseWithoutRate(index) : absl::OkStatus();
     }
     return absl::OkStatus();
@@ -216,7 +218,6 @@ class VideoClips final : public internal::ListedDataset {
   }
 
   absl::StatusOr<Sample> LoadClip(int64_t index, Random random, int wanted_frames) const {
-    const internal::KnownFiles::Scope scope(files().known());
     const std::string path = NameOf(index);
     FF_ASSIGN_OR_RETURN(const auto opened, Open(index));
     const FrameSource& video = *opened.frames;

@@ -47,7 +47,6 @@ ff_component(
         "//datasets:frame_indices",
         "//datasets:inspection",
         "//datasets:mask_file",
-        "//io:known_files",
         "//io:location",
         "//transforms:geometry",
         "//transforms/base:short_side",

@@ -12,12 +12,11 @@
 #include "framefeed/datasets/vos/vos.pb.h"
 #include "framefeed/datasets/vos/vos_inspection.h"
 #include "framefeed/datasets/vos/vos_layouts.h"
-#include "framefeed/io/known_files.h"
 #include "framefeed/io/location.h"
 #include "framefeed/sampling/frame_sampler.h"
+#include "framefeed/transforms/base/short_side.h"
 #include "framefeed/transforms/geometry.h"
 #include "framefeed/transforms/picture_edits.h"
-#include "framefeed/transforms/base/short_side.h"
 
 namespace framefeed {
 namespace {
@@ -39,9 +38,9 @@ Tensor Reshaped(const Tensor& tensor, Shape shape) {
 }
 
 // A clip's masks need one size, so one that is a pixel off its frame is stretched to fit.
-absl::Status ReadFittedMask(const std::string& path, internal::SoftEdges soft_edges, Size size,
-                            const Tensor& into) {
-  FF_ASSIGN_OR_RETURN(const auto file, internal::MaskFile::Read(path, soft_edges));
+absl::Status ReadFittedMask(const std::string& path, internal::SoftEdges soft_edges,
+                            const Resources& resources, Size size, const Tensor& into) {
+  FF_ASSIGN_OR_RETURN(const auto file, internal::MaskFile::Read(path, soft_edges, resources));
   FF_ASSIGN_OR_RETURN(Picture mask, PictureOf(file.labels, Layout::kTHW, /*is_clip=*/false));
   if (std::abs(mask.size().height - size.height) > 1 ||
       std::abs(mask.size().width - size.width) > 1) {
@@ -55,8 +54,8 @@ absl::Status ReadFittedMask(const std::string& path, internal::SoftEdges soft_ed
 
 // A mask of a smaller or larger copy of its frame fits it after any resize, and no other does.
 absl::StatusOr<Tensor> ReadMaskOfShape(const std::string& path, internal::SoftEdges soft_edges,
-                                       Size frame) {
-  FF_ASSIGN_OR_RETURN(const auto file, internal::MaskFile::Read(path, soft_edges));
+                                       const Resources& resources, Size frame) {
+  FF_ASSIGN_OR_RETURN(const auto file, internal::MaskFile::Read(path, soft_edges, resources));
   const Size mask = file.size();
   const int64_t skew = int64_t{mask.width} * frame.height - int64_t{mask.height} * frame.width;
   if (std::abs(skew) > std::max(mask.width + mask.height, frame.width + frame.height))
@@ -77,7 +76,7 @@ absl::StatusOr<VosVideo> OpenVideo(internal::VosFolders folders, const VosOption
 
 class Vos final : public Dataset, public Table {
  public:
-  static Registry<Dataset>::Result Create(const VosOptions& options) {
+  static Registry<Dataset>::Result Create(const VosOptions& options, const Resources& resources) {
     auto vos = std::make_shared<Vos>(options);
     if (options.has_sampler()) {
       FF_ASSIGN_OR_RETURN(vos->sampler_, Registry<FrameSampler>::Create(options.sampler()));
@@ -90,6 +89,7 @@ class Vos final : public Dataset, public Table {
     absl::Status first_fault;
     for (internal::VosFolders& folders : listed) {
       const std::string masks = folders.masks;
+      folders.resources = resources;
       absl::StatusOr<VosVideo> video = OpenVideo(std::move(folders), options);
       if (!video.ok()) {
         FF_RETURN_IF_ERROR(internal::UnlessChecking(
@@ -121,7 +121,6 @@ class Vos final : public Dataset, public Table {
   }
 
   absl::StatusOr<Sample> Load(const Request& request) const override {
-    const internal::KnownFiles::Scope scope(known_);
     const int64_t number = VideoOf(request.index);
     const VosVideo& video = videos_[number];
     FF_ASSIGN_OR_RETURN(Sample sample, sampler_ ? GetClip(video, request.frames_random)
@@ -158,7 +157,7 @@ class Vos final : public Dataset, public Table {
     const std::optional<std::string> path = video.MaskPathOf(frame);
     FF_ASSIGN_OR_RETURN(
         const Tensor labels,
-        path ? ReadMaskOfShape(*path, soft_edges_, image.size())
+        path ? ReadMaskOfShape(*path, soft_edges_, video.resources(), image.size())
              : Tensor::Allocate(DType::kUint8, {0, image.size().height, image.size().width}));
     Shape shape = labels.shape();
     if (path) shape.insert(shape.begin(), 1);
@@ -186,8 +185,8 @@ class Vos final : public Dataset, public Table {
         const Tensor labels,
         Tensor::Allocate(DType::kUint8, {std::ssize(frames), size.height, size.width}));
     for (int64_t i = 0; i < std::ssize(frames); ++i)
-      FF_RETURN_IF_ERROR(
-          ReadFittedMask(*video.MaskPathOf(frames[i]), soft_edges_, size, labels.Row(i)));
+      FF_RETURN_IF_ERROR(ReadFittedMask(*video.MaskPathOf(frames[i]), soft_edges_,
+                                        video.resources(), size, labels.Row(i)));
     const int64_t length = clip.frames_per_view();
     FF_ASSIGN_OR_RETURN(Picture masks,
                         PictureOf(Reshaped(labels, {clips, length, size.height, size.width}),
@@ -202,7 +201,6 @@ class Vos final : public Dataset, public Table {
   internal::SoftEdges soft_edges_;
   std::shared_ptr<const FrameSampler> sampler_;
   std::vector<VosVideo> videos_;
-  std::shared_ptr<const internal::KnownFiles> known_ = internal::KnownFiles::New();
   std::vector<int64_t> starts_ = {0};  // Each video's first sample, and then the number of all.
 };
 

@@ -12,9 +12,9 @@ namespace {
 
 using Kind = Finding::Kind;
 
-absl::Status InspectMask(const std::string& path, SoftEdges soft_edges, std::optional<Size> frame,
-                         Findings& findings) {
-  const absl::StatusOr<MaskFile> mask = MaskFile::Read(path, soft_edges);
+absl::Status InspectMask(const std::string& path, SoftEdges soft_edges, const Resources& resources,
+                         std::optional<Size> frame, Findings& findings) {
+  const absl::StatusOr<MaskFile> mask = MaskFile::Read(path, soft_edges, resources);
   if (!mask.ok()) return NoteBadMask(path, mask.status(), findings);
   const Size size = mask->size();
   if (frame && size != frame) {
@@ -31,7 +31,9 @@ absl::Status InspectMask(const std::string& path, SoftEdges soft_edges, std::opt
 absl::Status InspectVosFrame(const VosVideo& video, int64_t frame, SoftEdges soft_edges,
                              Findings& findings) {
   FF_RETURN_IF_ERROR(
-      InspectImage(video.PathOf(frame), {.alpha = ImageOptions::Alpha::kDrop}, findings).status());
+      InspectImage(video.PathOf(frame),
+                   {.alpha = ImageOptions::Alpha::kDrop, .resources = video.resources()}, findings)
+          .status());
   const absl::StatusOr<Picture> picture = video.PictureOf(frame);
   const std::optional<Size> size = picture.ok() ? std::optional(picture->size()) : std::nullopt;
   std::set<std::string> stems;
@@ -40,8 +42,8 @@ absl::Status InspectVosFrame(const VosVideo& video, int64_t frame, SoftEdges sof
   for (const std::string& name : video.mask_names()) {
     const std::string stem = StemOf(name);
     if (stem == StemOf(video.FileNameOf(frame))) {
-      FF_RETURN_IF_ERROR(
-          InspectMask(JoinPath(video.mask_folder(), name), soft_edges, size, findings));
+      FF_RETURN_IF_ERROR(InspectMask(JoinPath(video.mask_folder(), name), soft_edges,
+                                     video.resources(), size, findings));
     } else if (frame == 0 && !stems.contains(stem)) {
       findings.push_back({Kind::kBadAnnotation, JoinPath(video.mask_folder(), name),
                           "no frame has this mask's name", "name the mask after its frame", true});

@@ -16,14 +16,6 @@
 
 namespace framefeed::internal {
 
-namespace {
-
-ImageOptions Decoding(bool upright) {
-  return {.alpha = ImageOptions::Alpha::kDrop, .exif_orientation = upright};
-}
-
-}  // namespace
-
 std::string StemOf(const std::string& file_name) {
   return file_name.substr(0, file_name.rfind('.'));
 }
@@ -35,7 +27,7 @@ absl::StatusOr<std::vector<std::string>> ListMasks(const std::string& folder) {
 
 absl::StatusOr<VosVideo> VosVideo::Open(VosFolders folders) {
   VosVideo video;
-  FF_ASSIGN_OR_RETURN(video.frames_, ListFrames(folders.images, IsImageName));
+  FF_ASSIGN_OR_RETURN(video.frames_, ListFrames(folders.images, IsImageName, folders.resources));
   if (video.frames_.empty())
     return InvalidArgument(folders.images, ": there is no frame directly in it");
   FF_ASSIGN_OR_RETURN(video.masks_, ListMasks(folders.masks));
@@ -79,10 +71,15 @@ std::optional<std::string> VosVideo::MaskPathOf(int64_t frame) const {
 
 std::string VosVideo::first_mask_path() const { return JoinPath(folders_.masks, masks_[0]); }
 
+ImageOptions VosVideo::Decoding(bool upright) const {
+  return {
+      .alpha = ImageOptions::Alpha::kDrop, .exif_orientation = upright, .resources = resources()};
+}
+
 absl::StatusOr<AnnotatedImage> VosVideo::OpenFrame(const std::string& path) const {
   if (!folders_.upright) {
     return OpenAsAnnotated(
-        path, Decoding(true), [&] { return SizeOfMask(first_mask_path()); },
+        path, Decoding(true), [&] { return SizeOfMask(first_mask_path(), resources()); },
         "set exif_orientation to true or false");
   }
   FF_ASSIGN_OR_RETURN(auto pixels, OpenImage(path, Decoding(*folders_.upright)));

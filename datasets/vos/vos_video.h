@@ -24,6 +24,7 @@ struct VosFolders {
   bool all_masks = false;  // Otherwise only the first mask is given.
   // Whether EXIF tags turn the frames. XMem ignores them.
   std::optional<bool> upright = false;
+  Resources resources = {};
 };
 
 // A video for object segmentation: frames in order, some with a PNG mask of the same stem.
@@ -33,6 +34,7 @@ class VosVideo {
   static absl::StatusOr<VosVideo> Open(VosFolders folders);
 
   const std::string& name() const { return folders_.name; }
+  const Resources& resources() const { return folders_.resources; }
   int64_t size() const { return std::ssize(frames_); }
   const std::string& FileNameOf(int64_t frame) const {
     FF_REQUIRE(frame >= 0 && frame < size());
@@ -54,6 +56,7 @@ class VosVideo {
   absl::StatusOr<Size> OriginalSizeOf(int64_t frame, Size own) const;
 
  private:
+  ImageOptions Decoding(bool upright) const;
   absl::StatusOr<AnnotatedImage> OpenFrame(const std::string& path) const;
   // Natural order is not that of frames which are named by their times.
   void PutMasksInOrderOfFrames();

@@ -1,14 +1,14 @@
 """Caches in memory and on disk, which threads and processes share."""
 
-load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_proto", "ff_test")
+load("//tools/build:defs.bzl", "ff_library", "ff_test")
 
 package(default_visibility = ["//:from_io"])
 
 ff_library(
     name = "file_lock",
     implementation_deps = [
-        "//io:location",
         "//core/threads:interrupt",
+        "//io:location",
     ],
     deps = ["//core:status"],
 )
@@ -46,13 +46,13 @@ ff_test(
 ff_library(
     name = "block_cache",
     implementation_deps = [
-        "//io:environment",
-        "//io:location",
         ":slot_file",
         "//core:lru_cache",
         "//core:shared_cache",
         "//core:text_hash",
         "//core:warnings",
+        "//io:environment",
+        "//io:location",
     ],
     deps = ["//core:status"],
 )

@@ -10,9 +10,9 @@
 #include "framefeed/core/text_hash.h"
 #include "framefeed/core/threads/per_process.h"
 #include "framefeed/core/warnings.h"
+#include "framefeed/io/caches/slot_file.h"
 #include "framefeed/io/environment.h"
 #include "framefeed/io/location.h"
-#include "framefeed/io/caches/slot_file.h"
 
 namespace framefeed::internal {
 namespace {

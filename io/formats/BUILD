@@ -1,6 +1,6 @@
 """Readers of small binary formats: ZIP, NPY and ISO boxes."""
 
-load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_proto", "ff_test")
+load("//tools/build:defs.bzl", "ff_library")
 
 package(default_visibility = ["//:from_io"])
 

@@ -1,6 +1,6 @@
 """The HTTP client behind //io:http and //io:s3."""
 
-load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_proto", "ff_test")
+load("//tools/build:defs.bzl", "ff_library", "ff_test")
 
 package(default_visibility = ["//:from_io"])
 
@@ -12,11 +12,11 @@ ff_library(
 ff_library(
     name = "http_transfer",
     implementation_deps = [
-        "//io:location",
         "//core:limits",
         "//core:version",
         "//core/threads:interrupt",
         "//core/threads:per_process",
+        "//io:location",
         "//third_party/curl",
     ],
     deps = ["//io:remote_source"],
@@ -36,27 +36,27 @@ ff_library(
     name = "http_client",
     implementation_deps = [
         ":early_requests",
-        "//io:environment",
         ":http_object",
         ":http_waits",
-        "//io:location",
         ":xml_text",
         "//core:limits",
         "//core:lru_cache",
         "//core/threads:per_process",
+        "//io:environment",
+        "//io:location",
     ],
     deps = [
-        "//io:file_system",
         ":http_transfer",
+        "//io:file_system",
     ],
 )
 
 ff_test(
     name = "http_test",
     deps = [
+        ":http_waits",
         "//io:all_sources",
         "//io:byte_source",
-        ":http_waits",
         "//io:list_files",
     ],
 )

@@ -9,12 +9,12 @@
 #include "framefeed/core/lru_cache.h"
 #include "framefeed/core/secrets.h"
 #include "framefeed/core/threads/per_process.h"
-#include "framefeed/io/http/early_requests.h"
 #include "framefeed/io/environment.h"
+#include "framefeed/io/http/early_requests.h"
 #include "framefeed/io/http/http_object.h"
 #include "framefeed/io/http/http_waits.h"
-#include "framefeed/io/location.h"
 #include "framefeed/io/http/xml_text.h"
+#include "framefeed/io/location.h"
 
 namespace framefeed::internal {
 
@@ -121,7 +121,8 @@ class Http final : public FileSystem {
  public:
   explicit Http(std::optional<int> retries) : retries_(retries) {}
 
-  absl::StatusOr<std::shared_ptr<const ByteSource>> Open(const std::string& url) const override {
+  absl::StatusOr<std::shared_ptr<const ByteSource>> Open(
+      const std::string& url, const Resources& resources) const override {
     HttpRequest request = {.url = url, .retries = retries_};
     // Taken out of the URL, a password outlasts a redirect within its host.
     const size_t start = url.find("://") + 3;
@@ -138,7 +139,7 @@ class Http final : public FileSystem {
                              .password = PercentDecoded(login.second)};
       request.url.erase(start, at + 1);
     }
-    return OpenHttp(url, std::move(request), HttpGet);
+    return OpenHttp(url, std::move(request), HttpGet, resources);
   }
 
   absl::StatusOr<std::vector<std::string>> List(const std::string& folder, bool) const override {

@@ -61,7 +61,8 @@ absl::StatusOr<Fetched> FetchRange(HttpRequest request, const ByteRange& range,
 }  // namespace
 
 absl::StatusOr<std::shared_ptr<const ByteSource>> OpenHttp(const std::string& name,
-                                                           HttpRequest request, HttpGetter get) {
+                                                           HttpRequest request, HttpGetter get,
+                                                           const Resources& resources) {
   const auto object = std::make_shared<const Object>(std::move(request), std::move(get));
   const auto fetch = [object](const ByteRange& range) {
     return FetchRange(object->request, range, object->get);
@@ -72,7 +73,7 @@ absl::StatusOr<std::shared_ptr<const ByteSource>> OpenHttp(const std::string& na
     early.is_early = true;
     return object->get(early).status();
   };
-  return OpenRemote(name, object->request.url, fetch, ask_early);
+  return OpenRemote(resources, name, object->request.url, fetch, ask_early);
 }
 
 }  // namespace framefeed::internal

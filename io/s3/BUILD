@@ -1,15 +1,15 @@
 """AWS keys and request signatures for //io:s3."""
 
-load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_proto", "ff_test")
+load("//tools/build:defs.bzl", "ff_library")
 
 package(default_visibility = ["//:from_io"])
 
 ff_library(
     name = "aws_providers",
     implementation_deps = [
+        "//core/threads:interrupt",
         "//io:environment",
         "//io/http:http_transfer",
-        "//core/threads:interrupt",
         "//third_party/aws",
     ],
     deps = ["//core:status"],
@@ -18,9 +18,9 @@ ff_library(
 ff_library(
     name = "aws_keys",
     implementation_deps = [
-        "//io:environment",
         "//core:shared_cache",
         "//core:wall_clock",
+        "//io:environment",
     ],
     deps = [":aws_providers"],
 )
@@ -29,8 +29,8 @@ ff_library(
     name = "s3_signing",
     implementation_deps = [
         ":aws_keys",
-        "//io/http:http_client",
         "//core/threads:per_process",
+        "//io/http:http_client",
     ],
     deps = ["//io/http:http_transfer"],
 )

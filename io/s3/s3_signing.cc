@@ -3,8 +3,8 @@
 #include <set>
 
 #include "framefeed/core/threads/per_process.h"
-#include "framefeed/io/s3/aws_keys.h"
 #include "framefeed/io/http/http_client.h"
+#include "framefeed/io/s3/aws_keys.h"
 
 namespace framefeed::internal {
 namespace {

@@ -1,6 +1,6 @@
 """Members of tar files, and the tables that say where they lie."""
 
-load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_proto", "ff_test")
+load("//tools/build:defs.bzl", "ff_library", "ff_proto", "ff_test")
 
 package(default_visibility = ["//:from_io"])
 
@@ -16,10 +16,10 @@ ff_library(
 ff_library(
     name = "tar_file",
     implementation_deps = [
-        "//io:known_files",
-        "//io:location",
         ":saved_tar_index",
         "//core:text_hash",
+        "//io:known_files",
+        "//io:location",
     ],
     deps = [":tar_index"],
 )
@@ -28,12 +28,12 @@ ff_test(
     name = "tar_file_test",
     data = ["//tests/formats:tar_table_v1.table"],
     deps = [
-        "//io:byte_source",
-        "//io:known_files",
-        "//io:list_files",
         ":saved_tar_index",
         ":tar_file",
         "//core:random",
+        "//io:byte_source",
+        "//io:known_files",
+        "//io:list_files",
         "//tests/support:counting_source",
     ],
 )

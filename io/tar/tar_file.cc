@@ -42,6 +42,7 @@ class Member final : public ByteSource {
   void WillRead(int64_t offset, int64_t count) const override {
     archive_->WillRead(offset_ + offset, count);
   }
+  void AskEarly() const override { archive_->AskEarly(); }
 
   std::string identity() const override {
     const std::string archive = archive_->identity();
@@ -101,9 +102,9 @@ std::optional<TarPath> TarPath::Of(const std::string& path) {
   return std::nullopt;
 }
 
-Indexed IndexOfTar(const ByteSource& archive) {
+Indexed IndexOfTar(const ByteSource& archive, const Resources& resources) {
   static const auto* const recent = new SharedCache(kIndexCacheBytes);
-  const std::shared_ptr<const KnownFiles> known = KnownFiles::Current();
+  const KnownFiles* const known = resources.files.get();
   const std::string identity = archive.identity();
   const auto scan = [&] { return Scan(archive); };
   // Without a version, only a dataset may take the archive to be the same as before.
@@ -112,11 +113,9 @@ Indexed IndexOfTar(const ByteSource& archive) {
                  : scan();
   const std::string key = absl::StrCat(archive.version(), " ", identity);
   if (!known) return recent->Get(key, scan);
-  FF_ASSIGN_OR_RETURN(const auto index, known->tar_tables().Get(key, [&] {
+  return known->tar_tables().Get(key, [&] {
     return known->folder() ? LoadOrScan(archive, *known->folder()) : recent->Get(key, scan);
-  }));
-  // A picture opens its file again when it is rendered, which is outside the dataset's scope.
-  return recent->Get(key, [&]() -> Indexed { return index; });
+  });
 }
 
 void AnnounceSample(const ByteSource& archive, const TarIndex& index,
@@ -139,8 +138,9 @@ void AnnounceSample(const ByteSource& archive, const TarIndex& index,
 }
 
 absl::StatusOr<std::shared_ptr<const ByteSource>> OpenTarMember(
-    std::shared_ptr<const ByteSource> archive, const std::string& member, const std::string& name) {
-  FF_ASSIGN_OR_RETURN(const auto index, IndexOfTar(*archive));
+    std::shared_ptr<const ByteSource> archive, const std::string& member, const std::string& name,
+    const Resources& resources) {
+  FF_ASSIGN_OR_RETURN(const auto index, IndexOfTar(*archive, resources));
   const TarIndex::Member* const place = index->Find(member);
   if (place == nullptr)
     return MakeError(absl::StatusCode::kNotFound, name + ": the tar file has no such member");

@@ -18,8 +18,9 @@ struct TarPath {
 };
 
 // Scans an archive once for as long as it stays the same, and its index stays in a bounded cache or
-// with the current KnownFiles.
-absl::StatusOr<std::shared_ptr<const TarIndex>> IndexOfTar(const ByteSource& archive);
+// with the resources' known files.
+absl::StatusOr<std::shared_ptr<const TarIndex>> IndexOfTar(const ByteSource& archive,
+                                                           const Resources& resources);
 
 // Lets one request fetch a member together with its label and caption, if they lie close by.
 void AnnounceSample(const ByteSource& archive, const TarIndex& index,
@@ -27,6 +28,7 @@ void AnnounceSample(const ByteSource& archive, const TarIndex& index,
 
 // Read in place. Errors call it `name`.
 absl::StatusOr<std::shared_ptr<const ByteSource>> OpenTarMember(
-    std::shared_ptr<const ByteSource> archive, const std::string& member, const std::string& name);
+    std::shared_ptr<const ByteSource> archive, const std::string& member, const std::string& name,
+    const Resources& resources);
 
 }  // namespace framefeed::internal

@@ -54,10 +54,9 @@ TEST(TarTest, IsAFolderInEveryFormat) {
 TEST(TarTest, ASavedTableSparesTheScanUnlessItIsDamaged) {
   const auto archive = std::make_shared<CountingSource>(Must(OpenFile(MakeTar("saved.tar", ""))));
   const auto scans = [&] {
-    const auto known = internal::KnownFiles::New(ScratchPath("tables"));
-    const internal::KnownFiles::Scope scope(known);
+    const Resources resources = internal::ForDataset({}, ScratchPath("tables"));
     archive->bytes_read = 0;
-    EXPECT_EQ(Must(internal::IndexOfTar(*archive))->Find("a/10.txt")->content, "ten");
+    EXPECT_EQ(Must(internal::IndexOfTar(*archive, resources))->Find("a/10.txt")->content, "ten");
     return archive->bytes_read > 0;
   };
   EXPECT_TRUE(scans());

@@ -24,21 +24,22 @@ struct GpuPool::Lease {
 
   GpuPool* pool;
   Buffer buffer;
-  std::vector<Stream> readers;  // Guarded by the shelf's lock.
+  std::vector<Stream> readers;  // Guarded by the free list's lock.
 };
 
 absl::StatusOr<std::shared_ptr<void>> GpuPool::Acquire(int64_t bytes) {
   Buffer buffer = {.bytes = SizeClassOf(bytes)};
   {
     // The oldest is the likeliest to have no reader left.
-    const auto shelf = shelf_.Lock();
+    const auto free_list = free_list_.Lock();
     const auto fits = [&](const Buffer& idle) {
       return idle.kind.empty() && idle.bytes == buffer.bytes && idle.visitors.empty();
     };
-    if (const auto fit = std::ranges::find_if(shelf->buffers, fits); fit != shelf->buffers.end()) {
+    if (const auto fit = std::ranges::find_if(free_list->buffers, fits);
+        fit != free_list->buffers.end()) {
       buffer = std::move(*fit);
-      shelf->buffers.erase(fit);
-      shelf->bytes -= buffer.bytes;
+      free_list->buffers.erase(fit);
+      free_list->bytes -= buffer.bytes;
     }
   }
   FF_RETURN_IF_ERROR(AwaitReads(buffer));
@@ -58,7 +59,7 @@ absl::StatusOr<std::shared_ptr<void>> GpuPool::Acquire(int64_t bytes) {
 bool GpuPool::NoteReader(const std::shared_ptr<void>& buffer, Stream stream) {
   Lease* const lease = std::get_deleter<Lease>(buffer);
   if (lease == nullptr) return false;
-  const auto lock = lease->pool->shelf_.Lock();
+  const auto lock = lease->pool->free_list_.Lock();
   if (std::ranges::count(lease->readers, stream) == 0) lease->readers.push_back(stream);
   return true;
 }
@@ -66,10 +67,10 @@ bool GpuPool::NoteReader(const std::shared_ptr<void>& buffer, Stream stream) {
 absl::Status GpuPool::NoteVisitor(const std::shared_ptr<void>& buffer, Stream stream) {
   Lease* const lease = std::get_deleter<Lease>(buffer);
   if (lease == nullptr) return absl::OkStatus();
-  const auto shelf = lease->pool->shelf_.Lock();
+  const auto free_list = lease->pool->free_list_.Lock();
   lease->buffer.visitors.insert(stream);
   std::shared_ptr<void> event;
-  for (Buffer& idle : shelf->buffers) {
+  for (Buffer& idle : free_list->buffers) {
     if (!idle.visitors.contains(stream)) continue;
     if (!event) {
       FF_ASSIGN_OR_RETURN(event, lease->pool->driver_.Record(stream));
@@ -87,13 +88,13 @@ absl::Status GpuPool::Keep(std::string kind, std::shared_ptr<void> object, int64
 }
 
 std::shared_ptr<void> GpuPool::TakeKept(const std::string& kind) {
-  const auto shelf = shelf_.Lock();
-  const auto newest =
-      std::ranges::find(shelf->buffers.rbegin(), shelf->buffers.rend(), kind, &Buffer::kind);
-  if (newest == shelf->buffers.rend()) return nullptr;
+  const auto free_list = free_list_.Lock();
+  const auto newest = std::ranges::find(free_list->buffers.rbegin(), free_list->buffers.rend(),
+                                        kind, &Buffer::kind);
+  if (newest == free_list->buffers.rend()) return nullptr;
   std::shared_ptr<void> object = std::move(newest->memory);
-  shelf->bytes -= newest->bytes;
-  shelf->buffers.erase(std::next(newest).base());
+  free_list->bytes -= newest->bytes;
+  free_list->buffers.erase(std::next(newest).base());
   return object;
 }
 
@@ -105,16 +106,16 @@ void GpuPool::Release(Buffer buffer, const std::vector<Stream>& readers) {
     if (!event.ok()) return;
     buffer.last_reads.push_back(*std::move(event));
   }
-  const auto shelf = shelf_.Lock();
-  shelf->bytes += buffer.bytes;
-  shelf->buffers.push_back(std::move(buffer));
+  const auto free_list = free_list_.Lock();
+  free_list->bytes += buffer.bytes;
+  free_list->buffers.push_back(std::move(buffer));
 }
 
 absl::Status GpuPool::Trim(int64_t bytes) {
   std::list<Buffer> dropped;
-  for (const auto shelf = shelf_.Lock(); shelf->bytes > bytes;) {
-    shelf->bytes -= shelf->buffers.front().bytes;
-    dropped.splice(dropped.end(), shelf->buffers, shelf->buffers.begin());
+  for (const auto free_list = free_list_.Lock(); free_list->bytes > bytes;) {
+    free_list->bytes -= free_list->buffers.front().bytes;
+    dropped.splice(dropped.end(), free_list->buffers, free_list->buffers.begin());
   }
   for (Buffer& buffer : dropped) FF_RETURN_IF_ERROR(AwaitReads(buffer));
   return absl::OkStatus();

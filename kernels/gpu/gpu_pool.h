@@ -30,7 +30,7 @@ class GpuPool {
   // again, only freed, which waits for the whole device.
   static absl::Status NoteVisitor(const std::shared_ptr<void>& buffer, Stream stream);
 
-  // Shelves something else that holds such memory, such as a decoder. It counts as idle, and is
+  // Keeps something else that holds such memory, such as a decoder. It counts as idle, and is
   // freed as buffers are. `kind` must not be empty.
   absl::Status Keep(std::string kind, std::shared_ptr<void> object, int64_t bytes);
   // The newest of that kind, or null.
@@ -38,7 +38,7 @@ class GpuPool {
 
   // Frees the oldest until at most `bytes` are idle.
   absl::Status Trim(int64_t bytes);
-  int64_t idle_bytes() const { return shelf_.Lock()->bytes; }
+  int64_t idle_bytes() const { return free_list_.Lock()->bytes; }
 
  private:
   struct Buffer {
@@ -48,7 +48,7 @@ class GpuPool {
     std::vector<std::shared_ptr<void>> last_reads;  // Events.
     std::set<Stream> visitors;  // Those that have no event yet. They are only compared.
   };
-  struct Shelf {
+  struct FreeList {
     std::list<Buffer> buffers;  // Oldest first.
     int64_t bytes = 0;
   };
@@ -60,7 +60,7 @@ class GpuPool {
   Driver& driver_;
   Driver::Memory memory_;
   int64_t most_idle_bytes_;
-  PerProcess<Shelf> shelf_;
+  PerProcess<FreeList> free_list_;
 };
 
 }  // namespace framefeed::internal

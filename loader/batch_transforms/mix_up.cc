@@ -11,9 +11,9 @@
 #include "framefeed/kernels/cross_fade.h"
 #include "framefeed/kernels/gpu/device_tensor.h"
 #include "framefeed/kernels/swap_bytes.h"
-#include "framefeed/pipeline/batch_transform.h"
 #include "framefeed/loader/batch_transforms/mix_up.pb.h"
 #include "framefeed/loader/batch_transforms/soft_labels.h"
+#include "framefeed/pipeline/batch_transform.h"
 
 namespace framefeed {
 namespace {

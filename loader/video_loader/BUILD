@@ -1,6 +1,6 @@
 """decord's VideoLoader: batches of clips from a list of videos, without a config."""
 
-load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_proto", "ff_test")
+load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_test")
 
 package(default_visibility = ["//:from_loader"])
 

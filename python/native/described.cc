@@ -6,8 +6,8 @@
 #include "framefeed/datasets/open_frames.h"
 #include "framefeed/decode/image_reader.h"
 #include "framefeed/python/native/bindings.h"
-#include "framefeed/python/native/drafts.h"
 #include "framefeed/python/native/sources.h"
+#include "framefeed/python/native/unopened_sample.h"
 #include "framefeed/transforms/picture_edits.h"
 #include "nanobind/stl/optional.h"
 #include "nanobind/stl/string.h"
@@ -51,17 +51,10 @@ struct FrameChoice {
   std::optional<double> tolerance;
 };
 
-absl::StatusOr<std::shared_ptr<const FrameSource>> OpenVideo(const Origin& origin) {
-  static const auto* const opening = [] {
-    auto* const options = new internal::OpenedFrames::Options;
-    options->reading.threads = 1;  // The loader's threads already fill the cores.
-    options->reading.tone_map = true;
-    options->reading.index_cache = internal::UsualCacheForSamples();
-    options->photos = true;
-    return options;
-  }();
+absl::StatusOr<std::shared_ptr<const FrameSource>> OpenVideo(const Origin& origin,
+                                                             const Opening& opening) {
   if (origin.bytes) return VideoReader::Open(origin.bytes, {.threads = 1, .tone_map = true});
-  FF_ASSIGN_OR_RETURN(const auto opened, internal::OpenedFrames::Of(origin.path, *opening));
+  FF_ASSIGN_OR_RETURN(const auto opened, internal::OpenedFrames::Of(origin.path, opening));
   return opened.frames;
 }
 
@@ -69,8 +62,9 @@ Described DescribeClip(nb::handle source, std::optional<std::vector<int64_t>> fr
                        std::optional<std::vector<double>> times, std::optional<double> tolerance,
                        bool as_image) {
   return {[as_image, origin = Origin(source),
-           choice = FrameChoice{std::move(frames), std::move(times), tolerance}]() -> Opened {
-    FF_ASSIGN_OR_RETURN(const auto video, OpenVideo(origin));
+           choice = FrameChoice{std::move(frames), std::move(times), tolerance}](
+              const Opening& opening) -> Opened {
+    FF_ASSIGN_OR_RETURN(const auto video, OpenVideo(origin, opening));
     FF_ASSIGN_OR_RETURN(const std::vector<int64_t> chosen, choice.Among(*video));
     FF_ASSIGN_OR_RETURN(const Picture clip, video->Defer(chosen));
     const internal::View& view = clip.internal_views()[0];
@@ -79,15 +73,17 @@ Described DescribeClip(nb::handle source, std::optional<std::vector<int64_t>> fr
 }
 
 Described DescribeImage(nb::handle source) {
-  return {[origin = Origin(source)]() -> Opened {
+  return {[origin = Origin(source)](const Opening& opening) -> Opened {
     FF_ASSIGN_OR_RETURN(auto pixels,
-                        origin.bytes ? OpenImage(origin.bytes) : OpenImage(origin.path));
+                        origin.bytes
+                            ? OpenImage(origin.bytes)
+                            : OpenImage(origin.path, {.resources = opening.reading.resources}));
     return Picture::Images(std::move(pixels));
   }};
 }
 
 Described DescribePixels(nb::handle array, bool is_clip) {
-  return {[=, pixels = Copied(array)]() -> Opened {
+  return {[=, pixels = Copied(array)](const Opening&) -> Opened {
     return PictureOf(pixels, Layout::kTHWC, is_clip);
   }};
 }

@@ -18,9 +18,10 @@ class PythonFileSystem final : public internal::FileSystem {
  public:
   explicit PythonFileSystem(nb::object bridge) : bridge_(Hold(std::move(bridge))) {}
 
-  absl::StatusOr<std::shared_ptr<const ByteSource>> Open(const std::string& url) const override {
+  absl::StatusOr<std::shared_ptr<const ByteSource>> Open(
+      const std::string& url, const Resources& resources) const override {
     return internal::OpenRemote(
-        url, url,
+        resources, url, url,
         [self = *this, url](const internal::ByteRange& range) -> absl::StatusOr<internal::Fetched> {
           internal::Fetched fetched;
           FF_RETURN_IF_ERROR(self.Ask(

@@ -6,8 +6,8 @@
 #include "framefeed/python/native/values.h"
 #include "framefeed/render/render.h"
 #include "framefeed/sampling/orders/scale_choice.h"
-#include "framefeed/transforms/picture_edits.h"
 #include "framefeed/transforms/base/short_side.h"
+#include "framefeed/transforms/picture_edits.h"
 #include "nanobind/stl/array.h"
 #include "nanobind/stl/pair.h"
 #include "nanobind/stl/string.h"
@@ -94,7 +94,7 @@ void BindPictures(nb::module_& module) {
   module.def("read_labels", [](nb::handle path, int soft_edges) {
     const auto rule = static_cast<internal::SoftEdges>(soft_edges);
     return ToArray(Unlocked([&, name = FromText(path)] {
-                     return internal::MaskFile::Read(name, rule);
+                     return internal::MaskFile::Read(name, rule, {});
                    }).labels);
   });
   module.def("read_palette", [](nb::handle path) {

@@ -6,7 +6,7 @@
 #include "framefeed/core/limits.h"
 #include "framefeed/io/byte_source.h"
 #include "framefeed/python/native/bindings.h"
-#include "framefeed/python/native/drafts.h"
+#include "framefeed/python/native/unopened_sample.h"
 #include "framefeed/sampling/frame_sampler.h"
 #include "framefeed/transforms/transform.h"
 #include "nanobind/stl/string.h"
@@ -65,9 +65,9 @@ void BindRegistry(nb::module_& module) {
           nb::arg(), nb::arg().none())
       .def("apply",
            [](const Component<Transform>& transform, const nb::dict& fields, uint64_t seed) {
-             Draft draft = DraftOf(fields, /*strictly=*/true);
+             UnopenedSample unopened = UnopenedSampleOf(fields, /*strictly=*/true);
              return ToDict(Unlocked([&]() -> absl::StatusOr<Sample> {
-               FF_ASSIGN_OR_RETURN(Sample sample, std::move(draft).Open());
+               FF_ASSIGN_OR_RETURN(Sample sample, std::move(unopened).Open(OpeningWith({})));
                FF_RETURN_IF_ERROR(transform.made->Apply(sample, Random(seed)));
                return Decoded(sample);
              }));

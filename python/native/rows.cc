@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "framefeed/core/threads/interrupt.h"
-#include "framefeed/table/listing/typed_rows.h"
 #include "framefeed/python/native/bindings.h"
+#include "framefeed/table/listing/typed_rows.h"
 #include "nanobind/stl/string.h"
 #include "nanobind/stl/vector.h"
 

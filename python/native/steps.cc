@@ -12,7 +12,7 @@
 #include "framefeed/pipeline/batch_transform.h"
 #include "framefeed/pipeline/meta_secrets.h"
 #include "framefeed/python/native/bindings.h"
-#include "framefeed/python/native/drafts.h"
+#include "framefeed/python/native/unopened_sample.h"
 #include "framefeed/render/shared_frames.h"
 #include "framefeed/transforms/base/annotation_axes.h"
 #include "framefeed/transforms/picture_edits.h"
@@ -124,54 +124,56 @@ bool HasGeometry(const Value& value) {
 }
 
 // A value that the step leaves alone gets its secrets back, so a later step can open that file.
-nb::dict MetaToLend(Fields meta) {
+nb::dict MetaForStep(Fields meta) {
   internal::RemoveSecrets(meta);
   return ToDict(meta);
 }
 
-// A sample's trip through a Python step. Whatever comes back unchanged stays what it was.
-class Loan {
+// One call of a Python step: its argument, and the reading of its result. A field that the step
+// returns unchanged keeps its native form.
+class StepCall {
  public:
-  explicit Loan(const Sample& sample) : sample_(sample), meta_(MetaToLend(sample.meta)) {
+  explicit StepCall(const Sample& sample) : sample_(sample), meta_(MetaForStep(sample.meta)) {
     for (const auto& [key, value] : sample.fields) {
-      lent_[key] = HasGeometry(value) ? nb::cast(Unread{value}) : ToObject(value);
+      given_[key] = HasGeometry(value) ? nb::cast(Unread{value}) : ToObject(value);
     }
   }
 
-  nb::dict Lend() const {
+  nb::dict Argument() const {
     nb::dict fields;
-    for (const auto& [key, object] : lent_) fields[ToText(key)] = object;
+    for (const auto& [key, object] : given_) fields[ToText(key)] = object;
     fields["meta"] = meta_.attr("copy")();
     return fields;
   }
 
   // A file's fault is not the step's, whatever that has made of the exception.
   absl::Status FailureToRead() const {
-    for (const auto& [key, object] : lent_) {
+    for (const auto& [key, object] : given_) {
       if (nb::isinstance<Unread>(object))
         FF_RETURN_IF_ERROR(nb::cast<const Unread&>(object).failure);
     }
     return absl::OkStatus();
   }
 
-  Draft TakeBack(const nb::dict& fields, Changes& changes) const {
-    Draft draft;
+  UnopenedSample ReadResult(const nb::dict& fields, Changes& changes) const {
+    UnopenedSample unopened;
     for (const auto [name, object] : fields) {
       const std::string key = FromText(name);
-      key == "meta" ? TakeBackMeta(object, draft.sample.meta)
-                    : TakeBackField(key, object, draft, changes);
+      key == "meta" ? ReadMeta(object, unopened.sample.meta)
+                    : ReadField(key, object, unopened, changes);
     }
-    NoteRows(fields, sample_.fields, draft);
+    NoteRows(fields, sample_.fields, unopened);
     for (const std::string& key : changes.unread) {
       const std::string& picture_key = AnnotationOf(sample_.fields.at(key))->picture_key;
-      if (Changes::PictureIn(draft.sample.fields, picture_key) && IsMirrored(picture_key, fields))
+      if (Changes::PictureIn(unopened.sample.fields, picture_key) &&
+          IsMirrored(picture_key, fields))
         changes.mirrored.insert(picture_key);
     }
-    return draft;
+    return unopened;
   }
 
  private:
-  void TakeBackMeta(nb::handle object, Fields& meta) const {
+  void ReadMeta(nb::handle object, Fields& meta) const {
     meta = MetaOf(object);
     for (const auto [key, value] : nb::borrow<nb::dict>(object)) {
       if (meta_.contains(key) && value.is(meta_[key]))
@@ -179,44 +181,44 @@ class Loan {
     }
   }
 
-  void TakeBackField(const std::string& key, nb::handle object, Draft& draft,
-                     Changes& changes) const {
-    const auto lent = lent_.find(key);
-    if (lent == lent_.end() || IsDescription(object)) return AddField(key, object, draft);
+  void ReadField(const std::string& key, nb::handle object, UnopenedSample& unopened,
+                 Changes& changes) const {
+    const auto given = given_.find(key);
+    if (given == given_.end() || IsDescription(object)) return AddField(key, object, unopened);
     const Value& before = sample_.fields.at(key);
-    const bool is_lent = object.is(lent->second);
+    const bool is_same = object.is(given->second);
     // An array is the sample's own memory, which shows any change, but a list is a copy.
-    if (const auto* rows = std::get_if<Rows>(&before); rows && !(is_lent && TensorIn(before)))
-      return TakeBackRows(key, object, *rows, draft);
-    if (!is_lent && !HasGeometry(before)) return AddField(key, object, draft);
-    if (!is_lent) {
+    if (const auto* rows = std::get_if<Rows>(&before); rows && !(is_same && TensorIn(before)))
+      return ReadRows(key, object, *rows, unopened);
+    if (!is_same && !HasGeometry(before)) return AddField(key, object, unopened);
+    if (!is_same) {
       const std::optional<Tensor> tensor = CopyArray(object);
       if (!tensor) Check(InvalidArgument(key, ": it must stay a uint8 or float32 array"));
       const std::optional<Tensor>& original = OriginalOf(key);
       if (!original || !AreEqual(*original, *tensor)) {
-        draft.sample.fields[key] = Check(WithContext(Rewrap(*tensor, before), key));
+        unopened.sample.fields[key] = Check(WithContext(Rewrap(*tensor, before), key));
         return;
       }
     }
-    draft.sample.fields[key] = before;
-    if (sample_.generated_keys.contains(key)) draft.sample.generated_keys.insert(key);
+    unopened.sample.fields[key] = before;
+    if (sample_.generated_keys.contains(key)) unopened.sample.generated_keys.insert(key);
     if (!HasGeometry(before) || AnnotationOf(before) == nullptr) return;
     changes.unchanged.insert(key);
-    if (is_lent) changes.unread.insert(key);
+    if (is_same) changes.unread.insert(key);
   }
 
   // What no longer has rows, such as a single number, is a field like any other.
-  static void TakeBackRows(const std::string& key, nb::handle object, const Rows& before,
-                           Draft& draft) {
+  static void ReadRows(const std::string& key, nb::handle object, const Rows& before,
+                       UnopenedSample& unopened) {
     const size_t depth = internal::LeadingShape(before.axes, {}).size();
     const std::optional<RowValues> rows = depth > 0 ? RowValuesOf(object, depth) : std::nullopt;
-    if (!rows) return AddField(key, object, draft);
-    draft.sample.fields[key] = Check(WithContext(Refilled(before, *rows), key));
+    if (!rows) return AddField(key, object, unopened);
+    unopened.sample.fields[key] = Check(WithContext(Refilled(before, *rows), key));
   }
 
   // What the step has read under a key that has geometry, if it has.
   const std::optional<Tensor>& OriginalOf(const std::string& key) const {
-    return nb::cast<const Unread&>(lent_.at(key)).original;
+    return nb::cast<const Unread&>(given_.at(key)).original;
   }
 
   bool IsMirrored(const std::string& key, const nb::dict& returned) const {
@@ -234,33 +236,35 @@ class Loan {
   }
 
   const Sample& sample_;
-  std::map<std::string, nb::object> lent_;
+  std::map<std::string, nb::object> given_;
   nb::dict meta_;
 };
 
 // Calls a Python function from (sample, options as JSON, seed) to a sample.
 class PythonTransform final : public Transform {
  public:
-  PythonTransform(std::shared_ptr<void> function, std::string options)
-      : function_(std::move(function)), options_(std::move(options)) {}
+  PythonTransform(std::shared_ptr<void> function, std::string options, const Resources& resources)
+      : function_(std::move(function)),
+        options_(std::move(options)),
+        opening_(OpeningWith(resources)) {}
 
   absl::Status Apply(Sample& sample, Random random) const override {
     internal::ShareFrames(sample);
-    Draft draft;
+    UnopenedSample unopened;
     Changes changes;
     absl::Status reading;
     const absl::Status status = WithPython(absl::StatusCode::kUnknown, [&] {
-      const Loan loan(sample);
-      const absl::Cleanup note_reading = [&] { reading = loan.FailureToRead(); };
-      draft = loan.TakeBack(
-          nb::cast<nb::dict>(
-              Call(Held(function_), nb::make_tuple(loan.Lend(), ToText(options_), random.Bits()))),
+      const StepCall call(sample);
+      const absl::Cleanup note_reading = [&] { reading = call.FailureToRead(); };
+      unopened = call.ReadResult(
+          nb::cast<nb::dict>(Call(
+              Held(function_), nb::make_tuple(call.Argument(), ToText(options_), random.Bits()))),
           changes);
     });
     FF_RETURN_IF_ERROR(reading);
     FF_RETURN_IF_ERROR(status);
-    draft.sample.context = sample.context;
-    FF_ASSIGN_OR_RETURN(Sample result, std::move(draft).Open());
+    unopened.sample.context = sample.context;
+    FF_ASSIGN_OR_RETURN(Sample result, std::move(unopened).Open(opening_));
     // The fault is the step's own, so it is reported as if the step had raised it.
     if (const absl::Status left = changes.CheckFollowers(sample.fields, result.fields); !left.ok())
       return WithPython(absl::StatusCode::kUnknown, [&] { Check(left); });
@@ -271,6 +275,7 @@ class PythonTransform final : public Transform {
  private:
   std::shared_ptr<void> function_;
   std::string options_;
+  Opening opening_;
 };
 
 // Calls a Python function from (batch, seed) to a batch of arrays, lists and meta.
@@ -280,9 +285,9 @@ class PythonBatchTransform final : public BatchTransform {
 
   absl::Status Apply(Batch& batch, Random random) const override {
     return WithPython(absl::StatusCode::kUnknown, [&] {
-      const nb::dict lent = ToDict(batch);
+      const nb::dict given = ToDict(batch);
       const auto result = nb::cast<nb::dict>(
-          Call(Held(function_), nb::make_tuple(lent.attr("copy")(), random.Bits())));
+          Call(Held(function_), nb::make_tuple(given.attr("copy")(), random.Bits())));
       Batch changed = {
           .meta = batch.meta, .pictures = batch.pictures, .class_count = batch.class_count};
       for (const auto [name, object] : result) {
@@ -290,7 +295,7 @@ class PythonBatchTransform final : public BatchTransform {
         if (key == "meta") {
           changed.meta.clear();
           for (const nb::handle meta : object) changed.meta.push_back(MetaOf(meta));
-        } else if (batch.tensors.contains(key) && object.is(lent[name])) {
+        } else if (batch.tensors.contains(key) && object.is(given[name])) {
           changed.tensors[key] = batch.tensors.at(key);
         } else if (nb::isinstance<nb::list>(object)) {
           std::vector<Value>& values = changed.lists[key];
@@ -318,14 +323,17 @@ void BindSteps(nb::module_& module) {
   nb::class_<Unread>(module, "Unread").def("read", &Unread::Read);
   module.def("register_transform", [](std::string name, nb::object function) {
     Registry<Transform>::Add<FreeFormOptions>(
-        std::move(name), [held = Hold(std::move(function))](const FreeFormOptions& options) {
-          return std::make_shared<PythonTransform>(held, options.json());
+        std::move(name), [held = Hold(std::move(function))](const FreeFormOptions& options,
+                                                            const Resources& resources) {
+          return std::make_shared<PythonTransform>(held, options.json(), resources);
         });
   });
   Registry<Transform>::Add<FreeFormOptions>(
-      "_Function", [](const FreeFormOptions& options) -> Registry<Transform>::Result {
+      "_Function",
+      [](const FreeFormOptions& options,
+         const Resources& resources) -> Registry<Transform>::Result {
         FF_ASSIGN_OR_RETURN(auto function, BorrowFromConfig(options.json()));
-        return std::make_shared<PythonTransform>(std::move(function), "{}");
+        return std::make_shared<PythonTransform>(std::move(function), "{}", resources);
       });
   Registry<BatchTransform>::Add<FreeFormOptions>(
       "_Function", [](const FreeFormOptions& options) -> Registry<BatchTransform>::Result {

@@ -5,9 +5,9 @@
 #include "framefeed/core/options.pb.h"
 #include "framefeed/core/status_marks.h"
 #include "framefeed/datasets/dataset.h"
-#include "framefeed/table/listing/string_column.h"
 #include "framefeed/python/native/bindings.h"
-#include "framefeed/python/native/drafts.h"
+#include "framefeed/python/native/unopened_sample.h"
+#include "framefeed/table/listing/string_column.h"
 #include "nanobind/stl/string.h"
 #include "nanobind/stl/vector.h"
 
@@ -18,8 +18,10 @@ namespace {
 // Over a framefeed._user_code.UserDataset.
 class PythonDataset final : public Dataset, public Table {
  public:
-  static Registry<Dataset>::Result Create(const FreeFormOptions& options) {
+  static Registry<Dataset>::Result Create(const FreeFormOptions& options,
+                                          const Resources& resources) {
     auto dataset = std::make_shared<PythonDataset>();
+    dataset->opening_ = OpeningWith(resources);
     FF_ASSIGN_OR_RETURN(dataset->object_, BorrowFromConfig(options.json()));
     FF_RETURN_IF_ERROR(WithPython(absl::StatusCode::kInvalidArgument, [&] {
       dataset->name_ = FromText(dataset->Ask("name"));
@@ -53,15 +55,15 @@ class PythonDataset final : public Dataset, public Table {
   }
 
   absl::StatusOr<Sample> Load(const Request& request) const override {
-    Draft draft;
+    UnopenedSample unopened;
     const absl::Status status = WithPython(absl::StatusCode::kUnknown, [&] {
-      draft = DraftOf(
+      unopened = UnopenedSampleOf(
           nb::cast<nb::dict>(Ask("load", request.index, Random(request.frames_random).Bits())),
           /*strictly=*/false);
     });
     if (!status.ok())
       return absl::IsUnknown(status) ? Marked(status, internal::Mark::kTransformFailed) : status;
-    return std::move(draft).Open();
+    return std::move(unopened).Open(opening_);
   }
 
  private:
@@ -83,6 +85,7 @@ class PythonDataset final : public Dataset, public Table {
   }
 
   std::shared_ptr<void> object_;
+  Opening opening_;
   std::string name_;
   int64_t size_ = 0;
   std::vector<std::string> classes_;

@@ -46,9 +46,13 @@ def test_a_dataset_still_gives_each_sample_its_bucket(photos):
 
 
 @pytest.mark.parametrize("on_error", ["replace", "skip"])
-def test_a_mosaic_with_a_bad_partner_reports_only_that_file(photos, on_error):
-    (photos["root"] / "07.png").write_text("no image")
-    mosaics = {"name": "Mosaic", "size": 8, "dataset": photos}
+@pytest.mark.parametrize("fails_when", ["opened", "rendered"])
+def test_a_mosaic_with_a_bad_partner_reports_only_that_file(photos, on_error, fails_when):
+    bad = photos["root"] / "07.png"
+    bad.write_bytes(b"no image" if fails_when == "opened" else bad.read_bytes()[:100])
+    mosaic = {"name": "Mosaic", "size": 8, "dataset": photos}
+    others = [{"image": photo(16, 16), "label": 0}] * 3
+    mosaics = {"name": "Mix", "parts": [{"dataset": others}, {"dataset": mosaic}]}
     loader = framefeed.Loader(
         {"dataset": mosaics, "batch_size": 4, "on_error": on_error, "max_error_fraction": 0.5}
     )
@@ -56,9 +60,9 @@ def test_a_mosaic_with_a_bad_partner_reports_only_that_file(photos, on_error):
     for _ in range(4):
         counts.append(sum(len(batch["index"]) for batch in loader))
         ((index, path, error),) = loader.bad_samples
-        assert (index, Path(path).name, str(error).count(".png")) == (7, "07.png", 1)
+        assert (index, Path(path).name, str(error).count(".png")) == (3 + 7, "07.png", 1)
     # Some of the 39 sound files draw the bad one as a partner.
-    assert counts == [40] * 4 if on_error == "replace" else min(counts) < 39
+    assert counts == [43] * 4 if on_error == "replace" else min(counts) < 42
 
 
 def test_a_samples_own_field_is_never_overwritten():
@@ -68,3 +72,7 @@ def test_a_samples_own_field_is_never_overwritten():
     sample = {"image": photo(4, 4), "image_matrix": 2}
     with pytest.raises(framefeed.ConfigError, match=r"'image_matrix'.*`matrices`"):
         framefeed.Dataset({"dataset": [sample], "matrices": True})[0]
+    own_bucket = [{"image": photo(4, 4), "meta": {"bucket_height": 9}}]
+    order = {"name": "Buckets", "buckets": [{"size": [4, 4]}]}
+    with pytest.raises(framefeed.ConfigError, match=r"'bucket_height'.*Buckets"):
+        framefeed.Dataset({"dataset": own_bucket, "order": order})[0]

@@ -1,6 +1,6 @@
 """The arithmetic that frame samplers share."""
 
-load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_proto", "ff_test")
+load("//tools/build:defs.bzl", "ff_library", "ff_proto")
 
 package(default_visibility = ["//:from_sampling"])
 

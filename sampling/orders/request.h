@@ -20,6 +20,9 @@ struct Request {
   // How many samples were bad in this one's place. A dataset that draws other samples to join to
   // this one must draw anew for each attempt, since one of those may have been the bad one.
   int attempt = 0;
+  // Where the dataset's rows start in the loader's table. An error that is to blame on another row
+  // names that row as the loader counts it.
+  int64_t first_row = 0;
   // The repeats of a sample share one, for frames that a transform decodes early. It may be null,
   // and changes no pixel.
   std::shared_ptr<FrameCache> frame_cache = {};

@@ -1,6 +1,6 @@
 """Tables from folders, lists and shards."""
 
-load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_proto", "ff_test")
+load("//tools/build:defs.bzl", "ff_library", "ff_test")
 
 package(default_visibility = ["//:from_table"])
 
@@ -105,6 +105,7 @@ ff_library(
     deps = [
         ":file_table",
         ":media",
+        "//core:resources",
         "//core:status",
     ],
 )
@@ -114,9 +115,9 @@ ff_library(
     implementation_deps = [
         ":media",
         "//core:warnings",
+        "//io:location",
         "//io:media_names",
         "//io/formats:field_reader",
-        "//io:location",
     ],
 )
 
@@ -126,9 +127,9 @@ ff_library(
         ":frame_folders",
         ":stray_media",
         "//core:warnings",
-        "//io:media_names",
         "//io:list_files",
         "//io:location",
+        "//io:media_names",
     ],
     deps = [":file_list"],
 )
@@ -276,8 +277,8 @@ ff_test(
 ff_library(
     name = "frame_folders",
     implementation_deps = [
-        "//io:media_names",
         "//io:location",
+        "//io:media_names",
     ],
 )
 

@@ -8,11 +8,11 @@
 #include "framefeed/core/status.h"
 #include "framefeed/core/text.h"
 #include "framefeed/core/warnings.h"
-#include "framefeed/table/listing/frame_folders.h"
-#include "framefeed/table/listing/stray_media.h"
-#include "framefeed/io/media_names.h"
 #include "framefeed/io/list_files.h"
 #include "framefeed/io/location.h"
+#include "framefeed/io/media_names.h"
+#include "framefeed/table/listing/frame_folders.h"
+#include "framefeed/table/listing/stray_media.h"
 
 namespace framefeed::internal {
 namespace {
@@ -43,7 +43,7 @@ bool IsFolderSetting(std::string_view name) {
 }
 
 absl::StatusOr<Contents> ContentsOf(const std::string& root, const ListOptions& options) {
-  FF_ASSIGN_OR_RETURN(Paths all, ListFiles(root, [](std::string_view) { return true; }));
+  FF_ASSIGN_OR_RETURN(Paths all, ListFiles(root, AnyName, options.resources));
   Contents contents;
   for (std::string& path : all)
     (options.media.is_name(path) ? contents.files : contents.others).push_back(std::move(path));
@@ -88,7 +88,8 @@ struct IdleFolders {
   Paths with_other_files;
 };
 
-absl::StatusOr<IdleFolders> IdleFoldersOf(const std::string& root, const Contents& contents) {
+absl::StatusOr<IdleFolders> IdleFoldersOf(const std::string& root, const Contents& contents,
+                                          const Resources& resources) {
   std::set<std::string_view> with_media;
   for (const Paths* paths : {&contents.files, &contents.folders, &contents.declined}) {
     for (const std::string& path : *paths) with_media.insert(ClassFolderOf(path));
@@ -97,7 +98,7 @@ absl::StatusOr<IdleFolders> IdleFoldersOf(const std::string& root, const Content
   for (const std::string& path : contents.others) {
     if (!IsFolderSetting(path)) with_files.insert(ClassFolderOf(path));
   }
-  FF_ASSIGN_OR_RETURN(const Paths names, ListFolder(root, EntryKind::kFolder));
+  FF_ASSIGN_OR_RETURN(const Paths names, ListFolder(root, EntryKind::kFolder, AnyName, resources));
   IdleFolders idle;
   for (const std::string& name : names) {
     if (with_media.contains(name)) continue;
@@ -136,7 +137,7 @@ absl::StatusOr<FileTable> TableOf(const std::string& root, const Contents& conte
   const bool folders_give_classes = options.classes.empty() && !table.labels.empty();
   IdleFolders idle;
   if (folders_give_classes) {
-    FF_ASSIGN_OR_RETURN(idle, IdleFoldersOf(root, contents));
+    FF_ASSIGN_OR_RETURN(idle, IdleFoldersOf(root, contents, options.resources));
   }
   for (const std::string& name : idle.empty) numbering.Intern(name, 0);
   FF_RETURN_IF_ERROR(

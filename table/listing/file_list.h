@@ -6,11 +6,11 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "framefeed/io/byte_source.h"
 #include "framefeed/table/listing/file_table.h"
 #include "framefeed/table/listing/label_numbering.h"
 #include "framefeed/table/listing/media.h"
 #include "framefeed/table/listing/typed_rows.h"
-#include "framefeed/io/byte_source.h"
 
 namespace framefeed::internal {
 
@@ -27,6 +27,7 @@ struct ListOptions {
   std::string path_template = "";
   ClassOrder class_order = ClassOrder::kUnstated;
   ClipsFrom clips_from = ClipsFrom::kUnstated;
+  Resources resources = {};
 };
 
 // Reads a list of files as docs/datasets.md describes it. Errors give the line, and warnings the

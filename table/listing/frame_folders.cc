@@ -8,8 +8,8 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
-#include "framefeed/io/media_names.h"
 #include "framefeed/io/location.h"
+#include "framefeed/io/media_names.h"
 
 namespace framefeed::internal {
 namespace {

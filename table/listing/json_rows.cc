@@ -14,9 +14,9 @@
 #include "framefeed/core/text.h"
 #include "framefeed/core/threads/interrupt.h"
 #include "framefeed/core/warnings.h"
+#include "framefeed/io/byte_source.h"
 #include "framefeed/table/listing/json_splitter.h"
 #include "framefeed/table/listing/keyed_json.h"
-#include "framefeed/io/byte_source.h"
 #include "simdjson.h"
 
 namespace framefeed::internal {

@@ -3,9 +3,9 @@
 #include <memory>
 #include <string_view>
 
+#include "framefeed/io/source_interface.h"
 #include "framefeed/table/listing/media.h"
 #include "framefeed/table/listing/typed_rows.h"
-#include "framefeed/io/source_interface.h"
 
 namespace framefeed::internal {
 

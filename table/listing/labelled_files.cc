@@ -13,12 +13,12 @@
 #include "framefeed/core/text.h"
 #include "framefeed/core/threads/interrupt.h"
 #include "framefeed/core/warnings.h"
+#include "framefeed/io/byte_source.h"
 #include "framefeed/table/listing/class_folders.h"
 #include "framefeed/table/listing/class_names.h"
 #include "framefeed/table/listing/label_numbering.h"
 #include "framefeed/table/listing/shards.h"
 #include "framefeed/table/listing/splits.h"
-#include "framefeed/io/byte_source.h"
 
 namespace framefeed::internal {
 
@@ -33,7 +33,7 @@ Value ValueOf(std::string_view cell, CellKind kind) {
 }  // namespace
 
 absl::StatusOr<LabelledFiles> LabelledFiles::Load(const Origin& origin, ListOptions options) {
-  const auto& [root, list, shards, classes_file, captions, index_cache] = origin;
+  const auto& [root, list, shards, classes_file, captions] = origin;
   if (classes_file) {
     if (!options.classes.empty()) return InvalidArgument("give either classes or classes_file");
     FF_ASSIGN_OR_RETURN(const std::string text, ReadFile(*classes_file, limits::kConfigBytes));
@@ -42,8 +42,7 @@ absl::StatusOr<LabelledFiles> LabelledFiles::Load(const Origin& origin, ListOpti
   if (shards.empty() == (!root && !list))
     return InvalidArgument("give a root folder or a list file, or else shards");
   LabelledFiles files;
-  files.known_ = KnownFiles::New(index_cache);
-  const KnownFiles::Scope scope(files.known_);
+  files.resources_ = options.resources;
   files.captions_ = captions;
   const std::string split = list ? *list : root.value_or(".");
   if (!classes_file) FF_RETURN_IF_ERROR(ExpandClasses(split, options));
@@ -51,7 +50,7 @@ absl::StatusOr<LabelledFiles> LabelledFiles::Load(const Origin& origin, ListOpti
     if (options.multi_label)
       return InvalidArgument("a sample of a shard has one label, so multi_label needs a list");
     FF_ASSIGN_OR_RETURN(const std::vector<std::string> found, FindShards(shards));
-    FF_ASSIGN_OR_RETURN(files.table_, ListShards(found, options.media));
+    FF_ASSIGN_OR_RETURN(files.table_, ListShards(found, options.media, options.resources));
     files.table_.classes = options.classes;
     for (int32_t label = 0; const std::string& name : options.classes)
       files.shard_labels_.emplace(ClassKey(name), label++);
@@ -78,10 +77,11 @@ absl::Status LabelledFiles::ReadList(const std::string& list, const ListOptions&
     FF_ASSIGN_OR_RETURN(table_, WithContext(TableOfRows(*rows, options, "list"), "list"));
     return absl::OkStatus();
   }
-  FF_ASSIGN_OR_RETURN(const auto file, OpenFile(list));
+  FF_ASSIGN_OR_RETURN(const auto file, OpenFile(list, resources_));
   FF_ASSIGN_OR_RETURN(table_, WithContext(ReadFileList(*file, options), list));
   // A path need not be UTF-8, as long as its file has that very name.
-  if (table_.first_odd_path && absl::IsNotFound(OpenFile(PathOf(*table_.first_odd_path)).status()))
+  if (table_.first_odd_path &&
+      absl::IsNotFound(OpenFile(PathOf(*table_.first_odd_path), resources_).status()))
     return WithContext(NotUtf8(), list);
   return absl::OkStatus();
 }
@@ -122,7 +122,7 @@ absl::Status LabelledFiles::Describe(int64_t row, Sample& sample) const {
   }
   if (!shard_media_) return absl::OkStatus();
   FF_ASSIGN_OR_RETURN(const auto texts,
-                      ReadShardTexts(PathOf(row), *shard_media_, kTextExtensions));
+                      ReadShardTexts(PathOf(row), *shard_media_, kTextExtensions, resources_));
   for (const auto& [extension, text] : texts) {
     if (extension == "cls") {
       FF_ASSIGN_OR_RETURN(const int64_t label, LabelOfShardSample(text));
@@ -141,23 +141,22 @@ absl::StatusOr<std::string> LabelledFiles::ReadCaption(int64_t row) const {
   const bool has_extension = dot != bare.npos && bare.find('/', dot) == bare.npos;
   const std::string path =
       absl::StrCat(has_extension ? bare.substr(0, dot) : bare, ".txt", media.substr(bare.size()));
-  FF_ASSIGN_OR_RETURN(const std::string text, ReadFile(path, limits::kShardTextBytes));
+  FF_ASSIGN_OR_RETURN(const std::string text, ReadFile(path, limits::kShardTextBytes, resources_));
   if (!IsUtf8(text) || text.find('\0') != text.npos) return WithContext(NotUtf8(), path);
   return absl::StrReplaceAll(absl::StripAsciiWhitespace(absl::StripPrefix(text, "\xEF\xBB\xBF")),
                              {{"\r\n", "\n"}, {"\r", "\n"}});
 }
 
 absl::StatusOr<std::vector<int64_t>> LabelledFiles::Labels() const {
-  const KnownFiles::Scope scope(known_);
   std::vector<int64_t> labels(size(), -1);
   for (int64_t row = 0; row < size(); ++row) {
     if (!table_.LabelsOf(row).empty()) labels[row] = table_.LabelsOf(row)[0];
     if (!shard_media_) continue;
     FF_RETURN_IF_ERROR(CheckInterrupt());
-    FF_ASSIGN_OR_RETURN(
-        const auto texts,
-        WithContext(ReadShardTexts(PathOf(row), *shard_media_, std::span(kTextExtensions).first(1)),
-                    PathOf(row)));
+    FF_ASSIGN_OR_RETURN(const auto texts,
+                        WithContext(ReadShardTexts(PathOf(row), *shard_media_,
+                                                   std::span(kTextExtensions).first(1), resources_),
+                                    PathOf(row)));
     if (texts.empty()) continue;
     FF_ASSIGN_OR_RETURN(labels[row], WithContext(LabelOfShardSample(texts.at("cls")), PathOf(row)));
   }

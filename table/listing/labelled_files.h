@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "framefeed/core/data/sample.h"
-#include "framefeed/table/listing/file_list.h"
 #include "framefeed/io/known_files.h"
 #include "framefeed/io/location.h"
+#include "framefeed/table/listing/file_list.h"
 
 namespace framefeed::internal {
 
@@ -20,10 +20,10 @@ class LabelledFiles {
   // From the options that VideoClips and Images share.
   template <typename Options>
   static absl::StatusOr<LabelledFiles> Load(const Options& options, const Media& media,
+                                            const Resources& resources,
                                             ClipsFrom clips_from = ClipsFrom::kUnstated) {
     Origin origin = {.shards = {options.shards().begin(), options.shards().end()},
-                     .captions = options.captions(),
-                     .index_cache = options.index_cache()};
+                     .captions = options.captions()};
     if (options.has_root()) origin.root = options.root();
     if (options.has_list()) origin.list = options.list();
     if (options.has_classes_file()) origin.classes_file = options.classes_file();
@@ -32,14 +32,15 @@ class LabelledFiles {
                            .multi_label = options.multi_label(),
                            .media = media,
                            .path_template = options.path_template(),
-                           .clips_from = clips_from};
+                           .clips_from = clips_from,
+                           .resources = ForDataset(resources, options.index_cache())};
     for (int i = 0; i < options.column_names_size(); i += 2)
       listing.column_names.emplace_back(options.column_names(i), options.column_names(i + 1));
     return Load(origin, std::move(listing));
   }
 
-  // Open the files within its scope.
-  const std::shared_ptr<const KnownFiles>& known() const { return known_; }
+  // The files should be opened with these, which know the tables of their shards.
+  const Resources& resources() const { return resources_; }
   const FileTable& table() const { return table_; }
   int64_t size() const { return table_.paths.size(); }
   std::string PathOf(int64_t row) const {
@@ -63,7 +64,6 @@ class LabelledFiles {
     std::vector<std::string> shards;
     std::optional<std::string> classes_file = {};
     bool captions = false;
-    std::string index_cache;
   };
 
   static absl::StatusOr<LabelledFiles> Load(const Origin& origin, ListOptions options);
@@ -76,7 +76,7 @@ class LabelledFiles {
 
   absl::StatusOr<int32_t> LabelOfShardSample(const std::string& text) const;
 
-  std::shared_ptr<const KnownFiles> known_;
+  Resources resources_;
   std::string folder_;
   std::optional<Media> shard_media_;             // Empty unless the files are in shards.
   std::map<std::string, int32_t> shard_labels_;  // By ClassKey.

@@ -10,8 +10,8 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "framefeed/core/status.h"
-#include "framefeed/table/listing/label_numbering.h"
 #include "framefeed/io/location.h"
+#include "framefeed/table/listing/label_numbering.h"
 
 namespace framefeed::internal {
 

@@ -12,7 +12,6 @@
 #include "framefeed/core/text.h"
 #include "framefeed/core/threads/ordered_workers.h"
 #include "framefeed/io/byte_source.h"
-#include "framefeed/io/known_files.h"
 #include "framefeed/io/list_files.h"
 #include "framefeed/io/location.h"
 #include "framefeed/io/tar/tar_file.h"
@@ -149,14 +148,16 @@ absl::StatusOr<std::string> ReadText(const ByteSource& archive, const TarIndex& 
   return std::string(absl::StripAsciiWhitespace(text));
 }
 
-absl::StatusOr<std::shared_ptr<const TarIndex>> IndexOfShard(const std::string& path) {
-  FF_ASSIGN_OR_RETURN(const auto archive, OpenFile(path));
-  return IndexOfTar(*archive);
+absl::StatusOr<std::shared_ptr<const TarIndex>> IndexOfShard(const std::string& path,
+                                                             const Resources& resources) {
+  FF_ASSIGN_OR_RETURN(const auto archive, OpenFile(path, resources));
+  return IndexOfTar(*archive, resources);
 }
 
-absl::StatusOr<Paths> SamplesOf(const std::string& shard, const Media& media) {
-  FF_ASSIGN_OR_RETURN(const Paths names, ListFiles(shard, media.is_name));
-  FF_ASSIGN_OR_RETURN(const auto index, IndexOfShard(shard));
+absl::StatusOr<Paths> SamplesOf(const std::string& shard, const Media& media,
+                                const Resources& resources) {
+  FF_ASSIGN_OR_RETURN(const Paths names, ListFiles(shard, media.is_name, resources));
+  FF_ASSIGN_OR_RETURN(const auto index, IndexOfShard(shard, resources));
   Paths samples;
   for (const std::string& name : names) {
     for (const TarIndex::Member& main : index->StartingWith(name)) {
@@ -198,13 +199,13 @@ absl::StatusOr<Paths> FindShards(const Paths& patterns) {
   return shards;
 }
 
-absl::StatusOr<FileTable> ListShards(const Paths& shards, const Media& media) {
+absl::StatusOr<FileTable> ListShards(const Paths& shards, const Media& media,
+                                     const Resources& resources) {
   const int64_t count = std::ssize(shards);
   const auto listed = std::make_shared<std::vector<absl::StatusOr<Paths>>>(count);
   OrderedWorkers workers(static_cast<int>(std::min(count, kShardsScannedAtOnce)),
-                         [listed, shards, media, known = KnownFiles::Current()](int64_t i) {
-                           const KnownFiles::Scope scope(known);
-                           (*listed)[i] = SamplesOf(shards[i], media);
+                         [listed, shards, media, resources](int64_t i) {
+                           (*listed)[i] = SamplesOf(shards[i], media, resources);
                          });
   workers.Allow(count);
   FileTable table;
@@ -220,12 +221,13 @@ absl::StatusOr<FileTable> ListShards(const Paths& shards, const Media& media) {
 }
 
 absl::StatusOr<std::map<std::string, std::string>> ReadShardTexts(
-    const std::string& path, const Media& media, std::span<const std::string_view> extensions) {
+    const std::string& path, const Media& media, std::span<const std::string_view> extensions,
+    const Resources& resources) {
   std::map<std::string, std::string> texts;
   const std::optional<TarPath> tar = TarPath::Of(path);
   if (!tar) return texts;
-  FF_ASSIGN_OR_RETURN(const auto archive, OpenFile(tar->archive));
-  FF_ASSIGN_OR_RETURN(const auto index, IndexOfTar(*archive));
+  FF_ASSIGN_OR_RETURN(const auto archive, OpenFile(tar->archive, resources));
+  FF_ASSIGN_OR_RETURN(const auto index, IndexOfTar(*archive, resources));
   const TarIndex::Member* const main = index->Find(tar->member);
   if (main == nullptr) return texts;
   const Members members = MembersOfSample(*index, *main, media);

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "framefeed/core/resources.h"
 #include "framefeed/core/status.h"
 #include "framefeed/table/listing/file_table.h"
 #include "framefeed/table/listing/media.h"
@@ -23,10 +24,12 @@ inline constexpr std::string_view kTextExtensions[] = {"cls", "txt", "json"};
 absl::StatusOr<std::vector<std::string>> FindShards(const std::vector<std::string>& patterns);
 
 // The path of each sample's video or image, by shard and then by name.
-absl::StatusOr<FileTable> ListShards(const std::vector<std::string>& shards, const Media& media);
+absl::StatusOr<FileTable> ListShards(const std::vector<std::string>& shards, const Media& media,
+                                     const Resources& resources);
 
 // The content of the sample's members that have these extensions, by extension.
 absl::StatusOr<std::map<std::string, std::string>> ReadShardTexts(
-    const std::string& path, const Media& media, std::span<const std::string_view> extensions);
+    const std::string& path, const Media& media, std::span<const std::string_view> extensions,
+    const Resources& resources);
 
 }  // namespace framefeed::internal

@@ -11,9 +11,9 @@
 #include "framefeed/core/status.h"
 #include "framefeed/core/text.h"
 #include "framefeed/core/warnings.h"
-#include "framefeed/table/listing/class_folders.h"
 #include "framefeed/io/list_files.h"
 #include "framefeed/io/location.h"
+#include "framefeed/table/listing/class_folders.h"
 
 namespace framefeed::internal {
 namespace {
@@ -36,7 +36,7 @@ struct SplitClasses {
 
 // Only the top of a folder is listed, so that a training split of millions costs no time.
 absl::StatusOr<SplitClasses> ClassesOf(const std::string& split, ListOptions options) {
-  const auto file = OpenFile(split);
+  const auto file = OpenFile(split, options.resources);
   if (file.ok() && !absl::EndsWithIgnoreCase(WithoutQuery(split), ".tar")) {
     const WarningCollector about_another_split;
     options.classes.clear();
@@ -44,7 +44,8 @@ absl::StatusOr<SplitClasses> ClassesOf(const std::string& split, ListOptions opt
     return SplitClasses{std::move(table.classes)};
   }
   if (!file.ok() && !BlamesTheFile(file.status())) return file.status();
-  FF_ASSIGN_OR_RETURN(Names names, ListFolder(split, EntryKind::kFolder));
+  FF_ASSIGN_OR_RETURN(Names names,
+                      ListFolder(split, EntryKind::kFolder, AnyName, options.resources));
   for (std::string& name : names) name = Visible(name);
   SortClasses(options.class_order, names);
   std::set<std::string> keys;

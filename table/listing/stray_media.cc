@@ -6,10 +6,10 @@
 
 #include "absl/strings/ascii.h"
 #include "framefeed/core/warnings.h"
-#include "framefeed/table/listing/media.h"
-#include "framefeed/io/media_names.h"
 #include "framefeed/io/formats/field_reader.h"
 #include "framefeed/io/location.h"
+#include "framefeed/io/media_names.h"
+#include "framefeed/table/listing/media.h"
 
 namespace framefeed::internal {
 namespace {

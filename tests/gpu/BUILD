@@ -85,8 +85,8 @@ ff_library(
         "//datasets/video_clips",
         "//decode/codecs:jpeg_decoder",
         "//decode/codecs:png_decoder",
-        "//decode/internal/video:decode_session",
         "//decode/internal/nvdec:nvdec_device",
+        "//decode/internal/video:decode_session",
         "//loader",
         "//loader/batch_transforms:mix_up",
         "//render",
@@ -157,7 +157,7 @@ ff_test(
     deps = [
         ":checks",
         ":emulated_nvdec",
-        "//loader/video_loader:video_loader",
+        "//loader/video_loader",
     ],
 )
 
@@ -174,8 +174,8 @@ ff_test(
         "//core:random",
         "//decode:video_reader",
         "//decode/internal/nvdec:cuda_frames",
-        "//decode/internal/video:decode_session",
         "//decode/internal/nvdec:nvdec_device",
+        "//decode/internal/video:decode_session",
         "//tests/gpu/stand_in",
     ],
 )

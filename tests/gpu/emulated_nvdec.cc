@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "framefeed/decode/internal/nvdec/cuda_frames.h"
 #include "framefeed/decode/internal/ffmpeg/ffmpeg.h"
+#include "framefeed/decode/internal/nvdec/cuda_frames.h"
 #include "framefeed/tests/gpu/emulated_gpu.h"
 
 extern "C" {

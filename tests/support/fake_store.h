@@ -19,10 +19,11 @@ class FakeStore final : public internal::FileSystem {
     return *store;
   }
 
-  absl::StatusOr<std::shared_ptr<const ByteSource>> Open(const std::string& url) const override {
+  absl::StatusOr<std::shared_ptr<const ByteSource>> Open(
+      const std::string& url, const Resources& resources) const override {
     const std::string path = ScratchPath(url.substr(std::size("store://bucket/") - 1));
     return internal::OpenRemote(
-        url, url,
+        resources, url, url,
         [this, path](const internal::ByteRange& range) -> absl::StatusOr<internal::Fetched> {
           FF_ASSIGN_OR_RETURN(const auto file, OpenFile(path));
           std::string bytes(range.count, '\0');

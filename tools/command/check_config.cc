@@ -12,8 +12,8 @@
 #include "framefeed/core/threads/ordered_workers.h"
 #include "framefeed/core/warnings.h"
 #include "framefeed/datasets/inspection.h"
-#include "framefeed/pipeline/batch_builder.h"
 #include "framefeed/loader/thread_executor.h"
+#include "framefeed/pipeline/batch_builder.h"
 #include "framefeed/sampling/orders/epoch_draws.h"
 #include "framefeed/tools/command/progress_bar.h"
 

@@ -3,13 +3,13 @@
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/cpu_count.h"
 #include "framefeed/core/threads/ordered_workers.h"
-#include "framefeed/table/listing/media.h"
-#include "framefeed/table/listing/shards.h"
 #include "framefeed/decode/video_reader.h"
 #include "framefeed/io/known_files.h"
 #include "framefeed/io/list_files.h"
 #include "framefeed/io/location.h"
 #include "framefeed/io/tar/tar_file.h"
+#include "framefeed/table/listing/media.h"
+#include "framefeed/table/listing/shards.h"
 #include "framefeed/tools/command/progress_bar.h"
 #include "framefeed/tools/command/verbs.h"
 
@@ -17,7 +17,6 @@ namespace framefeed::command {
 namespace {
 
 using Paths = std::vector<std::string>;
-using internal::KnownFiles;
 
 bool IsTarName(std::string_view name) { return WithoutQuery(name).ends_with(".tar"); }
 
@@ -77,29 +76,26 @@ struct Inputs {
 absl::Status Index(const IndexArguments& arguments) {
   if (arguments.cache.empty()) return InvalidArgument("--cache needs a folder");
   const int threads = arguments.threads > 0 ? arguments.threads : UsableCores();
-  const auto known = KnownFiles::New(arguments.cache);
-  const KnownFiles::Scope scope(known);
-  const VideoReaderOptions options = {.index_cache =
-                                          std::make_shared<IndexCache>(arguments.cache, 0)};
+  const Resources resources = internal::ForDataset({}, arguments.cache);
+  const VideoReaderOptions options = {
+      .index_cache = std::make_shared<IndexCache>(arguments.cache, 0), .resources = resources};
   const auto write_status = [&] {
-    FF_RETURN_IF_ERROR(known->folder()->write_status());
+    FF_RETURN_IF_ERROR(resources.files->folder()->write_status());
     return options.index_cache->write_status();
   };
   Inputs inputs;
   for (const std::string& input : arguments.inputs) FF_RETURN_IF_ERROR(inputs.Add(input));
 
-  const auto save_table = [known](const std::string& path) {
-    const KnownFiles::Scope on_this_thread(known);
-    return ListFiles(path, internal::IsVideoName).status();
+  const auto save_table = [resources](const std::string& path) {
+    return ListFiles(path, internal::IsVideoName, resources).status();
   };
   FF_ASSIGN_OR_RETURN(const Paths tar_files,
                       ForEach(inputs.tar_files, "tar files", threads, save_table, write_status));
   for (const std::string& tar_file : tar_files) {
-    FF_ASSIGN_OR_RETURN(const Paths names, ListFiles(tar_file, internal::IsVideoName));
+    FF_ASSIGN_OR_RETURN(const Paths names, ListFiles(tar_file, internal::IsVideoName, resources));
     for (const std::string& name : names) inputs.videos.push_back(JoinPath(tar_file, name));
   }
-  const auto save_index = [known, options](const std::string& path) {
-    const KnownFiles::Scope on_this_thread(known);
+  const auto save_index = [options](const std::string& path) {
     return VideoReader::Open(path, options).status();
   };
   FF_ASSIGN_OR_RETURN(const Paths videos,

@@ -1,6 +1,6 @@
 """The base classes of transforms, and the helpers and options that they share."""
 
-load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_proto", "ff_test")
+load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_proto")
 
 package(default_visibility = ["//:from_transforms"])
 
@@ -66,6 +66,7 @@ ff_library(
 
 ff_library(
     name = "view_count",
+    implementation_deps = ["//core:limits"],
     precompiled = "protobuf",
     deps = ["//core/config:registry_internals"],
 )
@@ -85,9 +86,9 @@ ff_library(
     visibility = PUBLIC,
     deps = [
         ":backend_proto",
-        "//transforms:geometry",
         ":interpolation_proto",
         ":picture_transform",
+        "//transforms:geometry",
     ],
 )
 

@@ -4,9 +4,9 @@
 #include <string>
 
 #include "framefeed/transforms/base/backend.pb.h"
-#include "framefeed/transforms/geometry.h"
 #include "framefeed/transforms/base/interpolation.pb.h"
 #include "framefeed/transforms/base/picture_transform.h"
+#include "framefeed/transforms/geometry.h"
 
 namespace framefeed {
 

@@ -5,8 +5,8 @@
 #include "absl/strings/str_join.h"
 #include "framefeed/core/status.h"
 #include "framefeed/transforms/base/missing_key.h"
-#include "framefeed/transforms/picture_edits.h"
 #include "framefeed/transforms/base/same_scene.h"
+#include "framefeed/transforms/picture_edits.h"
 
 namespace framefeed {
 namespace {

@@ -6,10 +6,11 @@
 namespace framefeed::internal {
 
 absl::StatusOr<std::shared_ptr<const Transform>> SequenceOf(
-    const google::protobuf::RepeatedPtrField<google::protobuf::Any>& transforms) {
+    const google::protobuf::RepeatedPtrField<google::protobuf::Any>& transforms,
+    const Resources& resources) {
   ComposeOptions options;
   *options.mutable_transforms() = transforms;
-  return Registry<Transform>::Create(options);
+  return Registry<Transform>::Create(options, resources);
 }
 
 }  // namespace framefeed::internal

@@ -8,6 +8,7 @@
 
 #include "framefeed/core/config/component_table.h"
 #include "framefeed/core/config/option_rules.h"
+#include "framefeed/core/limits.h"
 #include "framefeed/core/status.h"
 #include "google/protobuf/any.pb.h"
 
@@ -18,8 +19,6 @@ namespace {
 using ::google::protobuf::Any;
 using ::google::protobuf::FieldDescriptor;
 using ::google::protobuf::Message;
-
-constexpr int64_t kMostViews = 1 << 16;
 
 // The views of a sample's pictures by key, where the empty key stands for any other picture.
 // Doubles cannot overflow within the depth of a config.
@@ -130,9 +129,9 @@ absl::Status Count(const Message& message, Counts& counts) {
 absl::Status CheckViewCount(const Message& options) {
   Counts counts = {{"", 1}};
   // A component that cannot be unpacked gets a better error when it is made.
-  if (!Count(options, counts).ok() || MostOf(counts) <= kMostViews) return absl::OkStatus();
+  if (!Count(options, counts).ok() || MostOf(counts) <= limits::kViews) return absl::OkStatus();
   return LimitExceeded("the counts of clips, crops, views and repeats multiply to ", MostOf(counts),
-                       " views of one picture, and the limit is ", kMostViews,
+                       " views of one picture, and the limit is ", limits::kViews,
                        "; lower num_clips, num_crops or a count");
 }
 

@@ -15,8 +15,8 @@ ff_library(
     name = "each_boxes",
     srcs = [],
     deps = [
-        "//transforms/base:annotations",
         "//transforms:geometry",
+        "//transforms/base:annotations",
     ],
 )
 

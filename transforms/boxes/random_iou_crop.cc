@@ -4,9 +4,9 @@
 
 #include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/base/annotations.h"
-#include "framefeed/transforms/boxes/random_iou_crop.pb.h"
 #include "framefeed/transforms/base/geometric_transform.h"
 #include "framefeed/transforms/base/missing_key.h"
+#include "framefeed/transforms/boxes/random_iou_crop.pb.h"
 
 namespace framefeed {
 namespace {

@@ -4,9 +4,9 @@
 
 #include "framefeed/core/status.h"
 #include "framefeed/render/stage.h"
-#include "framefeed/transforms/color/operations.h"
 #include "framefeed/transforms/base/picture_transform.h"
 #include "framefeed/transforms/base/warping.h"
+#include "framefeed/transforms/color/operations.h"
 
 namespace framefeed::internal {
 

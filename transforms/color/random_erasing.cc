@@ -5,9 +5,9 @@
 
 #include "absl/strings/numbers.h"
 #include "framefeed/core/config/registry.h"
+#include "framefeed/transforms/base/geometric_transform.h"
 #include "framefeed/transforms/color/noise.h"
 #include "framefeed/transforms/color/random_erasing.pb.h"
-#include "framefeed/transforms/base/geometric_transform.h"
 #include "framefeed/transforms/picture_edits.h"
 
 namespace framefeed {

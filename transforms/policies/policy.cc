@@ -1,8 +1,8 @@
 #include "framefeed/transforms/policies/policy.h"
 
 #include "framefeed/render/stage.h"
-#include "framefeed/transforms/geometry.h"
 #include "framefeed/transforms/base/warping.h"
+#include "framefeed/transforms/geometry.h"
 
 namespace framefeed::internal {
 

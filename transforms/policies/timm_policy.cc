@@ -7,8 +7,8 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "framefeed/core/distributions.h"
-#include "framefeed/transforms/color/operations.h"
 #include "framefeed/transforms/base/warping.h"
+#include "framefeed/transforms/color/operations.h"
 
 namespace framefeed::internal {
 

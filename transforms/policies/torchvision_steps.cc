@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "framefeed/transforms/color/operations.h"
 #include "framefeed/transforms/base/warping.h"
+#include "framefeed/transforms/color/operations.h"
 
 namespace framefeed::internal {
 

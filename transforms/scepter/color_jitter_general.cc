@@ -3,8 +3,8 @@
 
 #include "framefeed/kernels/color_steps.h"
 #include "framefeed/transforms/base/amount_range.h"
-#include "framefeed/transforms/picture_edits.h"
 #include "framefeed/transforms/base/picture_transform.h"
+#include "framefeed/transforms/picture_edits.h"
 #include "framefeed/transforms/scepter/color_jitter_general.pb.h"
 #include "framefeed/transforms/scepter/registration.h"
 

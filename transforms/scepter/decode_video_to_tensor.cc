@@ -15,15 +15,17 @@ namespace {
 
 class DecodeVideoToTensor final : public Transform {
  public:
-  static Registry<Transform>::Result Create(const DecodeVideoToTensorOptions& options) {
+  static Registry<Transform>::Result Create(const DecodeVideoToTensorOptions& options,
+                                            const Resources& resources) {
     if (const std::string& mode = options.sample_mode(); mode != "interval" && mode != "segment") {
       FF_RETURN_IF_ERROR(internal::RefuseToGuess(
           "", absl::StrCat("there is no sample_mode '", mode, "'"), "write interval or segment"));
     }
-    return std::make_shared<DecodeVideoToTensor>(options);
+    return std::make_shared<DecodeVideoToTensor>(options, resources);
   }
 
-  explicit DecodeVideoToTensor(const DecodeVideoToTensorOptions& options) : options_(options) {}
+  DecodeVideoToTensor(const DecodeVideoToTensorOptions& options, const Resources& resources)
+      : options_(options), reading_(internal::ReadingForSamples(resources)) {}
 
   absl::Status Apply(Sample& sample, Random random) const override {
     FF_ASSIGN_OR_RETURN(const std::string path, internal::MetaPath(sample, "video_path"));
@@ -60,7 +62,7 @@ class DecodeVideoToTensor final : public Transform {
   }
 
   DecodeVideoToTensorOptions options_;
-  VideoReaderOptions reading_ = {.threads = 1, .index_cache = internal::UsualCacheForSamples()};
+  VideoReaderOptions reading_;
 };
 
 FF_REGISTER_FOR_SCEPTER("DecodeVideoToTensor", DecodeVideoToTensor, DecodeVideoToTensorOptions);

@@ -7,8 +7,8 @@ namespace framefeed::internal {
 
 // Decodes as the options' backend does, except where they say otherwise.
 template <typename Options>
-ImageOptions ImageFlavour(const Options& options) {
-  ImageOptions decoding = ImageOptionsOf(options);
+ImageOptions ImageFlavour(const Options& options, const Resources& resources) {
+  ImageOptions decoding = ImageOptionsOf(options, resources);
   const bool opencv = options.backend() == Backend::CV2;
   if (!options.has_alpha()) {
     decoding.alpha = options.backend() == Backend::PILLOW ? ImageOptions::Alpha::kOverWhite

@@ -11,9 +11,9 @@ namespace {
 
 class LoadImageFromFile final : public Transform {
  public:
-  explicit LoadImageFromFile(const LoadImageFromFileOptions& options)
+  LoadImageFromFile(const LoadImageFromFileOptions& options, const Resources& resources)
       : keys_(options.file_keys().begin(), options.file_keys().end()),
-        decoding_(internal::ImageFlavour(options)) {
+        decoding_(internal::ImageFlavour(options, resources)) {
     if (keys_.empty()) keys_ = {"img_path"};
   }
 

@@ -11,12 +11,14 @@ namespace {
 
 class LoadVideoFromFile final : public Transform {
  public:
-  static Registry<Transform>::Result Create(const LoadVideoFromFileOptions& options) {
+  static Registry<Transform>::Result Create(const LoadVideoFromFileOptions& options,
+                                            const Resources& resources) {
     FF_ASSIGN_OR_RETURN(const auto choice, internal::ClipChoice::Of(options));
-    return std::make_shared<LoadVideoFromFile>(choice);
+    return std::make_shared<LoadVideoFromFile>(choice, resources);
   }
 
-  explicit LoadVideoFromFile(const internal::ClipChoice& choice) : choice_(choice) {}
+  LoadVideoFromFile(const internal::ClipChoice& choice, const Resources& resources)
+      : choice_(choice), reading_(internal::ReadingForSamples(resources)) {}
 
   absl::Status Apply(Sample& sample, Random random) const override {
     FF_ASSIGN_OR_RETURN(const std::string path, internal::MetaPath(sample, "video_path"));
@@ -31,7 +33,7 @@ class LoadVideoFromFile final : public Transform {
 
  private:
   internal::ClipChoice choice_;
-  VideoReaderOptions reading_ = {.threads = 1, .index_cache = internal::UsualCacheForSamples()};
+  VideoReaderOptions reading_;
 };
 
 FF_REGISTER_FOR_SCEPTER("LoadVideoFromFile", LoadVideoFromFile, LoadVideoFromFileOptions);

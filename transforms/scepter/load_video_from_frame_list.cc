@@ -12,9 +12,11 @@ namespace {
 
 class LoadVideoFromFrameList final : public Transform {
  public:
-  static Registry<Transform>::Result Create(const LoadVideoFromFrameListOptions& options) {
+  static Registry<Transform>::Result Create(const LoadVideoFromFrameListOptions& options,
+                                            const Resources& resources) {
     FF_ASSIGN_OR_RETURN(const auto choice, internal::ClipChoice::Of(options));
-    return std::make_shared<LoadVideoFromFrameList>(choice, internal::ImageFlavour(options));
+    return std::make_shared<LoadVideoFromFrameList>(choice,
+                                                    internal::ImageFlavour(options, resources));
   }
 
   LoadVideoFromFrameList(const internal::ClipChoice& choice, const ImageOptions& decoding)

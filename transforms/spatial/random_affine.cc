@@ -5,8 +5,8 @@
 #include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/base/amount_range.h"
 #include "framefeed/transforms/base/geometric_transform.h"
-#include "framefeed/transforms/spatial/random_affine.pb.h"
 #include "framefeed/transforms/base/warping.h"
+#include "framefeed/transforms/spatial/random_affine.pb.h"
 
 namespace framefeed {
 namespace {

@@ -4,8 +4,8 @@
 #include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/base/amount_range.h"
 #include "framefeed/transforms/base/geometric_transform.h"
-#include "framefeed/transforms/spatial/random_rotation.pb.h"
 #include "framefeed/transforms/base/warping.h"
+#include "framefeed/transforms/spatial/random_rotation.pb.h"
 
 namespace framefeed {
 namespace {

@@ -1,14 +1,14 @@
 """Finding, decoding and resampling a stretch of sound."""
 
-load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_proto", "ff_test")
+load("//tools/build:defs.bzl", "ff_library")
 
 package(default_visibility = ["//decode/internal:users"])
 
 ff_library(
     name = "audio_packets",
     deps = [
-        "//decode/internal/ffmpeg:demuxer",
         "//core:packed_rows",
+        "//decode/internal/ffmpeg:demuxer",
     ],
 )
 
@@ -23,9 +23,9 @@ ff_library(
 ff_library(
     name = "audio_resampler",
     deps = [
-        "//decode/internal/ffmpeg:ffmpeg",
         "//core:limits",
         "//core:status",
+        "//decode/internal/ffmpeg",
     ],
 )
 

@@ -1,6 +1,6 @@
 """What the headers of H.264, HEVC and AV1 packets tell without decoding them."""
 
-load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_proto", "ff_test")
+load("//tools/build:defs.bzl", "ff_library")
 
 package(default_visibility = ["//decode/internal:users"])
 
@@ -23,8 +23,8 @@ ff_library(
     name = "packet_inspector",
     deps = [
         ":av1_headers",
-        "//decode/internal/ffmpeg:ffmpeg",
         ":nal_units",
         "//core:precondition",
+        "//decode/internal/ffmpeg",
     ],
 )

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "framefeed/decode/internal/bitstream/av1_headers.h"
-#include "framefeed/decode/internal/ffmpeg/ffmpeg.h"
 #include "framefeed/decode/internal/bitstream/nal_units.h"
+#include "framefeed/decode/internal/ffmpeg/ffmpeg.h"
 
 namespace framefeed::internal {
 

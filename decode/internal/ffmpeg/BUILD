@@ -1,6 +1,6 @@
 """FFmpeg's demuxers and decoders as C++ objects, with guards against their known faults."""
 
-load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_proto", "ff_test")
+load("//tools/build:defs.bzl", "ff_library")
 
 package(default_visibility = ["//decode/internal:users"])
 

@@ -1,6 +1,6 @@
 """What the readers of images share."""
 
-load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_proto", "ff_test")
+load("//tools/build:defs.bzl", "ff_library")
 
 package(default_visibility = ["//decode/internal:users"])
 

@@ -14,7 +14,7 @@ namespace framefeed::internal {
 inline std::optional<std::string> ImageIdentity(std::string_view files, Size size,
                                                 const ImageOptions& options) {
   const auto& [bgr, alpha, exif_orientation, allow_truncated, opencv_cmyk, dct_scaling,
-               opencv_quirks, refuse_doubtful] = options;
+               opencv_quirks, refuse_doubtful, resources] = options;
   if (dct_scaling) return std::nullopt;
   return absl::StrCat("image ", size.width, "x", size.height, " ", bgr, static_cast<int>(alpha),
                       exif_orientation, allow_truncated, opencv_cmyk, opencv_quirks,

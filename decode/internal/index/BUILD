@@ -1,6 +1,6 @@
 """A video's index of packets and frames: building it, checking it and saving it."""
 
-load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_proto", "ff_test")
+load("//tools/build:defs.bzl", "ff_library", "ff_proto", "ff_test")
 
 package(default_visibility = ["//decode/internal:users"])
 
@@ -17,8 +17,8 @@ ff_library(
 ff_library(
     name = "packet_reader",
     deps = [
-        "//decode/internal/ffmpeg:demuxer",
         ":video_index",
+        "//decode/internal/ffmpeg:demuxer",
     ],
 )
 
@@ -40,15 +40,15 @@ ff_library(
         "packet_outline.h",
     ],
     deps = [
-        "//decode/internal/ffmpeg:decoder",
-        "//decode/internal/ffmpeg:demuxer",
         ":frame_times",
-        "//decode/internal/bitstream:packet_inspector",
         ":packet_reader",
         ":video_index",
+        "//decode/internal/bitstream:packet_inspector",
+        "//decode/internal/ffmpeg:decoder",
+        "//decode/internal/ffmpeg:demuxer",
         "//decode/internal/ffmpeg:video_stream",
-        "//io/formats:iso_boxes",
         "//io:location",
+        "//io/formats:iso_boxes",
     ],
 )
 
@@ -56,17 +56,17 @@ ff_library(
     name = "video_file",
     deps = [
         ":index_builder",
-        "//decode/internal/ffmpeg:video_stream",
         "//core/data:rational",
         "//core/threads:per_process",
+        "//decode/internal/ffmpeg:video_stream",
     ],
 )
 
 ff_library(
     name = "table_surprises",
     deps = [
-        "//decode/internal/bitstream:packet_inspector",
         ":video_file",
+        "//decode/internal/bitstream:packet_inspector",
     ],
 )
 
@@ -75,8 +75,8 @@ ff_proto(name = "saved_index_proto")
 ff_library(
     name = "saved_index",
     implementation_deps = [
-        "//decode/internal/ffmpeg:ffmpeg",
         ":saved_index_proto",
+        "//decode/internal/ffmpeg",
     ],
     precompiled = "protobuf",
     deps = [":video_index"],

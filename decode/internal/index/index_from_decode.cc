@@ -6,11 +6,11 @@
 #include <vector>
 
 #include "framefeed/core/status.h"
-#include "framefeed/decode/internal/ffmpeg/decoder.h"
-#include "framefeed/decode/internal/index/index_builder.h"
 #include "framefeed/decode/internal/bitstream/packet_inspector.h"
-#include "framefeed/decode/internal/index/packet_log.h"
+#include "framefeed/decode/internal/ffmpeg/decoder.h"
 #include "framefeed/decode/internal/ffmpeg/video_stream.h"
+#include "framefeed/decode/internal/index/index_builder.h"
+#include "framefeed/decode/internal/index/packet_log.h"
 
 namespace framefeed::internal {
 namespace {

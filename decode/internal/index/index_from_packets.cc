@@ -6,13 +6,13 @@
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/interrupt.h"
 #include "framefeed/decode/internal/ffmpeg/decoder.h"
+#include "framefeed/decode/internal/ffmpeg/video_stream.h"
 #include "framefeed/decode/internal/index/index_builder.h"
 #include "framefeed/decode/internal/index/mp4_table.h"
 #include "framefeed/decode/internal/index/packet_checker.h"
 #include "framefeed/decode/internal/index/packet_log.h"
 #include "framefeed/decode/internal/index/packet_outline.h"
 #include "framefeed/decode/internal/index/packet_reader.h"
-#include "framefeed/decode/internal/ffmpeg/video_stream.h"
 #include "framefeed/io/location.h"
 
 namespace framefeed::internal {

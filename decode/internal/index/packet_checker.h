@@ -5,8 +5,8 @@
 #include <memory>
 
 #include "framefeed/core/data/pixel_source.h"
-#include "framefeed/decode/internal/ffmpeg/ffmpeg.h"
 #include "framefeed/decode/internal/bitstream/packet_inspector.h"
+#include "framefeed/decode/internal/ffmpeg/ffmpeg.h"
 
 namespace framefeed::internal {
 

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "framefeed/decode/internal/ffmpeg/demuxer.h"
 #include "framefeed/decode/internal/bitstream/packet_inspector.h"
+#include "framefeed/decode/internal/ffmpeg/demuxer.h"
 #include "framefeed/decode/internal/index/video_index.h"
 
 namespace framefeed::internal {

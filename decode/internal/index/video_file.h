@@ -7,8 +7,8 @@
 #include "framefeed/core/data/rational.h"
 #include "framefeed/core/threads/per_process.h"
 #include "framefeed/decode/internal/ffmpeg/demuxer.h"
-#include "framefeed/decode/internal/index/video_index.h"
 #include "framefeed/decode/internal/ffmpeg/video_stream.h"
+#include "framefeed/decode/internal/index/video_index.h"
 
 namespace framefeed::internal {
 

@@ -1,13 +1,13 @@
 """Decoding video on an NVIDIA GPU."""
 
-load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_proto", "ff_test")
+load("//tools/build:defs.bzl", "ff_library")
 
 package(default_visibility = ["//decode/internal:users"])
 
 ff_library(
     name = "cuda_frames",
     srcs = [],
-    deps = ["//decode/internal/ffmpeg:ffmpeg"],
+    deps = ["//decode/internal/ffmpeg"],
 )
 
 ff_library(
@@ -39,8 +39,8 @@ ff_library(
         ":nvdec_frames",
     ],
     deps = [
-        "//decode/internal/video:decode_device",
         "//decode/internal/index:video_file",
+        "//decode/internal/video:decode_device",
         "//kernels/gpu",
     ],
 )

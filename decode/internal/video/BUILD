@@ -1,6 +1,6 @@
 """From a request for frames to their pixels: the plan, the session and the decoders' pool."""
 
-load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_proto", "ff_test")
+load("//tools/build:defs.bzl", "ff_library", "ff_test")
 
 package(default_visibility = ["//decode/internal:users"])
 
@@ -36,8 +36,8 @@ ff_library(
 ff_library(
     name = "frame_converter",
     deps = [
-        "//decode/internal/index:video_file",
         "//core/threads:work_meter",
+        "//decode/internal/index:video_file",
         "//kernels:renderer",
         "//kernels:tone_map",
     ],
@@ -47,10 +47,10 @@ ff_library(
     name = "video_pixels",
     implementation_deps = [
         ":cpu_device",
-        "//decode/internal/nvdec:nvdec_device",
-        "//decode/internal/nvdec:nvdec_frames",
         ":parallel_decode",
         "//core:status_marks",
+        "//decode/internal/nvdec:nvdec_device",
+        "//decode/internal/nvdec:nvdec_frames",
     ],
     deps = [
         ":decode_session",
@@ -69,9 +69,9 @@ ff_library(
     name = "decode_device",
     srcs = [],
     deps = [
-        "//decode/internal/ffmpeg:decoder",
-        "//decode/internal/bitstream:packet_inspector",
         "//core:status_marks",
+        "//decode/internal/bitstream:packet_inspector",
+        "//decode/internal/ffmpeg:decoder",
     ],
 )
 
@@ -90,10 +90,10 @@ ff_library(
         "//decode/internal/index:saved_index",
     ],
     deps = [
-        "//decode/internal/audio:audio_stream",
         ":decoder_pool",
-        "//decode/internal/index:video_file",
         "//core:shared_cache",
+        "//decode/internal/audio:audio_stream",
+        "//decode/internal/index:video_file",
         "//io/caches:cache_folder",
     ],
 )

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "framefeed/decode/internal/video/decode_device.h"
 #include "framefeed/decode/internal/index/video_file.h"
+#include "framefeed/decode/internal/video/decode_device.h"
 
 namespace framefeed::internal {
 

@@ -4,8 +4,8 @@
 
 #include "absl/status/statusor.h"
 #include "framefeed/core/status_marks.h"
-#include "framefeed/decode/internal/ffmpeg/decoder.h"
 #include "framefeed/decode/internal/bitstream/packet_inspector.h"
+#include "framefeed/decode/internal/ffmpeg/decoder.h"
 
 namespace framefeed::internal {
 

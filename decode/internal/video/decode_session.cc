@@ -6,8 +6,8 @@
 #include "framefeed/core/precondition.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/interrupt.h"
-#include "framefeed/decode/internal/video/cpu_device.h"
 #include "framefeed/decode/internal/index/table_surprises.h"
+#include "framefeed/decode/internal/video/cpu_device.h"
 
 namespace framefeed::internal {
 
@@ -96,7 +96,7 @@ absl::StatusOr<bool> DecodeSession::Execute(const DecodeRun& run, bool stay_open
         if (IsFault(position_->next_packet - 1)) damaged = position_->next_packet - 1;
         break;
       case Decoder::Output::kEnd:
-        return Stumble(std::nullopt, *wanted);
+        return AbandonRun(std::nullopt, *wanted);
       case Decoder::Output::kNeedsInput:
         if (position_->next_packet > last_packet) {
           decoder_->Drain();
@@ -108,7 +108,8 @@ absl::StatusOr<bool> DecodeSession::Execute(const DecodeRun& run, bool stay_open
     }
     // Damage that is already known can only be met again by decoding what depends on it.
     if (damaged)
-      return Stumble(lessons_.damaged_packets.contains(*damaged) ? std::nullopt : damaged, *wanted);
+      return AbandonRun(lessons_.damaged_packets.contains(*damaged) ? std::nullopt : damaged,
+                        *wanted);
   }
   return true;
 }
@@ -155,7 +156,7 @@ absl::StatusOr<bool> DecodeSession::Feed(const DecodeRun& run, bool first) {
   ++packets_decoded_;
   const bool accepted = whole && !facts.zeroed && decoder_->Send(*packet_, number);
   if (accepted || !IsFault(number)) return true;
-  return Stumble(number);
+  return AbandonRun(number);
 }
 
 absl::Status DecodeSession::AdoptRescan() {
@@ -170,7 +171,7 @@ absl::Status DecodeSession::AdoptRescan() {
   return NeedsTheCpu(kHeadersChange);
 }
 
-absl::StatusOr<bool> DecodeSession::Stumble(std::optional<int32_t> damaged, int64_t missing) {
+absl::StatusOr<bool> DecodeSession::AbandonRun(std::optional<int32_t> damaged, int64_t missing) {
   if (device_->sees_damage()) damaged ? LearnOfDamage(*damaged) : LearnOfMissingFrame(missing);
   tracker_.DropFrames();
   decoder_history_.reset();

@@ -7,12 +7,12 @@
 #include <span>
 #include <vector>
 
-#include "framefeed/decode/internal/video/decode_device.h"
-#include "framefeed/decode/internal/video/decode_plan.h"
-#include "framefeed/decode/internal/video/frame_tracker.h"
 #include "framefeed/decode/internal/bitstream/packet_inspector.h"
 #include "framefeed/decode/internal/index/packet_reader.h"
 #include "framefeed/decode/internal/index/video_file.h"
+#include "framefeed/decode/internal/video/decode_device.h"
+#include "framefeed/decode/internal/video/decode_plan.h"
+#include "framefeed/decode/internal/video/frame_tracker.h"
 
 namespace framefeed::internal {
 
@@ -47,7 +47,7 @@ class DecodeSession {
   absl::Status AdoptRescan();
 
   // Learns from a damaged packet, or else from a missing frame, and gives the decoder up.
-  absl::StatusOr<bool> Stumble(std::optional<int32_t> damaged, int64_t missing = -1);
+  absl::StatusOr<bool> AbandonRun(std::optional<int32_t> damaged, int64_t missing = -1);
 
   // Puts the inspector where a sequential decode is before an entry. Returns the packets that do
   // the same for a new decoder.

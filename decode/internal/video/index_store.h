@@ -6,8 +6,8 @@
 
 #include "framefeed/core/shared_cache.h"
 #include "framefeed/decode/internal/audio/audio_stream.h"
-#include "framefeed/decode/internal/video/decoder_pool.h"
 #include "framefeed/decode/internal/index/video_file.h"
+#include "framefeed/decode/internal/video/decoder_pool.h"
 #include "framefeed/io/caches/cache_folder.h"
 
 namespace framefeed::internal {

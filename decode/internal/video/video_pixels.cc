@@ -9,9 +9,9 @@
 #include "framefeed/core/status.h"
 #include "framefeed/core/status_marks.h"
 #include "framefeed/core/threads/work_meter.h"
-#include "framefeed/decode/internal/video/cpu_device.h"
 #include "framefeed/decode/internal/nvdec/nvdec_device.h"
 #include "framefeed/decode/internal/nvdec/nvdec_frames.h"
+#include "framefeed/decode/internal/video/cpu_device.h"
 #include "framefeed/decode/internal/video/parallel_decode.h"
 
 namespace framefeed::internal {

@@ -18,7 +18,7 @@ ff_library(
     deps = [
         ":pack_settings",
         "//core/data:tensor",
-        "//decode/internal/ffmpeg:ffmpeg",
+        "//decode/internal/ffmpeg",
     ],
 )
 
@@ -43,10 +43,10 @@ ff_library(
 ff_library(
     name = "pack_plan",
     implementation_deps = [
-        "//table/listing:media",
         "//decode:image_reader",
         "//io:list_files",
         "//io:location",
+        "//table/listing:media",
     ],
     deps = ["//core:status"],
 )
@@ -64,9 +64,9 @@ ff_library(
     name = "leftovers",
     implementation_deps = [
         ":pack_video",
-        "//table/listing:media",
         "//decode:image_reader",
         "//io:list_files",
+        "//table/listing:media",
     ],
     deps = [":copier"],
 )

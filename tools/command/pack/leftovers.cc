@@ -6,9 +6,9 @@
 #include <optional>
 
 #include "framefeed/core/status.h"
-#include "framefeed/table/listing/media.h"
 #include "framefeed/decode/image_reader.h"
 #include "framefeed/io/list_files.h"
+#include "framefeed/table/listing/media.h"
 #include "framefeed/tools/command/pack/pack_video.h"
 
 namespace framefeed::command {

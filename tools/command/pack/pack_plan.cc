@@ -5,10 +5,10 @@
 #include <map>
 
 #include "framefeed/core/status.h"
-#include "framefeed/table/listing/media.h"
 #include "framefeed/decode/image_reader.h"
 #include "framefeed/io/list_files.h"
 #include "framefeed/io/location.h"
+#include "framefeed/table/listing/media.h"
 
 namespace framefeed::command {
 

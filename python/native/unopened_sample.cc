@@ -1,4 +1,4 @@
-#include "framefeed/python/native/drafts.h"
+#include "framefeed/python/native/unopened_sample.h"
 
 #include <algorithm>
 #include <cmath>
@@ -95,9 +95,15 @@ void RefuseNestedDescriptions(const std::string& key, nb::handle object) {
 
 }  // namespace
 
-absl::StatusOr<Sample> Draft::Open() && {
+Opening OpeningWith(const Resources& resources) {
+  Opening opening = {.reading = internal::ReadingForSamples(resources), .photos = true};
+  opening.reading.tone_map = true;
+  return opening;
+}
+
+absl::StatusOr<Sample> UnopenedSample::Open(const Opening& opening) && {
   for (const auto& [key, described] : pictures) {
-    FF_ASSIGN_OR_RETURN(sample.fields[key], WithContext(described.open(), key));
+    FF_ASSIGN_OR_RETURN(sample.fields[key], WithContext(described.open(opening), key));
   }
   FF_RETURN_IF_ERROR(Resolve(annotations, sample.fields));
   return std::move(sample);
@@ -139,36 +145,36 @@ std::optional<RowValues> RowValuesOf(nb::handle object, size_t depth) {
 
 bool IsDescription(nb::handle object) { return nb::hasattr(object.type(), kDescribe); }
 
-void AddField(const std::string& key, nb::handle object, Draft& draft) {
+void AddField(const std::string& key, nb::handle object, UnopenedSample& unopened) {
   if (!IsDescription(object)) {
     RefuseNestedDescriptions(key, object);
-    draft.sample.fields[key] = FromObject(object);
+    unopened.sample.fields[key] = FromObject(object);
     return;
   }
-  draft.sample.fields.erase(key);
+  unopened.sample.fields.erase(key);
   const nb::object described = Call(object.attr(kDescribe), nb::make_tuple());
   if (nb::isinstance<Described>(described)) {
-    draft.pictures[key] = nb::cast<Described>(described);
+    unopened.pictures[key] = nb::cast<Described>(described);
   } else {
-    draft.annotations.specs[key] = nb::cast<AnnotationSpec>(described);
+    unopened.annotations.specs[key] = nb::cast<AnnotationSpec>(described);
   }
 }
 
-void NoteRows(const nb::dict& fields, const Fields& old, Draft& draft) {
+void NoteRows(const nb::dict& fields, const Fields& old, UnopenedSample& unopened) {
   std::vector<std::string> keys;
   for (const char* key : kUsualRows) {
-    if (!old.contains(key) || !draft.annotations.specs.empty()) keys.emplace_back(key);
+    if (!old.contains(key) || !unopened.annotations.specs.empty()) keys.emplace_back(key);
   }
-  for (const auto& [key, spec] : draft.annotations.specs) {
+  for (const auto& [key, spec] : unopened.annotations.specs) {
     if (spec.rows) keys.insert(keys.end(), spec.rows->begin(), spec.rows->end());
   }
   for (const std::string& key : keys) {
-    const auto field = draft.sample.fields.find(key);
-    if (field == draft.sample.fields.end() || AnnotationOf(field->second) != nullptr ||
+    const auto field = unopened.sample.fields.find(key);
+    if (field == unopened.sample.fields.end() || AnnotationOf(field->second) != nullptr ||
         std::holds_alternative<Picture>(field->second))
       continue;
     if (std::optional<RowValues> rows = RowValuesOf(fields[ToText(key)]))
-      draft.annotations.plain_rows[key] = *std::move(rows);
+      unopened.annotations.plain_rows[key] = *std::move(rows);
   }
 }
 
@@ -200,25 +206,25 @@ Fields MetaOf(nb::handle object) {
   return meta;
 }
 
-Draft DraftOf(const nb::dict& fields, bool strictly) {
-  Draft draft;
+UnopenedSample UnopenedSampleOf(const nb::dict& fields, bool strictly) {
+  UnopenedSample unopened;
   for (const auto [name, object] : fields) {
     const std::string key = FromText(name);
     if (key == "meta") {
-      draft.sample.meta = MetaOf(object);
+      unopened.sample.meta = MetaOf(object);
     } else {
-      AddField(key, object, draft);
+      AddField(key, object, unopened);
     }
   }
-  if (!NamePictures(draft.sample.fields, strictly) && draft.pictures.empty()) return draft;
+  if (!NamePictures(unopened.sample.fields, strictly) && unopened.pictures.empty()) return unopened;
   for (const char* key : {"boxes", "masks", "keypoints"}) {
-    if (!draft.sample.fields.contains(key)) continue;
+    if (!unopened.sample.fields.contains(key)) continue;
     const nb::object wrapped = Call(nb::module_::import_("framefeed._fields").attr("wrap_plain"),
                                     nb::make_tuple(key, fields[key]));
-    if (!wrapped.is_none()) AddField(key, wrapped, draft);
+    if (!wrapped.is_none()) AddField(key, wrapped, unopened);
   }
-  if (!draft.annotations.specs.empty()) NoteRows(fields, {}, draft);
-  return draft;
+  if (!unopened.annotations.specs.empty()) NoteRows(fields, {}, unopened);
+  return unopened;
 }
 
 Sample FromDictUntouched(const nb::dict& fields) {
