@@ -230,3 +230,30 @@ ff_library(
         "//third_party/highway",
     ],
 )
+
+ff_library(
+    name = "row_packing",
+    hdrs = [
+        "row_packing.cc",
+        "row_packing.h",
+    ],
+    copts = SIMD_COPTS,
+    implementation_deps = ["//third_party/highway"],
+    deps = [":image_view"],
+)
+
+ff_library(
+    name = "row_packing_twin",
+    testonly = True,
+    deps = [":row_packing"],
+)
+
+ff_test(
+    name = "row_packing_test",
+    copts = SIMD_COPTS,
+    deps = [
+        ":row_packing_twin",
+        "//core:random",
+        "//third_party/highway",
+    ],
+)

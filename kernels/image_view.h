@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "framefeed/core/data/pixel_source.h"
 
@@ -41,8 +42,23 @@ struct ChromaAxis {
   bool operator==(const ChromaAxis&) const = default;
 };
 
+// How a stored picture was shrunk from the one that recipes count in. The edges of a recipe's crop
+// then fall between the stored pixels. All of it is along the stored axes.
+struct Reduction {
+  Size full;
+  double scale_x = 1;  // Stored pixels for each full one.
+  double scale_y = 1;
+  // It was made by kAntialiasLinear, whose blur a second resize then need not add again.
+  bool is_blurred = false;
+
+  bool operator==(const Reduction&) const = default;
+};
+
 // Everything about a stored picture except where it is.
 struct ImageFormat {
+  // The size that recipes count in, along the stored axes.
+  Size full_size() const { return reduction ? reduction->full : size; }
+
   Size size;
   SampleType type = SampleType::kUint8;
   int channels = 3;     // 1 or 3, both in and out.
@@ -51,6 +67,7 @@ struct ImageFormat {
   ChromaAxis chroma_y;
   ColorMatrix color;  // Its result is clamped to [0, 255] unless the samples are floats.
   Orientation orientation;
+  std::optional<Reduction> reduction = {};
 
   bool operator==(const ImageFormat&) const = default;
 };

@@ -75,10 +75,46 @@ void Reorient(const T* from, Orientation turn, Size to_size, T* to, int64_t row_
 
 // Where a rectangle of the upright picture lies in the stored one.
 Rect Stored(const ImageFormat& format, Rect rect) {
-  const Size upright = format.orientation.Apply(format.size);
+  const Size upright = format.orientation.Apply(format.full_size());
   if (format.orientation.mirror_x) rect.left = upright.width - rect.left - rect.width;
   if (format.orientation.mirror_y) rect.top = upright.height - rect.top - rect.height;
   return format.orientation.transpose ? Rect{rect.left, rect.top, rect.width, rect.height} : rect;
+}
+
+// A recipe's crop of a reduced picture in its upright stored pixels, if it has whole ones and the
+// filter treats them as any others.
+std::optional<Rect> WholePixelsOf(const ImageFormat& format, const PixelRecipe& recipe) {
+  const Reduction& reduction = *format.reduction;
+  const Rect full = Stored(format, recipe.source);
+  bool are_whole = true;
+  const auto scaled = [&](int length, double scale) {
+    are_whole = are_whole && std::abs(std::remainder(length * scale, 1)) < 1e-6;
+    return static_cast<int>(std::lround(length * scale));
+  };
+  Rect rect = {scaled(full.top, reduction.scale_y), scaled(full.left, reduction.scale_x),
+               scaled(full.height, reduction.scale_y), scaled(full.width, reduction.scale_x)};
+  const Orientation& turn = format.orientation;
+  const Size upright = turn.Apply(format.size);
+  if (turn.transpose) rect = {rect.left, rect.top, rect.width, rect.height};
+  if (turn.mirror_x) rect.left = upright.width - rect.left - rect.width;
+  if (turn.mirror_y) rect.top = upright.height - rect.top - rect.height;
+  const bool filters_alike = rect.size() == recipe.resized || !reduction.is_blurred;
+  return are_whole && filters_alike ? std::optional(rect) : std::nullopt;
+}
+
+// The stored pixels of a reduced picture within a filter's reach of a rectangle of the full one.
+Rect Reduced(const ImageFormat& format, const Rect& full) {
+  constexpr int kReach = 3;
+  const auto span = [](int start, int length, double scale, int extent) {
+    const int first = std::max(static_cast<int>(start * scale) - kReach, 0);
+    const int end = static_cast<int>(std::ceil((start + length) * scale)) + kReach;
+    return std::pair(first, std::min(end, extent) - first);
+  };
+  const auto [top, height] =
+      span(full.top, full.height, format.reduction->scale_y, format.size.height);
+  const auto [left, width] =
+      span(full.left, full.width, format.reduction->scale_x, format.size.width);
+  return {top, left, height, width};
 }
 
 }  // namespace
@@ -97,12 +133,18 @@ Rect PixelsRead(const ImageFormat& format, const PixelRecipe& recipe) {
       span(recipe.source.height, recipe.resized.height, window.top, window.height);
   const auto [left, width] =
       span(recipe.source.width, recipe.resized.width, window.left, window.width);
-  return Stored(format, {recipe.source.top + top, recipe.source.left + left, height, width});
+  const Rect read =
+      Stored(format, {recipe.source.top + top, recipe.source.left + left, height, width});
+  return format.reduction ? Reduced(format, read) : read;
 }
 
 Renderer::Renderer(const ImageFormat& format, const PixelRecipe& recipe)
-    : format_(format), recipe_(recipe) {
-  FF_REQUIRE(internal::LiesInside(recipe.source, format.orientation.Apply(format.size)));
+    : given_format_(format), format_(format), recipe_(recipe) {
+  FF_REQUIRE(internal::LiesInside(recipe.source, format.orientation.Apply(format.full_size())));
+  if (const auto whole = format.reduction ? WholePixelsOf(format, recipe) : std::nullopt) {
+    format_.reduction.reset();
+    recipe_.source = *whole;
+  }
 }
 
 void Renderer::Run(const Planes& planes, const FrameBuffer& output) {
@@ -120,21 +162,22 @@ void Renderer::RunAs(const Planes& planes, const FrameBuffer& output) {
   if (size.height == 0 || size.width == 0) return;
   view.data += (recipe_.top * view.row_stride + int64_t{recipe_.left} * step) * sizeof(T);
 
-  if (CanConvertPacked(format_, recipe_, view.interleaved()))
+  const bool has_short_cuts = !format_.reduction;
+  if (has_short_cuts && CanConvertPacked(format_, recipe_, view.interleaved()))
     return ConvertPacked(format_, recipe_, planes[0], view);
-  if (CanConvertPlanes(format_, recipe_, view.interleaved()))
+  if (has_short_cuts && CanConvertPlanes(format_, recipe_, view.interleaved()))
     return ConvertPlanes(format_, recipe_, planes, view);
-  if (NearestCopier::Handles(format_, recipe_)) {
+  if (has_short_cuts && NearestCopier::Handles(format_, recipe_)) {
     if (!copier_) copier_.emplace(format_, recipe_);
     return copier_->Run(planes[0], view);
   }
-  if (Enlarger::Handles(format_, recipe_, view.interleaved())) {
+  if (has_short_cuts && Enlarger::Handles(format_, recipe_, view.interleaved())) {
     if (!enlarger_) enlarger_.emplace(format_, recipe_);
     return enlarger_->Run(planes[0], view);
   }
 
   // The resampler mirrors by itself, and the direct conversion keeps the stored orientation.
-  const bool direct = view.interleaved() && CanConvertDirectly(format_, recipe_);
+  const bool direct = has_short_cuts && view.interleaved() && CanConvertDirectly(format_, recipe_);
   const Orientation& stored = format_.orientation;
   const Orientation turn = {stored.transpose, direct && stored.mirror_x != recipe_.flip,
                             direct && stored.mirror_y};

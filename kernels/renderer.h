@@ -19,7 +19,7 @@ class Renderer {
   // Requires a recipe whose source window lies inside the upright picture.
   Renderer(const ImageFormat& format, const PixelRecipe& recipe);
 
-  const ImageFormat& format() const { return format_; }
+  const ImageFormat& format() const { return given_format_; }
 
   void Run(const Planes& planes, const FrameBuffer& output);
 
@@ -27,6 +27,8 @@ class Renderer {
   template <typename T>
   void RunAs(const Planes& planes, const FrameBuffer& output);
 
+  ImageFormat given_format_;
+  // These two count in stored pixels where they can, which opens the short cuts to them.
   ImageFormat format_;
   PixelRecipe recipe_;
   std::optional<Resampler> resampler_;

@@ -22,6 +22,9 @@ struct Axis {
   int window_start;
   int window_length;
   bool flip;
+  // Of a reduced picture: the stored pixels for each of the recipe's, and how many there are.
+  double scale = 1;
+  int stored_extent = extent;
 };
 
 double Keys(double x, double a) {
@@ -52,38 +55,83 @@ std::vector<int> NearestInputs(Filter filter, int from, int to) {
   return inputs;
 }
 
-// The taps of output `d` when `from` samples become `to`. Requires that `taps` is empty.
-void AddFilter(Filter filter, int from, int to, int d, std::vector<Tap>& taps) {
-  const double ratio = static_cast<double>(from) / to;
-  const double centre = (d + 0.5) * ratio;
-  if (from == to) {
-    taps.push_back({d, 1});
-  } else if (filter == Filter::kLinear) {
-    AddLinear(centre - 0.5, from, 1, taps);
+// One output among `inputs` samples. Both numbers are in samples, and count from the first's edge.
+struct Footprint {
+  double centre;
+  double ratio;  // From one output to the next.
+  int inputs;
+};
+
+template <typename Weight>
+void AddWindow(const Footprint& at, double radius, double widening, Weight weight_at,
+               std::vector<Tap>& taps) {
+  const double reach = radius * widening;
+  const int end = std::min(static_cast<int>(std::floor(at.centre + reach + 0.5)), at.inputs);
+  const int first = std::max(static_cast<int>(std::floor(at.centre - reach + 0.5)), 0);
+  taps.resize(end - first);
+  double total = 0;
+  for (int j = first; j < end; ++j) {
+    taps[j - first] = {j, weight_at((j + 0.5 - at.centre) / widening)};
+    total += taps[j - first].weight;
+  }
+  for (Tap& tap : taps) tap.weight /= total;
+}
+
+double Triangle(double x) { return std::max(1 - std::abs(x), 0.0); }
+
+// Requires that `taps` is empty, as do the next two.
+void AddFilter(Filter filter, const Footprint& at, std::vector<Tap>& taps) {
+  if (filter == Filter::kLinear) {
+    AddLinear(at.centre - 0.5, at.inputs, 1, taps);
   } else if (filter == Filter::kCubic) {
-    const int below = static_cast<int>(std::floor(centre - 0.5));
+    const int below = static_cast<int>(std::floor(at.centre - 0.5));
     for (int j = below - 1; j <= below + 2; ++j) {
-      taps.push_back({std::clamp(j, 0, from - 1), Keys(j + 0.5 - centre, -0.75)});
+      taps.push_back({std::clamp(j, 0, at.inputs - 1), Keys(j + 0.5 - at.centre, -0.75)});
     }
+  } else if (filter == Filter::kAntialiasCubic) {
+    AddWindow(at, 2, std::max(at.ratio, 1.0), [](double x) { return Keys(x, -0.5); }, taps);
   } else {
-    const bool cubic = filter == Filter::kAntialiasCubic;
-    const double widening = std::max(ratio, 1.0);
-    const double reach = (cubic ? 2 : 1) * widening;
-    const int end = std::min(static_cast<int>(std::floor(centre + reach + 0.5)), from);
-    const int first = std::max(static_cast<int>(std::floor(centre - reach + 0.5)), 0);
-    taps.resize(end - first);
-    double total = 0;
-    for (int j = first; j < end; ++j) {
-      const double x = (j + 0.5 - centre) / widening;
-      const double weight = cubic ? Keys(x, -0.5) : std::max(1 - std::abs(x), 0.0);
-      taps[j - first] = {j, weight};
-      total += weight;
-    }
-    for (Tap& tap : taps) tap.weight /= total;
+    AddWindow(at, 1, std::max(at.ratio, 1.0), Triangle, taps);
   }
 }
 
-Taps AxisTaps(const Axis& axis, Filter filter, const ChromaAxis& chroma) {
+// kAntialiasLinear for samples that a triangle has blurred already. The variances of filters add
+// up, so this one has only what is still missing. A triangle cannot have less than at its own
+// width, so below that it is blended with a cubic, whose variance is 0.
+void AddRestOfTriangle(const Footprint& at, std::vector<Tap>& taps) {
+  const double missing = std::max(at.ratio * at.ratio - 1, 0.0);
+  if (missing >= 1) return AddWindow(at, 1, std::sqrt(missing), Triangle, taps);
+  const auto blend = [&](double x) { return std::lerp(Keys(x, -0.5), Triangle(x), missing); };
+  AddWindow(at, 2, 1, blend, taps);
+}
+
+// The taps of output `d` among the stored pixels of a reduced picture. `nearest` is its input at
+// full size, if the filter has just one.
+void AddReduced(const Axis& axis, Filter filter, bool is_blurred, int d, std::optional<int> nearest,
+                std::vector<Tap>& taps) {
+  constexpr double kRounding = 1e-6;
+  const int start =
+      axis.mirrored ? axis.extent - axis.source_start - axis.source_length : axis.source_start;
+  const double low = start * axis.scale;
+  const double length = axis.source_length * axis.scale;
+  const int first = std::min(static_cast<int>(low + kRounding), axis.stored_extent - 1);
+  const int end = std::clamp(static_cast<int>(std::ceil(low + length - kRounding)), first + 1,
+                             axis.stored_extent);
+  const double share = nearest ? (*nearest + 0.5) / axis.source_length : (d + 0.5) / axis.resized;
+  const Footprint at = {low - first + (axis.mirrored ? 1 - share : share) * length,
+                        length / axis.resized, end - first};
+  if (nearest) {
+    taps.push_back({std::clamp(static_cast<int>(at.centre), 0, at.inputs - 1), 1});
+  } else if (is_blurred && filter == Filter::kAntialiasLinear) {
+    AddRestOfTriangle(at, taps);
+  } else {
+    AddFilter(filter, at, taps);
+  }
+  for (Tap& tap : taps) tap.index += first;
+}
+
+Taps AxisTaps(const Axis& axis, Filter filter, const ChromaAxis& chroma,
+              const std::optional<Reduction>& reduction) {
   Taps taps;
   std::vector<float> packed;
   std::vector<Tap> pixels;
@@ -91,6 +139,7 @@ Taps AxisTaps(const Axis& axis, Filter filter, const ChromaAxis& chroma) {
   const std::vector<int> nearest = IsNearest(filter)
                                        ? NearestInputs(filter, axis.source_length, axis.resized)
                                        : std::vector<int>();
+  const double ratio = static_cast<double>(axis.source_length) / axis.resized;
   const bool subsampled = chroma != ChromaAxis{};
   taps.first.reserve(axis.window_length);
   taps.count.reserve(axis.window_length);
@@ -99,17 +148,20 @@ Taps AxisTaps(const Axis& axis, Filter filter, const ChromaAxis& chroma) {
     pixels.clear();
     samples.clear();
     const int d = axis.window_start + (axis.flip ? axis.window_length - 1 - i : i);
-    if (nearest.empty()) {
-      AddFilter(filter, axis.source_length, axis.resized, d, pixels);
+    if (reduction) {
+      AddReduced(axis, filter, reduction->is_blurred, d,
+                 nearest.empty() ? std::nullopt : std::optional(nearest[d]), pixels);
+    } else if (!nearest.empty() || axis.source_length == axis.resized) {
+      pixels.push_back({nearest.empty() ? d : nearest[d], 1});
     } else {
-      pixels.push_back({nearest[d], 1});
+      AddFilter(filter, {(d + 0.5) * ratio, ratio, axis.source_length}, pixels);
     }
     for (Tap& pixel : pixels) {
       const int upright = axis.source_start + pixel.index;
-      pixel.index = axis.mirrored ? axis.extent - 1 - upright : upright;
+      if (!reduction) pixel.index = axis.mirrored ? axis.extent - 1 - upright : upright;
       if (!subsampled) continue;
       AddLinear((pixel.index - double{chroma.origin}) / (1 << chroma.shift),
-                chroma.SampleCount(axis.extent), pixel.weight, samples);
+                chroma.SampleCount(axis.stored_extent), pixel.weight, samples);
     }
     if (!subsampled) samples.swap(pixels);
     const auto [lowest, highest] = std::ranges::minmax(samples, {}, &Tap::index);
@@ -135,14 +187,20 @@ Taps AxisTaps(const Axis& axis, Filter filter, const ChromaAxis& chroma) {
 
 PlaneTaps MakeTaps(const ImageFormat& format, const PixelRecipe& recipe, bool chroma) {
   const Orientation& orientation = format.orientation;
-  const Size upright = orientation.Apply(format.size);
+  const Size upright = orientation.Apply(format.full_size());
   Axis x = {upright.width,        orientation.mirror_x, recipe.source.left,  recipe.source.width,
             recipe.resized.width, recipe.window.left,   recipe.window.width, recipe.flip};
   Axis y = {upright.height,        orientation.mirror_y, recipe.source.top,    recipe.source.height,
             recipe.resized.height, recipe.window.top,    recipe.window.height, false};
   if (orientation.transpose) std::swap(x, y);
-  return {AxisTaps(x, recipe.filter, chroma ? format.chroma_x : ChromaAxis{}),
-          AxisTaps(y, recipe.filter, chroma ? format.chroma_y : ChromaAxis{})};
+  if (format.reduction) {
+    x.scale = format.reduction->scale_x;
+    y.scale = format.reduction->scale_y;
+    x.stored_extent = format.size.width;
+    y.stored_extent = format.size.height;
+  }
+  return {AxisTaps(x, recipe.filter, chroma ? format.chroma_x : ChromaAxis{}, format.reduction),
+          AxisTaps(y, recipe.filter, chroma ? format.chroma_y : ChromaAxis{}, format.reduction)};
 }
 
 }  // namespace framefeed::kernels
