@@ -17,6 +17,7 @@ dependencies:
   # OpenCV links a BLAS that framefeed never calls. This one is small and starts no threads.
   - libblas * *netlib
   - libcurl=8.23.0
+  - libdeflate=1.25
   - libhwy=1.4.0
   - libjpeg-turbo=3.2.0
   - libopencv ==4.13.0 headless*

@@ -91,6 +91,7 @@ ff_library(
         "//core/threads:per_process",
         "//core/threads:work_meter",
         "//io/caches:block_cache",
+        "//io/caches:saved_stamps",
     ],
     deps = [":byte_source"],
 )

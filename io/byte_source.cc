@@ -38,7 +38,9 @@ class Memory final : public ByteSource {
 
 absl::StatusOr<std::shared_ptr<const ByteSource>> OpenWhole(const std::string& path,
                                                             const Resources& resources) {
-  if (!IsUrl(path)) return internal::OpenLocalFile(path);
+  using internal::Opens;
+  if (!IsUrl(path))
+    return internal::OpenLocalFile(path, resources.cache ? Opens::kWhenRead : Opens::kAtOnce);
   FF_ASSIGN_OR_RETURN(const auto file_system, internal::FileSystemFor(path));
   return file_system->Open(path, resources);
 }

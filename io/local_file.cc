@@ -4,12 +4,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
 #include <filesystem>
 #include <system_error>
 #include <utility>
 
-#include "absl/cleanup/cleanup.h"
 #include "framefeed/core/precondition.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/work_meter.h"
@@ -19,11 +19,16 @@ namespace {
 
 class File final : public ByteSource {
  public:
-  File(std::string path, int descriptor) : path_(std::move(path)), descriptor_(descriptor) {}
-  ~File() override { close(descriptor_); }
+  explicit File(std::string path) : path_(std::move(path)) {}
+  ~File() override {
+    if (descriptor_ >= 0) close(descriptor_);
+  }
 
-  absl::Status Inspect() {
-    if (fstat(descriptor_, &status_) != 0) return ErrorOfCall(errno, path_);
+  absl::Status Start(Opens opens) {
+    if (opens == Opens::kAtOnce) FF_RETURN_IF_ERROR(Open());
+    if ((descriptor_ < 0 ? stat(path_.c_str(), &status_) : fstat(descriptor_, &status_)) != 0)
+      return ErrorOfCall(errno, path_);
+    if (opens == Opens::kWhenRead) identity_ = identity();
     if (S_ISREG(status_.st_mode)) return absl::OkStatus();
     return MakeError(absl::StatusCode::kFailedPrecondition,
                      absl::StrCat(path_, S_ISDIR(status_.st_mode) ? ": is a folder, not a file"
@@ -36,6 +41,7 @@ class File final : public ByteSource {
   absl::StatusOr<int64_t> ReadAt(int64_t offset, std::span<std::byte> buffer) const override {
     FF_REQUIRE(offset >= 0);
     const WorkScope reading(Work::kReading);
+    if (descriptor_ < 0) FF_RETURN_IF_ERROR(Open());
     size_t done = 0;
     while (done < buffer.size() && offset < size()) {
       const ssize_t count = pread(descriptor_, &buffer[done], buffer.size() - done, offset);
@@ -52,7 +58,7 @@ class File final : public ByteSource {
 
   std::string identity() const override {
     std::error_code ignored;
-    return std::filesystem::canonical(path_, ignored).string();
+    return identity_.empty() ? std::filesystem::canonical(path_, ignored).string() : identity_;
   }
 
   // The change time also moves when a copy restores the modification time.
@@ -62,13 +68,21 @@ class File final : public ByteSource {
   }
 
  private:
-  // Bytes of two versions must not be mixed. A file that is renamed or replaced by another is still
-  // the same.
+  absl::Status Open() const {
+    // Without O_NONBLOCK, opening a named pipe would wait for a writer.
+    const int opened = open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (opened < 0) return ErrorOfCall(errno, path_);
+    if (int none = -1; !descriptor_.compare_exchange_strong(none, opened)) close(opened);
+    return absl::OkStatus();
+  }
+
+  // Bytes of two versions must not be mixed. Once it is open, a file that is renamed or replaced by
+  // another is still the same.
   absl::Status CheckUnchanged() const {
     struct stat now = {};
     if (fstat(descriptor_, &now) != 0)
       return Unavailable(path_, ": ", std::generic_category().message(errno));
-    const bool same = now.st_size == status_.st_size &&
+    const bool same = now.st_ino == status_.st_ino && now.st_size == status_.st_size &&
                       now.st_mtim.tv_sec == status_.st_mtim.tv_sec &&
                       now.st_mtim.tv_nsec == status_.st_mtim.tv_nsec;
     return same ? absl::OkStatus()
@@ -76,20 +90,17 @@ class File final : public ByteSource {
   }
 
   std::string path_;
-  int descriptor_;
+  std::string identity_;  // Empty until it is needed, unless a cache will ask for it often.
+  mutable std::atomic<int> descriptor_ = -1;
   struct stat status_ = {};
 };
 
 }  // namespace
 
-absl::StatusOr<std::shared_ptr<const ByteSource>> OpenLocalFile(const std::string& path) {
-  // Without O_NONBLOCK, opening a named pipe would wait for a writer.
-  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  if (descriptor < 0) return ErrorOfCall(errno, path);
-  absl::Cleanup closer = [descriptor] { close(descriptor); };
-  const auto file = std::make_shared<File>(path, descriptor);
-  std::move(closer).Cancel();
-  FF_RETURN_IF_ERROR(file->Inspect());
+absl::StatusOr<std::shared_ptr<const ByteSource>> OpenLocalFile(const std::string& path,
+                                                                Opens opens) {
+  const auto file = std::make_shared<File>(path);
+  FF_RETURN_IF_ERROR(file->Start(opens));
   return file;
 }
 

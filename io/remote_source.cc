@@ -12,6 +12,7 @@
 #include "framefeed/core/threads/work_meter.h"
 #include "framefeed/core/wall_clock.h"
 #include "framefeed/io/caches/block_cache.h"
+#include "framefeed/io/caches/saved_stamps.h"
 #include "framefeed/io/known_files.h"
 #include "framefeed/io/location.h"
 
@@ -80,23 +81,30 @@ class Remote final : public ByteSource {
         largest_(std::clamp(cache_.memory_bytes() / 8, kBlock, kLargestRequest) / kBlock * kBlock) {
   }
 
-  absl::Status Start(const KnownFiles* known) {
+  absl::Status Start(const Resources& resources) {
     const WorkScope reading(Work::kReading);
-    const int64_t trusted_since =
-        known && (is_tar_ || cache_.has_disk()) ? known->since() : INT64_MAX;
+    frames_ = resources.cache;
+    const int64_t run_start = resources.files ? resources.files->since() : INT64_MAX;
+    const int64_t trusted_since = is_tar_ || cache_.has_disk() ? run_start : INT64_MAX;
     const std::optional<Stamp> earlier = cache_.FindStamp(trusted_since);
+    const std::optional<Stamp> saved = frames_ ? FindSavedStamp(*frames_, Address()) : std::nullopt;
+    if (saved && saved->seen >= run_start && (!earlier || earlier->seen <= saved->seen)) {
+      Adopt(*saved);
+      return absl::OkStatus();
+    }
     if (earlier) Adopt(*earlier);
     if (earlier && earlier->seen >= trusted_since) return absl::OkStatus();
 
-    // One byte tells whether the cached blocks are still good.
-    const bool only_version = is_tar_ || (earlier && !earlier->version.empty() && cache_.Find(0));
+    // One byte tells whether the cached blocks or frames are still good.
+    const bool only_version =
+        is_tar_ || saved || (earlier && !earlier->version.empty() && cache_.Find(0));
     const int64_t now = NanosecondsNow();
     FF_ASSIGN_OR_RETURN(
         const Fetched fetched,
         WithContext(fetch_(only_version ? ByteRange{0, 1, 1} : ByteRange{0, kFirstBytes, largest_}),
                     name_));
     Adopt({fetched.size, fetched.version, now});
-    cache_.KeepStamp(stamp_);
+    KeepStamp(stamp_);
     CountWork(Work::kBytesRead, std::ssize(fetched.bytes));
     Keep(0, fetched.bytes);
     return absl::OkStatus();
@@ -105,10 +113,7 @@ class Remote final : public ByteSource {
   const std::string& name() const override { return name_; }
   int64_t size() const override { return stamp_.size; }
 
-  // It is saved with indexes, so a query enters only as a hash.
-  std::string identity() const override {
-    return stamp_.version.empty() ? "" : absl::StrCat(name_, " ", StreamOfText(address_).Bits());
-  }
+  std::string identity() const override { return stamp_.version.empty() ? "" : Address(); }
   std::string version() const override {
     return stamp_.version.empty() ? "" : absl::StrCat(size(), " ", stamp_.version);
   }
@@ -154,6 +159,14 @@ class Remote final : public ByteSource {
   }
 
  private:
+  // It is saved with indexes, so a query enters only as a hash.
+  std::string Address() const { return absl::StrCat(name_, " ", StreamOfText(address_).Bits()); }
+
+  void KeepStamp(const Stamp& stamp) const {
+    cache_.KeepStamp(stamp);
+    if (frames_ && !stamp.version.empty()) SaveStamp(*frames_, Address(), stamp);
+  }
+
   void Adopt(const Stamp& stamp) {
     stamp_ = stamp;
     cache_.Select(stamp);
@@ -226,7 +239,7 @@ class Remote final : public ByteSource {
     if (!fetched.ok() || fetched->size != size() || fetched->version != stamp_.version ||
         std::ssize(fetched->bytes) < range.count) {
       // Whoever opens it next must ask the server.
-      cache_.KeepStamp({stamp_.size, stamp_.version, /*seen=*/0});
+      KeepStamp({stamp_.size, stamp_.version, /*seen=*/0});
       return Unavailable("it changed on the server while it was being read");
     }
     CountWork(Work::kBytesRead, std::ssize(fetched->bytes));
@@ -240,6 +253,7 @@ class Remote final : public ByteSource {
   Fetch fetch_;
   FetchEarly ask_early_;
   BlockCache cache_;
+  std::shared_ptr<const DiskCache> frames_;  // It may be null.
   int64_t largest_;
   Stamp stamp_;
   PerProcess<Forecast> forecast_;
@@ -254,7 +268,7 @@ absl::StatusOr<std::shared_ptr<const ByteSource>> OpenRemote(const Resources& re
   FF_ASSIGN_OR_RETURN(BlockCache cache, BlockCache::For(address));
   const auto remote = std::make_shared<Remote>(url, std::move(address), std::move(fetch),
                                                std::move(ask_early), std::move(cache));
-  FF_RETURN_IF_ERROR(remote->Start(resources.files.get()));
+  FF_RETURN_IF_ERROR(remote->Start(resources));
   return remote;
 }
 

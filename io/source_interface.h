@@ -32,6 +32,8 @@ class ByteSource {
   // whenever its bytes do. Both are empty if it cannot be told; the source is then never cached.
   virtual std::string identity() const { return ""; }
   virtual std::string version() const { return ""; }
+  // The identity of the file that holds these bytes, which may be an archive.
+  virtual std::string file_identity() const { return identity(); }
 };
 
 }  // namespace framefeed

@@ -20,6 +20,8 @@ enum class Work {
   kBadSamples,
   kBytesRead,
   kFramesDecoded,
+  kCacheHits,  // Frames, as are the misses.
+  kCacheMisses,
   kFramesDecodedOnGpu,
   kFramesDecodedOnCpu,  // For a GPU, as are the next.
   kFramesNotFolded,

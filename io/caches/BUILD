@@ -56,3 +56,84 @@ ff_library(
     ],
     deps = ["//core:status"],
 )
+
+ff_library(
+    name = "byte_fields",
+    srcs = [],
+)
+
+ff_library(name = "cache_table")
+
+ff_library(
+    name = "cache_files",
+    implementation_deps = ["//third_party/libdeflate"],
+    deps = ["//core:status"],
+)
+
+ff_library(
+    name = "cache_log",
+    implementation_deps = ["//core:wall_clock"],
+    deps = [
+        ":cache_files",
+        ":cache_table",
+    ],
+)
+
+ff_library(
+    name = "cache_entry",
+    implementation_deps = [
+        ":byte_fields",
+        ":cache_files",
+        "//core:random",
+        "//io:location",
+    ],
+    deps = ["//io:source_interface"],
+)
+
+ff_library(
+    name = "cache_coverage",
+    implementation_deps = ["//third_party/abseil"],
+)
+
+ff_library(
+    name = "stale_files",
+    implementation_deps = ["//io:local_file"],
+    deps = [":cache_entry"],
+)
+
+ff_library(
+    name = "disk_cache",
+    implementation_deps = [
+        ":stale_files",
+        "//core:wall_clock",
+        "//core:warnings",
+        "//core/threads:interrupt",
+        "//core/threads:work_meter",
+        "//io:location",
+    ],
+    deps = [
+        ":cache_coverage",
+        ":cache_entry",
+        ":cache_log",
+        ":file_lock",
+        "//core/threads:per_process",
+    ],
+)
+
+ff_library(
+    name = "saved_stamps",
+    implementation_deps = [":byte_fields"],
+    deps = [
+        ":block_cache",
+        ":disk_cache",
+    ],
+)
+
+ff_test(
+    name = "disk_cache_test",
+    deps = [
+        ":disk_cache",
+        "//core:random",
+        "//io:byte_source",
+    ],
+)

@@ -20,6 +20,7 @@ ff_library(
         "//core:text_hash",
         "//io:known_files",
         "//io:location",
+        "//io/caches:disk_cache",
     ],
     deps = [":tar_index"],
 )

@@ -8,6 +8,7 @@
 #include "framefeed/core/secrets.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/text_hash.h"
+#include "framefeed/io/caches/disk_cache.h"
 #include "framefeed/io/known_files.h"
 #include "framefeed/io/location.h"
 #include "framefeed/io/tar/saved_tar_index.h"
@@ -49,6 +50,7 @@ class Member final : public ByteSource {
     return archive.empty() ? "" : absl::StrCat(archive, " at ", offset_);
   }
   std::string version() const override { return archive_->version(); }
+  std::string file_identity() const override { return archive_->file_identity(); }
 
  private:
   std::shared_ptr<const ByteSource> archive_;
@@ -64,7 +66,8 @@ Indexed Scan(const ByteSource& archive) {
   return std::make_shared<const TarIndex>(std::move(scanned));
 }
 
-Indexed LoadOrScan(const ByteSource& archive, const CacheFolder& folder) {
+// Requires resources with a folder for indexes, or with a cache.
+Indexed LoadOrScan(const ByteSource& archive, const Resources& resources) {
   const std::string identity = archive.identity();
   std::shared_ptr<const TarIndex> index;
   const auto use = [&](std::string_view bytes) {
@@ -76,8 +79,11 @@ Indexed LoadOrScan(const ByteSource& archive, const CacheFolder& folder) {
     FF_ASSIGN_OR_RETURN(index, Scan(archive));
     return SerializeTarIndex(*index, identity, archive.version());
   };
+  const std::optional<CacheFolder>& folder = resources.files->folder();
   FF_RETURN_IF_ERROR(
-      folder.UseOrMake({StreamOfText(identity).Bits(), ".table", INT32_MAX}, use, make));
+      folder
+          ? folder->UseOrMake({StreamOfText(identity).Bits(), ".table", INT32_MAX}, use, make)
+          : resources.cache->UseOrMake({identity, archive.version(), "", "tar table"}, use, make));
   return index;
 }
 
@@ -114,7 +120,8 @@ Indexed IndexOfTar(const ByteSource& archive, const Resources& resources) {
   const std::string key = absl::StrCat(archive.version(), " ", identity);
   if (!known) return recent->Get(key, scan);
   return known->tar_tables().Get(key, [&] {
-    return known->folder() ? LoadOrScan(archive, *known->folder()) : recent->Get(key, scan);
+    return known->folder() || resources.cache ? LoadOrScan(archive, resources)
+                                              : recent->Get(key, scan);
   });
 }
 

@@ -17,6 +17,7 @@ _LIBRARIES = {
     ),
     "googletest": (["gmock", "gtest"], ["gmock_main", "gmock", "gtest"]),
     "highway": (["hwy"], ["libhwy"]),
+    "libdeflate": (["libdeflate.h"], ["libdeflate"]),
     "libjpeg": (["jconfig.h", "jerror.h", "jmorecfg.h", "jpeglib.h"], ["libjpeg"]),
     "libpng": (["png.h", "pngconf.h", "pnglibconf.h"], ["libpng"]),
     "libtiff": (["tiff.h", "tiffconf.h", "tiffio.h", "tiffvers.h"], ["libtiff-4"]),
