@@ -93,6 +93,30 @@ void CountSharing(std::string_view name, const std::string& dataset) {
   }
 }
 
+// A second epoch with `cache`, and a later run. It fails if either decodes or reads anything.
+void CountCached(std::string_view name, const std::string& dataset) {
+  const std::string config =
+      absl::StrCat("{threads: 1, prefetch_next_epoch: false, shuffle: true, dataset: {", dataset,
+                   "}, cache: {folder: ", JsonString(test::ScratchPath("frames")), "}}");
+  const auto run = [](Loader& loader) {
+    for (const auto epoch = loader.StartEpoch(); epoch->Next().value();) {
+    }
+    return loader.stats();
+  };
+  Loader loader = Loader::Create(ParseLoaderConfig(config).value()).value();
+  const LoaderStats first = run(loader);
+  const LoaderStats second = run(loader);
+  Loader later = Loader::Create(ParseLoaderConfig(config).value()).value();
+  const LoaderStats other = run(later);
+  const int64_t frames = second.frames_decoded - first.frames_decoded + other.frames_decoded;
+  const int64_t bytes = second.bytes_read - first.bytes_read + other.bytes_read;
+  std::cout << "frames_decoded/" << name << "_filling_the_cache " << first.frames_decoded << "\n";
+  std::cout << "frames_decoded/" << name << "_from_the_cache " << frames << "\n";
+  if (frames != 0 || bytes != 0)
+    Check(InvalidArgument(name, " from the cache: ", frames, " frames are decoded, and ", bytes,
+                          " bytes read"));
+}
+
 // A shuffled epoch over a remote shard whose table is saved, with too little memory to hold its
 // blocks.
 void CountRemoteShard(std::string_view name, const std::string& file, std::string_view dataset) {
@@ -148,6 +172,10 @@ void CountAll(bool skip) {
     CountAllocations(name, dataset);
     CountSharing(name, dataset);
   }
+  CountCached("images", datasets[1].second);
+  // Its frames come from all of the video, so one epoch touches every group of pictures.
+  CountCached("clips", "name: VideoClips, sampler: {name: Segment, num_frames: 6}, root: " +
+                           JsonString(test::ScratchPath("videos")));
   CountRemoteShard("remote_images",
                    test::MakeClip("noise.jpg", 1, "-vf noise=alls=40 -q:v 2", "500x375"),
                    "name: Images");

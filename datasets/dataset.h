@@ -30,6 +30,12 @@ class Dataset {
   // must not wait. A wrong hint costs time, and changes no sample.
   virtual void WillLoad(const Request&) const {}
 
+  // A sample whose pictures have every frame that any request for this row could get, for filling a
+  // cache. Only those pictures matter.
+  virtual absl::StatusOr<Sample> LoadEveryFrame(const Request& request) const {
+    return Load(request);
+  }
+
   // Examines all of a sample's files, also the parts that Load would not touch. It fails only where
   // no file is to blame.
   virtual absl::Status Inspect(int64_t /*index*/, Findings&) const { return absl::OkStatus(); }

@@ -12,6 +12,7 @@ ff_library(
     ],
     implementation_deps = [
         "//core/threads:cpu_count",
+        "//decode/internal/cache:cached_description",
         "//decode/internal/video:index_store",
         "//decode/internal/video:video_pixels",
         "//kernels/gpu",
@@ -109,6 +110,7 @@ ff_library(
 
 ff_library(
     name = "image_decoder",
+    implementation_deps = ["//core:version"],
     visibility = ["//:from_decode"],
     deps = [
         "//core/data:picture",
@@ -120,6 +122,9 @@ ff_library(
     name = "image_reader",
     implementation_deps = [
         "//core/threads:interrupt",
+        "//decode/internal/frames:frame_renderer",
+        "//decode/internal/frames:frame_shrinker",
+        "//decode/internal/images:cached_image",
         "//decode/internal/images:image_bytes",
         "//decode/internal/images:image_identity",
         "//decode/internal/images:plain_jpeg",
@@ -145,6 +150,7 @@ ff_library(
     implementation_deps = [
         ":voc_palette",
         "//decode/codecs:png_rows",
+        "//decode/internal/cache:cached_picture",
         "//decode/internal/images:image_bytes",
         "//io:location",
         "//render:scratch",

@@ -1,8 +1,11 @@
 #include "framefeed/decode/image_decoder.h"
 
+#include <set>
 #include <vector>
 
+#include "absl/strings/str_join.h"
 #include "framefeed/core/status.h"
+#include "framefeed/core/version.h"
 
 namespace framefeed {
 
@@ -22,6 +25,16 @@ absl::StatusOr<LabelSamples> ImageDecoder::DecodeLabels(std::span<char>, Size, u
 bool AddImageDecoder(const ImageDecoder* decoder) {
   Decoders().push_back(decoder);
   return true;
+}
+
+const std::string& VersionsOfImageDecoders() {
+  static const auto* const text = [] {
+    // The order of linking must not matter.
+    std::set<std::string> versions = {kVersion};
+    for (const ImageDecoder* decoder : Decoders()) versions.insert(decoder->version());
+    return new std::string(absl::StrJoin(versions, " "));
+  }();
+  return *text;
 }
 
 const ImageDecoder* FindImageDecoder(std::string_view start) {

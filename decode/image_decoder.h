@@ -29,7 +29,7 @@ struct ImageOptions {
   bool opencv_quirks = false;
   // Fails where the codec's library warns of damage, though the pixels may be right. It is slower.
   bool refuse_doubtful = false;
-  // These serve an image that is opened by its path.
+  // A loader's, which bring its cache.
   Resources resources = {};
 };
 
@@ -64,6 +64,8 @@ class ImageDecoder {
 
   virtual ~ImageDecoder() = default;
 
+  // Of the library that decodes, if any. The cache gives no pixels of another version.
+  virtual std::string version() const { return ""; }
   // From a file's first kSignatureBytes, or all of a shorter one.
   virtual bool Recognizes(std::string_view start) const = 0;
   virtual absl::StatusOr<ImageHeader> ReadHeader(const ByteSource& source) const = 0;
@@ -81,5 +83,7 @@ class ImageDecoder {
 bool AddImageDecoder(const ImageDecoder* decoder);
 // Null if no linked decoder recognises the file.
 const ImageDecoder* FindImageDecoder(std::string_view start);
+// Of all that are linked, and of framefeed.
+const std::string& VersionsOfImageDecoders();
 
 }  // namespace framefeed

@@ -10,6 +10,9 @@
 #include "framefeed/core/machine_faults.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/interrupt.h"
+#include "framefeed/decode/internal/frames/frame_renderer.h"
+#include "framefeed/decode/internal/frames/frame_shrinker.h"
+#include "framefeed/decode/internal/images/cached_image.h"
 #include "framefeed/decode/internal/images/image_bytes.h"
 #include "framefeed/decode/internal/images/image_identity.h"
 #include "framefeed/decode/internal/images/plain_jpeg.h"
@@ -34,29 +37,27 @@ int OrientationOf(const ImageHeader& header, const ImageOptions& options) {
   return applies ? header.orientation : 1;
 }
 
-// The same recipe for a picture that has been shrunk from one size to another.
-PixelRecipe Reduced(PixelRecipe recipe, Size from, Size to) {
-  const auto shrink = [](int& start, int& length, int before, int after) {
-    const auto edge = [&](int at) {
-      return static_cast<int>(std::lround(static_cast<double>(at) * after / before));
-    };
-    const int end = edge(start + length);
-    start = std::min(edge(start), after - 1);
-    length = std::max(end - start, 1);
-  };
-  shrink(recipe.source.top, recipe.source.height, from.height, to.height);
-  shrink(recipe.source.left, recipe.source.width, from.width, to.width);
-  return recipe;
+absl::StatusOr<const ImageDecoder*> DecoderFor(std::string_view start) {
+  if (start.empty()) return DataLoss("the file is empty");
+  const ImageDecoder* const decoder =
+      FindImageDecoder(start.substr(0, ImageDecoder::kSignatureBytes));
+  if (decoder == nullptr)
+    return DataLoss(
+        "it is not a JPEG, PNG, WebP, TIFF, BMP, GIF, AVIF or HEIC image, or its decoder is not "
+        "linked");
+  return decoder;
 }
 
 class ImagePixels final : public PixelSource {
  public:
   // Without a source, `name` is a path to open.
   ImagePixels(std::string name, std::shared_ptr<const ByteSource> source,
-              const ImageDecoder& decoder, const ImageHeader& header, const ImageOptions& options)
+              std::optional<internal::CachedImage> cached, const ImageHeader& header,
+              const ImageOptions& options)
       : name_(std::move(name)),
         source_(std::move(source)),
-        decoder_(decoder),
+        cached_(std::move(cached)),
+        header_(header),
         options_(options),
         max_reduction_(options.dct_scaling ? header.max_reduction : 1),
         format_{
@@ -66,7 +67,8 @@ class ImagePixels final : public PixelSource {
             .orientation = kOrientations[OrientationOf(header, options) - 1]},
         tag_turn_(header.oriented_by == ImageHeader::OrientedBy::kFormat
                       ? 1
-                      : OrientationOf(header, options)) {}
+                      : OrientationOf(header, options)),
+        shrunk_(internal::ShrunkSize(format_.size, options.resources.short_side)) {}
 
   int tag_turn() const { return tag_turn_; }
   PixelFormat format() const override { return {.size = format_.orientation.Apply(format_.size)}; }
@@ -84,11 +86,15 @@ class ImagePixels final : public PixelSource {
 
   absl::StatusOr<bool> DecodeToGpu(Targets targets, internal::GpuStaging& staging) const override {
     FF_RETURN_IF_ERROR(CheckInterrupt());
-    FF_ASSIGN_OR_RETURN(const Tensor file, WithContext(Read(), name_));
+    // Only a JPEG can be reduced. No other file is read here, as the cache may have its pixels.
+    const bool may_suit = header_.max_reduction > 1 && !shrunk_;
+    FF_ASSIGN_OR_RETURN(const Tensor file, may_suit ? WithContext(Read(), name_)
+                                                    : Tensor::Allocate(DType::kUint8, {0}));
     const std::span<char> bytes = internal::CharsOf(file);
     std::optional<kernels::ImageFormat> format =
         internal::PlainJpegFormat({bytes.data(), bytes.size()});
     const auto why_not_nvjpeg = [&]() -> absl::StatusOr<std::string> {
+      if (shrunk_) return "only the CPU shrinks to the cache's short_side";
       if (!format || format->size != format_.size) return "it is no baseline YCbCr JPEG";
       if (std::ranges::any_of(
               targets, [&](const FrameTarget& target) { return ReductionFor(*target.recipe) > 1; }))
@@ -117,15 +123,19 @@ class ImagePixels final : public PixelSource {
  private:
   absl::StatusOr<Tensor> Read() const {
     FF_ASSIGN_OR_RETURN(const auto source, source_ ? source_ : OpenFile(name_, options_.resources));
+    if (cached_ && !cached_->IsOf(*source))
+      return Unavailable("it changed after it was opened; open it again");
     return internal::ReadImageBytes(*source);
   }
 
   int ReductionFor(const PixelRecipe& recipe) const {
+    // A picture that is to be shrunk is reduced for that, whatever its recipes are.
+    const Size from = shrunk_ ? format_.size : recipe.source.size();
+    const Size to = shrunk_.value_or(recipe.resized);
     int reduction = max_reduction_;
-    while (reduction > 1 && (recipe.source.height < reduction * recipe.resized.height ||
-                             recipe.source.width < reduction * recipe.resized.width)) {
+    while (reduction > 1 &&
+           (from.height < reduction * to.height || from.width < reduction * to.width))
       reduction /= 2;
-    }
     return reduction;
   }
 
@@ -146,34 +156,47 @@ class ImagePixels final : public PixelSource {
     return absl::OkStatus();
   }
 
-  absl::Status RenderReduced(int reduction, Targets targets) const {
-    ImageRequest request = {.options = options_, .reduction = reduction};
+  kernels::ImageFormat FormatAt(int reduction) const {
     kernels::ImageFormat format = format_;
-    format.size = request.size = {(format_.size.height - 1) / reduction + 1,
-                                  (format_.size.width - 1) / reduction + 1};
-    std::vector<PixelRecipe> recipes;
-    for (const FrameTarget& target : targets) {
-      recipes.push_back(
-          Reduced(*target.recipe, frame_size(), format.orientation.Apply(format.size)));
-      if (target.recipe->window.height > 0)
-        request.region =
-            internal::Union(request.region, kernels::PixelsRead(format, recipes.back()));
+    if (reduction == 1) return format;
+    format.size = {(format_.size.height - 1) / reduction + 1,
+                   (format_.size.width - 1) / reduction + 1};
+    format.reduction = {format_.size, 1.0 / reduction, 1.0 / reduction};
+    return format;
+  }
+
+  absl::Status RenderReduced(int reduction, Targets targets) const {
+    const kernels::ImageFormat format = FormatAt(reduction);
+    ImageRequest request = {options_, reduction, format.size, internal::Whole(format.size)};
+    const auto decode = [&]() -> absl::StatusOr<internal::DecodedFrame> {
+      FF_ASSIGN_OR_RETURN(const Tensor rgb, Decoded(request, internal::TargetWithCache(targets)));
+      return internal::FrameShrinker(options_.resources.short_side)
+          .Shrink({.format = format,
+                   .planes = {{{rgb.data(), int64_t{3} * format.size.width}}},
+                   .memory = rgb});
+    };
+    if (cached_) {
+      FF_ASSIGN_OR_RETURN(const auto frame,
+                          cached_->Frame(header_, reduction, {frame_size(), targets}, decode));
+      if (frame) return internal::FrameRenderer().Render(*frame, targets);
     }
-    if (request.region.height == 0) request.region = {0, 0, 1, 1};
+    if (!shrunk_) request.region = RegionReadBy(format, targets);
     const bool as_stored = targets.size() == 1 && targets[0].buffer.channel_stride == 1 &&
-                           !options_.bgr && format.orientation == kernels::Orientation{} &&
-                           recipes[0] == PixelRecipe::Identity(format.size, DType::kUint8);
+                           !shrunk_ && !options_.bgr &&
+                           format.orientation == kernels::Orientation{} && reduction == 1 &&
+                           *targets[0].recipe == PixelRecipe::Identity(format.size, DType::kUint8);
     if (as_stored && targets[0].cache == nullptr) {
       FF_RETURN_IF_ERROR(DecodeInto(request, targets[0].buffer.data));
       return targets[0].Filled();
     }
-    FF_ASSIGN_OR_RETURN(const Tensor rgb, Decoded(request, internal::TargetWithCache(targets)));
-    for (size_t i = 0; i < targets.size(); ++i) {
-      kernels::Renderer(format, recipes[i])
-          .Run({{{rgb.data(), int64_t{3} * format.size.width}}}, targets[i].buffer);
-      FF_RETURN_IF_ERROR(targets[i].Filled());
-    }
-    return absl::OkStatus();
+    FF_ASSIGN_OR_RETURN(const internal::DecodedFrame frame, decode());
+    return internal::FrameRenderer().Render(frame, targets);
+  }
+
+  // It has at least one pixel.
+  static Rect RegionReadBy(const kernels::ImageFormat& format, Targets targets) {
+    const Rect read = internal::PixelsReadBy(format, targets);
+    return read.height == 0 ? Rect{0, 0, 1, 1} : read;
   }
 
   // uint8 (H, W, 3). One that a cache keeps is decoded whole, as later requests need other parts.
@@ -193,40 +216,42 @@ class ImagePixels final : public PixelSource {
 
   absl::Status DecodeInto(const ImageRequest& request, std::byte* rgb) const {
     FF_ASSIGN_OR_RETURN(const Tensor file, Read());
+    const std::span<char> bytes = internal::CharsOf(file);
+    FF_ASSIGN_OR_RETURN(const ImageDecoder* const decoder,
+                        DecoderFor({bytes.data(), bytes.size()}));
     internal::CountWork(internal::Work::kFramesDecoded, 1);
-    return decoder_.Decode(internal::CharsOf(file), request, reinterpret_cast<uint8_t*>(rgb));
+    return decoder->Decode(bytes, request, reinterpret_cast<uint8_t*>(rgb));
   }
 
   std::string name_;
   std::shared_ptr<const ByteSource> source_;
-  const ImageDecoder& decoder_;
+  std::optional<internal::CachedImage> cached_;
+  ImageHeader header_;
   ImageOptions options_;
   int max_reduction_;
   kernels::ImageFormat format_;
   int tag_turn_;
+  std::optional<Size> shrunk_;  // Along the stored axes.
 };
 
-absl::StatusOr<const ImageDecoder*> DecoderFor(const ByteSource& source) {
+absl::StatusOr<ImageHeader> HeaderOf(const ByteSource& source) {
   char start[ImageDecoder::kSignatureBytes];
   FF_ASSIGN_OR_RETURN(const size_t count,
                       source.ReadAt(0, std::as_writable_bytes(std::span(start))));
-  if (count == 0) return DataLoss("the file is empty");
-  const ImageDecoder* const decoder = FindImageDecoder({start, count});
-  if (decoder == nullptr)
-    return DataLoss(
-        "it is not a JPEG, PNG, WebP, TIFF, BMP, GIF, AVIF or HEIC image, or its decoder is not "
-        "linked");
-  return decoder;
+  FF_ASSIGN_OR_RETURN(const ImageDecoder* const decoder, DecoderFor({start, count}));
+  return decoder->ReadHeader(source);
 }
 
 absl::StatusOr<std::shared_ptr<const PixelSource>> Open(const ByteSource& source,
                                                         std::shared_ptr<const ByteSource> kept,
                                                         const ImageOptions& options) {
-  FF_ASSIGN_OR_RETURN(const ImageDecoder* const decoder, DecoderFor(source));
-  FF_ASSIGN_OR_RETURN(const ImageHeader header, decoder->ReadHeader(source));
+  std::optional<internal::CachedImage> cached = internal::CachedImage::Of(source, options);
+  const std::optional<ImageHeader> noted = cached ? cached->FindHeader() : std::nullopt;
+  FF_ASSIGN_OR_RETURN(const ImageHeader header, noted ? *noted : HeaderOf(source));
   if (header.height < 1 || header.width < 1) return DataLoss("its header gives no size");
   FF_RETURN_IF_ERROR(CheckFrameSize(header.height, header.width));
-  return std::make_shared<ImagePixels>(source.name(), std::move(kept), *decoder, header, options);
+  return std::make_shared<ImagePixels>(source.name(), std::move(kept), std::move(cached), header,
+                                       options);
 }
 
 }  // namespace
@@ -256,8 +281,15 @@ absl::StatusOr<Tensor> ReadImage(const std::string& path, const ImageOptions& op
 absl::StatusOr<ImageHeader> internal::ReadImageHeader(const std::string& path,
                                                       const Resources& resources) {
   FF_ASSIGN_OR_RETURN(const auto file, OpenFile(path, resources));
-  FF_ASSIGN_OR_RETURN(const ImageDecoder* const decoder, WithContext(DecoderFor(*file), path));
-  return WithContext(decoder->ReadHeader(*file), path);
+  return WithContext(HeaderOf(*file), path);
+}
+
+void internal::AskEarlyForImage(const std::string& path, const ImageOptions& options) {
+  if (!IsUrl(path)) return;
+  const auto file = OpenFile(path, options.resources);
+  if (!file.ok()) return;
+  const std::optional<CachedImage> cached = CachedImage::Of(**file, options);
+  if (!cached || !cached->FindHeader()) (*file)->AskEarly();
 }
 
 int internal::TagTurnOf(const PixelSource& image) {

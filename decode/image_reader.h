@@ -29,6 +29,9 @@ namespace internal {
 
 absl::StatusOr<ImageHeader> ReadImageHeader(const std::string& path, const Resources& resources);
 
+// Sets the bytes of a remote shard's member on their way, unless the cache has its pixels.
+void AskEarlyForImage(const std::string& path, const ImageOptions& options);
+
 // EXIF's number for the turn that `exif_orientation` has given an image from OpenImage, or 1.
 int TagTurnOf(const PixelSource& image);
 

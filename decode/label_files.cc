@@ -7,6 +7,7 @@
 #include "framefeed/core/machine_faults.h"
 #include "framefeed/core/status.h"
 #include "framefeed/decode/codecs/png_rows.h"
+#include "framefeed/decode/internal/cache/cached_picture.h"
 #include "framefeed/decode/internal/images/image_bytes.h"
 #include "framefeed/decode/voc_palette.h"
 #include "framefeed/io/location.h"
@@ -147,12 +148,38 @@ absl::StatusOr<StoredLabels> LabelsOf(const ByteSource& source) {
   return decoder ? LabelsOfOther(*decoder, *in_memory, file) : LabelsOfPng(*in_memory, file);
 }
 
+absl::StatusOr<StoredLabels> LabelsThrough(const DiskCache& cache, const ByteSource& source) {
+  const std::optional<CacheKey> key =
+      CacheKey::Of(source, VersionsOfImageDecoders() + PngVersion());
+  if (!key) return LabelsOf(source);
+  const auto decode = [&]() -> absl::StatusOr<NotedFrame> {
+    FF_ASSIGN_OR_RETURN(const StoredLabels stored, LabelsOf(source));
+    const Size size = {static_cast<int>(stored.labels.shape()[0]),
+                       static_cast<int>(stored.labels.shape()[1])};
+    return NotedFrame{{static_cast<char>(stored.samples)},
+                      {.format = {.size = size, .channels = 1},
+                       .planes = {{{stored.labels.data(), size.width}}},
+                       .memory = stored.labels}};
+  };
+  // A mask's size is not known before it is read, and beside its photo it takes little room.
+  FF_ASSIGN_OR_RETURN(const std::optional<NotedFrame> found,
+                      FindOrDecode(cache, key->With("labels"), {}, source.size(), decode));
+  if (!found) return LabelsOf(source);
+  const auto [height, width] = found->frame.format.size;
+  FF_ASSIGN_OR_RETURN(const Tensor labels, Tensor::Allocate(DType::kUint8, {height, width}));
+  for (int y = 0; y < height; ++y)
+    std::copy_n(found->frame.planes[0].Row<std::byte>(y), width,
+                labels.data() + int64_t{y} * width);
+  return StoredLabels{labels, static_cast<LabelSamples>(found->note[0])};
+}
+
 }  // namespace
 
 absl::StatusOr<StoredLabels> ReadStoredLabels(const std::string& path, const Resources& resources) {
   return Guarded([&]() -> absl::StatusOr<StoredLabels> {
     FF_ASSIGN_OR_RETURN(const auto file, OpenFile(path, resources));
-    return WithContext(LabelsOf(*file), path);
+    return WithContext(resources.cache ? LabelsThrough(*resources.cache, *file) : LabelsOf(*file),
+                       path);
   });
 }
 

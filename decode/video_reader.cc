@@ -9,6 +9,7 @@
 #include "framefeed/core/precondition.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/cpu_count.h"
+#include "framefeed/decode/internal/cache/cached_description.h"
 #include "framefeed/decode/internal/video/index_store.h"
 #include "framefeed/decode/internal/video/video_pixels.h"
 #include "framefeed/kernels/gpu/gpu.h"
@@ -68,11 +69,18 @@ absl::StatusOr<std::shared_ptr<VideoReader>> VideoReader::Open(
     std::shared_ptr<const ByteSource> source, const VideoReaderOptions& options) try {
   FF_RETURN_IF_ERROR(CheckOptions(options));
   const auto indexes = options.index_cache ? options.index_cache->store_ : IndexCache("", 0).store_;
+  internal::IndexStore::Request request = {source, std::max(options.stream, -1),
+                                           options.index_by_decoding};
+  const std::optional<internal::CacheKey> key =
+      options.resources.cache ? internal::KeyOfVideo(*source, request.stream, request.by_decoding)
+                              : std::nullopt;
+  if (key) {
+    request.cache = options.resources.cache.get();
+    request.key = *key;
+  }
   std::unique_ptr<internal::Demuxer> demuxer;
   FF_ASSIGN_OR_RETURN(auto file,
-                      WithContext(indexes->DescribeVideo(source, std::max(options.stream, -1),
-                                                         options.index_by_decoding, demuxer),
-                                  source->name()));
+                      WithContext(indexes->DescribeVideo(request, demuxer), source->name()));
   FF_ASSIGN_OR_RETURN(const Size size, WithContext(OutputSize(*file, options), source->name()));
   const internal::VideoPixels::Options decoding = {
       .threads = options.threads > 0 ? options.threads : std::min(UsableCores(), 8),
@@ -80,7 +88,10 @@ absl::StatusOr<std::shared_ptr<VideoReader>> VideoReader::Open(
       .tone_map = options.tone_map,
       .fault_tolerance = options.fault_tolerance,
       .tolerate_cut_end = options.tolerate_cut_end,
-      .pool = indexes->pool()};
+      .pool = indexes->pool(),
+      .short_side = options.resources.short_side,
+      .cached =
+          key ? std::make_shared<internal::CachedVideo>(options.resources, *key, file) : nullptr};
   auto pixels = std::make_shared<internal::VideoPixels>(std::move(source), std::move(file),
                                                         std::move(demuxer), decoding);
   return std::shared_ptr<VideoReader>(new VideoReader(std::move(pixels), indexes, size, options));

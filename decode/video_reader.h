@@ -52,7 +52,7 @@ struct VideoReaderOptions {
   // With a fault_tolerance of 0, replaces the last frames all the same where a file without a table
   // ends inside them, as decord does.
   bool tolerate_cut_end = false;
-  // These serve a video that is opened by its path.
+  // A loader's, which bring its cache.
   Resources resources = {};
 };
 

@@ -123,6 +123,7 @@ ff_library(
         ":batch_queue",
         ":fingerprint",
         ":state_migrations",
+        "//io/caches:disk_cache",
         "//pipeline:rank_choice",
     ],
     precompiled = "protobuf",

@@ -177,7 +177,9 @@ LoaderStats Loader::stats() const {
           .frames_decoded_on_gpu = meter.Total(Work::kFramesDecodedOnGpu),
           .frames_decoded_on_cpu = meter.Total(Work::kFramesDecodedOnCpu),
           .frames_not_folded = meter.Total(Work::kFramesNotFolded),
-          .frames_decoded = meter.Total(Work::kFramesDecoded)};
+          .frames_decoded = meter.Total(Work::kFramesDecoded),
+          .cache_hits = meter.Total(Work::kCacheHits),
+          .cache_misses = meter.Total(Work::kCacheMisses)};
 }
 
 void Loader::SetBadSampleHandler(std::function<void(const BadSample&)> handler) {

@@ -40,6 +40,10 @@ struct LoaderStats {
   int64_t frames_not_folded = 0;
 
   int64_t frames_decoded = 0;  // Images, and video packets sent to a decoder.
+  // Of the frames that samples wanted, those that the config's `cache` had, and those that it
+  // lacked.
+  int64_t cache_hits = 0;
+  int64_t cache_misses = 0;
 };
 
 // One pass over the dataset, made by worker threads. Destroying it stops them promptly.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "framefeed/core/machine_faults.h"
+#include "framefeed/io/caches/disk_cache.h"
 
 namespace framefeed::internal {
 
@@ -28,7 +29,7 @@ absl::StatusOr<std::optional<QueuedEpoch::Fetched>> QueuedEpoch::Fetch() {
     if (!batch.ok()) break;
     ++taken_;
     // A consumer that knows the epoch's length never asks for what follows its last batch.
-    if (queue_->front().batches_left() == 0) std::exchange(queue_, nullptr)->Release();
+    if (queue_->front().batches_left() == 0) End();
     if (batch->size() == 0) continue;
     CountWork(Work::kBatches, 1);
     CountWork(Work::kSamples, batch->size());
@@ -38,6 +39,12 @@ absl::StatusOr<std::optional<QueuedEpoch::Fetched>> QueuedEpoch::Fetch() {
   FF_RETURN_IF_ERROR(failure_);
   if (progress_) progress_->batches = taken_;
   return std::nullopt;
+}
+
+void QueuedEpoch::End() {
+  const Spec& spec = queue_->schedule().spec();
+  if (spec.resources.cache) spec.resources.cache->ReportIfFull(spec.world_size);
+  std::exchange(queue_, nullptr)->Release();
 }
 
 void QueuedEpoch::Count(const Fetched& fetched) {

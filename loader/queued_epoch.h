@@ -45,6 +45,8 @@ class QueuedEpoch final : public Epoch {
   void Count(const Fetched& fetched);
 
  private:
+  // Call it when the epoch's last batch has been taken.
+  void End();
   // Reports the bad samples, and gives the batch unless they end the epoch.
   absl::StatusOr<Batch> Accept(BatchResult result);
   absl::Status Report(const SlotResult& slot);

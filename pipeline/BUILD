@@ -27,6 +27,7 @@ ff_library(
         "//core/config:registry_internals",
         "//core/threads:cpu_count",
         "//io:known_files",
+        "//io/caches:disk_cache",
         "//kernels/gpu",
         "//sampling:all_orders",
         "//transforms/base:sequence",

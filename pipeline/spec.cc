@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdlib>
 #include <utility>
 
@@ -11,6 +12,7 @@
 #include "framefeed/core/config/unused_options.h"
 #include "framefeed/core/limits.h"
 #include "framefeed/core/threads/cpu_count.h"
+#include "framefeed/io/caches/disk_cache.h"
 #include "framefeed/io/known_files.h"
 #include "framefeed/kernels/gpu/gpu.h"
 #include "framefeed/pipeline/rank_choice.h"
@@ -114,9 +116,21 @@ Order::Bound BindOrder(const LoaderConfig& config, const std::shared_ptr<const D
   return arranger;
 }
 
+absl::StatusOr<Resources> ResourcesOf(const LoaderConfig& config) {
+  Resources resources = {.files = std::make_shared<KnownFiles>(),
+                         .frames_vary = !config.evaluation()};
+  if (!config.has_cache()) return resources;
+  const LoaderConfig::Cache& cache = config.cache();
+  const std::optional<int64_t> bytes =
+      cache.has_size_gb() ? std::optional(std::llround(cache.size_gb() * 1e9)) : std::nullopt;
+  FF_ASSIGN_OR_RETURN(resources.cache,
+                      WithContext(DiskCache::Open(cache.folder(), bytes), "cache"));
+  resources.short_side = cache.short_side();
+  return resources;
+}
+
 absl::Status MakeComponents(Spec& spec) {
   const LoaderConfig& config = spec.config;
-  spec.resources.files = std::make_shared<KnownFiles>();
   for (const google::protobuf::Any& options : config.batch_transforms()) {
     FF_ASSIGN_OR_RETURN(spec.batch_transforms.emplace_back(),
                         Registry<BatchTransform>::Create(options, spec.resources));
@@ -172,7 +186,7 @@ void ResolvePrefetch(Spec& spec) {
 
 }  // namespace
 
-absl::StatusOr<std::shared_ptr<const Spec>> Resolve(LoaderConfig config) {
+absl::StatusOr<std::shared_ptr<const Spec>> Resolve(LoaderConfig config, CacheUse use) {
   auto spec = std::make_shared<Spec>();
   if (config.ranks_from_torchrun()) FF_RETURN_IF_ERROR(TakeRanksFromTorchrun(config));
   FF_ASSIGN_OR_RETURN(const Device device, Device::Parse(config.device()));
@@ -183,6 +197,8 @@ absl::StatusOr<std::shared_ptr<const Spec>> Resolve(LoaderConfig config) {
   FF_RETURN_IF_ERROR(CheckSharing(config));
   FF_RETURN_IF_ERROR(CheckViewCount(config));
   if (config.threads() == 0) config.set_threads(UsableCores());
+  FF_ASSIGN_OR_RETURN(spec->resources, ResourcesOf(config));
+  spec->resources.is_trial = use == CacheUse::kTrial;
   spec->config = std::move(config);
   FF_RETURN_IF_ERROR(MakeComponents(*spec));
   ResolveBatches(*spec);
@@ -218,6 +234,7 @@ LoaderConfig WithoutBatchKeys(const LoaderConfig& config) {
   LoaderConfig samples;
   if (config.has_dataset()) *samples.mutable_dataset() = config.dataset();
   *samples.mutable_transforms() = config.transforms();
+  if (config.has_cache()) *samples.mutable_cache() = config.cache();
   samples.set_seed(config.seed());
   samples.set_evaluation(config.evaluation());
   samples.set_matrices(config.matrices());

@@ -67,8 +67,11 @@ struct Spec {
   LoaderConfig config;
 };
 
+enum class CacheUse { kUsual, kTrial };  // As Resources::is_trial.
+
 // Checks a config, opens its dataset, and binds its order.
-absl::StatusOr<std::shared_ptr<const Spec>> Resolve(LoaderConfig config);
+absl::StatusOr<std::shared_ptr<const Spec>> Resolve(LoaderConfig config,
+                                                    CacheUse use = CacheUse::kUsual);
 
 // The same dataset and order, shared among other ranks.
 absl::StatusOr<std::shared_ptr<const Spec>> ForRank(const Spec& spec, int rank, int world_size);

@@ -78,8 +78,8 @@ ff_library(
         "//transforms/base:interpolation_proto",
     ],
     deps = [
+        "//core/data:short_side",
         "//transforms/base:geometric_transform",
-        "//transforms/base:short_side",
     ],
 ) for name in RESAMPLING]
 

@@ -1,6 +1,6 @@
 #include "framefeed/core/config/registry.h"
+#include "framefeed/core/data/short_side.h"
 #include "framefeed/transforms/base/geometric_transform.h"
-#include "framefeed/transforms/base/short_side.h"
 #include "framefeed/transforms/resize.pb.h"
 
 namespace framefeed {

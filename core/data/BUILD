@@ -77,3 +77,9 @@ ff_test(
     name = "tensor_test",
     deps = [":tensor"],
 )
+
+ff_library(
+    name = "short_side",
+    srcs = [],
+    deps = [":picture"],
+)

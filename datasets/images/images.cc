@@ -33,10 +33,7 @@ class Images final : public internal::ListedDataset {
 
   // Only the tables of `shards` are known by now, and looking ahead must not wait for one.
   void WillLoad(const Request& request) const override {
-    if (!loads_ || !has_shards_) return;
-    const std::string path = NameOf(request.index);
-    if (!IsUrl(path)) return;
-    if (const auto member = OpenFile(path, files().resources()); member.ok()) (*member)->AskEarly();
+    if (loads_ && has_shards_) internal::AskEarlyForImage(NameOf(request.index), decoding_);
   }
 
   absl::StatusOr<Sample> Load(const Request& request) const override {

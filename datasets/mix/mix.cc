@@ -57,6 +57,11 @@ class Mix final : public Dataset {
     parts_[part].dataset->WillLoad(own);
   }
 
+  absl::StatusOr<Sample> LoadEveryFrame(const Request& request) const override {
+    const auto [part, own] = Forward(request);
+    return parts_[part].dataset->LoadEveryFrame(own);
+  }
+
   absl::Status Inspect(int64_t index, Findings& findings) const override {
     const auto [part, own] = table_.Find(index);
     return parts_[part].dataset->Inspect(own, findings);

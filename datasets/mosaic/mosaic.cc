@@ -60,6 +60,10 @@ class Mosaic final : public Dataset {
     for (const Piece& piece : DrawPieces(request)) inner_->WillLoad(piece.request);
   }
 
+  absl::StatusOr<Sample> LoadEveryFrame(const Request& request) const override {
+    return inner_->LoadEveryFrame(request);
+  }
+
   absl::Status Inspect(int64_t index, Findings& findings) const override {
     return inner_->Inspect(index, findings);
   }

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 #include <optional>
 #include <utility>
 
@@ -76,6 +77,18 @@ bool CountsSeconds(const FrameSampler& sampler) {
   return frames_at(1.0 / 16) != frames_at(1 << 16);
 }
 
+// Whether the sampler's choice is random, for short videos or for long ones.
+bool DrawsFrames(const FrameSampler& sampler) {
+  for (const int64_t frames : {61, 1 << 20}) {
+    const auto drawn_by = [&](uint64_t seed) {
+      return SampleClips(sampler, {.frames = frames, .fps = 30}, Random(seed))
+          .value_or(std::vector<int64_t>());
+    };
+    if (drawn_by(0) != drawn_by(1) || drawn_by(0) != drawn_by(2)) return true;
+  }
+  return false;
+}
+
 internal::ClipsFrom ClipsFromOf(const VideoClipsOptions& options) {
   using internal::ClipsFrom;
   if (!options.has_clips_from()) return ClipsFrom::kUnstated;
@@ -104,11 +117,25 @@ class VideoClips final : public internal::ListedDataset {
         options_(options),
         sampler_(std::move(sampler)),
         sampler_counts_seconds_(CountsSeconds(*sampler_)),
-        opening_(OpeningOf(options, this->files().resources())) {}
+        opening_(OpeningOf(options, this->files().resources())) {
+    opening_.reading.resources.frames_vary = DrawsFrames(*sampler_);
+  }
 
   absl::StatusOr<Sample> Load(const Request& request) const override {
     const std::optional<Bucket>& bucket = request.context.bucket;
     return LoadClip(request.index, request.frames_random, bucket ? bucket->num_frames : 0);
+  }
+
+  absl::StatusOr<Sample> LoadEveryFrame(const Request& request) const override {
+    if (!opening_.reading.resources.frames_vary) return Load(request);
+    FF_ASSIGN_OR_RETURN(const auto opened, Open(request.index));
+    const TimeSpan time = TimesOf(request.index).In(*opened.frames);
+    FF_ASSIGN_OR_RETURN(const auto stretch,
+                        internal::Stretch::Of(*opened.frames, time.start, time.end));
+    std::vector<int64_t> frames(stretch.extent().frames);
+    std::iota(frames.begin(), frames.end(), stretch.first());
+    FF_ASSIGN_OR_RETURN(Picture video, opened.frames->Defer(frames));
+    return Sample{.fields = {{"video", std::move(video)}}};
   }
 
   absl::StatusOr<SampleShape> ShapeOf(int64_t index) const override {

@@ -4,6 +4,7 @@
 
 #include "framefeed/core/config/registry.h"
 #include "framefeed/core/data/render_pass.h"
+#include "framefeed/core/data/short_side.h"
 #include "framefeed/datasets/clip_frames.h"
 #include "framefeed/datasets/dataset.h"
 #include "framefeed/datasets/frame_indices.h"
@@ -14,7 +15,6 @@
 #include "framefeed/datasets/vos/vos_layouts.h"
 #include "framefeed/io/location.h"
 #include "framefeed/sampling/frame_sampler.h"
-#include "framefeed/transforms/base/short_side.h"
 #include "framefeed/transforms/geometry.h"
 #include "framefeed/transforms/picture_edits.h"
 
@@ -135,6 +135,20 @@ class Vos final : public Dataset, public Table {
     FF_RETURN_IF_ERROR(
         geometry.Resize(size, options_.antialias() ? Filter::kAntialiasLinear : Filter::kLinear));
     return sample;
+  }
+
+  absl::StatusOr<Sample> LoadEveryFrame(const Request& request) const override {
+    const VosVideo& video = videos_[VideoOf(request.index)];
+    const std::vector<int64_t> frames(video.frames_with_masks().begin(),
+                                      video.frames_with_masks().end());
+    if (!sampler_ || frames.empty()) return Load(request);
+    // Reading a mask puts it into the cache.
+    for (const int64_t frame : frames)
+      FF_RETURN_IF_ERROR(
+          internal::MaskFile::Read(*video.MaskPathOf(frame), soft_edges_, video.resources())
+              .status());
+    FF_ASSIGN_OR_RETURN(Picture clip, video.ClipOf(frames, /*clips=*/1));
+    return Sample{.fields = {{"video", std::move(clip)}}};
   }
 
   absl::Status Inspect(int64_t index, Findings& findings) const override {

@@ -144,6 +144,8 @@ void PaintAlpha(const AVFrame& tile, const Rect& part, bool premultiplied, Image
 
 class HeicDecoder final : public ImageDecoder {
  public:
+  std::string version() const override { return absl::StrCat("avcodec ", avcodec_version()); }
+
   bool Recognizes(std::string_view start) const override {
     return internal::HeifKindOf(start) == internal::HeifKind::kHeic;
   }

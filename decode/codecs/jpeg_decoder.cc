@@ -187,6 +187,10 @@ class Decompression {
 
 class JpegDecoder final : public ImageDecoder {
  public:
+  std::string version() const override {
+    return absl::StrCat("jpeg ", LIBJPEG_TURBO_VERSION_NUMBER);
+  }
+
   bool Recognizes(std::string_view start) const override {
     return start.starts_with("\xFF\xD8\xFF");
   }

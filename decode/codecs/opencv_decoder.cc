@@ -41,6 +41,8 @@ void SetUpOpenCv() {
 // WebP, GIF and AVIF. Animations give their first frame.
 class OpenCvDecoder final : public ImageDecoder {
  public:
+  std::string version() const override { return "opencv " + cv::getVersionString(); }
+
   bool Recognizes(std::string_view start) const override {
     return internal::RecognizeOtherFormat(start).has_value();
   }

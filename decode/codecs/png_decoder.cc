@@ -10,6 +10,8 @@ namespace {
 
 class PngDecoder final : public ImageDecoder {
  public:
+  std::string version() const override { return internal::PngVersion(); }
+
   bool Recognizes(std::string_view start) const override {
     return start.starts_with(internal::kPngSignature);
   }

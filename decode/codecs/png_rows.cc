@@ -131,4 +131,6 @@ absl::StatusOr<bool> ReadPngRows(std::span<char> file, Size size, PngSamples sam
   return Reading(size, samples, deliver).Run(file, refuse_doubtful);
 }
 
+std::string PngVersion() { return absl::StrCat("png ", png_access_version_number()); }
+
 }  // namespace framefeed::internal

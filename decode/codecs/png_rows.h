@@ -14,6 +14,8 @@ namespace framefeed::internal {
 
 inline constexpr std::string_view kPngSignature = "\x89PNG\r\n\x1A\n";
 
+std::string PngVersion();
+
 struct PngHeader {
   ImageHeader image;
   bool indexed = false;

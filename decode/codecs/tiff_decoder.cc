@@ -148,6 +148,8 @@ absl::Status CheckBands(const TiffFile& file, const TiffColors& colors, ImageOpt
 // A file of several pages gives its first.
 class TiffDecoder final : public ImageDecoder {
  public:
+  std::string version() const override { return absl::StrCat("tiff ", TIFFLIB_VERSION); }
+
   bool Recognizes(std::string_view start) const override {
     using namespace std::string_view_literals;
     return std::ranges::count(std::array{"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv},

@@ -65,6 +65,29 @@ absl::Status GpuStaging::AddDecoded(const GpuFormat& format, const Planes& plane
   return absl::OkStatus();
 }
 
+absl::Status GpuStaging::AddPlanes(const GpuFormat& format, const Planes& planes, Targets targets) {
+  FF_ASSIGN_OR_RETURN(const Planes copy, HoldPlanes(format));
+  int64_t bytes = 0;
+  for (int p = 0; p < format.plane_count(); ++p)
+    bytes += int64_t{format.RowBytesOf(p)} * format.RowsOf(p);
+  FF_ASSIGN_OR_RETURN(std::byte * pinned, Hold(gpu_.pinned_memory(), bytes));
+  for (int p = 0; p < format.plane_count(); ++p) {
+    const int64_t row_bytes = format.RowBytesOf(p);
+    const RowCopy upload = {const_cast<std::byte*>(copy[p].data),
+                            copy[p].stride,
+                            pinned,
+                            row_bytes,
+                            row_bytes,
+                            format.RowsOf(p)};
+    for (int y = 0; y < format.RowsOf(p); ++y)
+      pinned = std::copy_n(planes[p].Row<std::byte>(y), row_bytes, pinned);
+    FF_RETURN_IF_ERROR(gpu_.driver().Copy(upload, stream_.get()));
+  }
+  for (const FrameTarget& target : targets)
+    FF_RETURN_IF_ERROR(AddJob(format, copy, *target.recipe, target.position));
+  return absl::OkStatus();
+}
+
 absl::Status GpuStaging::AddJpeg(Tensor file, const kernels::ImageFormat& format, Targets targets) {
   FF_ASSIGN_OR_RETURN(const Planes planes, HoldPlanes({format}));
   held_.push_back(file.owner());

@@ -35,6 +35,9 @@ class GpuStaging {
   // A frame on the device. It is copied by `stream`, whose later work may overwrite it.
   absl::Status AddDecoded(const kernels::GpuFormat& format, const kernels::Planes& planes,
                           Stream stream, Targets targets);
+  // A frame in the CPU's memory, which may be used again at once.
+  absl::Status AddPlanes(const kernels::GpuFormat& format, const kernels::Planes& planes,
+                         Targets targets);
   // `format` describes the planes that it decodes to.
   absl::Status AddJpeg(Tensor file, const kernels::ImageFormat& format, Targets targets);
   // Has the CPU render the targets, uploads them, and counts them as `work`. Their buffers say only

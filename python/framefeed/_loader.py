@@ -72,8 +72,9 @@ class Loader:
 
         `reading_seconds`, `decoding_seconds` and `transforming_seconds` are summed over its
         threads, and `waiting_seconds` is how long the caller waited for batches. The counts are
-        `batches`, `samples`, `bad_samples`, `bytes_read`, `frames_decoded` and, with a GPU,
-        `frames_decoded_on_gpu`, `frames_decoded_on_cpu` and `frames_not_folded`.
+        `batches`, `samples`, `bad_samples`, `bytes_read`, `frames_decoded`, `cache_hits`,
+        `cache_misses` and, with a GPU, `frames_decoded_on_gpu`, `frames_decoded_on_cpu` and
+        `frames_not_folded`.
         """
         return self._loader.stats()
 

@@ -44,6 +44,7 @@ ff_library(
         "//core/config:config_template",
         "//core/config:registry",
         "//core/config:registry_internals",
+        "//core/data:short_side",
         "//core/threads:interrupt",
         "//core/threads:per_process",
         "//datasets:inspection",
@@ -84,7 +85,6 @@ ff_library(
         "//transforms:transform",
         "//transforms/base:annotation_axes",
         "//transforms/base:annotations",
-        "//transforms/base:short_side",
     ],
 )
 

@@ -53,7 +53,9 @@ struct FrameChoice {
 
 absl::StatusOr<std::shared_ptr<const FrameSource>> OpenVideo(const Origin& origin,
                                                              const Opening& opening) {
-  if (origin.bytes) return VideoReader::Open(origin.bytes, {.threads = 1, .tone_map = true});
+  if (origin.bytes)
+    return VideoReader::Open(
+        origin.bytes, {.threads = 1, .tone_map = true, .resources = opening.reading.resources});
   FF_ASSIGN_OR_RETURN(const auto opened, internal::OpenedFrames::Of(origin.path, opening));
   return opened.frames;
 }
@@ -74,10 +76,9 @@ Described DescribeClip(nb::handle source, std::optional<std::vector<int64_t>> fr
 
 Described DescribeImage(nb::handle source) {
   return {[origin = Origin(source)](const Opening& opening) -> Opened {
-    FF_ASSIGN_OR_RETURN(auto pixels,
-                        origin.bytes
-                            ? OpenImage(origin.bytes)
-                            : OpenImage(origin.path, {.resources = opening.reading.resources}));
+    const ImageOptions options = {.resources = opening.reading.resources};
+    FF_ASSIGN_OR_RETURN(auto pixels, origin.bytes ? OpenImage(origin.bytes, options)
+                                                  : OpenImage(origin.path, options));
     return Picture::Images(std::move(pixels));
   }};
 }

@@ -152,6 +152,8 @@ nb::dict StatsOf(const PythonLoader& loader) {
   dict["bad_samples"] = stats.bad_samples;
   dict["bytes_read"] = stats.bytes_read;
   dict["frames_decoded"] = stats.frames_decoded;
+  dict["cache_hits"] = stats.cache_hits;
+  dict["cache_misses"] = stats.cache_misses;
   dict["frames_decoded_on_gpu"] = stats.frames_decoded_on_gpu;
   dict["frames_decoded_on_cpu"] = stats.frames_decoded_on_cpu;
   dict["frames_not_folded"] = stats.frames_not_folded;

@@ -1,3 +1,4 @@
+#include "framefeed/core/data/short_side.h"
 #include "framefeed/datasets/mask_file.h"
 #include "framefeed/decode/image_reader.h"
 #include "framefeed/decode/label_png.h"
@@ -6,7 +7,6 @@
 #include "framefeed/python/native/values.h"
 #include "framefeed/render/render.h"
 #include "framefeed/sampling/orders/scale_choice.h"
-#include "framefeed/transforms/base/short_side.h"
 #include "framefeed/transforms/picture_edits.h"
 #include "nanobind/stl/array.h"
 #include "nanobind/stl/pair.h"

@@ -6,6 +6,7 @@ import framefeed  # isort: skip
 import ctypes
 import pickle
 import sys
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -120,3 +121,31 @@ assert {(int(indices.asnumpy()[0, 0]), frames.ctx.device_id) for frames, indices
     (0, 0),
     (1, 1),
 }
+
+# A frame from the cache gets the kernel that it would get without it.
+names = (
+    "h264.mp4",
+    "hevc10.mp4",
+    "hlg.mp4",
+    "rotated.mp4",
+    "h264_10.mp4",
+    "full444.mp4",
+    "av1.mp4",
+)
+sampler = {"name": "Strided", "num_frames": 3}
+for dataset in (
+    {"name": "VideoClips", "list": [{"path": str(inputs / n)} for n in names], "sampler": sampler},
+    {"name": "Images", "list": inputs / "images.txt"},
+):
+    key = "video" if "sampler" in dataset else "image"
+    steps = [{"name": "RandomResizedCrop", "size": 24}, "ImageToTensor"]
+    config = {"dataset": dataset, "transforms": steps, "device": "cuda"}
+    expected = [batch[key].numpy() for batch in framefeed.Loader(config)]
+    with tempfile.TemporaryDirectory() as folder:
+        for _ in range(2):
+            loader = framefeed.Loader(config | {"cache": {"folder": folder}})
+            np.testing.assert_array_equal([batch[key].numpy() for batch in loader], expected)
+        assert key == "image" or loader.stats()["cache_hits"] >= 3 * len(names)
+        shrunk = config | {"cache": {"folder": folder, "short_side": 20}}
+        on_cpu = [batch[key] for batch in framefeed.Loader(shrunk | {"device": "cpu"})]
+        np.testing.assert_array_equal([b[key].numpy() for b in framefeed.Loader(shrunk)], on_cpu)

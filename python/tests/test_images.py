@@ -169,18 +169,26 @@ def test_a_cropped_jpeg_equals_the_crop_of_a_whole_one(tmp_path, sampling, progr
 
 
 def test_dct_scaling_is_opt_in_and_equals_a_pillow_draft(tmp_path):
-    Image.fromarray(photo(600, 810)).save(tmp_path / "a.jpg", quality=95)
-    exact, scaled = (
-        registry.Transform(
-            [{"name": "LoadImageFromFile", **options}, {"name": "Resize", "size": 100}]
-        )({"meta": {"img_path": tmp_path / "a.jpg"}})["img"].astype(int)
-        for options in ({}, {"dct_scaling": True})
-    )
-    draft = Image.open(tmp_path / "a.jpg")
-    draft.draft("RGB", (135, 100))
-    assert draft.size == (203, 150)
-    for pixels, image in [(exact, Image.open(tmp_path / "a.jpg")), (scaled, draft)]:
-        assert np.abs(pixels - np.array(image.resize((135, 100), Image.BILINEAR))).max() <= 1
+    path = tmp_path / "a.jpg"
+    Image.fromarray(photo(600, 810)).save(path, quality=95)
+
+    def resized(*steps, **options):
+        steps = [{"name": "LoadImageFromFile", **options}, *steps]
+        transform = registry.Transform([*steps, {"name": "Resize", "size": [100, 135]}])
+        return transform({"meta": {"img_path": path}})["img"].astype(int)
+
+    def pillows(image, box=None):
+        return np.array(image.resize((135, 100), Image.BILINEAR, box))
+
+    draft = Image.open(path)
+    _, whole = draft.draft("RGB", (135, 100))
+    assert (draft.size, whole) == ((203, 150), (0, 0, 202.5, 150))
+    assert np.abs(resized() - pillows(Image.open(path))).max() <= 1
+    assert np.abs(resized(dct_scaling=True) - pillows(draft, whole)).max() <= 1
+    # The crop's edges fall between the reduced pixels. Pillow's filter reaches past them.
+    cropped = resized({"name": "CenterCrop", "size": [490, 656]}, dct_scaling=True)
+    expected = pillows(draft, np.array([77, 55, 733, 545]) / 4)
+    assert np.abs(cropped - expected)[1:-1, 1:-1].max() <= 1
 
 
 @pytest.mark.parametrize("kind", ["jpeg", "png"])

@@ -8,6 +8,13 @@ FUZZERS = {
         "//datasets/coco:proposals",
         "//datasets/vos:youtube_meta",
     ],
+    "cache": [
+        "//decode/internal/cache:cached_description",
+        "//decode/internal/cache:packed_frame",
+        "//decode/internal/frames:frame_renderer",
+        "//decode/internal/images:cached_image",
+        "//io/caches:byte_fields",
+    ],
     "image_header": [
         "//decode:image_reader",
         "//decode/codecs:jpeg_decoder",

@@ -18,6 +18,7 @@ ff_library(
 ff_library(
     name = "verbs",
     srcs = [
+        "cache.cc",
         "check.cc",
         "index.cc",
         "list.cc",
@@ -32,6 +33,7 @@ ff_library(
         ":batch_files",
         ":check_config",
         ":progress_bar",
+        "//core:bad_sample",
         "//core:warnings",
         "//core/config:config_template",
         "//core/threads:cpu_count",
@@ -43,9 +45,11 @@ ff_library(
         "//io:known_files",
         "//io:list_files",
         "//io:location",
+        "//io/caches:disk_cache",
         "//io/tar:tar_file",
         "//loader",
         "//loader/batch_transforms:mix_up",
+        "//pipeline",
         "//sampling:all_samplers",
         "//table/listing:media",
         "//table/listing:shards",

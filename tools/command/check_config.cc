@@ -164,6 +164,8 @@ absl::StatusOr<CheckReport> Scan(const std::shared_ptr<const internal::Spec>& sp
 
 absl::StatusOr<CheckReport> CheckConfig(LoaderConfig config, const std::string& name) {
   internal::MoveToCpu(config);
+  // The files themselves are to be examined.
+  config.clear_cache();
   const internal::WarningCollector opening(internal::WarningCollector::Takes::kWarningsAndErrors);
   const auto spec = internal::Resolve(std::move(config));
   if (spec.ok()) return Scan(*spec, name, FindingsOf(opening.warnings(), name));

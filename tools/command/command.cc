@@ -69,6 +69,14 @@ int Main(std::vector<std::string> arguments) {
       ->check(threads);
   verb->callback([&] { status = Index(index); });
 
+  CacheArguments cache;
+  verb = app.add_subcommand("cache",
+                            "Fill a config's cache, so that even its first epoch decodes nothing");
+  verb->add_option("config", cache.config, "A YAML, JSON or text proto file")->required();
+  verb->add_flag("--estimate", cache.estimate, "Only say about what size the cache needs");
+  verb->add_option("--threads", cache.threads, "Override the config's threads")->check(threads);
+  verb->callback([&] { status = Cache(cache); });
+
   PackArguments pack;
   verb = app.add_subcommand("pack",
                             "Re-encode a folder of videos so that clips decode far faster (lossy)");

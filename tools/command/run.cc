@@ -21,7 +21,7 @@ absl::Status CheckOutputIsFree(const std::string& folder) {
       absl::StrCat(folder, ": --output needs a new or empty folder"));
 }
 
-void PrintStats(const LoaderStats& stats, bool on_gpu) {
+void PrintStats(const LoaderStats& stats, const LoaderConfig& config) {
   const double busy =
       std::max(stats.reading_seconds + stats.decoding_seconds + stats.transforming_seconds, 1e-9);
   const auto share = [&](double seconds) {
@@ -32,13 +32,21 @@ void PrintStats(const LoaderStats& stats, bool on_gpu) {
                                share(stats.transforming_seconds));
   std::cout << absl::StrFormat("Waiting for batches: %.2f s. Read: %.1f MB\n",
                                stats.waiting_seconds, static_cast<double>(stats.bytes_read) / 1e6);
-  if (on_gpu) {
+  if (config.device() != "cpu") {
     std::cout << absl::StrFormat(
         "Frames: %d decoded on the GPU, %d decoded on the CPU, %d also transformed there as their "
         "steps do not fold\n",
         stats.frames_decoded_on_gpu, stats.frames_decoded_on_cpu, stats.frames_not_folded);
   }
   if (stats.bad_samples > 0) std::cout << "Bad samples: " << stats.bad_samples << "\n";
+  if (config.has_cache()) {
+    std::cout << absl::StrFormat("Cache: %d frames found, %d missing\n", stats.cache_hits,
+                                 stats.cache_misses);
+  } else if (stats.frames_decoded > 0 && stats.decoding_seconds > 0.6 * busy) {
+    std::cout << "Decoding takes most of the time. With `cache: {folder: FOLDER}`, later epochs "
+                 "would decode nothing;\n"
+                 "`framefeed cache --estimate CONFIG` tells the size that it needs\n";
+  }
 }
 
 }  // namespace
@@ -90,7 +98,7 @@ absl::Status Run(const RunArguments& arguments) {
   std::cout << absl::StrFormat("%d samples in %d batches, %.2f s, threads: %d, %.1f samples/s\n",
                                samples, batches, seconds, loader.config().threads(),
                                static_cast<double>(samples) / seconds);
-  PrintStats(loader.stats(), loader.config().device() != "cpu");
+  PrintStats(loader.stats(), loader.config());
   if (!arguments.output.empty()) std::cout << "Wrote the batches to " << arguments.output << "\n";
   return absl::OkStatus();
 }

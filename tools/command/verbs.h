@@ -47,6 +47,13 @@ struct IndexArguments {
 };
 absl::Status Index(const IndexArguments& arguments);
 
+struct CacheArguments {
+  std::string config;
+  bool estimate = false;
+  std::optional<int> threads;
+};
+absl::Status Cache(const CacheArguments& arguments);
+
 struct PackArguments {
   std::string source;
   std::string target;

@@ -22,12 +22,6 @@ ff_library(
 )
 
 ff_library(
-    name = "short_side",
-    srcs = [],
-    deps = ["//core/data:picture"],
-)
-
-ff_library(
     name = "image_options",
     srcs = [],
     deps = [

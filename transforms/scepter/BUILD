@@ -98,8 +98,8 @@ ff_library(
     deps = [
         ":meta_values",
         ":registration",
+        "//core/data:short_side",
         "//transforms/base:geometric_transform",
-        "//transforms/base:short_side",
     ],
 ) for name in RESAMPLING]
 

@@ -24,3 +24,16 @@ ff_library(
     srcs = [],
     deps = ["//decode:image_decoder"],
 )
+
+ff_library(
+    name = "cached_image",
+    implementation_deps = [
+        ":image_identity",
+        "//decode/internal/frames:frame_shrinker",
+        "//io/caches:byte_fields",
+    ],
+    deps = [
+        "//decode:image_decoder",
+        "//decode/internal/cache:cached_picture",
+    ],
+)

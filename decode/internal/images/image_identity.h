@@ -9,16 +9,21 @@
 
 namespace framefeed::internal {
 
+// Every option that may change an image's pixels.
+inline std::string TextOfOptions(const ImageOptions& options) {
+  const auto& [bgr, alpha, exif_orientation, allow_truncated, opencv_cmyk, dct_scaling,
+               opencv_quirks, refuse_doubtful, resources] = options;
+  return absl::StrCat(bgr, static_cast<int>(alpha), exif_orientation, allow_truncated, opencv_cmyk,
+                      dct_scaling, opencv_quirks, refuse_doubtful, " ", resources.short_side);
+}
+
 // A PixelSource's identity for the image files that `files` names. Nothing if its pixels may
 // depend on what else it renders.
 inline std::optional<std::string> ImageIdentity(std::string_view files, Size size,
                                                 const ImageOptions& options) {
-  const auto& [bgr, alpha, exif_orientation, allow_truncated, opencv_cmyk, dct_scaling,
-               opencv_quirks, refuse_doubtful, resources] = options;
-  if (dct_scaling) return std::nullopt;
-  return absl::StrCat("image ", size.width, "x", size.height, " ", bgr, static_cast<int>(alpha),
-                      exif_orientation, allow_truncated, opencv_cmyk, opencv_quirks,
-                      refuse_doubtful, " ", files);
+  if (options.dct_scaling) return std::nullopt;
+  return absl::StrCat("image ", size.width, "x", size.height, " ", TextOfOptions(options), " ",
+                      files);
 }
 
 }  // namespace framefeed::internal

@@ -88,15 +88,25 @@ int64_t VideoFile::ClusterBy(double seconds) const {
 
 absl::StatusOr<std::shared_ptr<const VideoFile>> VideoFile::Describe(
     Demuxer& demuxer, Method cheapest, std::optional<VideoIndex> saved) {
-  auto file = std::make_shared<VideoFile>();
-  if (saved) {
-    file->index = *std::move(saved);
+  if (!saved) {
+    FF_ASSIGN_OR_RETURN(saved, BuildIndex(demuxer, cheapest));
+  } else if (saved->method == Method::kDecode) {
     // The decoder must be set up as it was when the hashes were taken.
-    if (file->index.method == Method::kDecode) FF_RETURN_IF_ERROR(demuxer.Probe());
-  } else {
-    FF_ASSIGN_OR_RETURN(file->index, BuildIndex(demuxer, cheapest));
+    FF_RETURN_IF_ERROR(demuxer.Probe());
   }
-  VideoStream& stream = file->stream = VideoStream::Of(demuxer.format(), demuxer.stream());
+  VideoStream stream = VideoStream::Of(demuxer.format(), demuxer.stream());
+  const int64_t origin = TimeOfFirstFrame(demuxer.format(), demuxer.stream(), saved->origin);
+  const double start_time =
+      static_cast<double>(origin) * stream.time_base.num / stream.time_base.den;
+  return Of(std::move(stream), *std::move(saved), start_time);
+}
+
+absl::StatusOr<std::shared_ptr<const VideoFile>> VideoFile::Of(VideoStream stated, VideoIndex index,
+                                                               double start_time) {
+  auto file = std::make_shared<VideoFile>();
+  file->index = std::move(index);
+  file->start_time = start_time;
+  VideoStream& stream = file->stream = std::move(stated);
   // A decoder that has to find the depth out drops a frame when it does.
   stream.codec->video_delay = std::max(stream.codec->video_delay, file->index.reorder_depth);
 
@@ -109,8 +119,6 @@ absl::StatusOr<std::shared_ptr<const VideoFile>> VideoFile::Describe(
   file->visible_size = {coded.height - stream.crop[0] - stream.crop[1],
                         coded.width - stream.crop[2] - stream.crop[3]};
   if (stream.orientation == kernels::Orientation()) stream.orientation = file->index.orientation;
-  const int64_t origin = TimeOfFirstFrame(demuxer.format(), demuxer.stream(), file->index.origin);
-  file->start_time = static_cast<double>(origin) * stream.time_base.num / stream.time_base.den;
   DescribeTimes(*file);
   return file;
 }

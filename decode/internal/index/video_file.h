@@ -26,6 +26,9 @@ struct VideoFile {
   static absl::StatusOr<std::shared_ptr<const VideoFile>> Describe(Demuxer& demuxer,
                                                                    VideoIndex::Method cheapest,
                                                                    std::optional<VideoIndex> saved);
+  // From what Describe has found before.
+  static absl::StatusOr<std::shared_ptr<const VideoFile>> Of(VideoStream stream, VideoIndex index,
+                                                             double start_time);
 
   // Of a frame's time or duration.
   double Seconds(int64_t units) const {

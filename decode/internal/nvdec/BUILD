@@ -39,6 +39,7 @@ ff_library(
         ":nvdec_frames",
     ],
     deps = [
+        "//decode/internal/frames:decoded_frame",
         "//decode/internal/index:video_file",
         "//decode/internal/video:decode_device",
         "//kernels/gpu",

@@ -14,20 +14,34 @@ namespace {
 constexpr int kUsualReferenceFrames = 4;
 constexpr int kUsualDelay = 2;
 
+std::string WhyNotThisFile(Gpu& gpu, const VideoFile& file) {
+  if (std::string reason = WhyNotOnNvdec(gpu, file.stream.codec->codec_id, 8); !reason.empty())
+    return reason;
+  if (file.index.method == VideoIndex::Method::kDecode)
+    return "it is indexed by decoding, and only the CPU can check its frames";
+  if (!file.index.header_changes.empty()) return kHeadersChange;
+  // NVDEC rounds such a size up, and FFmpeg then looks for the chroma in the wrong place.
+  if (const Size size = file.index.coded_size; size.height % 2 == 1 || size.width % 2 == 1)
+    return "its width or height is odd";
+  const auto [top, bottom, left, right] = file.stream.crop;
+  return top > 0 || left > 0 ? "its container crops it at the top or the left" : "";
+}
+
 // Setting NVDEC up takes longer than decoding a clip. So a decoder waits in the GPU's pool for the
 // next file with the same kind of pictures, and is then given that file's parameter sets.
 class Nvdec final : public DecodeDevice {
  public:
   Nvdec(Gpu& gpu, const VideoFile& file) : gpu_(gpu), file_(file), codec_(*file.stream.codec) {}
-  ~Nvdec() override { Shelve(); }
+  ~Nvdec() override { KeepForOtherFiles(); }
 
   bool sees_damage() const override { return false; }
 
   absl::StatusOr<Decoder*> Restart(AVPacket& packet, const PacketFacts& facts,
                                    const SequenceFacts& sequence, Start) override {
-    if (const std::string reason = WhyNotThisFile(); !reason.empty()) return NeedsTheCpu(reason);
+    if (const std::string reason = WhyNotThisFile(gpu_, file_); !reason.empty())
+      return NeedsTheCpu(reason);
     if (const std::string kind = KindOf(sequence); !nvdec_ || kind != kind_) {
-      Shelve();
+      KeepForOtherFiles();
       kind_ = kind;
       nvdec_ = std::static_pointer_cast<NvdecDecoder>(gpu_.device_memory().TakeKept(kind));
     }
@@ -67,19 +81,6 @@ class Nvdec final : public DecodeDevice {
   }
 
  private:
-  std::string WhyNotThisFile() const {
-    if (std::string reason = WhyNotOnNvdec(gpu_, codec_.codec_id, 8); !reason.empty())
-      return reason;
-    if (file_.index.method == VideoIndex::Method::kDecode)
-      return "it is indexed by decoding, and only the CPU can check its frames";
-    if (!file_.index.header_changes.empty()) return kHeadersChange;
-    // NVDEC rounds such a size up, and FFmpeg then looks for the chroma in the wrong place.
-    if (const Size size = file_.index.coded_size; size.height % 2 == 1 || size.width % 2 == 1)
-      return "its width or height is odd";
-    const auto [top, bottom, left, right] = file_.stream.crop;
-    return top > 0 || left > 0 ? "its container crops it at the top or the left" : "";
-  }
-
   NvdecDecoder::Room RoomFor(const SequenceFacts& sequence) const {
     if (codec_.codec_id != AV_CODEC_ID_H264) return {};
     const int more_references = std::max(kUsualReferenceFrames - sequence.reference_frames, 0);
@@ -121,7 +122,7 @@ class Nvdec final : public DecodeDevice {
   }
 
   // A failure is the device's, and shows in its next call.
-  void Shelve() {
+  void KeepForOtherFiles() {
     const std::shared_ptr<NvdecDecoder> nvdec = std::exchange(nvdec_, nullptr);
     if (!nvdec || kind_.empty()) return;
     const RelaxedCapture relaxed(gpu_.driver());
@@ -141,6 +142,13 @@ class Nvdec final : public DecodeDevice {
 
 std::unique_ptr<DecodeDevice> NvdecDevice(Gpu& gpu, const VideoFile& file) {
   return std::make_unique<Nvdec>(gpu, file);
+}
+
+bool NvdecWouldGive(Gpu& gpu, const VideoFile& file, const DecodedFrame& frame) {
+  const kernels::ImageFormat& format = frame.format;
+  return !format.reduction && format.chroma_x.shift == 1 && format.chroma_y.shift == 1 &&
+         (frame.bits == 8 || frame.bits == 10) && WhyNotThisFile(gpu, file).empty() &&
+         WhyNotOnNvdec(gpu, file.stream.codec->codec_id, frame.bits, file.index.coded_size).empty();
 }
 
 }  // namespace framefeed::internal

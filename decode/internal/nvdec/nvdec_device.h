@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "framefeed/decode/internal/frames/decoded_frame.h"
 #include "framefeed/decode/internal/index/video_file.h"
 #include "framefeed/decode/internal/video/decode_device.h"
 #include "framefeed/kernels/gpu/gpu.h"
@@ -11,5 +12,9 @@ namespace framefeed::internal {
 // A GPU's video engine. It gives only CUDA frames that the kernel takes. `file` must outlive the
 // device.
 std::unique_ptr<DecodeDevice> NvdecDevice(Gpu& gpu, const VideoFile& file);
+
+// Whether the engine takes a file whose frames are like this one, as far as is known without
+// trying.
+bool NvdecWouldGive(Gpu& gpu, const VideoFile& file, const DecodedFrame& frame);
 
 }  // namespace framefeed::internal

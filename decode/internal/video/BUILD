@@ -36,10 +36,9 @@ ff_library(
 ff_library(
     name = "frame_converter",
     deps = [
-        "//core/threads:work_meter",
+        "//decode/internal/frames:frame_renderer",
+        "//decode/internal/frames:frame_shrinker",
         "//decode/internal/index:video_file",
-        "//kernels:renderer",
-        "//kernels:tone_map",
     ],
 )
 
@@ -57,6 +56,7 @@ ff_library(
         ":decoder_pool",
         ":frame_converter",
         "//core/threads:per_process",
+        "//decode/internal/cache:cached_video",
     ],
 )
 
@@ -87,6 +87,7 @@ ff_library(
     name = "index_store",
     implementation_deps = [
         "//decode/internal/bitstream:packet_inspector",
+        "//decode/internal/cache:cached_description",
         "//decode/internal/index:saved_index",
     ],
     deps = [
@@ -95,6 +96,7 @@ ff_library(
         "//decode/internal/audio:audio_stream",
         "//decode/internal/index:video_file",
         "//io/caches:cache_folder",
+        "//io/caches:disk_cache",
     ],
 )
 

@@ -30,6 +30,7 @@ class DecoderPool {
     int threads = 1;
     bool skip_unwanted = true;
     bool tone_map = false;
+    int short_side = 0;
 
     bool operator==(const Key&) const = default;
   };

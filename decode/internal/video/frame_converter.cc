@@ -4,7 +4,6 @@
 #include <optional>
 
 #include "framefeed/core/status.h"
-#include "framefeed/core/threads/work_meter.h"
 
 extern "C" {
 #include <libavutil/csp.h>
@@ -16,9 +15,6 @@ namespace {
 
 using kernels::ImageFormat;
 using kernels::SampleType;
-
-// Enough for the views and repeats of one clip.
-constexpr size_t kRenderersKept = 64;
 
 const AVPixFmtDescriptor& LayoutOf(const AVFrame& frame) {
   return *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format));
@@ -126,8 +122,13 @@ FramePtr Cropped(const AVFrame& frame, const std::array<int, 4>& crop) {
 }
 
 absl::Status FrameConverter::Render(const AVFrame& frame, std::span<const FrameTarget> targets) {
+  FF_ASSIGN_OR_RETURN(const DecodedFrame planes, Convert(frame, targets[0].frame));
+  return renderer_.Render(planes, targets);
+}
+
+absl::StatusOr<DecodedFrame> FrameConverter::Convert(const AVFrame& frame, int64_t number) {
   const FramePtr visible = Cropped(frame, file_.stream.crop);
-  RestoreColorTags(file_.index, targets[0].frame, *visible);
+  RestoreColorTags(file_.index, number, *visible);
   const AVFrame* input = visible.get();
   std::optional<ImageFormat> format = KernelFormat(*input, input->format);
   if (!format || format->size != file_.visible_size) {
@@ -136,48 +137,9 @@ absl::Status FrameConverter::Render(const AVFrame& frame, std::span<const FrameT
     input = rgb_.get();
     format = KernelFormat(*input, input->format);
   }
-  const kernels::Planes planes = PlanesOf(*input);
-  const auto signal = tone_map_ ? HdrSignalOf(*visible) : std::nullopt;
   format->orientation = file_.stream.orientation;
-  for (const FrameTarget& target : targets) {
-    const Rect& window = target.recipe->window;
-    if (signal && window.height > 0 && window.width > 0) {
-      RenderMapped(*format, planes, *signal, target);
-    } else {
-      RendererFor(*format, *target.recipe).Run(planes, target.buffer);
-    }
-    FF_RETURN_IF_ERROR(target.Filled());
-  }
-  return absl::OkStatus();
-}
-
-void FrameConverter::RenderMapped(const ImageFormat& format, const kernels::Planes& planes,
-                                  kernels::HdrSignal signal, const FrameTarget& target) {
-  const PixelRecipe& recipe = *target.recipe;
-  const Size size = recipe.window.size();
-  const int64_t stride = (int64_t{size.height} * size.width + 7) / 8 * 8;
-  mapped_.resize(3 * stride);
-  auto* const bytes = reinterpret_cast<std::byte*>(mapped_.data());
-  const PixelRecipe geometry = {.source = recipe.source,
-                                .resized = recipe.resized,
-                                .filter = recipe.filter,
-                                .window = recipe.window,
-                                .flip = recipe.flip,
-                                .canvas = size,
-                                .dtype = DType::kFloat32};
-  RendererFor(format, geometry).Run(planes, {bytes, stride});
-  {
-    const WorkScope transforming(Work::kTransforming);
-    kernels::ToneMap(signal.transfer, signal.bt2020, mapped_.data(), stride);
-  }
-
-  PixelRecipe rest = recipe;
-  rest.source = rest.window = {0, 0, size.height, size.width};
-  rest.resized = size;
-  rest.flip = false;
-  kernels::Planes levels;
-  for (int c = 0; c < 3; ++c) levels[c] = {bytes + 4 * stride * c, int64_t{4} * size.width};
-  RendererFor({.size = size, .type = SampleType::kFloat32}, rest).Run(levels, target.buffer);
+  return shrinker_.Shrink(
+      {*format, PlanesOf(*input), LayoutOf(*input).comp[0].depth, HdrSignalOf(*visible)});
 }
 
 absl::Status FrameConverter::ConvertToRgb(AVFrame& frame) {
@@ -203,16 +165,6 @@ absl::Status FrameConverter::ConvertToRgb(AVFrame& frame) {
   const char* const matrix = av_color_space_name(frame.colorspace);
   return DataLoss("cannot convert ", LayoutOf(frame).name, " with the colour matrix ",
                   matrix ? matrix : "unknown", " to RGB: ", ErrorText(error));
-}
-
-kernels::Renderer& FrameConverter::RendererFor(const ImageFormat& format,
-                                               const PixelRecipe& recipe) {
-  for (Kept& kept : renderers_) {
-    if (kept.recipe == recipe && kept.renderer.format() == format) return kept.renderer;
-  }
-  if (renderers_.size() == kRenderersKept) renderers_.erase(renderers_.begin());
-  renderers_.push_back({recipe, kernels::Renderer(format, recipe)});
-  return renderers_.back().renderer;
 }
 
 }  // namespace framefeed::internal

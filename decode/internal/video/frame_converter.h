@@ -3,12 +3,11 @@
 #include <memory>
 #include <optional>
 #include <span>
-#include <vector>
 
 #include "absl/status/statusor.h"
+#include "framefeed/decode/internal/frames/frame_renderer.h"
+#include "framefeed/decode/internal/frames/frame_shrinker.h"
 #include "framefeed/decode/internal/index/video_file.h"
-#include "framefeed/kernels/renderer.h"
-#include "framefeed/kernels/tone_map.h"
 
 extern "C" {
 #include <libswscale/swscale.h>
@@ -21,29 +20,22 @@ namespace framefeed::internal {
 class FrameConverter {
  public:
   // `file` must outlive it.
-  FrameConverter(const VideoFile& file, bool tone_map) : file_(file), tone_map_(tone_map) {}
+  FrameConverter(const VideoFile& file, bool tone_map, int short_side = 0)
+      : file_(file), shrinker_(short_side), renderer_(tone_map) {}
 
   // `targets` are those of one frame, and there is at least one. Each is told when it is filled.
   absl::Status Render(const AVFrame& frame, std::span<const FrameTarget> targets);
+  // The result is valid while `frame` is, and until the next call.
+  absl::StatusOr<DecodedFrame> Convert(const AVFrame& frame, int64_t number);
 
  private:
-  struct Kept {
-    PixelRecipe recipe;
-    kernels::Renderer renderer;
-  };
-
   absl::Status ConvertToRgb(AVFrame& frame);
-  // Maps tones between the recipe's resize and its normalisation, so only output pixels cost time.
-  void RenderMapped(const kernels::ImageFormat& format, const kernels::Planes& planes,
-                    kernels::HdrSignal signal, const FrameTarget& target);
-  kernels::Renderer& RendererFor(const kernels::ImageFormat& format, const PixelRecipe& recipe);
 
   const VideoFile& file_;
-  bool tone_map_;
   Handle<SwsContext, sws_free_context> scaler_;
   FramePtr rgb_ = NewFrame();
-  std::vector<float> mapped_;
-  std::vector<Kept> renderers_;
+  FrameShrinker shrinker_;
+  FrameRenderer renderer_;
 };
 
 // Nothing unless the kernel takes the frame as it is, were its AVPixelFormat `pixels`.

@@ -6,6 +6,7 @@
 
 #include "framefeed/core/limits.h"
 #include "framefeed/decode/internal/bitstream/packet_inspector.h"
+#include "framefeed/decode/internal/cache/cached_description.h"
 #include "framefeed/decode/internal/index/saved_index.h"
 
 namespace framefeed::internal {
@@ -57,30 +58,50 @@ std::string IndexStore::IdentityOf(const ByteSource& source) const {
   return keeps_anything_ ? source.identity() : "";
 }
 
-Described IndexStore::DescribeVideo(const std::shared_ptr<const ByteSource>& source, int stream,
-                                    bool by_decoding, std::unique_ptr<Demuxer>& demuxer) const {
+Described IndexStore::Open(const Request& request, const std::string& key,
+                           std::unique_ptr<Demuxer>& demuxer) const {
   std::optional<ParsedIndex> saved;
-  const auto describe = [&] { return Describe(source, stream, by_decoding, saved, demuxer); };
-  const std::string identity = IdentityOf(*source);
-  if (identity.empty()) return describe();
+  const auto describe = [&] {
+    return Describe(request.source, request.stream, request.by_decoding, saved, demuxer);
+  };
+  if (!folder_ || key.empty()) return describe();
+  const std::string version = request.source->version();
+  std::shared_ptr<const VideoFile> built;
+  const auto use = [&](std::string_view bytes) {
+    saved = ParseIndex(bytes, key, version);
+    return saved && saved->version == kIndexVersion;
+  };
+  const auto make = [&]() -> absl::StatusOr<std::string> {
+    FF_ASSIGN_OR_RETURN(built, describe());
+    return SerializeIndex(built->index, key, version);
+  };
+  const uint64_t hash = StableHash({reinterpret_cast<const uint8_t*>(key.data()), key.size()});
+  FF_RETURN_IF_ERROR(folder_->UseOrMake({hash, ".index", limits::kVideoPackets * 64}, use, make));
+  return built ? built : describe();
+}
 
-  const std::string key = absl::StrCat(stream, by_decoding ? " decoded " : " ", identity);
-  const std::string version = source->version();
-  return memory_.Get(absl::StrCat(version, " ", key), [&]() -> Described {
-    if (!folder_) return describe();
-    std::shared_ptr<const VideoFile> built;
+Described IndexStore::DescribeVideo(const Request& request,
+                                    std::unique_ptr<Demuxer>& demuxer) const {
+  const std::string identity = IdentityOf(*request.source);
+  const std::string key =
+      identity.empty()
+          ? ""
+          : absl::StrCat(request.stream, request.by_decoding ? " decoded " : " ", identity);
+  const auto describe = [&]() -> Described {
+    if (request.cache == nullptr) return Open(request, key, demuxer);
+    std::shared_ptr<const VideoFile> file;
     const auto use = [&](std::string_view bytes) {
-      saved = ParseIndex(bytes, key, version);
-      return saved && saved->version == kIndexVersion;
+      return (file = ParseDescription(bytes)) != nullptr;
     };
     const auto make = [&]() -> absl::StatusOr<std::string> {
-      FF_ASSIGN_OR_RETURN(built, describe());
-      return SerializeIndex(built->index, key, version);
+      FF_ASSIGN_OR_RETURN(file, Open(request, key, demuxer));
+      return SerializeDescription(*file);
     };
-    const uint64_t hash = StableHash({reinterpret_cast<const uint8_t*>(key.data()), key.size()});
-    FF_RETURN_IF_ERROR(folder_->UseOrMake({hash, ".index", limits::kVideoPackets * 64}, use, make));
-    return built ? built : describe();
-  });
+    FF_RETURN_IF_ERROR(request.cache->UseOrMake(request.key, use, make));
+    return file;
+  };
+  if (key.empty()) return describe();
+  return memory_.Get(absl::StrCat(request.source->version(), " ", key), describe);
 }
 
 absl::StatusOr<std::shared_ptr<const AudioFile>> IndexStore::DescribeAudio(

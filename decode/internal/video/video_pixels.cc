@@ -50,12 +50,13 @@ std::unique_ptr<OpenDecoder> VideoPixels::Start(std::unique_ptr<Demuxer> demuxer
   auto state = std::make_unique<OpenDecoder>();
   state->session.emplace(source_, file_, std::move(demuxer), options_.threads,
                          options_.skip_unwanted);
-  state->converter.emplace(*file_, options_.tone_map);
+  state->converter.emplace(*file_, options_.tone_map, options_.short_side);
   return state;
 }
 
 DecoderPool::Key VideoPixels::PoolKey() const {
-  return {file_.get(), options_.threads, options_.skip_unwanted, options_.tone_map};
+  return {file_.get(), options_.threads, options_.skip_unwanted, options_.tone_map,
+          options_.short_side};
 }
 
 std::unique_ptr<OpenDecoder> VideoPixels::Borrow() const {
@@ -88,7 +89,8 @@ std::string VideoPixels::identity() const {
   if (file.empty() || options_.fault_tolerance != 0 || options_.tolerate_cut_end)
     return PixelSource::identity();
   return absl::StrCat("video ", file_->stream.number, " ", static_cast<int>(file_->index.method),
-                      " ", options_.tone_map ? "mapped " : "", source_->version(), " ", file);
+                      " ", options_.tone_map ? "mapped " : "", options_.short_side, " ",
+                      source_->version(), " ", file);
 }
 
 std::optional<int64_t> VideoPixels::GroupOf(int64_t frame) const {
@@ -99,14 +101,59 @@ std::optional<int64_t> VideoPixels::GroupOf(int64_t frame) const {
 
 absl::Status VideoPixels::Produce(Targets targets, GpuStaging* staging) const {
   const ShortageWatch watch;
-  std::unique_ptr<OpenDecoder> state = Borrow();
-  DecodeOn(*state, staging && fallback_reason().empty() ? &staging->gpu() : nullptr);
-  const int64_t packets_before = state->session->packets_decoded();
-  const absl::Status status = RenderWith(*state, {targets.begin(), targets.end()}, staging);
-  CountPackets(state->session->packets_decoded() - packets_before);
+  std::unique_ptr<OpenDecoder> state;
+  absl::StatusOr<std::vector<FrameTarget>> left = options_.cached
+                                                      ? ServeCached(state, targets, staging)
+                                                      : std::vector(targets.begin(), targets.end());
+  const absl::Status status =
+      left.ok() && !left->empty() ? DecodeTargets(state, *std::move(left), staging) : left.status();
+  if (options_.cached) options_.cached->NoteWhetherTableMisleads();
   // What a session has learnt about damage while memory was short may be false.
-  if (!watch.saw_shortage()) GiveBack(std::move(state));
+  if (state && !watch.saw_shortage()) GiveBack(std::move(state));
   return WithContext(status, name());
+}
+
+absl::Status VideoPixels::DecodeTargets(std::unique_ptr<OpenDecoder>& state,
+                                        std::vector<FrameTarget> targets,
+                                        GpuStaging* staging) const {
+  if (!state) state = Borrow();
+  // Only the CPU shrinks frames as the cache keeps them.
+  const bool on_gpu =
+      staging && fallback_reason().empty() && !ShrunkSize(file_->visible_size, options_.short_side);
+  DecodeOn(*state, on_gpu ? &staging->gpu() : nullptr);
+  const int64_t packets_before = state->session->packets_decoded();
+  const absl::Status status = RenderWith(*state, std::move(targets), staging);
+  CountPackets(state->session->packets_decoded() - packets_before);
+  return status;
+}
+
+absl::StatusOr<std::vector<FrameTarget>> VideoPixels::ServeCached(
+    std::unique_ptr<OpenDecoder>& state, Targets targets, GpuStaging* staging) const {
+  const auto decode = [&](std::span<const int64_t> frames, const CachedVideo::Sink& sink) {
+    if (!state) state = Borrow();
+    DecodeOn(*state, nullptr);
+    const int64_t packets_before = state->session->packets_decoded();
+    const auto lost = state->session->Decode(
+        frames, /*sequential=*/false, [&](int64_t frame, const AVFrame& pixels) {
+          const absl::StatusOr<DecodedFrame> planes = state->converter->Convert(pixels, frame);
+          return planes.ok() ? sink(frame, *planes) : planes.status();
+        });
+    CountPackets(state->session->packets_decoded() - packets_before);
+    return lost.status();
+  };
+  FrameRenderer renderer(options_.tone_map);
+  const auto deliver = [&](const DecodedFrame& frame, Targets same) {
+    if (staging == nullptr) return renderer.Render(frame, same);
+    // The GPU's kernel rounds otherwise than the CPU's, so a frame gets the one that it would get
+    // without the cache.
+    if (NvdecWouldGive(staging->gpu(), *file_, frame))
+      return staging->AddPlanes(
+          {.image = frame.format, .hdr = options_.tone_map ? frame.hdr : std::nullopt},
+          frame.planes, same);
+    return staging->AddRendered(same, Work::kFramesDecodedOnCpu,
+                                [&](Targets placed) { return renderer.Render(frame, placed); });
+  };
+  return options_.cached->Serve(targets, decode, deliver);
 }
 
 void VideoPixels::CountPackets(int64_t packets) const {
@@ -157,8 +204,7 @@ absl::Status VideoPixels::Deliver(OpenDecoder& state, const AVFrame& pixels, Tar
   });
 }
 
-absl::Status VideoPixels::RenderCached(OpenDecoder& state,
-                                       std::vector<FrameTarget>& targets) const {
+absl::Status VideoPixels::RenderKept(OpenDecoder& state, std::vector<FrameTarget>& targets) const {
   const std::string source = identity();
   std::vector<FrameTarget> rest;
   for (auto next = targets.begin(); next != targets.end();) {
@@ -181,7 +227,7 @@ absl::Status VideoPixels::RenderWith(OpenDecoder& state, std::vector<FrameTarget
   const bool uses_cache = staging == nullptr && TargetWithCache(targets) != nullptr;
   if (uses_cache) {
     std::ranges::sort(targets, {}, &FrameTarget::frame);
-    FF_RETURN_IF_ERROR(RenderCached(state, targets));
+    FF_RETURN_IF_ERROR(RenderKept(state, targets));
   }
   const auto render = [&](int64_t frame, const AVFrame& pixels) {
     const std::span same = std::ranges::equal_range(targets, frame, {}, &FrameTarget::frame);

@@ -9,6 +9,7 @@
 
 #include "framefeed/core/data/pixel_source.h"
 #include "framefeed/core/threads/per_process.h"
+#include "framefeed/decode/internal/cache/cached_video.h"
 #include "framefeed/decode/internal/video/decoder_pool.h"
 
 namespace framefeed::internal {
@@ -28,6 +29,8 @@ class VideoPixels final : public PixelSource {
     bool tolerate_cut_end = false;
     // If set, decoders are borrowed from it for each call, and none is kept.
     std::shared_ptr<const DecoderPool> pool;
+    int short_side = 0;                              // As in Resources.
+    std::shared_ptr<const CachedVideo> cached = {};  // It may be null.
   };
 
   // `demuxer` may be null.
@@ -78,10 +81,16 @@ class VideoPixels final : public PixelSource {
                                                     const DecodeSession::Sink& sink) const;
   // Frames go to `staging` if that is set, and otherwise into their targets.
   absl::Status Produce(Targets targets, GpuStaging* staging) const;
+  // The same without the cache on disk. It borrows a decoder unless `state` has one.
+  absl::Status DecodeTargets(std::unique_ptr<OpenDecoder>& state, std::vector<FrameTarget> targets,
+                             GpuStaging* staging) const;
+  // Serves targets through that cache, and gives those that are left.
+  absl::StatusOr<std::vector<FrameTarget>> ServeCached(std::unique_ptr<OpenDecoder>& state,
+                                                       Targets targets, GpuStaging* staging) const;
   absl::Status Deliver(OpenDecoder& state, const AVFrame& pixels, Targets targets,
                        GpuStaging* staging) const;
-  // Renders and removes the targets whose frames their caches have. Requires them sorted by frame.
-  absl::Status RenderCached(OpenDecoder& state, std::vector<FrameTarget>& targets) const;
+  // Renders and removes the targets whose frames a FrameCache has. Requires them sorted by frame.
+  absl::Status RenderKept(OpenDecoder& state, std::vector<FrameTarget>& targets) const;
   absl::Status RenderWith(OpenDecoder& state, std::vector<FrameTarget> targets,
                           GpuStaging* staging) const;
   absl::Status Tolerate(const std::vector<int64_t>& lost) const;

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "framefeed/decode/internal/frames/decoded_frame.h"
+#include "framefeed/io/caches/disk_cache.h"
+
+// A frame as the cache holds it: its format, and then each plane in bands of rows. A band is packed
+// alone, so that a crop need not unpack the others.
+namespace framefeed::internal {
+
+// Requires samples of 8 or 16 bits.
+absl::StatusOr<std::string> PackFrame(const DecodedFrame& frame);
+
+// What a reader will do with a frame.
+struct FrameUse {
+  std::optional<Size> upright = {};   // The size that the frame must stand for.
+  PixelSource::Targets targets = {};  // Only the rows that these read are unpacked. None means all.
+};
+
+// Nothing unless the bytes are such a frame. Any bytes are safe to pass.
+absl::StatusOr<std::optional<DecodedFrame>> UnpackFrame(std::string_view bytes,
+                                                        const FrameUse& use);
+
+// The same for a part of an entry, which may be damaged.
+absl::StatusOr<std::optional<DecodedFrame>> ReadFrame(const DiskCache::Entry& entry, int part,
+                                                      const FrameUse& use);
+
+}  // namespace framefeed::internal
