@@ -29,9 +29,7 @@ absl::StatusOr<MaskFile> MaskFile::Read(const std::string& path, SoftEdges soft_
 
 absl::StatusOr<std::optional<Size>> SizeOfMask(const std::string& path,
                                                const Resources& resources) {
-  FF_ASSIGN_OR_RETURN(const auto mask,
-                      OpenImage(path, {.exif_orientation = false, .resources = resources}));
-  return mask->frame_size();
+  return SizeOfImage(path, {.exif_orientation = false, .resources = resources});
 }
 
 }  // namespace framefeed::internal

@@ -147,8 +147,7 @@ absl::StatusOr<std::shared_ptr<FrameFolderReader>> FrameFolderReader::OfFiles(
     return InvalidArgument(name, ": fps must be from 1e-6 to 1e6");
   Size size;
   if (!paths.empty()) {
-    FF_ASSIGN_OR_RETURN(const auto first, OpenImage(paths[0], options.image));
-    size = first->frame_size();
+    FF_ASSIGN_OR_RETURN(size, internal::SizeOfImage(paths[0], options.image));
   }
   FF_RETURN_IF_ERROR(internal::Gpu::Of(options.device).status());
   std::shared_ptr<FrameFolderReader> reader(new FrameFolderReader(options.device));

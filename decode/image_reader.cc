@@ -70,6 +70,9 @@ class ImagePixels final : public PixelSource {
                       : OrientationOf(header, options)),
         shrunk_(internal::ShrunkSize(format_.size, options.resources.short_side)) {}
 
+  void KeepHeader() const {
+    if (cached_) cached_->KeepHeader(header_);
+  }
   int tag_turn() const { return tag_turn_; }
   PixelFormat format() const override { return {.size = format_.orientation.Apply(format_.size)}; }
 
@@ -282,6 +285,12 @@ absl::StatusOr<ImageHeader> internal::ReadImageHeader(const std::string& path,
                                                       const Resources& resources) {
   FF_ASSIGN_OR_RETURN(const auto file, OpenFile(path, resources));
   return WithContext(HeaderOf(*file), path);
+}
+
+absl::StatusOr<Size> internal::SizeOfImage(const std::string& path, const ImageOptions& options) {
+  FF_ASSIGN_OR_RETURN(const auto image, OpenImage(path, options));
+  static_cast<const ImagePixels&>(*image).KeepHeader();
+  return image->frame_size();
 }
 
 void internal::AskEarlyForImage(const std::string& path, const ImageOptions& options) {

@@ -29,6 +29,9 @@ namespace internal {
 
 absl::StatusOr<ImageHeader> ReadImageHeader(const std::string& path, const Resources& resources);
 
+// Upright, from the header, which the options' cache then keeps.
+absl::StatusOr<Size> SizeOfImage(const std::string& path, const ImageOptions& options);
+
 // Sets the bytes of a remote shard's member on their way, unless the cache has its pixels.
 void AskEarlyForImage(const std::string& path, const ImageOptions& options);
 

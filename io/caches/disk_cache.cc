@@ -121,6 +121,11 @@ std::optional<DiskCache::Entry> DiskCache::Find(const CacheKey& key) const {
   return std::nullopt;
 }
 
+std::optional<std::string> DiskCache::FindWhole(const CacheKey& key) const {
+  const std::optional<Entry> entry = Find(key);
+  return entry && entry->parts() == 1 ? entry->Read(0) : std::nullopt;
+}
+
 bool DiskCache::MayAdd(const CacheKey& key) const {
   return !is_full() || RecordOf(key, /*catches_up=*/false).has_value();
 }
@@ -225,8 +230,7 @@ absl::Status DiskCache::UseOrMake(const CacheKey& key,
                                   const std::function<bool(std::string_view)>& use,
                                   const std::function<absl::StatusOr<std::string>()>& make) const {
   const auto is_kept = [&] {
-    const std::optional<Entry> entry = Find(key);
-    const auto bytes = entry && entry->parts() == 1 ? entry->Read(0) : std::nullopt;
+    const std::optional<std::string> bytes = FindWhole(key);
     return bytes && use(*bytes);
   };
   if (is_kept()) return absl::OkStatus();
@@ -234,7 +238,7 @@ absl::Status DiskCache::UseOrMake(const CacheKey& key,
   FF_ASSIGN_OR_RETURN(const FileLock claim, Claim(key));
   if (is_kept()) return absl::OkStatus();
   FF_ASSIGN_OR_RETURN(const std::string bytes, make());
-  Put(key, std::array<std::string_view, 1>{bytes});
+  PutWhole(key, bytes);
   return absl::OkStatus();
 }
 

@@ -57,6 +57,9 @@ class DiskCache {
   bool MayAdd(const CacheKey& key) const;
   // Adds or replaces an entry. False if it has no room, or cannot be written.
   bool Put(const CacheKey& key, std::span<const std::string_view> parts) const;
+  // The same for an entry of one part.
+  std::optional<std::string> FindWhole(const CacheKey& key) const;
+  bool PutWhole(const CacheKey& key, std::string_view bytes) const { return Put(key, {&bytes, 1}); }
   // While it is held, others who want to make this entry wait, and can then find it.
   absl::StatusOr<FileLock> Claim(const CacheKey& key) const;
   // As CacheFolder's, for an entry of one part.

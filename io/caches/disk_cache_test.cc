@@ -41,15 +41,6 @@ std::string ValueOf(int64_t number, int64_t size = 1000) {
   return value;
 }
 
-bool Put(const DiskCache& cache, const CacheKey& key, std::string_view value) {
-  return cache.Put(key, {&value, 1});
-}
-
-std::optional<std::string> Get(const DiskCache& cache, const CacheKey& key) {
-  const std::optional<DiskCache::Entry> entry = cache.Find(key);
-  return entry ? entry->Read(0) : std::nullopt;
-}
-
 TEST(CacheTableTest, EntriesNeverOverlapAndGapsAreUsedAgain) {
   Random random(0);
   CacheTable table;
@@ -83,9 +74,9 @@ TEST(DiskCacheTest, PartsComeBackOnlyUnderTheirOwnKey) {
 }
 
 TEST(DiskCacheTest, ItsFilesAreFewAndPrivate) {
-  for (int i = 0; i < 100; ++i) Put(*Open("private"), KeyNumber(i), ValueOf(i));
+  for (int i = 0; i < 100; ++i) Open("private")->PutWhole(KeyNumber(i), ValueOf(i));
   int count = 0;
-  for (const fs::path path : fs::recursive_directory_iterator(ScratchPath("private"))) {
+  for (const fs::path& path : fs::recursive_directory_iterator(ScratchPath("private"))) {
     EXPECT_EQ(fs::status(path).permissions() & ~fs::perms::owner_all, fs::perms::none) << path;
     ++count;
   }
@@ -100,18 +91,18 @@ TEST(DiskCacheTest, ItsFilesAreFewAndPrivate) {
 TEST(DiskCacheTest, ItStaysWithinItsSizeAndKeepsWhatItHas) {
   const auto cache = Open("bounded", 30'000);
   int kept = 0;
-  while (Put(*cache, KeyNumber(kept), ValueOf(kept))) ++kept;
+  while (cache->PutWhole(KeyNumber(kept), ValueOf(kept))) ++kept;
   EXPECT_GT(kept, 22);
   EXPECT_FALSE(cache->MayAdd(KeyNumber(kept)));
   // New versions take their old ones' room, and the log of that does not grow for ever.
   for (int version = 2; version < 500; ++version) {
     CacheKey key = KeyNumber(0);
     key.version = absl::StrCat(version % 10);
-    ASSERT_TRUE(Put(*cache, key, ValueOf(version)));
-    ASSERT_EQ(Get(*Open("bounded"), key), ValueOf(version));
+    ASSERT_TRUE(cache->PutWhole(key, ValueOf(version)));
+    ASSERT_EQ(Open("bounded")->FindWhole(key), ValueOf(version));
     ASSERT_LE(BytesOnDisk("bounded"), 30'000);
   }
-  for (int i = 1; i < kept; ++i) EXPECT_EQ(Get(*cache, KeyNumber(i)), ValueOf(i));
+  for (int i = 1; i < kept; ++i) EXPECT_EQ(cache->FindWhole(KeyNumber(i)), ValueOf(i));
 }
 
 TEST(DiskCacheTest, EntriesOfFilesThatChangedOrWentGiveWay) {
@@ -121,12 +112,12 @@ TEST(DiskCacheTest, EntriesOfFilesThatChangedOrWentGiveWay) {
   const CacheKey newer = {"remote 0", "2", "maker", "other"};
   const CacheKey keys[] = {key_of("stays"), newer, key_of("goes"), key_of("changes"), KeyNumber(0)};
   for (const int i : {4, 3, 2, 1, 0})
-    ASSERT_TRUE(Put(*Open("stale", 55'000), keys[i], ValueOf(i, 10'000)));
+    ASSERT_TRUE(Open("stale", 55'000)->PutWhole(keys[i], ValueOf(i, 10'000)));
   fs::remove(ScratchPath("goes"));
   WriteScratch("changes", "something else");
   const auto cache = Open("stale", 55'000);
-  for (int i = 1; i <= 4; ++i) EXPECT_EQ(Put(*cache, KeyNumber(i), ValueOf(i, 10'000)), i < 4);
-  for (int i = 0; i < 5; ++i) EXPECT_EQ(Get(*cache, keys[i]).has_value(), i < 2) << i;
+  for (int i = 1; i <= 4; ++i) EXPECT_EQ(cache->PutWhole(KeyNumber(i), ValueOf(i, 10'000)), i < 4);
+  for (int i = 0; i < 5; ++i) EXPECT_EQ(cache->FindWhole(keys[i]).has_value(), i < 2) << i;
 }
 
 TEST(DiskCacheTest, DamageCostsOnlyEntriesAndHeals) {
@@ -135,7 +126,7 @@ TEST(DiskCacheTest, DamageCostsOnlyEntriesAndHeals) {
   for (int seed = 0; seed < 60; ++seed) {
     Random random(seed);
     const auto running = Open("damage");
-    for (int i = 0; i < kEntries; ++i) Put(*running, KeyNumber(i), ValueOf(i, 100));
+    for (int i = 0; i < kEntries; ++i) running->PutWhole(KeyNumber(i), ValueOf(i, 100));
     const fs::path path = FileOf("damage", seed % 2 == 0 ? "data" : "log");
     std::string bytes = Contents(path);
     const int64_t at = random.Integer(0, std::ssize(bytes) - 1);
@@ -145,7 +136,7 @@ TEST(DiskCacheTest, DamageCostsOnlyEntriesAndHeals) {
     WriteScratch(fs::relative(path, ScratchPath("")).string(), bytes);
     for (const auto& cache : {running, Open("damage")}) {
       for (int i = 0; i < kEntries; ++i) {
-        const std::optional<std::string> value = Get(*cache, KeyNumber(i));
+        const std::optional<std::string> value = cache->FindWhole(KeyNumber(i));
         ASSERT_TRUE(!value || value == ValueOf(i, 100));
         misses += value ? 0 : 1;
       }
@@ -153,8 +144,8 @@ TEST(DiskCacheTest, DamageCostsOnlyEntriesAndHeals) {
   }
   EXPECT_GT(misses, 100);
   const auto cache = Open("damage");
-  for (int i = 0; i < kEntries; ++i) Put(*cache, KeyNumber(i), ValueOf(i, 100));
-  for (int i = 0; i < kEntries; ++i) EXPECT_EQ(Get(*cache, KeyNumber(i)), ValueOf(i, 100));
+  for (int i = 0; i < kEntries; ++i) cache->PutWhole(KeyNumber(i), ValueOf(i, 100));
+  for (int i = 0; i < kEntries; ++i) EXPECT_EQ(cache->FindWhole(KeyNumber(i)), ValueOf(i, 100));
 }
 
 TEST(DiskCacheTest, ThoseWhoShareItMakeEachEntryOnce) {

@@ -10,9 +10,7 @@ CacheKey KeyOfStamp(const std::string& identity) { return {.file = "stamp of " +
 }  // namespace
 
 std::optional<Stamp> FindSavedStamp(const DiskCache& cache, const std::string& identity) {
-  const std::optional<DiskCache::Entry> entry = cache.Find(KeyOfStamp(identity));
-  const std::optional<std::string> bytes =
-      entry && entry->parts() == 1 ? entry->Read(0) : std::nullopt;
+  const std::optional<std::string> bytes = cache.FindWhole(KeyOfStamp(identity));
   if (!bytes) return std::nullopt;
   Stamp stamp;
   FieldParser parse(*bytes);
@@ -23,7 +21,7 @@ std::optional<Stamp> FindSavedStamp(const DiskCache& cache, const std::string& i
 void SaveStamp(const DiskCache& cache, const std::string& identity, const Stamp& stamp) {
   FieldWriter write;
   write(stamp.size, stamp.version, stamp.seen);
-  cache.Put(KeyOfStamp(identity), std::array<std::string_view, 1>{write.bytes});
+  cache.PutWhole(KeyOfStamp(identity), write.bytes);
 }
 
 }  // namespace framefeed::internal

@@ -196,7 +196,8 @@ def test_a_later_run_decodes_and_reads_nothing(inputs, tmp_path):
         config = {"dataset": dataset, "cache": {"folder": tmp_path}}
         assert run_epoch(config)[1]["samples"] > 0
         stats = run_epoch(config)[1]
-        assert (stats["frames_decoded"], stats["bytes_read"], stats["cache_misses"]) == (0, 0, 0)
+        work = [stats[count] for count in ("frames_decoded", "bytes_read", "cache_misses")]
+        assert work == [0, 0, 0], dataset
         assert stats["cache_hits"] >= stats["samples"]
     assert len(cache_files(tmp_path)) == 3
 

@@ -14,6 +14,12 @@ void VisitHeader(Fields& fields, Header& header) {
   fields(header.height, header.width, header.orientation, header.max_reduction, header.oriented_by);
 }
 
+std::string NoteOf(const ImageHeader& header) {
+  FieldWriter note;
+  VisitHeader(note, header);
+  return std::move(note.bytes);
+}
+
 }  // namespace
 
 std::optional<ImageHeader> ParseHeaderNote(std::string_view note) {
@@ -42,7 +48,12 @@ std::optional<ImageHeader> CachedImage::FindHeader() const {
     if (const auto note = FindNote(*resources_.cache, KeyOf(reduction)))
       return ParseHeaderNote(*note);
   }
-  return std::nullopt;
+  const std::optional<std::string> note = resources_.cache->FindWhole(key_);
+  return note ? ParseHeaderNote(*note) : std::nullopt;
+}
+
+void CachedImage::KeepHeader(const ImageHeader& header) const {
+  if (!FindHeader()) resources_.cache->PutWhole(key_, NoteOf(header));
 }
 
 absl::StatusOr<std::optional<DecodedFrame>> CachedImage::Frame(
@@ -52,10 +63,8 @@ absl::StatusOr<std::optional<DecodedFrame>> CachedImage::Frame(
   const Size kept = ShrunkSize(full, resources_.short_side)
                         .value_or(Size{full.height / reduction, full.width / reduction});
   const auto decode_and_note = [&]() -> absl::StatusOr<NotedFrame> {
-    FieldWriter note;
-    VisitHeader(note, header);
     FF_ASSIGN_OR_RETURN(DecodedFrame frame, decode());
-    return NotedFrame{std::move(note.bytes), std::move(frame)};
+    return NotedFrame{NoteOf(header), std::move(frame)};
   };
   FF_ASSIGN_OR_RETURN(std::optional<NotedFrame> found,
                       FindOrDecode(*resources_.cache, KeyOf(reduction), use,

@@ -15,8 +15,10 @@ class CachedImage {
   // Nothing if the options have no cache, or the source cannot be cached.
   static std::optional<CachedImage> Of(const ByteSource& source, const ImageOptions& options);
 
-  // Nothing unless the cache has the image.
+  // Nothing unless the cache has the image, or its header.
   std::optional<ImageHeader> FindHeader() const;
+  // For an image whose size is needed though its pixels may never be.
+  void KeepHeader(const ImageHeader& header) const;
   // Whether the file is still the one that was opened.
   bool IsOf(const ByteSource& source) const { return source.version() == key_.version; }
 
