@@ -98,13 +98,14 @@ std::optional<Rect> WholePixelsOf(const ImageFormat& format, const PixelRecipe& 
   if (turn.transpose) rect = {rect.left, rect.top, rect.width, rect.height};
   if (turn.mirror_x) rect.left = upright.width - rect.left - rect.width;
   if (turn.mirror_y) rect.top = upright.height - rect.top - rect.height;
-  const bool filters_alike = rect.size() == recipe.resized || !reduction.is_blurred;
+  const bool filters_alike = !reduction.is_blurred || (rect.size() == recipe.resized &&
+                                                       recipe.filter != Filter::kAntialiasCubic);
   return are_whole && filters_alike ? std::optional(rect) : std::nullopt;
 }
 
 // The stored pixels of a reduced picture within a filter's reach of a rectangle of the full one.
 Rect Reduced(const ImageFormat& format, const Rect& full) {
-  constexpr int kReach = 3;
+  constexpr int kReach = 4;
   const auto span = [](int start, int length, double scale, int extent) {
     const int first = std::max(static_cast<int>(start * scale) - kReach, 0);
     const int end = static_cast<int>(std::ceil((start + length) * scale)) + kReach;

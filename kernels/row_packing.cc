@@ -101,31 +101,95 @@ const uint8_t* UnpackRow(const uint8_t* widths, const uint8_t* end, int pairs, c
   return block;
 }
 
-// Joins neighbouring fields of `bits` bits, each in its own lane, in lanes of type Wide.
+// Joins neighbouring fields, each in its own lane, in lanes of type Wide. Every byte of `widths`
+// has the width of its block, and a field has that times half as many bits as Wide has bytes.
 template <typename Wide, class V>
-HWY_INLINE auto Joined(V fields, int bits) {
-  const hn::Full128<Wide> d;
+HWY_INLINE auto Joined(V fields, Vector widths) {
+  const hn::Repartition<Wide, Bytes> d;
   constexpr int kHalf = 4 * sizeof(Wide);
   const auto wide = hn::BitCast(d, fields);
-  return hn::Or(hn::And(wide, hn::Set(d, static_cast<Wide>((Wide{1} << kHalf) - 1))),
-                hn::ShiftLeftSame(hn::ShiftRight<kHalf>(wide), bits));
+  const auto bits =
+      hn::ShiftLeft<sizeof(Wide) / 4>(hn::And(hn::BitCast(d, widths), hn::Set(d, 255)));
+  return hn::Or(hn::And(wide, hn::Set(d, (Wide{1} << kHalf) - 1)),
+                hn::Shl(hn::ShiftRight<kHalf>(wide), bits));
 }
 
-// `steps` are differences from the row above. Returns the block's width.
-HWY_INLINE int PackBlock(const uint8_t* steps, uint8_t* block) {
-  const hn::Full128<uint8_t> d;
-  const auto residuals = hn::Sub(hn::LoadU(d, steps), hn::LoadU(d, steps - 1));
-  const auto signs =
-      hn::BitCast(d, hn::BroadcastSignBit(hn::BitCast(hn::Full128<int8_t>(), residuals)));
-  const int width = std::bit_width(hn::ReduceMax(d, hn::Xor(hn::Add(residuals, residuals), signs)));
-  const auto fields = hn::And(residuals, hn::Set(d, static_cast<uint8_t>((1 << width) - 1)));
-  const auto halves =
-      Joined<uint64_t>(Joined<uint32_t>(Joined<uint16_t>(fields, width), 2 * width), 4 * width);
-  const uint64_t low = hn::GetLane(halves);
-  const uint64_t high = hn::ExtractLane(halves, 1);
-  std::memcpy(block, &low, sizeof(low));
-  std::memcpy(block + width, &high, sizeof(high));
-  return width;
+// The width of each block, in all of its lanes.
+HWY_INLINE Vector WidthsOf(Vector residuals) {
+  const auto signs = hn::BroadcastSignBit(hn::BitCast(hn::RebindToSigned<Bytes>(), residuals));
+  Vector bits = hn::Xor(hn::Add(residuals, residuals), hn::BitCast(kBytes, signs));
+  bits = hn::Or(bits, hn::CombineShiftRightBytes<8>(kBytes, bits, bits));
+  bits = hn::Or(bits, hn::CombineShiftRightBytes<4>(kBytes, bits, bits));
+  bits = hn::Or(bits, hn::CombineShiftRightBytes<2>(kBytes, bits, bits));
+  bits = hn::Or(bits, hn::CombineShiftRightBytes<1>(kBytes, bits, bits));
+  const Vector of_low =
+      hn::Dup128VecFromValues(kBytes, 0, 1, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4, 4, 4, 4, 4);
+  const Vector of_high =
+      hn::Dup128VecFromValues(kBytes, 0, 5, 6, 6, 7, 7, 7, 7, 8, 8, 8, 8, 8, 8, 8, 8);
+  return hn::Max(hn::TableLookupBytes(of_low, hn::And(bits, hn::Set(kBytes, 15))),
+                 hn::TableLookupBytes(of_high, hn::ShiftRight<4>(bits)));
+}
+
+// Appends a vector's blocks at `next`, and gives their widths, four bits each.
+HWY_INLINE int PackBlocks(Vector residuals, uint8_t*& next) {
+  const hn::Repartition<uint16_t, Bytes> words;
+  const Vector widths = WidthsOf(residuals);
+  const Vector masks = hn::TableLookupBytes(
+      hn::Dup128VecFromValues(kBytes, 0, 1, 3, 7, 15, 31, 63, 127, 255, 0, 0, 0, 0, 0, 0, 0),
+      widths);
+  // Few processors shift lanes of 16 bits by different amounts, so the first join multiplies.
+  const auto fields = hn::BitCast(words, hn::And(residuals, masks));
+  const auto factors = hn::Add(hn::ShiftRight<8>(hn::BitCast(words, masks)), hn::Set(words, 1));
+  const auto twos =
+      hn::Or(hn::And(fields, hn::Set(words, 255)), hn::Mul(hn::ShiftRight<8>(fields), factors));
+  alignas(kLanes) uint8_t eights[kLanes];
+  alignas(kLanes) uint8_t widths_by_lane[kLanes];
+  hn::Store(hn::BitCast(kBytes, Joined<uint64_t>(Joined<uint32_t>(twos, widths), widths)), kBytes,
+            eights);
+  hn::Store(widths, kBytes, widths_by_lane);
+  int both = 0;
+  for (int block = 0; block < kLanes; block += kBlock) {
+    const int width = widths_by_lane[block];
+    std::memcpy(next, eights + block, 8);
+    std::memcpy(next + width, eights + block + 8, 8);
+    next += 2 * width;
+    both |= width << block / 4;
+  }
+  return both;
+}
+
+// Each lane's left neighbour, which for the first is the last of `before`.
+template <class D>
+HWY_INLINE hn::Vec<D> LeftOf(D d, hn::Vec<D> lanes, hn::Vec<D> before) {
+  if constexpr (hn::MaxLanes(D()) > kBlock) before = hn::ConcatLowerUpper(d, lanes, before);
+  return hn::CombineShiftRightBytes<kBlock - 1>(d, lanes, before);
+}
+
+// One component of a row. Returns the end of its bytes. `above` can be read up to the padded width,
+// and so can `row` if `is_padded`.
+uint8_t* PackRow(const uint8_t* row, const uint8_t* above, int width, bool is_padded,
+                 uint8_t* widths) {
+  const int pairs = (width + 2 * kBlock - 1) / (2 * kBlock);
+  uint8_t* next = widths + pairs;
+  Vector before = hn::Zero(kBytes);
+  for (int pair = 0; pair < pairs; ++pair) {
+    int both = 0;
+    for (int first = 0; first < 2 * kBlock; first += kLanes) {
+      const int x = 2 * kBlock * pair + first;
+      const int count = std::max(width - x, 0);
+      const Vector samples = HWY_LIKELY(count >= kLanes || is_padded)
+                                 ? hn::LoadU(kBytes, row + x)
+                                 : hn::LoadN(kBytes, row + x, count);
+      const Vector steps = hn::Sub(samples, hn::LoadU(kBytes, above + x));
+      Vector residuals = hn::Sub(steps, LeftOf(kBytes, steps, before));
+      if (HWY_UNLIKELY(count < kLanes))
+        residuals = hn::IfThenElseZero(hn::FirstN(kBytes, count), residuals);
+      both |= PackBlocks(residuals, next) << first / 4;
+      before = steps;
+    }
+    widths[pair] = static_cast<uint8_t>(both);
+  }
+  return next;
 }
 
 // The components of a row, each in a stretch of `padded` bytes.
@@ -177,32 +241,22 @@ void Interleave(int count, const uint8_t* components, int padded, uint8_t* row) 
 
 int64_t Pack(const RowsShape& shape, const Plane& rows, uint8_t* packed) {
   const int padded = shape.padded_width();
-  const int pairs = padded / (2 * kBlock);
   const size_t row_bytes = static_cast<size_t>(padded) * shape.pixel_bytes;
-  // The steps follow a zero, which stands for the sample on the left of the first.
-  std::vector<uint8_t> memory(2 * row_bytes + kLanes + padded);
+  std::vector<uint8_t> memory(2 * row_bytes);
   uint8_t* current = memory.data();
   uint8_t* above = current + row_bytes;
-  uint8_t* const steps = above + row_bytes + kLanes;
   uint8_t* next = packed;
+  // A plane of bytes needs no copy, as the next row follows where its own ends.
+  if (shape.pixel_bytes == 1 && rows.stride >= 2 * kBlock) {
+    for (int y = 0; y < shape.height; ++y)
+      next = PackRow(rows.Row<uint8_t>(y), y > 0 ? rows.Row<uint8_t>(y - 1) : above, shape.width,
+                     y + 1 < shape.height, next);
+    return next - packed;
+  }
   for (int y = 0; y < shape.height; ++y, std::swap(current, above)) {
     Split(shape, rows.Row<uint8_t>(y), padded, current);
-    for (size_t start = 0; start < row_bytes; start += padded) {
-      for (int x = 0; x < padded; x += kLanes) {
-        hn::StoreU(
-            hn::Sub(hn::LoadU(kBytes, current + start + x), hn::LoadU(kBytes, above + start + x)),
-            kBytes, steps + x);
-      }
-      std::fill(steps + shape.width, steps + padded, steps[shape.width - 1]);
-      uint8_t* const widths = next;
-      next += pairs;
-      for (int pair = 0; pair < pairs; ++pair) {
-        const int first = PackBlock(steps + 2 * kBlock * pair, next);
-        const int second = PackBlock(steps + 2 * kBlock * pair + kBlock, next + 2 * first);
-        widths[pair] = static_cast<uint8_t>(first | second << 4);
-        next += 2 * (first + second);
-      }
-    }
+    for (size_t start = 0; start < row_bytes; start += padded)
+      next = PackRow(current + start, above + start, shape.width, /*is_padded=*/true, next);
   }
   return next - packed;
 }

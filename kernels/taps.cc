@@ -79,7 +79,7 @@ void AddWindow(const Footprint& at, double radius, double widening, Weight weigh
 
 double Triangle(double x) { return std::max(1 - std::abs(x), 0.0); }
 
-// Requires that `taps` is empty, as do the next two.
+// Requires that `taps` is empty, as do the next three.
 void AddFilter(Filter filter, const Footprint& at, std::vector<Tap>& taps) {
   if (filter == Filter::kLinear) {
     AddLinear(at.centre - 0.5, at.inputs, 1, taps);
@@ -105,6 +105,16 @@ void AddRestOfTriangle(const Footprint& at, std::vector<Tap>& taps) {
   AddWindow(at, 2, 1, blend, taps);
 }
 
+// kAntialiasCubic for such samples. It has no variance of its own to give up, so it is sharpened by
+// as much as the triangle has blurred.
+void AddSharpenedCubic(const Footprint& at, std::vector<Tap>& taps) {
+  const double step = 1 / std::max(at.ratio, 1.0);
+  const auto sharpened = [&](double x) {
+    return (14 * Keys(x, -0.5) - Keys(x - step, -0.5) - Keys(x + step, -0.5)) / 12;
+  };
+  AddWindow(at, 2 + step, 1 / step, sharpened, taps);
+}
+
 // The taps of output `d` among the stored pixels of a reduced picture. `nearest` is its input at
 // full size, if the filter has just one.
 void AddReduced(const Axis& axis, Filter filter, bool is_blurred, int d, std::optional<int> nearest,
@@ -124,6 +134,8 @@ void AddReduced(const Axis& axis, Filter filter, bool is_blurred, int d, std::op
     taps.push_back({std::clamp(static_cast<int>(at.centre), 0, at.inputs - 1), 1});
   } else if (is_blurred && filter == Filter::kAntialiasLinear) {
     AddRestOfTriangle(at, taps);
+  } else if (is_blurred && filter == Filter::kAntialiasCubic) {
+    AddSharpenedCubic(at, taps);
   } else {
     AddFilter(filter, at, taps);
   }

@@ -31,6 +31,19 @@ int64_t RoomBeside(const PrivateFile& file) {
   return bytes(disk.f_bavail) - std::min(bytes(disk.f_blocks) / 20, kMostLeftFree);
 }
 
+// Large writes cost the system less for each byte.
+std::vector<std::string_view> JoinedWhereAdjacent(std::span<const std::string_view> parts) {
+  std::vector<std::string_view> joined;
+  for (const std::string_view part : parts) {
+    if (joined.empty() || joined.back().end() != part.begin()) {
+      joined.push_back(part);
+    } else {
+      joined.back() = {joined.back().begin(), part.end()};
+    }
+  }
+  return joined;
+}
+
 }  // namespace
 
 void DiskCache::Entry::WillRead(int part) const {
@@ -154,7 +167,7 @@ bool DiskCache::Put(const CacheKey& key, std::span<const std::string_view> parts
   // The header goes last, so that an entry which is being written cannot be found.
   const auto write = [&] {
     auto offset = record.offset + static_cast<int64_t>(start.size());
-    for (const std::string_view part : parts) {
+    for (const std::string_view part : JoinedWhereAdjacent(parts)) {
       if (!data_.Write(std::exchange(offset, offset + std::ssize(part)), BytesOfText(part)))
         return false;
     }

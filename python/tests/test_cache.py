@@ -372,10 +372,11 @@ def test_short_side_keeps_the_sources_geometry(tmp_path, orientation):
 @needs_data
 @pytest.mark.parametrize("name", ["bench_720p_dog.mp4", "phone_hevc10_hlg_editlist_rot.mp4"])
 @pytest.mark.parametrize("size", [256, 224, 128])
-def test_short_side_is_within_two_levels_on_real_video(tmp_path, name, size):
+@pytest.mark.parametrize("interpolation", ["bilinear", "bicubic"])
+def test_short_side_is_within_two_levels_on_real_video(tmp_path, name, size, interpolation):
     config = {
         "dataset": [{"video": framefeed.Clip(DATA / "video/real" / name, frames=[0, 5])}],
-        "transforms": [{"name": "Resize", "size": size}],
+        "transforms": [{"name": "Resize", "size": size, "interpolation": interpolation}],
         "evaluation": True,
     }
     shrunk = framefeed.Dataset(config | {"cache": {"folder": tmp_path, "short_side": 256}})

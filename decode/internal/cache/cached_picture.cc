@@ -47,7 +47,8 @@ Found FindOrDecode(const DiskCache& cache, const CacheKey& key, const FrameUse& 
   FF_ASSIGN_OR_RETURN(NotedFrame made, decode());
   // A codec that lacked memory may have given wrong pixels.
   if (watch.saw_shortage()) return made;
-  FF_ASSIGN_OR_RETURN(const std::string packed, PackFrame(made.frame));
+  FramePacker packer;
+  FF_ASSIGN_OR_RETURN(const std::string_view packed, packer.Pack(made.frame));
   if (cache.Put(key, std::array<std::string_view, kParts>{made.note, packed})) {
     cache.coverage()->NoteCovered(1, raw_bytes, std::ssize(packed));
   } else {

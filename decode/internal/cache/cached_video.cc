@@ -17,7 +17,7 @@ namespace {
 using Targets = PixelSource::Targets;
 
 // A thread holds an entry in memory until it is whole.
-constexpr int64_t kRawBytesInEntry = 8 << 20;
+constexpr int64_t kRawBytesInEntry = 3 << 20;
 constexpr int64_t kMostFramesInEntry = 64;
 // A longer group, as in a recording with one key frame, is filled only as far as it is wanted.
 constexpr int64_t kMostFramesFilledAhead = 1024;
@@ -209,8 +209,9 @@ class CachedVideo::Visit {
       PutCollected();
       collecting_ = run;
       parts_.assign(run.size(), "");
+      packer_ = FramePacker(run.size());
     }
-    FF_ASSIGN_OR_RETURN(parts_[PartOf(frame, collecting_)], PackFrame(planes));
+    FF_ASSIGN_OR_RETURN(parts_[PartOf(frame, collecting_)], packer_.Pack(planes));
     return absl::OkStatus();
   }
 
@@ -219,10 +220,8 @@ class CachedVideo::Visit {
     // A decoder that lacked memory may have given wrong pixels, and so may one that was misled.
     if (parts_.empty() || watch_.saw_shortage() || file_.table_misleads() != knew_of_table_) return;
     int64_t packed_bytes = 0;
-    for (const std::string& part : parts_) packed_bytes += std::ssize(part);
-    if (!cache_.Put(KeyOf(collecting_),
-                    std::vector<std::string_view>(parts_.begin(), parts_.end())))
-      return NoteDeclined(collecting_);
+    for (const std::string_view part : parts_) packed_bytes += std::ssize(part);
+    if (!cache_.Put(KeyOf(collecting_), parts_)) return NoteDeclined(collecting_);
     cache_.coverage()->NoteCovered(MissingIn(collecting_), collecting_.size() * raw_frame_bytes_,
                                    packed_bytes);
   }
@@ -243,7 +242,8 @@ class CachedVideo::Visit {
   ShortageWatch watch_;
   bool knew_of_table_ = file_.table_misleads();
   Run collecting_;
-  std::vector<std::string> parts_;
+  FramePacker packer_;
+  std::vector<std::string_view> parts_;
 };
 
 CachedVideo::CachedVideo(Resources resources, const CacheKey& key,

@@ -77,23 +77,36 @@ absl::StatusOr<Tensor> ScratchForAbout(int64_t bytes) {
 
 }  // namespace
 
-absl::StatusOr<std::string> PackFrame(const DecodedFrame& frame) {
-  FieldWriter fields;
+absl::StatusOr<std::string_view> FramePacker::Pack(const DecodedFrame& frame) {
+  FieldWriter format;
   DecodedFrame described = frame;
-  VisitFormat(fields, described);
-  const int64_t most = StrideOf(frame, 0) * frame.format.size.height * frame.plane_count();
-  fields.bytes.reserve(most / 2);
-  FF_ASSIGN_OR_RETURN(const Tensor band, ScratchForAbout(BandOf(frame, 0, 0).most_packed_bytes()));
+  VisitFormat(format, described);
+  int64_t most = std::ssize(format.bytes);
+  for (int p = 0; p < frame.plane_count(); ++p) {
+    for (int top = 0; top < frame.SizeOf(p).height; top += kBandRows)
+      most += int64_t{sizeof(uint32_t)} + BandOf(frame, p, top).most_packed_bytes();
+  }
+  if (memory_.empty() || used_ + most > memory_.back().bytes()) {
+    FF_ASSIGN_OR_RETURN(Tensor more, ScratchForAbout(most * frames_));
+    memory_.push_back(std::move(more));
+    used_ = 0;
+  }
+  std::byte* const first = memory_.back().data() + used_;
+  std::byte* next = std::ranges::copy(BytesOfText(format.bytes), first).out;
   for (int p = 0; p < frame.plane_count(); ++p) {
     const kernels::Plane& plane = frame.planes[p];
     for (int top = 0; top < frame.SizeOf(p).height; top += kBandRows) {
-      const int64_t count = kernels::PackRows(
-          BandOf(frame, p, top), {plane.Row<std::byte>(top), plane.stride}, band.data());
-      fields(std::string_view(reinterpret_cast<const char*>(band.data()), count));
+      // Each band follows its length, as a text among fields does.
+      const auto length = static_cast<uint32_t>(
+          kernels::PackRows(BandOf(frame, p, top), {plane.Row<std::byte>(top), plane.stride},
+                            next + sizeof(uint32_t)));
+      std::memcpy(next, &length, sizeof(length));
+      next += sizeof(length) + length;
     }
   }
-  fields.bytes.append(RowsShape::kSpareBytes, '\0');
-  return std::move(fields.bytes);
+  next = std::fill_n(next, RowsShape::kSpareBytes, std::byte{0});
+  used_ += next - first;
+  return std::string_view(reinterpret_cast<const char*>(first), next - first);
 }
 
 absl::StatusOr<std::optional<DecodedFrame>> UnpackFrame(std::string_view bytes,

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <optional>
-#include <string>
 #include <string_view>
+#include <vector>
 
 #include "framefeed/decode/internal/frames/decoded_frame.h"
 #include "framefeed/io/caches/disk_cache.h"
@@ -11,8 +11,20 @@
 // alone, so that a crop need not unpack the others.
 namespace framefeed::internal {
 
-// Requires samples of 8 or 16 bits.
-absl::StatusOr<std::string> PackFrame(const DecodedFrame& frame);
+// Packs frames one after another into memory of its own, so that an entry is written in one piece.
+class FramePacker {
+ public:
+  // It makes room for so many frames like the first at once.
+  explicit FramePacker(int64_t frames = 1) : frames_(frames) {}
+
+  // The result is valid while this object is. Requires samples of 8 or 16 bits.
+  absl::StatusOr<std::string_view> Pack(const DecodedFrame& frame);
+
+ private:
+  int64_t frames_;
+  std::vector<Tensor> memory_;
+  int64_t used_ = 0;  // Of the last.
+};
 
 // What a reader will do with a frame.
 struct FrameUse {

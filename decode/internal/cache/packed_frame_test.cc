@@ -57,7 +57,7 @@ TEST(PackedFrameTest, TheBandsThatARecipeReadsRenderAsTheWholeFrame) {
     Must(internal::FrameRenderer().Render(frame, {&target, 1}));
     const std::vector<std::byte> expected = pixels;
 
-    const std::string packed = Must(internal::PackFrame(frame));
+    const std::string packed(Must(internal::FramePacker().Pack(frame)));
     const std::optional<DecodedFrame> unpacked =
         Must(internal::UnpackFrame(packed, {upright, {&target, 1}}));
     ASSERT_TRUE(unpacked);
