@@ -60,6 +60,8 @@ def main() -> int:
             f" {result[name]:12.8g}" if name in result else f" {'-':>12}" for result in results
         )
         ratio = new[name] / old[name] if name in new and old.get(name) else float("nan")
+        if old.get(name) == new.get(name) == 0:
+            ratio = 1
         print(f"{name:{width}}{values}  {ratio:7.2f}")
         if not abs(ratio - 1) <= TOLERANCE:
             moved.append(name)

@@ -34,6 +34,7 @@ ff_library(
         ":location",
         "//core/data:huge_pages",
         "//core/threads:work_meter",
+        "//io/caches:disk_cache",
         "//io/tar:tar_file",
     ],
     deps = [":source_interface"],

@@ -8,6 +8,7 @@
 #include "framefeed/core/precondition.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/work_meter.h"
+#include "framefeed/io/caches/disk_cache.h"
 #include "framefeed/io/file_system.h"
 #include "framefeed/io/local_file.h"
 #include "framefeed/io/location.h"
@@ -78,7 +79,11 @@ std::shared_ptr<const ByteSource> MemorySource(std::string name, std::string byt
 absl::StatusOr<std::string> ReadFile(const std::string& path, int64_t limit,
                                      const Resources& resources) {
   FF_ASSIGN_OR_RETURN(const auto file, OpenFile(path, resources));
-  return internal::ReadWhole(*file, limit);
+  const auto read = [&] { return internal::ReadWhole(*file, limit); };
+  const auto key = resources.cache && IsUrl(path) && file->size() <= limit
+                       ? internal::CacheKey::Of(*file, "")
+                       : std::nullopt;
+  return key ? resources.cache->FindOrMake(key->With("bytes"), read) : read();
 }
 
 absl::StatusOr<std::string> internal::ReadWhole(const ByteSource& file, int64_t limit) try {

@@ -22,7 +22,7 @@ std::shared_ptr<const ByteSource> MemorySource(std::string name, std::string_vie
                                                std::shared_ptr<const void> owner);
 std::shared_ptr<const ByteSource> MemorySource(std::string name, std::string bytes);
 
-// A whole file, refused if longer than `limit` bytes.
+// A whole file, refused if longer than `limit` bytes. The resources' cache keeps a remote one.
 absl::StatusOr<std::string> ReadFile(const std::string& path, int64_t limit,
                                      const Resources& resources = {});
 

@@ -88,7 +88,9 @@ class Remote final : public ByteSource {
     const int64_t trusted_since = is_tar_ || cache_.has_disk() ? run_start : INT64_MAX;
     const std::optional<Stamp> earlier = cache_.FindStamp(trusted_since);
     const std::optional<Stamp> saved = frames_ ? FindSavedStamp(*frames_, Address()) : std::nullopt;
-    if (saved && saved->seen >= run_start && (!earlier || earlier->seen <= saved->seen)) {
+    // A time that is still to come is that of a clock which has been set back.
+    if (saved && saved->seen >= run_start && saved->seen <= NanosecondsNow() &&
+        (!earlier || earlier->seen <= saved->seen)) {
       Adopt(*saved);
       return absl::OkStatus();
     }

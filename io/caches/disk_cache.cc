@@ -255,6 +255,14 @@ absl::Status DiskCache::UseOrMake(const CacheKey& key,
   return absl::OkStatus();
 }
 
+absl::StatusOr<std::string> DiskCache::FindOrMake(
+    const CacheKey& key, const std::function<absl::StatusOr<std::string>()>& make) const {
+  absl::StatusOr<std::string> bytes;
+  const auto use = [&](std::string_view kept) { return (bytes = std::string(kept)).ok(); };
+  FF_RETURN_IF_ERROR(UseOrMake(key, use, [&] { return bytes = make(); }));
+  return bytes;
+}
+
 int64_t DiskCache::used_bytes() const {
   int64_t bytes = 0;
   WithLog([&](CacheLog& log) {

@@ -65,6 +65,9 @@ class DiskCache {
   // As CacheFolder's, for an entry of one part.
   absl::Status UseOrMake(const CacheKey& key, const std::function<bool(std::string_view)>& use,
                          const std::function<absl::StatusOr<std::string>()>& make) const;
+  // The same for bytes that are always good.
+  absl::StatusOr<std::string> FindOrMake(
+      const CacheKey& key, const std::function<absl::StatusOr<std::string>()>& make) const;
 
   PerProcess<CacheCoverage>::Locked coverage() const { return coverage_.Lock(); }
   // Warns once if frames were declined. Call it when each rank has read its share of the dataset.

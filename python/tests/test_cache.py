@@ -55,6 +55,7 @@ def inputs(tmp_path_factory, damaged):
         Image.fromarray(photo(70 + 9 * number, 133, number)).save(
             root / f"jpegs/{number}.jpg", exif=exif
         )
+        (root / f"jpegs/{number}.txt").write_text(f"caption {number} " * 50)
     with tarfile.open(root / "jpegs.tar", "w") as shard:
         shard.add(root / "jpegs", "")
     return root
@@ -191,7 +192,8 @@ def clips(root, cache, sampler=SEGMENTS, **keys):
 
 def test_a_later_run_decodes_and_reads_nothing(inputs, tmp_path):
     for _, dataset in datasets(inputs)[2:]:
-        if isinstance(dataset, dict) and dataset.get("root") == inputs / "faulty":
+        # A bad file is read again, and so are a local shard's captions.
+        if isinstance(dataset, dict) and ("shards" in dataset or "faulty" in str(dataset)):
             continue
         config = {"dataset": dataset, "cache": {"folder": tmp_path}}
         assert run_epoch(config)[1]["samples"] > 0
@@ -253,9 +255,10 @@ def test_a_remote_hit_makes_no_request(inputs, tmp_path):
     """
     with MockServer(served) as server:
         videos = [{"path": f"{server.url}/coded/{name}"} for name in ("plain.mp4", "open.mkv")]
+        photos = [{"path": f"{server.url}/jpegs/0.jpg"}]
         for key, files, dataset in [
             ("video", 2, {"name": "VideoClips", "list": videos, "sampler": SEGMENTS}),
-            ("image", 1, {"name": "Images", "list": [{"path": f"{server.url}/jpegs/0.jpg"}]}),
+            ("image", 2, {"name": "Images", "list": photos, "captions": True}),
             ("image", 1, {"name": "Images", "shards": f"{server.url}/jpegs.tar"}),
         ]:
             config = json.dumps({"dataset": dataset, "cache": {"folder": str(tmp_path / "cache")}})

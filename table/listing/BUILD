@@ -100,6 +100,7 @@ ff_library(
         "//io:known_files",
         "//io:list_files",
         "//io:location",
+        "//io/caches:disk_cache",
         "//io/tar:tar_file",
     ],
     deps = [

@@ -12,6 +12,7 @@
 #include "framefeed/core/text.h"
 #include "framefeed/core/threads/ordered_workers.h"
 #include "framefeed/io/byte_source.h"
+#include "framefeed/io/caches/disk_cache.h"
 #include "framefeed/io/list_files.h"
 #include "framefeed/io/location.h"
 #include "framefeed/io/tar/tar_file.h"
@@ -133,17 +134,25 @@ std::map<std::string, const TarIndex::Member*> TextsWith(std::string_view extens
 }
 
 absl::StatusOr<std::string> ReadText(const ByteSource& archive, const TarIndex& index,
-                                     const TarIndex::Member& member) {
+                                     const TarIndex::Member& member, const Resources& resources) {
   if (member.size > limits::kShardTextBytes)
     return LimitExceeded(member.name, " is beyond the limit of ", limits::kShardTextBytes,
                          " bytes");
-  std::string bytes = member.content;
-  if (!member.has_content()) {
+  const auto read = [&]() -> absl::StatusOr<std::string> {
+    if (member.has_content()) return member.content;
     AnnounceSample(archive, index, member);
-    bytes.resize(member.size);
+    std::string bytes(member.size, '\0');
     FF_RETURN_IF_ERROR(
         archive.ReadAt(member.offset, std::as_writable_bytes(std::span(bytes))).status());
-  }
+    return bytes;
+  };
+  // A caption would otherwise cost a request, though the cache has its picture.
+  const bool is_kept = resources.cache && !member.has_content() && IsUrl(archive.name());
+  const std::optional<CacheKey> key = is_kept ? CacheKey::Of(archive, "") : std::nullopt;
+  FF_ASSIGN_OR_RETURN(
+      const std::string bytes,
+      key ? resources.cache->FindOrMake(key->With(absl::StrCat("text at ", member.offset)), read)
+          : read());
   FF_ASSIGN_OR_RETURN(const std::string_view text, WithContext(Utf8Text(bytes), member.name));
   return std::string(absl::StripAsciiWhitespace(text));
 }
@@ -237,7 +246,7 @@ absl::StatusOr<std::map<std::string, std::string>> ReadShardTexts(
       return InvalidArgument("its sample has several labels, such as ", found.begin()->second->name,
                              "; call the one that is meant ", StemOf(main->name), ".cls");
     for (const auto& [name, member] : found) {
-      FF_ASSIGN_OR_RETURN(texts[name], ReadText(*archive, *index, *member));
+      FF_ASSIGN_OR_RETURN(texts[name], ReadText(*archive, *index, *member, resources));
     }
   }
   return texts;
