@@ -8,6 +8,7 @@ from comparison import report
 from comparison.inputs import Inputs
 from comparison.races import Races
 from comparison.tasks import CocoTask
+from comparison.whole_runs import WholeRuns
 
 
 def main() -> None:
@@ -21,13 +22,23 @@ def main() -> None:
         metavar=("FILE", "IMAGES"),
         help="a small COCO file and its images, which W5, W7 and W12 to W14 need",
     )
+    parser.add_argument(
+        "--kinetics",
+        type=Path,
+        nargs="+",
+        metavar="FILE",
+        help="a few videos of Kinetics, which W20, W22 and a part of W25 need",
+    )
     parser.add_argument("--rounds", type=int, default=9)
     parser.add_argument("--output", type=Path, default=Path("comparison-results"))
     arguments = parser.parse_args()
-    footage, coco = arguments.footage, arguments.coco
+    footage, coco, kinetics = arguments.footage, arguments.coco, arguments.kinetics or []
     if data := os.environ.get("FRAMEFEED_TEST_DATA"):
         footage = footage or Path(data, "video/real/bench_720p_dog.mp4")
         coco = coco or (Path(data, "coco/val50/instances.json"), Path(data, "coco/val50/images"))
+        kinetics = kinetics or sorted(Path(data, "video/real").glob("kinetics_*.mp4"))
+    if not all(path.is_file() for path in kinetics):
+        parser.error("--kinetics must name videos; name workloads before it")
     if footage is None or not footage.is_file():
         parser.error("--footage must name a video")
     if arguments.rounds < 1 or not set(arguments.workloads) <= report.TITLES.keys():
@@ -35,18 +46,20 @@ def main() -> None:
     coco = (coco[0].resolve(), coco[1].resolve()) if coco else None
     if coco is None:
         print("W5, W7 and W12 to W14 are not run without --coco.")
+    if not kinetics:
+        print("W20, W22 and a part of W25 are not run without --kinetics.")
 
-    races = Races(
-        Inputs(footage.resolve(), coco),
-        CocoTask(str(coco[0]), str(coco[1])) if coco else None,
-        arguments.rounds,
-    )
+    inputs = Inputs(footage.resolve(), coco)
+    races = Races(inputs, CocoTask(str(coco[0]), str(coco[1])) if coco else None, arguments.rounds)
+    runs = WholeRuns(inputs, [path.resolve() for path in kinetics], arguments.rounds)
     rows = []
     for workload in arguments.workloads or report.TITLES:
-        for row in getattr(races, workload.lower())():
+        name = workload.lower()
+        for row in getattr(runs if hasattr(runs, name) else races, name)():
             print(f"{row.workload}, {row.input}: done", flush=True)
             rows.append(row)
     races.close()
+    runs.close()
     print(report.write(rows, arguments.output))
 
 

@@ -1,12 +1,13 @@
 """Whether a contender returned what was asked for. Each check gives the reason if it did not."""
 
+import functools
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
 from PIL import Image
 
-from comparison.inputs import ffmpeg
+from comparison.inputs import raw_frames
 from comparison.tasks import MEAN, STD, VideoTask
 
 Check: TypeAlias = Callable[[Any], str | None]
@@ -16,11 +17,7 @@ _THUMBNAIL = 56
 
 def same_frames(task: VideoTask) -> Check:
     """Filters differ, so each frame need only be more like the right one than its neighbours."""
-    top, left, height, width = task.window
-    filters = f"crop={width}:{height}:{left}:{top}:exact=1,"
-    filters += f"scale={_THUMBNAIL}:{_THUMBNAIL}:flags=area,format=gray"
-    raw = ffmpeg("-i", task.path, "-vf", filters, "-fps_mode", "passthrough", "-f", "rawvideo", "-")
-    oracle = _standardized(np.frombuffer(raw, np.uint8).reshape(300, -1))
+    oracle = _thumbnails(task.path, task.window)
 
     def check(result: Any) -> str | None:
         wanted = task.frames(0)
@@ -55,7 +52,7 @@ def same_image(reference: Any) -> Check:
     def check(result: Any) -> str | None:
         if result.shape != reference.shape:
             return f"it returned the shape {result.shape}"
-        difference = np.abs(result - reference).mean() * 255 * STD.mean()
+        difference = levels_between(result, reference)
         return f"it differs by {difference:.1f} levels" if difference > 8 else None
 
     return check
@@ -97,6 +94,19 @@ def same_sample(reference: Any) -> Check:
     return lambda result: (
         image(result[0]) if np.array_equal(result[1], reference[1]) else "its masks differ"
     )
+
+
+def levels_between(one: Any, other: Any) -> float:
+    """The mean difference of two normalised pictures, in levels of 255."""
+    return float(np.abs(one - other).mean() * 255 * STD.mean())
+
+
+@functools.cache
+def _thumbnails(path: str, window: tuple[int, int, int, int]) -> Any:
+    top, left, height, width = window
+    filters = f"crop={width}:{height}:{left}:{top}:exact=1,"
+    filters += f"scale={_THUMBNAIL}:{_THUMBNAIL}:flags=area,format=gray"
+    return _standardized(raw_frames(path, filters).reshape(-1, _THUMBNAIL * _THUMBNAIL))
 
 
 def _levels(normalized: Any) -> Any:

@@ -1,4 +1,4 @@
-"""W4 and W6. A round takes every file once."""
+"""W4, W6 and the peers of W24. A round takes every file once."""
 
 from collections.abc import Callable
 from typing import Any
@@ -157,6 +157,54 @@ def spdl(task: ImageTask) -> Reader:
     return read
 
 
+def _reduction_for(crop: tuple[int, int, int, int]) -> int:
+    return next((factor for factor in (8, 4, 2) if min(crop[2:]) >= factor * SIDE), 1)
+
+
+def opencv_crop(image: Any, crop: tuple[int, int, int, int], scale: float, planes: Any) -> Any:
+    """Takes the crop from a BGR image that has `scale` times the size of the crop's source."""
+    import cv2
+
+    top, left, height, width = crop
+    rows, columns = (
+        slice(round(start * scale), round((start + length) * scale))
+        for start, length in [(top, height), (left, width)]
+    )
+    return normalize(cv2.resize(image[rows, columns], (SIDE, SIDE)), planes, bgr=True)
+
+
+def opencv_reduced(task: ImageTask) -> Reader:
+    import cv2
+
+    cv2.setNumThreads(1)
+    planes = np.empty((3, SIDE, SIDE), np.float32)
+
+    def read(number: int) -> Any:
+        reduction = _reduction_for(task.crops[number])
+        flags = getattr(cv2, f"IMREAD_REDUCED_COLOR_{reduction}", cv2.IMREAD_COLOR)
+        image = cv2.imdecode(np.fromfile(task.paths[number], np.uint8), flags)
+        return opencv_crop(image, task.crops[number], 1 / reduction, planes)
+
+    return read
+
+
+def pillow_reduced(task: ImageTask) -> Reader:
+    from PIL import Image
+
+    planes = np.empty((3, SIDE, SIDE), np.float32)
+
+    def read(number: int) -> Any:
+        reduction = _reduction_for(task.crops[number])
+        top, left, height, width = (value / reduction for value in task.crops[number])
+        image = Image.open(task.paths[number])
+        image.draft("RGB", (image.width // reduction, image.height // reduction))
+        box = left, top, left + width, top + height
+        crop = image.resize((SIDE, SIDE), Image.Resampling.BILINEAR, box)
+        return normalize(np.asarray(crop), planes)
+
+    return read
+
+
 READERS: dict[str, Callable[[ImageTask], Reader]] = {
     "framefeed": framefeed,
     "floor": floor,
@@ -166,10 +214,15 @@ READERS: dict[str, Callable[[ImageTask], Reader]] = {
     "DALI": dali,
     "spdl-io": spdl,
 }
+# These decode a large photo at a fraction of its size.
+REDUCING_READERS: dict[str, Callable[[ImageTask], Reader]] = {
+    "OpenCV reduced": opencv_reduced,
+    "Pillow reduced": pillow_reduced,
+}
 
 
 def contender(name: str, task: ImageTask) -> Work:
-    read = READERS[name](task)
+    read = (READERS | REDUCING_READERS)[name](task)
 
     def work(_: int) -> Any:
         for number in range(len(task.paths) - 1):

@@ -1,15 +1,19 @@
 """The files that the workloads read. They are kept between runs."""
 
 import hashlib
+import itertools
 import json
 import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 from PIL import Image
 
+LARGE_PHOTO = 3000, 4000
 X264 = "-c:v libx264"
 VIDEOS = {
     "720p": ("1280x720", X264),
@@ -26,6 +30,12 @@ def ffmpeg(*arguments: object) -> bytes:
     return subprocess.check_output(
         [*command, *map(str, arguments)], env=os.environ | {"SVT_LOG": "1"}
     )
+
+
+def raw_frames(path: str, filters: str) -> Any:
+    """The bytes of all frames, as FFmpeg decodes and filters them."""
+    raw = ffmpeg("-i", path, "-vf", filters, "-fps_mode", "passthrough", "-f", "rawvideo", "-")
+    return np.frombuffer(raw, np.uint8)
 
 
 class Inputs:
@@ -87,6 +97,24 @@ class Inputs:
         """Up to a hundred JPEG files of 500x375: of the COCO images, or else of the footage."""
         sources = sorted(self._coco[1].glob("*.jpg"))[:100] if self._coco else self._stills()
         return self._jpegs("photos", sources, (500, 375))
+
+    def large_photos(self, count: int) -> list[str]:
+        """JPEG files of 12 megapixels, each enlarged from four of the photos.
+
+        They keep a photo's detail when shrunk to a quarter, and noise gives them a camera's bits.
+        """
+        paths = [self.folder / f"large{number}.jpg" for number in range(count)]
+        missing = [path for path in paths if not path.exists()]
+        tiles = itertools.cycle(map(Image.open, self.photos() if missing else []))
+        for path in missing:
+            photo = Image.new("RGB", (1000, 750))
+            for corner in itertools.product((0, 500), (0, 375)):
+                photo.paste(next(tiles), corner)
+            noise = np.random.default_rng(0).normal(0, 4, (*LARGE_PHOTO, 1)).astype(np.int16)
+            pixels = (np.asarray(photo.resize(LARGE_PHOTO[::-1])) + noise).clip(0, 255)
+            Image.fromarray(pixels.astype(np.uint8)).save(self.folder / "part", "JPEG", quality=90)
+            (self.folder / "part").rename(path)
+        return list(map(str, paths))
 
     def large_coco(self, megabytes: float) -> Path:
         """The COCO file's images and annotations, repeated under new ids."""

@@ -1,4 +1,4 @@
-"""Each workload as a race between contenders."""
+"""W1 to W19, each as a race between contenders."""
 
 import contextlib
 import dataclasses
@@ -22,13 +22,13 @@ from comparison.inputs import Inputs
 from comparison.loader_contenders import LoaderTask
 from comparison.tasks import CocoTask, ImageTask, VideoTask
 from comparison.whole_recipes import RecipeTask
-from comparison.worker import NotRunError, Worker
+from comparison.worker import NotRunError, Workers
 
 # These use all cores. The other kinds are timed by the CPU.
 _TIMED_BY_THE_WALL = ("loader", "long video", "fetch_video")
 # One round of these takes seconds, which evens out short disturbances.
 _SLOW_WORKLOADS = ("W7", "W16", "W18")
-_MOST_SLOW_ROUNDS = 3
+MOST_SLOW_ROUNDS = 3
 
 
 @dataclasses.dataclass
@@ -57,9 +57,12 @@ class Row:
         return min(paired, self.median(over) / self.median(next(iter(self.times))))
 
     @property
+    def peers(self) -> list[str]:
+        return [name for name in self.times if not name.startswith(("framefeed", "floor", "raw"))]
+
+    @property
     def fastest_peer(self) -> str | None:
-        peers = [name for name in self.times if not name.startswith(("framefeed", "floor"))]
-        return min(peers, key=self.speedup, default=None)
+        return min(self.peers, key=self.speedup, default=None)
 
 
 class Races:
@@ -67,12 +70,11 @@ class Races:
         self._inputs = inputs
         self._coco = coco
         self._rounds = rounds
-        self._workers: dict[str, Worker] = {}
+        self._workers = Workers()
         self._fastest: dict[str, str | None] = {}
 
     def close(self) -> None:
-        while self._workers:
-            self._workers.popitem()[1].close()
+        self._workers.close()
 
     def w1(self) -> Iterator[Row]:
         for name in ("720p", "340x256", "1080p", "720p, no B-frames", "720p, VP9", "720p, AV1"):
@@ -112,8 +114,8 @@ class Races:
             counts = set()
             for name in ["framefeed", "pycocotools"] * self._rounds_of(row):
                 self.close()  # A used heap would hide what the next round keeps.
-                self._worker(name).prepare("opening", name, task)
-                cpu, _, (count, kept) = self._worker(name).run(0, keep=True)
+                self._workers[name].prepare("opening", name, task)
+                cpu, _, (count, kept) = self._workers[name].run(0, keep=True)
                 row.times.setdefault(name, []).append(1000 * cpu)
                 row.megabytes[name] = kept / 1e6
                 counts.add(count)
@@ -223,8 +225,8 @@ class Races:
             frames = framefeed.VideoReader(self._inputs.video("720p"), 640, 480)[:]
             part = self._inputs.folder / "lerobot part"
             shutil.rmtree(part, ignore_errors=True)
-            self._worker("LeRobot pyav").prepare("recording", "", (part, frames))
-            self._worker("LeRobot pyav").run(0)
+            self._workers["LeRobot pyav"].prepare("recording", "", (part, frames))
+            self._workers["LeRobot pyav"].run(0)
             part.rename(root)
         for title, augment, target in [("plain", False, 1.3), ("augmented", True, 2.5)]:
             task = stack_contenders.RobotTask(str(root), augment)
@@ -298,12 +300,7 @@ class Races:
 
     def _rounds_of(self, row: Row) -> int:
         is_slow = row.workload in _SLOW_WORKLOADS
-        return min(self._rounds, _MOST_SLOW_ROUNDS) if is_slow else self._rounds
-
-    def _worker(self, name: str) -> Worker:
-        if name not in self._workers or not self._workers[name].alive:
-            self._workers[name] = Worker(name)
-        return self._workers[name]
+        return min(self._rounds, MOST_SLOW_ROUNDS) if is_slow else self._rounds
 
     def _race(
         self,
@@ -317,8 +314,8 @@ class Races:
         check = None
         for name, task in entries:
             try:
-                self._worker(name).prepare(kind, name, task)
-                result = self._worker(name).run(0, keep=True)[2]
+                self._workers[name].prepare(kind, name, task)
+                result = self._workers[name].run(0, keep=True)[2]
                 if kind == "fetch_video":
                     result, extra_bytes = result
                     row.megabytes[name] = extra_bytes / 1e6
@@ -337,7 +334,7 @@ class Races:
         by_the_wall = kind in _TIMED_BY_THE_WALL
         for round_ in range(1, self._rounds_of(row) + 1):
             for name in names[:: 1 if round_ % 2 else -1]:
-                worker = self._worker(name)
+                worker = self._workers[name]
                 with contextlib.nullcontext() if by_the_wall else worker.on_one_core():
                     cpu, wall, _ = worker.run(round_)
                 row.times[name].append(1000 * (wall if by_the_wall else cpu) / items)

@@ -8,6 +8,7 @@ import platform
 from pathlib import Path
 
 from comparison.races import Row
+from comparison.run_results import FINDINGS, RAW_FILES, WITHOUT, RunRow
 
 TITLES = {
     "W1": "One clip",
@@ -29,11 +30,17 @@ TITLES = {
     "W17": "Opening a long video",
     "W18": "Video for Qwen",
     "W19": "LeRobot sample",
+    "W20": "Cached clips",
+    "W21": "Cached, shrunk clips",
+    "W22": "Cached VideoMAE",
+    "W23": "Second validation",
+    "W24": "Cached large photos",
+    "W25": "Packed clips",
 }
 
 
 def write(rows: list[Row], folder: Path) -> str:
-    """Returns the table."""
+    """Returns the tables."""
     folder.mkdir(parents=True, exist_ok=True)
     wanted = {*(Path(__file__).parent / "peers.txt").read_text().split(), "framefeed"}
     names = {
@@ -46,9 +53,13 @@ def write(rows: list[Row], folder: Path) -> str:
         "rows": [dataclasses.asdict(row) for row in rows],
     }
     (folder / "results.json").write_text(json.dumps(results, indent=1) + "\n")
-    (folder / "results.md").write_text(table := _table(rows))
+    passes = [row for row in rows if not isinstance(row, RunRow)]
+    runs = [row for row in rows if isinstance(row, RunRow)]
+    tables = [_table(passes)] if passes else []
+    tables += [_table_of_runs(runs), _table_of_findings(runs)] if runs else []
+    (folder / "results.md").write_text(text := "\n".join(tables))
     _chart([row for row in rows if row.target and row.fastest_peer], folder / "results.png")
-    return table
+    return text
 
 
 def _library(name: str) -> str:
@@ -59,6 +70,30 @@ def _number(value: float) -> str:
     return f"{value:.0f}" if value >= 100 else f"{value:#.3g}"
 
 
+def _closest(row: Row) -> dict[str, str]:
+    """The best setting of each peer's library, with the closest first."""
+    best: dict[str, str] = {}
+    for name in sorted(row.peers, key=row.speedup):
+        best.setdefault(_library(name), name)
+    return best
+
+
+def _outcome(row: Row) -> list[str]:
+    """The cells for the speed-up, the target and the peers."""
+    speedup = row.speedup(row.fastest_peer) if row.fastest_peer else 0
+    return [
+        f"**{speedup:.2f}**" if speedup else "",
+        f"{row.target:.3g}, {'met' if speedup >= row.target else 'missed'}" if row.target else "",
+        ", ".join(
+            f"{library} {_number(row.median(name))}" for library, name in _closest(row).items()
+        ),
+    ]
+
+
+def _place(row: Row) -> str:
+    return f"- {TITLES[row.workload]}, {row.input}:"
+
+
 def _table(rows: list[Row]) -> str:
     lines = [
         "| Workload | Input | framefeed | Floor | Speed-up | Target | Peers, closest first |",
@@ -66,29 +101,16 @@ def _table(rows: list[Row]) -> str:
     ]
     notes = []
     for row in rows:
-        ours, *others = row.times
-        peers = sorted(
-            (name for name in others if not name.startswith(("framefeed", "floor"))),
-            key=row.speedup,
-        )
-        speedup = row.speedup(peers[0]) if peers else 0
-        # Of a library's several settings, the best.
-        best: dict[str, str] = {}
-        for name in peers:
-            best.setdefault(_library(name), name)
+        ours = next(iter(row.times))
         cells = [
             TITLES[row.workload],
             row.input,
             _number(row.median(ours)),
             _number(row.median("floor")) if "floor" in row.times else "",
-            f"**{speedup:.2f}**" if peers else "",
-            f"{row.target:.3g}, {'met' if speedup >= row.target else 'missed'}"
-            if row.target
-            else "",
-            ", ".join(f"{library} {_number(row.median(name))}" for library, name in best.items()),
+            *_outcome(row),
         ]
         lines.append(f"| {' | '.join(cells)} |")
-        place = f"- {TITLES[row.workload]}, {row.input}:"
+        place = _place(row)
         if row.megabytes:
             notes.append(
                 f"{place} MB of memory: "
@@ -104,9 +126,53 @@ def _table(rows: list[Row]) -> str:
         notes += [
             f"{place} {name} was not run: {reason}"
             for name, reason in row.not_run.items()
-            if _library(name) not in best
+            if _library(name) not in _closest(row)
         ]
     return "\n".join([*lines, "", *notes]) + "\n"
+
+
+def _table_of_runs(rows: list[RunRow]) -> str:
+    lines = [
+        "| Workload | Input | framefeed | Speed-up | Target | Peers, closest first "
+        "| framefeed without | Wall time | Speed-up by the wall | Raw files, CPU and wall |",
+        "|---|---|---|---|---|---|---|---|---|---|",
+    ]
+    for row in rows:
+        wall = Row(row.workload, row.input, None, row.walls)
+        cells = [
+            TITLES[row.workload],
+            row.input,
+            _number(row.median("framefeed")),
+            *_outcome(row),
+            _number(row.median(WITHOUT)),
+            _number(wall.median("framefeed")),
+            f"{wall.speedup(wall.fastest_peer):.2f}" if wall.fastest_peer else "",
+            f"{_number(row.median(RAW_FILES))} and {_number(wall.median(RAW_FILES))}"
+            if RAW_FILES in row.times
+            else "",
+        ]
+        lines.append(f"| {' | '.join(cells)} |")
+    notes = [
+        f"{_place(row)} {name} was not run: {reason}"
+        for row in rows
+        for name, reason in row.not_run.items()
+    ]
+    return "\n".join([*lines, *([""] if notes else []), *notes]) + "\n"
+
+
+def _table_of_findings(rows: list[RunRow]) -> str:
+    """One line for each run, with a column for each kind of finding."""
+    rows = [row for row in rows if row.findings]
+    columns = [title for title in FINDINGS if any(title in row.findings for row in rows)]
+    lines = [f"| Workload | Input | {' | '.join(columns)} |", "|---" * (2 + len(columns)) + "|"]
+    for row in rows:
+        cells = [TITLES[row.workload], row.input.split(", ")[0]]
+        cells += [
+            FINDINGS[title].text(row.findings[title]) if title in row.findings else ""
+            for title in columns
+        ]
+        lines.append(f"| {' | '.join(cells)} |")
+    return "\n".join(lines) + "\n"
 
 
 def _label(row: Row, rows: list[Row]) -> str:
@@ -129,7 +195,7 @@ def _chart(rows: list[Row], path: Path) -> None:
         text = f" {speedup:.2f}x {_library(str(row.fastest_peer))}"
         axes.text(max(speedup, 1), place, text, verticalalignment="center")
     axes.set_xscale("log")
-    axes.set_xticks([1, 2, 5, 10, 20], ["1x", "2x", "5x", "10x", "20x"])
+    axes.set_xticks([1, 2, 5, 10, 20, 50], ["1x", "2x", "5x", "10x", "20x", "50x"])
     axes.minorticks_off()
     axes.set_xlim(0.8 * min([1, *speedups]), 4 * max([10, *speedups]))
     axes.axvline(1, color="black", linewidth=0.8)

@@ -16,7 +16,7 @@ Work: TypeAlias = Callable[[int], Any]
 
 @dataclasses.dataclass
 class VideoTask:
-    """W1, W2 or W3 on a video of 300 frames at 30 fps."""
+    """W1, W2 or W3 on a video of 300 frames, unless a subclass chooses the frames."""
 
     workload: str
     path: str
@@ -24,6 +24,7 @@ class VideoTask:
     width: int
     key_frames: list[int]
     count: int
+    fps: float = dataclasses.field(default=30, kw_only=True)
 
     def frames(self, round_: int) -> list[int]:
         if self.workload == "W1":
@@ -35,7 +36,7 @@ class VideoTask:
     @property
     def scaled(self) -> tuple[int, int]:
         """The height and width that a whole frame is scaled to."""
-        sizes = {"W1": (256, self.width * 256 // self.height), "W2": (SIDE, SIDE)}
+        sizes = {"W1": shrunk(self.height, self.width, 256), "W2": (SIDE, SIDE)}
         return sizes.get(self.workload, (self.height, self.width))
 
     @property
@@ -43,13 +44,9 @@ class VideoTask:
         """The top, left, height and width of the part of a frame that the result shows."""
         if self.workload != "W1":
             return 0, 0, self.height, self.width
-        side = self.height * SIDE // 256
-        return (
-            (self.height - side) // 2,
-            round((self.scaled[1] - SIDE) / 2) * self.height // 256,
-            side,
-            side,
-        )
+        short = min(self.height, self.width)
+        top, left = (round((side - SIDE) / 2) * short // 256 for side in self.scaled)
+        return top, left, short * SIDE // 256, short * SIDE // 256
 
     def finish(self, frames: Any) -> Any:
         """From scaled (T, H, W, 3) frames to the workload's result."""
@@ -76,6 +73,12 @@ class CocoTask:
 
     annotations: str
     images: str
+
+
+def shrunk(height: int, width: int, short_side: int) -> tuple[int, int]:
+    """The height and width that `Resize` gives."""
+    short = min(height, width)
+    return height * short_side // short, width * short_side // short
 
 
 def normalize(pixels: Any, planes: Any, bgr: bool = False) -> Any:

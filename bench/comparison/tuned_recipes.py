@@ -56,7 +56,7 @@ def _mix(batch: Any) -> Any:
 
 def _read_clip(path: str) -> list[Any]:
     capture = cv2.VideoCapture(path, cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
-    wanted = draw_clip()
+    wanted = draw_clip(int(capture.get(cv2.CAP_PROP_FRAME_COUNT)))
     capture.set(cv2.CAP_PROP_POS_FRAMES, wanted[0])
     frames = []
     for number in range(wanted[0], wanted[-1] + 1):

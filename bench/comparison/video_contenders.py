@@ -105,9 +105,11 @@ def pyav(task: VideoTask) -> Work:
             position = -1
             for index in wanted:
                 if _needs_seek(task, position, index):
-                    container.seek(round((index + 0.5) / 30 / stream.time_base), stream=stream)
+                    container.seek(
+                        round((index + 0.5) / task.fps / stream.time_base), stream=stream
+                    )
                     decoded = container.decode(stream)
-                frame = next(frame for frame in decoded if round(frame.time * 30) >= index)
+                frame = next(frame for frame in decoded if round(frame.time * task.fps) >= index)
                 position = index
                 yield converter.reformat(
                     frame, *task.scaled[::-1], "rgb24", interpolation="FAST_BILINEAR", threads=1

@@ -40,19 +40,17 @@ def seed(round_: int) -> None:
     np.random.seed(round_)
 
 
-def draw_clip() -> list[int]:
-    """Sixteen frames at stride 4, of 300."""
-    start = random.randrange(240)
+def draw_clip(length: int) -> list[int]:
+    """Sixteen frames at stride 4."""
+    start = random.randrange(length - 60)
     return list(range(start, start + 64, 4))
 
 
-def framefeed(task: RecipeTask) -> Work:
+def config_of(task: RecipeTask) -> dict[str, Any]:
     """The example's own config, on the task's files. DeiT's repeats are left out on both sides."""
     import yaml
 
-    import framefeed
-
-    config = yaml.safe_load((RECIPES / f"{task.recipe}.yaml").read_text())
+    config: dict[str, Any] = yaml.safe_load((RECIPES / f"{task.recipe}.yaml").read_text())
     dataset = config["dataset"]
     if task.coco:
         dataset |= {"annotations": task.coco.annotations, "root": task.coco.images}
@@ -66,7 +64,13 @@ def framefeed(task: RecipeTask) -> Work:
     config |= {"batch_size": task.batch * repeats, "threads": 1, "prefetch_next_epoch": False}
     # In turn no batch has a file twice, whose visits would share a pass.
     config["shuffle"] = False
-    loader = framefeed.Loader(config)
+    return config
+
+
+def framefeed(task: RecipeTask) -> Work:
+    import framefeed
+
+    loader = framefeed.Loader(config_of(task))
     key = {"videomae": "video", "dino": "local"}.get(task.recipe, "image")
 
     def work(_: int) -> Any:
@@ -127,7 +131,8 @@ def _videomae(task: RecipeTask) -> Work:
         return erase(clip.flatten(0, 1)).view(clip.shape)
 
     def samples_of(path: str) -> list[Any]:
-        frames = VideoReader(path, num_threads=1).get_batch(draw_clip()).asnumpy()
+        reader = VideoReader(path, num_threads=1)
+        frames = reader.get_batch(draw_clip(len(reader))).asnumpy()
         return [view_of(frames), view_of(frames)]
 
     return _mixed(task, samples_of)

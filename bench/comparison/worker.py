@@ -4,9 +4,9 @@ import contextlib
 import functools
 import os
 import pickle
+import resource
 import subprocess
 import sys
-import sysconfig
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -18,6 +18,7 @@ from comparison import (
     loader_contenders,
     long_video_contenders,
     recipe_contenders,
+    run_contenders,
     stack_contenders,
     video_contenders,
     whole_recipes,
@@ -37,7 +38,9 @@ class Worker:
             environment["LD_LIBRARY_PATH"] = f"{os.environ['FRAMEFEED_PREFIX']}/lib"
         elif "video-reader-rs" in name:
             # Its bundled libraries do not find one another.
-            bundled = Path(sysconfig.get_path("platlib")).glob("video_reader*.libs")
+            bundled = [
+                libs for place in sys.path for libs in Path(place).glob("video_reader*.libs")
+            ]
             environment["LD_LIBRARY_PATH"] = ":".join(map(str, bundled))
         python = sys.executable
         if name.startswith("LeRobot"):
@@ -94,6 +97,22 @@ class Worker:
         return answer
 
 
+class Workers:
+    """Starts each worker when it is first wanted, and again if it has ended."""
+
+    def __init__(self) -> None:
+        self._workers: dict[str, Worker] = {}
+
+    def __getitem__(self, name: str) -> Worker:
+        if name not in self._workers or not self._workers[name].alive:
+            self._workers[name] = Worker(name)
+        return self._workers[name]
+
+    def close(self) -> None:
+        while self._workers:
+            self._workers.popitem()[1].close()
+
+
 def _recipe(name: str, task: whole_recipes.RecipeTask) -> Work:
     if name == "framefeed":
         return whole_recipes.framefeed(task)
@@ -112,6 +131,8 @@ def _prepare(kind: str, name: str, task: Any) -> Work:
         return long_video_contenders.CONTENDERS[name](task)
     if kind == "coco":
         return coco_contenders.CONTENDERS[name](task)
+    if kind in run_contenders.KINDS:
+        return run_contenders.KINDS[kind](name, task)
     makers: dict[str, Any] = {
         "image": image_contenders.contender,
         "opening": coco_contenders.opening,
@@ -128,6 +149,12 @@ def _prepare(kind: str, name: str, task: Any) -> Work:
     return work
 
 
+def _cpu_seconds() -> float:
+    """It includes the commands that a contender has run."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
 def _serve() -> None:
     # Libraries print, so the answers get a descriptor of their own.
     answers = os.fdopen(os.dup(1), "wb")
@@ -140,10 +167,10 @@ def _serve() -> None:
             if verb == "prepare":
                 work = _prepare(*arguments)
             else:
-                cpu, wall = time.process_time(), time.perf_counter()
+                cpu, wall = _cpu_seconds(), time.perf_counter()
                 result = work(arguments[0])
                 answer = (
-                    time.process_time() - cpu,
+                    _cpu_seconds() - cpu,
                     time.perf_counter() - wall,
                     result if arguments[1] else None,
                 )
