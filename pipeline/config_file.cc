@@ -1,5 +1,7 @@
 #include "framefeed/pipeline/config_file.h"
 
+#include <cstdlib>
+
 #include "framefeed/core/config/config.h"
 #include "framefeed/core/config/option_rules.h"
 #include "framefeed/core/limits.h"
@@ -12,12 +14,18 @@ namespace framefeed {
 
 namespace {
 
+// No shell has expanded the tilde, and a cache would otherwise make a folder of that name.
+std::string Resolved(const std::string& path, const std::string& folder) {
+  const char* const home = path.starts_with("~/") ? std::getenv("HOME") : nullptr;
+  return home != nullptr ? home + path.substr(1) : JoinPath(folder, path);
+}
+
 absl::StatusOr<LoaderConfig> Parse(std::string_view text, ConfigSyntax syntax,
                                    const std::string& folder) {
   LoaderConfig config;
   FF_RETURN_IF_ERROR(ParseConfig(text, syntax, config));
   FF_RETURN_IF_ERROR(internal::ResolvePaths(
-      config, [&](const std::string& path) { return JoinPath(folder, path); }));
+      config, [&](const std::string& path) { return Resolved(path, folder); }));
   return config;
 }
 

@@ -400,6 +400,12 @@ def test_bad_keys(config, cache, message):
         framefeed.Loader(config | {"cache": cache})
 
 
+def test_a_folder_in_the_home_folder(videos, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    run_epoch(clips(videos, "~/frames"))
+    assert len(cache_files(tmp_path / "frames")) == 3
+
+
 def test_the_command_estimates_and_fills(videos, inputs, tmp_path):
     parts = [
         {"dataset": {"name": "VideoClips", "root": str(videos), "sampler": STRIDED}},

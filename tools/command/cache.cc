@@ -145,9 +145,9 @@ absl::Status Fill(LoaderConfig config) {
   if (cache.is_full()) {
     // The usual report would speak only of the samples so far.
     cache.coverage()->TakeReport(0, 1);
-    return absl::FailedPreconditionError(absl::StrCat(
-        cache.WhyFull(), ": it holds ", size, ", and about ", std::max<int64_t>(row - 1, 0), " of ",
-        rows, " samples; --estimate tells the size for all"));
+    return absl::FailedPreconditionError(absl::StrCat(cache.WhyFull(), " with ", size,
+                                                      ", at sample ", row, " of ", rows,
+                                                      "; --estimate tells the size for all"));
   }
   std::cout << absl::StrFormat("Cached %d samples in %.1f s. The cache holds %s\n", rows - bad,
                                bar.seconds(), size);
