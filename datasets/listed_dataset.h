@@ -22,10 +22,10 @@ class ListedDataset : public Dataset, public Table {
     return files_.NumbersIn(column);
   }
 
+  const LabelledFiles& files() const { return files_; }
+
  protected:
   explicit ListedDataset(LabelledFiles files) : files_(std::move(files)) {}
-
-  const LabelledFiles& files() const { return files_; }
 
   // From the columns height and width.
   std::optional<Size> StatedSizeOf(int64_t index) const {

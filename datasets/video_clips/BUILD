@@ -5,6 +5,7 @@ package(default_visibility = ["//:from_datasets"])
 ff_component(
     name = "video_clips",
     implementation_deps = [
+        ":listed_videos",
         ":row_times",
         ":video_inspection",
         "//core:shared_cache",
@@ -13,8 +14,6 @@ ff_component(
         "//datasets:clip_frames",
         "//datasets:frame_indices",
         "//datasets:inspection",
-        "//datasets:listed_dataset",
-        "//datasets:open_frames",
         "//decode:audio_reader",
         "//decode:stretch",
         "//decode:video_reader",
@@ -42,6 +41,15 @@ ff_library(
     deps = [
         "//datasets:dataset",
         "//decode:video_reader",
+    ],
+)
+
+ff_library(
+    name = "listed_videos",
+    srcs = [],
+    deps = [
+        "//datasets:listed_dataset",
+        "//datasets:open_frames",
     ],
 )
 

@@ -12,8 +12,7 @@
 #include "framefeed/datasets/clip_frames.h"
 #include "framefeed/datasets/frame_indices.h"
 #include "framefeed/datasets/inspection.h"
-#include "framefeed/datasets/listed_dataset.h"
-#include "framefeed/datasets/open_frames.h"
+#include "framefeed/datasets/video_clips/listed_videos.h"
 #include "framefeed/datasets/video_clips/row_times.h"
 #include "framefeed/datasets/video_clips/video_clips.pb.h"
 #include "framefeed/datasets/video_clips/video_inspection.h"
@@ -96,7 +95,7 @@ internal::ClipsFrom ClipsFromOf(const VideoClipsOptions& options) {
                     ClipsFrom::kBoth}[options.clips_from()];
 }
 
-class VideoClips final : public internal::ListedDataset {
+class VideoClips final : public internal::ListedVideos {
  public:
   static Registry<Dataset>::Result Create(const VideoClipsOptions& options,
                                           const Resources& resources) {
@@ -113,7 +112,7 @@ class VideoClips final : public internal::ListedDataset {
 
   VideoClips(const VideoClipsOptions& options, std::shared_ptr<const FrameSampler> sampler,
              internal::LabelledFiles files)
-      : ListedDataset(std::move(files)),
+      : ListedVideos(std::move(files)),
         options_(options),
         sampler_(std::move(sampler)),
         sampler_counts_seconds_(CountsSeconds(*sampler_)),
@@ -219,7 +218,7 @@ class VideoClips final : public internal::ListedDataset {
     return absl::OkStatus();
   }
 
-  absl::StatusOr<internal::OpenedFrames> Open(int64_t index) const {
+  absl::StatusOr<internal::OpenedFrames> Open(int64_t index) const override {
     internal::OpenedFrames::Options opening = opening_;
     opening.folder_fps = FolderRateOf(index).value_or(opening.folder_fps);
     FF_ASSIGN_OR_RETURN(auto opened, internal::OpenedFrames::Of(NameOf(index), opening));
