@@ -1,5 +1,8 @@
 filegroup(
     name = "recipes",
     srcs = glob(["*.yaml"]),
-    visibility = ["//python/tests:__pkg__"],
+    visibility = [
+        "//python/tests:__pkg__",
+        "//tools/command/pack:__pkg__",
+    ],
 )

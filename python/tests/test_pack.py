@@ -15,6 +15,7 @@ from conftest import DATA, ffmpeg, make_clip, mean_error, needs_data, photo
 import framefeed
 
 PACK = [sys.executable, "-m", "framefeed", "pack"]
+EVERY_CODEC = pytest.mark.parametrize("flags", [[], ["--codec", "mpeg4"]], ids=["default", "mpeg4"])
 
 
 def pack(*arguments):
@@ -158,9 +159,10 @@ def test_what_pack_did_not_write_is_named_and_never_touched(source, tmp_path):
     assert sorted(named) == ["bee/a.png", "cat/own.mp4", "dog/c.txt", "linked", "linked/c.mp4"]
 
 
-def test_the_reported_psnr_is_the_true_one(tmp_path):
+@EVERY_CODEC
+def test_the_reported_psnr_is_the_true_one(tmp_path, flags):
     source = make_clip(tmp_path / "source/a.mp4")
-    report = pack(source.parent, tmp_path / "packed", "--crf", 30).stdout
+    report = pack(source.parent, tmp_path / "packed", "--crf", 30, *flags).stdout
     before, after = (
         np.frombuffer(ffmpeg("-i", path, "-f", "rawvideo", "-"), np.uint8).astype(float)
         for path in (source, tmp_path / "packed/a.mp4")
@@ -197,13 +199,14 @@ def test_repaired_times_are_kept(tmp_path):
 
 
 @needs_data
-def test_real_videos_keep_their_frames_and_times(tmp_path):
+@EVERY_CODEC
+def test_real_videos_keep_their_frames_and_times(tmp_path, flags):
     source = tmp_path / "source"
     source.mkdir()
     for path in [*(DATA / "video/edge").iterdir(), *(DATA / "video/real").iterdir()]:
         if path.stat().st_size < 300_000:
             (source / f"{path.name}{path.suffix}").symlink_to(path)
-    result = pack(source, tmp_path / "packed", "--short-side", 96, "--audio")
+    result = pack(source, tmp_path / "packed", "--short-side", 96, "--audio", *flags)
     assert result.returncode == 0, result.stdout
     for path in source.iterdir():
         after = framefeed.VideoReader(Path(tmp_path, "packed", path.name).with_suffix(".mp4"))

@@ -79,24 +79,38 @@ int Main(std::vector<std::string> arguments) {
 
   PackArguments pack;
   verb = app.add_subcommand("pack",
-                            "Re-encode a folder of videos so that clips decode far faster (lossy)");
-  verb->add_option("source", pack.source, "A folder of videos, which is never changed")->required();
-  verb->add_option("target", pack.target, "The folder for the MP4 files; run again to resume")
+                            "Re-encode a dataset so that its samples decode far faster (lossy)");
+  verb->add_option("source", pack.source,
+                   "A config, or a folder of videos; neither is ever changed")
+      ->required();
+  verb->add_option("target", pack.target, "The folder for the packed dataset; run again to resume")
       ->required();
   verb->add_option("--short-side", pack.settings.short_side,
-                   WithDefault("Shrink larger videos to this", pack.settings.short_side))
+                   WithDefault("Shrink larger videos and photos to this", pack.settings.short_side))
       ->check(CLI::Range(2, 16384));
   verb->add_option("--gop", pack.settings.gop,
-                   WithDefault("Frames from one key frame to the next", pack.settings.gop))
+                   WithDefault("Frames from one key frame to the next", PackSettings::kDefaultGop))
       ->check(CLI::Range(1, 10000));
-  verb->add_option("--crf", pack.settings.crf,
-                   WithDefault("x264's quality: lower is better and larger", pack.settings.crf))
+  verb->add_option(
+          "--crf", pack.settings.crf,
+          WithDefault("The videos' quality: lower is better and larger", pack.settings.crf))
       ->check(CLI::Range(1.0, 51.0));
+  verb->add_option_function<std::string>(
+          "--codec",
+          [&](const std::string& name) {
+            pack.settings.codec = name == "h264" ? PackCodec::kH264 : PackCodec::kMpeg4;
+          },
+          "The videos' codec (default: h264, or mpeg4 in a build without x264)")
+      ->check(CLI::IsMember({"h264", "mpeg4"}));
+  verb->add_option(
+          "--jpeg-quality", pack.settings.jpeg_quality,
+          WithDefault("The quality of a config's shrunk photos", pack.settings.jpeg_quality))
+      ->check(CLI::Range(1, 100));
   verb->add_flag("--audio,!--no-audio", pack.settings.audio,
                  "Keep the sound, as AAC (the default), or leave it out");
   verb->add_flag("--prune", pack.prune,
                  "Delete what pack wrote for files that the source has lost");
-  verb->add_option("--threads", pack.threads, "Videos packed at once (default: the usable cores)")
+  verb->add_option("--threads", pack.threads, "Files packed at once (default: the usable cores)")
       ->check(threads);
   verb->callback([&] { status = Pack(pack); });
 

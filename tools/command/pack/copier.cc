@@ -9,7 +9,6 @@
 #include "absl/strings/str_split.h"
 #include "framefeed/core/status.h"
 #include "framefeed/io/location.h"
-#include "framefeed/tools/command/pack/packed_file.h"
 
 namespace framefeed::command {
 
@@ -39,6 +38,10 @@ absl::StatusOr<std::string> OriginOf(const ByteSource& source, std::ostream* cop
 absl::StatusOr<std::string> OriginOf(const fs::path& path) {
   FF_ASSIGN_OR_RETURN(const auto file, OpenFile(path));
   return OriginOf(*file);
+}
+
+std::string OriginOfBytes(std::string_view bytes) {
+  return *OriginOf(*MemorySource("", bytes, nullptr));
 }
 
 absl::Status StatusOf(const std::ostream& stream, const fs::path& path) {
@@ -73,8 +76,7 @@ absl::StatusOr<std::string> Copier::Copy(const PackPlan::File& file) {
       // A user may have corrected a list here, but a sample must be the source's.
       FF_ASSIGN_OR_RETURN(entry.origin, OriginOf(*source));
       if (entry.origin == present || file.kind == PackPlan::Kind::kOther) return entry.origin;
-      return absl::FailedPreconditionError(
-          absl::StrCat(source->name(), ": ", target.string(), " exists, and is not a copy of it"));
+      return NotOursToReplace(source->name(), target, "a copy");
     }
   }
   FF_RETURN_IF_ERROR(WriteWhole(target, [&](const fs::path& part) -> absl::Status {
@@ -86,6 +88,48 @@ absl::StatusOr<std::string> Copier::Copy(const PackPlan::File& file) {
     return Record(file.name, entry);
   }));
   return entry.origin;
+}
+
+absl::StatusOr<Packed> Copier::Make(const std::string& name, const std::string& edition,
+                                    const std::function<absl::StatusOr<std::string>()>& make) {
+  const fs::path target = folder_ / name;
+  const std::optional<std::string> present = OriginOfCopy(name);
+  const auto [first, end] = entries_.equal_range(name);
+  const bool is_current = !edition.empty() && std::any_of(first, end, [&](const auto& known) {
+    return known.second.origin == present && known.second.edition == edition;
+  });
+  std::error_code error;
+  if (!is_current) {
+    FF_ASSIGN_OR_RETURN(const std::string bytes, make());
+    const Entry entry = {edition, OriginOfBytes(bytes)};
+    if (present || !fs::exists(target, error)) {
+      FF_RETURN_IF_ERROR(Write(name, entry, bytes));
+    } else if (OriginOf(target).value_or("") != entry.origin) {
+      return MakeError(absl::StatusCode::kFailedPrecondition,
+                       absl::StrCat(target.string(),
+                                    " is not as pack wrote it, and is out of date; move it away"));
+    }
+  }
+  return Packed{.bytes = static_cast<int64_t>(fs::file_size(target, error)), .existed = is_current};
+}
+
+absl::Status Copier::WriteText(const std::string& name, const std::string& text) {
+  const std::string origin = OriginOfBytes(text);
+  const auto [first, end] = entries_.equal_range(name);
+  if (std::error_code absent; first != end && std::prev(end)->second.origin == origin &&
+                              fs::exists(folder_ / name, absent) && !OriginOfCopy(name))
+    return absl::OkStatus();
+  return Make(name, origin, [&] { return text; }).status();
+}
+
+absl::Status Copier::Write(const std::string& name, const Entry& entry, const std::string& bytes) {
+  return WriteWhole(folder_ / name, [&](const fs::path& part) -> absl::Status {
+    std::ofstream file(part, std::ios::binary);
+    file << bytes;
+    file.close();
+    FF_RETURN_IF_ERROR(StatusOf(file, folder_ / name));
+    return Record(name, entry);
+  });
 }
 
 std::optional<std::string> Copier::OriginOfCopy(const std::string& name) const {

@@ -46,22 +46,25 @@ void Turn(const AVFrame& from, kernels::Orientation turn, AVFrame& to) {
 
 }  // namespace
 
-FrameShrinker::FrameShrinker(const internal::VideoFile& file, int short_side) : file_(file) {
-  const auto [height, width] = file.visible_size;
+FrameShrinker::FrameShrinker(const StoredShape& shape, int short_side, bool keeps_depth)
+    : shape_(shape), keeps_depth_(keeps_depth) {
+  const auto [height, width] = shape.size;
   const double factor = std::min(static_cast<double>(short_side) / std::min(height, width), 1.0);
   const auto even = [&](int side) {
     return 2 * static_cast<int>(
                    std::clamp<double>(std::round(side * factor / 2), 1, std::max(side / 2, 1)));
   };
   size_ = {even(height), even(width)};
-  scaler_->flags = SWS_BICUBIC | SWS_ACCURATE_RND;
+  // This is the filter that Resize would have used on the source.
+  scaler_->flags = SWS_BILINEAR | SWS_ACCURATE_RND;
 }
 
 void FrameShrinker::ChooseForm(const AVFrame& first) {
   const AVPixFmtDescriptor& layout = *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(first.format));
   const bool yuv = layout.nb_components >= 3 && (layout.flags & AV_PIX_FMT_FLAG_RGB) == 0;
   form_ = internal::NewFrame();
-  form_->format = layout.comp[0].depth > 8 ? AV_PIX_FMT_YUV420P10 : AV_PIX_FMT_YUV420P;
+  form_->format =
+      keeps_depth_ && layout.comp[0].depth > 8 ? AV_PIX_FMT_YUV420P10 : AV_PIX_FMT_YUV420P;
   form_->colorspace =
       yuv && first.colorspace != AVCOL_SPC_RGB ? first.colorspace : AVCOL_SPC_SMPTE170M;
   form_->color_range = std::string_view(layout.name).starts_with("yuvj") ? AVCOL_RANGE_JPEG
@@ -69,14 +72,14 @@ void FrameShrinker::ChooseForm(const AVFrame& first) {
                                                                          : AVCOL_RANGE_MPEG;
   form_->color_primaries = first.color_primaries;
   form_->color_trc = first.color_trc;
-  const AVRational aspect = file_.stream.pixel_aspect;
+  const AVRational aspect = shape_.pixel_aspect;
   form_->sample_aspect_ratio =
-      file_.stream.orientation.transpose && aspect.num > 0 ? av_inv_q(aspect) : aspect;
+      shape_.orientation.transpose && aspect.num > 0 ? av_inv_q(aspect) : aspect;
 }
 
 absl::StatusOr<FramePtr> FrameShrinker::Shrink(const AVFrame& decoded) {
   if (!form_) ChooseForm(decoded);
-  const FramePtr source = internal::Cropped(decoded, file_.stream.crop);
+  const FramePtr source = internal::Cropped(decoded, shape_.crop);
   source->flags &= ~AV_FRAME_FLAG_INTERLACED;
   // Tags that are alike on both sides ask for no conversion.
   source->chroma_location = form_->chroma_location;
@@ -86,7 +89,7 @@ absl::StatusOr<FramePtr> FrameShrinker::Shrink(const AVFrame& decoded) {
     av_frame_remove_side_data(source.get(), source->side_data[0]->type);
   FramePtr small = BlankLike(*form_, size_);
   int error = sws_scale_frame(scaler_.get(), small.get(), source.get());
-  if (const kernels::Orientation turn = file_.stream.orientation;
+  if (const kernels::Orientation turn = shape_.orientation;
       error >= 0 && turn != kernels::Orientation{}) {
     FramePtr upright = BlankLike(*form_, turn.Apply(size_));
     error = av_frame_get_buffer(upright.get(), 0);

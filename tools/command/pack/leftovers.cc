@@ -9,7 +9,7 @@
 #include "framefeed/decode/image_reader.h"
 #include "framefeed/io/list_files.h"
 #include "framefeed/table/listing/media.h"
-#include "framefeed/tools/command/pack/pack_video.h"
+#include "framefeed/tools/command/pack/stamp.h"
 
 namespace framefeed::command {
 
@@ -23,6 +23,14 @@ bool PassesALink(const fs::path& folder, const std::string& name) {
   std::error_code error;
   const fs::path real = fs::canonical(folder, error) / name;
   return fs::canonical(real, error) != real;
+}
+
+// Nothing unless pack wrote the file.
+std::optional<std::string> OriginOfOwn(const Copier& copier, const std::string& name) {
+  if (PassesALink(copier.folder(), name)) return std::nullopt;
+  // A dataset of images may hold a GIF, which has a video's name.
+  if (std::optional<std::string> origin = copier.OriginOfCopy(name)) return origin;
+  return internal::IsVideoName(name) ? OriginOfPackedVideo(copier.folder() / name) : std::nullopt;
 }
 
 // False if the folder is a link, or if it stays because it holds a file.
@@ -63,14 +71,11 @@ absl::StatusOr<Leftovers> Leftovers::Sweep(const fs::path& folder, const PackPla
   for (const std::string& name : names) {
     if (planned.contains(name)) continue;
     const fs::path path = folder / name;
-    const bool is_video = internal::IsVideoName(name);
-    std::optional<std::string> origin;
-    if (!PassesALink(folder, name))
-      origin = is_video ? OriginOfPackedVideo(path) : copier.OriginOfCopy(name);
+    const std::optional<std::string> origin = OriginOfOwn(copier, name);
     if (origin && (prune || (!origin->empty() && current.contains(*origin)))) {
-      if (unlink(path.c_str()) != 0) return internal::ErrorOfCall(errno, path.string());
+      FF_RETURN_IF_ERROR(DeleteFiles(folder, {name}));
       ++leftovers.deleted;
-    } else if (origin || is_video || IsImageName(name)) {
+    } else if (origin || internal::IsVideoName(name) || IsImageName(name)) {
       leftovers.differences.push_back(InvalidArgument(
           path.string(), origin ? ": the source no longer has it; --prune deletes it"
                                 : ": the source has no such file, and pack did not write it; move "
@@ -79,6 +84,22 @@ absl::StatusOr<Leftovers> Leftovers::Sweep(const fs::path& folder, const PackPla
   }
   FF_RETURN_IF_ERROR(SweepFolders(folder, plan, leftovers.differences));
   return leftovers;
+}
+
+absl::StatusOr<Names> UnlistedFiles(const Copier& copier, const std::set<std::string>& listed) {
+  FF_ASSIGN_OR_RETURN(Names names, ListFiles(copier.folder(), AnyName));
+  std::erase_if(names, [&](const std::string& name) {
+    return listed.contains(name) || !OriginOfOwn(copier, name);
+  });
+  return names;
+}
+
+absl::Status DeleteFiles(const fs::path& folder, const Names& names) {
+  for (const std::string& name : names) {
+    const fs::path path = folder / name;
+    if (unlink(path.c_str()) != 0) return internal::ErrorOfCall(errno, path.string());
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace framefeed::command

@@ -25,4 +25,11 @@ struct Leftovers {
   std::vector<absl::Status> differences;
 };
 
+// The files that pack wrote into the copier's folder and that are not among `listed`, sorted.
+absl::StatusOr<std::vector<std::string>> UnlistedFiles(const Copier& copier,
+                                                       const std::set<std::string>& listed);
+
+absl::Status DeleteFiles(const std::filesystem::path& folder,
+                         const std::vector<std::string>& names);
+
 }  // namespace framefeed::command

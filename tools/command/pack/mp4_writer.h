@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "framefeed/core/data/tensor.h"
@@ -12,7 +12,7 @@
 
 namespace framefeed::command {
 
-// Encodes H.264 that is quick to seek in and to decode, and optionally AAC, into an MP4 file.
+// Encodes video that is quick to seek in and to decode, and optionally AAC, into an MP4 file.
 class Mp4Writer {
  public:
   struct Form {
@@ -23,13 +23,13 @@ class Mp4Writer {
     int audio_channels = 0;
   };
 
-  // Fails if this build cannot encode.
-  static absl::Status CheckEncoder();
+  // Fails if the settings name one that this build cannot encode.
+  static absl::StatusOr<PackCodec> CodecFor(const PackSettings& settings);
   static absl::StatusOr<std::unique_ptr<Mp4Writer>> Open(const std::string& path, const Form& form,
                                                          const PackSettings& settings);
   ~Mp4Writer();
 
-  // Its pts and duration must be set.
+  // Its pts and duration must be set, and with MPEG-4 it must have 8 bits.
   absl::Status AddFrame(const AVFrame& frame);
   // The next float32 (channels, samples). All but the last must hold a multiple of kAudioBlock.
   static constexpr int kAudioBlock = 1024;
@@ -40,19 +40,26 @@ class Mp4Writer {
   absl::Status Close(const std::string& comment);
 
  private:
+  struct Time {
+    int64_t pts = 0;
+    int64_t duration = 0;
+  };
+
   Mp4Writer() = default;
 
-  absl::Status Start(AVCodecContext& encoder);
+  absl::Status Start(AVCodecContext& encoder, AVRational time_base);
   absl::Status Encode(AVCodecContext& encoder, int stream, const AVFrame* frame);
+  void RestoreTimes(AVPacket& packet) const;
   absl::Status Checked(int result) const;
 
   std::string path_;
   AVFormatContext* format_ = nullptr;
   internal::CodecContextPtr video_;
   internal::CodecContextPtr audio_;
-  std::map<int64_t, int64_t> durations_;  // By pts, of the frames in the encoder.
+  // The video's encoder sees only the frames' numbers, as MPEG-4 has no fine clock.
+  AVRational time_base_ = {1, 1};
+  std::vector<Time> times_;
   int64_t audio_position_ = 0;
-  int64_t frames_ = 0;
   double squared_error_ = 0;
 };
 

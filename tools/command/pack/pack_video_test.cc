@@ -1,5 +1,8 @@
 #include "framefeed/tools/command/pack/pack_video.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
+
 #include "framefeed/decode/audio_reader.h"
 #include "framefeed/decode/video_reader.h"
 #include "framefeed/tests/support/checks.h"
@@ -8,9 +11,10 @@
 namespace framefeed::test {
 namespace {
 
+using command::PackCodec;
 using command::PackVideo;
 
-TEST(PackVideoTest, KeepsFramesTimesAndColours) {
+void ExpectSameFramesTimesAndColours(PackCodec codec) {
   const std::string plain = MakeClip("plain.mp4", 40);
   // Those with full-size chroma are blurred, so that subsampling it loses little.
   const std::string sources[] = {
@@ -26,7 +30,7 @@ TEST(PackVideoTest, KeepsFramesTimesAndColours) {
   for (const std::string& source : sources) {
     SCOPED_TRACE(source);
     const std::string target = source + ".packed/a:b%d.mp4";
-    EXPECT_GT(Must(PackVideo(source, target, {.gop = 8, .crf = 10})).psnr, 40);
+    EXPECT_GT(Must(PackVideo(source, target, {.gop = 8, .crf = 10, .codec = codec})).psnr, 40);
     const auto before = Must(VideoReader::Open(source));
     const auto after = Must(VideoReader::Open(target));
     ASSERT_EQ(after->size(), before->size());
@@ -37,6 +41,14 @@ TEST(PackVideoTest, KeepsFramesTimesAndColours) {
     }
     EXPECT_LT(Compare(OracleRgb(target), OracleRgb(source)).mean, 3);
   }
+}
+
+TEST(PackVideoTest, H264KeepsFramesTimesAndColours) {
+  ExpectSameFramesTimesAndColours(PackCodec::kH264);
+}
+
+TEST(PackVideoTest, Mpeg4KeepsFramesTimesAndColours) {
+  ExpectSameFramesTimesAndColours(PackCodec::kMpeg4);
 }
 
 TEST(PackVideoTest, SoundStaysInStep) {
@@ -50,6 +62,32 @@ TEST(PackVideoTest, SoundStaysInStep) {
     ASSERT_NEAR(after.values<float>()[i], before.values<float>()[i], 0.03) << i;
   Must(PackVideo(source, ScratchPath("without.mp4"), {.audio = false}));
   EXPECT_TRUE(IsNoAudio(AudioReader::Open(ScratchPath("without.mp4")).status()));
+}
+
+// The source has only the size and the date that the sample's comment records, so it cannot be
+// packed again.
+TEST(PackVideoTest, WhatAnyVersionPackedIsNotPackedAgain) {
+  const std::string source = WriteScratch("junk.mp4", std::string(1968, 'x'));
+  const timespec times[] = {{0, UTIME_OMIT}, {1798217875, 131620364}};
+  ASSERT_EQ(utimensat(AT_FDCWD, source.c_str(), times, 0), 0);
+  for (const std::string name : {"packed_v1.mp4", "packed_v2.mp4"}) {
+    SCOPED_TRACE(name);
+    const std::string target = WriteScratch(name, Contents("tests/formats/" + name));
+    EXPECT_EQ(Must(Must(VideoReader::Open(target))->Get(2)).shape(), (Shape{32, 32, 3}));
+    EXPECT_TRUE(Must(PackVideo(source, target, {.audio = false})).existed);
+    EXPECT_FALSE(PackVideo(source, target, {.gop = 8, .audio = false}).ok());
+    EXPECT_FALSE(PackVideo(source, target, {.audio = false, .codec = PackCodec::kMpeg4}).ok());
+  }
+}
+
+TEST(PackVideoTest, AnotherBuildsCodecIsKeptUnlessOneIsNamed) {
+  const std::string source = MakeClip("either.mp4", 5);
+  const std::string target = ScratchPath("either_packed.mp4");
+  Must(PackVideo(source, target, {.codec = PackCodec::kMpeg4}));
+  EXPECT_TRUE(Must(PackVideo(source, target, {})).existed);
+  EXPECT_EQ(Must(VideoReader::Open(target))->info().codec, "mpeg4");
+  EXPECT_FALSE(Must(PackVideo(source, target, {.codec = PackCodec::kH264})).existed);
+  EXPECT_EQ(Must(VideoReader::Open(target))->info().codec, "h264");
 }
 
 TEST(PackVideoTest, ReplacesOnlyItsOwnStaleFiles) {

@@ -36,4 +36,26 @@ absl::Status WriteWhole(const fs::path& target,
              : internal::ErrorOfCall(errno, target.string());
 }
 
+absl::Status NotOursToReplace(const std::string& source, const fs::path& target,
+                              std::string_view what) {
+  return MakeError(
+      absl::StatusCode::kFailedPrecondition,
+      absl::StrCat(source, ": ", target.string(), " exists, and is not ", what, " of it"));
+}
+
+std::string RealFolder(const fs::path& path) {
+  std::error_code error;
+  const fs::path absolute = fs::absolute(path.empty() ? "." : path);
+  const fs::path real = fs::weakly_canonical(absolute, error);
+  return ((error ? absolute.lexically_normal() : real) / "").string();
+}
+
+absl::Status CheckApart(const std::string& source, const std::string& target) {
+  const std::string path = LocalIfFileUrl(source);
+  if (IsUrl(path) || (!RealFolder(path).starts_with(RealFolder(target)) &&
+                      !RealFolder(target).starts_with(RealFolder(path))))
+    return absl::OkStatus();
+  return InvalidArgument(path, " and ", target, ": neither folder may hold the other");
+}
+
 }  // namespace framefeed::command
