@@ -251,7 +251,9 @@ def test_a_remote_hit_makes_no_request(inputs, tmp_path):
     script = """
         import framefeed, json, sys
         loader = framefeed.Loader(json.loads(sys.argv[1]) | {"prefetch_next_epoch": False})
-        print([[int(batch[sys.argv[2]].sum()) for batch in loader] for _ in range(int(sys.argv[3]))][0])
+        for _ in range(int(sys.argv[3])):
+            sums = [int(batch[sys.argv[2]].sum()) for batch in loader]
+        print(sums)
     """
     with MockServer(served) as server:
         videos = [{"path": f"{server.url}/coded/{name}"} for name in ("plain.mp4", "open.mkv")]
@@ -262,7 +264,7 @@ def test_a_remote_hit_makes_no_request(inputs, tmp_path):
             ("image", 1, {"name": "Images", "shards": f"{server.url}/jpegs.tar"}),
         ]:
             config = json.dumps({"dataset": dataset, "cache": {"folder": str(tmp_path / "cache")}})
-            sums = run_python(script, config, key, 1)
+            sums = run_python(script, config, key, 3)
             server.requests.clear()
             assert run_python(script, config, key, 3) == sums
             # A new run asks once whether each file has changed.

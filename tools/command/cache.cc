@@ -75,7 +75,8 @@ absl::StatusOr<double> BytesOfRow(const Pipeline& pipeline, int64_t row) {
 }
 
 std::string Gigabytes(double bytes) {
-  return absl::StrFormat(bytes < 1e11 ? "%.3g GB" : "%.0f GB", bytes / 1e9);
+  const double count = bytes / 1e9;
+  return count < 100 ? absl::StrFormat("%.3g GB", count) : absl::StrFormat("%.0f GB", count);
 }
 
 absl::StatusOr<std::shared_ptr<const Pipeline>> PipelineOf(LoaderConfig config,
