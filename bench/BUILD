@@ -98,6 +98,7 @@ ff_library(
         "//kernels:cross_fade",
         "//kernels:level_twins",
         "//kernels:renderer",
+        "//kernels:row_packing_twin",
         "//kernels:run_painter",
         "//kernels:scalar_twin",
         "//kernels:tone_map",

@@ -7,6 +7,7 @@
 #include "framefeed/kernels/cross_fade.h"
 #include "framefeed/kernels/level_twins.h"
 #include "framefeed/kernels/renderer.h"
+#include "framefeed/kernels/row_packing_twin.h"
 #include "framefeed/kernels/run_painter.h"
 #include "framefeed/kernels/scalar_twin.h"
 #include "framefeed/kernels/tone_map.h"
@@ -33,9 +34,11 @@ ImageFormat Yuv(int height, bool turned = false) {
           .orientation = {.transpose = turned}};
 }
 
+enum class Levels { kInterleaved, kPlanar };
+
 // Resizes, and takes the middle. Floats come out planar. Stills build their weights on every call.
 KernelJob Render(std::string name, ImageFormat format, Size resized, Size window, DType dtype,
-                 Filter filter = Filter::kAntialiasLinear) {
+                 Filter filter = Filter::kAntialiasLinear, Levels levels = Levels::kInterleaved) {
   PixelRecipe recipe = PixelRecipe::Identity(format.orientation.Apply(format.size), dtype);
   recipe.resized = resized;
   recipe.filter = filter;
@@ -52,7 +55,8 @@ KernelJob Render(std::string name, ImageFormat format, Size resized, Size window
       const kernels::Planes planes = {{{samples.data(), format.packed ? 3 * width : width},
                                        {&samples[area], width >> format.chroma_x.shift},
                                        {&samples[2 * area], width >> format.chroma_x.shift}}};
-      const FrameBuffer buffer = {output.data(), dtype == DType::kFloat32 ? output.size() / 3 : 1};
+      const bool is_planar = dtype == DType::kFloat32 || levels == Levels::kPlanar;
+      const FrameBuffer buffer = {output.data(), is_planar ? output.size() / 3 : 1};
       if (format.packed) renderer = kernels::Renderer(format, recipe);
       scalar ? kernels::RenderScalar(format, recipe, planes, buffer) : renderer.Run(planes, buffer);
       return output.bytes();
@@ -150,8 +154,9 @@ void Sharpen(bool scalar, const LevelPlanes& from, const LevelPlanes& to) {
 }
 
 // By about 20 degrees, around the middle.
-LevelKernel Rotate(kernels::Warp::Taps taps) {
-  const kernels::Warp warp = {{0.94, -0.34, 54, 0.34, 0.94, -50}, taps};
+constexpr Matrix2x3 kRotation = {0.94, -0.34, 54, 0.34, 0.94, -50};
+
+LevelKernel Warping(const kernels::Warp& warp) {
   return [warp](bool scalar, const LevelPlanes& from, const LevelPlanes& to) {
     scalar ? kernels::WarpScalar(warp, from, to) : warp.Run(from, to, kAllLevels);
   };
@@ -166,15 +171,57 @@ std::function<int64_t()> CrossFade(bool scalar) {
   };
 }
 
+// As many samples as a frame of 340x256 has in 4:2:0.
+constexpr kernels::RowsShape kRows = {.height = 384, .width = 340};
+
+// A slope with a little noise, which packs to about half, as footage does.
+std::vector<uint8_t> SmoothRows() {
+  std::vector<uint8_t> levels = Noise<uint8_t>(size_t{kRows.height} * kRows.width);
+  for (size_t i = 0; i < levels.size(); ++i) levels[i] = levels[i] % 6 + i % kRows.width / 2;
+  return levels;
+}
+
+kernels::Plane PlaneOf(const std::vector<uint8_t>& levels) {
+  return {reinterpret_cast<const std::byte*>(levels.data()), kRows.width};
+}
+
+std::function<int64_t()> PackRows(bool scalar) {
+  return [scalar, levels = SmoothRows(),
+          packed = std::vector<std::byte>(kRows.most_packed_bytes())]() mutable {
+    return scalar ? std::ssize(kernels::PackRowsScalar(kRows, PlaneOf(levels)))
+                  : kernels::PackRows(kRows, PlaneOf(levels), packed.data());
+  };
+}
+
+std::function<int64_t()> UnpackRows(bool scalar) {
+  std::vector<std::byte> memory(kRows.most_packed_bytes());
+  const int64_t count = kernels::PackRows(kRows, PlaneOf(SmoothRows()), memory.data());
+  const int64_t stride = kRows.padded_width();
+  return [=, rows = std::vector<std::byte>(kRows.height * stride)]() mutable {
+    const std::span<const std::byte> packed = std::span(memory).first(count);
+    if (scalar) return std::ssize(kernels::UnpackRowsScalar(kRows, packed));
+    return kernels::UnpackRows(kRows, packed, rows.data(), stride) ? std::ssize(rows) : 0;
+  };
+}
+
 }  // namespace
 
 std::vector<KernelJob> KernelJobs() {
+  using enum kernels::Warp::Taps;
   const auto rgb = [](Size size) { return ImageFormat{.size = size, .packed = true}; };
   return {Render("TrainingCrop720", Yuv(720), {256, 455}, {224, 224}, DType::kFloat32),
           Render("TrainingCrop1080", Yuv(1080), {256, 455}, {224, 224}, DType::kFloat32),
           Render("Thumbnail720", Yuv(720), {224, 224}, {224, 224}, DType::kUint8),
           Render("FullSize720", Yuv(720), {720, 1280}, {720, 1280}, DType::kUint8),
           Render("FullSizeTurned1080", Yuv(1080, true), {1920, 1080}, {1920, 1080}, DType::kUint8),
+          Render("ShrinkToPlanes720", Yuv(720), {256, 455}, {256, 455}, DType::kUint8,
+                 Filter::kAntialiasLinear, Levels::kPlanar),
+          Render("FullSizePlanes256", Yuv(256), {256, 455}, {256, 455}, DType::kUint8,
+                 Filter::kAntialiasLinear, Levels::kPlanar),
+          Render("PlanesResize", {.size = {200, 260}}, {224, 224}, {224, 224}, DType::kFloat32,
+                 Filter::kLinear),
+          Render("RgbCubicToPlanes", rgb({400, 480}), {224, 224}, {224, 224}, DType::kUint8,
+                 Filter::kAntialiasCubic, Levels::kPlanar),
           Render("RgbShrink", rgb({280, 320}), {224, 224}, {224, 224}, DType::kFloat32),
           Render("RgbEnlarge", rgb({480, 640}), {800, 1067}, {800, 1067}, DType::kFloat32),
           Render("RgbToFloats", rgb({480, 854}), {480, 854}, {480, 854}, DType::kFloat32),
@@ -188,9 +235,13 @@ std::vector<KernelJob> KernelJobs() {
           OnLevels("TurnHueOfLevels", TurnHueOfLevels, /*has_twin=*/false),
           OnLevels("Blur", Blur),
           OnLevels("Sharpen", Sharpen),
-          OnLevels("WarpNearest", Rotate(kernels::Warp::Taps::kOne)),
-          OnLevels("WarpLinear", Rotate(kernels::Warp::Taps::kTwo)),
-          OnLevels("WarpCubic", Rotate(kernels::Warp::Taps::kFour)),
+          OnLevels("WarpNearest", Warping({kRotation, kOne})),
+          OnLevels("WarpLinear", Warping({kRotation, kTwo})),
+          OnLevels("WarpCubic", Warping({kRotation, kFour})),
+          OnLevels("ShearAcrossCubic", Warping({{.xy = 0.21}, kFour})),
+          OnLevels("ShearDownCubic", Warping({{.yx = 0.21}, kFour})),
+          {"PackRows", PackRows, true},
+          {"UnpackRows", UnpackRows, true},
           {"CrossFade", CrossFade, true},
           {"TurnHue", TurnHue, true},
           {"ToneMap720", ToneMap},
