@@ -145,7 +145,8 @@ void AddReduced(const Axis& axis, Filter filter, bool is_blurred, int d, std::op
 Taps AxisTaps(const Axis& axis, Filter filter, const ChromaAxis& chroma,
               const std::optional<Reduction>& reduction) {
   Taps taps;
-  std::vector<float> packed;
+  std::vector<float> packed;  // The weights so far without gaps, and then zeros.
+  size_t used = 0;
   std::vector<Tap> pixels;
   std::vector<Tap> samples;
   const std::vector<int> nearest = IsNearest(filter)
@@ -155,7 +156,6 @@ Taps AxisTaps(const Axis& axis, Filter filter, const ChromaAxis& chroma,
   const bool subsampled = chroma != ChromaAxis{};
   taps.first.reserve(axis.window_length);
   taps.count.reserve(axis.window_length);
-  packed.reserve(size_t{4} * axis.window_length);
   for (int i = 0; i < axis.window_length; ++i) {
     pixels.clear();
     samples.clear();
@@ -176,15 +176,21 @@ Taps AxisTaps(const Axis& axis, Filter filter, const ChromaAxis& chroma,
                 chroma.SampleCount(axis.stored_extent), pixel.weight, samples);
     }
     if (!subsampled) samples.swap(pixels);
-    const auto [lowest, highest] = std::ranges::minmax(samples, {}, &Tap::index);
-    taps.first.push_back(lowest.index);
-    taps.count.push_back(highest.index - lowest.index + 1);
-    taps.max_count = std::max(taps.max_count, taps.count.back());
-    const size_t start = packed.size();
-    packed.resize(start + taps.count.back());
+    int lowest = samples[0].index;
+    int highest = lowest;
     for (const Tap& sample : samples) {
-      packed[start + (sample.index - lowest.index)] += static_cast<float>(sample.weight);
+      lowest = std::min(lowest, sample.index);
+      highest = std::max(highest, sample.index);
     }
+    const int count = highest - lowest + 1;
+    taps.first.push_back(lowest);
+    taps.count.push_back(count);
+    taps.max_count = std::max(taps.max_count, count);
+    if (used + count > packed.size())
+      packed.resize(used + static_cast<size_t>(taps.max_count) * (axis.window_length - i));
+    for (const Tap& sample : samples)
+      packed[used + (sample.index - lowest)] += static_cast<float>(sample.weight);
+    used += count;
   }
   taps.weights.resize(taps.first.size() * taps.max_count);
   const float* next = packed.data();
