@@ -8,6 +8,11 @@ SIMD_COPTS = [
 ]
 
 ff_library(
+    name = "aligned_floats",
+    srcs = [],
+)
+
+ff_library(
     name = "image_view",
     hdrs = [
         "image_view.h",
@@ -23,6 +28,20 @@ ff_library(
 
 # Highway includes each of these sources once more for every target.
 ff_library(
+    name = "column_filter",
+    hdrs = [
+        "column_filter.cc",
+        "column_filter.h",
+    ],
+    copts = SIMD_COPTS,
+    implementation_deps = ["//third_party/highway"],
+    deps = [
+        ":aligned_floats",
+        ":taps",
+    ],
+)
+
+ff_library(
     name = "resample",
     hdrs = [
         "resample.cc",
@@ -34,6 +53,7 @@ ff_library(
         "//third_party/highway",
     ],
     deps = [
+        ":column_filter",
         ":image_view",
         ":taps",
     ],

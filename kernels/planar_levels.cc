@@ -52,6 +52,7 @@ void Convert(const Row row, float scale, float bias, Element<T>* HWY_RESTRICT ou
     if constexpr (sizeof(T) == 1) {
       hn::StoreU(row.Load(kBytes, x), kBytes, out + x);
     } else {
+      PrefetchAhead(out + x);
       const hn::Rebind<uint8_t, decltype(floats)> levels;
       const auto value = hn::MulAdd(Widened<uint8_t>(floats, row.Load(levels, x)),
                                     hn::Set(floats, scale), hn::Set(floats, bias));

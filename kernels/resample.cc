@@ -5,6 +5,8 @@
 #include <limits>
 #include <utility>
 
+#include "hwy/cache_control.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "framefeed/kernels/resample.cc"
 #include "hwy/foreach_target.h"  // Must come before highway.h.
@@ -18,63 +20,61 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-using Floats = hn::CappedTag<float, 8>;
+using Floats = hn::ScalableTag<float>;
 using Vector = hn::Vec<Floats>;
 constexpr Floats kFloats;
 constexpr int kLanes = hn::MaxLanes(kFloats);
-static_assert(kLanes == 4 || kLanes == 8);
+static_assert(kLanes <= AlignedFloats::kPerLine);
 
-template <typename T>
-HWY_INLINE Vector LoadAsFloat(const T* samples) {
-  if constexpr (hwy::IsFloat<T>()) {
-    return hn::LoadU(kFloats, samples);
-  } else {
-    const auto narrow = hn::LoadU(hn::Rebind<T, Floats>(), samples);
-    return hn::ConvertTo(kFloats, hn::PromoteTo(hn::RebindToSigned<Floats>(), narrow));
+// Sums `taps` rows into `out`, for kVectors vectors from the start of each.
+template <int kVectors, typename T>
+HWY_INLINE void FilterVectors(const T* row, int64_t stride, const float* weights, int taps,
+                              float* HWY_RESTRICT out) {
+  const hn::Rebind<T, Floats> stored;
+  Vector sums[kVectors];
+  HWY_UNROLL(4)
+  for (int i = 0; i < kVectors; ++i)
+    sums[i] = hn::Mul(Widened<T>(kFloats, hn::LoadU(stored, row + i * kLanes)),
+                      hn::Set(kFloats, weights[0]));
+  for (int k = 1; k < taps; ++k) {
+    row += stride;
+    const Vector weight = hn::Set(kFloats, weights[k]);
+    HWY_UNROLL(4)
+    for (int i = 0; i < kVectors; ++i)
+      sums[i] =
+          hn::MulAdd(Widened<T>(kFloats, hn::LoadU(stored, row + i * kLanes)), weight, sums[i]);
   }
+  HWY_UNROLL(4)
+  for (int i = 0; i < kVectors; ++i) hn::StoreU(sums[i], kFloats, out + i * kLanes);
 }
 
-// Sums `taps` rows into `out`, reading exactly `width` samples of each.
+// The same for exactly `width` samples of each row.
 template <typename T>
-void FilterRows(const T* top, int64_t stride, const float* weights, int taps, int width,
-                float* HWY_RESTRICT out) {
-  constexpr int kBlock = 4 * kLanes;
-  if (width < kBlock) {
+HWY_INLINE void FilterRows(const T* top, int64_t stride, const float* weights, int taps, int width,
+                           float* HWY_RESTRICT out) {
+  // The plain loop rounds each product, so AVX-512 must leave it the same widths as AVX2 does.
+  if (width < 4 * std::min(kLanes, 8)) {
     for (int x = 0; x < width; ++x) {
       out[x] = 0;
       for (int k = 0; k < taps; ++k) out[x] += weights[k] * top[k * stride + x];
     }
     return;
   }
-  for (int next = 0; next < width; next += kBlock) {
-    const int x = std::min(next, width - kBlock);  // The last block overlaps the one before.
-    const T* row = top + x;
-    Vector weight = hn::Set(kFloats, weights[0]);
-    Vector a = hn::Mul(LoadAsFloat(row), weight);
-    Vector b = hn::Mul(LoadAsFloat(row + kLanes), weight);
-    Vector c = hn::Mul(LoadAsFloat(row + 2 * kLanes), weight);
-    Vector d = hn::Mul(LoadAsFloat(row + 3 * kLanes), weight);
-    for (int k = 1; k < taps; ++k) {
-      row += stride;
-      weight = hn::Set(kFloats, weights[k]);
-      a = hn::MulAdd(LoadAsFloat(row), weight, a);
-      b = hn::MulAdd(LoadAsFloat(row + kLanes), weight, b);
-      c = hn::MulAdd(LoadAsFloat(row + 2 * kLanes), weight, c);
-      d = hn::MulAdd(LoadAsFloat(row + 3 * kLanes), weight, d);
-    }
-    hn::StoreU(a, kFloats, out + x);
-    hn::StoreU(b, kFloats, out + x + kLanes);
-    hn::StoreU(c, kFloats, out + x + 2 * kLanes);
-    hn::StoreU(d, kFloats, out + x + 3 * kLanes);
+  int next = 0;
+  for (; next + 4 * kLanes <= width; next += 4 * kLanes)
+    FilterVectors<4>(top + next, stride, weights, taps, out + next);
+  for (; next < width; next += 2 * kLanes) {
+    const int x = std::min(next, width - 2 * kLanes);  // The last pair overlaps what is before it.
+    FilterVectors<2>(top + x, stride, weights, taps, out + x);
   }
 }
 
 void FilterRows(SampleType type, const Plane& plane, const Resampler::Component& component, int y,
                 int step, float* out) {
-  const auto run = [&]<typename T>(T) {
-    FilterRows(plane.Row<T>(component.rows.first[y]) + component.first_column * step,
+  const auto run = [&]<typename T>(T) HWY_ATTR {
+    FilterRows(plane.Row<T>(component.rows.first[y]) + component.columns.first_column() * step,
                plane.stride / static_cast<int64_t>(sizeof(T)), component.rows.WeightsOf(y),
-               component.rows.count[y], component.columns * step, out);
+               component.rows.count[y], component.columns.columns() * step, out);
   };
   switch (type) {
     case SampleType::kUint8:
@@ -86,62 +86,17 @@ void FilterRows(SampleType type, const Plane& plane, const Resampler::Component&
   }
 }
 
-// Four samples for an output and, in a wide vector's upper half, four for the output four later.
-template <class D>
-HWY_INLINE hn::Vec<D> LoadQuads(D d, const float* row, const int* start) {
-  if constexpr (hn::MaxLanes(D()) == 4) {
-    return hn::LoadU(d, row + start[0]);
-  } else {
-    const hn::Half<D> half;
-    return hn::Combine(d, hn::LoadU(half, row + start[4]), hn::LoadU(half, row + start[0]));
-  }
-}
-
-// In each block of four lanes: the sums of that block in a, b, c and d.
-HWY_INLINE Vector SumBlocks(Vector a, Vector b, Vector c, Vector d) {
-  const hn::Repartition<uint64_t, Floats> pairs;
-  const auto ab = hn::BitCast(
-      pairs, hn::Add(hn::InterleaveLower(kFloats, a, b), hn::InterleaveUpper(kFloats, a, b)));
-  const auto cd = hn::BitCast(
-      pairs, hn::Add(hn::InterleaveLower(kFloats, c, d), hn::InterleaveUpper(kFloats, c, d)));
-  return hn::Add(hn::BitCast(kFloats, hn::InterleaveLower(pairs, ab, cd)),
-                 hn::BitCast(kFloats, hn::InterleaveUpper(pairs, ab, cd)));
-}
-
-// kQuads is the number of quads if it is known when compiling, and otherwise 0.
-template <int kQuads>
-void FilterColumns(const Resampler::Component& component, const float* row, int width,
-                   float* HWY_RESTRICT out) {
-  const int quads = kQuads > 0 ? kQuads : component.quads;
-  const int* const starts = component.starts.data();
-  const float* const all_weights = component.weights.data();
-  for (int x = 0; x < width; x += kLanes) {
-    const float* weights = all_weights + int64_t{x / 8} * quads * 32 + x % 8;
-    const int* start = starts + x;
-    Vector a = hn::Mul(LoadQuads(kFloats, row, start), hn::LoadU(kFloats, weights));
-    Vector b = hn::Mul(LoadQuads(kFloats, row, start + 1), hn::LoadU(kFloats, weights + 8));
-    Vector c = hn::Mul(LoadQuads(kFloats, row, start + 2), hn::LoadU(kFloats, weights + 16));
-    Vector d = hn::Mul(LoadQuads(kFloats, row, start + 3), hn::LoadU(kFloats, weights + 24));
-    for (int quad = 1; quad < quads; ++quad) {
-      const float* from = row + 4 * quad;
-      weights += 32;
-      a = hn::MulAdd(LoadQuads(kFloats, from, start), hn::LoadU(kFloats, weights), a);
-      b = hn::MulAdd(LoadQuads(kFloats, from, start + 1), hn::LoadU(kFloats, weights + 8), b);
-      c = hn::MulAdd(LoadQuads(kFloats, from, start + 2), hn::LoadU(kFloats, weights + 16), c);
-      d = hn::MulAdd(LoadQuads(kFloats, from, start + 3), hn::LoadU(kFloats, weights + 24), d);
-    }
-    hn::StoreU(SumBlocks(a, b, c, d), kFloats, out + x);
-  }
-}
-
 void Deinterleave(Resampler::State& state) {
-  const float* packed = state.packed_row.data();
-  for (int x = 0; x < state.luma.columns; x += kLanes) {
+  const float* const packed = state.packed_row.data();
+  const std::array rows = {state.source_rows[0].data(), state.source_rows[1].data(),
+                           state.source_rows[2].data()};
+  const int columns = state.component(0).columns.columns();
+  for (int x = 0; x < columns; x += kLanes) {
     Vector a, b, c;
     hn::LoadInterleaved3(kFloats, packed + 3 * x, a, b, c);
-    hn::StoreU(a, kFloats, &state.source_rows[0][x]);
-    hn::StoreU(b, kFloats, &state.source_rows[1][x]);
-    hn::StoreU(c, kFloats, &state.source_rows[2][x]);
+    hn::Store(a, kFloats, rows[0] + x);
+    hn::Store(b, kFloats, rows[1] + x);
+    hn::Store(c, kFloats, rows[2] + x);
   }
 }
 
@@ -158,10 +113,13 @@ struct Channel {
     bias = hn::Set(kFloats, state.recipe.bias[c]);
   }
 
+  HWY_INLINE Vector Mix(Vector a, Vector b, Vector c) const {
+    return hn::MulAdd(c, gain[2], hn::MulAdd(b, gain[1], hn::MulAdd(a, gain[0], offset)));
+  }
+
   template <typename T>
   HWY_INLINE auto Make(Vector a, Vector b, Vector c) const {
-    return Finish<T>(
-        hn::MulAdd(c, gain[2], hn::MulAdd(b, gain[1], hn::MulAdd(a, gain[0], offset))));
+    return Finish<T>(Mix(a, b, c));
   }
 
   template <typename T>
@@ -190,58 +148,136 @@ void StoreInterleavedRow(const Channel* channels, const Rows rows, int width,
   }
 }
 
-// One channel at a time, so that its constants stay in registers. Without kMixes it is the first
-// of `rows` as it stands.
+// Without kMixes a channel is the first of `rows` as it stands.
+template <bool kMixes>
+HWY_INLINE Vector LevelsAt(const Channel& channel, const Rows& rows, int x) {
+  const Vector a = hn::LoadU(kFloats, rows[0] + x);
+  return kMixes ? channel.Mix(a, hn::LoadU(kFloats, rows[1] + x), hn::LoadU(kFloats, rows[2] + x))
+                : a;
+}
+
+// One channel at a time, so that its constants stay in registers.
 template <typename T, bool kMixes>
-void StorePlanarRow(const Channel channel, const Rows rows, int width,
+void StorePlanarRow(const Channel& shared, const Rows& shared_rows, int width,
                     Element<T>* HWY_RESTRICT out) {
+  const Channel channel = shared;
+  const Rows rows = shared_rows;
   const hn::Rebind<Element<T>, Floats> d;
   for (int x = 0; x < width; x += kLanes) {
-    const Vector a = hn::LoadU(kFloats, rows[0] + x);
-    const auto value = kMixes ? channel.Make<T>(a, hn::LoadU(kFloats, rows[1] + x),
-                                                hn::LoadU(kFloats, rows[2] + x))
-                              : channel.Finish<T>(a);
-    x + kLanes <= width ? hn::StoreU(value, d, out + x) : hn::StoreN(value, d, out + x, width - x);
+    PrefetchAhead(out + x);
+    StoreUpTo(channel.Finish<T>(LevelsAt<kMixes>(channel, rows, x)), d, out + x, width - x);
   }
+}
+
+// StorePlanarRow past the caches, for floats in whole lines.
+template <bool kMixes>
+void StreamPlanarRow(const Channel& shared, const Rows& shared_rows, int width,
+                     float* HWY_RESTRICT out) {
+  const Channel channel = shared;
+  const Rows rows = shared_rows;
+  for (int x = 0; x < width; x += kLanes)
+    hn::Stream(channel.Finish<float>(LevelsAt<kMixes>(channel, rows, x)), kFloats, out + x);
+}
+
+// A frame of a large clip leaves the caches before anything reads it, and an ordinary store would
+// first fetch each line that it overwrites. Only a clip has other frames between its channels.
+bool IsWorthStreaming(const Resampler::State& state, const WindowView& output) {
+  constexpr int64_t kLeastChannelStride = 1 << 18;
+  const Size canvas = state.recipe.canvas;
+  const auto is_whole_lines = [](auto floats) { return floats % AlignedFloats::kPerLine == 0; };
+  return output.channel_stride >= kLeastChannelStride &&
+         output.channel_stride > int64_t{canvas.height} * canvas.width &&
+         is_whole_lines(reinterpret_cast<uintptr_t>(output.data) / sizeof(float)) &&
+         is_whole_lines(state.width) && is_whole_lines(output.row_stride) &&
+         is_whole_lines(output.channel_stride);
+}
+
+// Two vectors of levels from `x` on, as 16-bit numbers.
+template <bool kMixes>
+HWY_INLINE auto WordsAt(const Channel& channel, const Rows& rows, int x) {
+  return hn::OrderedDemote2To(hn::Repartition<int16_t, Floats>(),
+                              NearestSmallInt(LevelsAt<kMixes>(channel, rows, x)),
+                              NearestSmallInt(LevelsAt<kMixes>(channel, rows, x + kLanes)));
+}
+
+// StorePlanarRow for levels that are neither scaled nor shifted, in a row of four vectors at least.
+// Narrowing clamps them, and is cheaper for four vectors at once.
+template <bool kMixes>
+void StoreLevelsRow(const Channel& shared, const Rows& shared_rows, int width,
+                    uint8_t* HWY_RESTRICT out) {
+  const Channel channel = shared;
+  const Rows rows = shared_rows;
+  const hn::Repartition<uint8_t, Floats> bytes;
+  for (int next = 0; next < width; next += 4 * kLanes) {
+    const int x = std::min(next, width - 4 * kLanes);
+    hn::StoreU(hn::OrderedDemote2To(bytes, WordsAt<kMixes>(channel, rows, x),
+                                    WordsAt<kMixes>(channel, rows, x + 2 * kLanes)),
+               bytes, out + x);
+  }
+}
+
+template <typename T, bool kMixes>
+auto PlanarRowStorer(const Resampler::State& state, [[maybe_unused]] bool streams) {
+  if constexpr (hwy::IsSame<T, float>()) {
+    if (streams) return &StreamPlanarRow<kMixes>;
+  }
+  if constexpr (hwy::IsSame<T, uint8_t>()) {
+    const PixelRecipe plain;
+    if (state.format.type != SampleType::kFloat32 && state.recipe.scale == plain.scale &&
+        state.recipe.bias == plain.bias && state.width >= 4 * kLanes)
+      return &StoreLevelsRow<kMixes>;
+  }
+  return &StorePlanarRow<T, kMixes>;
+}
+
+// Filters the source for one output row, and returns where each component of that lies.
+Rows FilterComponents(Resampler::State& state, const Planes& planes, int y) {
+  const ImageFormat& format = state.format;
+  if (format.packed) {
+    FilterRows(format.type, planes[0], state.component(0), y, 3, state.packed_row.data());
+    Deinterleave(state);
+  }
+  // All vertical passes go first, as a load that spans two recent stores must wait for them.
+  for (int c = 0; c < format.channels && !format.packed; ++c)
+    FilterRows(format.type, planes[c], state.component(c), y, 1, state.source_rows[c].data());
+  Rows rows;
+  rows.fill(state.output_rows[2].data());  // Zeros, for the components that grey lacks.
+  for (int c = 0; c < format.channels; ++c)
+    rows[c] =
+        state.component(c).columns.Run(state.source_rows[c].data(), state.output_rows[c].data());
+  return rows;
+}
+
+template <typename T>
+void ResampleAs(Resampler::State& state, const Planes& planes, const WindowView& output) {
+  const ImageFormat& format = state.format;
+  const Channel channels[3] = {Channel(state, 0), Channel(state, 1), Channel(state, 2)};
+  const bool swaps = format.color == ColorMatrix::SwapRedAndBlue() && format.channels == 3;
+  const bool mixes = !swaps && format.color != ColorMatrix();
+  const bool streams = hwy::IsSame<T, float>() && IsWorthStreaming(state, output);
+  const auto store =
+      mixes ? PlanarRowStorer<T, true>(state, streams) : PlanarRowStorer<T, false>(state, streams);
+  for (int y = 0; y < state.component(0).rows.outputs(); ++y) {
+    const Rows rows = FilterComponents(state, planes, y);
+    Element<T>* const out = output.Row<Element<T>>(y);
+    if (output.interleaved() && format.channels == 3) {
+      StoreInterleavedRow<T>(channels, rows, state.width, out);
+      continue;
+    }
+    for (int c = 0; c < format.channels; ++c) {
+      store(channels[c], mixes ? rows : Rows{rows[swaps ? 2 - c : c]}, state.width,
+            out + c * output.channel_stride);
+    }
+  }
+  // No lock or atomic orders streamed stores for other threads.
+  if (streams) hwy::FlushStream();
 }
 
 }  // namespace
 
 void Resample(Resampler::State& state, const Planes& planes, const WindowView& output) {
-  const ImageFormat& format = state.format;
-  const Channel channels[3] = {Channel(state, 0), Channel(state, 1), Channel(state, 2)};
-  const bool swaps = format.color == ColorMatrix::SwapRedAndBlue() && format.channels == 3;
-  const bool mixes = !swaps && format.color != ColorMatrix();
-  for (int y = 0; y < state.luma.rows.outputs(); ++y) {
-    if (format.packed) {
-      FilterRows(format.type, planes[0], state.luma, y, 3, state.packed_row.data());
-      Deinterleave(state);
-    }
-    Rows rows;
-    rows.fill(state.output_rows[2].data());  // Zeros, for the components that grey lacks.
-    for (int c = 0; c < format.channels; ++c) {
-      const Resampler::Component& component = c == 0 ? state.luma : state.chroma;
-      float* const source = state.source_rows[c].data();
-      if (!format.packed) FilterRows(format.type, planes[c], component, y, 1, source);
-      rows[c] = component.copies ? source : state.output_rows[c].data();
-      if (component.copies) continue;
-      const auto filter = component.quads == 1   ? FilterColumns<1>
-                          : component.quads == 2 ? FilterColumns<2>
-                                                 : FilterColumns<0>;
-      filter(component, source, state.width, state.output_rows[c].data());
-    }
-    const auto store = [&]<typename T>(std::type_identity<T>) {
-      Element<T>* const out = output.Row<Element<T>>(y);
-      if (output.interleaved() && format.channels == 3)
-        return StoreInterleavedRow<T>(channels, rows, state.width, out);
-      for (int c = 0; c < format.channels; ++c) {
-        const auto run = mixes ? StorePlanarRow<T, true> : StorePlanarRow<T, false>;
-        run(channels[c], mixes ? rows : Rows{rows[swaps ? 2 - c : c]}, state.width,
-            out + c * output.channel_stride);
-      }
-    };
-    WithElementType(state.recipe.dtype, store);
-  }
+  WithElementType(state.recipe.dtype,
+                  [&]<typename T>(std::type_identity<T>) { ResampleAs<T>(state, planes, output); });
 }
 
 }  // namespace framefeed::kernels::HWY_NAMESPACE
@@ -249,45 +285,24 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace framefeed::kernels {
-namespace {
-
-Resampler::Component Arrange(PlaneTaps taps) {
-  const Taps& x = taps.x;
-  Resampler::Component component{.rows = std::move(taps.y),
-                                 .first_column = std::ranges::min(x.first),
-                                 .copies = x.max_count == 1,
-                                 .quads = (x.max_count + 3) / 4};
-  const size_t groups = (x.outputs() + 7) / 8;
-  component.starts.resize(groups * 8);
-  component.weights.resize(groups * component.quads * 32);
-  for (int i = 0; i < x.outputs(); ++i) {
-    const int start = component.starts[i] = x.first[i] - component.first_column;
-    component.columns = std::max(component.columns, start + x.count[i]);
-    component.copies = component.copies && start == i;
-    float* const weights =
-        &component.weights[static_cast<size_t>(i / 8) * component.quads * 32 + i % 4 * 8 + (i & 4)];
-    for (int k = 0; k < x.count[i]; ++k) weights[k / 4 * 32 + k % 4] = x.WeightsOf(i)[k];
-  }
-  return component;
-}
-
-}  // namespace
 
 HWY_EXPORT(Resample);
 
 Resampler::Resampler(const ImageFormat& format, const PixelRecipe& recipe)
     : state_{.format = format, .recipe = recipe} {
   state_.width = format.orientation.Apply(recipe.window.size()).width;
-  state_.luma = Arrange(MakeTaps(format, recipe, false));
-  const bool subsampled = format.chroma_x != ChromaAxis{} || format.chroma_y != ChromaAxis{};
-  state_.chroma = subsampled ? Arrange(MakeTaps(format, recipe, true)) : state_.luma;
+  const auto add_component = [&](bool is_chroma) {
+    PlaneTaps taps = MakeTaps(format, recipe, is_chroma);
+    state_.components.push_back({std::move(taps.y), {taps.x, format.type != SampleType::kFloat32}});
+  };
+  add_component(false);
+  if (format.chroma_x != ChromaAxis{} || format.chroma_y != ChromaAxis{}) add_component(true);
   for (int c = 0; c < 3; ++c) {
-    // Whole vectors and quads reach past the end, where they find zeros.
-    const Component& component = c == 0 ? state_.luma : state_.chroma;
-    state_.source_rows[c].resize(component.columns + 4 * component.quads + 8);
-    state_.output_rows[c].resize(state_.width + 8);
+    state_.source_rows[c] = state_.component(c).columns.MakeInput();
+    state_.output_rows[c] = state_.component(c).columns.MakeOutput();
   }
-  if (format.packed) state_.packed_row.resize(3 * state_.source_rows[0].size());
+  const size_t padded_columns = state_.component(0).columns.columns() + AlignedFloats::kPerLine;
+  if (format.packed) state_.packed_row = AlignedFloats(3 * padded_columns);
 }
 
 void Resampler::Run(const Planes& planes, const WindowView& output) {

@@ -39,6 +39,21 @@ HWY_INLINE auto Widened(D floats, V stored) {
   }
 }
 
+// As NearestInt, without its two instructions for floats beyond the range of integers.
+template <class V>
+HWY_INLINE auto NearestSmallInt(V floats) {
+  namespace hn = hwy::HWY_NAMESPACE;
+  return hn::ConvertInRangeTo(hn::RebindToSigned<hn::DFromV<V>>(), hn::Round(floats));
+}
+
+// Asks for the memory that a planar output reaches a few rows later. A batch is larger than the
+// caches, and stores end in order, so one that waits for memory holds up the next row's work too.
+HWY_INLINE void PrefetchAhead(const void* output) {
+  constexpr uintptr_t kAhead = 2048;
+  // The address may lie past the output's end, where no pointer may be made by adding.
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(output) + kAhead));
+}
+
 // Lanes from `count` on are neither read nor written.
 template <class D, typename T>
 HWY_INLINE auto LoadUpTo(D d, const T* from, int64_t count) {
