@@ -32,12 +32,25 @@ constexpr float kWeightOne = 1 << 14;  // Horizontal weights are 16-bit integers
 
 HWY_INLINE Vector All(double value) { return hn::Set(kFloats, static_cast<float>(value)); }
 
+// Places are computed in double precision for the first pixel of each run, and as floats from
+// there. A run is as long with AVX-512 as with AVX2, so that both round alike.
+constexpr int kRun = std::min(kLanes, 8);
+
 // Where a vector of neighbouring pixels comes from.
 struct Origins {
+  // On NEON a defaulted constructor lacks the target that those of its vectors need.
+  HWY_INLINE Origins() {}
   HWY_INLINE Origins(const Matrix2x3& to_source, Size size, int first_x, int row) {
-    const auto [first_across, first_down] = to_source.Apply(first_x + 0.5, row + 0.5);
-    x = hn::MulAdd(hn::Iota(kFloats, 0), All(to_source.xx), All(first_across));
-    y = hn::MulAdd(hn::Iota(kFloats, 0), All(to_source.yx), All(first_down));
+    const auto lower = to_source.Apply(first_x + 0.5, row + 0.5);
+    const auto upper = to_source.Apply(first_x + kRun + 0.5, row + 0.5);
+    const auto starts = [&](int axis) HWY_ATTR {
+      if (kLanes == kRun) return All(lower[axis]);
+      return hn::ConcatUpperLower(kFloats, All(upper[axis]), All(lower[axis]));
+    };
+    const Vector steps =
+        hn::ConvertTo(kFloats, hn::And(hn::Iota(kInts, 0), hn::Set(kInts, kRun - 1)));
+    x = hn::MulAdd(steps, All(to_source.xx), starts(0));
+    y = hn::MulAdd(steps, All(to_source.yx), starts(1));
     const auto within = hn::And(hn::Lt(x, All(size.width)), hn::Lt(y, All(size.height)));
     inside = hn::RebindMask(kInts, hn::And(hn::Ge(hn::Min(x, y), All(0)), within));
   }
@@ -53,8 +66,9 @@ struct Interleaved {
   Interleaved(const LevelPlanes& frame, const Rect& part)
       : part(part),
         stride(part.width + 2 * kMargin),
-        pixels(std::make_unique_for_overwrite<int32_t[]>(
-            static_cast<size_t>(stride) * (part.height + 2 * kMargin) + 4 * kLanes)) {
+        memory(std::make_unique_for_overwrite<int32_t[]>(
+            static_cast<size_t>(stride) * (part.height + 2 * kMargin) + 5 * kLanes)),
+        pixels(&memory[kLanes]) {
     for (int y = -kMargin; y < part.height + kMargin; ++y) {
       int32_t* const row = &pixels[int64_t{y + kMargin} * stride + kMargin];
       const auto plane = [&](int c) {
@@ -75,7 +89,8 @@ struct Interleaved {
 
   Rect part;
   int stride;
-  std::unique_ptr<int32_t[]> pixels;
+  std::unique_ptr<int32_t[]> memory;  // With room for vectors that reach past either end.
+  int32_t* pixels;
 };
 
 // The weights of the taps around places that lie `after` beyond a pixel's centre.
@@ -118,28 +133,36 @@ HWY_INLINE hn::Vec<D> LoadBlocks(D d, const int32_t* pixels, const int32_t* offs
   }
 }
 
-// The taps of a vector of pixels.
+HWY_INLINE IntVector FixedPoint(Vector weight) {
+  return NearestSmallInt(hn::Mul(weight, All(kWeightOne)));
+}
+
+// Rounds a sum that is kWeightOne times a level.
+HWY_INLINE IntVector LevelOf(Vector sum) {
+  return hn::ConvertInRangeTo(kInts, hn::MulAdd(sum, All(1 / kWeightOne), All(0.5)));
+}
+
+// The taps of a vector of pixels, for any warp.
 template <int kTaps>
 struct Footprints {
-  HWY_INLINE Footprints(const Origins& origins, const Interleaved& source) : source(source) {
+  HWY_INLINE Footprints() {}
+
+  HWY_INLINE void Find(const Origins& origins, const Interleaved& source) {
     const Rect& part = source.part;
     Vector across[kTaps];
     const IntVector column = Locate<kTaps>(origins.x, part.left, part.width, across);
     const IntVector row = Locate<kTaps>(origins.y, part.top, part.height, down);
     hn::Store(hn::MulAdd(row, hn::Set(kInts, source.stride), column), kInts, offsets);
-    const auto fixed = [&](int tap) HWY_ATTR {
-      return hn::NearestInt(hn::Mul(across[tap], All(kWeightOne)));
-    };
     HWY_UNROLL(2)
     for (int pair = 0; pair < kTaps / 2; ++pair) {
-      pairs_across[pair] = hn::Or(hn::And(fixed(2 * pair), hn::Set(kInts, 0xffff)),
-                                  hn::ShiftLeft<16>(fixed(2 * pair + 1)));
+      pairs_across[pair] = hn::Or(hn::And(FixedPoint(across[2 * pair]), hn::Set(kInts, 0xffff)),
+                                  hn::ShiftLeft<16>(FixedPoint(across[2 * pair + 1])));
     }
   }
 
   // In each block of four lanes: the channels of that block's pixel number kPixel.
   template <int kPixel>
-  HWY_INLINE IntVector Channels() const {
+  HWY_INLINE IntVector Channels(const Interleaved& source) const {
     // These put one channel of two neighbouring pixels side by side, as 16-bit numbers.
     constexpr uint8_t kZero = 0x80;
     const hn::Vec<decltype(kBytes)> first_pair = hn::Dup128VecFromValues(
@@ -161,43 +184,139 @@ struct Footprints {
       }
       sum = hn::MulAdd(hn::ConvertTo(kFloats, along_row), hn::Broadcast<kPixel>(down[row]), sum);
     }
-    return hn::ConvertInRangeTo(kInts, hn::MulAdd(sum, All(1 / kWeightOne), All(0.5)));
+    return LevelOf(sum);
   }
 
   // A pixel of four bytes in each lane. Narrowing keeps the order within blocks.
-  HWY_INLINE IntVector Pixels() const {
-    const auto first = hn::ReorderDemote2To(kWords, Channels<0>(), Channels<1>());
-    const auto second = hn::ReorderDemote2To(kWords, Channels<2>(), Channels<3>());
+  HWY_INLINE IntVector Pixels(const Origins&, const Interleaved& source) const {
+    const auto first = hn::ReorderDemote2To(kWords, Channels<0>(source), Channels<1>(source));
+    const auto second = hn::ReorderDemote2To(kWords, Channels<2>(source), Channels<3>(source));
     return hn::BitCast(kInts, hn::ReorderDemote2To(kBytes, first, second));
   }
 
-  const Interleaved& source;
   HWY_ALIGN int32_t offsets[kLanes];
   IntVector pairs_across[kTaps / 2];
   Vector down[kTaps];
 };
 
-template <int kTaps>
-void Interpolate(const Warp warp, const LevelPlanes from, const LevelPlanes to, const Rect wanted) {
+// The same for a shear or a shift, which lands on the centres of pixels along the other axis. Only
+// one line of taps has weight then, and neighbouring pixels mostly have neighbouring taps, which
+// one load gets. The results are exactly those of Footprints.
+template <int kTaps, bool kIsAcross>
+struct Lines {
+  HWY_INLINE Lines() {}
+
+  HWY_INLINE void Find(const Origins& origins, const Interleaved& source) {
+    const Rect& part = source.part;
+    const IntVector column = kIsAcross ? Locate<kTaps>(origins.x, part.left, part.width, weights)
+                                       : LocateCentre(origins.x, part.left, part.width);
+    const IntVector row = kIsAcross ? LocateCentre(origins.y, part.top, part.height)
+                                    : Locate<kTaps>(origins.y, part.top, part.height, weights);
+    HWY_UNROLL(4)
+    for (int k = 0; k < kTaps; ++k) {
+      weights[k] = kIsAcross ? hn::ConvertTo(kFloats, FixedPoint(weights[k]))
+                             : hn::Mul(weights[k], All(kWeightOne));
+    }
+    const IntVector first_taps = hn::MulAdd(row, hn::Set(kInts, source.stride), column);
+    hn::Store(hn::Sub(first_taps, hn::Iota(kInts, 0)), kInts, starts);
+  }
+
+  static HWY_INLINE IntVector LocateCentre(Vector place, int start, int length) {
+    const Vector bounded = hn::Clamp(place, All(start), All(start + length - 1));
+    return hn::Add(hn::ConvertInRangeTo(kInts, bounded), hn::Set(kInts, kMargin - start));
+  }
+
+  template <int kChannel>
+  HWY_INLINE IntVector Levels(const IntVector* taps) const {
+    constexpr int32_t kZeros = ~0x7f7f7fff;  // An index with its top bit set gives 0.
+    const IntVector picker =
+        hn::Dup128VecFromValues(kInts, kZeros + kChannel, kZeros + kChannel + 4,
+                                kZeros + kChannel + 8, kZeros + kChannel + 12);
+    Vector sum = All(0);
+    HWY_UNROLL(4)
+    for (int k = 0; k < kTaps; ++k)
+      sum = hn::MulAdd(hn::ConvertTo(kFloats, hn::TableLookupBytesOr0(taps[k], picker)), weights[k],
+                       sum);
+    return LevelOf(sum);
+  }
+
+  HWY_INLINE IntVector Pixels(const Origins& origins, const Interleaved& source) const {
+    const int64_t step = kIsAcross ? 1 : source.stride;
+    IntVector taps[kTaps];
+    HWY_UNROLL(4)
+    for (int k = 0; k < kTaps; ++k) taps[k] = hn::Zero(kInts);
+    for (auto waiting = origins.inside; !hn::AllFalse(kInts, waiting);) {
+      const int32_t start = starts[hn::FindKnownFirstTrue(kInts, waiting)];
+      const auto served = hn::Eq(hn::Load(kInts, starts), hn::Set(kInts, start));
+      HWY_UNROLL(4)
+      for (int k = 0; k < kTaps; ++k)
+        taps[k] =
+            hn::IfThenElse(served, hn::LoadU(kInts, source.pixels + start + k * step), taps[k]);
+      waiting = hn::AndNot(served, waiting);
+    }
+    const IntVector blue = Levels<2>(taps);
+    const auto by_channel =
+        hn::ReorderDemote2To(kBytes, hn::ReorderDemote2To(kWords, Levels<0>(taps), Levels<1>(taps)),
+                             hn::ReorderDemote2To(kWords, blue, blue));
+    const auto by_pixel =
+        hn::Dup128VecFromValues(kBytes, 0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
+    return hn::BitCast(kInts, hn::TableLookupBytes(by_channel, by_pixel));
+  }
+
+  Vector weights[kTaps];  // Times kWeightOne.
+  // Where a load must start to put each pixel's first tap into its lane.
+  HWY_ALIGN int32_t starts[kLanes];
+};
+
+// Writes a vector of pixels with four bytes each.
+HWY_INLINE void StorePixels(IntVector pixels, const LevelPlanes& to, int x, int y) {
   const hn::RebindToUnsigned<Floats> pixels_tag;
   const hn::Rebind<uint8_t, Floats> levels_tag;
+  HWY_UNROLL(3)
+  for (int c = 0; c < 3; ++c, pixels = hn::ShiftRight<8>(pixels)) {
+    if (c == to.channels) break;
+    StoreUpTo(hn::TruncateTo(levels_tag, hn::BitCast(pixels_tag, pixels)), levels_tag,
+              to.Row(c, y) + x, to.size.width - x);
+  }
+}
+
+// `Taps` is Footprints or Lines. From a place to its pixel is a longer chain of steps than a CPU
+// can overlap with the next one, so each of its three parts is a loop over several vectors.
+template <class Taps>
+void Interpolate(const Warp warp, const LevelPlanes from, const LevelPlanes to, const Rect wanted) {
+  constexpr int kVectors = 16;
   const Interleaved source(from, warp.Reads(wanted, from.size));
   const IntVector fill = hn::Set(kInts, warp.fill[0] | warp.fill[1] << 8 | warp.fill[2] << 16);
   const int right = wanted.left + wanted.width;
+  Origins origins[kVectors];
+  Taps taps[kVectors];
   for (int y = wanted.top; y < wanted.top + wanted.height; ++y) {
-    // Vectors start at the same columns whatever is wanted, and so round alike.
-    for (int x = wanted.left / kLanes * kLanes; x < right; x += kLanes) {
-      const Origins origins(warp.to_source, from.size, x, y);
-      IntVector pixels = fill;
-      if (!hn::AllFalse(kInts, origins.inside))
-        pixels = hn::IfThenElse(origins.inside, Footprints<kTaps>(origins, source).Pixels(), fill);
-      for (int c = 0; c < to.channels; ++c) {
-        StoreUpTo(hn::TruncateTo(levels_tag, hn::BitCast(pixels_tag, pixels)), levels_tag,
-                  to.Row(c, y) + x, to.size.width - x);
-        pixels = hn::ShiftRight<8>(pixels);
+    // Runs start at the same columns whatever is wanted, and so round alike.
+    for (int x = wanted.left / kRun * kRun; x < right; x += kVectors * kLanes) {
+      const int count = std::min(kVectors, (right - x + kLanes - 1) / kLanes);
+      for (int i = 0; i < count; ++i)
+        origins[i] = Origins(warp.to_source, from.size, x + i * kLanes, y);
+      for (int i = 0; i < count; ++i) {
+        if (!hn::AllFalse(kInts, origins[i].inside)) taps[i].Find(origins[i], source);
+      }
+      for (int i = 0; i < count; ++i) {
+        IntVector pixels = fill;
+        if (!hn::AllFalse(kInts, origins[i].inside))
+          pixels = hn::IfThenElse(origins[i].inside, taps[i].Pixels(origins[i], source), fill);
+        StorePixels(pixels, to, x + i * kLanes, y);
       }
     }
   }
+}
+
+template <int kTaps>
+auto InterpolatorFor(const Matrix2x3& map) {
+  const bool keeps_scale = map.xx == 1 && map.yy == 1;
+  if (keeps_scale && map.yx == 0 && map.y0 == std::floor(map.y0))
+    return &Interpolate<Lines<kTaps, true>>;
+  if (keeps_scale && map.xy == 0 && map.x0 == std::floor(map.x0))
+    return &Interpolate<Lines<kTaps, false>>;
+  return &Interpolate<Footprints<kTaps>>;
 }
 
 template <int kChannels>
@@ -206,7 +325,7 @@ void CopyNearest(const Warp warp, const LevelPlanes from, const LevelPlanes to, 
   std::vector<int32_t> buffer(right + kLanes);
   int32_t* const offsets = buffer.data();  // Each is -1 for a pixel that gets the fill.
   for (int y = wanted.top; y < wanted.top + wanted.height; ++y) {
-    for (int x = wanted.left / kLanes * kLanes; x < right; x += kLanes) {
+    for (int x = wanted.left / kRun * kRun; x < right; x += kLanes) {
       const Origins origins(warp.to_source, from.size, x, y);
       const IntVector offset =
           hn::MulAdd(hn::ConvertTo(kInts, origins.y), hn::Set(kInts, from.size.width),
@@ -233,9 +352,9 @@ void WarpFrame(const Warp& warp, const LevelPlanes& from, const LevelPlanes& to,
     case Warp::Taps::kOne:
       return (to.channels == 3 ? CopyNearest<3> : CopyNearest<1>)(warp, from, to, wanted);
     case Warp::Taps::kTwo:
-      return Interpolate<2>(warp, from, to, wanted);
+      return InterpolatorFor<2>(warp.to_source)(warp, from, to, wanted);
     case Warp::Taps::kFour:
-      return Interpolate<4>(warp, from, to, wanted);
+      return InterpolatorFor<4>(warp.to_source)(warp, from, to, wanted);
   }
 }
 
