@@ -45,7 +45,10 @@ BENCHMARKS = {
         "//decode/codecs:all_image_decoders",
         "//third_party/opencv",
     ],
-    "kernels": [":kernel_jobs"],
+    "kernels": [
+        ":kernel_jobs",
+        "//kernels:target_limit",
+    ],
     "loader": [
         "//datasets/video_clips",
         "//loader",

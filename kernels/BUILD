@@ -2,10 +2,21 @@ load("//tools/build:defs.bzl", "ff_library", "ff_test")
 
 package(default_visibility = ["//:from_kernels"])
 
-# The kernels use vectors of 128 or 256 bits, so wider and scalable targets would add only code.
+# Of the targets with AVX-512 there is only AVX3_DL, for Ice Lake, Zen 4 and later. Older CPUs slow
+# down for wide vectors and cannot permute bytes, and the later targets round bfloat16 differently.
 SIMD_COPTS = [
-    "-DHWY_DISABLED_TARGETS=(HWY_SCALAR|HWY_SSSE3|(HWY_AVX2-1)|HWY_ALL_SVE|HWY_RVV)",
+    "-DHWY_DISABLED_TARGETS=(HWY_SCALAR|HWY_SSSE3|HWY_AVX3|(HWY_AVX3_DL-1)|HWY_ALL_SVE|HWY_RVV)",
 ]
+
+# For kernels that AVX-512 does not speed up, as each target costs time to compile.
+NARROW_SIMD_COPTS = [SIMD_COPTS[0].replace("HWY_AVX3|", "HWY_AVX3|HWY_AVX3_DL|")]
+
+ff_library(
+    name = "target_limit",
+    testonly = True,
+    srcs = [],
+    deps = ["//third_party/highway"],
+)
 
 ff_library(
     name = "aligned_floats",
@@ -99,6 +110,7 @@ ff_test(
     deps = [
         ":renderer",
         ":scalar_twin",
+        ":target_limit",
         "//core:random",
         "//third_party/highway",
         "//third_party/opencv",
@@ -111,13 +123,13 @@ ff_library(
         "tone_map.cc",
         "tone_map.h",
     ],
-    copts = SIMD_COPTS,
+    copts = NARROW_SIMD_COPTS,
     implementation_deps = ["//third_party/highway"],
 )
 
 ff_test(
     name = "tone_map_test",
-    copts = SIMD_COPTS,
+    copts = NARROW_SIMD_COPTS,
     deps = [
         ":tone_map",
         "//core:random",
@@ -131,7 +143,7 @@ ff_test(
         name + ".cc",
         name + ".h",
     ],
-    copts = SIMD_COPTS,
+    copts = copts,
     implementation_deps = [
         ":element_types",
         "//third_party/highway",
@@ -140,10 +152,10 @@ ff_test(
         ":image_view",
         ":taps",
     ],
-) for name in [
-    "packed_rgb",
-    "planar_levels",
-]]
+) for name, copts in {
+    "packed_rgb": NARROW_SIMD_COPTS,
+    "planar_levels": SIMD_COPTS,
+}.items()]
 
 ff_library(
     name = "swap_bytes",
@@ -162,7 +174,7 @@ ff_library(
         name + ".cc",
         name + ".h",
     ],
-    copts = SIMD_COPTS,
+    copts = copts,
     implementation_deps = [
         ":element_types",
         "//third_party/highway",
@@ -171,14 +183,14 @@ ff_library(
         ":image_view",
         ":level_planes",
     ],
-) for name in [
-    "color_mix",
-    "color_steps",
-    "cross_fade",
-    "filters",
-    "level_table",
-    "warp",
-]]
+) for name, copts in {
+    "color_mix": SIMD_COPTS,
+    "color_steps": NARROW_SIMD_COPTS,
+    "cross_fade": NARROW_SIMD_COPTS,
+    "filters": SIMD_COPTS,
+    "level_table": SIMD_COPTS,
+    "warp": SIMD_COPTS,
+}.items()]
 
 ff_library(
     name = "level_twins",
@@ -198,6 +210,7 @@ ff_test(
         ":color_steps",
         ":cross_fade",
         ":level_twins",
+        ":target_limit",
         "//core:random",
         "//third_party/highway",
     ],
@@ -230,7 +243,7 @@ ff_test(
 
 ff_test(
     name = "color_steps_test",
-    copts = SIMD_COPTS,
+    copts = NARROW_SIMD_COPTS,
     deps = [
         ":scalar_twin",
         "//core:random",
@@ -257,7 +270,7 @@ ff_library(
         "row_packing.cc",
         "row_packing.h",
     ],
-    copts = SIMD_COPTS,
+    copts = NARROW_SIMD_COPTS,
     implementation_deps = ["//third_party/highway"],
     deps = [":image_view"],
 )
@@ -270,7 +283,7 @@ ff_library(
 
 ff_test(
     name = "row_packing_test",
-    copts = SIMD_COPTS,
+    copts = NARROW_SIMD_COPTS,
     deps = [
         ":row_packing_twin",
         "//core:random",

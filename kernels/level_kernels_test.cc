@@ -6,6 +6,7 @@
 #include "framefeed/kernels/color_steps.h"
 #include "framefeed/kernels/cross_fade.h"
 #include "framefeed/kernels/level_twins.h"
+#include "framefeed/kernels/target_limit.h"
 #include "framefeed/tests/support/checks.h"
 #include "hwy/base.h"
 #include "hwy/targets.h"
@@ -59,14 +60,13 @@ int Misses(Frame& a, Frame& b, const Rect& part, int tolerance) {
 
 void OnEveryTarget(const std::function<void(Random&)>& check) {
   for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    hwy::SetSupportedTargetsForTest(target);
+    const kernels::TargetLimit limit(target);
     for (int seed = 0; seed < 60; ++seed) {
       SCOPED_TRACE(absl::StrCat(hwy::TargetName(target), ", seed ", seed));
       Random random(seed);
       check(random);
     }
   }
-  hwy::SetSupportedTargetsForTest(0);
 }
 
 TEST(LevelKernelsTest, TablesAndStatisticsAreExact) {
@@ -144,23 +144,67 @@ Warp RandomWarp(Random& random) {
           .fill = {7, 128, 250}};
 }
 
+// The shear and shift of a map that act along one axis. The other axis moves by whole pixels.
+Matrix2x3 AlongOneAxis(const Matrix2x3& map, Random& random) {
+  if (random.Real() < 0.5) return {.xy = map.xy, .x0 = map.x0, .y0 = std::round(map.y0)};
+  return {.x0 = std::round(map.x0), .yx = map.yx, .y0 = map.y0};
+}
+
+void CheckAgainstTwin(const Warp& warp, Random& random) {
+  Frame source = RandomFrame(random);
+  Frame fast = source;
+  Frame slow = source;
+  kernels::WarpScalar(warp, source.planes(), slow.planes());
+
+  const Rect part = RandomPart(source.size, random);
+  const Rect read = warp.Reads(part, source.size);
+  for (int64_t i = 0; i < std::ssize(source.levels); ++i) {
+    const int64_t x = i % source.size.width - read.left;
+    const int64_t y = i / source.size.width % source.size.height - read.top;
+    if (x < 0 || y < 0 || x >= read.width || y >= read.height) source.levels[i] ^= 0x80;
+  }
+  warp.Run(source.planes(), fast.planes(), part);
+  EXPECT_EQ(Misses(fast, slow, part, warp.taps == Warp::Taps::kOne ? 0 : 1), 0);
+}
+
 TEST(LevelKernelsTest, WarpsAgreeWithTheirTwinAndReadOnlyWhatTheySay) {
   OnEveryTarget([](Random& random) {
-    Frame source = RandomFrame(random);
-    Frame fast = source;
-    Frame slow = source;
-    const Warp warp = RandomWarp(random);
-    kernels::WarpScalar(warp, source.planes(), slow.planes());
+    Warp warp = RandomWarp(random);
+    CheckAgainstTwin(warp, random);
+    warp.to_source = AlongOneAxis(warp.to_source, random);
+    CheckAgainstTwin(warp, random);
+  });
+}
 
+// Unlike those of RandomWarp, its places are rounded as floats.
+Matrix2x3 InexactMap(Random& random) {
+  return {random.Real(0.6, 1.4),  random.Real(-0.8, 0.8), random.Real(-12, 12),
+          random.Real(-0.3, 0.3), random.Real(0.6, 1.4),  random.Real(-4, 4)};
+}
+
+// The levels of `part` after a warp.
+std::vector<uint8_t> Warped(const Warp& warp, Frame source, const Rect& part) {
+  Frame result = source;
+  warp.Run(source.planes(), result.planes(), part);
+  std::vector<uint8_t> levels;
+  for (int c = 0; c < source.channels; ++c) {
+    for (int y = part.top; y < part.top + part.height; ++y)
+      std::copy_n(result.planes().Row(c, y) + part.left, part.width, std::back_inserter(levels));
+  }
+  return levels;
+}
+
+TEST(LevelKernelsTest, TheShortCutForShearsAndShiftsGivesTheLevelsOfTheGeneralWarp) {
+  OnEveryTarget([](Random& random) {
+    const Frame source = RandomFrame(random);
     const Rect part = RandomPart(source.size, random);
-    const Rect read = warp.Reads(part, source.size);
-    for (int64_t i = 0; i < std::ssize(source.levels); ++i) {
-      const int64_t x = i % source.size.width - read.left;
-      const int64_t y = i / source.size.width % source.size.height - read.top;
-      if (x < 0 || y < 0 || x >= read.width || y >= read.height) source.levels[i] ^= 0x80;
+    for (const Warp::Taps taps : {Warp::Taps::kTwo, Warp::Taps::kFour}) {
+      const Warp warp = {AlongOneAxis(InexactMap(random), random), taps};
+      // This closes the short cut, and is too small to move any place.
+      Warp general = warp;
+      (warp.to_source.yx == 0 ? general.to_source.yx : general.to_source.xy) = 1e-30;
+      EXPECT_EQ(Warped(warp, source, part), Warped(general, source, part));
     }
-    warp.Run(source.planes(), fast.planes(), part);
-    EXPECT_EQ(Misses(fast, slow, part, warp.taps == Warp::Taps::kOne ? 0 : 1), 0);
   });
 }
 
@@ -196,6 +240,44 @@ TEST(LevelKernelsTest, CrossFadingRoundsToTheNearestOfEachType) {
     CheckCrossFade<uint8_t>(DType::kUint8, 0.501, random);
     CheckCrossFade<hwy::float16_t>(DType::kFloat16, 0.063, random);
     CheckCrossFade<hwy::bfloat16_t>(DType::kBfloat16, 0.501, random);
+  });
+}
+
+// `kernel` gets a copy of some noise and a generator, which are the same for both targets.
+template <typename Kernel>
+void ExpectAvx512EqualsAvx2(const char* name, const Kernel& kernel) {
+  for (int seed = 0; seed < 200; ++seed) {
+    ASSERT_TRUE(kernels::Avx512EqualsAvx2([&] {
+      Random random(seed);
+      Frame frame = RandomFrame(random, 3);
+      return kernel(frame, random);
+    })) << name
+        << ", seed " << seed;
+  }
+}
+
+// Kernels in whole numbers that equal their twins exactly need no place here.
+TEST(LevelKernelsTest, Avx512GivesTheBitsOfAvx2) {
+  if (!kernels::HasAvx512()) GTEST_SKIP() << "this CPU has no AVX-512";
+  ExpectAvx512EqualsAvx2("warp", [](Frame& frame, Random& random) {
+    Warp warp = {InexactMap(random), static_cast<Warp::Taps>(random.Integer(0, 2))};
+    if (random.Real() < 0.5) warp.to_source = AlongOneAxis(warp.to_source, random);
+    return Warped(warp, frame, RandomPart(frame.size, random));
+  });
+  ExpectAvx512EqualsAvx2("colour", [](Frame& frame, Random& random) {
+    kernels::ColorMatrix matrix;
+    for (int k = 0; k < 9; ++k) matrix.gain[k / 3][k % 3] = static_cast<float>(random.Real(-1, 2));
+    kernels::TurnHue(random.Real(-0.5, 0.5), frame.planes(), RandomPart(frame.size, random));
+    kernels::MixChannels(matrix, frame.planes(), RandomPart(frame.size, random));
+    return frame.levels;
+  });
+  ExpectAvx512EqualsAvx2("filters", [](Frame& frame, Random& random) {
+    Frame blurred = frame;
+    const std::vector<double> axis = {1, random.Real(), random.Real()};
+    kernels::Blur({axis, axis}, frame.planes(), blurred.planes(), RandomPart(frame.size, random));
+    kernels::Sharpen(random.Real(0, 3), blurred.planes(), frame.planes(),
+                     RandomPart(frame.size, random));
+    return std::pair(blurred.levels, frame.levels);
   });
 }
 

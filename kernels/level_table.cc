@@ -17,10 +17,25 @@ using Bytes = hn::ScalableTag<uint8_t>;
 constexpr Bytes kBytes;
 constexpr int64_t kLanes = hn::MaxLanes(kBytes);
 
-// Returns how many levels it has done. A vector looks up among 16 bytes, and gets 0 for a negative
-// index. So each row of the table is stored as its difference from the row before, and a level
-// collects those up to its own.
-template <class D>
+// AVX-512 looks up among 128 bytes at once. Returns how many levels it has done, as does the next.
+template <class D, HWY_IF_V_SIZE_D(D, 64)>
+int64_t LookUpVectors(D d, const uint8_t* table, uint8_t* levels, int64_t count) {
+  const hn::Vec<D> quarters[] = {hn::LoadU(d, table), hn::LoadU(d, table + 64),
+                                 hn::LoadU(d, table + 128), hn::LoadU(d, table + 192)};
+  int64_t done = 0;
+  for (; done + kLanes <= count; done += kLanes) {
+    const auto level = hn::LoadU(d, levels + done);
+    const auto index = hn::IndicesFromVec(d, hn::And(level, hn::Set(d, 127)));
+    const auto dark = hn::TwoTablesLookupLanes(d, quarters[0], quarters[1], index);
+    const auto bright = hn::TwoTablesLookupLanes(d, quarters[2], quarters[3], index);
+    hn::StoreU(hn::IfThenElse(hn::TestBit(level, hn::Set(d, 128)), bright, dark), d, levels + done);
+  }
+  return done;
+}
+
+// A narrower vector looks up among 16 bytes, and gets 0 for a negative index. So each row of the
+// table is stored as its difference from the row before, and a level collects those up to its own.
+template <class D, HWY_IF_V_SIZE_LE_D(D, 32)>
 int64_t LookUpVectors(D d, const uint8_t* table, uint8_t* levels, int64_t count) {
   // With 16 bytes it is no faster than the plain loop.
   if (kLanes < 32) return 0;

@@ -1,5 +1,6 @@
 #include "framefeed/kernels/renderer.h"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstdio>
@@ -7,6 +8,7 @@
 
 #include "framefeed/core/random.h"
 #include "framefeed/kernels/scalar_twin.h"
+#include "framefeed/kernels/target_limit.h"
 #include "framefeed/kernels/yuv_to_rgb.h"
 #include "framefeed/tests/support/checks.h"
 #include "hwy/targets.h"
@@ -31,8 +33,8 @@ Rect DrawRect(Random& random, Size size) {
 }
 
 // With `plain`, what decoding to RGB looks like.
-ImageFormat DrawFormat(Random& random, bool plain) {
-  ImageFormat format = {.size = {Draw(random, 1, 40), Draw(random, 1, 150)}};
+ImageFormat DrawFormat(Random& random, bool plain, int widest = 150) {
+  ImageFormat format = {.size = {Draw(random, 1, 40), Draw(random, 1, widest)}};
   const int kind = plain ? 0 : Draw(random, 0, 3);
   if (!plain) format.type = static_cast<SampleType>(Draw(random, 0, kind == 0 ? 1 : 2));
   if (Draw(random, 0, 1) == 1) {
@@ -49,13 +51,13 @@ ImageFormat DrawFormat(Random& random, bool plain) {
   return format;
 }
 
-PixelRecipe DrawRecipe(Random& random, Size upright, bool plain) {
+PixelRecipe DrawRecipe(Random& random, Size upright, bool plain, int widest = 90) {
   const Rect source = DrawRect(random, upright);
   PixelRecipe recipe = PixelRecipe::Identity(source.size(), DType::kUint8);
   recipe.source = source;
   recipe.flip = Draw(random, 0, 2) == 0;
   if (!plain) {
-    if (Draw(random, 0, 3) > 0) recipe.resized = {Draw(random, 1, 50), Draw(random, 1, 90)};
+    if (Draw(random, 0, 3) > 0) recipe.resized = {Draw(random, 1, 50), Draw(random, 1, widest)};
     recipe.filter = static_cast<Filter>(Draw(random, 0, 4));
     recipe.window = DrawRect(random, recipe.resized);
     if (Draw(random, 0, 1) == 1) {
@@ -130,7 +132,7 @@ TEST(RendererTest, EverySimdTargetAgreesWithTheScalarTwin) {
   ASSERT_FALSE(targets.empty());
   for (const int64_t target : targets) {
     std::printf("Comparing %s\n", hwy::TargetName(target));
-    hwy::SetSupportedTargetsForTest(target);
+    const kernels::TargetLimit limit(target);
     int direct = 0;
     for (int seed = 0; seed < 1500; ++seed) {
       Random random(seed);
@@ -153,7 +155,55 @@ TEST(RendererTest, EverySimdTargetAgreesWithTheScalarTwin) {
     }
     EXPECT_GT(direct, 200);
   }
-  hwy::SetSupportedTargetsForTest(0);
+}
+
+TEST(RendererTest, Avx512GivesTheBitsOfAvx2) {
+  if (!kernels::HasAvx512()) GTEST_SKIP() << "this CPU has no AVX-512";
+  constexpr DType kTypes[] = {DType::kUint8, DType::kFloat32, DType::kFloat16, DType::kBfloat16};
+  for (int seed = 0; seed < 4000; ++seed) {
+    Random random(seed);
+    const bool plain = seed % 7 == 0;
+    ImageFormat format = DrawFormat(random, plain, /*widest=*/400);
+    if (seed % 5 == 0) format = {.size = format.size, .packed = seed % 10 == 0};
+    PixelRecipe recipe =
+        DrawRecipe(random, format.orientation.Apply(format.size), plain, /*widest=*/250);
+    if (Draw(random, 0, 1) == 0) recipe.dtype = kTypes[Draw(random, 0, 3)];
+    const Noise noise(format, random);
+    const int64_t area = int64_t{recipe.canvas.height} * recipe.canvas.width;
+    const int64_t channel_stride = Draw(random, 0, 2) == 0 ? 1 : area;
+    ASSERT_TRUE(kernels::Avx512EqualsAvx2([&] {
+      const Tensor pixels = Must(Tensor::Allocate(recipe.dtype, {format.channels, area}));
+      kernels::Renderer(format, recipe).Run(noise.planes, {pixels.data(), channel_stride});
+      return std::vector(pixels.data(), pixels.data() + pixels.bytes());
+    })) << seed;
+  }
+}
+
+// Such a frame is written past the caches where its rows are whole cache lines.
+TEST(RendererTest, AFrameOfALargeClipEqualsTheFrameAlone) {
+  constexpr int64_t kClipArea = 1 << 18;
+  const Tensor clip = Must(Tensor::Allocate(DType::kFloat32, {3, kClipArea}));
+  for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    const kernels::TargetLimit limit(target);
+    for (int seed = 0; seed < 100; ++seed) {
+      Random random(seed);
+      const ImageFormat format = DrawFormat(random, /*plain=*/false);
+      PixelRecipe recipe = PixelRecipe::Identity({5, 8 * Draw(random, 1, 8)}, DType::kFloat32);
+      recipe.source = DrawRect(random, format.orientation.Apply(format.size));
+      const Noise noise(format, random);
+      const int64_t area = int64_t{recipe.canvas.height} * recipe.canvas.width;
+      const Tensor alone = Must(Tensor::Allocate(DType::kFloat32, {format.channels, area}));
+      const int64_t start = seed % 4 == 0 ? 1 : 0;
+      kernels::Renderer renderer(format, recipe);
+      renderer.Run(noise.planes, {alone.data(), area});
+      renderer.Run(noise.planes, {clip.data() + start * sizeof(float), kClipArea});
+      for (int c = 0; c < format.channels; ++c) {
+        ASSERT_TRUE(std::ranges::equal(clip.Row(c).values<float>().subspan(start, area),
+                                       alone.Row(c).values<float>()))
+            << hwy::TargetName(target) << ", seed " << seed;
+      }
+    }
+  }
 }
 
 // The value of 16 bits, by the formats' definitions.
@@ -167,7 +217,7 @@ double ValueOfHalf(uint16_t bits, DType dtype) {
 
 TEST(RendererTest, HalvesAreTheNearestToFloat32OnEverySimdTarget) {
   for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    hwy::SetSupportedTargetsForTest(target);
+    const kernels::TargetLimit limit(target);
     for (int seed = 0; seed < 400; ++seed) {
       Random random(seed);
       const ImageFormat format = DrawFormat(random, /*plain=*/false);
@@ -193,12 +243,11 @@ TEST(RendererTest, HalvesAreTheNearestToFloat32OnEverySimdTarget) {
       }
     }
   }
-  hwy::SetSupportedTargetsForTest(0);
 }
 
 TEST(RendererTest, ThePathsForPackedRgbAgreeWithTheScalarTwinAndReadOnlyWhatTheySay) {
   for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    hwy::SetSupportedTargetsForTest(target);
+    const kernels::TargetLimit limit(target);
     int converted = 0;
     int enlarged = 0;
     for (int seed = 0; seed < 1000; ++seed) {
@@ -233,7 +282,6 @@ TEST(RendererTest, ThePathsForPackedRgbAgreeWithTheScalarTwinAndReadOnlyWhatThey
     EXPECT_GT(converted, 100);
     EXPECT_GT(enlarged, 10);
   }
-  hwy::SetSupportedTargetsForTest(0);
 }
 
 #ifndef FRAMEFEED_WITHOUT_OPENCV  // The cross-build for aarch64 has none.
