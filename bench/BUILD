@@ -45,7 +45,10 @@ BENCHMARKS = {
         "//decode/codecs:all_image_decoders",
         "//third_party/opencv",
     ],
-    "kernels": [":kernel_jobs"],
+    "kernels": [
+        ":kernel_jobs",
+        "//kernels:target_limit",
+    ],
     "loader": [
         "//datasets/video_clips",
         "//loader",
@@ -98,6 +101,7 @@ ff_library(
         "//kernels:cross_fade",
         "//kernels:level_twins",
         "//kernels:renderer",
+        "//kernels:row_packing_twin",
         "//kernels:run_painter",
         "//kernels:scalar_twin",
         "//kernels:tone_map",
