@@ -64,6 +64,55 @@ void SlowSamples(benchmark::State& state) {
 
 BENCHMARK(SlowSamples)->Arg(0)->Arg(1024)->UseRealTime()->Unit(benchmark::kMillisecond);
 
+constexpr std::chrono::milliseconds kSleep(50);
+
+// Every sample takes as long, without using a core, as one from a distant server does.
+class Sleeping final : public Dataset, public Table {
+ public:
+  explicit Sleeping(const FreeFormOptions&) {}
+
+  const Table& table() const override { return *this; }
+  int64_t size() const override { return 1 << 17; }
+  std::string NameOf(int64_t index) const override { return absl::StrCat(index); }
+  absl::StatusOr<SampleShape> ShapeOf(int64_t) const override { return SampleShape{{8, 8}}; }
+  absl::StatusOr<Sample> Load(const Request&) const override {
+    std::this_thread::sleep_for(kSleep);
+    return Sample();
+  }
+};
+
+FRAMEFEED_REGISTER(Dataset, "Sleeping", Sleeping, FreeFormOptions);
+
+// The argument is the threads. `of_ideal` is the share of the rate at which none would be idle.
+void ManyThreads(benchmark::State& state, const char* keys) {
+  const auto threads = static_cast<int>(state.range(0));
+  LoaderConfig config = ParseLoaderConfig(absl::StrCat("{dataset: Sleeping, ", keys, "}")).value();
+  config.set_threads(threads);
+  Loader loader = Loader::Create(config).value();
+  const auto epoch = loader.StartEpoch();
+  const auto take = [&](int64_t samples) {
+    while (samples > 0) samples -= epoch->Next().value()->size();
+  };
+  take(int64_t{4} * threads);
+  const int64_t samples = int64_t{16} * threads;
+  for ([[maybe_unused]] const auto iteration : state) take(samples);
+  Report(state, samples, samples * int64_t{sizeof(int64_t)});
+  state.counters["of_ideal"] = {std::chrono::duration<double>(16 * kSleep).count(),
+                                benchmark::Counter::kIsIterationInvariantRate};
+}
+
+BENCHMARK_CAPTURE(ManyThreads, Plain, "batch_size: 8")
+    ->RangeMultiplier(4)
+    ->Range(16, 256)
+    ->UseRealTime()
+    ->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(ManyThreads, Buckets,
+                  "order: {name: Buckets, buckets: [{size: [8, 8], batch_size: 2}]}")
+    ->RangeMultiplier(4)
+    ->Range(16, 256)
+    ->UseRealTime()
+    ->Unit(benchmark::kMillisecond);
+
 // On 32 float images of 224x224.
 void MixUp(benchmark::State& state, const char* yaml) {
   const auto mix = Registry<BatchTransform>::Parse(yaml).value();

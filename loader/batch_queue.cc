@@ -92,7 +92,7 @@ bool BatchQueue::Claim(const LoaderState& state) {
                                   [results = results_, per_step](int64_t step, StepResult result) {
                                     results->Put((step + 1) * per_step, std::move(result));
                                   });
-  executor_->Allow(SubmitFor(std::min<int64_t>(schedule_.spec().prefetch, front_.batches_left())));
+  executor_->Allow(SubmitFor(std::min(BatchesAhead(0), front_.batches_left())));
   return true;
 }
 
@@ -101,7 +101,7 @@ absl::StatusOr<BatchResult> BatchQueue::Take() {
     return SubmitFor(std::min(BatchesThatFitInMemory(), front_.batches_left()));
   };
   FF_RETURN_IF_ERROR(executor_->Await(SubmitFor(1), spare));
-  executor_->Allow(SubmitFor(1 + schedule_.spec().prefetch));
+  executor_->Allow(SubmitFor(BatchesAhead(1)));
   front_ = Schedule::After(front_, 1);
   return results_->Take(taken_++);
 }
@@ -138,6 +138,20 @@ int64_t BatchQueue::SubmitFor(int64_t batches) {
     }
   }
   return end;
+}
+
+int64_t BatchQueue::BatchesAhead(int taken) const {
+  const Spec& spec = schedule_.spec();
+  int64_t batches = taken;
+  const int64_t wanted = int64_t{spec.visits_ahead} * spec.repeats.batches;
+  const int64_t most = std::min(front_.batches_left(), kMostBatchesAhead);
+  for (int64_t visits = 0; visits < wanted && batches < most; ++batches)
+    visits += Schedule::VisitsAt(Schedule::After(front_, batches));
+  batches = std::max<int64_t>(batches, taken + spec.prefetch);
+  if (spec.prefetch_bytes == 0) return batches;
+  // This also holds until a first batch has shown its size.
+  const int64_t least = int64_t{2} * spec.repeats.batches;
+  return std::min(batches, std::max(least, BatchesThatFitInMemory()));
 }
 
 int64_t BatchQueue::BatchesThatFitInMemory() const {

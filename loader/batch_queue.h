@@ -47,6 +47,9 @@ class BatchQueue {
   // Submits the steps that make the next `batches`, as far as it may, and gives the end of their
   // numbers.
   int64_t SubmitFor(int64_t batches);
+  // How many batches from the front on should be made or waiting, beside `taken` that are being
+  // taken.
+  int64_t BatchesAhead(int taken) const;
   int64_t BatchesThatFitInMemory() const;
 
   std::shared_ptr<const Pipeline> pipeline_;

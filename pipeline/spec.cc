@@ -161,16 +161,19 @@ void ResolveBatches(Spec& spec) {
 }
 
 void ResolvePrefetch(Spec& spec) {
-  constexpr int kDefaultMebibytes = 1024;
+  constexpr int kLeastMebibytes = 1024;
+  constexpr int kMebibytesForEachCore = 128;
+  constexpr int kMostBatches = 4096;
   LoaderConfig& config = spec.config;
+  const int by_default =
+      std::max(kLeastMebibytes, kMebibytesForEachCore * std::min(config.threads(), UsableCores()));
   if (!config.has_prefetch_memory())
-    config.set_prefetch_memory(config.has_prefetch() || spec.gpu ? 0 : kDefaultMebibytes);
+    config.set_prefetch_memory(config.has_prefetch() || spec.gpu ? 0 : by_default);
   if (!config.has_prefetch()) {
-    // An order may have batch sizes of its own.
-    const bool size_is_known = config.has_batch_size() || !config.has_order();
-    const int visits = spec.visits_per_step;
-    const int steps_for_threads = size_is_known ? (2 * config.threads() + visits - 1) / visits : 0;
-    config.set_prefetch(std::min(std::max(2, steps_for_threads) * spec.repeats.batches, 4096));
+    spec.visits_ahead = 2 * config.threads();
+    // An order may have batch sizes of its own, which the queue finds as it goes.
+    const int steps = config.has_order() ? 0 : (spec.visits_ahead - 1) / spec.visits_per_step + 1;
+    config.set_prefetch(std::min(std::max(2, steps) * spec.repeats.batches, kMostBatches));
   }
   spec.threads = config.threads();
   spec.prefetch = config.prefetch();
@@ -181,7 +184,10 @@ void ResolvePrefetch(Spec& spec) {
   // Padded batches usually come with masks, which take a buffer for each sample.
   constexpr int kStacks = 2;
   const int per_batch = kStacks + (spec.pad ? std::min(config.batch_size(), 64) : 0);
-  spec.idle_buffers = per_batch * (spec.prefetch + 1 + spec.repeats.batches);
+  const int most_ahead = std::max(
+      spec.prefetch,
+      config.has_order() ? std::min(spec.visits_ahead * spec.repeats.batches, kMostBatches) : 0);
+  spec.idle_buffers = per_batch * (most_ahead + 1 + spec.repeats.batches);
 }
 
 }  // namespace

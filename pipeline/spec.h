@@ -57,8 +57,9 @@ struct Spec {
   // These decide only how fast batches come.
   Resources resources;
   int threads = 1;
-  int prefetch = 0;  // In batches.
-  int64_t prefetch_bytes = 0;
+  int prefetch = 0;      // In batches.
+  int visits_ahead = 0;  // More batches are prefetched if `prefetch` holds fewer visits than this.
+  int64_t prefetch_bytes = 0;  // It caps both, unless it is 0.
   bool prefetch_next_epoch = false;
   int idle_buffers = 0;  // How many a pool should keep.
 

@@ -64,6 +64,19 @@ struct OrderedWorkers::Shared {
     }
   }
 
+  // Each idle thread that is woken costs two context switches, so only as many wake as get work.
+  void Wake(int64_t count) {
+    for (count = std::min<int64_t>(count, std::ssize(running)); count > 0; --count)
+      work_allowed.notify_one();
+  }
+
+  // Sets `allowed` or `allowed_for_now`.
+  void SetLimit(int64_t& limit, int64_t end) {
+    const int64_t before = std::max({allowed, allowed_for_now, next});
+    limit = end;
+    Wake(end - before);
+  }
+
   bool MayStartTask() const { return next < std::max(allowed, allowed_for_now) && failure.ok(); }
 
   // Null if none is waiting.
@@ -153,8 +166,7 @@ bool OrderedWorkers::HasFailed() const {
 void OrderedWorkers::Allow(int64_t end) {
   if (InForkedChild()) return;
   const std::lock_guard lock(shared_->mutex);
-  shared_->allowed = std::max(shared_->allowed, end);
-  shared_->work_allowed.notify_all();
+  shared_->SetLimit(shared_->allowed, std::max(shared_->allowed, end));
 }
 
 void OrderedWorkers::SpawnEach(int64_t count, std::function<void(int64_t)> part) {
@@ -167,7 +179,7 @@ void OrderedWorkers::SpawnEach(int64_t count, std::function<void(int64_t)> part)
   const std::lock_guard lock(shared->mutex);
   shared->parts.emplace_hint(shared->parts.lower_bound(Shared::current_task), Shared::current_task,
                              Shared::Parts{function, count});
-  shared->work_allowed.notify_all();
+  shared->Wake(count);
 }
 
 absl::Status OrderedWorkers::Await(int64_t end, const std::function<int64_t()>& look_ahead) {
@@ -184,8 +196,7 @@ absl::Status OrderedWorkers::Await(int64_t end, const std::function<int64_t()>& 
   while (true) {
     const int64_t ahead = look_ahead();
     std::unique_lock lock(shared_->mutex);
-    if (!done() && std::exchange(shared_->allowed_for_now, ahead) < ahead)
-      shared_->work_allowed.notify_all();
+    if (!done()) shared_->SetLimit(shared_->allowed_for_now, ahead);
     if (shared_->task_done.wait_for(lock, kInterruptPoll, done))
       return shared_->failed_task < end ? shared_->failure : absl::OkStatus();
     lock.unlock();

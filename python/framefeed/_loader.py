@@ -2,6 +2,7 @@
 
 import functools
 import logging
+import traceback
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -120,3 +121,13 @@ def _report(listed: list[BadSample], found: list[tuple[int, str, BaseException]]
             log.warning("bad sample, as a transform raised: %s", error, exc_info=error.__cause__)
         else:
             log.warning("bad sample: %s", error)
+        _drop_locals(error.__cause__)
+
+
+def _drop_locals(error: BaseException | None) -> None:
+    """A kept traceback would keep its sample, with the video that it has open."""
+    seen = set()
+    while error is not None and id(error) not in seen:
+        seen.add(id(error))
+        traceback.clear_frames(error.__traceback__)
+        error = error.__cause__ or error.__context__

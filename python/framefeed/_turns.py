@@ -4,7 +4,7 @@ import contextlib
 import os
 import threading
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 _F = TypeVar("_F", bound=Callable[..., Any])
@@ -50,11 +50,12 @@ class Turns:
             # All threads take locks in the order of the ids, so that none deadlock.
             self._turns = [_turns.setdefault(key, _Turn(owners[key])) for key in sorted(owners)]
 
-    def get(self, dataset: Any, index: int) -> Any:
+    @contextlib.contextmanager
+    def held(self) -> Iterator[None]:
         with contextlib.ExitStack() as held:
             for turn in self._turns:
                 held.enter_context(turn.lock)
-            return dataset[index]
+            yield
 
 
 def _needs_turns(value: object) -> bool:

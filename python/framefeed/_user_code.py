@@ -109,12 +109,14 @@ class UserDataset:
                 f"and now has {len(self._dataset)}; make a new loader"
             )
 
-    def load(self, index: int, seed: int) -> dict[str, Any]:
+    def load(self, index: int, seed: int, copy: Callable[[dict[str, Any]], None]) -> None:
+        """The sample is copied within its turn, as `__getitem__` may use its arrays again."""
+        demand = "a dataset must give a dict of fields"
         if self._has_get:
-            sample = self._dataset.get(index, np.random.default_rng(seed))
-        else:
-            sample = self._turns.get(self._dataset, index)
-        return _as_dict(sample, "a dataset must give a dict of fields")
+            copy(_as_dict(self._dataset.get(index, np.random.default_rng(seed)), demand))
+            return
+        with self._turns.held():
+            copy(_as_dict(self._dataset[index], demand))
 
     def classes(self) -> list[str]:
         classes = getattr(self._dataset, "classes", None)

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <chrono>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/strings/cord.h"
 #include "framefeed/core/machine_faults.h"
 #include "framefeed/core/status_marks.h"
@@ -30,8 +31,41 @@ auto OrSleepForever(Step step) {
   }
 }
 
+// The state that the interpreter has for a native thread. Python would make a new one for each
+// call, and with the old one drop the thread's values in every `threading.local`.
+class NativeThread {
+ public:
+  static NativeThread& Current() {
+    static thread_local NativeThread current;
+    return current;
+  }
+
+  ~NativeThread() {
+    if (state_ == nullptr || exiting) return;
+    OrSleepForever([this] { PyEval_RestoreThread(state_); });
+    state_ = nullptr;
+    PyGILState_Release(PyGILState_UNLOCKED);
+  }
+
+  // It does nothing on a thread of Python's own.
+  void KeepState() {
+    if (PyGILState_GetThisThreadState() != nullptr) return;
+    OrSleepForever(PyGILState_Ensure);
+    state_ = PyEval_SaveThread();
+  }
+
+  // Whether the thread has a state only because it is kept between calls.
+  bool is_outside() const { return state_ != nullptr && calls == 0; }
+
+  int calls = 0;  // Of WithPython, that have not returned.
+
+ private:
+  PyThreadState* state_ = nullptr;
+};
+
 bool MayEnter() {
-  return !exiting || (Py_IsInitialized() && PyGILState_GetThisThreadState() != nullptr);
+  return !exiting || (Py_IsInitialized() && PyGILState_GetThisThreadState() != nullptr &&
+                      !NativeThread::Current().is_outside());
 }
 
 class GilHeld {
@@ -76,6 +110,9 @@ std::string Describe(const nb::object& exception) try {
 // The payload's address is the exception, and its releaser holds the reference.
 absl::Status StatusOf(absl::StatusCode code, const nb::object& exception) {
   const bool no_memory = PyErr_GivenExceptionMatches(exception.ptr(), PyExc_MemoryError) != 0;
+  // SystemExit and KeyboardInterrupt ask to stop, and say nothing about a sample.
+  if (PyErr_GivenExceptionMatches(exception.ptr(), PyExc_Exception) == 0)
+    code = absl::StatusCode::kAborted;
   absl::Status status = no_memory ? internal::OutOfMemory() : MakeError(code, Describe(exception));
   status.SetPayload(kCausePayload,
                     absl::MakeCordFromExternal({reinterpret_cast<const char*>(exception.ptr()), 1},
@@ -131,6 +168,10 @@ void Check(const absl::Status& status) {
 
 absl::Status WithPython(absl::StatusCode code, const std::function<void()>& work) {
   if (!MayEnter()) return absl::AbortedError("the interpreter is exiting");
+  NativeThread& thread = NativeThread::Current();
+  thread.KeepState();
+  ++thread.calls;
+  const absl::Cleanup leave = [&] { --thread.calls; };
   const GilHeld gil;
   try {
     work();

@@ -38,9 +38,7 @@ struct Unread {
     });
     failure = pixels.status();
     original = std::get<Tensor>(Check(std::move(pixels)));
-    const Tensor copy = Check(Tensor::Allocate(original->dtype(), original->shape()));
-    std::copy_n(original->data(), original->bytes(), copy.data());
-    return ToArray(copy);
+    return ToArray(Check(CopyOf(original->dtype(), original->shape(), original->data())));
   }
 
   Value value;

@@ -57,9 +57,9 @@ class PythonDataset final : public Dataset, public Table {
   absl::StatusOr<Sample> Load(const Request& request) const override {
     UnopenedSample unopened;
     const absl::Status status = WithPython(absl::StatusCode::kUnknown, [&] {
-      unopened = UnopenedSampleOf(
-          nb::cast<nb::dict>(Ask("load", request.index, Random(request.frames_random).Bits())),
-          /*strictly=*/false);
+      const nb::object copy = nb::cpp_function(
+          [&](const nb::dict& fields) { unopened = UnopenedSampleOf(fields, /*strictly=*/false); });
+      Ask("load", request.index, Random(request.frames_random).Bits(), copy);
     });
     if (!status.ok())
       return absl::IsUnknown(status) ? Marked(status, internal::Mark::kTransformFailed) : status;

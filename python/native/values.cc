@@ -65,9 +65,22 @@ std::optional<Tensor> CopyArray(nb::handle object) {
   if (!nb::try_cast(object, array)) return std::nullopt;
   const auto* const dtype = std::ranges::find(kDTypes, array.dtype());
   if (dtype == std::end(kDTypes)) return std::nullopt;
-  const Tensor tensor = Check(Tensor::Allocate(
-      static_cast<DType>(dtype - kDTypes), {array.shape_ptr(), array.shape_ptr() + array.ndim()}));
-  std::copy_n(static_cast<const std::byte*>(array.data()), tensor.bytes(), tensor.data());
+  return Check(CopyOf(static_cast<DType>(dtype - kDTypes),
+                      {array.shape_ptr(), array.shape_ptr() + array.ndim()},
+                      static_cast<const std::byte*>(array.data())));
+}
+
+absl::StatusOr<Tensor> CopyOf(DType dtype, Shape shape, const std::byte* bytes) {
+  // Taking the GIL back may cost more than a smaller copy does.
+  constexpr int64_t kLeastWithoutGil = 128 << 10;
+  constexpr int64_t kLargestKept = 64 << 20;
+  static const auto* const pool = new BufferPool(64);
+  FF_ASSIGN_OR_RETURN(const int64_t count, CheckedBytes(dtype, shape));
+  FF_ASSIGN_OR_RETURN(
+      const Tensor tensor,
+      Tensor::Allocate(dtype, std::move(shape), count <= kLargestKept ? pool : nullptr));
+  const auto copy = [&] { std::copy_n(bytes, count, tensor.data()); };
+  count < kLeastWithoutGil ? copy() : WithoutGil(copy);
   return tensor;
 }
 

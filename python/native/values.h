@@ -18,6 +18,8 @@ nb::object ToArray(const Tensor& tensor);
 
 // Nothing unless it is an array on the CPU, of a type that tensors have.
 std::optional<Tensor> CopyArray(nb::handle object);
+// Call it with the GIL, which it lets go of during a large copy.
+absl::StatusOr<Tensor> CopyOf(DType dtype, Shape shape, const std::byte* bytes);
 // The same, but it raises an error.
 Tensor Copied(nb::handle array);
 
