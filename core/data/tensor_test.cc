@@ -10,6 +10,19 @@ TEST(TensorTest, OversizedShapesAreRefusedBeforeAllocating) {
   EXPECT_TRUE(Fails(Tensor::Allocate(DType::kUint8, {1 << 30, INT64_MAX}), kLimit, "16 GiB"));
 }
 
+TEST(BufferPoolTest, SpareBuffersOfOtherSizesGiveWay) {
+  const BufferPool pool(9);
+  const auto mark_after_use = [&](int64_t mebibytes, char mark) {
+    return std::exchange(*static_cast<char*>(Must(pool.Acquire(mebibytes << 20)).get()), mark);
+  };
+  // Fresh memory of these sizes comes from the system, and holds zeros.
+  mark_after_use(200, 'a');
+  mark_after_use(60, 'b');
+  EXPECT_EQ(mark_after_use(200, 'a'), 'a');
+  mark_after_use(500, 'c');
+  EXPECT_NE(mark_after_use(200, 'a'), 'a');
+}
+
 TEST(BufferPoolTest, ReusesOnlyWhatWasReturned) {
   std::optional<BufferPool> pool(std::in_place, 1);
   auto held = Must(pool->Acquire(1 << 20));
