@@ -20,6 +20,11 @@ ff_library(
 )
 
 ff_library(
+    name = "process",
+    srcs = [],
+)
+
+ff_library(
     name = "spec",
     implementation_deps = [
         ":rank_choice",
@@ -37,6 +42,7 @@ ff_library(
     deps = [
         ":batch_transform",
         ":loader_config_proto",
+        ":process",
         "//core:resources",
         "//datasets:dataset",
         "//sampling:order",
@@ -86,6 +92,7 @@ ff_library(
         ":batch_builder",
         ":meta_secrets",
         ":padding",
+        ":real_rows",
         ":sharing",
         "//core:bad_sample",
         "//core:secrets",
@@ -149,6 +156,12 @@ ff_library(
     name = "padding",
     implementation_deps = ["//transforms:picture_edits"],
     deps = ["//core/data:sample"],
+)
+
+ff_library(
+    name = "real_rows",
+    implementation_deps = ["//core:status"],
+    deps = [":step"],
 )
 
 ff_library(

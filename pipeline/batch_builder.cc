@@ -63,6 +63,18 @@ Tensor AsTensor(Value& value) {
           std::shared_ptr<void>(std::shared_ptr<void>(), number)};
 }
 
+// Gives each tensor memory of its own, so that a change to one row leaves the others alone.
+absl::Status CopyTensorsIn(Fields& fields) {
+  for (auto& [key, value] : fields) {
+    auto* const tensor = std::get_if<Tensor>(&value);
+    if (tensor == nullptr) continue;
+    FF_ASSIGN_OR_RETURN(const Tensor copy, Tensor::Allocate(tensor->dtype(), tensor->shape()));
+    std::copy_n(tensor->data(), tensor->bytes(), copy.data());
+    *tensor = copy;
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::StatusOr<Value> Realize(const Value& value, const BufferPool* pool) {
@@ -204,13 +216,19 @@ absl::StatusOr<Tensor> BatchBuilder::Gather(const std::vector<Slot>& slots, cons
   return stack->Rows(0, std::ssize(slots));
 }
 
-absl::StatusOr<Batch> BatchBuilder::Finish() {
+absl::StatusOr<Batch> BatchBuilder::Finish(int64_t full_rows) {
   Batch batch;
   std::vector<Slot> slots;
   for (std::optional<Slot>& slot : slots_) {
     if (slot) slots.push_back(*std::move(slot));
   }
   if (slots.empty()) return batch;
+  // Only the last sample's memory is not overwritten while the gaps are closed.
+  while (std::ssize(slots) < full_rows) {
+    slots.push_back(Slot(slots.back()));
+    FF_RETURN_IF_ERROR(CopyTensorsIn(slots.back().lists));
+    FF_RETURN_IF_ERROR(CopyTensorsIn(slots.back().meta));
+  }
   for (Slot& slot : slots) {
     std::optional<std::string> key = UnsharedKey(slots[0].rows, slot.rows);
     if (!key) key = UnsharedKey(slots[0].lists, slot.lists);

@@ -38,9 +38,10 @@ class BatchBuilder {
   // Empties a slot, as after a failure.
   void Remove(int64_t slot) { slots_[slot].reset(); }
 
-  // Closes the gaps that empty slots leave. Fails if the samples differ in fields or shapes, and on
-  // a GPU as RenderStaged does.
-  absl::StatusOr<Batch> Finish();
+  // Closes the gaps that empty slots leave, and repeats the last sample up to `full_rows`, which is
+  // at most the size. Fails if the samples differ in fields or shapes, and on a GPU as RenderStaged
+  // does.
+  absl::StatusOr<Batch> Finish(int64_t full_rows = 0);
 
  private:
   // What a sample gives to one of the batch's tensors.

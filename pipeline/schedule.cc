@@ -1,5 +1,6 @@
 #include "framefeed/pipeline/schedule.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "framefeed/core/limits.h"
@@ -19,6 +20,11 @@ RankShare::Options ShareOptionsOf(const Spec& spec) {
           .batch_size = spec.visits_per_step,
           .drop_last = spec.drop_last,
           .exactly_once = spec.evaluation};
+}
+
+// Whether a rank gets a batch at each step, even if it has no sound sample for it.
+bool GivesEveryBatch(const Spec& spec) {
+  return spec.fill_batches || (spec.evaluation ? spec.keeps_step : spec.world_size > 1);
 }
 
 }  // namespace
@@ -86,12 +92,18 @@ Position Schedule::After(const Position& position) const {
 }
 
 StepPlan Schedule::PlanOf(const Position& position) const {
+  const RankShare& rank_share = *position.epoch_->share;
+  const int rows_per_visit = spec_->repeats.in_one_batch();
   StepPlan plan = {
       .batches = spec_->repeats.batches - position.batch_in_step(),
       .draw_replacement = [share = position.epoch_->share, step = position.step()](
                               Random& random) { return share->DrawReplacement(step, random); },
-      .refills_empty_batches = spec_->world_size > 1 && !spec_->evaluation};
-  const int64_t visits = VisitsAt(position);
+      .refills_empty_batches = GivesEveryBatch(*spec_),
+      .real_slots = rank_share.RealSizeAt(position.step()) * rows_per_visit,
+      .full_rows =
+          spec_->fill_batches ? rank_share.FullSizeAt(position.step()) * rows_per_visit : 0};
+  // Even a batch without a real row needs a sample, which gives it its fields and shapes.
+  const int64_t visits = std::max<int64_t>(VisitsAt(position), plan.refills_empty_batches ? 1 : 0);
   plan.slots.reserve(visits * spec_->repeats.count);
   for (int64_t visit = 0; visit < visits; ++visit) {
     for (int repeat = position.batch_in_step(); repeat < spec_->repeats.count; ++repeat)
@@ -128,7 +140,7 @@ StepPlan::Slot Schedule::SlotAt(const Position& position, int64_t visit, int rep
 }
 
 int64_t Schedule::FilledBatchesLeft(const Position& position) const {
-  if (!spec_->evaluation) return position.batches_left();
+  if (!spec_->evaluation || GivesEveryBatch(*spec_)) return position.batches_left();
   int64_t count = 0;
   for (Position at = position; at.batches_left() > 0; at = After(at, 1)) count += VisitsAt(at) > 0;
   return count;

@@ -63,7 +63,7 @@ class Schedule {
   // The first request that the plan has for a visit.
   Request RequestAt(const Position& position, int64_t visit) const;
 
-  // The batches that are left and not empty.
+  // The batches that are left and have a row.
   int64_t FilledBatchesLeft(const Position& position) const;
   // This rank's samples in the whole of the position's epoch.
   int64_t SamplesInEpoch(const Position& position) const;

@@ -116,6 +116,15 @@ Order::Bound BindOrder(const LoaderConfig& config, const std::shared_ptr<const D
   return arranger;
 }
 
+// Sets or clears each key whose default depends on the process.
+void CopySpeedKeys(const LoaderConfig& from, LoaderConfig& to) {
+  to.set_threads(from.threads());
+  to.clear_prefetch();
+  to.clear_prefetch_memory();
+  if (from.has_prefetch()) to.set_prefetch(from.prefetch());
+  if (from.has_prefetch_memory()) to.set_prefetch_memory(from.prefetch_memory());
+}
+
 absl::StatusOr<Resources> ResourcesOf(const LoaderConfig& config) {
   Resources resources = {.files = std::make_shared<KnownFiles>(),
                          .frames_vary = !config.evaluation()};
@@ -151,6 +160,7 @@ void ResolveBatches(Spec& spec) {
   spec.repeats = RepeatsOf(config);
   spec.visits_per_step = std::max(config.batch_size() / spec.repeats.in_one_batch(), 1);
   spec.drop_last = config.drop_last();
+  spec.fill_batches = config.fill_batches();
   spec.rank = config.rank();
   spec.world_size = config.world_size();
   spec.on_error = config.on_error();
@@ -202,6 +212,7 @@ absl::StatusOr<std::shared_ptr<const Spec>> Resolve(LoaderConfig config, CacheUs
   WarnOfUnusedOptions("", config);
   FF_RETURN_IF_ERROR(CheckSharing(config));
   FF_RETURN_IF_ERROR(CheckViewCount(config));
+  CopySpeedKeys(config, spec->spelt_speed_keys);
   if (config.threads() == 0) config.set_threads(UsableCores());
   FF_ASSIGN_OR_RETURN(spec->resources, ResourcesOf(config));
   spec->resources.is_trial = use == CacheUse::kTrial;
@@ -219,6 +230,21 @@ absl::StatusOr<std::shared_ptr<const Spec>> ForRank(const Spec& spec, int rank, 
   FF_RETURN_IF_ERROR(CheckSharing(shared->config));
   ResolveBatches(*shared);
   return shared;
+}
+
+absl::StatusOr<std::shared_ptr<const Spec>> ForProcess(const Spec& spec, const Process& process) {
+  auto moved = std::make_shared<Spec>(spec);
+  LoaderConfig& config = moved->config;
+  moved->keeps_step = process.keeps_step;
+  if (process.gpu) {
+    const Device device = {Device::Kind::kCuda, *process.gpu};
+    FF_ASSIGN_OR_RETURN(moved->gpu, Gpu::Of(device));
+    config.set_device(device.name());
+  }
+  CopySpeedKeys(spec.spelt_speed_keys, config);
+  if (config.threads() == 0) config.set_threads(UsableCoresAmong(process.local_ranks));
+  ResolvePrefetch(*moved);
+  return moved;
 }
 
 absl::Status CheckRankIsChosen(int ranks, const Spec& spec) {
@@ -257,6 +283,7 @@ absl::StatusOr<LoaderConfig> PartOf(LoaderConfig config, int number, int count, 
   MoveToCpu(config);
   config.clear_ranks_from_torchrun();
   config.clear_drop_last();
+  config.clear_fill_batches();
   config.clear_group_by_aspect_ratio();
   config.clear_repeats();
   if (!config.order().Is<BucketsOptions>()) config.clear_order();

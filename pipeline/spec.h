@@ -9,6 +9,7 @@
 #include "framefeed/datasets/dataset.h"
 #include "framefeed/pipeline/batch_transform.h"
 #include "framefeed/pipeline/loader_config.pb.h"
+#include "framefeed/pipeline/process.h"
 #include "framefeed/sampling/order.h"
 #include "framefeed/transforms/transform.h"
 
@@ -45,6 +46,8 @@ struct Spec {
   bool drop_last = false;
   int rank = 0;
   int world_size = 1;
+  bool keeps_step = false;  // As Process::keeps_step.
+  bool fill_batches = false;
 
   // These decide how samples become a batch.
   LoaderConfig::OnError on_error = LoaderConfig::FAIL;
@@ -66,6 +69,8 @@ struct Spec {
   // The config as it was spelt, with its rank, device, threads, prefetch and pad filled in. It is
   // kept to be shown, and for the states of earlier versions, which hashed the spelling.
   LoaderConfig config;
+  // The keys about threads and prefetching, as they were before any was filled in.
+  LoaderConfig spelt_speed_keys;
 };
 
 enum class CacheUse { kUsual, kTrial };  // As Resources::is_trial.
@@ -76,6 +81,9 @@ absl::StatusOr<std::shared_ptr<const Spec>> Resolve(LoaderConfig config,
 
 // The same dataset and order, shared among other ranks.
 absl::StatusOr<std::shared_ptr<const Spec>> ForRank(const Spec& spec, int rank, int world_size);
+
+// The same samples, made by a process that has learnt more about itself.
+absl::StatusOr<std::shared_ptr<const Spec>> ForProcess(const Spec& spec, const Process& process);
 
 // Fails if the process is one of several `ranks`, and the config does not say which.
 absl::Status CheckRankIsChosen(int ranks, const Spec& spec);

@@ -33,6 +33,10 @@ struct StepPlan {
   // Whether a batch whose samples are all skipped gets one replacement. A rank that lost a whole
   // batch would leave the others waiting for its gradients.
   bool refills_empty_batches = false;
+  // A batch's later slots repeat samples of other batches, so that no rank has fewer.
+  int64_t real_slots = 0;
+  // With fill_batches the rows that each batch is filled to, and otherwise 0.
+  int64_t full_rows = 0;
 };
 
 // What became of one slot.
@@ -44,6 +48,7 @@ struct SlotResult {
 struct BatchResult {
   std::vector<SlotResult> slots;          // By row.
   absl::StatusOr<Batch> batch = Batch();  // Empty if a slot's error is fatal.
+  int64_t real_rows = 0;                  // The batch's later rows only fill it or its step.
 };
 
 using StepResult = std::vector<BatchResult>;

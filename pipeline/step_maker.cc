@@ -11,6 +11,7 @@
 #include "framefeed/pipeline/batch_builder.h"
 #include "framefeed/pipeline/padding.h"
 #include "framefeed/pipeline/pipeline.h"
+#include "framefeed/pipeline/real_rows.h"
 #include "framefeed/pipeline/sharing.h"
 #include "framefeed/render/shared_frames.h"
 
@@ -45,7 +46,8 @@ class StepMaker : public std::enable_shared_from_this<StepMaker> {
       results_[slot.batch].slots.emplace_back();
     }
     for (const BatchResult& result : results_) {
-      builders_.emplace_back(std::ssize(result.slots), pipeline.pool(),
+      builders_.emplace_back(std::max<int64_t>(std::ssize(result.slots), plan_.full_rows),
+                             pipeline.pool(),
                              BatchBuilder::Options{spec_.pad, spec_.gpu, spec_.float_type});
     }
     unfinished_ = std::ssize(items_);
@@ -235,14 +237,21 @@ class StepMaker : public std::enable_shared_from_this<StepMaker> {
   }
 
   absl::StatusOr<Batch> FinishBatch(Item& first) {
-    const std::vector<SlotResult>& slots = results_[first.slot.batch].slots;
+    BatchResult& result = results_[first.slot.batch];
+    std::vector<SlotResult>& slots = result.slots;
+    result.real_rows = CountRealRows(plan_, slots, spec_.on_error == LoaderConfig::REPLACE);
     const bool all_bad =
         std::ranges::none_of(slots, [](const SlotResult& slot) { return slot.bad.empty(); });
     if (all_bad && spec_.on_error == LoaderConfig::SKIP && plan_.refills_empty_batches)
       Replace(first);
+    if (spec_.evaluation) ForgetBadFillers(plan_, slots);
     if (!std::ranges::all_of(slots, &absl::Status::ok, &SlotResult::fatal)) return Batch();
-    FF_ASSIGN_OR_RETURN(Batch batch, builders_[first.slot.batch].Finish());
+    FF_ASSIGN_OR_RETURN(Batch batch, builders_[first.slot.batch].Finish(plan_.full_rows));
+    if (plan_.full_rows > 0) FF_RETURN_IF_ERROR(MarkRealRows(result.real_rows, batch));
+    const bool all_real = result.real_rows == batch.size();
     FF_RETURN_IF_ERROR(pipeline_.TransformBatch(batch, first.slot));
+    // A batch transform may change the number of rows.
+    result.real_rows = all_real ? batch.size() : std::min(result.real_rows, batch.size());
     return batch;
   }
 

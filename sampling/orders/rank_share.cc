@@ -15,12 +15,17 @@ class PlaceShare final : public RankShare {
   PlaceShare(int64_t first, std::shared_ptr<const Arrangement> arrangement, const Options& options)
       : arrangement_(std::move(arrangement)), options_(options), first_(first) {}
 
-  int64_t steps() const override { return DivideUp(VisitsOf(0), options_.batch_size); }
+  int64_t steps() const override { return DivideUp(VisitsAfter(0), options_.batch_size); }
 
   int64_t SizeAt(int64_t step) const override {
-    return std::clamp<int64_t>(VisitsOf(options_.rank) - step * options_.batch_size, 0,
-                               options_.batch_size);
+    return options_.exactly_once ? RealSizeAt(step) : BatchOf(VisitsAfter(0), step);
   }
+
+  int64_t RealSizeAt(int64_t step) const override {
+    return BatchOf(VisitsAfter(options_.rank), step);
+  }
+
+  int64_t FullSizeAt(int64_t) const override { return options_.batch_size; }
 
   Visit VisitAt(int64_t step, int64_t slot) const override {
     const int64_t place =
@@ -29,7 +34,7 @@ class PlaceShare final : public RankShare {
   }
 
   int64_t DrawReplacement(int64_t, Random& random) const override {
-    if (options_.ranks == 1 && arrangement_->visits_all)
+    if (options_.exactly_once || (options_.ranks == 1 && arrangement_->visits_all))
       return random.Integer(0, arrangement_->size - 1);
     const int64_t own_first = first_ % options_.ranks + options_.rank;
     const int64_t own =
@@ -42,11 +47,16 @@ class PlaceShare final : public RankShare {
   }
 
  private:
-  int64_t VisitsOf(int rank) const {
+  int64_t BatchOf(int64_t visits, int64_t step) const {
+    return std::clamp<int64_t>(visits - step * options_.batch_size, 0, options_.batch_size);
+  }
+
+  // Of a rank whose turn comes after so many others', up to the arrangement's end.
+  int64_t VisitsAfter(int ranks) const {
     const int64_t left = arrangement_->size - first_;
     if (options_.drop_last)
       return left / (int64_t{options_.ranks} * options_.batch_size) * options_.batch_size;
-    return DivideUp(left - (options_.exactly_once ? rank : 0), options_.ranks);
+    return DivideUp(left - ranks, options_.ranks);
   }
 
   std::shared_ptr<const Arrangement> arrangement_;
@@ -104,11 +114,20 @@ class BatchShare final : public RankShare {
   int64_t steps() const override { return std::ssize(turns_); }
 
   int64_t SizeAt(int64_t step) const override {
+    if (options_.exactly_once) return RealSizeAt(step);
+    const Turn& turn = turns_[step];
+    return DivideUp(PlacesOf(queues_[turn.bucket], turn.first_batch + options_.rank).count, lanes_);
+  }
+
+  int64_t RealSizeAt(int64_t step) const override {
     const Queue& queue = queues_[turns_[step].bucket];
     const int64_t batch = turns_[step].first_batch + options_.rank;
-    if (options_.exactly_once && batch >= BatchesIn(queue)) return 0;
-    const int64_t visits = PlacesOf(queue, batch).count;
-    return DivideUp(visits - (options_.exactly_once ? batch % lanes_ : 0), lanes_);
+    if (batch >= BatchesIn(queue)) return 0;
+    return DivideUp(PlacesOf(queue, batch).count - batch % lanes_, lanes_);
+  }
+
+  int64_t FullSizeAt(int64_t step) const override {
+    return queues_[turns_[step].bucket].batch_size;
   }
 
   Visit VisitAt(int64_t step, int64_t slot) const override {
@@ -121,6 +140,9 @@ class BatchShare final : public RankShare {
   }
 
   int64_t DrawReplacement(int64_t step, Random& random) const override {
+    // The bucket may have no sound sample, and a row that is not counted may come from another.
+    if (options_.exactly_once && random.Integer(0, 1) == 0)
+      return arrangement_->IndexAt(random.Integer(0, arrangement_->size - 1));
     const Queue& queue = queues_[turns_[step].bucket];
     if (!arrangement_->buckets.empty()) {
       // A small bucket may have given this rank nothing but the bad sample.

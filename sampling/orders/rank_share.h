@@ -42,10 +42,16 @@ class RankShare {
   virtual int64_t steps() const = 0;
   // These take a step from 0 to below steps(). A batch is empty only with `exactly_once`.
   virtual int64_t SizeAt(int64_t step) const = 0;
+  // The first visits of that batch, without those that repeat so that no rank has fewer.
+  virtual int64_t RealSizeAt(int64_t step) const = 0;
+  // What the batch would hold if the samples did not run out.
+  virtual int64_t FullSizeAt(int64_t step) const = 0;
+  // Slot 0 of an empty batch is a visit of another batch.
   virtual Visit VisitAt(int64_t step, int64_t slot) const = 0;
   virtual std::optional<Bucket> BucketAt(int64_t /*step*/) const { return std::nullopt; }
   // The index of a stand-in for a bad sample: from its bucket, or else from this rank's own
-  // samples, so that ranks stay disjoint. The draw is the same after a resume.
+  // samples, so that ranks stay disjoint. With `exactly_once` it is never counted, and so may be
+  // any rank's. The draw is the same after a resume.
   virtual int64_t DrawReplacement(int64_t step, Random& random) const = 0;
 
   virtual Offset After(int64_t steps) const = 0;

@@ -1,0 +1,36 @@
+#include "framefeed/pipeline/real_rows.h"
+
+#include <algorithm>
+#include <span>
+
+#include "framefeed/core/status.h"
+
+namespace framefeed::internal {
+
+int64_t CountRealRows(const StepPlan& plan, const std::vector<SlotResult>& slots,
+                      bool is_replaced) {
+  return std::ranges::count_if(
+      std::span(slots).first(plan.real_slots),
+      [&](const SlotResult& slot) { return is_replaced || slot.bad.empty(); });
+}
+
+void ForgetBadFillers(const StepPlan& plan, std::vector<SlotResult>& slots) {
+  for (int64_t row = 0; row < std::ssize(slots); ++row) {
+    std::vector<BadSample>& bad = slots[row].bad;
+    const bool keeps_first = row < plan.real_slots && !bad.empty();
+    bad.erase(bad.begin() + (keeps_first ? 1 : 0), bad.end());
+  }
+}
+
+absl::Status MarkRealRows(int64_t count, Batch& batch) {
+  constexpr char kKey[] = "is_real_row";
+  if (batch.tensors.contains(kKey) || batch.lists.contains(kKey))
+    return InvalidArgument("`fill_batches` adds '", kKey, "', but the samples have that field");
+  FF_ASSIGN_OR_RETURN(const Tensor marks, Tensor::Allocate(DType::kBool, {batch.size()}));
+  for (int64_t row = 0; row < batch.size(); ++row)
+    marks.values<uint8_t>()[row] = row < count ? 1 : 0;
+  batch.tensors[kKey] = marks;
+  return absl::OkStatus();
+}
+
+}  // namespace framefeed::internal
