@@ -32,16 +32,19 @@ void PrintBadSample(const BadSample& bad) {
 // elsewhere.
 struct Loader::Impl {
   explicit Impl(const std::shared_ptr<const internal::Spec>& spec)
-      : pipeline(std::make_shared<internal::Pipeline>(spec)), schedule(spec) {}
+      : pipeline(std::make_shared<internal::Pipeline>(spec)),
+        batch_pipeline(pipeline),
+        schedule(spec) {}
 
   // Takes the schedule of a rank, and counts its batches.
-  absl::Status Follow(const Schedule& chosen) {
-    FF_ASSIGN_OR_RETURN(auto first, BatchQueue::At({}, pipeline, chosen, totals));
+  absl::Status Follow(const Schedule& chosen, std::shared_ptr<const internal::Pipeline> maker) {
+    FF_ASSIGN_OR_RETURN(auto first, BatchQueue::At({}, maker, chosen, totals));
     const int64_t count = chosen.FilledBatchesLeft(first->front());
     if (count == 0 && chosen.spec().drop_last) {
       return InvalidArgument("drop_last leaves no batch: the dataset has only ",
                              pipeline->table().size(), " samples");
     }
+    batch_pipeline = std::move(maker);
     schedule = chosen;
     batches = count;
     queue = std::move(first);
@@ -52,7 +55,7 @@ struct Loader::Impl {
     if (queue && queue->Claim(next)) return absl::OkStatus();
     // The old workers and their batches go before the new ones come.
     queue.reset();
-    FF_ASSIGN_OR_RETURN(queue, BatchQueue::At(next, pipeline, schedule, totals));
+    FF_ASSIGN_OR_RETURN(queue, BatchQueue::At(next, batch_pipeline, schedule, totals));
     queue->Claim(next);
     return absl::OkStatus();
   }
@@ -80,6 +83,8 @@ struct Loader::Impl {
   const std::shared_ptr<internal::WorkMeter> totals = std::make_shared<internal::WorkMeter>();
   std::function<void(const BadSample&)> on_bad_sample = PrintBadSample;
   std::optional<uint64_t> fingerprint;
+  internal::Process process;
+  std::shared_ptr<const internal::Pipeline> batch_pipeline;  // It has the process's device.
   Schedule schedule;
   int64_t batches = 0;
 
@@ -90,7 +95,7 @@ struct Loader::Impl {
 absl::StatusOr<Loader> Loader::Create(LoaderConfig config) try {
   FF_ASSIGN_OR_RETURN(const auto spec, internal::Resolve(std::move(config)));
   auto impl = std::make_shared<Impl>(spec);
-  FF_RETURN_IF_ERROR(impl->Follow(Schedule(spec)));
+  FF_RETURN_IF_ERROR(impl->Follow(Schedule(spec), impl->pipeline));
   return Loader(std::move(impl));
 } catch (...) {
   return internal::StatusOfException();
@@ -127,7 +132,17 @@ absl::Status Loader::SetRank(int rank, int world_size) try {
       world_size == spec().world_size)
     return absl::OkStatus();
   FF_ASSIGN_OR_RETURN(auto shared, internal::ForRank(spec(), rank, world_size));
-  return impl_->Follow(Schedule(std::move(shared)));
+  return impl_->Follow(Schedule(std::move(shared)), impl_->batch_pipeline);
+} catch (...) {
+  return internal::StatusOfException();
+}
+
+absl::Status Loader::SetProcess(const internal::Process& process) try {
+  if (process == impl_->process) return absl::OkStatus();
+  FF_ASSIGN_OR_RETURN(const auto moved, internal::ForProcess(spec(), process));
+  FF_RETURN_IF_ERROR(impl_->Follow(Schedule(moved), std::make_shared<internal::Pipeline>(moved)));
+  impl_->process = process;
+  return absl::OkStatus();
 } catch (...) {
   return internal::StatusOfException();
 }
@@ -151,7 +166,7 @@ absl::Status Loader::RestoreState(const LoaderState& state) try {
   }
   LoaderPosition restored = LoaderPosition::Restored(state);
   auto queue =
-      BatchQueue::At(restored.next_start(), impl_->pipeline, impl_->schedule, impl_->totals);
+      BatchQueue::At(restored.next_start(), impl_->batch_pipeline, impl_->schedule, impl_->totals);
   if (!queue.ok() || state.epoch < 0 || state.epoch == INT64_MAX) {
     return InvalidArgument("the loader state is damaged: this dataset has no place ", state.place,
                            " in an epoch ", state.epoch);

@@ -13,8 +13,11 @@ QueuedEpoch::~QueuedEpoch() {
 
 absl::StatusOr<std::optional<Batch>> QueuedEpoch::Next() {
   FF_ASSIGN_OR_RETURN(std::optional<Fetched> fetched, Fetch());
-  if (!fetched) return std::nullopt;
-  Count(*fetched);
+  if (!fetched) {
+    CountRest();
+    return std::nullopt;
+  }
+  Count(fetched->progress);
   return std::move(fetched->batch);
 }
 
@@ -23,6 +26,7 @@ absl::StatusOr<std::optional<QueuedEpoch::Fetched>> QueuedEpoch::Fetch() {
   while (queue_ && queue_->front().batches_left() > 0) {
     absl::StatusOr<BatchResult> result = Guarded([this] { return queue_->Take(); });
     if (absl::IsCancelled(result.status())) return result.status();
+    const int64_t real_rows = result.ok() ? result->real_rows : 0;
     absl::StatusOr<Batch> batch =
         result.ok() ? Guarded([&] { return Accept(*std::move(result)); }) : result.status();
     failure_ = batch.status();
@@ -33,11 +37,10 @@ absl::StatusOr<std::optional<QueuedEpoch::Fetched>> QueuedEpoch::Fetch() {
     if (batch->size() == 0) continue;
     CountWork(Work::kBatches, 1);
     CountWork(Work::kSamples, batch->size());
-    return Fetched{*std::move(batch), taken_};
+    return Fetched{*std::move(batch), taken_, real_rows, /*is_last=*/queue_ == nullptr};
   }
   if (queue_) std::exchange(queue_, nullptr)->Stop();
   FF_RETURN_IF_ERROR(failure_);
-  if (progress_) progress_->batches = taken_;
   return std::nullopt;
 }
 
@@ -47,9 +50,11 @@ void QueuedEpoch::End() {
   std::exchange(queue_, nullptr)->Release();
 }
 
-void QueuedEpoch::Count(const Fetched& fetched) {
-  progress_->batches = std::max(progress_->batches.load(), fetched.progress);
+void QueuedEpoch::Count(int64_t progress) {
+  if (progress_) progress_->batches = std::max(progress_->batches.load(), progress);
 }
+
+void QueuedEpoch::CountRest() { Count(taken_); }
 
 absl::StatusOr<Batch> QueuedEpoch::Accept(BatchResult result) {
   for (const SlotResult& slot : result.slots) FF_RETURN_IF_ERROR(Report(slot));

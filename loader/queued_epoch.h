@@ -15,13 +15,15 @@ namespace framefeed::internal {
 // What Loader::StartEpoch gives: the consumer's side of a queue, up to the end of one epoch.
 // Everything that depends on the batches' order, such as counting bad samples, happens here.
 //
-// Next is Fetch and then Count. A caller that may be interrupted before it has passed a batch on,
-// as Python's binding may, makes the two calls itself.
+// Next is Fetch and then Count. A caller that fetches ahead, or may be interrupted before it has
+// passed a batch on, makes the two calls itself. Python's binding does both.
 class QueuedEpoch final : public Epoch {
  public:
   struct Fetched {
     Batch batch;
     int64_t progress = 0;  // How many of the epoch's batches it brings the consumer past.
+    int64_t real_rows = 0;
+    bool is_last = false;
   };
 
   // An epoch without batches, which fails unless `status` is OK.
@@ -42,7 +44,9 @@ class QueuedEpoch final : public Epoch {
 
   absl::StatusOr<std::optional<Fetched>> Fetch();
   // Moves the loader's state past a batch. It may be called while Fetch runs, and never blocks.
-  void Count(const Fetched& fetched);
+  void Count(int64_t progress);
+  // Moves it past any empty batches at the epoch's end. Requires that Fetch has given nothing.
+  void CountRest();
 
  private:
   // Call it when the epoch's last batch has been taken.

@@ -56,6 +56,9 @@ class Loader:
         return self._loader.batches()
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
+        return self._start_epoch()
+
+    def _start_epoch(self) -> _native.Epoch:
         self._check_rank()
         for lent in self.dataset._objects:
             if isinstance(lent, UserDataset):

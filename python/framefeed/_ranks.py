@@ -23,11 +23,6 @@ def as_far_as_known() -> Place:
     return in_process_group() or Place(_variable("RANK", 0), _variable("WORLD_SIZE", 1))
 
 
-def local_rank() -> int:
-    """The number of this process on its machine."""
-    return _variable("LOCAL_RANK", 0)
-
-
 def _variable(name: str, default: int) -> int:
     text = os.environ.get(name, "")
     return int(text) if text.isdecimal() else default

@@ -1,32 +1,50 @@
 """Batches as torch tensors, for Lightning, Accelerate, Trainer and loops of your own."""
 
+import contextlib
 import warnings
 import weakref
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 
 import framefeed
-from framefeed import _native, _ranks
+from framefeed import _accelerate, _frameworks, _native
+from framefeed._ahead import one_ahead
 from framefeed._config import Config, prepare
+from framefeed._current_gpu import current_gpu
 
 __all__ = ["Loader"]
+
+
+class _Step(NamedTuple):
+    batch: dict[str, Any]
+    rows: int
+    progress: int  # What the epoch counts once the loop has the batch.
+    real_rows: int
+    is_last: bool
 
 
 class Loader(framefeed.Loader):
     """A `framefeed.Loader` whose batches are torch tensors over the same memory.
 
     Unless the config sets `world_size`, each epoch is shared among the ranks that
-    torch.distributed has when it starts. `device: cuda` means the GPU that LOCAL_RANK names.
+    torch.distributed has when it starts, or the data-parallel ones of Lightning's or Accelerate's
+    mesh. `device: cuda` means torch's current GPU at that time.
+
+    With `evaluation: true` all ranks get as many batches, and each sample counts once. A rank that
+    has no sample for a step gets a batch without rows. Under Accelerate and Trainer that batch has
+    a row, which `gather_for_metrics` drops.
 
     Args:
         config: A config file or a dict.
         fields: The keys that a batch has, or a dict from each new key to the config's. By default
             all, with `index` and `meta`.
-        pin_memory: Copies the tensors to pinned memory, if there is an accelerator.
+        pin_memory: Copies the tensors to pinned memory on another thread, if there is a GPU.
         device: Moves the tensors there, as Accelerate does for a DataLoader.
+        group: The data-parallel process group, such as `mesh["dp"].get_group()`. Its ranks share
+            each epoch, and those with the same number in other groups get the same batches.
     """
 
     prefetch_factor = None  # Accelerate copies it into a DataLoader, which refuses its default.
@@ -39,6 +57,7 @@ class Loader(framefeed.Loader):
         fields: Iterable[str] | Mapping[str, str] | None = None,
         pin_memory: bool = False,
         device: Any = None,
+        group: Any = None,
     ) -> None:
         if isinstance(fields, str):
             fields = [fields]
@@ -49,13 +68,23 @@ class Loader(framefeed.Loader):
             pin_memory = False
         self._fields, self._pins, self._device = fields, pin_memory, device
         self._config = prepare(config)
-        message = _native.choose_gpu(self._config.message, _ranks.local_rank())
+        # No GPU is touched before an epoch starts, since the rank may not have chosen its own yet.
+        on_cpu = _native.without_unnumbered_gpu(self._config.message)
+        self._follows_gpu = on_cpu is not None
+        self._gpu: int | None = None
+        message = on_cpu or self._config.message
         super().__init__(self._config._replace(message=message))  # type: ignore[arg-type]
         self._follows_ranks = not self._loader.has_world_size()
+        self._group = group
+        if group is not None and not self._follows_ranks:
+            raise framefeed.ConfigError("group replaces the config's ranks, so leave those out")
+        _accelerate.wrap_gather_for_metrics()
         # Lightning tells the epoch only to a sampler.
         self.sampler = self.batch_sampler = _Steps(self)
 
     def __getstate__(self) -> tuple[Any, ...]:
+        if self._group is not None:
+            raise TypeError("a Loader with a group cannot be pickled; make it in each rank")
         options = {"fields": self._fields, "pin_memory": self._pins, "device": self._device}
         return self._config, options, self.state_dict()
 
@@ -65,51 +94,109 @@ class Loader(framefeed.Loader):
         self.load_state_dict(place)
 
     def __len__(self) -> int:
-        self._take_ranks()
+        self._follow_process()
         return super().__len__()
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         # The epoch starts with its first batch, since Lightning calls set_epoch after iter.
-        self._take_ranks()
-        for batch in super().__iter__():
-            yield self._as_tensors(batch)
+        if self._follows_gpu:
+            self._gpu = current_gpu()
+        self._follow_process()
+        rank, _, evaluation, fills_batches, _ = self._loader.settings()
+        epoch = self._start_epoch()
+        active = _accelerate.ActiveEpoch(share=rank if evaluation else None)
+        with contextlib.ExitStack() as stack:
+            if gradient_state := _frameworks.accelerate_state():
+                stack.enter_context(active.active_in(gradient_state))
+            # Under Accelerate, a row that is not real is dropped only when results are gathered.
+            gives_only_real_rows = evaluation and not fills_batches and not gradient_state
+            steps = self._fetch(epoch, current_gpu() if self._pins else None)
+            if self._pins:
+                steps = stack.enter_context(contextlib.closing(one_ahead(steps)))
+            for step in steps:
+                batch = {key: _each(self._on_device, value) for key, value in step.batch.items()}
+                if gives_only_real_rows and step.real_rows == 0:
+                    batch = _without_rows(batch, step.rows)
+                active.move_to(step.rows, step.real_rows, step.is_last)
+                epoch.count(step.progress)
+                yield batch
+            epoch.count_rest()
 
     def load_state_dict(self, state: Mapping[str, Any]) -> None:
         """Makes the next pass resume there. Refuses the state of another dataset, seed or order."""
-        self._take_ranks()
+        self._follow_process()
         super().load_state_dict(state)
 
     def collate_fn(self, step: list[int]) -> dict[str, Any]:
         """With `batch_sampler`, it lets Accelerate and Trainer skip batches without decoding."""
         return self.batch_sampler.fetch()
 
-    def _take_ranks(self) -> None:
-        if not self._follows_ranks:
-            return
-        place = _ranks.in_process_group()
-        if place or self._loader.has_world_size():
-            self._loader.set_rank(*(place or (0, 1)))
+    def _follow_process(self) -> None:
+        layout = _frameworks.layout()
+        if self._group is not None:
+            self._loader.set_rank(self._group.rank(), self._group.size())
+        elif self._follows_ranks and (layout or self._loader.has_world_size()):
+            self._loader.set_rank(*(layout.place if layout else (0, 1)))
+        _, world_size, *_ = self._loader.settings()
+        keeps_step = bool((layout and world_size > 1) or _frameworks.accelerate_state())
+        self._loader.set_process(layout.local_ranks if layout else 1, keeps_step, self._gpu)
 
-    def _as_tensors(self, batch: dict[str, Any]) -> dict[str, Any]:
+    def _fetch(self, epoch: _native.Epoch, pin_for: int | None) -> Iterator[_Step]:
+        """Does what may be done ahead of the loop, on another thread. No batch counts yet."""
+        if pin_for is not None:
+            torch.cuda.set_device(pin_for)  # A new thread would make a context on GPU 0.
+        convert = _from_numpy if pin_for is None else _pinned
+        while fetched := epoch.next_uncounted():
+            batch, progress, real_rows, is_last = fetched
+            tensors = {key: _each(convert, value) for key, value in self._chosen(batch).items()}
+            yield _Step(tensors, len(batch["meta"]), progress, real_rows, is_last)
+
+    def _chosen(self, batch: dict[str, Any]) -> dict[str, Any]:
         if self._fields is None:
-            return {key: self._converted(value) for key, value in batch.items()}
+            return batch
         for key in self._fields.values():
             if key not in batch:
                 raise framefeed.ConfigError(
                     f"fields names '{key}', but a batch has only {', '.join(batch)}"
                 )
-        return {name: self._converted(batch[key]) for name, key in self._fields.items()}
+        return {name: batch[key] for name, key in self._fields.items()}
 
-    def _converted(self, value: Any) -> Any:
-        if isinstance(value, list):
-            return [self._converted(item) for item in value]
-        is_numbers = isinstance(value, np.ndarray) and value.dtype.kind in "biufc"
-        if not (is_numbers or isinstance(value, framefeed.DeviceArray)):
+    def _on_device(self, value: Any) -> Any:
+        """Runs on the loop's thread, since that one's CUDA stream orders the work."""
+        if isinstance(value, framefeed.DeviceArray):
+            value = torch.from_dlpack(value)
+        if self._device is None or not isinstance(value, torch.Tensor):
             return value
-        tensor = torch.from_numpy(value) if is_numbers else torch.from_dlpack(value)
-        if self._pins and tensor.is_cpu:
-            tensor = tensor.pin_memory()
-        return tensor if self._device is None else tensor.to(self._device, non_blocking=self._pins)
+        return value.to(self._device, non_blocking=self._pins)
+
+
+def _each(convert: Callable[[Any], Any], value: Any) -> Any:
+    return [_each(convert, item) for item in value] if isinstance(value, list) else convert(value)
+
+
+def _from_numpy(value: Any) -> Any:
+    is_numbers = isinstance(value, np.ndarray) and value.dtype.kind in "biufc"
+    return torch.from_numpy(value) if is_numbers else value
+
+
+def _pinned(value: Any) -> Any:
+    is_on_host = isinstance(value, framefeed.DeviceArray) and value.device == "cpu"
+    value = torch.from_dlpack(value) if is_on_host else _from_numpy(value)
+    return value.pin_memory() if isinstance(value, torch.Tensor) and value.is_cpu else value
+
+
+def _without_rows(batch: dict[str, Any], rows: int) -> dict[str, Any]:
+    warnings.warn(
+        "this rank has no sample for a step of the evaluation, so its batch has no rows. Leave it "
+        "out of means, which would be NaN, and of torchmetrics, which may raise. If the model "
+        "needs rows, set `fill_batches` and mask by `is_real_row`",
+        stacklevel=3,
+    )
+
+    def has_rows(value: Any) -> bool:
+        return len(value) == rows if isinstance(value, list) else value.shape[:1] == (rows,)
+
+    return {key: value[:0] if has_rows(value) else value for key, value in batch.items()}
 
 
 class _Steps:

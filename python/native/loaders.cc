@@ -80,16 +80,31 @@ class Batches {
     std::optional<Fetched> fetched;
     try {
       Fetch(fetched);
-      if (!fetched) throw nb::stop_iteration();
+      if (!fetched) {
+        CountRest();
+        throw nb::stop_iteration();
+      }
       nb::object batch = ToDict(fetched->batch);
       if (PyErr_CheckSignals() != 0) throw nb::python_error();
-      epoch_.object().Count(*fetched);
+      Count(fetched->progress);
       return batch;
     } catch (...) {
       if (fetched) undelivered_.push_front(*std::move(fetched));
       throw;
     }
   }
+
+  // The next batch, which does not count yet, with the other members of Fetched. None at the end.
+  nb::object NextUncounted() {
+    std::optional<Fetched> fetched;
+    Fetch(fetched);
+    if (!fetched) return nb::none();
+    return nb::make_tuple(ToDict(fetched->batch), fetched->progress, fetched->real_rows,
+                          fetched->is_last);
+  }
+
+  void Count(int64_t progress) { epoch_.object().Count(progress); }
+  void CountRest() { epoch_.object().CountRest(); }
 
  private:
   using Fetched = internal::QueuedEpoch::Fetched;
@@ -137,7 +152,10 @@ void BindEpoch(nb::module_& module) {
   nb::class_<Batches>(module, "Epoch")
       .def(nb::init<PythonLoader&, nb::object, nb::object>())
       .def("__iter__", [](nb::object self) { return self; })
-      .def("__next__", &Batches::Next);
+      .def("__next__", &Batches::Next)
+      .def("next_uncounted", &Batches::NextUncounted)
+      .def("count", &Batches::Count)
+      .def("count_rest", &Batches::CountRest);
 }
 
 nb::dict StatsOf(const PythonLoader& loader) {
@@ -178,9 +196,10 @@ void BindLoader(nb::module_& module) {
   module.def("without_batch_keys", [=](const nb::bytes& bytes) {
     return serialized(internal::WithoutBatchKeys(ConfigOf(bytes)));
   });
-  module.def("choose_gpu", [=](const nb::bytes& bytes, int number) {
+  module.def("without_unnumbered_gpu", [=](const nb::bytes& bytes) -> nb::object {
     LoaderConfig config = ConfigOf(bytes);
-    if (config.device() == "cuda") config.set_device(absl::StrCat("cuda:", number));
+    if (config.device() != "cuda" || config.ranks_from_torchrun()) return nb::none();
+    config.clear_device();
     return serialized(config);
   });
   module.def("transform_names", [](const nb::bytes& bytes) {
@@ -219,6 +238,19 @@ void BindLoader(nb::module_& module) {
       .def("set_rank",
            [](PythonLoader& self, int rank, int world_size) {
              self.Use([&](Loader& loader) { return loader.SetRank(rank, world_size); });
+           })
+      .def(
+          "set_process",
+          [](PythonLoader& self, int local_ranks, bool keeps_step, std::optional<int> gpu) {
+            self.Use(
+                [&](Loader& loader) { return loader.SetProcess({local_ranks, keeps_step, gpu}); });
+          },
+          nb::arg(), nb::arg(), nb::arg().none())
+      .def("settings",
+           [](PythonLoader& self) {
+             const LoaderConfig config = Ask(self, [](Loader& loader) { return loader.config(); });
+             return nb::make_tuple(config.rank(), config.world_size(), config.evaluation(),
+                                   config.fill_batches(), config.threads());
            })
       .def("has_world_size",
            [](PythonLoader& self) {

@@ -2,6 +2,8 @@ import functools
 import gc
 import json
 import pickle
+import queue
+import threading
 import weakref
 from pathlib import Path
 
@@ -10,7 +12,7 @@ import pytest
 import timm.data
 import torch
 from conftest import photo
-from ranks import run_script
+from ranks import AWKWARD, Numbers, run_script
 from servers import isolated
 from torchdata.stateful_dataloader import StatefulDataLoader
 from torchvision import transforms
@@ -18,6 +20,7 @@ from torchvision.transforms import v2
 
 import framefeed
 import framefeed.torch
+from framefeed.compat import torchcodec
 
 
 def test_batches_are_tensors_over_the_loaders_memory(config):
@@ -52,10 +55,65 @@ def test_pinning(config, monkeypatch):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
     with pytest.warns(UserWarning, match="no GPU"):
         framefeed.torch.Loader(config, pin_memory=True)
+
+
+@pytest.fixture
+def pins(monkeypatch):
+    """Plays a machine whose current GPU is 3. Gets the thread and its GPU for each pinning."""
+    pins, own = queue.Queue(), threading.local()
+
+    def pin(tensor):
+        pins.put((threading.current_thread(), own.gpu))
+        return "pinned", tensor.tolist()
+
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
-    monkeypatch.setattr(torch.Tensor, "pin_memory", lambda tensor: ("pinned", tensor.tolist()))
-    loader = framefeed.torch.Loader(config, fields="label", pin_memory=True)
-    assert next(iter(loader)) == {"label": ("pinned", [0, 0])}
+    monkeypatch.setattr(torch.cuda, "current_device", lambda: 3)
+    monkeypatch.setattr(torch.cuda, "set_device", lambda gpu: setattr(own, "gpu", gpu))
+    monkeypatch.setattr(torch.Tensor, "pin_memory", pin)
+    return pins
+
+
+def test_pinning_runs_ahead_of_the_loop_and_of_the_state(config, pins):
+    loader = framefeed.torch.Loader(config, fields="index", pin_memory=True)
+    plain = framefeed.Loader(config)
+    pins_seen = 0
+    for step, (batch, expected) in enumerate(zip(loader, plain, strict=True)):
+        assert batch == {"index": ("pinned", expected["index"].tolist())}
+        while pins_seen < min(step + 2, len(plain)):
+            thread, gpu = pins.get(timeout=60)
+            assert thread is not threading.current_thread() and gpu == 3
+            pins_seen += 1
+        assert loader.state_dict() == plain.state_dict()
+
+    next(iter(loader))
+    thread, _ = pins.get(timeout=60)
+    thread.join(60)
+    assert not thread.is_alive()
+    assert (loader.state_dict()["epoch"], loader.state_dict()["place"]) == (1, 2)
+
+
+@pytest.mark.usefixtures("pins")
+def test_pinning_keeps_an_error_and_a_skipped_end_in_their_places():
+    config = {"dataset": Numbers(3, bad=[2]), "max_error_fraction": 1, "on_error": "skip"}
+    loader = framefeed.torch.Loader(config, pin_memory=True)
+    assert [loader.state_dict()["place"] for _ in loader] == [1, 2]
+    assert loader.state_dict()["epoch"] == 1
+    batches = iter(framefeed.torch.Loader({"dataset": config["dataset"]}, pin_memory=True))
+    assert [next(batches)["index"] for _ in range(2)] == [("pinned", [0]), ("pinned", [1])]
+    with pytest.raises(Exception, match="sample 2 is bad"):
+        next(batches)
+
+
+def test_cuda_is_the_current_gpu_when_the_epoch_starts(config, clip, monkeypatch):
+    monkeypatch.setenv("LOCAL_RANK", "1")
+    loader = framefeed.torch.Loader(config | {"device": "cuda"})
+    assert len(loader) == 3
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "current_device", lambda: 99)
+    with pytest.raises(framefeed.ConfigError, match="cuda:99"):
+        next(iter(loader))
+    with pytest.raises(Exception, match="cuda:99"):
+        torchcodec.decoders.VideoDecoder(clip, device="cuda")[0]
 
 
 def test_it_pickles_with_its_place_and_is_freed_at_once(config):
@@ -159,6 +217,38 @@ def test_two_ranks(config, tmp_path):
         assert refusal == "this process is one of 2 ranks"
     for first, second in zip(notes[0][2:], notes[1][2:], strict=True):
         assert len(first) == 6 and not set(first) & set(second)
+
+
+EVALUATION = """
+import torch, framefeed.torch
+from ranks import AWKWARD, evaluation_of
+
+torch.distributed.init_process_group("gloo")
+for case in AWKWARD:
+    for fills in (False, True):
+        loader = framefeed.torch.Loader(evaluation_of(*case) | {"fill_batches": fills})
+        counts, steps = torch.zeros(case[0], dtype=int), 0
+        for batch in loader:
+            assert batch["x"].shape == (len(batch["meta"]), 3)
+            real = batch["index"][batch["is_real_row"]] if fills else batch["index"]
+            seen = torch.bincount(real, minlength=case[0])
+            torch.distributed.all_reduce(seen)
+            counts, steps = counts + seen, steps + 1
+        assert steps == len(loader)
+        note(counts.tolist())
+
+alone, _ = torch.distributed.new_subgroups(1)
+loader = framefeed.torch.Loader(evaluation_of(3, 2, []), group=alone)
+note([batch["index"].tolist() for batch in loader])
+torch.distributed.destroy_process_group()
+"""
+
+
+@isolated
+def test_a_plain_loop_counts_each_sample_once_with_a_collective_at_each_step(tmp_path):
+    once = [[int(index not in bad) for index in range(size)] for size, _, bad in AWKWARD]
+    expected = [counts for counts in once for _ in range(2)] + [[[0, 1], [2]]]
+    assert run_script(tmp_path, EVALUATION, torchrun=True) == [expected, expected]
 
 
 @pytest.mark.parametrize("workers", [0, 2])

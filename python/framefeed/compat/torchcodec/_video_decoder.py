@@ -9,6 +9,7 @@ from typing import Any, SupportsIndex
 import torch
 
 from framefeed._arguments import index_list
+from framefeed._current_gpu import current_gpu
 from framefeed._errors import ConfigError, OutOfRangeError
 from framefeed._video_reader import VideoReader
 from framefeed.compat.torchcodec._errors import torchcodec_errors
@@ -63,6 +64,8 @@ class VideoDecoder:
             refuse("custom_frame_mappings, since it makes its own index")
         self._channels_first = dimension_order == "NCHW"
         self._device = str(torch.get_default_device() if device is None else device)
+        if self._device == "cuda":
+            self._device = f"cuda:{current_gpu()}"
         open_as = functools.partial(
             VideoReader,
             plain_source(source),
