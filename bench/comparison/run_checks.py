@@ -87,11 +87,14 @@ def cache_findings(
 
 
 def pack_findings(pairs: list[tuple[str, Path]]) -> dict[str, float | None]:
-    """The PSNR is over all planes of all sources, which FFmpeg scales to the packed size."""
+    """The PSNR is over all planes of all sources, which FFmpeg scales to the packed size.
+
+    Its filter is the one of `pack` and of Resize, so that the figure is the encoder's loss.
+    """
     squares = samples = 0
     for source, packed in pairs:
         reader = framefeed.VideoReader(packed)
-        scale = f"scale={reader.width}:{reader.height}:flags=bicubic+accurate_rnd,format=yuv420p"
+        scale = f"scale={reader.width}:{reader.height}:flags=bilinear+accurate_rnd,format=yuv420p"
         ours, theirs = raw_frames(str(packed), "format=yuv420p"), raw_frames(source, scale)
         if ours.size != theirs.size:
             raise RuntimeError(f"{source} has another number of frames when packed")
