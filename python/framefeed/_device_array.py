@@ -9,6 +9,7 @@ from framefeed._arguments import as_index
 
 _DLPACK_CPU = 1
 _DLPACK_CUDA = 2
+_NO_STREAM = -1
 _LEGACY_STREAM = 1
 _PER_THREAD_STREAM = 2
 
@@ -17,7 +18,8 @@ class DeviceArray:
     """A contiguous array on a GPU or of bfloat16, which `torch.from_dlpack` takes without a copy.
 
     It is complete when framefeed returns it. Once it and everything made from it are dropped, its
-    memory is used again only after the streams that took it have done their work so far.
+    memory is used again only after the default stream, and the streams that took it, have done
+    their work so far.
     """
 
     def __init__(self, tensor: _native.DeviceTensor) -> None:
@@ -74,12 +76,12 @@ class DeviceArray:
             raise BufferError(f"{self!r} can only be shared as it is")
         if self.device == "cpu":
             return self._tensor.capsule()
-        if stream is not None and (stream == 0 or stream < -1):
+        if stream is not None and (stream == 0 or stream < _NO_STREAM):
             raise ValueError(f"DLPack has no CUDA stream {stream}")
-        if stream is None or stream in (_LEGACY_STREAM, _PER_THREAD_STREAM):
+        if stream is None or stream in (_NO_STREAM, _LEGACY_STREAM, _PER_THREAD_STREAM):
             # Any thread may drop the array. The legacy stream waits for all their default streams.
             self._tensor.record_stream(_LEGACY_STREAM)
-        elif stream != -1:
+        else:
             # The consumer may have destroyed its stream by the time that it drops the array.
             self._tensor.note_visitor(stream)
         return self._tensor.capsule()

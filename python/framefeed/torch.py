@@ -27,7 +27,10 @@ class _Step(NamedTuple):
 
 
 class Loader(framefeed.Loader):
-    """A `framefeed.Loader` whose batches are torch tensors over the same memory.
+    """A `framefeed.Loader` whose batches are torch tensors.
+
+    On the host they share the loader's memory. On a GPU they are copied into torch's own, so that
+    streams work as they do for any tensor.
 
     Unless the config sets `world_size`, each epoch is shared among the ranks that
     torch.distributed has when it starts, or the data-parallel ones of Lightning's or Accelerate's
@@ -165,6 +168,8 @@ class Loader(framefeed.Loader):
         """Runs on the loop's thread, since that one's CUDA stream orders the work."""
         if isinstance(value, framefeed.DeviceArray):
             value = torch.from_dlpack(value)
+            # `record_stream` protects only memory that torch owns, and prefetchers rely on it.
+            value = value.clone() if value.is_cuda else value
         if self._device is None or not isinstance(value, torch.Tensor):
             return value
         return value.to(self._device, non_blocking=self._pins)
