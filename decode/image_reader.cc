@@ -90,7 +90,10 @@ class ImagePixels final : public PixelSource {
   absl::StatusOr<bool> DecodeToGpu(Targets targets, internal::GpuStaging& staging) const override {
     FF_RETURN_IF_ERROR(CheckInterrupt());
     // Only a JPEG can be reduced. No other file is read here, as the cache may have its pixels.
-    const bool may_suit = header_.max_reduction > 1 && !shrunk_;
+    const bool is_jpeg = header_.max_reduction > 1;
+    FF_ASSIGN_OR_RETURN(const bool has_engine,
+                        is_jpeg ? staging.gpu().driver().HasJpegEngine() : false);
+    const bool may_suit = has_engine && !shrunk_;
     FF_ASSIGN_OR_RETURN(const Tensor file, may_suit ? WithContext(Read(), name_)
                                                     : Tensor::Allocate(DType::kUint8, {0}));
     const std::span<char> bytes = internal::CharsOf(file);
@@ -98,6 +101,7 @@ class ImagePixels final : public PixelSource {
         internal::PlainJpegFormat({bytes.data(), bytes.size()});
     const auto why_not_nvjpeg = [&]() -> absl::StatusOr<std::string> {
       if (shrunk_) return "only the CPU shrinks to the cache's short_side";
+      if (is_jpeg && !has_engine) return "this GPU has no JPEG engine that nvJPEG can use";
       if (!format || format->size != format_.size) return "it is no baseline YCbCr JPEG";
       if (std::ranges::any_of(
               targets, [&](const FrameTarget& target) { return ReductionFor(*target.recipe) > 1; }))

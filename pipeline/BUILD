@@ -97,6 +97,7 @@ ff_library(
         "//core:bad_sample",
         "//core:secrets",
         "//datasets:user_steps",
+        "//kernels/gpu",
         "//render:shared_frames",
     ],
     precompiled = "protobuf",

@@ -6,6 +6,7 @@
 #include "framefeed/core/data/add_field.h"
 #include "framefeed/core/secrets.h"
 #include "framefeed/datasets/user_steps.h"
+#include "framefeed/kernels/gpu/gpu.h"
 #include "framefeed/pipeline/meta_secrets.h"
 
 namespace framefeed::internal {
@@ -54,6 +55,10 @@ Pipeline::Pipeline(std::shared_ptr<const Spec> spec)
     : spec_(std::move(spec)),
       pool_(spec_->idle_buffers),
       class_count_(spec_->batch_transforms.empty() ? 0 : std::ssize(table().classes())) {}
+
+Pipeline::~Pipeline() {
+  if (spec_->gpu != nullptr) spec_->gpu->ShrinkPools();
+}
 
 std::string Pipeline::NameOf(int64_t index) const {
   return PathWithoutSecrets(table().NameOf(index));

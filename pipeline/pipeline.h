@@ -15,6 +15,7 @@ namespace framefeed::internal {
 class Pipeline {
  public:
   explicit Pipeline(std::shared_ptr<const Spec> spec);
+  ~Pipeline();
 
   const Spec& spec() const { return *spec_; }
   const Table& table() const { return spec_->table(); }

@@ -175,10 +175,11 @@ void ResolvePrefetch(Spec& spec) {
   constexpr int kMebibytesForEachCore = 128;
   constexpr int kMostBatches = 4096;
   LoaderConfig& config = spec.config;
-  const int by_default =
-      std::max(kLeastMebibytes, kMebibytesForEachCore * std::min(config.threads(), UsableCores()));
+  // A GPU's memory does not grow with the cores, and the model needs it.
+  const int cores = spec.gpu ? 0 : std::min(config.threads(), UsableCores());
+  const int by_default = std::max(kLeastMebibytes, kMebibytesForEachCore * cores);
   if (!config.has_prefetch_memory())
-    config.set_prefetch_memory(config.has_prefetch() || spec.gpu ? 0 : by_default);
+    config.set_prefetch_memory(config.has_prefetch() ? 0 : by_default);
   if (!config.has_prefetch()) {
     spec.visits_ahead = 2 * config.threads();
     // An order may have batch sizes of its own, which the queue finds as it goes.

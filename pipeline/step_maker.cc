@@ -36,7 +36,7 @@ class StepMaker : public std::enable_shared_from_this<StepMaker> {
         spec_(pipeline.spec()),
         plan_(std::move(plan)),
         is_second_try_(is_second_try),
-        gpu_{spec_.gpu, /*defers_jpegs=*/!is_second_try},
+        gpu_{.gpu = spec_.gpu, .defers_jpegs = !is_second_try, .for_batch = true},
         results_(plan_.batches),
         canvases_(plan_.batches) {
     for (const StepPlan::Slot& slot : plan_.slots) {

@@ -69,7 +69,7 @@ absl::Status StageOnGpu(std::span<const RenderJob> jobs, const GpuChoice& choice
   const WorkScope decoding(Work::kDecoding);
   const RelaxedCapture relaxed(choice.gpu->driver());
   FF_ASSIGN_OR_RETURN(const std::shared_ptr<GpuStaging> staging,
-                      GpuStaging::Begin(*choice.gpu, pass.size(), choice.defers_jpegs));
+                      GpuStaging::Begin(choice, pass.size()));
   FF_RETURN_IF_ERROR(pass.Run(*staging));
   for (const RenderJob& job : jobs) {
     if (job.staged != nullptr) job.staged->staging = staging;

@@ -18,11 +18,6 @@ struct RenderJob {
   StagedPicture* staged = nullptr;
 };
 
-struct GpuChoice {
-  Gpu* gpu = nullptr;
-  bool defers_jpegs = true;  // To nvJPEG, which decodes a batch's all at once.
-};
-
 // Passes over each source once for all the jobs. A picture's pixels do not depend on the others.
 absl::Status Render(std::span<const RenderJob> jobs, const GpuChoice& gpu);
 

@@ -43,6 +43,7 @@ ff_library(
     }),
     deps = [
         ":gpu_pool",
+        ":nvdec_pool",
         "//core/data:tensor",
     ],
 )
@@ -86,6 +87,7 @@ ff_library(
         ":nvdec_limits",
         ":row_math",
         "//core:status",
+        "//core:status_marks",
         "//kernels:image_view",
     ],
 )
@@ -105,6 +107,23 @@ ff_library(
 )
 
 ff_library(
+    name = "nvdec_pool",
+    deps = [
+        "//core:status",
+        "//core/threads:interrupt",
+        "//core/threads:per_process",
+    ],
+)
+
+ff_library(
+    name = "gpu_launch",
+    deps = [
+        ":gpu",
+        ":row_math",
+    ],
+)
+
+ff_library(
     name = "device_tensor",
     implementation_deps = [":gpu"],
     visibility = PUBLIC,
@@ -115,6 +134,7 @@ ff_library(
     name = "gpu_staging",
     deps = [
         ":gpu",
+        ":gpu_launch",
         ":job_plan",
         "//core/data:picture",
         "//core/threads:work_meter",

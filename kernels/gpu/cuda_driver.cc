@@ -18,11 +18,13 @@ namespace {
 
 absl::Status Checked(cudaError_t error, std::string_view call) {
   if (error == cudaSuccess) return absl::OkStatus();
+  if (error == cudaErrorMemoryAllocation) return OutOfGpuMemory(call);
   return absl::AbortedError(absl::StrCat(call, " failed: ", cudaGetErrorString(error)));
 }
 
 absl::Status Checked(CUresult error, std::string_view call) {
   if (error == CUDA_SUCCESS) return absl::OkStatus();
+  if (error == CUDA_ERROR_OUT_OF_MEMORY) return OutOfGpuMemory(call);
   return absl::AbortedError(absl::StrCat(call, " failed with the CUDA driver's error ", error));
 }
 
@@ -144,10 +146,15 @@ class CudaDriver final : public Driver {
     });
   }
 
+  absl::StatusOr<bool> HasJpegEngine() override {
+    FF_ASSIGN_OR_RETURN(const CudaJpegDecoder* const decoder, JpegDecoderToAsk());
+    return decoder != nullptr;
+  }
+
   absl::StatusOr<bool> TakesJpeg(std::string_view file) override {
+    FF_ASSIGN_OR_RETURN(const CudaJpegDecoder* const decoder, JpegDecoderToAsk());
     bool takes = false;
     FF_RETURN_IF_ERROR(context_.Run([&]() -> absl::Status {
-      FF_ASSIGN_OR_RETURN(const CudaJpegDecoder* const decoder, JpegDecoderToAsk());
       FF_ASSIGN_OR_RETURN(takes, decoder->Takes(file));
       return absl::OkStatus();
     }));
@@ -206,17 +213,23 @@ class CudaDriver final : public Driver {
     return decoder;
   }
 
+  // Null if the GPU has no JPEG engine.
   absl::StatusOr<const CudaJpegDecoder*> JpegDecoderToAsk() {
     const std::lock_guard lock(mutex_);
-    if (!jpeg_decoder_to_ask_) {
+    if (jpeg_decoder_to_ask_ || lacks_jpeg_engine_) return jpeg_decoder_to_ask_.get();
+    const absl::Status status = context_.Run([&]() -> absl::Status {
       FF_ASSIGN_OR_RETURN(jpeg_decoder_to_ask_, CudaJpegDecoder::Create());
-    }
+      return absl::OkStatus();
+    });
+    lacks_jpeg_engine_ = absl::IsUnimplemented(status);
+    if (!lacks_jpeg_engine_) FF_RETURN_IF_ERROR(status);
     return jpeg_decoder_to_ask_.get();
   }
 
   PrimaryContext context_;
   NvdecLibrary nvdec_;
   std::mutex mutex_;
+  bool lacks_jpeg_engine_ = false;
   std::unique_ptr<CudaJpegDecoder> jpeg_decoder_to_ask_;
   std::vector<std::unique_ptr<CudaJpegDecoder>> jpeg_decoders_;
 };

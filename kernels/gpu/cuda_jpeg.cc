@@ -8,6 +8,7 @@ namespace {
 
 absl::Status Checked(nvjpegStatus_t status, std::string_view call) {
   if (status == NVJPEG_STATUS_SUCCESS) return absl::OkStatus();
+  if (status == NVJPEG_STATUS_ALLOCATOR_FAILURE) return OutOfGpuMemory(call);
   return absl::AbortedError(absl::StrCat(call, " failed with nvJPEG's status ", status));
 }
 
@@ -21,12 +22,12 @@ void Warn(const absl::Status& status) {
 absl::StatusOr<std::unique_ptr<CudaJpegDecoder>> CudaJpegDecoder::Create() {
   std::unique_ptr<CudaJpegDecoder> decoder(new CudaJpegDecoder);
   nvjpegHandle_t library = nullptr;
-  if (nvjpegCreateEx(NVJPEG_BACKEND_HARDWARE, nullptr, nullptr, NVJPEG_FLAGS_DEFAULT, &library) !=
-      NVJPEG_STATUS_SUCCESS) {
-    FF_RETURN_IF_ERROR(Checked(
-        nvjpegCreateEx(NVJPEG_BACKEND_GPU_HYBRID, nullptr, nullptr, NVJPEG_FLAGS_DEFAULT, &library),
-        "nvjpegCreateEx"));
-  }
+  // Unless it is strict, nvJPEG makes what it can of a damaged file, and reports success.
+  const absl::Status status = Checked(nvjpegCreateEx(NVJPEG_BACKEND_HARDWARE, nullptr, nullptr,
+                                                     NVJPEG_FLAGS_BITSTREAM_STRICT, &library),
+                                      "nvjpegCreateEx");
+  if (absl::IsAborted(status)) return absl::UnimplementedError(status.message());
+  FF_RETURN_IF_ERROR(status);
   decoder->library_ = library;
   FF_RETURN_IF_ERROR(
       Checked(nvjpegJpegStateCreate(library, &decoder->state_), "nvjpegJpegStateCreate"));
@@ -72,8 +73,8 @@ absl::Status CudaJpegDecoder::Decode(std::span<const JpegJob> jobs, cudaStream_t
   const absl::Status status = Checked(
       nvjpegDecodeBatched(library_, state_, files.data(), lengths.data(), outputs.data(), stream),
       "nvjpegDecodeBatched");
-  // Whatever the status, the CPU can tell a bad file, and a broken device fails its next call.
-  return status.ok() ? status : DataLoss(status.message());
+  // Whatever else went wrong, the CPU can tell a bad file, and a broken device fails its next call.
+  return absl::IsAborted(status) ? DataLoss(status.message()) : status;
 }
 
 }  // namespace framefeed::internal

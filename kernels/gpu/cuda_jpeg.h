@@ -12,7 +12,7 @@ namespace framefeed::internal {
 // nvJPEG's batched decoder, for one thread at a time. The device's context must be current.
 class CudaJpegDecoder {
  public:
-  // It uses the JPEG engine of GPUs that have one.
+  // kUnimplemented if nvJPEG can use no JPEG engine of the GPU.
   static absl::StatusOr<std::unique_ptr<CudaJpegDecoder>> Create();
   ~CudaJpegDecoder();
 

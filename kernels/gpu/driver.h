@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "framefeed/core/status.h"
+#include "framefeed/core/status_marks.h"
 #include "framefeed/kernels/gpu/frame_job.h"
 #include "framefeed/kernels/gpu/nvdec_limits.h"
 #include "framefeed/kernels/image_view.h"
@@ -14,6 +15,9 @@ namespace framefeed::internal {
 
 // A cudaStream_t.
 using Stream = void*;
+
+// CUDA's legacy default stream. It waits for every thread's own default stream.
+inline Stream DefaultStream() { return reinterpret_cast<Stream>(1); }
 
 // Rows of bytes, each side on the host or on the device.
 struct RowCopy {
@@ -35,7 +39,7 @@ struct JpegJob {
 };
 
 // All that framefeed asks of one CUDA device, so that the rest needs no toolkit to build and no GPU
-// to test. Thread-safe. Failures are kAborted.
+// to test. Thread-safe. Failures are kAborted, but for a lack of memory.
 class Driver {
  public:
   enum class Memory { kDevice, kPinned };
@@ -57,6 +61,9 @@ class Driver {
   virtual absl::Status Copy(const RowCopy& copy, Stream stream) = 0;
   virtual absl::Status Render(const kernels::Launch& launch, Stream stream) = 0;
 
+  // Without an engine, nvJPEG would decode Huffman codes on one thread of the CPU.
+  virtual absl::StatusOr<bool> HasJpegEngine() = 0;
+  // These two require one.
   // Going by its header. One that it does not take would fail its whole batch.
   virtual absl::StatusOr<bool> TakesJpeg(std::string_view file) = 0;
   // Returns when they are decoded. kDataLoss if the decoder rejects any of them.
@@ -93,6 +100,14 @@ class RelaxedCapture {
   Driver& driver_;
   int before_;
 };
+
+// Python raises it as a MemoryError.
+inline absl::Status OutOfGpuMemory(std::string_view call) {
+  return Marked(absl::ResourceExhaustedError(absl::StrCat(
+                    "CUDA is out of memory in ", call,
+                    "; lower batch_size or prefetch_memory, or leave more of the GPU free")),
+                Mark::kNoMemory);
+}
 
 // kInvalidArgument if the build has no CUDA, or the machine no such device.
 absl::StatusOr<std::unique_ptr<Driver>> OpenDriver(int index);

@@ -8,8 +8,8 @@ namespace framefeed::internal {
 
 namespace {
 
-constexpr int64_t kIdleDeviceBytes = int64_t{2} << 30;
-constexpr int64_t kIdlePinnedBytes = int64_t{1} << 30;
+constexpr int64_t kSpareDeviceBytes = int64_t{1} << 30;
+constexpr int64_t kSparePinnedBytes = int64_t{1} << 30;
 
 // A forked child finds none, and CUDA then refuses to start there if the parent had started it.
 PerProcess<std::map<int, Gpu*>>::Locked Opened() {
@@ -22,8 +22,9 @@ PerProcess<std::map<int, Gpu*>>::Locked Opened() {
 Gpu::Gpu(int index, std::unique_ptr<Driver> driver)
     : device_{Device::Kind::kCuda, index},
       driver_(std::move(driver)),
-      device_memory_(*driver_, Driver::Memory::kDevice, kIdleDeviceBytes),
-      pinned_memory_(*driver_, Driver::Memory::kPinned, kIdlePinnedBytes) {}
+      device_memory_(*driver_, Driver::Memory::kDevice, kSpareDeviceBytes,
+                     [this] { decoders_.CloseIdle(); }),
+      pinned_memory_(*driver_, Driver::Memory::kPinned, kSparePinnedBytes) {}
 
 absl::StatusOr<Gpu*> Gpu::Of(Device device) {
   if (device.is_cpu()) return nullptr;
@@ -51,6 +52,17 @@ absl::StatusOr<std::shared_ptr<void>> Gpu::BorrowStream() {
   }
   return std::shared_ptr<void>(stream.get(),
                                [this, stream](void*) { idle_streams_.Lock()->push_back(stream); });
+}
+
+absl::Status Gpu::FreeIdleMemory() {
+  decoders_.CloseIdle();
+  return device_memory_.Trim(0);
+}
+
+// A failure is the device's, and shows in its next call.
+void Gpu::ShrinkPools() {
+  device_memory_.Shrink().IgnoreError();
+  pinned_memory_.Shrink().IgnoreError();
 }
 
 void Gpu::NoteFallback(std::string_view file, const std::string& reason) {

@@ -9,6 +9,7 @@
 
 #include "framefeed/core/data/tensor.h"
 #include "framefeed/kernels/gpu/gpu_pool.h"
+#include "framefeed/kernels/gpu/nvdec_pool.h"
 
 namespace framefeed::internal {
 
@@ -24,6 +25,12 @@ class Gpu {
   Driver& driver() const { return *driver_; }
   GpuPool& device_memory() { return device_memory_; }
   GpuPool& pinned_memory() { return pinned_memory_; }
+  NvdecPool& decoders() { return decoders_; }
+
+  // Gives the device all the buffers and decoders that are idle.
+  absl::Status FreeIdleMemory();
+  // Gives it what the pools keep only because a loader was using that much.
+  void ShrinkPools();
 
   // A Stream that nobody else is given while it is held.
   absl::StatusOr<std::shared_ptr<void>> BorrowStream();
@@ -41,6 +48,7 @@ class Gpu {
 
   Device device_;
   std::unique_ptr<Driver> driver_;
+  NvdecPool decoders_;
   GpuPool device_memory_;
   GpuPool pinned_memory_;
   PerProcess<std::vector<std::shared_ptr<void>>> idle_streams_;

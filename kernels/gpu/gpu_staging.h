@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -11,8 +12,19 @@
 
 namespace framefeed::internal {
 
+struct GpuChoice {
+  Gpu* gpu = nullptr;
+  // Whether JPEGs wait for RenderStaged, where nvJPEG decodes a batch's all at once.
+  bool defers_jpegs = true;
+  // Whether the pictures are among the many that a loader's threads stage at once. They then take
+  // turns at NVDEC, and hold neither a decoder nor full-size frames while they wait for the others.
+  bool for_batch = false;
+};
+
 // One render step's frames on their way to a GPU, with the jobs that will render them. Copies are
-// only queued, so decoding goes on meanwhile. Not thread-safe.
+// only queued, so decoding goes on meanwhile. A video's frames that are larger than their results
+// are rendered ahead, a few at a time, and their jobs then only place those results. Not
+// thread-safe.
 class GpuStaging {
  public:
   using Targets = std::span<const FrameTarget>;
@@ -22,16 +34,15 @@ class GpuStaging {
     bool transposed;
   };
 
-  // For targets with positions from 0 to below `count`. With `defers_jpegs`, JPEGs are not decoded
-  // until RenderStaged.
-  static absl::StatusOr<std::shared_ptr<GpuStaging>> Begin(Gpu& gpu, int64_t count,
-                                                           bool defers_jpegs);
+  // For targets with positions from 0 to below `count`.
+  static absl::StatusOr<std::shared_ptr<GpuStaging>> Begin(const GpuChoice& choice, int64_t count);
   // Waits for the copies, whose memory it holds.
   ~GpuStaging();
 
   // For PixelSource::DecodeToGpu, which passes each target to one of the Add functions.
   Gpu& gpu() const { return gpu_; }
-  bool defers_jpegs() const { return defers_jpegs_; }
+  bool defers_jpegs() const { return choice_.defers_jpegs; }
+  bool for_batch() const { return choice_.for_batch; }
   // A frame on the device. It is copied by `stream`, whose later work may overwrite it.
   absl::Status AddDecoded(const kernels::GpuFormat& format, const kernels::Planes& planes,
                           Stream stream, Targets targets);
@@ -60,10 +71,24 @@ class GpuStaging {
     const std::byte* tables;
   };
 
-  GpuStaging(Gpu& gpu, int64_t count, bool defers_jpegs, std::shared_ptr<void> stream);
+  using Buffers = std::vector<std::shared_ptr<void>>;
 
-  absl::StatusOr<std::byte*> Hold(GpuPool& pool, int64_t bytes);
-  absl::StatusOr<kernels::Planes> HoldPlanes(const kernels::GpuFormat& format);
+  // The frames that are to be rendered ahead.
+  struct LargeFrames {
+    Buffers buffers;
+    int64_t bytes = 0;
+    std::map<int64_t, const PixelRecipe*> recipes;  // By position, which may be staged twice.
+  };
+
+  GpuStaging(const GpuChoice& choice, int64_t count, std::shared_ptr<void> stream);
+
+  static absl::StatusOr<std::byte*> Hold(GpuPool& pool, int64_t bytes, Buffers& holder);
+  absl::StatusOr<kernels::Planes> HoldPlanes(const kernels::GpuFormat& format, Buffers& holder);
+  // Notes a video's frame if it is large, and gives what is to hold its memory.
+  Buffers& HolderFor(const kernels::GpuFormat& format, Targets targets);
+  absl::Status AddFrameJobs(const kernels::GpuFormat& format, const kernels::Planes& planes,
+                            Targets targets);
+  absl::Status RenderLargeFrames();
   // Gives the targets pinned buffers and jobs. The copy that it returns must follow their
   // rendering.
   absl::StatusOr<RowCopy> PlaceRendered(const kernels::GpuFormat& format,
@@ -72,10 +97,11 @@ class GpuStaging {
                       const PixelRecipe& recipe, int64_t position);
 
   Gpu& gpu_;
-  bool defers_jpegs_;
+  GpuChoice choice_;
   std::shared_ptr<void> stream_;  // Only while frames are added.
   std::shared_ptr<void> ready_;
-  std::vector<std::shared_ptr<void>> held_;
+  Buffers held_;
+  LargeFrames large_;
   std::vector<Plan> plans_;
   std::vector<Job> jobs_;
   std::vector<JpegJob> jpegs_;

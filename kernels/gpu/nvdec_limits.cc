@@ -2,6 +2,8 @@
 
 #include <dlfcn.h>
 
+#include <algorithm>
+
 #include "framefeed/core/status.h"
 #include "framefeed/kernels/gpu/nvdec_caps.h"
 
@@ -24,6 +26,7 @@ absl::StatusOr<NvdecLimits> Ask(const std::string& name, NvdecCodec codec, int b
     return Unavailable("asking NVDEC what it decodes failed with the CUDA driver's error ", error);
   return NvdecLimits{
       .supported = caps.supported != 0,
+      .engines = std::max<int>(caps.engines, 1),
       .least = {caps.least_height, caps.least_width},
       .most = {static_cast<int>(caps.most_height), static_cast<int>(caps.most_width)},
       .most_blocks = caps.most_blocks};

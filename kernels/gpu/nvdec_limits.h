@@ -18,6 +18,7 @@ struct NvdecLimits {
   bool Admits(Size coded) const;
 
   bool supported = false;
+  int engines = 1;
   Size least;
   Size most;
   int64_t most_blocks = 0;  // Of 16 x 16 pixels.

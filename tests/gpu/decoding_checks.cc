@@ -144,7 +144,26 @@ TEST_F(Decoding, TheCpuTakesOverInTheMiddleOfARequest) {
   EXPECT_EQ(reader->FramesUploaded(), 2);
 }
 
+TEST_F(Decoding, FramesThatAreRenderedAheadOfTheirBatchAreTheSame) {
+  for (const char* name : {"h264.mp4", "rotated.mp4", "hevc10.mp4", "hlg.mp4"}) {
+    for (const DType dtype : {DType::kUint8, DType::kFloat32, DType::kBfloat16}) {
+      Picture clip = Must(Must(VideoReader::Open(Input(name), {.width = 37, .height = 21}))
+                              ->Defer(std::vector<int64_t>{9, 2, 2}));
+      clip.Flip();
+      ASSERT_TRUE(clip.TryPad({25, 40}, 1, 2, {9, 99, 199}));
+      if (dtype != DType::kUint8) clip.Affine({1, 0.5, -0.25}, {0, -3, 7});
+      internal::GpuStack stack = {{internal::StagedPicture()}, clip.form(), dtype};
+      const internal::RenderJob job = {.picture = &clip, .staged = stack.rows.data()};
+      Must(internal::Render({&job, 1}, {.gpu = &gpu(), .for_batch = true}));
+      const Tensor ahead = Must(internal::RenderStaged(gpu(), {&stack, 1}))[0].Row(0);
+      const Tensor at_once = Must(ToDevice(Must(internal::Render(clip, kCuda, dtype)), {}));
+      EXPECT_EQ(GapBetween(ahead, at_once).max, 0) << name << " as " << DTypeName(dtype);
+    }
+  }
+}
+
 TEST_F(Decoding, NvjpegIsWithinOneLevelOnAverage) {
+  if (!Must(gpu().driver().HasJpegEngine())) GTEST_SKIP() << "this GPU has no JPEG engine";
   for (const char* name : {"420.jpg", "422.jpg", "444.jpg", "odd.jpg"}) {
     for (const bool bgr : {false, true}) {
       const Picture picture =

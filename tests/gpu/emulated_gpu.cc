@@ -80,16 +80,20 @@ void EmulatedGpu::Enqueue(Stream stream, std::function<void()> work) {
 
 EmulatedGpu::Handle EmulatedGpu::Allocate(Memory memory, int64_t bytes) {
   ++allocations;
-  if (has_memory && !has_memory()) return absl::AbortedError("out of memory");
+  if (has_memory && !has_memory()) return internal::OutOfGpuMemory("Allocate");
   if (memory == Memory::kPinned) return AllocateBuffer(bytes);
   Arena& arena = TheArena();
   const std::lock_guard lock(arena.mutex);
   const int64_t pages = (bytes + 4095) / 4096 * 4096;
-  if (arena.used + pages > kArenaBytes) return absl::AbortedError("out of memory");
+  if (arena.used + pages > kArenaBytes) return internal::OutOfGpuMemory("Allocate");
   char* const start = arena.start + std::exchange(arena.used, arena.used + pages);
   arena.Unprotected([&] { std::memset(start, 0xCD, bytes); });
-  return std::shared_ptr<void>(start,
-                               [pages](void* freed) { madvise(freed, pages, MADV_DONTNEED); });
+  device_bytes += pages;
+  return std::shared_ptr<void>(start, [this, pages](void* freed) {
+    ++frees;
+    device_bytes -= pages;
+    madvise(freed, pages, MADV_DONTNEED);
+  });
 }
 
 EmulatedGpu::Handle EmulatedGpu::Record(Stream stream) {
@@ -165,8 +169,11 @@ absl::StatusOr<internal::NvdecLimits> EmulatedGpu::LimitsOf(internal::NvdecCodec
   if (nvdec_library) return nvdec_library->LimitsOf(codec, bits);
   if (codec == NvdecCodec::kAv1 || (codec == NvdecCodec::kH264 && bits > 8))
     return internal::NvdecLimits();
-  return internal::NvdecLimits{
-      .supported = true, .least = {48, 48}, .most = {4096, 4096}, .most_blocks = 65536};
+  return internal::NvdecLimits{.supported = true,
+                               .engines = 2,
+                               .least = {48, 48},
+                               .most = {4096, 4096},
+                               .most_blocks = 65536};
 }
 
 absl::Status EmulatedGpu::InContext(const std::function<absl::Status()>& work) {

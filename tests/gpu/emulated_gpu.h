@@ -30,6 +30,7 @@ class EmulatedGpu final : public internal::Driver {
   absl::Status AwaitOn(internal::Stream stream, void* event) override;
   absl::Status Copy(const internal::RowCopy& copy, internal::Stream stream) override;
   absl::Status Render(const kernels::Launch& launch, internal::Stream stream) override;
+  absl::StatusOr<bool> HasJpegEngine() override { return has_jpeg_engine.load(); }
   absl::StatusOr<bool> TakesJpeg(std::string_view file) override { return file != refused_jpeg; }
   absl::Status DecodeJpegs(std::span<const internal::JpegJob> jobs,
                            internal::Stream stream) override;
@@ -40,11 +41,15 @@ class EmulatedGpu final : public internal::Driver {
   // Recording on it ends the program, as it may with a real driver.
   std::atomic<internal::Stream> destroyed_stream = nullptr;
   std::atomic<int> allocations = 0;
+  std::atomic<int> frees = 0;
+  std::atomic<int64_t> device_bytes = 0;  // Those that are allocated.
+  std::atomic<bool> has_jpeg_engine = true;
   std::atomic<int> launches = 0;
   std::atomic<int> jpeg_batches = 0;
   std::atomic<int> plane_copies = 0;  // Those of several rows.
   std::string refused_jpeg;           // A file's bytes.
-  // If there is one, it says what is decoded. Otherwise that is what an H100 decodes.
+  // If there is one, it says what is decoded. Otherwise that is what an H100 decodes, on two
+  // engines.
   std::unique_ptr<internal::NvdecLibrary> nvdec_library;
   std::function<bool()> has_memory;  // If it is set and says no, allocating fails.
   std::atomic<bool> broken = false;  // Launches then fail.

@@ -1,10 +1,13 @@
 // What only the emulated GPU can show. The checks for any GPU are linked in too.
 
+#include <filesystem>
+#include <fstream>
 #include <set>
 
 #include "framefeed/decode/video_reader.h"
 #include "framefeed/loader/loader.h"
 #include "framefeed/loader/video_loader/video_loader.h"
+#include "framefeed/render/render.h"
 #include "framefeed/tests/gpu/emulated_gpu.h"
 #include "framefeed/tests/gpu/on_gpu.h"
 
@@ -66,6 +69,121 @@ TEST(EmulatedTest, DecodersAndMemoryAreUsedAgain) {
   }
   read("rotated.mp4");  // Another file with the first one's headers.
   EXPECT_EQ(setups, 0);
+}
+
+TEST(EmulatedTest, WithoutAJpegEngineTheCpuDecodes) {
+  EmulatedGpu::At(0).has_jpeg_engine = false;
+  Loader loader = LoaderOf("batch_size: 4, dataset: {name: Images, list: images.txt}");
+  ::testing::internal::CaptureStderr();
+  Drain(loader);
+  EXPECT_THAT(::testing::internal::GetCapturedStderr(), HasSubstr("has no JPEG engine"));
+  EXPECT_EQ(loader.stats().frames_decoded_on_gpu, 0);
+  EXPECT_EQ(loader.stats().frames_decoded_on_cpu, 4);
+  EmulatedGpu::At(0).has_jpeg_engine = true;
+}
+
+// Two batches of 64 clips, which share no decode, as each row spells the path in its own way.
+std::string ManyClips() {
+  const std::string list = ::testing::TempDir() + "many_clips.txt";
+  std::ofstream rows(list);
+  std::string folder = std::filesystem::absolute(Input(""));
+  for (int row = 0; row < 128; ++row) rows << folder.append("./") << "wide.mp4\n";
+  return absl::StrCat("threads: 64, batch_size: 64, prefetch_next_epoch: false, ",
+                      "dataset: {name: VideoClips, list: '", list,
+                      "', sampler: {name: Strided, num_frames: 4}}");
+}
+
+TEST(EmulatedTest, BatchesOf64OnAsManyThreadsSoonAllocateNothing) {
+  EmulatedGpu& emulated = EmulatedGpu::At(0);
+  internal::Gpu& gpu = *Must(internal::Gpu::Of(kCuda));
+  Must(gpu.FreeIdleMemory());
+  gpu.nvdec_setups = emulated.frees = 0;
+  Loader loader = LoaderOf(ManyClips());
+  // Chance decides in which epoch the threads first hold the most that they can.
+  int quiet_epochs = 0;
+  for (int epoch = 0; epoch < 30 && quiet_epochs < 2; ++epoch) {
+    emulated.allocations = 0;
+    ASSERT_EQ(Drain(loader), 2);
+    quiet_epochs = emulated.allocations == 0 ? quiet_epochs + 1 : 0;
+  }
+  EXPECT_EQ(quiet_epochs, 2);
+  EXPECT_EQ(emulated.frees, 0);
+  EXPECT_EQ(loader.stats().frames_decoded_on_cpu, 0);
+  EXPECT_LE(gpu.nvdec_setups, 2 * internal::NvdecPool::kDecodersPerEngine);
+}
+
+TEST(EmulatedTest, AClipWaitsForItsBatchAtItsFinalSize) {
+  internal::Gpu& gpu = *Must(internal::Gpu::Of(kCuda));
+  const auto bytes_held = [&](bool for_batch) {
+    const auto reader = Must(VideoReader::Open(Input("wide.mp4"), {.device = kCuda}));
+    Picture clip = Must(reader->Defer(std::vector<int64_t>{1, 2, 3, 4}));
+    clip.Crop({0, 0, 16, 16});
+    internal::StagedPicture staged;
+    const internal::RenderJob job = {.picture = &clip, .staged = &staged};
+    Must(internal::Render({&job, 1}, {.gpu = &gpu, .for_batch = for_batch}));
+    const int64_t idle = gpu.device_memory().idle_bytes();
+    staged = {};
+    return gpu.device_memory().idle_bytes() - idle;
+  };
+  Must(gpu.FreeIdleMemory());
+  // A frame takes three of the pool's least buffers. A result takes one, as do a job's tables.
+  EXPECT_EQ(bytes_held(false), (4 * 3 + 1) * (64 << 10));
+  EXPECT_EQ(bytes_held(true), (4 + 2) * (64 << 10));
+}
+
+TEST(EmulatedTest, APoolKeepsWhatItsUserNeedsUntilThatHasFinished) {
+  EmulatedGpu& gpu = EmulatedGpu::At(0);
+  internal::GpuPool pool(gpu, EmulatedGpu::Memory::kDevice, /*spare_bytes=*/1 << 20);
+  const auto use = [&](int count, int64_t bytes) {
+    std::vector<std::shared_ptr<void>> held(count);
+    for (auto& buffer : held) buffer = Must(pool.Acquire(bytes));
+  };
+  for (int round = 0; round < 3; ++round) {
+    use(16, 256 << 10);
+    use(4, 1 << 20);
+    use(4, 700 << 10);
+  }
+  EXPECT_EQ(pool.allocations(), 16 + 4);
+  // Sizes that are no longer used give way.
+  for (const int mebibytes : {2, 4, 8}) use(8 / mebibytes, mebibytes << 20);
+  EXPECT_LE(pool.idle_bytes(), 3 * (8 << 20));
+  Must(pool.Shrink());
+  EXPECT_LE(pool.idle_bytes(), 1 << 20);
+}
+
+TEST(EmulatedTest, ALackOfMemoryIsNoBadSample) {
+  Must(Must(internal::Gpu::Of(kCuda))->FreeIdleMemory());
+  EmulatedGpu::At(0).has_memory = [] { return false; };
+  {
+    Loader loader = LoaderOf(
+        "on_error: skip, max_error_fraction: 1, dataset: {name: Images, list: images.txt}");
+    const absl::Status status = loader.StartEpoch()->Next().status();
+    EXPECT_TRUE(Fails(status, kLimit, "CUDA is out of memory"));
+    EXPECT_TRUE(HasMark(status, internal::Mark::kNoMemory));
+    EXPECT_EQ(loader.stats().bad_samples, 0);
+  }
+  EmulatedGpu::At(0).has_memory = nullptr;
+}
+
+TEST(EmulatedTest, AnArrayTakenOnOneStreamMayBeUsedOnTheDefaultOne) {
+  EmulatedGpu& gpu = EmulatedGpu::At(0);
+  const auto filled = [](float value) {
+    return Must(ToDevice(Tensor::Of(std::vector<float>(1 << 18, value), {1 << 18}), kCuda));
+  };
+  Must(Must(internal::Gpu::Of(kCuda))->FreeIdleMemory());
+  int prefetcher = 0;
+  float seen = 0;
+  std::optional<Tensor> first = filled(1);
+  const void* const address = first->data();
+  Must(internal::GpuPool::NoteVisitor(first->owner(), &prefetcher));
+  Must(gpu.Copy(internal::RowCopy::Flat(&seen, address, sizeof(seen)), internal::DefaultStream()));
+  first.reset();
+  const Tensor second = filled(2);
+  Must(internal::GpuPool::NoteVisitor(second.owner(), &prefetcher));
+
+  EXPECT_EQ(filled(3).data(), address);
+  Must(gpu.Finish(internal::DefaultStream()));
+  EXPECT_EQ(seen, 1);
 }
 
 TEST(EmulatedTest, MemoryWaitsForTheStreamThatStillReadsIt) {

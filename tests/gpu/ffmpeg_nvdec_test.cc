@@ -42,10 +42,11 @@ class FfmpegNvdec : public OnGpu {
 
   void SetUp() override {
     stand_in.decodes_av1 = true;
+    stand_in.engines = 2;
     stand_in.most_decoders = INT32_MAX;
     emulated().has_memory = nullptr;
     emulated().nvdec_library = std::make_unique<internal::NvdecLibrary>();
-    Must(gpu().device_memory().Trim(0));
+    Must(gpu().FreeIdleMemory());
     ASSERT_EQ(stand_in.decoders_alive, 0);
     StartCounting();
   }
@@ -230,7 +231,10 @@ TEST_F(FfmpegNvdec, FilesOfOneSizeShareADecoderWhateverTheirHeaders) {
 }
 
 TEST_F(FfmpegNvdec, IdleDecodersStayWithinThePoolsLimit) {
-  {
+  // Each counts as 64 MiB of the 2 GiB, but every engine may keep three.
+  for (const auto& [engines, kept] : {std::pair(2, 32), std::pair(12, 36)}) {
+    stand_in.engines = engines;
+    emulated().nvdec_library = std::make_unique<internal::NvdecLibrary>();
     std::vector<std::shared_ptr<VideoReader>> readers;
     for (int i = 0; i < 40; ++i) {
       readers.push_back(
@@ -238,10 +242,9 @@ TEST_F(FfmpegNvdec, IdleDecodersStayWithinThePoolsLimit) {
       Must(readers.back()->Get(0));
     }
     EXPECT_EQ(stand_in.decoders_alive, 40);
+    readers.clear();
+    EXPECT_EQ(stand_in.decoders_alive, kept);
   }
-  // Each counts as 64 MiB of the 2 GiB.
-  EXPECT_EQ(stand_in.decoders_alive, 32);
-  EXPECT_LE(gpu().device_memory().idle_bytes(), int64_t{2} << 30);
 }
 
 TEST_F(FfmpegNvdec, IdleDecodersGoWhenMemoryRunsOut) {
@@ -261,7 +264,7 @@ TEST_F(FfmpegNvdec, IdleDecodersGoWhenMemoryRunsOut) {
 TEST_F(FfmpegNvdec, NoCallRuinsACapture) {
   for (const char* name : {"h264.mp4", "hevc.mp4", "vp9.webm", "av1.mp4"})
     EXPECT_EQ(Read(name), "") << name;
-  Must(gpu().device_memory().Trim(0));
+  Must(gpu().FreeIdleMemory());
   EXPECT_EQ(stand_in.counts.calls_that_ruin_a_capture, 0);
   EXPECT_FALSE(EmulatedGpu::ThisThreadIsRelaxed());
 }

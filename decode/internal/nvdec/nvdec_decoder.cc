@@ -48,6 +48,11 @@ std::string WhyNotOnNvdec(Gpu& gpu, AVCodecID codec, int bits, std::optional<Siz
                       Describe(limits->most));
 }
 
+int EnginesFor(Gpu& gpu, AVCodecID codec) {
+  const std::optional<NvdecCodec> known = NvdecCodecOf(codec);
+  return known ? gpu.driver().LimitsOf(*known, 8).value_or(NvdecLimits()).engines : 1;
+}
+
 absl::StatusOr<std::shared_ptr<NvdecDecoder>> NvdecDecoder::Open(Gpu& gpu, const VideoFile& file,
                                                                  Room room) {
   // FFmpeg would take the primary context only with other flags than PyTorch gives it.

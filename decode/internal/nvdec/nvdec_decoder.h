@@ -14,6 +14,9 @@ namespace framefeed::internal {
 // Why this GPU does not decode such pictures, or empty if it does. Without a size, any counts.
 std::string WhyNotOnNvdec(Gpu& gpu, AVCodecID codec, int bits, std::optional<Size> coded = {});
 
+// How many engines decode it.
+int EnginesFor(Gpu& gpu, AVCodecID codec);
+
 // One of FFmpeg's decoders on NVDEC, with a stream of its own. FFmpeg loads the driver's libraries
 // itself, and sets the hardware up at the first packet. Decode only within a RelaxedCapture.
 //

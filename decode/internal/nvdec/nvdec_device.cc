@@ -31,7 +31,8 @@ std::string WhyNotThisFile(Gpu& gpu, const VideoFile& file) {
 // next file with the same kind of pictures, and is then given that file's parameter sets.
 class Nvdec final : public DecodeDevice {
  public:
-  Nvdec(Gpu& gpu, const VideoFile& file) : gpu_(gpu), file_(file), codec_(*file.stream.codec) {}
+  Nvdec(Gpu& gpu, const VideoFile& file, bool takes_turn)
+      : gpu_(gpu), file_(file), codec_(*file.stream.codec), takes_turn_(takes_turn) {}
   ~Nvdec() override { KeepForOtherFiles(); }
 
   bool sees_damage() const override { return false; }
@@ -40,10 +41,13 @@ class Nvdec final : public DecodeDevice {
                                    const SequenceFacts& sequence, Start) override {
     if (const std::string reason = WhyNotThisFile(gpu_, file_); !reason.empty())
       return NeedsTheCpu(reason);
+    if (takes_turn_ && !turn_) {
+      FF_ASSIGN_OR_RETURN(turn_, gpu_.decoders().TakeTurn(EnginesFor(gpu_, codec_.codec_id)));
+    }
     if (const std::string kind = KindOf(sequence); !nvdec_ || kind != kind_) {
       KeepForOtherFiles();
       kind_ = kind;
-      nvdec_ = std::static_pointer_cast<NvdecDecoder>(gpu_.device_memory().TakeKept(kind));
+      nvdec_ = std::static_pointer_cast<NvdecDecoder>(gpu_.decoders().Take(kind));
     }
     // A flush keeps parameter sets that came with packets, and those may not suit this entry.
     if (nvdec_ && nvdec_->saw_headers && !facts.has_sequence_header) nvdec_.reset();
@@ -74,7 +78,7 @@ class Nvdec final : public DecodeDevice {
   absl::Status Abandon() override {
     const NvdecDecoder::Refusal refusal = std::exchange(nvdec_, nullptr)->refusal();
     if (refusal.may_be_memory && !std::exchange(freed_idle_memory_, true))
-      return gpu_.device_memory().Trim(0);
+      return gpu_.FreeIdleMemory();
     // Only the CPU's decoders are trusted to tell what is wrong with a file.
     return NeedsTheCpu(refusal.reason.empty() ? "NVDEC failed on it, so it may be damaged"
                                               : refusal.reason);
@@ -121,18 +125,19 @@ class Nvdec final : public DecodeDevice {
     return absl::OkStatus();
   }
 
-  // A failure is the device's, and shows in its next call.
   void KeepForOtherFiles() {
     const std::shared_ptr<NvdecDecoder> nvdec = std::exchange(nvdec_, nullptr);
     if (!nvdec || kind_.empty()) return;
     const RelaxedCapture relaxed(gpu_.driver());
     nvdec->decoder().Flush();
-    gpu_.device_memory().Keep(kind_, nvdec, nvdec->device_bytes()).IgnoreError();
+    gpu_.decoders().Keep(kind_, nvdec, nvdec->device_bytes(), EnginesFor(gpu_, codec_.codec_id));
   }
 
   Gpu& gpu_;
   const VideoFile& file_;
   const AVCodecParameters& codec_;
+  bool takes_turn_;
+  std::shared_ptr<void> turn_;
   std::shared_ptr<NvdecDecoder> nvdec_;
   std::string kind_;  // Empty if no other file may have the decoder.
   bool freed_idle_memory_ = false;
@@ -140,8 +145,8 @@ class Nvdec final : public DecodeDevice {
 
 }  // namespace
 
-std::unique_ptr<DecodeDevice> NvdecDevice(Gpu& gpu, const VideoFile& file) {
-  return std::make_unique<Nvdec>(gpu, file);
+std::unique_ptr<DecodeDevice> NvdecDevice(Gpu& gpu, const VideoFile& file, bool takes_turn) {
+  return std::make_unique<Nvdec>(gpu, file, takes_turn);
 }
 
 bool NvdecWouldGive(Gpu& gpu, const VideoFile& file, const DecodedFrame& frame) {

@@ -120,10 +120,12 @@ absl::Status VideoPixels::DecodeTargets(std::unique_ptr<OpenDecoder>& state,
   // Only the CPU shrinks frames as the cache keeps them.
   const bool on_gpu =
       staging && fallback_reason().empty() && !ShrunkSize(file_->visible_size, options_.short_side);
-  DecodeOn(*state, on_gpu ? &staging->gpu() : nullptr);
+  DecodeOn(*state, on_gpu ? staging : nullptr);
   const int64_t packets_before = state->session->packets_decoded();
   const absl::Status status = RenderWith(*state, std::move(targets), staging);
   CountPackets(state->session->packets_decoded() - packets_before);
+  // The next file waits for this one's turn at NVDEC, and for its decoder.
+  if (on_gpu && staging->for_batch()) DecodeOn(*state, nullptr);
   return status;
 }
 
@@ -161,9 +163,11 @@ void VideoPixels::CountPackets(int64_t packets) const {
   shared_.Lock()->packets_decoded += packets;
 }
 
-void VideoPixels::DecodeOn(OpenDecoder& state, Gpu* gpu) const {
+void VideoPixels::DecodeOn(OpenDecoder& state, const GpuStaging* staging) const {
+  Gpu* const gpu = staging ? &staging->gpu() : nullptr;
   if (std::exchange(state.gpu, gpu) == gpu) return;
-  state.session->Use(gpu ? NvdecDevice(*gpu, *file_) : CpuDevice(*file_, options_.threads));
+  state.session->Use(gpu ? NvdecDevice(*gpu, *file_, /*takes_turn=*/staging->for_batch())
+                         : CpuDevice(*file_, options_.threads));
 }
 
 absl::StatusOr<std::vector<int64_t>> VideoPixels::DecodeFrames(

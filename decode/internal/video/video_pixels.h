@@ -72,8 +72,8 @@ class VideoPixels final : public PixelSource {
   void GiveBack(std::unique_ptr<OpenDecoder> state) const;
   DecoderPool::Key PoolKey() const;
   void CountPackets(int64_t packets) const;
-  // `gpu` is null for the CPU.
-  void DecodeOn(OpenDecoder& state, Gpu* gpu) const;
+  // Chooses the staging's GPU, or without one the CPU.
+  void DecodeOn(OpenDecoder& state, const GpuStaging* staging) const;
   // As DecodeSession::Decode, but many groups go to separate threads, and the CPU takes over what a
   // GPU declines.
   absl::StatusOr<std::vector<int64_t>> DecodeFrames(OpenDecoder& state,

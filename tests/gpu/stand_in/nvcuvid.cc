@@ -81,6 +81,7 @@ void ConnectStandIn(StandIn* shared) { stand_in = shared; }
 int cuvidGetDecoderCaps(framefeed::internal::NvdecCaps* caps) {
   const bool deep_h264 = caps->codec == kH264 && caps->bits_above_8 > 0;
   caps->supported = !deep_h264 && (caps->codec != kAv1 || stand_in->decodes_av1);
+  caps->engines = stand_in->engines;
   caps->output_formats = 0b11;  // NV12 and P016.
   caps->least_width = caps->least_height = 48;
   caps->most_width = caps->most_height = 4096;

@@ -26,6 +26,7 @@ struct StandIn {
   std::function<bool()> thread_is_relaxed;
 
   bool decodes_av1 = true;
+  uint8_t engines = 2;
   int most_decoders = INT32_MAX;  // Making another one runs out of memory.
   std::atomic<int> decoders_alive = 0;
   Counts counts;
