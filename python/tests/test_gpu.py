@@ -53,7 +53,20 @@ def test_the_bundles_timing_and_report_run():
     command = [sys.executable, HERE.parents[1] / "tests/gpu/report.py", BUILD / "inputs", "cpu"]
     report = subprocess.check_output(command, input=figures).decode()
     assert report.count("(target ") == 3 and "W4 over torchvision" in report
+    assert "W1 in batches of 64" in report and "from the cache" in report
     assert "mixed sizes" in report and "Random frames" in report and "no result" not in report
+
+
+@needs_build
+def test_the_bundles_check_of_the_package_runs(tmp_path):
+    """On the CPU, so it shows only that the checks which need no GPU can pass."""
+    for name in ("h264.mp4", "hevc10.mp4"):
+        shutil.copy(BUILD / "inputs" / name, tmp_path)
+    command = [sys.executable, HERE.parents[1] / "tests/gpu/check_package.py", tmp_path]
+    result = subprocess.run([*command, "cpu"], stdout=subprocess.PIPE, text=True)
+    assert result.returncode == 0, result.stdout
+    outcomes = [line.split()[0] for line in result.stdout.partition("== Summary\n")[2].splitlines()]
+    assert outcomes == ["ok"] * 4 + ["skipped"] * 6
 
 
 # Stands in for the checks: one crashes, one hangs and one passes.
@@ -83,12 +96,14 @@ def test_the_bundle_runs_everything_after_a_failure_and_writes_one_report(tmp_pa
     assert result.returncode == 1
     assert (tmp_path / "report.txt").read_text() == result.stdout
     summary = result.stdout.partition("== Summary\n")[2].splitlines()
-    assert summary[:8] == [
+    assert summary[:10] == [
         "FAILED  Suite.Crashes (status 139)",
         "FAILED  Suite.Hangs (status 124)",
         "ok      Suite.Passes",
         "ok      timing kernel",
         "FAILED  timing w1 (status 1)",
+        "FAILED  timing large (status 1)",
+        "FAILED  timing cached (status 1)",
         "ok      timing mixed",
         "ok      timing w4",
         "ok      timing single_frames",

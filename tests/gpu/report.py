@@ -82,6 +82,7 @@ def w1_lines(ours: Figures, name: str, prefix: str) -> Iterator[str]:
         f"{name}: {rate:.0f} clips/s; NVDEC set up for {ours[f'{prefix}w1_setups_per_clip']:.1%} "
         f"of them; frames decoded on the CPU: {ours[f'{prefix}w1_frames_on_cpu']:.0f}"
     )
+    yield f"{name}: {ours[f'{prefix}w1_allocations']:.0f} allocations in the last epoch"
     share = rate / ours[f"{prefix}decoding_per_second"]
     what = f"{name} over decoding alone"
     yield f"{what}: {share:.2f}" if prefix else verdict(what, share, 0.85)
@@ -89,7 +90,10 @@ def w1_lines(ours: Figures, name: str, prefix: str) -> Iterator[str]:
 
 def rate_lines(ours: Figures, name: str, key: str) -> Iterator[str]:
     on_cpu = ours[f"{key}_frames_on_cpu"]
-    yield f"{name}: {ours[f'{key}_per_second']:.0f} a second; decoded on the CPU: {on_cpu:.0f}"
+    yield (
+        f"{name}: {ours[f'{key}_per_second']:.0f} a second; decoded on the CPU: {on_cpu:.0f}; "
+        f"allocations in the last epoch: {ours[f'{key}_allocations']:.0f}"
+    )
 
 
 def torch_lines(ours: Figures, device: str) -> Iterator[str]:
@@ -107,6 +111,8 @@ def main(folder: str, device: str = "cuda") -> None:
     sections = {
         "The kernel": kernel_lines(ours),
         "W1": w1_lines(ours, "W1", ""),
+        "Large W1": w1_lines(ours, "W1 in batches of 64", "large_"),
+        "Cached W1": rate_lines(ours, "W1's clips from the cache, in batches of 64", "cached"),
         "Mixed W1": w1_lines(ours, "W1 on mixed sizes and encoders", "mixed_"),
         "W4": rate_lines(ours, "W4's images", "w4"),
         "Single frames": rate_lines(ours, "Random frames of 1600x900 HEVC", "single_frames"),

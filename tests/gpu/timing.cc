@@ -5,6 +5,7 @@
 
 #include <chrono>
 #include <cstring>
+#include <filesystem>
 #include <iostream>
 #include <thread>
 #include <vector>
@@ -114,9 +115,15 @@ absl::StatusOr<std::vector<Request>> TimeLoader(const std::string& name, const s
       ParseLoaderConfig(absl::StrCat("{device: cuda, prefetch_next_epoch: false, ", keys, "}"),
                         folder));
   FF_ASSIGN_OR_RETURN(Loader loader, Loader::Create(std::move(config)));
+  FF_ASSIGN_OR_RETURN(Gpu* const gpu, Gpu::Of(kCuda));
+  const auto allocations = [gpu] {
+    return gpu->device_memory().allocations() + gpu->pinned_memory().allocations();
+  };
+  int64_t before_last_epoch = 0;
   std::vector<Request> requests;
   FF_ASSIGN_OR_RETURN(
       const double seconds, SecondsOf([&]() -> absl::Status {
+        before_last_epoch = allocations();
         requests.clear();
         loader.SetEpoch(0);
         for (const auto epoch = loader.StartEpoch();;) {
@@ -133,6 +140,7 @@ absl::StatusOr<std::vector<Request>> TimeLoader(const std::string& name, const s
   std::cout << name << "_per_second " << static_cast<double>(loader.table().size()) / seconds
             << "\n";
   std::cout << name << "_frames_on_cpu " << loader.stats().frames_decoded_on_cpu << "\n";
+  std::cout << name << "_allocations " << allocations() - before_last_epoch << "\n";
   return requests;
 }
 
@@ -151,7 +159,7 @@ absl::Status TimeDecodingAlone(Gpu& gpu, const std::string& name,
   const auto decode = [&](const Request& request) {
     FF_ASSIGN_OR_RETURN(const auto source, OpenFile(request.path));
     internal::DecodeSession session(source, files.at(request.path), nullptr, 1, true);
-    session.Use(internal::NvdecDevice(gpu, *files.at(request.path)));
+    session.Use(internal::NvdecDevice(gpu, *files.at(request.path), /*takes_turn=*/true));
     const auto drop = [](int64_t, const AVFrame&) { return absl::OkStatus(); };
     const absl::Status status = session.Decode(request.frames, false, drop).status();
     if (!HasMark(status, internal::Mark::kNeedsTheCpu)) return status;
@@ -178,20 +186,33 @@ absl::Status TimeDecodingAlone(Gpu& gpu, const std::string& name,
   return absl::OkStatus();
 }
 
-// The names of its figures start with `prefix`.
-absl::Status TimeW1(Gpu& gpu, const std::string& prefix, std::string_view list,
-                    const std::string& folder, int frames) {
-  const std::string keys = absl::StrCat(
-      "batch_size: 8, dataset: {name: VideoClips, list: ", list,
+std::string KeysOfW1(std::string_view list, int batch_size, int frames) {
+  return absl::StrCat(
+      "batch_size: ", batch_size, ", dataset: {name: VideoClips, list: ", list,
       ", sampler: {name: Strided, num_frames: ", std::min(frames, 16), ", stride: 4}}, ",
       "transforms: [{name: Resize, size: 256}, {name: RandomCrop, size: 224}, VideoToTensor, ",
       kNormalize, "]");
+}
+
+// The names of its figures start with `prefix`.
+absl::Status TimeW1(Gpu& gpu, const std::string& prefix, const std::string& keys,
+                    const std::string& folder) {
   const int64_t setups_before = gpu.nvdec_setups;
   FF_ASSIGN_OR_RETURN(const std::vector<Request> requests, TimeLoader(prefix + "w1", keys, folder));
   const auto clips = static_cast<double>((kRounds + 1) * requests.size());
   std::cout << prefix << "w1_setups_per_clip "
             << static_cast<double>(gpu.nvdec_setups - setups_before) / clips << "\n";
   return TimeDecodingAlone(gpu, prefix, requests);
+}
+
+// The round that warms up fills the cache.
+absl::Status TimeCached(const std::string& keys, const std::string& folder) {
+  std::string cache = std::filesystem::temp_directory_path() / "framefeed-XXXXXX";
+  if (mkdtemp(cache.data()) == nullptr) return Unavailable("cannot make ", cache);
+  const absl::Status status =
+      TimeLoader("cached", absl::StrCat(keys, ", cache: {folder: '", cache, "'}"), folder).status();
+  std::filesystem::remove_all(cache);
+  return status;
 }
 
 absl::Status TimeW4(const std::string& folder) {
@@ -219,8 +240,10 @@ int TimeParts(const std::string& folder, int frames, std::string_view only) {
   }
   const std::pair<std::string_view, std::function<absl::Status()>> parts[] = {
       {"kernel", [&] { return TimeKernel(**gpu, frames); }},
-      {"w1", [&] { return TimeW1(**gpu, "", "clips.txt", folder, frames); }},
-      {"mixed", [&] { return TimeW1(**gpu, "mixed_", "mixed.txt", folder, frames); }},
+      {"w1", [&] { return TimeW1(**gpu, "", KeysOfW1("clips.txt", 8, frames), folder); }},
+      {"large", [&] { return TimeW1(**gpu, "large_", KeysOfW1("clips.txt", 64, frames), folder); }},
+      {"cached", [&] { return TimeCached(KeysOfW1("clips.txt", 64, frames), folder); }},
+      {"mixed", [&] { return TimeW1(**gpu, "mixed_", KeysOfW1("mixed.txt", 8, frames), folder); }},
       {"w4", [&] { return TimeW4(folder); }},
       {"single_frames", [&] { return TimeSingleFrames(folder); }}};
   bool failed = false;
