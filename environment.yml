@@ -10,10 +10,12 @@ dependencies:
   - cli11=2.7.2
   - dlpack=1.3
   - ffmpeg ==8.1.1 gpl*
+  - giflib=6.1.3
   - gmock=1.17.0
   - gtest=1.17.0
   - gxx=14.4.0
   - libabseil=20260107.1
+  - libavif=1.4.1
   # OpenCV links a BLAS that framefeed never calls. This one is small and starts no threads.
   - libblas * *netlib
   - libcurl=8.23.0
@@ -25,6 +27,7 @@ dependencies:
   - libprotobuf=6.33.5
   - libtiff=4.7.2
   - libutf8proc=2.11.3
+  - libwebp-base=1.6.0
   - nanobind=2.12.0
   - patchelf=0.19.2
   - pkg-config=0.29.2
