@@ -52,8 +52,8 @@ def frames_are_the_cpus(videos: Videos, device: str) -> None:
     for video in videos:
         reader = framefeed.VideoReader(video, 160, 120, device=device)
         frames = [len(reader) - 1, 0, len(reader) // 2]
-        expected = torch.from_dlpack(framefeed.VideoReader(video, 160, 120)[frames])
-        gap = (torch.from_dlpack(reader[frames]).cpu().int() - expected).abs().max()
+        expected = torch.from_dlpack(framefeed.VideoReader(video, 160, 120).get_batch(frames))
+        gap = (torch.from_dlpack(reader.get_batch(frames)).cpu().int() - expected).abs().max()
         print(f"{video.name}: off by {gap}; on the CPU because: {reader.cpu_fallback_reason}")
         assert gap <= 1
 
@@ -171,8 +171,9 @@ def main(folder: str = str(Path(__file__).with_name("videos")), device: str = "c
     if device != "cpu" and torch.cuda.device_count() == 0:
         print("PyTorch finds no CUDA device, so nothing was checked.")
         return SKIPPED
-    # Counting devices has not started CUDA, so a forked child still can.
-    context = multiprocessing.get_context("fork")
+    # Counting devices may have started CUDA, which does not survive a fork of this process.
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["torch", "framefeed.torch"])
     videos = sorted(Path(folder).iterdir())
     outcomes = []
     for check in CHECKS:
