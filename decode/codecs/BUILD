@@ -23,12 +23,9 @@ ff_library(
 )
 
 ff_library(
-    name = "other_headers",
-    deps = [
-        ":heif_header",
-        ":orientation_tags",
-        "//decode:image_decoder",
-    ],
+    name = "interleaved_pixels",
+    srcs = [],
+    deps = [":alpha"],
 )
 
 ff_library(
@@ -56,17 +53,39 @@ ff_library(
     alwayslink = True,
 )
 
-# It brings the BMP and TIFF decoders too, as programs that link only this one read those formats.
 ff_library(
-    name = "opencv_decoder",
+    name = "webp_decoder",
+    hdrs = [],
+    implementation_deps = [
+        ":interleaved_pixels",
+        ":orientation_tags",
+        "//render:scratch",
+        "//third_party/libwebp",
+    ],
+    visibility = PUBLIC,
+    alwayslink = True,
+)
+
+ff_library(
+    name = "gif_decoder",
     hdrs = [],
     implementation_deps = [
         ":alpha",
-        ":bmp_decoder",
-        ":first_gif_frame",
-        ":other_headers",
-        ":tiff_decoder",
-        "//third_party/opencv",
+        "//io/formats:field_reader",
+        "//third_party/giflib",
+    ],
+    visibility = PUBLIC,
+    alwayslink = True,
+)
+
+ff_library(
+    name = "avif_decoder",
+    hdrs = [],
+    implementation_deps = [
+        ":heif_header",
+        ":interleaved_pixels",
+        "//render:scratch",
+        "//third_party/libavif",
     ],
     visibility = PUBLIC,
     alwayslink = True,
@@ -78,12 +97,14 @@ ff_library(
     hdrs = [],
     visibility = PUBLIC,
     deps = [
+        ":avif_decoder",
         ":bmp_decoder",
+        ":gif_decoder",
         ":heic_decoder",
         ":jpeg_decoder",
-        ":opencv_decoder",
         ":png_decoder",
         ":tiff_decoder",
+        ":webp_decoder",
     ],
 )
 
@@ -162,10 +183,6 @@ ff_library(
     ],
     visibility = PUBLIC,
     alwayslink = True,
-)
-
-ff_library(
-    name = "first_gif_frame",
 )
 
 ff_library(

@@ -98,8 +98,6 @@ HeifHeader ReadHeifHeader(const HeifItems& items, int64_t id) {
   for (const Box& box : properties) {
     if (box.type == "ispe") header.coded = {side(box.start + 8), side(box.start + 4)};
     if (box.type == "hvcC") header.hevc_header = box;
-    if (box.type == "av1C" && (file.Byte(box.start + 2) & 0x20) != 0) header.has_12_bits = true;
-    if (box.type == "pixi" && file.Byte(box.start + 5) == 12) header.has_12_bits = true;
     if (box.type == "colr" && file.Matches(box.start, "nclx"))
       header.colors = {static_cast<int>(file.Big(box.start + 8, 2)),
                        (file.Byte(box.start + 10) & 0x80) != 0};

@@ -26,7 +26,6 @@ struct HeifHeader {
   int orientation = 1;
   std::optional<Colors> colors;
   Box hevc_header;
-  bool has_12_bits = false;
 };
 
 HeifHeader ReadHeifHeader(const HeifItems& items, int64_t id);

@@ -18,11 +18,12 @@ FUZZERS = {
     "image_header": [
         "//decode:image_reader",
         "//decode/codecs:jpeg_decoder",
-        "//decode/codecs:other_headers",
+        "//decode/codecs:avif_decoder",
+        "//decode/codecs:webp_decoder",
         "//decode/codecs:png_decoder",
         "//decode/codecs:tiff_decoder",
         "//decode/codecs:bmp_decoder",
-        "//decode/codecs:first_gif_frame",
+        "//decode/codecs:gif_decoder",
     ],
     "jpeg": [
         "//decode:image_reader",
