@@ -10,6 +10,13 @@ TEST(CenterCropTest, OffsetsRoundToEven) {
   EXPECT_EQ(OriginOf(clip, 0, 0), std::pair(2, 4));
 }
 
+TEST(CenterCropTest, OffsetsMayRoundDown) {
+  const Tensor clip =
+      PixelsAfter("{name: CenterCrop, size: [4, 6], round_down: true}", CoordinateClip(2, 9, 13));
+  EXPECT_THAT(clip.shape(), ElementsAre(2, 4, 6, 3));
+  EXPECT_EQ(OriginOf(clip, 0, 0), std::pair(2, 3));
+}
+
 TEST(CenterCropTest, AShortSideIsPadded) {
   const Tensor clip = PixelsAfter("{name: CenterCrop, size: 6}", CoordinateClip(1, 3, 10));
   EXPECT_EQ(OriginOf(clip, 0, 3), std::pair(0, 0));

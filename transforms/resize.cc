@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <cmath>
+
 #include "framefeed/core/config/registry.h"
 #include "framefeed/core/data/short_side.h"
 #include "framefeed/transforms/base/geometric_transform.h"
@@ -5,6 +8,19 @@
 
 namespace framefeed {
 namespace {
+
+// The order of the operations is that of transformers, whose long side can end a pixel short.
+Size WithinAsTransformers(Size size, int64_t wanted_side, int max_side) {
+  const double short_side = std::min(size.height, size.width);
+  const double long_side = std::max(size.height, size.width);
+  auto exact = static_cast<double>(wanted_side);
+  if (long_side / short_side * exact > max_side) exact = max_side * short_side / long_side;
+  const double rounded = std::max(std::rint(exact), 1.0);
+  if (rounded == short_side) return size;
+  const auto new_short = static_cast<int>(rounded);
+  const auto new_long = std::max(static_cast<int>(exact * long_side / short_side), 1);
+  return size.height > size.width ? Size{new_long, new_short} : Size{new_short, new_long};
+}
 
 class Resize final : public GeometricTransform {
  public:
@@ -27,6 +43,11 @@ class Resize final : public GeometricTransform {
     const int64_t side = options_.size().empty()
                              ? random.Integer(options_.size_range(0), options_.size_range(1))
                              : options_.size(0);
+    if (options_.has_max_size() && options_.max_size_rounding() == ResizeOptions::TRANSFORMERS) {
+      const Size size = WithinAsTransformers(geometry.size(), side, options_.max_size());
+      FF_RETURN_IF_ERROR(CheckFrameSize(size.height, size.width));
+      return geometry.Resize(size, filter);
+    }
     FF_ASSIGN_OR_RETURN(
         const Size size,
         internal::WithShortSide(geometry.size(), side,

@@ -17,6 +17,16 @@ TEST(ResizeTest, Sizes) {
   EXPECT_THAT(ShapeAfter("{name: Resize, size: 16, max_size: 20}", 30, 50), ElementsAre(12, 20, 3));
 }
 
+TEST(ResizeTest, TransformersRoundsALoweredShortSideToTheNearest) {
+  constexpr char kStep[] =
+      "{name: Resize, size: 16, max_size: 21, max_size_rounding: transformers}";
+  EXPECT_THAT(ShapeAfter(kStep, 30, 50), ElementsAre(13, 21, 3));
+  EXPECT_THAT(ShapeAfter(kStep, 50, 30), ElementsAre(21, 13, 3));
+  EXPECT_THAT(ShapeAfter(kStep, 30, 35), ElementsAre(16, 18, 3));
+  // A picture whose short side is already right keeps its long one too.
+  EXPECT_THAT(ShapeAfter(kStep, 8, 22), ElementsAre(8, 22, 3));
+}
+
 TEST(ResizeTest, DrawsTheShortSideFromARange) {
   std::set<int64_t> sides;
   for (int seed = 0; seed < 30; ++seed)

@@ -4,6 +4,7 @@ from framefeed import _fsspec as _fsspec
 from framefeed import _native, registry
 from framefeed._audio_reader import AudioReader
 from framefeed._clip_reader import ClipReader
+from framefeed._convert.conversion import Conversion, convert
 from framefeed._dataset import Dataset
 from framefeed._device_array import DeviceArray
 from framefeed._errors import (
@@ -36,6 +37,7 @@ __all__ = [
     "Clip",
     "ClipReader",
     "ConfigError",
+    "Conversion",
     "Dataset",
     "DecodeError",
     "DeviceArray",
@@ -59,6 +61,7 @@ __all__ = [
     "VideoLoader",
     "VideoReader",
     "check",
+    "convert",
     "image_size",
     "preview",
     "read_image",

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from framefeed import _native
 from framefeed._arguments import config_text
+from framefeed._convert.conversion import with_twins
 from framefeed._errors import ConfigError
 from framefeed._rows import rows_of
 from framefeed._sources import Path, absolute
@@ -46,6 +47,7 @@ def without_objects(value: Any, key: str, objects: list[Any]) -> Any:
         return {"name": name, "number": len(objects) - 1}
 
     is_steps = key in ("transforms", "batch_transforms")
+    value = with_twins(value) if key == "transforms" else value
     if is_steps and callable(value):
         if hasattr(value, "_config_for_framefeed"):
             return without_objects(value._config_for_framefeed, key, objects)

@@ -1,4 +1,4 @@
-"""Other libraries' transforms, which take a picture and pass over a sample or break on it."""
+"""Refuses other libraries' transforms where they would get a whole sample or a batch."""
 
 import contextlib
 import functools
@@ -11,8 +11,8 @@ from framefeed._lazy_sample import LazySample
 
 _LIBRARIES = ("torchvision", "timm", "albumentations", "kornia", "imgaug")
 _REMEDY = (
-    "name framefeed's own transform instead, or call it in a function, on a picture of the sample "
-    "that you have made into the tensor or image that it takes"
+    "a transform of torchvision or timm can stand in `transforms` itself; call any other in a "
+    "function, on a picture that you have made into the tensor or image that it takes"
 )
 
 
@@ -25,7 +25,8 @@ def refuse_foreign(step: Any) -> None:
             if library in _LIBRARIES:
                 name = getattr(part, "__name__", type(part).__name__)
                 raise ConfigError(
-                    f"{library}'s {name} cannot be a step, which gets a dict of NumPy arrays; "
+                    f"{library}'s {name} cannot be a step here, where it would get a dict of NumPy "
+                    "arrays; "
                     + _REMEDY
                 )
 

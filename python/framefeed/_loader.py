@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from framefeed import _native, _ranks
 from framefeed._arguments import as_index
 from framefeed._config import Config
-from framefeed._dataset import Dataset
+from framefeed._dataset import Dataset, transforms_named_in
 from framefeed._errors import ConfigError, TransformError
-from framefeed._user_code import UserDataset
+from framefeed._user_code import UserDataset, python_steps_among
 
 
 class BadSample(NamedTuple):
@@ -78,9 +78,12 @@ class Loader:
         threads, and `waiting_seconds` is how long the caller waited for batches. The counts are
         `batches`, `samples`, `bad_samples`, `bytes_read`, `frames_decoded`, `cache_hits`,
         `cache_misses` and, with a GPU, `frames_decoded_on_gpu`, `frames_decoded_on_cpu` and
-        `frames_not_folded`.
+        `frames_not_folded`. `python_steps` is the number of transforms that run in Python, which
+        `convert` names.
         """
-        return self._loader.stats()
+        in_python = python_steps_among(self.dataset._objects)
+        in_python += len(transforms_named_in(self.dataset._config))
+        return self._loader.stats() | {"python_steps": in_python}
 
     def state_dict(self) -> dict[str, Any]:
         """The place just after the last batch returned, as a few JSON values that fit any rank."""

@@ -10,7 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from framefeed._convert.in_python import InPython
 from framefeed._errors import ConfigError
+from framefeed._foreign_samples import as_fields, photo_file_of
 from framefeed._foreign_steps import guard_samples, refuse_foreign
 from framefeed._lazy_sample import LazySample
 from framefeed._turns import Turns
@@ -59,6 +61,12 @@ class Step(_Function):
         guard_samples()
         result = self._call(LazySample(sample), options, seed)
         return _as_dict(result, "a transform must return the sample")
+
+
+def python_steps_among(objects: list[Any]) -> int:
+    """How many transforms a config's Python objects run."""
+    functions = [lent._function for lent in objects if isinstance(lent, Step)]
+    return sum(len(f.listed) if isinstance(f, InPython) else 1 for f in functions)
 
 
 class BatchStep(_Function):
@@ -111,12 +119,17 @@ class UserDataset:
 
     def load(self, index: int, seed: int, copy: Callable[[dict[str, Any]], None]) -> None:
         """The sample is copied within its turn, as `__getitem__` may use its arrays again."""
-        demand = "a dataset must give a dict of fields"
         if self._has_get:
-            copy(_as_dict(self._dataset.get(index, np.random.default_rng(seed)), demand))
-            return
-        with self._turns.held():
-            copy(_as_dict(self._dataset[index], demand))
+            copy(self._fields_of(self._dataset.get(index, np.random.default_rng(seed))))
+        elif photo := photo_file_of(self._dataset, index):
+            copy(photo)
+        else:
+            with self._turns.held():
+                copy(self._fields_of(self._dataset[index]))
+
+    def _fields_of(self, sample: object) -> dict[str, Any]:
+        demand = "a dataset must give a picture with its target, or a dict of fields"
+        return _as_dict(as_fields(sample, self._dataset), demand)
 
     def classes(self) -> list[str]:
         classes = getattr(self._dataset, "classes", None)

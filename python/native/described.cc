@@ -89,6 +89,21 @@ Described DescribePixels(nb::handle array, bool is_clip) {
   }};
 }
 
+// As Pillow's convert("RGB") gives it: unturned by EXIF, and with its alpha channel left out.
+Described DescribeStoredImage(nb::handle path, bool allow_truncated) {
+  return {[allow_truncated, name = FromText(path)](const Opening& opening) -> Opened {
+    FF_ASSIGN_OR_RETURN(auto pixels, OpenImage(name, {.alpha = ImageOptions::Alpha::kDrop,
+                                                      .exif_orientation = false,
+                                                      .allow_truncated = allow_truncated,
+                                                      .resources = opening.reading.resources}));
+    return Picture::Images(std::move(pixels));
+  }};
+}
+
+Described DescribePicture(const Picture& picture) {
+  return {[picture](const Opening&) -> Opened { return picture; }};
+}
+
 AnnotationSpec SpecOf(AnnotationSpec::Kind kind, nb::handle array, std::string picture, Names axes,
                       Names rows) {
   const Tensor tensor = Copied(array);
@@ -133,6 +148,8 @@ void BindDescribed(nb::module_& module) {
              nb::arg().none(), nb::arg());
   module.def("describe_image", DescribeImage);
   module.def("describe_pixels", DescribePixels);
+  module.def("describe_stored_image", DescribeStoredImage);
+  module.def("describe_picture", DescribePicture);
   const nb::class_<AnnotationSpec> spec(module, "AnnotationSpec");
   const auto optional = nb::arg().none();
   module.def("describe_boxes", DescribeBoxes, nb::arg(), nb::arg(), optional, optional);

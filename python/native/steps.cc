@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 #include <utility>
+#include <vector>
 
 #include "absl/cleanup/cleanup.h"
 #include "framefeed/core/config/registry.h"
@@ -18,6 +19,7 @@
 #include "framefeed/transforms/picture_edits.h"
 #include "framefeed/transforms/transform.h"
 #include "nanobind/stl/string.h"
+#include "nanobind/stl/vector.h"
 
 namespace framefeed::python {
 
@@ -44,7 +46,39 @@ struct Unread {
   Value value;
   std::optional<Tensor> original;
   absl::Status failure;
+  // For a picture, the keys of the rows that belong to its objects.
+  std::vector<std::string> object_rows;
+  // For a picture, the layout of the array that the step returns, if the step has named another.
+  std::optional<Layout> new_layout;
 };
+
+// What a field is, for a step that hands it to another library in that library's types.
+nb::dict FactsOf(const Unread& unread) {
+  nb::dict facts;
+  if (const auto* picture = std::get_if<Picture>(&unread.value)) {
+    facts["kind"] = "picture";
+    facts["layout"] = picture->layout();
+    facts["is_clip"] = picture->is_clip();
+    facts["object_rows"] = unread.object_rows;
+    return facts;
+  }
+  facts["picture"] = ToText(AnnotationOf(unread.value)->picture_key);
+  if (const auto* boxes = std::get_if<Boxes>(&unread.value)) {
+    facts["kind"] = boxes->format == BoxFormat() ? "boxes" : "converted boxes";
+  } else {
+    facts["kind"] = std::holds_alternative<Masks>(unread.value) ? "masks" : "keypoints";
+  }
+  return facts;
+}
+
+std::vector<std::string> ObjectRowsOf(const std::string& picture_key, const Fields& fields) {
+  std::vector<std::string> keys;
+  for (const auto& [key, value] : fields) {
+    const auto* const rows = std::get_if<Rows>(&value);
+    if (rows && rows->picture_key == picture_key && rows->axes.objects) keys.push_back(key);
+  }
+  return keys;
+}
 
 bool AreEqual(const Tensor& a, const Tensor& b) {
   return a.dtype() == b.dtype() && a.shape() == b.shape() &&
@@ -52,8 +86,10 @@ bool AreEqual(const Tensor& a, const Tensor& b) {
 }
 
 // A picture of new pixels in an old one's place.
-absl::StatusOr<Picture> Like(const Picture& old, const Tensor& pixels) {
-  FF_ASSIGN_OR_RETURN(Picture picture, PictureOf(pixels, old.layout(), old.is_clip()));
+absl::StatusOr<Picture> Like(const Picture& old, const Tensor& pixels,
+                             std::optional<Layout> layout) {
+  FF_ASSIGN_OR_RETURN(Picture picture,
+                      PictureOf(pixels, layout.value_or(old.layout()), old.is_clip()));
   const bool in_place = picture.size() == old.size() && picture.views() == old.views();
   for (int view = 0; view < picture.views(); ++view)
     picture.SetMatrix(view, in_place ? old.matrix(view) : Matrix2x3{NAN, NAN, NAN, NAN, NAN, NAN});
@@ -61,10 +97,11 @@ absl::StatusOr<Picture> Like(const Picture& old, const Tensor& pixels) {
 }
 
 // What a picture, masks, boxes or keypoints have become.
-absl::StatusOr<Value> Rewrap(const Tensor& tensor, const Value& before) {
+absl::StatusOr<Value> Rewrap(const Tensor& tensor, const Value& before,
+                             std::optional<Layout> layout) {
   const auto* const picture = std::get_if<Picture>(&before);
   if (picture == nullptr) return Refilled(before, {tensor, tensor.shape()});
-  absl::StatusOr<Picture> result = Like(*picture, tensor);
+  absl::StatusOr<Picture> result = Like(*picture, tensor, layout);
   // In another layout it is still a tensor that can be batched.
   return result.ok() ? Value(*std::move(result)) : Value(tensor);
 }
@@ -133,7 +170,10 @@ class StepCall {
  public:
   explicit StepCall(const Sample& sample) : sample_(sample), meta_(MetaForStep(sample.meta)) {
     for (const auto& [key, value] : sample.fields) {
-      given_[key] = HasGeometry(value) ? nb::cast(Unread{value}) : ToObject(value);
+      given_[key] =
+          HasGeometry(value)
+              ? nb::cast(Unread{.value = value, .object_rows = ObjectRowsOf(key, sample.fields)})
+              : ToObject(value);
     }
   }
 
@@ -193,8 +233,9 @@ class StepCall {
       const std::optional<Tensor> tensor = CopyArray(object);
       if (!tensor) Check(InvalidArgument(key, ": it must stay a uint8 or float32 array"));
       const std::optional<Tensor>& original = OriginalOf(key);
-      if (!original || !AreEqual(*original, *tensor)) {
-        unopened.sample.fields[key] = Check(WithContext(Rewrap(*tensor, before), key));
+      const std::optional<Layout> layout = nb::cast<const Unread&>(given->second).new_layout;
+      if (!original || layout || !AreEqual(*original, *tensor)) {
+        unopened.sample.fields[key] = Check(WithContext(Rewrap(*tensor, before, layout), key));
         return;
       }
     }
@@ -318,7 +359,10 @@ class PythonBatchTransform final : public BatchTransform {
 }  // namespace
 
 void BindSteps(nb::module_& module) {
-  nb::class_<Unread>(module, "Unread").def("read", &Unread::Read);
+  nb::class_<Unread>(module, "Unread")
+      .def("read", &Unread::Read)
+      .def("facts", FactsOf)
+      .def("set_layout", [](Unread& unread, Layout layout) { unread.new_layout = layout; });
   module.def("register_transform", [](std::string name, nb::object function) {
     Registry<Transform>::Add<FreeFormOptions>(
         std::move(name), [held = Hold(std::move(function))](const FreeFormOptions& options,

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include "framefeed/core/config/registry.h"
@@ -15,6 +16,11 @@ class ConvertBoundingBoxFormat final : public Transform {
 
   absl::Status Apply(Sample& sample, Random) const override {
     using enum BoxFormat::Kind;
+    const auto is_boxes = [](const auto& field) {
+      return std::holds_alternative<Boxes>(field.second);
+    };
+    if (options_.missing_ok() && std::ranges::none_of(sample.fields, is_boxes))
+      return absl::OkStatus();
     return internal::ForEachBoxes(sample, [this](Boxes& boxes, Size size) {
       boxes.format.kind = std::array{kCorners, kCornerAndSize, kCentreAndSize}[options_.format()];
       if (options_.normalize()) {

@@ -28,5 +28,13 @@ TEST(ConvertBoundingBoxFormatTest, ConvertedBoxesMayBePaddedButNotMoved) {
     EXPECT_TRUE(Fails(Transformed(step, converted), kInvalid, "no longer corners"));
 }
 
+TEST(ConvertBoundingBoxFormatTest, ASampleWithoutBoxesPassesOnlyIfThatIsAllowed) {
+  EXPECT_TRUE(Fails(Transformed("{name: ConvertBoundingBoxFormat, format: xywh}", GreyRow({5})),
+                    kInvalid, "no boxes"));
+  EXPECT_TRUE(
+      Transformed("{name: ConvertBoundingBoxFormat, format: xywh, missing_ok: true}", GreyRow({5}))
+          .ok());
+}
+
 }  // namespace
 }  // namespace framefeed::test

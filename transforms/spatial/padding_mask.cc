@@ -10,10 +10,10 @@
 namespace framefeed {
 namespace {
 
-// One channel of zeros, which no filter changes.
-class Zeros final : public PixelSource {
+// One channel of one level, which no filter changes.
+class Constant final : public PixelSource {
  public:
-  explicit Zeros(Size size) : size_(size) {}
+  Constant(Size size, uint8_t level) : size_(size), level_(level) {}
 
   PixelFormat format() const override { return {.size = size_, .channels = 1}; }
   std::optional<int64_t> GroupOf(int64_t) const override { return std::nullopt; }
@@ -27,7 +27,7 @@ class Zeros final : public PixelSource {
                   static_cast<std::byte>(recipe.fill[0]));
       for (int y = recipe.top; y < recipe.top + recipe.window.height; ++y)
         std::fill_n(target.buffer.data + y * width + recipe.left, recipe.window.width,
-                    std::byte{0});
+                    std::byte{level_});
       FF_RETURN_IF_ERROR(target.Filled());
     }
     return absl::OkStatus();
@@ -35,6 +35,7 @@ class Zeros final : public PixelSource {
 
  private:
   Size size_;
+  uint8_t level_;
 };
 
 class PaddingMask final : public Transform {
@@ -45,10 +46,12 @@ class PaddingMask final : public Transform {
     FF_ASSIGN_OR_RETURN(const std::string input,
                         internal::OnePictureKey(sample, options_.input_key()));
     const Picture& picture = std::get<Picture>(sample.fields.at(input));
-    Picture zeros = Picture::Images(std::make_shared<Zeros>(picture.size()),
-                                    std::vector<int64_t>(picture.views(), 0));
-    zeros.SetLayout(Layout::kTHW);
-    Masks mask = {{input}, std::move(zeros), Filter::kNearestPillow, /*fill=*/1};
+    const uint8_t on_picture = options_.invert() ? 1 : 0;
+    Picture pixels = Picture::Images(std::make_shared<Constant>(picture.size(), on_picture),
+                                     std::vector<int64_t>(picture.views(), 0));
+    pixels.SetLayout(Layout::kTHW);
+    Masks mask = {{input}, std::move(pixels), Filter::kNearestPillow};
+    mask.fill = options_.invert() ? 0 : 1;
     return internal::AddField(sample.fields, options_.key(), std::move(mask), "PaddingMask");
   }
 

@@ -14,5 +14,12 @@ TEST(PaddingMaskTest, MarksWhatLaterStepsAdd) {
   EXPECT_TRUE(Fails(Transformed("PaddingMask", sample), kInvalid, "already has"));
 }
 
+TEST(PaddingMaskTest, MayMarkThePictureInstead) {
+  const Sample sample = Must(Transformed(
+      "[{name: PaddingMask, invert: true}, {name: Pad, padding: [1, 0]}]", GreyRow({5})));
+  const Tensor mask = Must(std::get<Masks>(sample.fields.at("padding_mask")).pixels.Render());
+  EXPECT_THAT(ValuesOf<uint8_t>(mask), ElementsAre(0, 1, 0));
+}
+
 }  // namespace
 }  // namespace framefeed::test
