@@ -98,6 +98,7 @@ ff_library(
     name = "kernel_jobs",
     deps = [
         "//core:random",
+        "//kernels:color_twins",
         "//kernels:cross_fade",
         "//kernels:level_twins",
         "//kernels:renderer",

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "framefeed/core/random.h"
+#include "framefeed/kernels/color_twins.h"
 #include "framefeed/kernels/cross_fade.h"
 #include "framefeed/kernels/level_twins.h"
 #include "framefeed/kernels/renderer.h"
@@ -143,6 +144,22 @@ void TurnHueOfLevels(bool, const LevelPlanes& frame, const LevelPlanes&) {
   kernels::TurnHue(0.1, frame, kAllLevels);
 }
 
+void ThroughHsv(bool scalar, const LevelPlanes& frame, const LevelPlanes&) {
+  scalar ? kernels::RgbToHsvScalar(frame) : kernels::RgbToHsv(frame, kAllLevels);
+  scalar ? kernels::HsvToRgbScalar(frame) : kernels::HsvToRgb(frame, kAllLevels);
+}
+
+void Luma(bool scalar, const LevelPlanes& from, const LevelPlanes& to) {
+  const std::span<const uint8_t> rgb(from.data, 3 * from.area());
+  scalar ? kernels::LumaScalar(rgb, to.Channel(0)) : kernels::Luma(rgb, to.Channel(0));
+}
+
+void AddNoise(bool scalar, const LevelPlanes& frame, const LevelPlanes&) {
+  const kernels::NormalNoise noise = {.sigma = 0.1F, .clip = true};
+  const std::span<uint8_t> levels(frame.data, 3 * frame.area());
+  scalar ? kernels::AddNoiseScalar(noise, levels) : kernels::AddNoise(noise, levels);
+}
+
 void Blur(bool scalar, const LevelPlanes& from, const LevelPlanes& to) {
   const std::vector<double> axis = {1, 0.8, 0.4, 0.13, 0.03};
   scalar ? kernels::BlurScalar({axis, axis}, from, to)
@@ -233,6 +250,9 @@ std::vector<KernelJob> KernelJobs() {
           OnLevels("Histogram", Histogram, /*has_twin=*/false),
           OnLevels("MixChannels", MixChannels),
           OnLevels("TurnHueOfLevels", TurnHueOfLevels, /*has_twin=*/false),
+          OnLevels("ThroughHsv", ThroughHsv),
+          OnLevels("Luma", Luma),
+          OnLevels("AddNoise", AddNoise),
           OnLevels("Blur", Blur),
           OnLevels("Sharpen", Sharpen),
           OnLevels("WarpNearest", Warping({kRotation, kOne})),

@@ -96,6 +96,20 @@ BENCHMARK_CAPTURE(Apply, ColorJitter,
 BENCHMARK_CAPTURE(Apply, RandomPhotometricDistort, "RandomPhotometricDistort");
 BENCHMARK_CAPTURE(Apply, GaussianBlur, "GaussianBlur");
 BENCHMARK_CAPTURE(Apply, RandomGrayscale, "{name: RandomGrayscale, p: 1}");
+BENCHMARK_CAPTURE(Apply, Grayscale, "Grayscale");
+BENCHMARK_CAPTURE(Apply, RGB, "[Grayscale, RGB]");
+BENCHMARK_CAPTURE(Apply, GaussianNoise, "GaussianNoise");
+BENCHMARK_CAPTURE(Apply, RandomHSV, "RandomHSV");
+BENCHMARK_CAPTURE(Apply, RandomChannelPermutation, "RandomChannelPermutation");
+BENCHMARK_CAPTURE(Apply, AutoAugment, "AutoAugment");
+BENCHMARK_CAPTURE(Apply, AugMix, "AugMix");
+BENCHMARK_CAPTURE(Apply, FiveCrop, "{name: FiveCrop, size: 224}");
+BENCHMARK_CAPTURE(Apply, TenCrop, "{name: TenCrop, size: 224}");
+BENCHMARK_CAPTURE(Apply, ToImage, "ToImage");
+BENCHMARK_CAPTURE(Apply, ToDtype, "[ToImage, {name: ToDtype, dtype: float32, scale: true}]");
+BENCHMARK_CAPTURE(Apply, UniformTemporalSubsample,
+                  "{name: UniformTemporalSubsample, num_samples: 8}");
+BENCHMARK_CAPTURE(Apply, RandomOrder, "{name: RandomOrder, transforms: [GaussianBlur, RandomHSV]}");
 BENCHMARK_CAPTURE(Apply, RandomInvert, "{name: RandomInvert, p: 1}");
 BENCHMARK_CAPTURE(Apply, RandomPosterize, "{name: RandomPosterize, p: 1, bits: 3}");
 BENCHMARK_CAPTURE(Apply, RandomSolarize, "{name: RandomSolarize, p: 1}");

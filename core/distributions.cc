@@ -1,5 +1,6 @@
 #include "framefeed/core/distributions.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -36,6 +37,19 @@ double DrawBeta(double alpha, Random& random) {
   const double first = DrawLogOfGamma(alpha, random);
   const double second = DrawLogOfGamma(alpha, random);
   return 1 / (1 + std::exp(second - first));
+}
+
+std::vector<double> DrawDirichlet(double alpha, int count, Random& random) {
+  std::vector<double> shares(count);
+  for (double& share : shares) share = DrawLogOfGamma(alpha, random);
+  const double largest = std::ranges::max(shares);
+  double total = 0;
+  for (double& share : shares) {
+    share = std::exp(share - largest);
+    total += share;
+  }
+  for (double& share : shares) share /= total;
+  return shares;
 }
 
 }  // namespace framefeed::internal

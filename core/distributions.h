@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "framefeed/core/random.h"
 
 // Distributions beyond Random's own. The standard library's differ between versions.
@@ -10,5 +12,9 @@ double DrawNormal(Random& random);
 
 // The symmetric beta distribution. Requires a positive `alpha`.
 double DrawBeta(double alpha, Random& random);
+
+// `count` shares that add up to 1, from the symmetric Dirichlet distribution. Both arguments must
+// be positive.
+std::vector<double> DrawDirichlet(double alpha, int count, Random& random);
 
 }  // namespace framefeed::internal

@@ -36,5 +36,11 @@ TEST(DistributionsTest, BetaDrawsFollowTheClosedForms) {
   }
 }
 
+TEST(DistributionsTest, ADirichletShareFollowsItsMarginal) {
+  const auto last = [](Random& random) { return internal::DrawDirichlet(1, 3, random)[2]; };
+  for (const double x : {0.05, 0.3, 0.8})
+    EXPECT_NEAR(ShareBelow(x, last), 1 - (1 - x) * (1 - x), 0.01);
+}
+
 }  // namespace
 }  // namespace framefeed::test

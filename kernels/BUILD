@@ -188,7 +188,10 @@ ff_library(
     "color_steps": NARROW_SIMD_COPTS,
     "cross_fade": NARROW_SIMD_COPTS,
     "filters": SIMD_COPTS,
+    "hsv": NARROW_SIMD_COPTS,
     "level_table": SIMD_COPTS,
+    "luma": NARROW_SIMD_COPTS,
+    "normal_noise": NARROW_SIMD_COPTS,
     "warp": SIMD_COPTS,
 }.items()]
 
@@ -210,6 +213,27 @@ ff_test(
         ":color_steps",
         ":cross_fade",
         ":level_twins",
+        ":target_limit",
+        "//core:random",
+        "//third_party/highway",
+    ],
+)
+
+ff_library(
+    name = "color_twins",
+    testonly = True,
+    deps = [
+        ":hsv",
+        ":luma",
+        ":normal_noise",
+    ],
+)
+
+ff_test(
+    name = "color_kernels_test",
+    copts = NARROW_SIMD_COPTS,
+    deps = [
+        ":color_twins",
         ":target_limit",
         "//core:random",
         "//third_party/highway",

@@ -18,6 +18,7 @@ RESAMPLING = [
 PER_PIXEL = [
     "image_to_tensor",
     "normalize",
+    "to_image",
     "video_to_tensor",
 ]
 
@@ -35,8 +36,11 @@ TRANSFORMS = GEOMETRIC + RESAMPLING + PER_PIXEL + BY_KEY + [
     "per_frame",
     "random_apply",
     "random_choice",
+    "random_order",
     "resize_to_budget",
     "resize_within",
+    "to_dtype",
+    "uniform_temporal_subsample",
     "views",
 ]
 
@@ -171,6 +175,26 @@ ff_component(
 ff_component(
     name = "random_choice",
     deps = [":transform"],
+)
+
+ff_component(
+    name = "random_order",
+    deps = [":transform"],
+)
+
+ff_component(
+    name = "to_dtype",
+    implementation_deps = ["//render:stage"],
+    deps = ["//transforms/base:picture_transform"],
+)
+
+ff_component(
+    name = "uniform_temporal_subsample",
+    implementation_deps = [
+        "//core:limits",
+        "//transforms/base:annotations",
+    ],
+    deps = ["//transforms/base:picture_transform"],
 )
 
 ff_component(

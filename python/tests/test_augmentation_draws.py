@@ -91,6 +91,9 @@ def test_the_distance_notices_another_magnitude():
         ("RandAugment", {}),
         ("RandAugment", {"num_ops": 1, "magnitude": 25}),
         ("TrivialAugmentWide", {}),
+        ("AugMix", {}),
+        ("AugMix", {"severity": 9, "mixture_width": 2, "alpha": 0.4, "all_ops": False}),
+        ("RandomChannelPermutation", {}),
         ("ColorJitter", {"brightness": 0.4, "contrast": 0.4, "saturation": 0.4}),
         (
             "RandomAffine",
@@ -105,12 +108,26 @@ def test_torchvisions_transforms(name, keys):
     assert distance(our_features({"name": name, **keys}), theirs, 0.6) < LIMIT
 
 
+@pytest.mark.parametrize("policy", ["imagenet", "cifar10", "svhn"])
+def test_auto_augment(policy):
+    theirs = their_features(v2.AutoAugment(v2.AutoAugmentPolicy(policy)))
+    assert distance(our_features({"name": "AutoAugment", "policy": policy}), theirs, 0.6) < LIMIT
+
+
+def test_random_order():
+    steps = [("RandomInvert", {}), ("RandomSolarize", {"threshold": 99}), ("RandomEqualize", {})]
+    theirs = their_features(v2.RandomOrder([getattr(v2, name)(**keys) for name, keys in steps]))
+    config = {"name": "RandomOrder", "transforms": [{"name": name, **keys} for name, keys in steps]}
+    assert distance(our_features(config), theirs, 0) < LIMIT
+
+
 @pytest.mark.parametrize(
     ("name", "keys"),
     [
         ("RandomPhotometricDistort", {}),
         ("ColorJitter", {"brightness": 0.4, "hue": 0.2}),
         ("RandomErasing", {"p": 0.8}),
+        ("GaussianNoise", {"mean": 0.05, "sigma": 0.3}),
     ],
 )
 def test_torchvisions_transforms_of_tensors(name, keys):

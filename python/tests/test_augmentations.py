@@ -1,5 +1,6 @@
 """Each augmentation at fixed parameters, against Pillow and torchvision."""
 
+import cv2
 import numpy as np
 import pytest
 from conftest import photo
@@ -9,6 +10,7 @@ from PIL import Image, ImageEnhance, ImageOps
 from framefeed import registry
 
 torch = peer("torch")
+v2 = peer("torchvision.transforms.v2")
 functional = peer("torchvision.transforms.v2.functional")
 auto_augment = peer("timm.data.auto_augment")
 
@@ -73,6 +75,86 @@ def test_grey_is_within_a_level_of_pillows():
     assert gaps(ours("RandomGrayscale", p=1), expected).max() <= 1
 
 
+COLOURS = np.random.default_rng(0).integers(256, size=(300, 256, 3), dtype=np.uint8)
+
+
+def test_grayscale_and_rgb_equal_pillows():
+    grey = Image.fromarray(COLOURS).convert("L")
+    one = ours("Grayscale", COLOURS)
+    assert not gaps(one, np.asarray(grey)[..., None]).any()
+    assert not gaps(ours("Grayscale", COLOURS, num_output_channels=3), grey.convert("RGB")).any()
+    assert not gaps(ours("RGB", one), grey.convert("RGB")).any()
+
+
+@pytest.mark.parametrize("gains", [(0.013, 0.6, -0.3), (-0.41, -0.55, 0.37), (-1e-17, 0, 1)])
+def test_gains_in_hsv_equal_opencvs(gains):
+    hue, saturation, value = cv2.split(cv2.cvtColor(COLOURS, cv2.COLOR_RGB2HSV))
+    changed = [
+        (hue + 180.0 * gains[0]) % 180,
+        saturation * (1.0 + gains[1]),
+        value * (1.0 + gains[2]),
+    ]
+    expected = cv2.cvtColor(np.dstack(changed).clip(0, 255).astype(np.uint8), cv2.COLOR_HSV2RGB)
+    keys = {
+        key: [gain] * 2 for key, gain in zip(("hue", "saturation", "value"), gains, strict=True)
+    }
+    # OpenCV's last bit depends on whether the CPU fuses a multiplication with an addition.
+    differences = gaps(ours("RandomHSV", COLOURS, **keys), expected)
+    assert differences.max() <= 1
+    assert differences.mean() < 0.001
+
+
+TO_FLOATS = ("ToDtype", {"dtype": "float32", "scale": True})
+
+
+@pytest.mark.parametrize(
+    ("steps", "tolerance"),
+    [
+        ([], 0),
+        ([TO_FLOATS], 1e-7),
+        ([("ToDtype", {"dtype": "float32"})], 0),
+        ([("ToDtype", {"dtype": "uint8", "scale": True})], 0),
+        (
+            [
+                TO_FLOATS,
+                ("Normalize", {"mean": [-0.1], "std": [1.3]}),
+                ("ToDtype", {"dtype": "uint8", "scale": True}),
+            ],
+            0,
+        ),
+        ([("Grayscale", {})], 1),
+        ([TO_FLOATS, ("Grayscale", {"num_output_channels": 3})], 1e-6),
+        ([TO_FLOATS, ("Grayscale", {}), ("Resize", {"size": 30}), ("RGB", {})], 1e-5),
+        ([("GaussianNoise", {"mean": -0.3, "sigma": 0})], 0),
+        ([("GaussianNoise", {"mean": 0.7, "sigma": 0, "clip": False})], 0),
+        ([TO_FLOATS, ("GaussianNoise", {"mean": 0.4, "sigma": 0})], 1e-6),
+        ([("FiveCrop", {"size": (32, 40)})], 0),
+        ([("TenCrop", {"size": (32, 40)})], 0),
+        ([("TenCrop", {"size": 30, "vertical_flip": True})], 0),
+    ],
+)
+def test_steps_on_tensors_agree_with_torchvisions(steps, tolerance):
+    steps = [("ToImage", {}), *steps]
+    found = registry.Transform([{"name": name, **keys} for name, keys in steps])({"image": PIXELS})
+    expected = PIXELS
+    for name, keys in steps:
+        dtype = {"dtype": getattr(torch, keys["dtype"])} if "dtype" in keys else {}
+        expected = getattr(v2, name)(**keys | dtype)(expected)
+    expected = (torch.stack(expected) if isinstance(expected, tuple) else expected).numpy()
+    assert (found["image"].dtype, found["image"].shape) == (expected.dtype, expected.shape)
+    assert np.abs(found["image"].astype(float) - expected).max() <= tolerance
+
+
+def test_subsampling_keeps_torchvisions_frames():
+    """The lengths include those where torch's floats fall just short of a whole number."""
+    for count in (1, 2, 7, 8, 12, 16, 23, 32, 50):
+        transform = registry.Transform({"name": "UniformTemporalSubsample", "num_samples": count})
+        for length in range(1, 130):
+            clip = np.arange(length, dtype=np.uint8).reshape(-1, 1, 1, 1)
+            expected = functional.uniform_temporal_subsample(torch.from_numpy(clip), count)
+            assert transform({"video": clip})["video"].tolist() == expected.tolist()
+
+
 @pytest.mark.parametrize("turn", [-0.5, -0.07, 0.21])
 def test_the_hue_is_within_a_level_of_torchvisions(turn):
     expected = by_torchvision(functional.adjust_hue, turn)
@@ -133,6 +215,9 @@ STEPS = [
     {"name": "ColorJitter", "brightness": 0.4, "contrast": 0.4, "saturation": 0.4, "hue": 0.1},
     {"name": "RandomPhotometricDistort"},
     {"name": "GaussianBlur"},
+    {"name": "RandomHSV"},
+    {"name": "Grayscale", "num_output_channels": 3},
+    {"name": "AugMix"},
     {"name": "RandomAffine", "degrees": 30, "translate": [0.2, 0.2], "interpolation": "bicubic"},
     {"name": "RandomHorizontalFlip"},
     {"name": "RandomZoomOut", "side_range": [1, 2]},

@@ -52,6 +52,13 @@ bool MultipliesViews(const FieldDescriptor& field) {
          field.full_name() == "framefeed.LoaderConfig.Repeats.count";
 }
 
+// The number of views that a transform makes of each, whatever its options say.
+int FixedViewsOf(const Message& message) {
+  const auto& name = message.GetDescriptor()->full_name();
+  if (name == "framefeed.FiveCropOptions") return 5;
+  return name == "framefeed.TenCropOptions" ? 10 : 1;
+}
+
 // Whether a sample goes through only one of the field's messages, and not through all in turn.
 bool HoldsAlternatives(const Message& message, const FieldDescriptor& field) {
   if (field.full_name() == "framefeed.MixOptions.parts") return true;
@@ -109,6 +116,8 @@ absl::Status CountList(const Message& message, const FieldDescriptor& field, Cou
 }
 
 absl::Status Count(const Message& message, Counts& counts) {
+  if (const int views = FixedViewsOf(message); views > 1)
+    Multiply(views, TextsIn(message, "input_key"), counts);
   const auto& reflection = *message.GetReflection();
   std::vector<const FieldDescriptor*> fields;
   reflection.ListFields(message, &fields);

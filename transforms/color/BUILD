@@ -10,6 +10,7 @@ OF_OPERATIONS = [
     "gaussian_blur",
     "random_adjust_sharpness",
     "random_autocontrast",
+    "random_channel_permutation",
     "random_equalize",
     "random_grayscale",
     "random_invert",
@@ -19,7 +20,16 @@ OF_OPERATIONS = [
     "random_solarize_add",
 ]
 
-TRANSFORMS = OF_OPERATIONS + ["random_erasing"]
+OF_GREY = [
+    "grayscale",
+    "rgb",
+]
+
+TRANSFORMS = OF_OPERATIONS + OF_GREY + [
+    "gaussian_noise",
+    "random_erasing",
+    "random_hsv",
+]
 
 ff_library(
     name = "operations",
@@ -60,6 +70,42 @@ ff_component(
     implementation_deps = [":noise"],
     deps = ["//transforms/base:geometric_transform"],
 )
+
+ff_component(
+    name = "random_hsv",
+    implementation_deps = [
+        ":color_transform",
+        "//kernels:hsv",
+        "//transforms/base:amount_range",
+    ],
+    deps = ["//transforms:transform"],
+)
+
+ff_component(
+    name = "gaussian_noise",
+    implementation_deps = [
+        "//core:text_hash",
+        "//kernels:normal_noise",
+    ],
+    deps = ["//transforms/base:picture_transform"],
+)
+
+ff_library(
+    name = "grey_channels",
+    implementation_deps = [
+        "//core/threads:work_meter",
+        "//kernels:luma",
+        "//render:scratch",
+        "//transforms:picture_edits",
+    ],
+    deps = ["//core/data:picture"],
+)
+
+[ff_component(
+    name = name,
+    implementation_deps = [":grey_channels"],
+    deps = ["//transforms/base:picture_transform"],
+) for name in OF_GREY]
 
 transform_family(
     name = "transforms",

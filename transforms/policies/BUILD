@@ -5,10 +5,13 @@ load("//transforms:family.bzl", "transform_family")
 
 package(default_visibility = ["//:from_transforms"])
 
-TRANSFORMS = [
+SEQUENCES = [
+    "auto_augment",
     "rand_augment",
     "trivial_augment_wide",
 ]
+
+TRANSFORMS = SEQUENCES + ["aug_mix"]
 
 ff_library(
     name = "policy",
@@ -44,7 +47,20 @@ ff_library(
     ],
     proto_deps = ["//transforms/base:interpolation_proto"],
     deps = ["//transforms/base:geometric_transform"],
-) for name in TRANSFORMS]
+) for name in SEQUENCES]
+
+ff_component(
+    name = "aug_mix",
+    implementation_deps = [
+        ":torchvision_steps",
+        "//core:distributions",
+        "//kernels:cross_fade",
+        "//render:stage",
+        "//transforms/base:warping",
+    ],
+    proto_deps = ["//transforms/base:interpolation_proto"],
+    deps = ["//transforms/base:geometric_transform"],
+)
 
 transform_family(
     name = "transforms",

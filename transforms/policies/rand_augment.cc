@@ -23,13 +23,7 @@ absl::StatusOr<internal::Policy> PolicyOf(const RandAugmentOptions& options) {
     return InvalidArgument("magnitude must be below num_magnitude_bins");
   const double strength = options.magnitude() / (options.num_magnitude_bins() - 1.0);
   return [strength, filter, count = options.num_ops()](Size size, Random& random) {
-    constexpr double kLargestShift = 150.0 / 331;
-    const internal::StepLimits limits = {.shear = 0.3,
-                                         .shift_x = kLargestShift * size.width,
-                                         .shift_y = kLargestShift * size.height,
-                                         .degrees = 30,
-                                         .blend = 0.9,
-                                         .bits_cleared = 4};
+    const internal::StepLimits limits = internal::AutoAugmentLimits(size);
     std::vector<internal::PolicyStep> steps;
     for (int i = 0; i < count; ++i)
       steps.push_back(internal::DrawTorchvisionStep(limits, strength, size,

@@ -7,41 +7,60 @@
 
 namespace framefeed::internal {
 
-PolicyStep DrawTorchvisionStep(const StepLimits& limits, double strength, Size size, Filter filter,
-                               Random& random) {
-  const double amount = WithRandomSign(strength, random);
+StepLimits AutoAugmentLimits(Size size) {
+  constexpr double kLargestShift = 150.0 / 331;
+  return {.shear = 0.3,
+          .shift_x = kLargestShift * size.width,
+          .shift_y = kLargestShift * size.height,
+          .degrees = 30,
+          .blend = 0.9,
+          .bits_cleared = 4};
+}
+
+PolicyStep TorchvisionStep(StepKind kind, const StepLimits& limits, double amount, Size size,
+                           Filter filter) {
+  const double strength = std::abs(amount);
   const double factor = 1 + limits.blend * amount;
   const auto warp = [&](const Matrix2x3& map) { return PolicyWarp{map, filter}; };
-  switch (random.Integer(0, 13)) {
-    case 0:
+  switch (kind) {
+    case StepKind::kShearX:
       return warp({.xy = limits.shear * amount});
-    case 1:
+    case StepKind::kShearY:
       return warp({.yx = limits.shear * amount});
-    case 2:
+    case StepKind::kShiftX:
       return warp({.x0 = std::trunc(limits.shift_x * amount)});
-    case 3:
+    case StepKind::kShiftY:
       return warp({.y0 = std::trunc(limits.shift_y * amount)});
-    case 4:
+    case StepKind::kRotate:
       return warp(Centred(Rotation(limits.degrees * amount), size));
-    case 5:
+    case StepKind::kBrightness:
       return Brightness(factor);
-    case 6:
+    case StepKind::kSaturation:
       return Saturation(factor);
-    case 7:
+    case StepKind::kContrast:
       return Contrast(factor);
-    case 8:
+    case StepKind::kSharpness:
       return Sharpness(factor);
-    case 9:
-      return Posterize(static_cast<int>(std::lrint(8 - limits.bits_cleared * strength)));
-    case 10:
+    case StepKind::kPosterize:
+      return Posterize(static_cast<int>(std::lrint(limits.bits - limits.bits_cleared * strength)));
+    case StepKind::kSolarize:
       return Solarize(255 * (1 - strength));
-    case 11:
+    case StepKind::kAutocontrast:
       return Autocontrast();
-    case 12:
+    case StepKind::kEqualize:
       return Equalize();
+    case StepKind::kInvert:
+      return Invert();
     default:
       return warp(Matrix2x3());
   }
+}
+
+PolicyStep DrawTorchvisionStep(const StepLimits& limits, double strength, Size size, Filter filter,
+                               Random& random) {
+  const double amount = WithRandomSign(strength, random);
+  const int64_t kind = random.Integer(0, static_cast<int>(StepKind::kIdentity));
+  return TorchvisionStep(static_cast<StepKind>(kind), limits, amount, size, filter);
 }
 
 }  // namespace framefeed::internal

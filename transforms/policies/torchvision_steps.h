@@ -12,9 +12,36 @@ struct StepLimits {
   double degrees;
   double blend;  // A factor's distance from 1.
   int bits_cleared;
+  int bits = 8;  // What posterising keeps at the least strength.
 };
 
-// One of its fourteen steps, at a `strength` from 0 to 1.
+// The limits of AutoAugment, which RandAugment took over.
+StepLimits AutoAugmentLimits(Size size);
+
+// A seed's draws depend on this order.
+enum class StepKind {
+  kShearX,
+  kShearY,
+  kShiftX,
+  kShiftY,
+  kRotate,
+  kBrightness,
+  kSaturation,
+  kContrast,
+  kSharpness,
+  kPosterize,
+  kSolarize,
+  kAutocontrast,
+  kEqualize,
+  kIdentity,
+  kInvert,
+};
+
+// `amount` is a strength from 0 to 1, with a sign that gives the direction of steps that have one.
+PolicyStep TorchvisionStep(StepKind kind, const StepLimits& limits, double amount, Size size,
+                           Filter filter);
+
+// Any step but inverting, at a `strength` from 0 to 1.
 PolicyStep DrawTorchvisionStep(const StepLimits& limits, double strength, Size size, Filter filter,
                                Random& random);
 

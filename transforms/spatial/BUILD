@@ -1,6 +1,6 @@
 """Transforms that move pictures, and with them their boxes, masks and keypoints."""
 
-load("//tools/build:defs.bzl", "ff_component")
+load("//tools/build:defs.bzl", "ff_component", "ff_library")
 load("//transforms:family.bzl", "transform_family")
 
 package(default_visibility = ["//:from_transforms"])
@@ -21,7 +21,24 @@ INTERPOLATING = [
     "scale_jitter",
 ]
 
-TRANSFORMS = PLAIN + INTERPOLATING
+OF_CORNERS = [
+    "five_crop",
+    "ten_crop",
+]
+
+TRANSFORMS = PLAIN + INTERPOLATING + OF_CORNERS
+
+ff_library(
+    name = "corner_crops",
+    srcs = [],
+    deps = ["//transforms:geometry"],
+)
+
+[ff_component(
+    name = name,
+    implementation_deps = [":corner_crops"],
+    deps = ["//transforms/base:geometric_transform"],
+) for name in OF_CORNERS]
 
 [ff_component(
     name = name,
