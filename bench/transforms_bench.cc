@@ -110,6 +110,7 @@ BENCHMARK_CAPTURE(Apply, RandomErasing,
                   "[VideoToTensor, {name: RandomErasing, p: 1, value: random}]");
 BENCHMARK_CAPTURE(Apply, RandomAffine,
                   "{name: RandomAffine, degrees: 25, shear: 20, interpolation: bilinear}");
+BENCHMARK_CAPTURE(Apply, RandomPerspective, "{name: RandomPerspective, p: 1}");
 BENCHMARK_CAPTURE(Apply, RandomRotation, "{name: RandomRotation, degrees: 30}");
 BENCHMARK_CAPTURE(Apply, Pad, "{name: Pad, padding: 16}");
 BENCHMARK_CAPTURE(Apply, ScaleJitter, "{name: ScaleJitter, target_size: 340}");

@@ -182,7 +182,7 @@ ff_library(
     deps = [
         ":image_view",
         ":level_planes",
-    ],
+    ] + ([":homography"] if name == "warp" else []),
 ) for name, copts in {
     "color_mix": SIMD_COPTS,
     "color_steps": NARROW_SIMD_COPTS,
@@ -191,6 +191,12 @@ ff_library(
     "level_table": SIMD_COPTS,
     "warp": SIMD_COPTS,
 }.items()]
+
+ff_library(
+    name = "homography",
+    srcs = [],
+    deps = ["//core/data:picture"],
+)
 
 ff_library(
     name = "level_twins",

@@ -176,6 +176,14 @@ TEST(LevelKernelsTest, WarpsAgreeWithTheirTwinAndReadOnlyWhatTheySay) {
   });
 }
 
+TEST(LevelKernelsTest, PerspectivesAgreeWithTheirTwinAlsoAcrossTheHorizon) {
+  OnEveryTarget([](Random& random) {
+    Warp warp = RandomWarp(random);
+    warp.divisor = {Between(-4, 4, random) / 256.0, Between(-16, 16, random) / 256.0, 1};
+    CheckAgainstTwin(warp, random);
+  });
+}
+
 // Unlike those of RandomWarp, its places are rounded as floats.
 Matrix2x3 InexactMap(Random& random) {
   return {random.Real(0.6, 1.4),  random.Real(-0.8, 0.8), random.Real(-12, 12),

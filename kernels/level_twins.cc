@@ -84,8 +84,9 @@ void SharpenScalar(double factor, const LevelPlanes& from, const LevelPlanes& to
 void WarpScalar(const Warp& warp, const LevelPlanes& from, const LevelPlanes& to) {
   const Size size = from.size;
   Paint(to, [&](int c, int y, int x) -> double {
-    const auto [across, down] = warp.to_source.Apply(x + 0.5, y + 0.5);
-    if (across < 0 || down < 0 || across >= size.width || down >= size.height) return warp.fill[c];
+    const auto [across, down] = Homography{warp.to_source, warp.divisor}.Apply(x + 0.5, y + 0.5);
+    const bool is_inside = across >= 0 && down >= 0 && across < size.width && down < size.height;
+    if (!is_inside) return warp.fill[c];
     const auto nearest_x = static_cast<int>(across);
     const auto nearest_y = static_cast<int>(down);
     if (warp.taps == Warp::Taps::kOne) return from.Row(c, nearest_y)[nearest_x];

@@ -36,21 +36,36 @@ HWY_INLINE Vector All(double value) { return hn::Set(kFloats, static_cast<float>
 // there. A run is as long with AVX-512 as with AVX2, so that both round alike.
 constexpr int kRun = std::min(kLanes, 8);
 
+// A number that grows by `step` from pixel to pixel, from its values at the start of two runs.
+HWY_INLINE Vector AlongRuns(double lower, double upper, double step) {
+  const Vector starts =
+      kLanes == kRun ? All(lower) : hn::ConcatUpperLower(kFloats, All(upper), All(lower));
+  const Vector steps =
+      hn::ConvertTo(kFloats, hn::And(hn::Iota(kInts, 0), hn::Set(kInts, kRun - 1)));
+  return hn::MulAdd(steps, All(step), starts);
+}
+
 // Where a vector of neighbouring pixels comes from.
 struct Origins {
   // On NEON a defaulted constructor lacks the target that those of its vectors need.
   HWY_INLINE Origins() {}
-  HWY_INLINE Origins(const Matrix2x3& to_source, Size size, int first_x, int row) {
-    const auto lower = to_source.Apply(first_x + 0.5, row + 0.5);
-    const auto upper = to_source.Apply(first_x + kRun + 0.5, row + 0.5);
-    const auto starts = [&](int axis) HWY_ATTR {
-      if (kLanes == kRun) return All(lower[axis]);
-      return hn::ConcatUpperLower(kFloats, All(upper[axis]), All(lower[axis]));
-    };
-    const Vector steps =
-        hn::ConvertTo(kFloats, hn::And(hn::Iota(kInts, 0), hn::Set(kInts, kRun - 1)));
-    x = hn::MulAdd(steps, All(to_source.xx), starts(0));
-    y = hn::MulAdd(steps, All(to_source.yx), starts(1));
+
+  template <bool kDivides>
+  HWY_INLINE void Find(const Warp& warp, Size size, int first_x, int row) {
+    const auto lower = warp.to_source.Apply(first_x + 0.5, row + 0.5);
+    const auto upper = warp.to_source.Apply(first_x + kRun + 0.5, row + 0.5);
+    x = AlongRuns(lower[0], upper[0], warp.to_source.xx);
+    y = AlongRuns(lower[1], upper[1], warp.to_source.yx);
+    if constexpr (kDivides) {
+      const Vector divisor =
+          AlongRuns(warp.divisor.At(first_x + 0.5, row + 0.5),
+                    warp.divisor.At(first_x + kRun + 0.5, row + 0.5), warp.divisor.per_x);
+      // A pixel on the horizon comes from outside. Dividing would give it NaN, which no clamp
+      // bounds.
+      const auto on_horizon = hn::Eq(divisor, All(0));
+      x = hn::IfThenElse(on_horizon, All(-1), hn::Div(x, divisor));
+      y = hn::IfThenElse(on_horizon, All(-1), hn::Div(y, divisor));
+    }
     const auto within = hn::And(hn::Lt(x, All(size.width)), hn::Lt(y, All(size.height)));
     inside = hn::RebindMask(kInts, hn::And(hn::Ge(hn::Min(x, y), All(0)), within));
   }
@@ -282,7 +297,7 @@ HWY_INLINE void StorePixels(IntVector pixels, const LevelPlanes& to, int x, int 
 
 // `Taps` is Footprints or Lines. From a place to its pixel is a longer chain of steps than a CPU
 // can overlap with the next one, so each of its three parts is a loop over several vectors.
-template <class Taps>
+template <class Taps, bool kDivides = false>
 void Interpolate(const Warp warp, const LevelPlanes from, const LevelPlanes to, const Rect wanted) {
   constexpr int kVectors = 16;
   const Interleaved source(from, warp.Reads(wanted, from.size));
@@ -295,7 +310,7 @@ void Interpolate(const Warp warp, const LevelPlanes from, const LevelPlanes to, 
     for (int x = wanted.left / kRun * kRun; x < right; x += kVectors * kLanes) {
       const int count = std::min(kVectors, (right - x + kLanes - 1) / kLanes);
       for (int i = 0; i < count; ++i)
-        origins[i] = Origins(warp.to_source, from.size, x + i * kLanes, y);
+        origins[i].template Find<kDivides>(warp, from.size, x + i * kLanes, y);
       for (int i = 0; i < count; ++i) {
         if (!hn::AllFalse(kInts, origins[i].inside)) taps[i].Find(origins[i], source);
       }
@@ -310,7 +325,9 @@ void Interpolate(const Warp warp, const LevelPlanes from, const LevelPlanes to, 
 }
 
 template <int kTaps>
-auto InterpolatorFor(const Matrix2x3& map) {
+auto InterpolatorFor(const Warp& warp) {
+  if (warp.divisor != Divisor()) return &Interpolate<Footprints<kTaps>, true>;
+  const Matrix2x3& map = warp.to_source;
   const bool keeps_scale = map.xx == 1 && map.yy == 1;
   if (keeps_scale && map.yx == 0 && map.y0 == std::floor(map.y0))
     return &Interpolate<Lines<kTaps, true>>;
@@ -319,14 +336,15 @@ auto InterpolatorFor(const Matrix2x3& map) {
   return &Interpolate<Footprints<kTaps>>;
 }
 
-template <int kChannels>
+template <int kChannels, bool kDivides>
 void CopyNearest(const Warp warp, const LevelPlanes from, const LevelPlanes to, const Rect wanted) {
   const int right = wanted.left + wanted.width;
   std::vector<int32_t> buffer(right + kLanes);
   int32_t* const offsets = buffer.data();  // Each is -1 for a pixel that gets the fill.
   for (int y = wanted.top; y < wanted.top + wanted.height; ++y) {
     for (int x = wanted.left / kRun * kRun; x < right; x += kLanes) {
-      const Origins origins(warp.to_source, from.size, x, y);
+      Origins origins;
+      origins.Find<kDivides>(warp, from.size, x, y);
       const IntVector offset =
           hn::MulAdd(hn::ConvertTo(kInts, origins.y), hn::Set(kInts, from.size.width),
                      hn::ConvertTo(kInts, origins.x));
@@ -344,17 +362,22 @@ void CopyNearest(const Warp warp, const LevelPlanes from, const LevelPlanes to, 
   }
 }
 
+template <int kChannels>
+auto CopierFor(const Warp& warp) {
+  return warp.divisor == Divisor() ? &CopyNearest<kChannels, false> : &CopyNearest<kChannels, true>;
+}
+
 }  // namespace
 
 void WarpFrame(const Warp& warp, const LevelPlanes& from, const LevelPlanes& to,
                const Rect& wanted) {
   switch (warp.taps) {
     case Warp::Taps::kOne:
-      return (to.channels == 3 ? CopyNearest<3> : CopyNearest<1>)(warp, from, to, wanted);
+      return (to.channels == 3 ? CopierFor<3>(warp) : CopierFor<1>(warp))(warp, from, to, wanted);
     case Warp::Taps::kTwo:
-      return InterpolatorFor<2>(warp.to_source)(warp, from, to, wanted);
+      return InterpolatorFor<2>(warp)(warp, from, to, wanted);
     case Warp::Taps::kFour:
-      return InterpolatorFor<4>(warp.to_source)(warp, from, to, wanted);
+      return InterpolatorFor<4>(warp)(warp, from, to, wanted);
   }
 }
 
@@ -368,18 +391,26 @@ HWY_EXPORT(WarpFrame);
 
 Rect Warp::Reads(const Rect& wanted, Size size) const {
   constexpr double kReach = 3;  // The cubic's two pixels, and one for rounding.
-  const auto centre =
-      to_source.Apply(wanted.left + wanted.width / 2.0, wanted.top + wanted.height / 2.0);
+  const Homography map = {to_source, divisor};
+  std::array<Homography::Point, 4> corners;
+  for (int i = 0; i < 4; ++i) {
+    const int x = wanted.left + (i % 2) * wanted.width;
+    const int y = wanted.top + (i / 2) * wanted.height;
+    // The corners bound nothing if the horizon passes between them.
+    if (divisor.At(x, y) * divisor.At(wanted.left, wanted.top) <= 0)
+      return {0, 0, size.height, size.width};
+    corners[i] = map.Apply(x, y);
+  }
   // Along one axis of the source: the first pixel read, and how many.
-  const auto span = [&](double middle, double per_column, double per_row, int length) {
-    const double half =
-        (std::abs(per_column) * wanted.width + std::abs(per_row) * wanted.height) / 2;
-    const double first = std::clamp<double>(std::floor(middle - half - kReach), 0, length - 1);
-    const double end = std::clamp<double>(std::ceil(middle + half + kReach), first + 1, length);
+  const auto span = [&](int axis, int length) {
+    const auto [least, most] =
+        std::minmax({corners[0][axis], corners[1][axis], corners[2][axis], corners[3][axis]});
+    const double first = std::clamp<double>(std::floor(least - kReach), 0, length - 1);
+    const double end = std::clamp<double>(std::ceil(most + kReach), first + 1, length);
     return std::pair(static_cast<int>(first), static_cast<int>(end - first));
   };
-  const auto [left, width] = span(centre[0], to_source.xx, to_source.xy, size.width);
-  const auto [top, height] = span(centre[1], to_source.yx, to_source.yy, size.height);
+  const auto [left, width] = span(0, size.width);
+  const auto [top, height] = span(1, size.height);
   return {top, left, height, width};
 }
 

@@ -2,13 +2,13 @@
 
 #include <array>
 
-#include "framefeed/core/data/matrix.h"
+#include "framefeed/kernels/homography.h"
 #include "framefeed/kernels/level_planes.h"
 
 namespace framefeed::kernels {
 
-// An affine move within a frame, as Pillow's `transform` makes it. Taps stop at the frame's edges,
-// nothing is antialiased, and the cubic is Keys' with a = -1.
+// An affine or perspective move within a frame, as Pillow's `transform` makes it. Taps stop at the
+// frame's edges, nothing is antialiased, and the cubic is Keys' with a = -1.
 struct Warp {
   enum class Taps { kOne, kTwo, kFour };
 
@@ -20,6 +20,7 @@ struct Warp {
   Matrix2x3 to_source;  // Its numbers must be within the range of floats.
   Taps taps = Taps::kOne;
   std::array<uint8_t, 3> fill = {};  // For pixels whose centres come from outside the frame.
+  Divisor divisor = {};              // Of what `to_source` gives.
 };
 
 }  // namespace framefeed::kernels

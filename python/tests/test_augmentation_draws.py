@@ -97,6 +97,7 @@ def test_the_distance_notices_another_magnitude():
             {"degrees": 25, "translate": (0.1, 0.3), "scale": (0.7, 1.4), "shear": 20},
         ),
         ("RandomRotation", {"degrees": (-10, 60)}),
+        ("RandomPerspective", {"distortion_scale": 0.6, "p": 0.8, "fill": 40}),
         ("GaussianBlur", {"kernel_size": 9}),
     ],
 )

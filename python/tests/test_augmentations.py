@@ -6,6 +6,7 @@ from conftest import photo
 from peers import peer
 from PIL import Image, ImageEnhance, ImageOps
 
+import framefeed
 from framefeed import registry
 
 torch = peer("torch")
@@ -120,6 +121,37 @@ def test_affine_maps_match_torchvisions(interpolation, degrees, scale, shear):
         image, degrees, [0, 0], scale, shear, PILLOW_FILTERS[interpolation], fill=77
     )
     assert_same_warp(found, expected, interpolation)
+
+
+@pytest.mark.parametrize("interpolation", PILLOW_FILTERS)
+@pytest.mark.parametrize("seed", range(3))
+def test_perspectives_match_torchvisions_with_their_boxes_and_masks(interpolation, seed):
+    height, width = PIXELS.shape[:2]
+    corners = [[0, 0], [width - 1, 0], [width - 1, height - 1], [0, height - 1]]
+    boxes = np.array([[10, 5, 60, 40], [50, 30, 90, 66]], np.float32)
+    sample = {
+        "image": PIXELS,
+        "boxes": framefeed.Boxes(boxes),
+        "masks": framefeed.Masks(PIXELS[..., 0]),
+        "keypoints": framefeed.Keypoints(np.array(corners, np.float32)),
+    }
+    step = {"name": "RandomPerspective", "p": 1, "interpolation": interpolation, "fill": 77}
+    found = registry.Transform(step)(sample, seed)
+    # The keypoints tell where the corners were drawn.
+    drawn = found["keypoints"].round().tolist()
+    assert np.allclose(found["keypoints"], drawn, atol=1e-3)
+
+    expected = functional.perspective(
+        Image.fromarray(PIXELS), corners, drawn, PILLOW_FILTERS[interpolation], fill=77
+    )
+    assert_same_warp(found["image"], expected, interpolation)
+    mask = functional.perspective_mask(torch.from_numpy(PIXELS[..., 0]), corners, drawn)
+    assert (found["masks"] != mask.numpy()).mean() < 0.003
+    xyxy = peer("torchvision.tv_tensors").BoundingBoxFormat.XYXY
+    moved = functional.perspective_bounding_boxes(
+        torch.from_numpy(boxes), xyxy, (height, width), corners, drawn
+    )
+    assert np.allclose(found["boxes"], moved.numpy(), atol=0.01)
 
 
 @pytest.mark.parametrize("mode", ["constant", "edge", "reflect", "symmetric"])

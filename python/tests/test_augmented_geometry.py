@@ -25,6 +25,7 @@ WARPS = [
         "scale": [0.8, 1.3],
         "shear": 15,
     },
+    {"name": "RandomPerspective", "distortion_scale": 0.4, "p": 1},
     {"name": "RandomRotation", "degrees": 180, "interpolation": "bicubic"},
     {"name": "RandomRotation", "degrees": 180, "expand": True, "interpolation": "bilinear"},
 ]

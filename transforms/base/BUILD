@@ -105,7 +105,22 @@ ff_library(
         "//kernels:warp",
         "//render:stage",
     ],
-    deps = ["//core/data:picture"],
+    deps = [
+        "//core/data:picture",
+        "//kernels:homography",
+    ],
+)
+
+ff_library(
+    name = "perspective",
+    implementation_deps = [
+        ":annotations",
+        ":warping",
+    ],
+    deps = [
+        "//kernels:homography",
+        "//transforms:geometry",
+    ],
 )
 
 ff_library(

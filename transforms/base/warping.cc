@@ -23,6 +23,20 @@ void NoteMove(const Matrix2x3& map, Picture& picture) {
   for (View& view : picture.internal_views()) view.matrix = view.matrix.Then(map);
 }
 
+void DeferWarp(const kernels::Homography& to_source, Filter filter, const ChannelValues& fill,
+               Picture& picture) {
+  kernels::Warp warp = {
+      .to_source = to_source.affine, .taps = TapsOf(filter), .divisor = to_source.divisor};
+  for (int c = 0; c < 3; ++c)
+    warp.fill[c] = static_cast<uint8_t>(std::lround(std::clamp(fill[c], 0.F, 255.F)));
+  const auto run = [warp](WorkFrame& frame) {
+    const auto [from, to] = frame.Turn();
+    warp.Run(from, to, frame.wanted());
+  };
+  const auto reads = [warp](const Rect& wanted, Size size) { return warp.Reads(wanted, size); };
+  Operate(picture, {{run, reads}});
+}
+
 }  // namespace
 
 absl::Status CheckIsInLevels(const Picture& picture) {
@@ -33,16 +47,14 @@ absl::Status CheckIsInLevels(const Picture& picture) {
 }
 
 void WarpPicture(Picture& picture, const Matrix2x3& map, Filter filter, const ChannelValues& fill) {
-  kernels::Warp warp = {.to_source = map.Inverse(), .taps = TapsOf(filter)};
-  for (int c = 0; c < 3; ++c)
-    warp.fill[c] = static_cast<uint8_t>(std::lround(std::clamp(fill[c], 0.F, 255.F)));
-  const auto run = [warp](WorkFrame& frame) {
-    const auto [from, to] = frame.Turn();
-    warp.Run(from, to, frame.wanted());
-  };
-  const auto reads = [warp](const Rect& wanted, Size size) { return warp.Reads(wanted, size); };
-  Operate(picture, {{run, reads}});
+  DeferWarp({map.Inverse()}, filter, fill, picture);
   NoteMove(map, picture);
+}
+
+void WarpPicture(Picture& picture, const kernels::Homography& map, Filter filter,
+                 const ChannelValues& fill) {
+  DeferWarp(map.Inverse(), filter, fill, picture);
+  NoteMove(Matrix2x3::Scale(NAN, NAN), picture);
 }
 
 Matrix2x3 TurnOver(Picture& picture) {

@@ -4,6 +4,7 @@
 
 #include "absl/status/status.h"
 #include "framefeed/core/data/picture.h"
+#include "framefeed/kernels/homography.h"
 
 // Moves of a picture that no recipe can express. They are deferred all the same.
 namespace framefeed::internal {
@@ -13,6 +14,9 @@ absl::Status CheckIsInLevels(const Picture& picture);
 
 // Requires uint8, and a map that can be inverted. The picture keeps its size.
 void WarpPicture(Picture& picture, const Matrix2x3& map, Filter filter, const ChannelValues& fill);
+// A perspective makes the picture's matrix NaN.
+void WarpPicture(Picture& picture, const kernels::Homography& map, Filter filter,
+                 const ChannelValues& fill);
 
 // Swaps top and bottom, and returns that map.
 Matrix2x3 TurnOver(Picture& picture);

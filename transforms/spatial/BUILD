@@ -16,6 +16,7 @@ PLAIN = [
 
 INTERPOLATING = [
     "random_affine",
+    "random_perspective",
     "random_rotation",
     "random_shortest_size",
     "scale_jitter",
@@ -34,7 +35,7 @@ TRANSFORMS = PLAIN + INTERPOLATING
     implementation_deps = [
         "//transforms/base:amount_range",
         "//transforms/base:warping",
-    ],
+    ] + (["//transforms/base:perspective"] if name == "random_perspective" else []),
     proto_deps = ["//transforms/base:interpolation_proto"],
     deps = ["//transforms/base:geometric_transform"],
 ) for name in INTERPOLATING]
