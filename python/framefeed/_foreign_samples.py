@@ -1,4 +1,4 @@
-"""The samples of torchvision's datasets, with their tuples, PIL images and tv_tensors, as fields."""
+"""Makes fields of what torchvision's datasets give: tuples, PIL images and tv_tensors."""
 
 import dataclasses
 import os
@@ -10,11 +10,15 @@ import numpy as np
 
 from framefeed import _native
 from framefeed._errors import ConfigError
-from framefeed._fields import Boxes, Image, Masks
+from framefeed._fields import Boxes, Image, Keypoints, Masks
 
 _NATIVE_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".webp")
 _ONE_NUMBER_MODES = ("L", "I", "F", "I;16", "I;16L", "I;16B")
 _MOST_CHANNELS = 4
+_MIGHT_STAY_BEHIND = (
+    "a sample's target may hold geometry, in a form that cannot move with the picture; use "
+    "torchvision's wrap_dataset_for_transforms_v2, or give a dict of fields"
+)
 
 
 @dataclasses.dataclass
@@ -50,7 +54,8 @@ def photo_file_of(dataset: Any, index: int) -> dict[str, Any] | None:
     while type(dataset) is getattr(sys.modules.get("torch.utils.data"), "Subset", None):
         dataset, index = dataset.dataset, int(dataset.indices[index])
     folder = sys.modules.get("torchvision.datasets.folder")
-    if folder is None or type(dataset).__getitem__ is not folder.DatasetFolder.__getitem__:
+    getitem = getattr(type(dataset), "__getitem__", None)
+    if folder is None or getitem is not folder.DatasetFolder.__getitem__:
         return None
     has_own_code = dataset.transform is not None or dataset.target_transform is not None
     if has_own_code or dataset.loader not in (folder.default_loader, folder.pil_loader):
@@ -92,6 +97,8 @@ def _field(key: str, value: Any) -> Any:
         return Boxes(_corners(value))
     if _is_tv(value, "Mask"):
         return Masks(value.numpy())
+    if _is_tv(value, "KeyPoints"):
+        return Keypoints(value.numpy())
     if _is_tv(value, "Image") or _is_tv(value, "Video") or (key == "image" and _is_pil(value)):
         return _picture(value)
     return value
@@ -132,21 +139,22 @@ def _target_fields(target: Any, picture: Any, dataset: Any) -> dict[str, Any]:
         return {"masks": Masks(np.asarray(target))}
     if _is_tv(target, "BoundingBoxes"):
         return {"boxes": _field("boxes", target)}
-    if _is_tv(target, "Mask") or _covers(target, picture):
-        # A target with a picture's channels and type is one, as for denoising.
-        is_picture = not _is_tv(target, "Mask") and target.ndim > 2 and "float" in str(target.dtype)
+    if _is_tv(target, "Mask"):
+        return {"masks": _field("masks", target)}
+    if _covers(target, picture):
+        # Floats with channels are a second picture, as for denoising.
+        is_picture = target.ndim > 2 and "float" in str(target.dtype)
         return {"target": _picture(target)} if is_picture else {"masks": target}
     if isinstance(target, Mapping):
         return _dict_fields(target, picture, dataset)
+    if getattr(target, "ndim", 0) > 1:
+        raise ConfigError(_MIGHT_STAY_BEHIND)
     if not isinstance(target, tuple | list):
         return {"label": target}
     if _are_coco_objects(target, dataset):
         return _coco_fields(target)
     if any(isinstance(part, Mapping) for part in target):
-        raise ConfigError(
-            "a sample's target is a list of dicts, whose boxes could not move with the picture; "
-            "use torchvision's wrap_dataset_for_transforms_v2, or give a dict of fields"
-        )
+        raise ConfigError(_MIGHT_STAY_BEHIND)
     if not any(_is_pil(part) or _is_tv(part, "TVTensor") for part in target):
         return {"label": target}
     fields: dict[str, Any] = {}
@@ -202,4 +210,6 @@ def _dict_fields(target: Mapping[str, Any], picture: Any, dataset: Any) -> dict[
         empty = _coco_fields([]) | {"masks": Masks(np.zeros((0, *_size_of(picture)), np.uint8))}
         keys = getattr(coco, "_target_keys", None) or ("image_id", "boxes", "labels")
         return {key: {**empty, **target}.get(key, np.zeros(0)) for key in keys}
+    if "bbox" in target and "boxes" not in target and not _is_tv(target["bbox"], "BoundingBoxes"):
+        raise ConfigError(_MIGHT_STAY_BEHIND)
     return {key: _field(key, value) for key, value in target.items()}

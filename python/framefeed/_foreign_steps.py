@@ -26,8 +26,7 @@ def refuse_foreign(step: Any) -> None:
                 name = getattr(part, "__name__", type(part).__name__)
                 raise ConfigError(
                     f"{library}'s {name} cannot be a step here, where it would get a dict of NumPy "
-                    "arrays; "
-                    + _REMEDY
+                    "arrays; " + _REMEDY
                 )
 
 

@@ -11,8 +11,10 @@ ONLY_WITH_SERVERS_OR_PEERS = [
     "test_public_names.py",
     "test_compat_qwen.py",
     "test_compat_torchcodec.py",
+    "test_convert.py",
     "test_lerobot.py",
     "test_torch_loader.py",
+    "test_torchvision_datasets.py",
     "test_whole_runs.py",
 ]
 

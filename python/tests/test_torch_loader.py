@@ -155,16 +155,9 @@ FOREIGN_STEPS = [
 
 
 @pytest.mark.parametrize("step", FOREIGN_STEPS, ids=lambda step: type(step).__name__)
-def test_another_librarys_transform_is_refused_wherever_it_stands(config, step):
-    part = {"dataset": config["dataset"], "transforms": [step]}
-    for keys in [
-        {"transforms": step},
-        {"transforms": [{"name": "Views", "views": [{"key": "a", "transforms": [step]}]}]},
-        {"dataset": {"name": "Mix", "parts": [part]}},
-        {"batch_transforms": [step]},
-    ]:
-        with pytest.raises(framefeed.ConfigError, match=r"^(torchvision|timm)'s \w+ cannot be a"):
-            framefeed.Loader(config | keys)
+def test_another_librarys_transform_is_refused_where_it_would_get_a_dict(config, step):
+    with pytest.raises(framefeed.ConfigError, match=r"^(torchvision|timm)'s \w+ cannot be a"):
+        framefeed.Loader(config | {"batch_transforms": [step]})
     with pytest.raises(framefeed.ConfigError, match="cannot be a step"):
         framefeed.register_transform("Foreign", step)
 

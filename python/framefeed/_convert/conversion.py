@@ -161,7 +161,7 @@ def _own(step: Any, form: Form) -> tuple[list[Any], Form]:
     name = str(options.get("name"))
     after = form_after_native(name, options.get("dtype"), form)
     result = dict(step)
-    for key in filter(_holds_steps, step):
+    for key in [key for key in step if _holds_steps(key) and step[key] is not None]:
         inner = step[key] if isinstance(step[key], list | tuple) else [step[key]]
         if name in ("RandomChoice", "RandomOrder", "Views"):
             result[key], after = _choices(inner, form, in_container=False)

@@ -12,10 +12,11 @@ import torch
 
 _TAKE_A_GENERATOR = {
     *(torch.rand, torch.randn, torch.randint, torch.randperm, torch.normal, torch.poisson),
-    *(torch.rand_like, torch.randn_like, torch.randint_like),
     *(torch.bernoulli, torch.multinomial, torch._sample_dirichlet),
     *(torch.Tensor.uniform_, torch.Tensor.normal_, torch.Tensor.random_, torch.Tensor.bernoulli_),
 }
+# These take a generator only in recent releases of torch.
+_FILLED_BY = {torch.rand_like: torch.Tensor.uniform_, torch.randn_like: torch.Tensor.normal_}
 
 _turn = threading.RLock()
 
@@ -40,6 +41,8 @@ class TorchDraws(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
         self, function: Callable[..., Any], types: Any, args: Any = (), kwargs: Any = None
     ) -> Any:
         kwargs = kwargs or {}
+        if function in _FILLED_BY and "generator" not in kwargs:
+            function, args, kwargs = _FILLED_BY[function], [torch.empty_like(*args, **kwargs)], {}
         if function in _TAKE_A_GENERATOR and kwargs.get("generator") is None:
             kwargs = kwargs | {"generator": self._generator}
         return function(*args, **kwargs)
@@ -47,7 +50,7 @@ class TorchDraws(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
 
 @contextlib.contextmanager
 def global_draws(seed: int) -> Iterator[None]:
-    """Seeds `random` and `numpy.random`, and restores them. Threads take turns, as they share both."""
+    """Seeds `random` and `numpy.random`, and restores them. Threads must take turns for that."""
     with _turn:
         states = random.getstate(), np.random.get_state()
         random.seed(seed)

@@ -47,7 +47,7 @@ def overridden_in(step: object, base: type) -> str:
             own, inherited = getattr(owner, name), getattr(base, name)
             is_table = name.startswith("_") and owner is not step
             if own is not inherited and (callable(inherited) or is_table):
-                return name
+                return str(name)
     return ""
 
 
@@ -58,7 +58,7 @@ def is_module(step: object, name: str) -> bool:
 
 
 def is_foreign(step: Any) -> bool:
-    """Whether it is the libraries', and so takes a picture where a user's function takes a sample."""
+    """Whether it is the libraries', and so takes a picture instead of a sample."""
     if isinstance(step, functools.partial):
         return is_foreign(step.func)
     if is_module(step, "Sequential"):

@@ -71,7 +71,7 @@ def _needs_target(step: Any) -> bool:
 
 
 class TransformsCall:
-    """Neighbouring steps, which hand each other their own objects. Each picture has the same draws."""
+    """Neighbouring steps, which hand each other their own objects. All pictures share the draws."""
 
     def __init__(self, steps: list[Any], form: Form) -> None:
         self._calls = [_Call(step) for step in steps]

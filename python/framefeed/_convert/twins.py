@@ -2,6 +2,8 @@
 
 from typing import Any, TypeAlias
 
+import numpy as np
+
 from framefeed._convert.forms import Form
 
 Twin: TypeAlias = list[dict[str, Any]]
@@ -22,7 +24,11 @@ def native(name: str, **options: Any) -> Twin:
 def _plain(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [_plain(item) for item in value]
-    return value.tolist() if hasattr(value, "tolist") else value
+    if not hasattr(value, "tolist"):
+        return value
+    # Through text, a float32 of 0.485 stays 0.485.
+    array = np.asarray(value)
+    return (array.astype(str).astype(float) if array.dtype == np.float32 else array).tolist()
 
 
 def to_floats() -> Twin:
