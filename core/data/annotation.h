@@ -49,15 +49,22 @@ struct Boxes : Annotation {
   // Set while these are only some of the tracks' frames. No object is dropped then, since another
   // frame may show it.
   bool is_excerpt = false;
+  // For each box, its area divided by the area that it had at first, scaled as its picture was.
+  // Boxes beyond the end of this list are as they were at first.
+  std::vector<float> visibility = {};
 };
 
-// Label maps or, with an axis of objects, instance masks. A batch stacks the former and lists the
-// latter.
+// A value for each pixel of a picture: label maps, other dense maps or, with an axis of objects,
+// instance masks. A batch lists those of objects, and stacks the others.
 struct Masks : Annotation {
-  // One channel, and a frame for each entry. The views are these pixels' own, and not in `axes`.
+  // Flow has two channels, x and y in pixels, which turn and stretch with the picture.
+  enum class Kind { kLabels, kDepth, kFlow, kValues };
+
+  // A frame for each entry. The views are these pixels' own, and not in `axes`.
   Picture pixels;
   Filter filter = Filter::kNearest;
-  uint8_t fill = 0;  // What padding gets, such as a value that the loss ignores.
+  float fill = 0;  // What padding gets, such as a value that the loss ignores.
+  Kind kind = Kind::kLabels;
 };
 
 // Each entry is float32 (k, 2) of x and y, or (k, 3) with a visibility. A crop sets all three
