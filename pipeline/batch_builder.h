@@ -49,7 +49,7 @@ class BatchBuilder {
     DType dtype = DType::kUint8;
     Shape shape;
     std::optional<PictureForm> form;  // Of a picture or masks.
-    uint8_t fill = 0;
+    float fill = 0;
     bool on_gpu = false;
     bool is_masks = false;
     Tensor memory;         // On the CPU.

@@ -15,7 +15,7 @@ Picture* StackedPicture(Value& value) {
   return masks && !masks->axes.objects ? &masks->pixels : std::get_if<Picture>(&value);
 }
 
-uint8_t FillOf(const Value& value) {
+float FillOf(const Value& value) {
   const auto* const masks = std::get_if<Masks>(&value);
   return masks ? masks->fill : 0;
 }
@@ -44,9 +44,9 @@ absl::Status PadSample(const Canvases& canvases, Sample& sample) {
   return absl::OkStatus();
 }
 
-void PadPixels(const Tensor& pixels, const PictureForm& form, Size canvas, uint8_t fill,
+void PadPixels(const Tensor& pixels, const PictureForm& form, Size canvas, float fill,
                const Tensor& padded) {
-  std::fill_n(padded.data(), padded.bytes(), std::byte{fill});
+  std::fill_n(padded.data(), padded.bytes(), static_cast<std::byte>(fill));
   const int64_t pixel_bytes =
       int64_t{ElementSize(pixels.dtype())} * (form.layout == Layout::kTHWC ? form.channels : 1);
   const int64_t row_bytes = pixel_bytes * form.size.width;

@@ -18,7 +18,7 @@ Size Covering(Size a, Size b);
 Picture* StackedPicture(Value& value);
 
 // What pads a field: the masks' own value, and zero for a picture.
-uint8_t FillOf(const Value& value);
+float FillOf(const Value& value);
 
 // Makes the canvases large enough for a sample.
 void Cover(Sample& sample, Canvases& canvases);
@@ -28,7 +28,7 @@ void Cover(Sample& sample, Canvases& canvases);
 absl::Status PadSample(const Canvases& canvases, Sample& sample);
 
 // The same for pixels that are rendered already. `padded` has room for `form` at the canvas's size.
-void PadPixels(const Tensor& pixels, const PictureForm& form, Size canvas, uint8_t fill,
+void PadPixels(const Tensor& pixels, const PictureForm& form, Size canvas, float fill,
                const Tensor& padded);
 
 }  // namespace framefeed::internal

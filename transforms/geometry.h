@@ -11,7 +11,8 @@
 namespace framefeed {
 
 // Moves a picture together with its boxes, masks and keypoints. Every edit is a Matrix2x3, which
-// they follow, so a transform need not know what a sample has. Nothing is decoded.
+// they follow, so a transform need not know what a sample has. Nothing is decoded. Sizes and places
+// count blocks of pixels for a picture that is among its sample's `picture_scales`.
 class Geometry {
  public:
   // For the sample's picture `key`. The sample must outlive it, and keep that field.
@@ -21,7 +22,9 @@ class Geometry {
 
   Sample& sample() const { return sample_; }
   const std::string& key() const { return key_; }
-  Size size() const { return picture_.size(); }
+  Size size() const { return {picture_.size().height / scale_, picture_.size().width / scale_}; }
+  // The side of those blocks.
+  int scale() const { return scale_; }
   // From the picture as it was loaded to its first view as it is now.
   const Matrix2x3& matrix() const { return picture_.matrix(); }
 
@@ -53,6 +56,7 @@ class Geometry {
   Sample& sample_;
   std::string key_;
   Picture& picture_;
+  int scale_ = 1;
 };
 
 }  // namespace framefeed

@@ -49,8 +49,8 @@ struct Boxes : Annotation {
   // Set while these are only some of the tracks' frames. No object is dropped then, since another
   // frame may show it.
   bool is_excerpt = false;
-  // For each box, its area divided by the area that it had at first, scaled as its picture was.
-  // Boxes beyond the end of this list are as they were at first.
+  // For each box, the share of its area that the picture's edges have not cut off so far. Boxes
+  // beyond the end of this list are whole.
   std::vector<float> visibility = {};
 };
 
@@ -65,6 +65,8 @@ struct Masks : Annotation {
   Filter filter = Filter::kNearest;
   float fill = 0;  // What padding gets, such as a value that the loss ignores.
   Kind kind = Kind::kLabels;
+  // Whole numbers that uint8 cannot hold travel as float32, and a batch gives them this type.
+  std::optional<DType> output_type = {};
 };
 
 // Each entry is float32 (k, 2) of x and y, or (k, 3) with a visibility. A crop sets all three

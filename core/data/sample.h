@@ -28,9 +28,9 @@ struct Sample {
   std::function<absl::Status(Sample&)> final_step = nullptr;
   // The keys that AddGeneratedField has added, which tells them from a user's fields.
   std::set<std::string> generated_keys = {};
-  // If set, the sizes that geometric steps name are this picture's, and the other pictures follow
-  // it in proportion.
-  std::string reference_picture = {};
+  // By a picture's key, how many of its pixels in a row count as one in a Geometry. That is 1 for
+  // the pictures that are not listed.
+  std::map<std::string, int> picture_scales = {};
 };
 
 // The annotation's picture, group and axes. Null for a value that is no annotation.

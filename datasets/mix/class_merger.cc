@@ -69,7 +69,7 @@ absl::Status RenumberMap(const Labels& labels, size_t merged_classes, Masks& mas
                            " classes; give the same classes the same names in `classes`");
   }
   if (masks.fill >= labels.size() && masks.fill < merged_classes) {
-    return InvalidArgument("its value for pixels to ignore, ", int{masks.fill},
+    return InvalidArgument("its value for pixels to ignore, ", masks.fill,
                            ", is a class of another part; set a higher `ignore`");
   }
   bool changes = false;
@@ -79,7 +79,7 @@ absl::Status RenumberMap(const Labels& labels, size_t merged_classes, Masks& mas
     ++old;
   }
   if (!changes) return absl::OkStatus();
-  masks.fill = table[masks.fill];
+  masks.fill = table[static_cast<uint8_t>(masks.fill)];
   EditFrames(masks.pixels, [table](const Tensor& pixels, int64_t) {
     for (uint8_t& label : pixels.values<uint8_t>()) label = table[label];
     return absl::OkStatus();

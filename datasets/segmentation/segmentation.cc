@@ -87,7 +87,7 @@ class Segmentation final : public Dataset, public Table {
       return DataLoss(mask_path, ": ", internal::SizesDiffer(map.size(), "its image is", size),
                       is_turned ? "; see exif_orientation" : "");
     }
-    const auto ignore = static_cast<uint8_t>(options_.ignore());
+    const auto ignore = static_cast<float>(options_.ignore());
     return Sample{.fields = {{"image", Picture::Images(pixels)},
                              {"masks", Masks{{.picture_key = "image", .holds_classes = true},
                                              std::move(map),

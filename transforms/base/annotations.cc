@@ -12,13 +12,10 @@ namespace framefeed::internal {
 
 namespace {
 
-bool ShareObjects(const Annotation& a, const Annotation& b) {
-  return a.axes.objects && b.axes.objects && !a.group.empty() && a.group == b.group &&
-         a.picture_key == b.picture_key;
-}
-
 // NaN fails the comparisons, so a box of those has no area either.
 bool HasArea(const BoxFormat::Box& box) { return box[2] > box[0] && box[3] > box[1]; }
+
+float AreaOf(const BoxFormat::Box& box) { return (box[2] - box[0]) * (box[3] - box[1]); }
 
 absl::Status CheckFrames(const std::string& key, const Annotation& annotation,
                          const Fields& fields) {
@@ -148,6 +145,11 @@ absl::Status DropHiddenTracks(const std::string& picture_key, Fields& fields) {
   return absl::OkStatus();
 }
 
+bool ShareObjects(const Annotation& a, const Annotation& b) {
+  return a.axes.objects && b.axes.objects && !a.group.empty() && a.group == b.group &&
+         a.picture_key == b.picture_key;
+}
+
 absl::Status CheckAreCorners(const Boxes& boxes) {
   if (boxes.format == BoxFormat()) return absl::OkStatus();
   return InvalidArgument("the boxes are no longer corners; put ConvertBoundingBoxFormat after it");
@@ -212,8 +214,12 @@ absl::Status Move(const Matrix2x3& map, Keypoints& keypoints) {
 absl::Status Confine(Size size, Boxes& boxes, Fields& fields) {
   FF_RETURN_IF_ERROR(CheckAreCorners(boxes));
   const float limits[] = {static_cast<float>(size.width), static_cast<float>(size.height)};
-  for (auto& box : boxes.corners) {
+  boxes.visibility.resize(boxes.corners.size(), 1);
+  for (size_t i = 0; i < boxes.corners.size(); ++i) {
+    BoxFormat::Box& box = boxes.corners[i];
+    const float area = AreaOf(box);
     for (int k = 0; k < 4; ++k) box[k] = std::clamp(box[k], 0.F, limits[k % 2]);
+    if (area > 0) boxes.visibility[i] *= AreaOf(box) / area;
   }
   return KeepBoxes(HasArea, boxes, fields);
 }

@@ -38,6 +38,9 @@ absl::Status KeepFrames(const std::string& picture_key, std::span<const int64_t>
 // Drops the objects of a picture's tracks that are marked as hidden in every frame.
 absl::Status DropHiddenTracks(const std::string& picture_key, Fields& fields);
 
+// Whether two annotations have the same objects in the same order.
+bool ShareObjects(const Annotation& a, const Annotation& b);
+
 // Fails if they have been converted to another format.
 absl::Status CheckAreCorners(const Boxes& boxes);
 
