@@ -36,6 +36,20 @@ void Apply(benchmark::State& state, const char* yaml) {
   Run(state, yaml, sample, 16);
 }
 
+// On a picture of 640x640 with 16 objects, each of which has a square mask.
+void ApplyToObjects(benchmark::State& state, const char* yaml) {
+  const Tensor masks = Tensor::Allocate(DType::kUint8, {16, 640, 640}).value();
+  for (int64_t i = 0; uint8_t& value : masks.values<uint8_t>()) {
+    value = i % 640 / 160 == 1 && i / 640 % 640 / 160 == 2 ? 1 : 0;
+    ++i;
+  }
+  Sample sample = {.fields = {{"image", PictureOf(masks.Row(0), Layout::kTHW, false).value()}}};
+  sample.fields["boxes"] = Boxes("image", std::vector<BoxFormat::Box>(16), "objects");
+  sample.fields["masks"] =
+      Masks{{"image", "objects", {.objects = true}}, PictureOf(masks, Layout::kTHW, true).value()};
+  Run(state, yaml, sample, 16);
+}
+
 // On a sample that names files, and has no pictures.
 void ApplyToKeys(benchmark::State& state, const char* yaml) {
   const std::string image = InputImage("jpg");
@@ -119,6 +133,7 @@ BENCHMARK_CAPTURE(Apply, FixedSizeCrop, "{name: FixedSizeCrop, size: 300}");
 BENCHMARK_CAPTURE(Apply, PaddingMask, "PaddingMask");
 BENCHMARK_CAPTURE(Apply, RandomIoUCrop, "RandomIoUCrop");
 BENCHMARK_CAPTURE(Apply, SanitizeBoundingBoxes, "SanitizeBoundingBoxes");
+BENCHMARK_CAPTURE(ApplyToObjects, FitBoxesToMasks, "FitBoxesToMasks");
 BENCHMARK_CAPTURE(Apply, ConvertBoundingBoxFormat,
                   "{name: ConvertBoundingBoxFormat, format: cxcywh}");
 BENCHMARK_CAPTURE(Apply, PerFrame,

@@ -371,6 +371,8 @@ absl::StatusOr<Value> Refilled(const Value& old, const RowValues& content) {
     FF_ASSIGN_OR_RETURN(Value value, Make(Kind::kBoxes, about, content));
     std::get<Boxes>(value).format = boxes->format;
     std::get<Boxes>(value).is_excerpt = boxes->is_excerpt;
+    if (std::get<Boxes>(value).corners.size() == boxes->corners.size())
+      std::get<Boxes>(value).visibility = boxes->visibility;
     return value;
   }
   const auto* const masks = std::get_if<Masks>(&old);

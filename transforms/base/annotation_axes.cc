@@ -93,10 +93,12 @@ absl::StatusOr<Value> Gather(Sources sources, std::span<const Entry> entries,
   if (axes.frames) axes.frames = extents.frames;
   if (auto* boxes = std::get_if<Boxes>(&gathered)) {
     boxes->corners.clear();
+    boxes->visibility.clear();
     for (const auto [source, index] : entries) {
       const auto& from = std::get<Boxes>(*sources[source]);
       if (from.format != boxes->format) return InvalidArgument("the boxes differ in their format");
       boxes->corners.push_back(from.corners[index]);
+      boxes->visibility.push_back(index < std::ssize(from.visibility) ? from.visibility[index] : 1);
     }
   } else if (auto* masks = std::get_if<Masks>(&gathered)) {
     FF_ASSIGN_OR_RETURN(masks->pixels, GatherMasks(sources, entries));

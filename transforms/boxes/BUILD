@@ -7,6 +7,7 @@ package(default_visibility = ["//:from_transforms"])
 
 TRANSFORMS = [
     "convert_bounding_box_format",
+    "fit_boxes_to_masks",
     "random_iou_crop",
     "sanitize_bounding_boxes",
 ]

@@ -16,7 +16,7 @@ absl::Status ForEachBoxes(Sample& sample, const Visit& visit) {
     if (boxes == nullptr) continue;
     FF_RETURN_IF_ERROR(CheckAreCorners(*boxes));
     FF_ASSIGN_OR_RETURN(const Geometry geometry, Geometry::Of(sample, boxes->picture_key));
-    FF_RETURN_IF_ERROR(visit(*boxes, geometry.size()));
+    FF_RETURN_IF_ERROR(visit(*boxes, std::get<Picture>(sample.fields.at(geometry.key())).size()));
     found = true;
   }
   return found ? absl::OkStatus() : InvalidArgument("the sample has no boxes");

@@ -13,5 +13,17 @@ TEST(SanitizeBoundingBoxesTest, DropsThinSmallAndOutlyingBoxesWithTheirLabels) {
   EXPECT_TRUE(Fails(Transformed("SanitizeBoundingBoxes", GreyRow({0})), kInvalid, "no boxes"));
 }
 
+TEST(SanitizeBoundingBoxesTest, DropsBoxesByTheShareThatIsLeftAndByTheirShape) {
+  // The picture holds a twentieth of the first box, and half of the second.
+  const auto kept = [](const std::string& step) {
+    return LabelsIn(Must(Transformed(
+        step, ImageWithBoxes({20, 20}, {{15, 0, 115, 10}, {18, 0, 22, 4}, {0, 0, 20, 2}}))));
+  };
+  EXPECT_THAT(kept("SanitizeBoundingBoxes"), ElementsAre(0, 1, 2));
+  EXPECT_THAT(kept("{name: SanitizeBoundingBoxes, min_visibility: 0.1}"), ElementsAre(1, 2));
+  EXPECT_THAT(kept("{name: SanitizeBoundingBoxes, min_visibility: 1}"), ElementsAre(2));
+  EXPECT_THAT(kept("{name: SanitizeBoundingBoxes, max_aspect_ratio: 9}"), ElementsAre(0, 1));
+}
+
 }  // namespace
 }  // namespace framefeed::test
