@@ -7,6 +7,7 @@ namespace framefeed::limits {
 
 inline constexpr int64_t kSide = 1 << 16;
 inline constexpr int64_t kFramePixels = 1 << 27;
+inline constexpr int64_t kChannels = 4096;
 inline constexpr int64_t kRequestBytes = int64_t{16} << 30;
 inline constexpr int64_t kRequestFrames = 1 << 24;
 inline constexpr int64_t kViews = 1 << 16;  // Of one picture.

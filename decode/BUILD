@@ -125,6 +125,7 @@ ff_library(
         "//decode/internal/frames:frame_renderer",
         "//decode/internal/frames:frame_shrinker",
         "//decode/internal/images:cached_image",
+        "//decode/internal/images:image_bands",
         "//decode/internal/images:image_bytes",
         "//decode/internal/images:image_identity",
         "//decode/internal/images:plain_jpeg",

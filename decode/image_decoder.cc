@@ -18,6 +18,14 @@ std::vector<const ImageDecoder*>& Decoders() {
 
 }  // namespace
 
+absl::Status ImageDecoder::DecodeDeep(std::span<char>, const ImageRequest&, uint16_t*) const {
+  return DataLoss("it does not have the 16 bits that its header gave");
+}
+
+absl::Status ImageDecoder::DecodeStored(std::span<char>, const ImageRequest&, const Tensor&) const {
+  return DataLoss("it does not have the channels that its header gave");
+}
+
 absl::StatusOr<LabelSamples> ImageDecoder::DecodeLabels(std::span<char>, Size, uint8_t*) const {
   return DataLoss("masks must be PNG, TIFF or BMP files");
 }

@@ -12,6 +12,11 @@ namespace framefeed {
 
 struct ImageOptions {
   enum class Alpha { kOverWhite, kDrop };
+  enum class Mode {
+    kRgb,        // 8-bit RGB, or an error for a file that has no such form.
+    kAuto,       // RGB that has fractions if the file has more bits. Other files as in kUnchanged.
+    kUnchanged,  // The file's own channels and type, where its decoder can give them.
+  };
 
   // Blue first instead of red.
   bool bgr = false;
@@ -31,6 +36,21 @@ struct ImageOptions {
   bool refuse_doubtful = false;
   // A loader's, which bring its cache.
   Resources resources = {};
+  Mode mode = Mode::kRgb;
+};
+
+// What an image file holds, as ImageDecoder::DecodeStored gives it.
+struct StoredSamples {
+  // What the RGB of ImageDecoder::Decode shows of them.
+  enum class InRgb {
+    kAll,
+    kAllButExtras,  // There are bands beside the colours, and they are not alpha.
+    kNothing,
+  };
+
+  int64_t channels = 0;  // 0 if only RGB can be had.
+  DType dtype = DType::kUint8;
+  InRgb in_rgb = InRgb::kAll;
 };
 
 struct ImageHeader {
@@ -44,6 +64,7 @@ struct ImageHeader {
   // The largest power of two by which Decode can divide both sides, rounding up.
   int max_reduction = 1;
   OrientedBy oriented_by = OrientedBy::kExif;
+  StoredSamples stored = {};
 };
 
 struct ImageRequest {
@@ -73,6 +94,13 @@ class ImageDecoder {
   // change `file`.
   virtual absl::Status Decode(std::span<char> file, const ImageRequest& request,
                               uint8_t* rgb) const = 0;
+  // As Decode with levels from 0 to 65535, for a file whose header has stored samples of uint16.
+  virtual absl::Status DecodeDeep(std::span<char> file, const ImageRequest& request,
+                                  uint16_t* rgb) const;
+  // Fills `samples`, which is (H, W, C) in the type and with the channels that the header gave, and
+  // fails if the file has others. It is not called for three channels of uint8 that RGB shows.
+  virtual absl::Status DecodeStored(std::span<char> file, const ImageRequest& request,
+                                    const Tensor& samples) const;
   // As Decode without alpha, for a mask. Unless its pixels are colours, each gives its value
   // instead, with the low byte as red and the high byte as green.
   virtual absl::StatusOr<LabelSamples> DecodeLabels(std::span<char> file, Size size,

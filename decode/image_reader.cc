@@ -13,6 +13,7 @@
 #include "framefeed/decode/internal/frames/frame_renderer.h"
 #include "framefeed/decode/internal/frames/frame_shrinker.h"
 #include "framefeed/decode/internal/images/cached_image.h"
+#include "framefeed/decode/internal/images/image_bands.h"
 #include "framefeed/decode/internal/images/image_bytes.h"
 #include "framefeed/decode/internal/images/image_identity.h"
 #include "framefeed/decode/internal/images/plain_jpeg.h"
@@ -43,8 +44,8 @@ absl::StatusOr<const ImageDecoder*> DecoderFor(std::string_view start) {
       FindImageDecoder(start.substr(0, ImageDecoder::kSignatureBytes));
   if (decoder == nullptr)
     return DataLoss(
-        "it is not a JPEG, PNG, WebP, TIFF, BMP, GIF, AVIF or HEIC image, or its decoder is not "
-        "linked");
+        "it is not a JPEG, PNG, WebP, TIFF, BMP, GIF, AVIF, HEIC or NPY image, or its decoder is "
+        "not linked");
   return decoder;
 }
 
@@ -53,11 +54,12 @@ class ImagePixels final : public PixelSource {
   // Without a source, `name` is a path to open.
   ImagePixels(std::string name, std::shared_ptr<const ByteSource> source,
               std::optional<internal::CachedImage> cached, const ImageHeader& header,
-              const ImageOptions& options)
+              const std::optional<internal::ImageBands>& bands, const ImageOptions& options)
       : name_(std::move(name)),
         source_(std::move(source)),
         cached_(std::move(cached)),
         header_(header),
+        bands_(bands),
         options_(options),
         max_reduction_(options.dct_scaling ? header.max_reduction : 1),
         format_{
@@ -74,7 +76,11 @@ class ImagePixels final : public PixelSource {
     if (cached_) cached_->KeepHeader(header_);
   }
   int tag_turn() const { return tag_turn_; }
-  PixelFormat format() const override { return {.size = format_.orientation.Apply(format_.size)}; }
+  PixelFormat format() const override {
+    PixelFormat format = bands_ ? bands_->format() : PixelFormat();
+    format.size = format_.orientation.Apply(format_.size);
+    return format;
+  }
 
   absl::Status Decode(Targets targets, internal::RenderPass&) const override {
     return DecodeOnCpu(targets);
@@ -89,6 +95,7 @@ class ImagePixels final : public PixelSource {
 
   absl::StatusOr<bool> DecodeToGpu(Targets targets, internal::GpuStaging& staging) const override {
     FF_RETURN_IF_ERROR(CheckInterrupt());
+    if (bands_) return false;
     // Only a JPEG can be reduced. No other file is read here, as the cache may have its pixels.
     const bool is_jpeg = header_.max_reduction > 1;
     FF_ASSIGN_OR_RETURN(const bool has_engine,
@@ -149,8 +156,48 @@ class ImagePixels final : public PixelSource {
   absl::Status DecodeOnCpu(Targets targets) const {
     FF_RETURN_IF_ERROR(CheckInterrupt());
     if (targets.empty()) return absl::OkStatus();
-    return WithContext(internal::GuardedAndRepeated([&] { return RenderByReduction(targets); }),
-                       name_);
+    return WithContext(internal::GuardedAndRepeated([&] { return RenderByDepth(targets); }), name_);
+  }
+
+  absl::Status RenderByDepth(Targets targets) const {
+    if (!bands_) return RenderByReduction(targets);
+    std::vector<FrameTarget> deep;
+    std::vector<FrameTarget> plain;
+    for (const FrameTarget& target : targets)
+      (bands_->Serves(*target.recipe) ? deep : plain).push_back(target);
+    if (!deep.empty()) FF_RETURN_IF_ERROR(RenderBands(deep));
+    return plain.empty() ? absl::OkStatus() : RenderByReduction(plain);
+  }
+
+  // Bands are never reduced or shrunk.
+  absl::Status RenderBands(Targets targets) const {
+    ImageRequest request = {options_, 1, format_.size, internal::Whole(format_.size)};
+    const auto decode = [&]() -> absl::StatusOr<internal::DecodedFrame> {
+      FF_ASSIGN_OR_RETURN(const Tensor file, Read());
+      const std::span<char> bytes = internal::CharsOf(file);
+      FF_ASSIGN_OR_RETURN(const ImageDecoder* const decoder,
+                          DecoderFor({bytes.data(), bytes.size()}));
+      internal::CountWork(internal::Work::kFramesDecoded, 1);
+      return bands_->Decode(*decoder, bytes, request, format_.orientation);
+    };
+    if (cached_) {
+      const internal::FrameUse use = {frame_size(), targets,
+                                      bands_->FrameFormat(format_.orientation)};
+      FF_ASSIGN_OR_RETURN(const auto frame, cached_->Bands(header_, use, decode));
+      if (frame) return bands_->Render(*frame, targets);
+    }
+    const FrameTarget* const sharing = internal::TargetWithCache(targets);
+    // No frame of RGB has the number 0, as those are numbered by their reductions.
+    const FrameCache::Key key = {sharing ? identity() : "", 0};
+    if (const FrameCache::Frame kept = sharing ? sharing->cache->Find(key) : nullptr)
+      return bands_->Render(*static_cast<const internal::DecodedFrame*>(kept.get()), targets);
+    const bool keeps = sharing != nullptr && sharing->keeps_frame;
+    if (!keeps) request.region = RegionReadBy(format_, targets);
+    FF_ASSIGN_OR_RETURN(const internal::DecodedFrame frame, decode());
+    if (keeps)
+      sharing->cache->Insert(key, std::make_shared<internal::DecodedFrame>(frame),
+                             frame.memory.bytes());
+    return bands_->Render(frame, targets);
   }
 
   absl::Status RenderByReduction(Targets targets) const {
@@ -234,6 +281,7 @@ class ImagePixels final : public PixelSource {
   std::shared_ptr<const ByteSource> source_;
   std::optional<internal::CachedImage> cached_;
   ImageHeader header_;
+  std::optional<internal::ImageBands> bands_;
   ImageOptions options_;
   int max_reduction_;
   kernels::ImageFormat format_;
@@ -251,14 +299,18 @@ absl::StatusOr<ImageHeader> HeaderOf(const ByteSource& source) {
 
 absl::StatusOr<std::shared_ptr<const PixelSource>> Open(const ByteSource& source,
                                                         std::shared_ptr<const ByteSource> kept,
-                                                        const ImageOptions& options) {
+                                                        ImageOptions options) {
   std::optional<internal::CachedImage> cached = internal::CachedImage::Of(source, options);
   const std::optional<ImageHeader> noted = cached ? cached->FindHeader() : std::nullopt;
   FF_ASSIGN_OR_RETURN(const ImageHeader header, noted ? *noted : HeaderOf(source));
   if (header.height < 1 || header.width < 1) return DataLoss("its header gives no size");
   FF_RETURN_IF_ERROR(CheckFrameSize(header.height, header.width));
+  FF_ASSIGN_OR_RETURN(const auto bands, internal::ImageBands::Of(header, options));
+  // The stored samples of a PNG with a transparent colour do not show that.
+  if (options.mode == ImageOptions::Mode::kUnchanged && header.stored.channels > 0)
+    options.alpha = ImageOptions::Alpha::kDrop;
   return std::make_shared<ImagePixels>(source.name(), std::move(kept), std::move(cached), header,
-                                       options);
+                                       bands, options);
 }
 
 }  // namespace

@@ -15,14 +15,14 @@
 
 namespace framefeed {
 
-// Reads only the header. The result has one RGB frame, and decodes as little of it as each render
+// Reads only the header. The result has one frame, and decodes as little of it as each render
 // needs; Picture::Images makes a picture of it. One made from a path keeps no file open.
 absl::StatusOr<std::shared_ptr<const PixelSource>> OpenImage(const std::string& path,
                                                              const ImageOptions& options = {});
 absl::StatusOr<std::shared_ptr<const PixelSource>> OpenImage(
     std::shared_ptr<const ByteSource> source, const ImageOptions& options = {});
 
-// uint8 (H, W, 3).
+// (H, W, C). In the default mode that is uint8 with three channels.
 absl::StatusOr<Tensor> ReadImage(const std::string& path, const ImageOptions& options = {});
 
 namespace internal {

@@ -96,6 +96,43 @@ ff_library(
 )
 
 ff_library(
+    name = "band_rows",
+    hdrs = [
+        "band_rows.cc",
+        "band_rows.h",
+    ],
+    copts = NARROW_SIMD_COPTS,
+    implementation_deps = [
+        ":element_types",
+        "//third_party/highway",
+    ],
+    deps = ["//core/data:tensor"],
+)
+
+ff_library(
+    name = "band_renderer",
+    implementation_deps = [
+        ":band_rows",
+        "//core/threads:work_meter",
+    ],
+    deps = [":renderer"],
+)
+
+ff_library(
+    name = "float_warp",
+    hdrs = [
+        "float_warp.cc",
+        "float_warp.h",
+    ],
+    copts = NARROW_SIMD_COPTS,
+    implementation_deps = [
+        ":element_types",
+        "//third_party/highway",
+    ],
+    deps = [":warp"],
+)
+
+ff_library(
     name = "scalar_twin",
     testonly = True,
     deps = [

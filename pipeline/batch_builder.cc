@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "framefeed/core/status.h"
+#include "framefeed/kernels/gpu/device_tensor.h"
 #include "framefeed/pipeline/padding.h"
 #include "framefeed/transforms/base/annotation_axes.h"
 
@@ -118,12 +119,12 @@ absl::Status BatchBuilder::PutRow(int64_t slot, const std::string& key, Value& v
   }
   const bool is_masks = std::holds_alternative<Masks>(value);
   const DType dtype =
-      picture->dtype() == DType::kUint8 || is_masks ? picture->dtype() : options_.float_type;
+      picture->dtype() != DType::kFloat32 || is_masks ? picture->dtype() : options_.float_type;
   row = {dtype,
          picture->shape(),
          picture->form(),
          FillOf(value),
-         options_.gpu != nullptr && !is_masks,
+         options_.gpu != nullptr && !is_masks && CanBeStaged(*picture),
          is_masks};
   if (row.on_gpu) {
     jobs.push_back({.picture = picture, .staged = &row.staged});
@@ -190,10 +191,14 @@ absl::StatusOr<BatchBuilder::Row> BatchBuilder::CommonRow(const std::vector<Slot
                                 row.form->layout == first.form->layout ||
                                 !(row.on_gpu || options_.pads);
     if (row.dtype == first.dtype && shape == first.shape && laid_out_alike) continue;
-    return InvalidArgument(
-        "cannot batch '", key, "': it is ", Describe(first.dtype, first.shape), " for ",
-        slots[0].name, " but ", Describe(row.dtype, row.shape), " for ", slot.name, "; ",
-        key == "audio" ? "set the audio's duration" : "resize or crop to one size, or set pad");
+    const char* remedy = "resize or crop to one size, or set pad";
+    if (key == "audio") remedy = "set the audio's duration";
+    if (row.form && first.form &&
+        (row.dtype != first.dtype || row.form->channels != first.form->channels))
+      remedy = "give them one type and one number of channels, as mode: rgb does for image files";
+    return InvalidArgument("cannot batch '", key, "': it is ", Describe(first.dtype, first.shape),
+                           " for ", slots[0].name, " but ", Describe(row.dtype, row.shape), " for ",
+                           slot.name, "; ", remedy);
   }
   if (common.form) common.shape = common.form->shape();
   return common;
@@ -243,7 +248,10 @@ absl::StatusOr<Batch> BatchBuilder::Finish(int64_t full_rows) {
     FF_ASSIGN_OR_RETURN(const Row common, CommonRow(slots, key));
     if (common.form && !common.is_masks) batch.pictures[key] = *common.form;
     if (!common.on_gpu) {
-      FF_ASSIGN_OR_RETURN(batch.tensors[key], Gather(slots, key, common));
+      FF_ASSIGN_OR_RETURN(const Tensor stack, Gather(slots, key, common));
+      const bool goes_to_gpu = options_.gpu != nullptr && batch.pictures.contains(key);
+      FF_ASSIGN_OR_RETURN(batch.tensors[key],
+                          goes_to_gpu ? ToDevice(stack, options_.gpu->device()) : stack);
       continue;
     }
     gpu_keys.push_back(key);

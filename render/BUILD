@@ -25,7 +25,7 @@ ff_library(
         ":scratch",
         "//core/threads:interrupt",
         "//core/threads:work_meter",
-        "//kernels:renderer",
+        "//kernels:band_renderer",
     ],
     deps = [
         ":frame_operation",
@@ -35,6 +35,7 @@ ff_library(
 
 ff_library(
     name = "render",
+    implementation_deps = ["//kernels/gpu:device_tensor"],
     deps = ["//kernels/gpu:gpu_render"],
 )
 

@@ -7,6 +7,7 @@
 
 #include "framefeed/core/data/render_pass.h"
 #include "framefeed/core/machine_faults.h"
+#include "framefeed/kernels/gpu/device_tensor.h"
 
 namespace framefeed::internal {
 
@@ -89,6 +90,11 @@ void AddFrameGroups(const View& view, std::set<FrameGroup>& groups) {
 
 }  // namespace
 
+bool CanBeStaged(const Picture& picture) {
+  return (picture.channels() == 1 || picture.channels() == 3) &&
+         (picture.dtype() == DType::kUint8 || picture.dtype() == DType::kFloat32);
+}
+
 absl::Status Render(std::span<const RenderJob> jobs, const GpuChoice& gpu) {
   RenderPass pass;
   bool any_for_gpu = false;
@@ -103,10 +109,11 @@ absl::Status Render(std::span<const RenderJob> jobs, const GpuChoice& gpu) {
 absl::StatusOr<Tensor> Render(const Picture& picture, Device device, DType float_type,
                               const BufferPool* pool) {
   FF_ASSIGN_OR_RETURN(Gpu* const gpu, Gpu::Of(device));
-  if (gpu == nullptr) {
+  if (gpu == nullptr || !CanBeStaged(picture)) {
     Picture typed = picture;
     SetFloatType(typed, float_type);
-    return typed.Render(pool);
+    FF_ASSIGN_OR_RETURN(const Tensor pixels, typed.Render(pool));
+    return ToDevice(pixels, device);
   }
   for (bool defers_jpegs = true;; defers_jpegs = false) {
     GpuStack stack = {{StagedPicture()},

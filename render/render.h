@@ -18,6 +18,9 @@ struct RenderJob {
   StagedPicture* staged = nullptr;
 };
 
+// Whether a GPU's kernel can write the picture. Any other is rendered on the CPU, and then copied.
+bool CanBeStaged(const Picture& picture);
+
 // Passes over each source once for all the jobs. A picture's pixels do not depend on the others.
 absl::Status Render(std::span<const RenderJob> jobs, const GpuChoice& gpu);
 

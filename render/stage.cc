@@ -1,5 +1,6 @@
 #include "framefeed/render/stage.h"
 
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <numeric>
@@ -12,7 +13,7 @@
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/interrupt.h"
 #include "framefeed/core/threads/work_meter.h"
-#include "framefeed/kernels/renderer.h"
+#include "framefeed/kernels/band_renderer.h"
 #include "framefeed/render/scratch.h"
 
 namespace framefeed::internal {
@@ -23,6 +24,7 @@ namespace {
 struct StageWork {
   bool channels_last = false;
   StageEdit edit = {};
+  EditedAs edited_as = EditedAs::kAnyType;
   FrameOperations operations = {};  // They need uint8 with the channels first.
 };
 
@@ -41,12 +43,26 @@ PixelRecipe Narrowed(PixelRecipe recipe, const Rect& wanted) {
   return recipe;
 }
 
+bool StemsFromIntegers(const PixelSource& source) {
+  if (source.format().dtype != DType::kFloat32) return true;
+  const auto does = [](const View& input) { return StemsFromIntegers(*input.source); };
+  return !source.inputs().empty() && std::ranges::all_of(source.inputs(), does);
+}
+
 // One stage's part in one pass. Each frame that is wanted is rendered from its input into the same
 // memory, worked on there, and rendered into its targets, all while it is in the CPU's cache.
 class StageRun {
  public:
   StageRun(const PixelSource& stage, const StageWork& work)
-      : stage_(stage), work_(work), format_(stage.format()) {}
+      : stage_(stage), work_(work), format_(stage.format()) {
+    const bool in_floats = format_.has_fractions || work.edited_as == EditedAs::kFloats;
+    bands_ = {.size = format_.size,
+              .channels = format_.channels,
+              .dtype = in_floats ? DType::kFloat32 : format_.dtype,
+              .packed = work.channels_last,
+              .shown_as = format_.dtype,
+              .is_finite = StemsFromIntegers(stage)};
+  }
 
   // Asks the stage's inputs for the frames that the targets need.
   absl::Status Start(PixelSource::Targets targets, RenderPass& pass) {
@@ -54,7 +70,8 @@ class StageRun {
                               .channels = format_.channels,
                               .size = format_.size};
     FF_ASSIGN_OR_RETURN(pixels_, Memory(pass, 0, form.shape()));
-    for (const View& input : stage_.inputs()) input_recipes_.push_back(input.recipe);
+    for (const View& input : stage_.inputs())
+      input_recipes_.emplace_back(input.recipe).dtype = bands_.dtype;
     if (!work_.operations.empty()) {
       FF_ASSIGN_OR_RETURN(spare_, Memory(pass, 1, form.shape()));
       LeaveOutUnreadPixels(targets);
@@ -70,7 +87,7 @@ class StageRun {
       const View& view = stage_.inputs()[input];
       pass.Add(*view.source, {.frame = view.frames[number - first_of_input],
                               .recipe = &input_recipes_[input],
-                              .buffer = form.BufferOf(0, pixels_.data(), format_.dtype),
+                              .buffer = form.BufferOf(0, pixels_.data(), bands_.dtype),
                               .sink = &frame,
                               .cache = view.cache ? view.cache.get() : frame.targets[0].cache,
                               .keeps_frame = frame.targets[0].keeps_frame});
@@ -88,9 +105,9 @@ class StageRun {
   };
 
   absl::StatusOr<Tensor> Memory(RenderPass& pass, int number, const Shape& shape) const {
-    Tensor& memory = pass.SharedMemory(stage_.depth(), number, format_.dtype, shape);
+    Tensor& memory = pass.SharedMemory(stage_.depth(), number, bands_.dtype, shape);
     if (memory.size() == 0) {
-      FF_ASSIGN_OR_RETURN(memory, Scratch(format_.dtype, shape));
+      FF_ASSIGN_OR_RETURN(memory, Scratch(bands_.dtype, shape));
     }
     return memory;
   }
@@ -100,7 +117,7 @@ class StageRun {
     Rect wanted;
     for (const FrameTarget& target : targets) {
       if (target.recipe->window.height > 0)
-        wanted = Union(wanted, kernels::PixelsRead(KernelFormat(), *target.recipe));
+        wanted = Union(wanted, kernels::PixelsRead({.size = format_.size}, *target.recipe));
     }
     if (wanted.height == 0) wanted = {0, 0, 1, 1};
     regions_ = RegionsFor(work_.operations, wanted, format_.size);
@@ -112,11 +129,11 @@ class StageRun {
     FF_RETURN_IF_ERROR(CheckInterrupt());
     const WorkScope transforming(Work::kTransforming);
     if (work_.edit) FF_RETURN_IF_ERROR(work_.edit(pixels_, targets[0].frame));
-    const kernels::Planes planes =
-        PlanesOf(work_.operations.empty() ? pixels_.data() : RunOperations());
+    const kernels::Bands bands =
+        BandsAt(work_.operations.empty() ? pixels_.data() : RunOperations());
     for (const FrameTarget& target : targets) {
-      renderers_.try_emplace(target.recipe, KernelFormat(), *target.recipe)
-          .first->second.Run(planes, target.buffer);
+      renderers_.try_emplace(target.recipe, bands_, *target.recipe)
+          .first->second.Run(bands, target.buffer);
       FF_RETURN_IF_ERROR(target.Filled());
     }
     return absl::OkStatus();
@@ -131,32 +148,21 @@ class StageRun {
         WorkFrame::Run(work_.operations, regions_, levels_of(pixels_), levels_of(spare_)).data);
   }
 
-  kernels::ImageFormat KernelFormat() const {
-    const bool levels = format_.dtype == DType::kUint8;
-    return {.size = format_.size,
-            .type = levels ? kernels::SampleType::kUint8 : kernels::SampleType::kFloat32,
-            .channels = format_.channels,
-            .packed = work_.channels_last && format_.channels == 3};
-  }
-
-  kernels::Planes PlanesOf(const std::byte* pixels) const {
-    const auto [height, width] = format_.size;
-    const int64_t row = int64_t{width} * ElementSize(format_.dtype);
-    if (work_.channels_last) return {{{pixels, row * format_.channels}}};
-    kernels::Planes planes;
-    for (int c = 0; c < format_.channels; ++c) planes[c] = {pixels + c * row * height, row};
-    return planes;
+  kernels::Bands BandsAt(const std::byte* pixels) const {
+    const int64_t row = int64_t{format_.size.width} * ElementSize(bands_.dtype);
+    return {pixels, bands_.packed ? row * format_.channels : row, row * format_.size.height};
   }
 
   const PixelSource& stage_;
   const StageWork& work_;
   PixelFormat format_;
+  kernels::BandFormat bands_;  // Of `pixels_`.
   Tensor pixels_;
   Tensor spare_;               // For operations that cannot work in place.
   std::vector<Rect> regions_;  // Of the operations.
   std::vector<PixelRecipe> input_recipes_;
   std::map<int64_t, Frame> frames_;
-  std::map<const PixelRecipe*, kernels::Renderer> renderers_;
+  std::map<const PixelRecipe*, kernels::BandRenderer> renderers_;
 };
 
 // A source whose frames are those of its inputs, one after another, after some work on each. It has
@@ -167,8 +173,12 @@ class Stage final : public PixelSource {
       : PixelSource(std::move(views)), work_(std::move(work)) {
     const View& first = inputs()[0];
     format_ = {first.recipe.canvas, first.source->format().channels, first.recipe.dtype};
-    for (const View& input : inputs())
+    const bool keeps_fractions = format_.dtype == DType::kUint8 && work_.operations.empty() &&
+                                 work_.edited_as != EditedAs::kOwnType;
+    for (const View& input : inputs()) {
       FF_REQUIRE(input.recipe.canvas == format_.size && input.recipe.dtype == format_.dtype);
+      if (keeps_fractions && input.source->format().has_fractions) format_.has_fractions = true;
+    }
   }
 
   PixelFormat format() const override { return format_; }
@@ -201,9 +211,9 @@ void Show(std::vector<View> inputs, StageWork work, View& view) {
 
 }  // namespace
 
-void Restage(Picture& picture, const StageEdit& edit) {
+void Restage(Picture& picture, const StageEdit& edit, EditedAs as) {
   for (int64_t before = 0; View& view : picture.internal_views()) {
-    StageWork work = {.channels_last = picture.layout() == Layout::kTHWC};
+    StageWork work = {.channels_last = picture.layout() == Layout::kTHWC, .edited_as = as};
     if (edit)
       work.edit = [=](const Tensor& pixels, int64_t frame) { return edit(pixels, before + frame); };
     Show({view}, std::move(work), view);
@@ -212,7 +222,8 @@ void Restage(Picture& picture, const StageEdit& edit) {
 }
 
 void Operate(Picture& picture, const FrameOperations& operations) {
-  FF_REQUIRE(picture.dtype() == DType::kUint8);
+  FF_REQUIRE(picture.dtype() == DType::kUint8 &&
+             (picture.channels() == 1 || picture.channels() == 3));
   if (operations.empty()) return;
   for (View& view : picture.internal_views()) {
     const FrameOperations* const earlier = view.source->operations();

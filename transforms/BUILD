@@ -55,7 +55,7 @@ ff_library(
     name = "picture_edits",
     implementation_deps = [
         "//core/threads:interrupt",
-        "//kernels:renderer",
+        "//kernels:band_renderer",
         "//render:stage",
     ],
     visibility = PUBLIC,

@@ -112,14 +112,13 @@ absl::Status Geometry::FlipVertically() {
 }
 
 absl::Status Geometry::Warp(const Matrix2x3& map, Filter filter, const ChannelValues& fill) {
-  FF_RETURN_IF_ERROR(internal::CheckIsInLevels(picture_));
+  FF_RETURN_IF_ERROR(internal::CheckFill(picture_, fill));
   if (map == Matrix2x3()) return absl::OkStatus();
   if (!IsTame(map) || !IsTame(map.Inverse()))
     return InvalidArgument("the warp would flatten the picture, or scale or shift it by over 1e12");
   FF_RETURN_IF_ERROR(CheckMaskSizes());
   internal::WarpPicture(picture_, map, filter, fill);
   FF_RETURN_IF_ERROR(ForEach<Masks>([&](Masks& masks) -> absl::Status {
-    FF_RETURN_IF_ERROR(internal::CheckIsInLevels(masks.pixels));
     internal::WarpPicture(masks.pixels, map, Filter::kNearest, {static_cast<float>(masks.fill)});
     return absl::OkStatus();
   }));

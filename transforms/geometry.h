@@ -41,7 +41,7 @@ class Geometry {
   absl::Status Flip();
   // Swaps top and bottom.
   absl::Status FlipVertically();
-  // Any map that can be inverted, for a uint8 picture. That keeps its size, so boxes are clipped as
+  // Any map that can be inverted. The picture keeps its size, so boxes are clipped as
   // by a crop. What comes from outside gets `fill`, and in masks their own. Nothing is antialiased.
   absl::Status Warp(const Matrix2x3& map, Filter filter, const ChannelValues& fill = {});
 

@@ -11,9 +11,10 @@ class ImageToTensor final : public PictureTransform {
 
  private:
   absl::Status Edit(Sample&, const std::string& key, Picture& picture, Random) const override {
-    if (picture.dtype() != DType::kUint8) {
+    const bool is_as_loaded = picture.layout() == Layout::kTHWC || picture.layout() == Layout::kTHW;
+    if (picture.dtype() == DType::kFloat32 && !is_as_loaded) {
       return InvalidArgument("'", key, "' is ", Describe(picture.dtype(), picture.shape()),
-                             ", not a uint8 picture");
+                             ", not a uint8 picture or another with its channels last");
     }
     picture.ScaleToUnitRange();
     picture.SetLayout(Layout::kCTHW);

@@ -3,6 +3,7 @@
 #include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/base/picture_transform.h"
 #include "framefeed/transforms/normalize.pb.h"
+#include "framefeed/transforms/picture_edits.h"
 
 namespace framefeed {
 namespace {
@@ -10,8 +11,9 @@ namespace {
 // Floats that the user's own code made may be on any scale.
 bool IsKnownToBeFromZeroToOne(const Picture& picture) {
   const PixelRecipe& recipe = picture.recipe();
-  return picture.source().format().dtype == DType::kUint8 && recipe.scale[0] == 1 / 255.F &&
-         recipe.bias[0] == 0;
+  const DType stored = picture.source().format().dtype;
+  return recipe.bias[0] == 0 && ((stored == DType::kUint8 && recipe.scale[0] == 1 / 255.F) ||
+                                 (stored == DType::kUint16 && recipe.scale[0] == 1 / 65535.F));
 }
 
 bool AreLevels(std::span<const double> values) {
@@ -26,21 +28,18 @@ class Normalize final : public PictureTransform {
  private:
   absl::Status Edit(Sample&, const std::string& key, Picture& picture, Random) const override {
     if (picture.dtype() != DType::kFloat32) {
-      return InvalidArgument("'", key,
-                             "' is still uint8; put VideoToTensor or ImageToTensor first");
-    }
-    if (std::max(options_.mean_size(), options_.std_size()) > picture.channels()) {
-      return InvalidArgument("'", key, "' has one channel, but mean and std are for three");
+      return InvalidArgument("'", key, "' is still ", DTypeName(picture.dtype()),
+                             "; put VideoToTensor or ImageToTensor first");
     }
     if ((AreLevels(options_.mean()) || AreLevels(options_.std())) &&
         IsKnownToBeFromZeroToOne(picture)) {
+      const int white = picture.source().format().dtype == DType::kUint8 ? 255 : 65535;
       return InvalidArgument(
-          "'", key,
-          "' has values from 0 to 1, but mean and std are for levels from 0 to 255; divide them by "
-          "255, or give them to NormalizeLevels in place of ImageToTensor or VideoToTensor");
+          "'", key, "' has values from 0 to 1, but mean and std are for levels from 0 to ", white,
+          "; divide them by ", white,
+          ", or give them to NormalizeLevels in place of ImageToTensor or VideoToTensor");
     }
-    picture.Standardize(options_.mean(), options_.std());
-    return absl::OkStatus();
+    return WithContext(internal::StandardizeEach(options_.mean(), options_.std(), picture), key);
   }
 
   NormalizeOptions options_;

@@ -4,6 +4,7 @@
 #include "framefeed/core/warnings.h"
 #include "framefeed/transforms/base/picture_transform.h"
 #include "framefeed/transforms/normalize_levels.pb.h"
+#include "framefeed/transforms/picture_edits.h"
 
 namespace framefeed {
 
@@ -29,10 +30,21 @@ class NormalizeLevels final : public PictureTransform {
       : PictureTransform(options), options_(options) {}
 
  private:
-  absl::Status Edit(Sample&, const std::string&, Picture& picture, Random) const override {
-    if (picture.dtype() != DType::kUint8)
-      return InvalidArgument("mean and std are for levels; use them or ImageToTensor, not both");
-    picture.Standardize(options_.mean(), options_.std());
+  absl::Status Edit(Sample&, const std::string& key, Picture& picture, Random) const override {
+    if (picture.dtype() == DType::kFloat32) {
+      return InvalidArgument("mean and std are for levels, but '", key,
+                             "' has floats; use them or ImageToTensor, not both, and for a file of "
+                             "floats use ImageToTensor and Normalize");
+    }
+    const auto is_deep = [](double value) { return value > 256; };
+    if (picture.format().has_fractions && (std::ranges::any_of(options_.mean(), is_deep) ||
+                                           std::ranges::any_of(options_.std(), is_deep))) {
+      return InvalidArgument("'", key,
+                             "' has levels from 0 to 255, but mean and std are for its file's own "
+                             "values; set mode to unchanged");
+    }
+    FF_RETURN_IF_ERROR(
+        WithContext(internal::StandardizeEach(options_.mean(), options_.std(), picture), key));
     picture.SetLayout(Layout::kCTHW);
     return absl::OkStatus();
   }

@@ -18,8 +18,9 @@ TEST(NormalizeTest, Errors) {
                     kInvalid, "VideoToTensor"));
   EXPECT_TRUE(Fails(Transformed("{name: Normalize, mean: 0, std: 0}", {}), kInvalid,
                     "'std' must be at least"));
-  EXPECT_TRUE(
-      Fails(Transformed("{name: Normalize, mean: [0, 0], std: 1}", {}), kInvalid, "1 or 3 values"));
+  const Sample floats = Must(Transformed("ImageToTensor", CoordinateImage(2, 2)));
+  EXPECT_TRUE(Fails(Transformed("{name: Normalize, mean: [0, 0], std: 1}", floats), kInvalid,
+                    "has 3 channels, not 2"));
 }
 
 }  // namespace

@@ -1,12 +1,16 @@
 #include "framefeed/transforms/picture_edits.h"
 
+#include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <optional>
 #include <utility>
 
+#include "framefeed/core/data/channel_axis.h"
+#include "framefeed/core/limits.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/interrupt.h"
-#include "framefeed/kernels/renderer.h"
+#include "framefeed/kernels/band_renderer.h"
 #include "framefeed/render/stage.h"
 
 namespace framefeed {
@@ -19,45 +23,40 @@ class TensorPixels final : public PixelSource {
         layout_(layout),
         length_(length),
         format_{.size = size,
-                .type = pixels_.dtype() == DType::kUint8 ? kernels::SampleType::kUint8
-                                                         : kernels::SampleType::kFloat32,
                 .channels = channels,
-                .packed = layout == Layout::kTHWC && channels == 3} {}
+                .dtype = pixels_.dtype(),
+                .packed = layout == Layout::kTHWC} {}
 
-  PixelFormat format() const override { return {format_.size, format_.channels, pixels_.dtype()}; }
+  PixelFormat format() const override { return {format_.size, format_.channels, format_.dtype}; }
   std::optional<int64_t> GroupOf(int64_t) const override { return std::nullopt; }
 
   absl::Status Decode(Targets targets, internal::RenderPass&) const override {
-    std::optional<kernels::Renderer> renderer;
+    std::optional<kernels::BandRenderer> renderer;
     const PixelRecipe* recipe = nullptr;
     for (const FrameTarget& target : targets) {
       FF_RETURN_IF_ERROR(CheckInterrupt());
       if (std::exchange(recipe, target.recipe) != target.recipe) renderer.emplace(format_, *recipe);
-      renderer->Run(PlanesOf(target.frame), target.buffer);
+      renderer->Run(BandsOf(target.frame), target.buffer);
       FF_RETURN_IF_ERROR(target.Filled());
     }
     return absl::OkStatus();
   }
 
  private:
-  kernels::Planes PlanesOf(int64_t frame) const {
-    const int64_t row = int64_t{format_.size.width} * ElementSize(pixels_.dtype());
+  kernels::Bands BandsOf(int64_t frame) const {
+    const int64_t row = int64_t{format_.size.width} * ElementSize(format_.dtype);
     const int64_t plane = row * format_.size.height;
-    kernels::Planes planes;
-    for (int c = 0; c < format_.channels; ++c) {
-      const int64_t number =
-          layout_ == Layout::kCTHW
-              ? (frame / length_ * format_.channels + c) * length_ + frame % length_
-              : frame * format_.channels + c;
-      planes[c] = {pixels_.data() + number * plane, format_.packed ? 3 * row : row};
-    }
-    return planes;
+    // In the layout kCTHW, a clip's other frames lie between a frame's channels.
+    const int64_t run = layout_ == Layout::kCTHW ? length_ : 1;
+    const int64_t first = frame / run * format_.channels * run + frame % run;
+    return {pixels_.data() + first * plane, format_.packed ? row * format_.channels : row,
+            run * plane};
   }
 
   Tensor pixels_;
   Layout layout_;
   int64_t length_;
-  kernels::ImageFormat format_;
+  kernels::BandFormat format_;
 };
 
 }  // namespace
@@ -78,11 +77,13 @@ absl::StatusOr<Picture> PictureOf(const Tensor& pixels, Layout layout, bool is_c
   const int64_t length = take(is_clip);
   channels *= take(layout == Layout::kCTHW);
   const int64_t views = take(!axes.empty());
-  if (!axes.empty() || height < 0 || length < 0 || views < 1 || (channels != 1 && channels != 3) ||
-      (pixels.dtype() != DType::kUint8 && pixels.dtype() != DType::kFloat32)) {
+  if (!axes.empty() || height < 0 || length < 0 || views < 1 || channels < 1 ||
+      !IsPictureType(pixels.dtype())) {
     return InvalidArgument(Describe(pixels.dtype(), pixels.shape()),
-                           " is not a uint8 or float32 picture with 1 or 3 channels");
+                           " is not a picture of uint8, uint16, int16, int32 or float32");
   }
+  if (channels > limits::kChannels)
+    return LimitExceeded(channels, " channels are beyond the limit of ", limits::kChannels);
   FF_RETURN_IF_ERROR(CheckFrameSize(height, width));
   auto source = std::make_shared<TensorPixels>(
       pixels, layout, Size{static_cast<int>(height), static_cast<int>(width)}, channels, length);
@@ -96,8 +97,18 @@ absl::StatusOr<Picture> PictureOf(const Tensor& pixels, Layout layout, bool is_c
 }
 
 absl::StatusOr<Picture> PictureOf(const Tensor& pixels) {
-  return PictureOf(pixels, pixels.dtype() == DType::kUint8 ? Layout::kTHWC : Layout::kCTHW,
-                   /*is_clip=*/pixels.shape().size() > 3);
+  const Shape& shape = pixels.shape();
+  const bool is_clip = shape.size() > 3;
+  const Layout usual = pixels.dtype() == DType::kFloat32 ? Layout::kCTHW : Layout::kTHWC;
+  absl::StatusOr<Picture> picture = PictureOf(pixels, usual, is_clip);
+  if (picture.ok() && (picture->channels() == 1 || picture->channels() == 3)) return picture;
+  if (!IsPictureType(pixels.dtype()) || shape.size() < 2) return picture;
+  if (is_clip && shape.back() <= 4) return PictureOf(pixels, Layout::kTHWC, is_clip);
+  if (const std::optional<Layout> layout = internal::LayoutOfImage(shape))
+    return PictureOf(pixels, *layout, is_clip);
+  return InvalidArgument(Describe(pixels.dtype(), shape),
+                         " does not tell which axis has the channels; give it as framefeed.Image "
+                         "with channels_first, or as framefeed.Clip");
 }
 
 absl::StatusOr<Tensor> Materialize(Picture& picture) {
@@ -108,7 +119,9 @@ absl::StatusOr<Tensor> Materialize(Picture& picture) {
   return pixels;
 }
 
-void EditFrames(Picture& picture, const FrameEdit& edit) { internal::Restage(picture, edit); }
+void EditFrames(Picture& picture, const FrameEdit& edit) {
+  internal::Restage(picture, edit, internal::EditedAs::kOwnType);
+}
 
 absl::Status ResizePicture(Picture& picture, Size size, Filter filter) {
   FF_RETURN_IF_ERROR(CheckFrameSize(size.height, size.width));
@@ -116,9 +129,30 @@ absl::Status ResizePicture(Picture& picture, Size size, Filter filter) {
   return absl::OkStatus();
 }
 
+absl::Status internal::CheckFill(const Picture& picture, const ChannelValues& fill) {
+  const auto differs = [&](float value) {
+    return value != fill[0] && !(std::isnan(value) && std::isnan(fill[0]));
+  };
+  if (picture.channels() <= 3 || std::ranges::none_of(fill, differs)) return absl::OkStatus();
+  return InvalidArgument("a picture of ", picture.channels(), " channels needs one fill for all");
+}
+
+absl::Status internal::StandardizeEach(std::span<const double> mean,
+                                       std::span<const double> deviation, Picture& picture) {
+  for (const int64_t count : {std::ssize(mean), std::ssize(deviation)}) {
+    if (count <= 1 || count == picture.channels()) continue;
+    return InvalidArgument(
+        "mean and std need one value or one for each channel, and the picture has ",
+        picture.channels(), picture.channels() == 1 ? " channel" : " channels", ", not ", count);
+  }
+  picture.Standardize(mean, deviation);
+  return absl::OkStatus();
+}
+
 absl::Status PadPicture(Picture& picture, Size canvas, int top, int left,
                         const ChannelValues& fill) {
   FF_RETURN_IF_ERROR(CheckFrameSize(canvas.height, canvas.width));
+  FF_RETURN_IF_ERROR(internal::CheckFill(picture, fill));
   while (!picture.TryPad(canvas, top, left, fill)) internal::Restage(picture);
   return absl::OkStatus();
 }

@@ -12,12 +12,13 @@ class VideoToTensor final : public PictureTransform {
 
  private:
   absl::Status Edit(Sample&, const std::string& key, Picture& picture, Random) const override {
-    if (!picture.is_clip() || picture.dtype() != DType::kUint8 ||
+    const bool makes_floats = options_.dtype() == VideoToTensorOptions::FLOAT32;
+    if (!picture.is_clip() || (picture.dtype() != DType::kUint8 && !makes_floats) ||
         picture.layout() != Layout::kTHWC) {
       return InvalidArgument("'", key, "' is ", Describe(picture.dtype(), picture.shape()),
                              ", not a uint8 (T, H, W, C) clip");
     }
-    if (options_.dtype() == VideoToTensorOptions::FLOAT32) picture.ScaleToUnitRange();
+    if (makes_floats) picture.ScaleToUnitRange();
     constexpr Layout kLayouts[] = {Layout::kCTHW, Layout::kTCHW, Layout::kTHWC};
     picture.SetLayout(kLayouts[options_.layout()]);
     return absl::OkStatus();

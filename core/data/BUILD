@@ -32,6 +32,7 @@ ff_library(
         "render_pass.cc",
     ],
     hdrs = [
+        "channel_axis.h",
         "frame_cache.h",
         "matrix.h",
         "picture.h",

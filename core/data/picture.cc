@@ -12,6 +12,10 @@
 namespace framefeed {
 namespace {
 
+float ValueFor(int channel, const ChannelValues& values) {
+  return values[channel < 3 ? channel : 0];
+}
+
 PixelRecipe Cropped(PixelRecipe recipe, const Rect& rect) {
   Rect& window = recipe.window;
   // The part of the window that the crop keeps, relative to the window as shown.
@@ -81,6 +85,12 @@ Picture Picture::Stack(std::span<const Picture> pictures) {
   return stack;
 }
 
+PixelFormat Picture::format() const {
+  const bool has_fractions = std::ranges::any_of(
+      views_, [](const internal::View& view) { return view.source->format().has_fractions; });
+  return {size(), channels(), dtype(), has_fractions && dtype() == DType::kUint8};
+}
+
 Shape PictureForm::shape() const {
   Shape shape;
   if (views > 1) shape.push_back(views);
@@ -130,29 +140,33 @@ void Picture::Flip() {
   }
 }
 
-void Picture::Affine(const ChannelValues& scale, const ChannelValues& bias) {
+void Picture::AffineChannel(int channel, float scale, float bias) {
   for (internal::View& view : views_) {
-    PixelRecipe& recipe = view.recipe;
-    for (int c = 0; c < 3; ++c) {
-      recipe.scale[c] *= scale[c];
-      recipe.bias[c] = recipe.bias[c] * scale[c] + bias[c];
-      recipe.fill[c] = recipe.fill[c] * scale[c] + bias[c];
-    }
-    recipe.dtype = DType::kFloat32;
+    const ChannelRecipe old = view.recipe.Channel(channel);
+    view.recipe.SetChannel(channel,
+                           {old.scale * scale, old.bias * scale + bias, old.fill * scale + bias});
+    view.recipe.dtype = DType::kFloat32;
   }
 }
 
+void Picture::Affine(const ChannelValues& scale, const ChannelValues& bias) {
+  for (int c = 0, count = std::max(channels(), 3); c < count; ++c)
+    AffineChannel(c, ValueFor(c, scale), ValueFor(c, bias));
+}
+
 void Picture::Standardize(std::span<const double> mean, std::span<const double> deviation) {
-  FF_REQUIRE(mean.size() <= 1 || mean.size() == 3);
-  FF_REQUIRE(deviation.size() <= 1 || deviation.size() == 3);
-  ChannelValues scale;
-  ChannelValues bias;
-  for (size_t c = 0; c < 3; ++c) {
+  for (int c = 0, count = std::max(channels(), 3); c < count; ++c) {
     const double divisor = deviation.empty() ? 1 : deviation[c % deviation.size()];
-    scale[c] = static_cast<float>(1 / divisor);
-    bias[c] = mean.empty() ? 0 : static_cast<float>(-mean[c % mean.size()] / divisor);
+    AffineChannel(c, static_cast<float>(1 / divisor),
+                  mean.empty() ? 0 : static_cast<float>(-mean[c % mean.size()] / divisor));
   }
-  Affine(scale, bias);
+}
+
+void Picture::ScaleToUnitRange() {
+  float scale = 1;
+  if (dtype() == DType::kUint8) scale = 1 / 255.F;
+  if (dtype() == DType::kUint16) scale = 1 / 65535.F;
+  Affine({scale, scale, scale}, {0, 0, 0});
 }
 
 void Picture::SelectFrames(std::span<const int64_t> positions) {
@@ -183,14 +197,20 @@ bool Picture::TryResize(Size new_size, Filter filter) {
 
 bool Picture::TryPad(Size canvas, int top, int left, const ChannelValues& fill) {
   if (canvas == size()) return true;
+  const int count = std::max(channels(), 3);
   for (const internal::View& view : views_) {
-    if (view.recipe.pads() && view.recipe.fill != fill) return false;
+    for (int c = 0; c < count && view.recipe.pads(); ++c) {
+      if (view.recipe.Channel(c).fill != ValueFor(c, fill)) return false;
+    }
   }
   for (auto& [source, frames, recipe, matrix, cache] : views_) {
     recipe.canvas = canvas;
     recipe.top += top;
     recipe.left += left;
-    recipe.fill = fill;
+    for (int c = 0; c < count; ++c) {
+      const ChannelRecipe old = recipe.Channel(c);
+      recipe.SetChannel(c, {old.scale, old.bias, ValueFor(c, fill)});
+    }
     matrix = matrix.Then(Matrix2x3::Shift(left, top));
   }
   return true;

@@ -64,6 +64,8 @@ class Picture {
   Size size() const { return recipe().canvas; }
   int channels() const { return source().format().channels; }
   DType dtype() const { return recipe().dtype; }
+  // Of the frames as they are now. It has fractions if any view has.
+  PixelFormat format() const;
   Layout layout() const { return layout_; }
   bool is_clip() const { return is_clip_; }
   int64_t frames_per_view() const { return std::ssize(views_[0].frames); }
@@ -87,10 +89,11 @@ class Picture {
   void Flip();
   // Each value becomes the float32 value * scale + bias.
   void Affine(const ChannelValues& scale, const ChannelValues& bias);
-  // Each value becomes (value - mean) / deviation. A list is empty, or has one value or three.
+  // Each value becomes (value - mean) / deviation. A list that is too short is repeated.
   void Standardize(std::span<const double> mean, std::span<const double> deviation);
-  // From uint8 levels to float32 from 0 to 1, without rounding in between.
-  void ScaleToUnitRange() { Affine({1 / 255.F, 1 / 255.F, 1 / 255.F}, {0, 0, 0}); }
+  // From uint8 or uint16 to float32 from 0 to 1, without rounding in between. Other types have no
+  // agreed white, so they become float32 and keep their values.
+  void ScaleToUnitRange();
   void SetLayout(Layout layout) { layout_ = layout; }
   // Keeps these positions of each clip.
   void SelectFrames(std::span<const int64_t> positions);
@@ -116,6 +119,8 @@ class Picture {
  private:
   Picture(std::shared_ptr<const PixelSource> source, std::vector<int64_t> frames, int clips,
           bool is_clip);
+
+  void AffineChannel(int channel, float scale, float bias);
 
   std::vector<internal::View> views_;
   bool is_clip_;

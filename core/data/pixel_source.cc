@@ -25,6 +25,22 @@ PixelRecipe PixelRecipe::Identity(Size size, DType dtype) {
   return {.source = whole, .resized = size, .window = whole, .canvas = size, .dtype = dtype};
 }
 
+ChannelRecipe PixelRecipe::Channel(int channel) const {
+  if (channel < 3) return {scale[channel], bias[channel], fill[channel]};
+  return channel - 3 < std::ssize(more_channels) ? more_channels[channel - 3] : ChannelRecipe();
+}
+
+void PixelRecipe::SetChannel(int channel, const ChannelRecipe& values) {
+  if (channel < 3) {
+    scale[channel] = values.scale;
+    bias[channel] = values.bias;
+    fill[channel] = values.fill;
+    return;
+  }
+  if (std::ssize(more_channels) < channel - 2) more_channels.resize(channel - 2);
+  more_channels[channel - 3] = values;
+}
+
 const FrameTarget* internal::TargetWithCache(std::span<const FrameTarget> targets) {
   const auto found = std::ranges::find_if(
       targets, [](const FrameTarget& target) { return target.cache != nullptr; });

@@ -50,7 +50,17 @@ inline bool IsNearest(Filter filter) {
          filter == Filter::kNearestPillow;
 }
 
+// A value for each of the first three channels. Any further channel gets the first one's.
 using ChannelValues = std::array<float, 3>;
+
+// What a recipe does to the values of one channel.
+struct ChannelRecipe {
+  bool operator==(const ChannelRecipe&) const = default;
+
+  float scale = 1;
+  float bias = 0;
+  float fill = 0;
+};
 
 // What to make of an upright frame. The steps apply in the order of the members.
 struct PixelRecipe {
@@ -59,6 +69,9 @@ struct PixelRecipe {
 
   bool resizes() const { return resized != source.size(); }
   bool pads() const { return canvas != window.size(); }
+  // For any channel, also beyond the third.
+  ChannelRecipe Channel(int channel) const;
+  void SetChannel(int channel, const ChannelRecipe& values);
   bool operator==(const PixelRecipe&) const = default;
 
   Rect source;  // Filter taps stop at its edges.
@@ -66,13 +79,16 @@ struct PixelRecipe {
   Filter filter = Filter::kAntialiasLinear;
   Rect window;  // Of the resized picture. Empty if only padding is left.
   bool flip = false;
-  ChannelValues scale = {1, 1, 1};  // Integer pictures enter as levels from 0 to 255.
+  ChannelValues scale = {1, 1, 1};  // Values enter in the units of the source's type.
   ChannelValues bias = {0, 0, 0};
   Size canvas;  // The output, with the window at (top, left) and `fill` around it.
   int top = 0;
   int left = 0;
   ChannelValues fill = {0, 0, 0};
-  DType dtype = DType::kUint8;  // Edits give kUint8 or kFloat32; a batch may ask for 16-bit floats.
+  // Edits give the source's type or kFloat32; a batch may ask for 16-bit floats.
+  DType dtype = DType::kUint8;
+  // From the fourth channel on, for as many as have been set.
+  std::vector<ChannelRecipe> more_channels = {};
 };
 
 // Where one output frame goes. Its rows are contiguous.
@@ -131,9 +147,17 @@ const FrameTarget* TargetWithCache(std::span<const FrameTarget> targets);
 
 // What every frame of a source is before a recipe is applied.
 struct PixelFormat {
-  Size size;         // Upright.
-  int channels = 3;  // 1 or 3.
-  DType dtype = DType::kUint8;
+  // Whether it is 8-bit grey or RGB and no more, as the fastest kernels and colour steps need it.
+  bool is_plain() const {
+    return dtype == DType::kUint8 && (channels == 1 || channels == 3) && !has_fractions;
+  }
+
+  Size size;  // Upright.
+  int channels = 3;
+  DType dtype = DType::kUint8;  // One for which IsPictureType holds.
+  // Set for uint8 levels that stand for finer ones, as those of a 16-bit PNG do. A recipe of floats
+  // gets the fractions too.
+  bool has_fractions = false;
 };
 
 // Frames that know their format before they are decoded. They come from a file, from memory, or

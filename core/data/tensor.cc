@@ -24,13 +24,14 @@ Tensor Adopt(DType dtype, std::vector<T> values, Shape shape) {
 }  // namespace
 
 int ElementSize(DType dtype) {
-  constexpr int kSizes[] = {1, 8, 4, 8, 2, 2, 1, 1, 2, 4};
+  constexpr int kSizes[] = {1, 8, 4, 8, 2, 2, 1, 1, 2, 4, 2};
   return kSizes[static_cast<int>(dtype)];
 }
 
 std::string_view DTypeName(DType dtype) {
-  constexpr std::string_view kNames[] = {"uint8",    "int64", "float32", "float64", "float16",
-                                         "bfloat16", "bool",  "int8",    "int16",   "int32"};
+  constexpr std::string_view kNames[] = {"uint8",   "int64",    "float32", "float64",
+                                         "float16", "bfloat16", "bool",    "int8",
+                                         "int16",   "int32",    "uint16"};
   return kNames[static_cast<int>(dtype)];
 }
 

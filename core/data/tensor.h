@@ -16,7 +16,7 @@
 
 namespace framefeed {
 
-// Pictures are uint8 or floats of up to 32 bits. The rest are for what a dataset gives beside them.
+// IsPictureType tells those that pictures have. The rest are for what a dataset gives beside them.
 enum class DType {
   kUint8,
   kInt64,
@@ -27,11 +27,17 @@ enum class DType {
   kBool,
   kInt8,
   kInt16,
-  kInt32
+  kInt32,
+  kUint16
 };
 
 int ElementSize(DType dtype);
 
+// A picture may also be rendered as 16-bit floats, but no edit can follow that.
+inline bool IsPictureType(DType dtype) {
+  return dtype == DType::kUint8 || dtype == DType::kUint16 || dtype == DType::kInt16 ||
+         dtype == DType::kInt32 || dtype == DType::kFloat32;
+}
 inline bool IsHalf(DType dtype) { return dtype == DType::kFloat16 || dtype == DType::kBfloat16; }
 // NumPy's name, such as "float32".
 std::string_view DTypeName(DType dtype);

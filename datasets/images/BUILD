@@ -18,6 +18,7 @@ ff_component(
         "//datasets:inspection",
         "//datasets:listed_dataset",
         "//decode:image_reader",
+        "//io:location",
         "//transforms/base:image_options",
     ],
     proto_deps = ["//transforms/base:color_proto"],

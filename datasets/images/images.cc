@@ -5,17 +5,25 @@
 #include "framefeed/datasets/inspection.h"
 #include "framefeed/datasets/listed_dataset.h"
 #include "framefeed/decode/image_reader.h"
+#include "framefeed/io/location.h"
 #include "framefeed/transforms/base/image_options.h"
 
 namespace framefeed {
 namespace {
 
+bool IsImageOrArrayName(std::string_view name) {
+  constexpr std::string_view kArrays[] = {".npy"};
+  return IsImageName(name) || HasExtension(name, kArrays);
+}
+
 class Images final : public internal::ListedDataset {
  public:
   static Registry<Dataset>::Result Create(const ImagesOptions& options,
                                           const Resources& resources) {
-    FF_ASSIGN_OR_RETURN(auto files, internal::LabelledFiles::Load(
-                                        options, {"image", IsImageName, false}, resources));
+    // Arrays beside photos are seldom pictures, so they are listed only on request.
+    const auto is_name = options.mode() == ImageMode::UNCHANGED ? IsImageOrArrayName : IsImageName;
+    FF_ASSIGN_OR_RETURN(
+        auto files, internal::LabelledFiles::Load(options, {"image", is_name, false}, resources));
     return std::make_shared<Images>(options, std::move(files));
   }
 

@@ -47,6 +47,8 @@ absl::Status RenumberArray(const Labels& labels, Tensor& tensor) {
       return RenumberAs<int8_t>(labels, tensor);
     case DType::kInt16:
       return RenumberAs<int16_t>(labels, tensor);
+    case DType::kUint16:
+      return RenumberAs<uint16_t>(labels, tensor);
     case DType::kInt32:
       return RenumberAs<int32_t>(labels, tensor);
     case DType::kInt64:

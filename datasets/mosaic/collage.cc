@@ -91,8 +91,11 @@ absl::StatusOr<Picture> Collage(std::vector<Tile> tiles, Size canvas, const Chan
   const Matrix2x3 matrix = first.matrix().Then(Matrix2x3::Shift(tiles[0].left, tiles[0].top));
   for (Tile& tile : tiles) {
     const Picture& picture = tile.picture;
-    if (picture.dtype() != DType::kUint8 || picture.views() > 1)
-      return InvalidArgument("a mosaic needs uint8 pictures with one view, not ",
+    if (picture.format().has_fractions)
+      return InvalidArgument(
+          "a mosaic has 8 bits, and a file has more; to give those up, set mode to rgb");
+    if (!picture.format().is_plain() || picture.views() > 1)
+      return InvalidArgument("a mosaic needs uint8 pictures with one view, in grey or RGB, not ",
                              Describe(picture.dtype(), picture.shape()));
     if (picture.is_clip() != first.is_clip() || picture.channels() != first.channels() ||
         picture.frames_per_view() != first.frames_per_view()) {

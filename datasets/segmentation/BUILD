@@ -34,8 +34,12 @@ ff_component(
         "//decode/codecs:all_image_decoders",
         "//io:location",
         "//transforms:picture_edits",
+        "//transforms/base:image_options",
     ],
-    proto_deps = ["//datasets:soft_edges_proto"],
+    proto_deps = [
+        "//datasets:soft_edges_proto",
+        "//transforms/base:color_proto",
+    ],
     deps = ["//datasets:dataset"],
 )
 

@@ -11,6 +11,7 @@
 #include "framefeed/datasets/segmentation/segmentation.pb.h"
 #include "framefeed/decode/image_reader.h"
 #include "framefeed/io/location.h"
+#include "framefeed/transforms/base/image_options.h"
 #include "framefeed/transforms/picture_edits.h"
 
 namespace framefeed {
@@ -98,20 +99,23 @@ class Segmentation final : public Dataset, public Table {
   }
 
   absl::Status Inspect(int64_t index, Findings& findings) const override {
-    FF_RETURN_IF_ERROR(
-        internal::InspectImage(NameOf(index), {.resources = resources_}, findings).status());
+    FF_RETURN_IF_ERROR(internal::InspectImage(NameOf(index), decoding(), findings).status());
     const std::string path = MaskPathOf(index);
     return internal::NoteBadMask(path, meanings_.Read(path).status(), findings);
   }
 
  private:
+  ImageOptions decoding() const {
+    return {.exif_orientation = !options_.has_exif_orientation() || options_.exif_orientation(),
+            .resources = resources_,
+            .mode = internal::ImageModeOf(options_)};
+  }
+
   absl::StatusOr<std::shared_ptr<const PixelSource>> ImageOf(int64_t index) const {
-    if (options_.has_exif_orientation())
-      return OpenImage(NameOf(index),
-                       {.exif_orientation = options_.exif_orientation(), .resources = resources_});
+    if (options_.has_exif_orientation()) return OpenImage(NameOf(index), decoding());
     FF_ASSIGN_OR_RETURN(const internal::AnnotatedImage image,
                         internal::OpenAsAnnotated(
-                            NameOf(index), {.resources = resources_},
+                            NameOf(index), decoding(),
                             [&] { return internal::SizeOfMask(MaskPathOf(index), resources_); },
                             "set exif_orientation to true or false"));
     return image.pixels;

@@ -36,6 +36,7 @@ ff_library(
         ":jpeg_scan",
         ":orientation_tags",
         "//decode:image_decoder",
+        "//render:scratch",
         "//third_party/libjpeg",
     ],
     visibility = PUBLIC,
@@ -102,6 +103,7 @@ ff_library(
         ":gif_decoder",
         ":heic_decoder",
         ":jpeg_decoder",
+        ":npy_decoder",
         ":png_decoder",
         ":tiff_decoder",
         ":webp_decoder",
@@ -171,10 +173,41 @@ ff_library(
 )
 
 ff_library(
+    name = "stored_numbers",
+    implementation_deps = ["//third_party/highway"],
+    deps = ["//core/data:tensor"],
+)
+
+ff_library(
+    name = "npy_decoder",
+    hdrs = [],
+    implementation_deps = [
+        ":stored_numbers",
+        "//core/threads:interrupt",
+        "//decode:image_decoder",
+        "//io/formats:field_reader",
+        "//io/formats:npy_array",
+    ],
+    visibility = PUBLIC,
+    alwayslink = True,
+)
+
+ff_library(
+    name = "tiff_bands",
+    implementation_deps = [":tiff_directory"],
+    deps = [
+        ":stored_numbers",
+        ":tiff_colors",
+        "//io/formats:field_reader",
+    ],
+)
+
+ff_library(
     name = "tiff_decoder",
     hdrs = [],
     implementation_deps = [
         ":orientation_tags",
+        ":tiff_bands",
         ":tiff_colors",
         ":tiff_directory",
         "//core:limits",

@@ -10,6 +10,7 @@
 #include "framefeed/decode/codecs/jpeg_scan.h"
 #include "framefeed/decode/codecs/orientation_tags.h"
 #include "framefeed/decode/image_decoder.h"
+#include "framefeed/render/scratch.h"
 #include "jpeglib.h"
 // Its message numbers depend on what jpeglib.h defines.
 #include "jerror.h"
@@ -213,6 +214,7 @@ class JpegDecoder final : public ImageDecoder {
       if (marker < 0xD0 && marker != 0xC4 && marker != 0xC8 && marker != 0xCC) {
         header.height = file.Big(at + 5, 2);
         header.width = file.Big(at + 7, 2);
+        header.stored.channels = file.Byte(at + 9) == 1 ? 1 : 0;
         const bool lossless = marker % 4 == 3;
         header.max_reduction = lossless ? 1 : 8;
       } else if (marker == kMetadata && !tags.exif_start && file.Matches(at + 4, "Exif")) {
@@ -234,6 +236,23 @@ class JpegDecoder final : public ImageDecoder {
         Decompression(file, request)
             .Run(rgb, internal::MayReplaceUnitReader() && !request.options.refuse_doubtful);
     return status ? *status : *Decompression(file, request).Run(rgb, /*quickly=*/false);
+  }
+
+  // Only a grey JPEG has stored samples, and each channel of its RGB holds them.
+  absl::Status DecodeStored(std::span<char> file, const ImageRequest& request,
+                            const Tensor& samples) const override {
+    if (samples.dtype() != DType::kUint8 || samples.shape()[2] != 1)
+      return ImageDecoder::DecodeStored(file, request, samples);
+    FF_ASSIGN_OR_RETURN(const Tensor scratch, internal::ScratchBytes(3 * samples.size()));
+    uint8_t* const rgb = scratch.values<uint8_t>().data();
+    FF_RETURN_IF_ERROR(Decode(file, request, rgb));
+    uint8_t* const grey = samples.values<uint8_t>().data();
+    const auto [top, left, height, width] = request.region;
+    for (int64_t y = top; y < top + height; ++y) {
+      const int64_t first = y * request.size.width + left;
+      for (int64_t i = first; i < first + width; ++i) grey[i] = rgb[3 * i];
+    }
+    return absl::OkStatus();
   }
 };
 

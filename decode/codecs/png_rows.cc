@@ -57,9 +57,9 @@ class Reading {
                            static_cast<int>(png_get_image_width(png, info))}) {
       png_error(png, "its size changed after it was opened");
     }
-    if (self.samples_ == PngSamples::kColor) {
+    if (self.samples_ != PngSamples::kStored) {
       png_set_expand(png);
-      png_set_strip_16(png);
+      self.samples_ == PngSamples::kColor ? png_set_strip_16(png) : png_set_expand_16(png);
       png_set_gray_to_rgb(png);
     } else if (png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE) {
       png_set_packing(png);
@@ -105,11 +105,17 @@ absl::StatusOr<PngHeader> ReadPngHeader(const ByteSource& source) {
   if (!file.Matches(0, kPngSignature)) return file.Refusal("it is not a PNG file");
   if (!file.Matches(12, "IHDR")) return file.Refusal("the PNG has no header");
   PngHeader header = {{file.Big(20, 4), file.Big(16, 4)}, file.Byte(25) == PNG_COLOR_TYPE_PALETTE};
+  // A palette counts as the colours that it holds.
+  const int kind = file.Byte(25);
+  StoredSamples& stored = header.image.stored;
+  stored.channels = (kind & PNG_COLOR_MASK_COLOR ? 3 : 1) + (kind & PNG_COLOR_MASK_ALPHA ? 1 : 0);
+  stored.dtype = file.Byte(24) == 16 ? DType::kUint16 : DType::kUint8;
   OrientationTags tags;
   // EXIF data may follow the pixels, so the walk goes on past them.
   for (int64_t at = 8; file.ok() && at + 12 <= file.size(); at += 12 + file.Big(at, 4)) {
     const std::string type = file.Text(at + 4, 4);
     if (type == "IEND") break;
+    if (type == "tRNS" && header.indexed) stored.channels = 4;
     if (type == "eXIf") tags.exif_start = at + 8;
     if (type == "iTXt" && file.Matches(at + 8, "XML:com.adobe.xmp")) {
       tags.xmp_start = at + 8;

@@ -25,16 +25,21 @@ struct PngHeader {
 absl::StatusOr<PngHeader> ReadPngHeader(const ByteSource& source);
 
 enum class PngSamples {
-  kColor,   // RGB, or RGBA if anything is transparent. Of 16 bits, the high byte.
-  kStored,  // Palette indices, or else the file's own channels. Fewer bits than 8 are scaled.
+  kColor,      // RGB, or RGBA if anything is transparent. Of 16 bits, the high byte.
+  kDeepColor,  // As kColor, with all 16 bits.
+  kStored,     // Palette indices, or else the file's own channels. Fewer bits than 8 are scaled.
 };
 
 // `count` pixels of row `y`, from column `x` and `step` columns apart, as interlacing delivers
 // them.
 struct PngRow {
+  int Sample(int64_t number) const {
+    return sample_bytes == 1 ? samples[number] : samples[2 * number] << 8 | samples[2 * number + 1];
+  }
+
   const uint8_t* samples;
   int channels;
-  int sample_bytes;  // 2 only for kStored, with the high byte first.
+  int sample_bytes;  // Never 2 for kColor. The high byte comes first.
   int count;
   int y;
   int x;

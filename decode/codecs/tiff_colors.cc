@@ -1,7 +1,6 @@
 #include "framefeed/decode/codecs/tiff_colors.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "framefeed/decode/codecs/alpha.h"
 
@@ -65,12 +64,13 @@ std::optional<TiffColors> TiffColors::Of(const TiffFile& file, bool declares_ext
   if (colors.colors_ > 1) return colors;
 
   const int photometric = file.Field<uint16_t>(TIFFTAG_PHOTOMETRIC);
+  colors.is_inverted_ = photometric == PHOTOMETRIC_MINISWHITE;
   const uint16_t *red = nullptr, *green = nullptr, *blue = nullptr;
   const bool indexed = photometric == PHOTOMETRIC_PALETTE &&
                        TIFFGetField(file.get(), TIFFTAG_COLORMAP, &red, &green, &blue);
   for (int value = 0; value < 1 << colors.bits_; ++value) {
     const int level = colors.LevelOf(value);
-    const int grey = photometric == PHOTOMETRIC_MINISWHITE ? 255 - level : level;
+    const int grey = colors.is_inverted_ ? 255 - level : level;
     colors.palette_.push_back(indexed ? Color{red[value], green[value], blue[value]}
                                       : Color{grey, grey, grey});
   }
@@ -92,20 +92,6 @@ LabelSamples TiffColors::UseValues(const TiffFile& file) {
   }
   if (bits_ == 1) return LabelSamples::kBits;
   return photometric == PHOTOMETRIC_PALETTE ? LabelSamples::kIndices : LabelSamples::kGreys;
-}
-
-inline int TiffColors::ValueAt(const Samples& samples, int64_t x) const {
-  const int64_t number = x * samples.step + samples.first;
-  if (bits_ == 8) return samples.row[number];
-  if (bits_ == 16) {
-    uint16_t value = 0;
-    std::memcpy(&value, samples.row + 2 * number, sizeof(value));
-    return value;
-  }
-  int value = 0;
-  for (int64_t bit = number * bits_; bit < (number + 1) * bits_; ++bit)
-    value = value << 1 | (samples.row[bit / 8] >> (7 - bit % 8) & 1);
-  return value;
 }
 
 inline int TiffColors::LevelOf(int value) const {
@@ -133,6 +119,25 @@ void TiffColors::ConvertRow(std::span<const Samples> channels, int count, uint8_
     for (int level : ColorAt(channels, x)) {
       if (alpha_ == Alpha::kPremultiplied && alpha > 0) level = std::min(level * 255 / alpha, 255);
       *rgb++ = alpha == 255 ? static_cast<uint8_t>(level) : Flatten(level, alpha, options_.alpha);
+    }
+  }
+}
+
+void TiffColors::ConvertRow(std::span<const Samples> channels, int count, uint16_t* rgb) const {
+  const int64_t largest = (1 << bits_) - 1;
+  const auto level_at = [&](int channel, int x) {
+    const int64_t value = ValueAt(channels[channel], x);
+    return bits_ == 16 ? value : (value * 65535 + largest / 2) / largest;
+  };
+  for (int x = 0; x < count; ++x) {
+    const int64_t alpha = alpha_ == Alpha::kNone ? 65535 : level_at(colors_, x);
+    for (int c = 0; c < 3; ++c) {
+      int64_t level = level_at(colors_ == 1 ? 0 : c, x);
+      if (is_inverted_) level = 65535 - level;
+      if (alpha_ == Alpha::kPremultiplied && alpha > 0)
+        level = std::min<int64_t>(level * 65535 / alpha, 65535);
+      *rgb++ =
+          alpha == 65535 ? static_cast<uint16_t>(level) : FlattenDeep(level, alpha, options_.alpha);
     }
   }
 }

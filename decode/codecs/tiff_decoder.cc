@@ -3,12 +3,15 @@
 #include <utility>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/strings/match.h"
+#include "framefeed/core/data/rect_checks.h"
 #include "framefeed/core/limits.h"
 #include "framefeed/core/machine_faults.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/interrupt.h"
 #include "framefeed/decode/codecs/orientation_tags.h"
+#include "framefeed/decode/codecs/tiff_bands.h"
 #include "framefeed/decode/codecs/tiff_colors.h"
 #include "framefeed/decode/codecs/tiff_directory.h"
 #include "framefeed/decode/image_decoder.h"
@@ -50,12 +53,17 @@ struct Blocks {
   int64_t row_bytes;
 };
 
-absl::Status DecodeSamples(const TiffFile& file, const TiffColors& colors, Size size,
-                           uint8_t* rgb) {
+// Takes some pixels of a row, the first of which has this number in the image.
+using RowTaker = absl::FunctionRef<absl::Status(std::span<const TiffColors::Samples> channels,
+                                                int count, int64_t first_pixel)>;
+
+// Gives the first `channel_count` channels of every strip or tile that touches `region`.
+absl::Status ReadRows(const TiffFile& file, int channel_count, Size size, const Rect& region,
+                      RowTaker take) {
   const Blocks blocks = Blocks::Of(file, size);
   if (blocks.height < 1 || blocks.width < 1 || blocks.row_bytes < 1) return file.Failure();
   const bool planar = file.Field<uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
-  const int planes = planar ? colors.channels() : 1;
+  const int planes = planar ? channel_count : 1;
   const int samples_per_pixel = file.Field<uint16_t>(TIFFTAG_SAMPLESPERPIXEL);
   if (blocks.row_bytes > limits::kImageBytes / blocks.height / planes)
     return LimitExceeded("a strip or tile of the TIFF is beyond the limit of ", limits::kImageBytes,
@@ -64,11 +72,14 @@ absl::Status DecodeSamples(const TiffFile& file, const TiffColors& colors, Size 
   FF_ASSIGN_OR_RETURN(const Tensor scratch, internal::ScratchBytes(planes * plane_bytes));
   uint8_t* const samples = scratch.values<uint8_t>().data();
 
-  std::vector<TiffColors::Samples> channels(colors.channels());
+  std::vector<TiffColors::Samples> channels(channel_count);
   for (int64_t top = 0; top < size.height; top += blocks.height) {
     FF_RETURN_IF_ERROR(CheckInterrupt());
     const int64_t rows = std::min(blocks.height, size.height - top);
     for (int64_t left = 0; left < size.width; left += blocks.width) {
+      if (top >= region.top + region.height || top + rows <= region.top ||
+          left >= region.left + region.width || left + blocks.width <= region.left)
+        continue;
       for (int plane = 0; plane < planes; ++plane) {
         if (!blocks.Read(file.get(), top, left, plane, rows, samples + plane * plane_bytes))
           return file.Failure();
@@ -76,14 +87,23 @@ absl::Status DecodeSamples(const TiffFile& file, const TiffColors& colors, Size 
       const auto columns = static_cast<int>(std::min(blocks.width, size.width - left));
       for (int64_t y = 0; y < rows; ++y) {
         const uint8_t* const row = samples + y * blocks.row_bytes;
-        for (int c = 0; c < colors.channels(); ++c)
+        for (int c = 0; c < channel_count; ++c)
           channels[c] = planar ? TiffColors::Samples{row + c * plane_bytes}
                                : TiffColors::Samples{row, c, samples_per_pixel};
-        colors.ConvertRow(channels, columns, rgb + 3 * ((top + y) * size.width + left));
+        FF_RETURN_IF_ERROR(take(channels, columns, (top + y) * size.width + left));
       }
     }
   }
   return absl::OkStatus();
+}
+
+template <typename Level>
+absl::Status DecodeSamples(const TiffFile& file, const TiffColors& colors, Size size, Level* rgb) {
+  return ReadRows(file, colors.channels(), size, internal::Whole(size),
+                  [&](std::span<const TiffColors::Samples> channels, int count, int64_t first) {
+                    colors.ConvertRow(channels, count, rgb + 3 * first);
+                    return absl::OkStatus();
+                  });
 }
 
 // For YCbCr, Lab and others that libtiff can convert itself.
@@ -110,39 +130,58 @@ absl::Status DecodeByLibrary(const TiffFile& file, Size size, uint8_t* rgb) {
   return absl::OkStatus();
 }
 
-absl::Status CheckSupport(const TiffFile& file) {
+absl::Status CheckOpened(const TiffFile& file, Size size) {
+  if (file.get() == nullptr) return file.Failure();
+  if (std::cmp_not_equal(file.Field<uint32_t>(TIFFTAG_IMAGELENGTH), size.height) ||
+      std::cmp_not_equal(file.Field<uint32_t>(TIFFTAG_IMAGEWIDTH), size.width))
+    return DataLoss("the TIFF is not of the size that its header gives");
   const auto compression = file.Field<uint16_t>(TIFFTAG_COMPRESSION);
-  if (!TIFFIsCODECConfigured(compression))
-    return DataLoss("the TIFF's compression ", compression, " is not supported");
+  if (TIFFIsCODECConfigured(compression)) return absl::OkStatus();
+  return DataLoss("the TIFF's compression ", compression, " is not supported");
+}
+
+// Some codecs report damage and go on with made-up rows.
+absl::Status CheckDecoded(const TiffFile& file, const ImageOptions& options) {
+  if (!file.error().empty()) return file.Failure();
+  if (options.refuse_doubtful && !file.warning().empty())
+    return DataLoss("libtiff warns: ", file.warning());
+  return absl::OkStatus();
+}
+
+constexpr char kUseMode[] = "Images, Segmentation and read_image keep them with mode: auto";
+
+absl::Status CheckIsUnsigned(const TiffFile& file) {
   const auto format = file.Field<uint16_t>(TIFFTAG_SAMPLEFORMAT);
   if (format == SAMPLEFORMAT_UINT || format == SAMPLEFORMAT_VOID) return absl::OkStatus();
-  return DataLoss(
-      "its samples are signed or floats, which have no agreed 8-bit form, so it is not supported");
+  if (format != SAMPLEFORMAT_INT && format != SAMPLEFORMAT_IEEEFP)
+    return DataLoss("a TIFF of complex numbers is not supported");
+  return DataLoss("its samples are signed or floats, so it is not supported as 8-bit RGB; ",
+                  kUseMode);
 }
 
 // ImageJ, OME and tifffile store the planes of one array as pages, and say so in the first.
-bool IsStackOfPages(const TiffFile& file) {
+absl::Status CheckIsNoStack(const TiffFile& file) {
   const char* text = "";
   TIFFGetField(file.get(), TIFFTAG_IMAGEDESCRIPTION, &text);
   const std::string_view description = text;
-  return !TIFFLastDirectory(file.get()) &&
-         (description.starts_with("ImageJ=") || description.starts_with(R"({"shape":)") ||
-          absl::StrContains(description, "<OME"));
+  const bool is_array = description.starts_with("ImageJ=") ||
+                        description.starts_with(R"({"shape":)") ||
+                        absl::StrContains(description, "<OME");
+  if (!is_array || TIFFLastDirectory(file.get())) return absl::OkStatus();
+  return DataLoss(
+      "a TIFF whose pages are the bands or slices of one picture is not supported; save those "
+      "that you want as the bands of one page, or as a .npy file");
 }
 
-// A picture has three channels, and no band may be lost unasked.
+// RGB has three channels, and no band may be lost unasked.
 absl::Status CheckBands(const TiffFile& file, const TiffColors& colors, ImageOptions::Alpha alpha) {
   const int bands = file.Field<uint16_t>(TIFFTAG_SAMPLESPERPIXEL);
   const bool is_grey = colors.channels() < 3;
-  if (is_grey && IsStackOfPages(file))
-    return DataLoss(
-        "a TIFF whose pages are the bands or slices of one picture is not supported; save those "
-        "that you want as one grey or RGB picture");
+  if (is_grey) FF_RETURN_IF_ERROR(CheckIsNoStack(file));
   if (bands == colors.channels() || (!is_grey && alpha == ImageOptions::Alpha::kDrop))
     return absl::OkStatus();
-  return DataLoss("a TIFF of ", bands, " bands is not supported; ",
-                  is_grey ? "save the one or three that you want as a picture of their own"
-                          : "to take only its colours, set alpha to drop");
+  return DataLoss("a TIFF of ", bands, " bands is not supported as RGB; ", kUseMode,
+                  is_grey ? "" : "; to take only its colours, set alpha to drop");
 }
 
 // A file of several pages gives its first.
@@ -161,7 +200,8 @@ class TiffDecoder final : public ImageDecoder {
     const auto field = [&](int tag) { return FindTiffField(file, 0, tag).value_or(TiffField()); };
     ImageHeader header = {.height = field(TiffField::kHeight).value,
                           .width = field(TiffField::kWidth).value,
-                          .oriented_by = ImageHeader::OrientedBy::kFormat};
+                          .oriented_by = ImageHeader::OrientedBy::kFormat,
+                          .stored = internal::TiffBands(file).stored()};
     const TiffField xmp = field(TiffField::kXmp);
     internal::OrientationTags{.exif_start = 0, .xmp_start = xmp.offset, .xmp_size = xmp.count}
         .ReadInto(header, file);
@@ -175,11 +215,38 @@ class TiffDecoder final : public ImageDecoder {
     FF_ASSIGN_OR_RETURN(const auto colors, ColorsOf(file, bytes, request));
     FF_RETURN_IF_ERROR(colors ? DecodeSamples(file, *colors, request.size, rgb)
                               : DecodeByLibrary(file, request.size, rgb));
-    // Some codecs report damage and go on with made-up rows.
-    if (!file.error().empty()) return file.Failure();
-    if (request.options.refuse_doubtful && !file.warning().empty())
-      return DataLoss("libtiff warns: ", file.warning());
-    return absl::OkStatus();
+    return CheckDecoded(file, request.options);
+  }
+
+  absl::Status DecodeDeep(std::span<char> bytes, const ImageRequest& request,
+                          uint16_t* rgb) const override {
+    const TiffFile file(bytes);
+    FF_ASSIGN_OR_RETURN(const auto colors, ColorsOf(file, bytes, request));
+    if (!colors || !colors->CanBeDeep()) return ImageDecoder::DecodeDeep(bytes, request, rgb);
+    FF_RETURN_IF_ERROR(DecodeSamples(file, *colors, request.size, rgb));
+    return CheckDecoded(file, request.options);
+  }
+
+  absl::Status DecodeStored(std::span<char> bytes, const ImageRequest& request,
+                            const Tensor& samples) const override {
+    const auto source = MemorySource("", {bytes.data(), bytes.size()}, nullptr);
+    internal::FieldReader directory(*source);
+    const internal::TiffBands bands(directory);
+    const TiffFile file(bytes);
+    FF_RETURN_IF_ERROR(CheckOpened(file, request.size));
+    const auto count = static_cast<int>(samples.shape()[2]);
+    if (!bands.Describes(file) || bands.stored().channels != count ||
+        bands.stored().dtype != samples.dtype())
+      return ImageDecoder::DecodeStored(bytes, request, samples);
+    if (file.Field<uint16_t>(TIFFTAG_PHOTOMETRIC) != PHOTOMETRIC_RGB)
+      FF_RETURN_IF_ERROR(CheckIsNoStack(file));
+    const int64_t pixel_bytes = int64_t{count} * ElementSize(samples.dtype());
+    FF_RETURN_IF_ERROR(
+        ReadRows(file, count, request.size, request.region,
+                 [&](std::span<const TiffColors::Samples> channels, int pixels, int64_t first) {
+                   return bands.ConvertRow(channels, pixels, samples.data() + first * pixel_bytes);
+                 }));
+    return CheckDecoded(file, request.options);
   }
 
   absl::StatusOr<LabelSamples> DecodeLabels(std::span<char> bytes, Size size,
@@ -200,11 +267,8 @@ class TiffDecoder final : public ImageDecoder {
   static absl::StatusOr<std::optional<TiffColors>> ColorsOf(const TiffFile& file,
                                                             std::span<const char> bytes,
                                                             const ImageRequest& request) {
-    if (file.get() == nullptr) return file.Failure();
-    if (std::cmp_not_equal(file.Field<uint32_t>(TIFFTAG_IMAGELENGTH), request.size.height) ||
-        std::cmp_not_equal(file.Field<uint32_t>(TIFFTAG_IMAGEWIDTH), request.size.width))
-      return DataLoss("the TIFF is not of the size that its header gives");
-    FF_RETURN_IF_ERROR(CheckSupport(file));
+    FF_RETURN_IF_ERROR(CheckOpened(file, request.size));
+    FF_RETURN_IF_ERROR(CheckIsUnsigned(file));
     auto colors = TiffColors::Of(file, DeclaresExtraSamples(bytes), request.options);
     if (colors) FF_RETURN_IF_ERROR(CheckBands(file, *colors, request.options.alpha));
     return colors;

@@ -18,7 +18,10 @@ std::optional<TiffField> FindTiffField(FieldReader& file, int64_t base, int tag)
     const int64_t type = number(entry + 2, 2);
     const int bytes = type == 3 ? 2 : type == 4 ? 4 : type == 16 ? 8 : 1;
     const int64_t value = entry + 4 + word;
-    return TiffField{number(value, bytes), number(entry + 4, word), number(value, word)};
+    TiffField field = {number(value, bytes), number(entry + 4, word), number(value, word)};
+    const int64_t start = field.count > word / bytes ? base + field.offset : value;
+    if (bytes > 1 && start <= file.size() - bytes) field.first = number(start, bytes);
+    return field;
   }
   return std::nullopt;
 }

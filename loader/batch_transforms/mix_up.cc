@@ -102,6 +102,9 @@ class MixUp final : public BatchTransform {
       const Tensor& tensor = batch.tensors.at(key);
       const bool has_pixels = tensor.dtype() == DType::kUint8 ||
                               tensor.dtype() == DType::kFloat32 || IsHalf(tensor.dtype());
+      if (!has_pixels && IsPictureType(tensor.dtype()))
+        return InvalidArgument("'", key, "' is ", DTypeName(tensor.dtype()),
+                               "; add ImageToTensor or VideoToTensor to the transforms");
       if (tensor.shape() != shape || !has_pixels)
         return InvalidArgument("an earlier step has made '", key, "' ",
                                Describe(tensor.dtype(), tensor.shape()), "; put MixUp before it");

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from framefeed import _native
 from framefeed._arguments import index_list
 from framefeed._errors import ConfigError
+from framefeed._pixels import Mode, image_array, native_mode, picture_array
 from framefeed._sources import Source, SourceLike
 
 _UNKNOWN_PARTNER = -1
@@ -32,13 +33,14 @@ class Clip:
     PQ and HLG video is tone-mapped to BT.709, as in VideoClips.
 
     Args:
-        source: A path, a URL, bytes, a folder of frames, or uint8 pixels of that shape.
+        source: A path, a URL, bytes, a folder of frames, or an array of (T, H, W, C), which
+            keeps its channels and its type as in an Image.
         frames: Their numbers, in any order. Without these or `times`, all of them.
         times: Instead, the frames on screen at these seconds.
         tolerance: Takes the frame that starts nearest to each time, which must be this near.
     """
 
-    source: SourceLike | NDArray[np.uint8]
+    source: SourceLike | NDArray[Any]
     frames: Iterable[SupportsIndex] | None = None
     _: dataclasses.KW_ONLY
     times: Iterable[SupportsFloat] | None = None
@@ -58,24 +60,29 @@ class Clip:
             return _native.describe_clip(_origin(source), frames, times, self.tolerance, as_image)
         if times is not None:
             raise ConfigError("an array has no times, so give the Clip frames")
-        pixels = np.asarray(source)
-        return _native.describe_pixels(pixels if frames is None else pixels[frames], True)
+        pixels = picture_array(source)
+        return _native.describe_pixels(pixels if frames is None else pixels[frames], True, None)
 
 
 @dataclasses.dataclass
 class Image:
-    """An image as `read_image` gives it, uint8 (H, W, 3). Nothing is opened or decoded yet.
+    """An image as `read_image` gives it, (H, W, C). Nothing is opened or decoded yet.
 
     Args:
-        source: A path, a URL, bytes, uint8 pixels of that shape, or a PIL image.
+        source: A path, a URL, bytes, a PIL image, or an array of two or three axes. An array keeps
+            its channels, and becomes the nearest of uint8, uint16, int16, int32 and float32.
         time: Makes the source a video, and the image its frame at these seconds.
         tolerance: For that time, as in a Clip.
+        mode: As in `read_image`. Under "auto", a PIL image of more than 8 bits keeps its values.
+        channels_first: Whether an array is (C, H, W). By default its shape must tell.
     """
 
-    source: SourceLike | NDArray[np.uint8]
+    source: SourceLike | NDArray[Any]
     _: dataclasses.KW_ONLY
     time: SupportsFloat | None = None
     tolerance: float | None = None
+    mode: Mode = "auto"
+    channels_first: bool | None = None
 
     def _describe_for_framefeed(self) -> _native.Described:
         source: Any = self.source
@@ -85,9 +92,10 @@ class Image:
         if self.tolerance is not None:
             raise ConfigError("an Image's tolerance is for its time")
         if not _is_pixels(source):
-            return _native.describe_image(_origin(source))
-        pixels = np.asarray(source.convert("RGB") if hasattr(source, "convert") else source)
-        return _native.describe_pixels(pixels, False)
+            if self.channels_first is not None:
+                raise ConfigError("an Image's channels_first is for an array")
+            return _native.describe_image(_origin(source), native_mode(self.mode))
+        return _native.describe_pixels(image_array(source, self.mode), False, self.channels_first)
 
 
 def _names(names: str | Sequence[str] | None) -> list[str] | None:

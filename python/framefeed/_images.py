@@ -1,28 +1,31 @@
 """Single images."""
 
-from typing import Literal
+from typing import Any, Literal
 
-import numpy as np
 from numpy.typing import NDArray
 
 from framefeed import _native
 from framefeed._errors import ConfigError
+from framefeed._pixels import Mode, native_mode
 from framefeed._sources import Source, SourceLike
 
 
 def read_image(
     source: SourceLike,
     *,
+    mode: Mode = "auto",
     rgb_order: Literal["RGB", "BGR"] = "RGB",
     alpha: Literal["over_white", "drop"] = "over_white",
     exif_orientation: bool = True,
     allow_truncated: bool = False,
     device: object = "cpu",
-) -> NDArray[np.uint8]:
-    """A JPEG, PNG, WebP, TIFF, BMP, GIF or AVIF image as uint8 (H, W, 3), as a viewer shows it.
+) -> NDArray[Any]:
+    """An image as (H, W, C). A photo is uint8 RGB, as a viewer shows it.
 
     Args:
         source: A path, a URL, bytes, or a seekable binary file. The format is told by content.
+        mode: "unchanged" gives the channels and the type that a PNG, TIFF, JPEG or NPY file has.
+            "auto" does so for files that have no RGB form, which "rgb" refuses.
         rgb_order: The order of the channels.
         alpha: What becomes of transparency.
         exif_orientation: Turns the picture as its EXIF tag says.
@@ -39,6 +42,7 @@ def read_image(
         alpha == "drop",
         bool(exif_orientation),
         bool(allow_truncated),
+        native_mode(mode),
     )
     return _native.open_image(Source(source).native, *options).render_on(str(device))
 
@@ -46,5 +50,5 @@ def read_image(
 def image_size(source: SourceLike, *, exif_orientation: bool = True) -> tuple[int, int]:
     """The height and width that `read_image` would give, from the header alone."""
     return _native.open_image(
-        Source(source).native, False, False, bool(exif_orientation), False
+        Source(source).native, False, False, bool(exif_orientation), False, _native.ImageMode.RGB
     ).size()

@@ -1,8 +1,10 @@
+#include <algorithm>
 #include <numeric>
 #include <optional>
 #include <utility>
 #include <vector>
 
+#include "framefeed/core/data/channel_axis.h"
 #include "framefeed/datasets/open_frames.h"
 #include "framefeed/decode/image_reader.h"
 #include "framefeed/python/native/bindings.h"
@@ -74,18 +76,35 @@ Described DescribeClip(nb::handle source, std::optional<std::vector<int64_t>> fr
   }};
 }
 
-Described DescribeImage(nb::handle source) {
-  return {[origin = Origin(source)](const Opening& opening) -> Opened {
-    const ImageOptions options = {.resources = opening.reading.resources};
+Described DescribeImage(nb::handle source, ImageOptions::Mode mode) {
+  return {[mode, origin = Origin(source)](const Opening& opening) -> Opened {
+    const ImageOptions options = {.resources = opening.reading.resources, .mode = mode};
     FF_ASSIGN_OR_RETURN(auto pixels, origin.bytes ? OpenImage(origin.bytes, options)
                                                   : OpenImage(origin.path, options));
     return Picture::Images(std::move(pixels));
   }};
 }
 
-Described DescribePixels(nb::handle array, bool is_clip) {
+absl::StatusOr<Layout> LayoutOf(const Tensor& pixels, bool is_clip,
+                                std::optional<bool> channels_first) {
+  const Shape& shape = pixels.shape();
+  if (channels_first && shape.size() > 2) return *channels_first ? Layout::kTCHW : Layout::kTHWC;
+  const std::optional<Layout> layout =
+      internal::LayoutOfImage({shape.end() - std::min<int64_t>(std::ssize(shape), 3), shape.end()});
+  // With more axes, one before the sides may as well be of frames as of channels.
+  if (layout == Layout::kTHWC || (layout && !is_clip && shape.size() <= 3)) return *layout;
+  const std::string array = Describe(pixels.dtype(), shape);
+  if (is_clip) return InvalidArgument(array, " is not a clip of (T, H, W, C)");
+  if (shape.size() != 3) return InvalidArgument(array, " is not an image of two or three axes");
+  return InvalidArgument(array, " does not tell which axis has the channels; set channels_first");
+}
+
+Described DescribePixels(nb::handle array, bool is_clip, std::optional<bool> channels_first) {
   return {[=, pixels = Copied(array)](const Opening&) -> Opened {
-    return PictureOf(pixels, Layout::kTHWC, is_clip);
+    FF_ASSIGN_OR_RETURN(const Layout layout, LayoutOf(pixels, is_clip, channels_first));
+    FF_ASSIGN_OR_RETURN(Picture picture, PictureOf(pixels, layout, is_clip));
+    picture.SetLayout(Layout::kTHWC);
+    return picture;
   }};
 }
 
@@ -132,7 +151,7 @@ void BindDescribed(nb::module_& module) {
   module.def("describe_clip", DescribeClip, nb::arg(), nb::arg().none(), nb::arg().none(),
              nb::arg().none(), nb::arg());
   module.def("describe_image", DescribeImage);
-  module.def("describe_pixels", DescribePixels);
+  module.def("describe_pixels", DescribePixels, nb::arg(), nb::arg(), nb::arg().none());
   const nb::class_<AnnotationSpec> spec(module, "AnnotationSpec");
   const auto optional = nb::arg().none();
   module.def("describe_boxes", DescribeBoxes, nb::arg(), nb::arg(), optional, optional);

@@ -84,13 +84,21 @@ void BindPicture(nb::module_& module) {
 
 void BindPictures(nb::module_& module) {
   BindPicture(module);
-  module.def("open_image", [](const Source& source, bool bgr, bool drop_alpha,
-                              bool exif_orientation, bool allow_truncated) {
-    const ImageOptions options = {
-        bgr, drop_alpha ? ImageOptions::Alpha::kDrop : ImageOptions::Alpha::kOverWhite,
-        exif_orientation, allow_truncated};
-    return Picture::Images(Unlocked([&] { return OpenImage(source.bytes, options); }));
-  });
+  nb::enum_<ImageOptions::Mode>(module, "ImageMode")
+      .value("RGB", ImageOptions::Mode::kRgb)
+      .value("AUTO", ImageOptions::Mode::kAuto)
+      .value("UNCHANGED", ImageOptions::Mode::kUnchanged);
+  module.def(
+      "open_image", [](const Source& source, bool bgr, bool drop_alpha, bool exif_orientation,
+                       bool allow_truncated, ImageOptions::Mode mode) {
+        const ImageOptions options = {
+            .bgr = bgr,
+            .alpha = drop_alpha ? ImageOptions::Alpha::kDrop : ImageOptions::Alpha::kOverWhite,
+            .exif_orientation = exif_orientation,
+            .allow_truncated = allow_truncated,
+            .mode = mode};
+        return Picture::Images(Unlocked([&] { return OpenImage(source.bytes, options); }));
+      });
   module.def("read_labels", [](nb::handle path, int soft_edges) {
     const auto rule = static_cast<internal::SoftEdges>(soft_edges);
     return ToArray(Unlocked([&, name = FromText(path)] {

@@ -54,6 +54,9 @@ bool AreEqual(const Tensor& a, const Tensor& b) {
 // A picture of new pixels in an old one's place.
 absl::StatusOr<Picture> Like(const Picture& old, const Tensor& pixels) {
   FF_ASSIGN_OR_RETURN(Picture picture, PictureOf(pixels, old.layout(), old.is_clip()));
+  const bool has_usual_channels = picture.channels() == 1 || picture.channels() == 3;
+  if (!has_usual_channels && picture.channels() != old.channels() && picture.size() != old.size())
+    return InvalidArgument("its axes are in another order");
   const bool in_place = picture.size() == old.size() && picture.views() == old.views();
   for (int view = 0; view < picture.views(); ++view)
     picture.SetMatrix(view, in_place ? old.matrix(view) : Matrix2x3{NAN, NAN, NAN, NAN, NAN, NAN});
@@ -64,6 +67,11 @@ absl::StatusOr<Picture> Like(const Picture& old, const Tensor& pixels) {
 absl::StatusOr<Value> Rewrap(const Tensor& tensor, const Value& before) {
   const auto* const picture = std::get_if<Picture>(&before);
   if (picture == nullptr) return Refilled(before, {tensor, tensor.shape()});
+  if (picture->format().has_fractions) {
+    return InvalidArgument(
+        "a Python step got 8 bits of it, and its file has more; set mode to unchanged to keep "
+        "them, or to rgb to give them up");
+  }
   absl::StatusOr<Picture> result = Like(*picture, tensor);
   // In another layout it is still a tensor that can be batched.
   return result.ok() ? Value(*std::move(result)) : Value(tensor);
@@ -191,7 +199,7 @@ class StepCall {
     if (!is_same && !HasGeometry(before)) return AddField(key, object, unopened);
     if (!is_same) {
       const std::optional<Tensor> tensor = CopyArray(object);
-      if (!tensor) Check(InvalidArgument(key, ": it must stay a uint8 or float32 array"));
+      if (!tensor) Check(InvalidArgument(key, ": it must stay an array of numbers"));
       const std::optional<Tensor>& original = OriginalOf(key);
       if (!original || !AreEqual(*original, *tensor)) {
         unopened.sample.fields[key] = Check(WithContext(Rewrap(*tensor, before), key));

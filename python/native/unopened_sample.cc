@@ -30,7 +30,9 @@ bool NamePictures(Fields& fields, bool strictly) {
     const auto field = fields.find(key);
     const auto* const tensor =
         field == fields.end() ? nullptr : std::get_if<Tensor>(&field->second);
-    if (tensor == nullptr) continue;
+    // Two axes are a grey image, but under `video` they are more likely features.
+    if (tensor == nullptr || (tensor->shape().size() == 2 && key == std::string_view("video")))
+      continue;
     const absl::StatusOr<Picture> picture = WithContext(PictureOf(*tensor), key);
     if (strictly) Check(picture.status());
     if (picture.ok()) field->second = *picture;

@@ -26,7 +26,8 @@ const nb::dlpack::dtype kDTypes[] = {nb::dtype<uint8_t>(),
                                      nb::dtype<bool>(),
                                      nb::dtype<int8_t>(),
                                      nb::dtype<int16_t>(),
-                                     nb::dtype<int32_t>()};
+                                     nb::dtype<int32_t>(),
+                                     nb::dtype<uint16_t>()};
 
 // Lists of this shape, from the first of `items`, which it removes.
 nb::object Nested(std::span<const int64_t> shape, std::span<const Rows::Items::value_type>& items) {
@@ -86,7 +87,7 @@ absl::StatusOr<Tensor> CopyOf(DType dtype, Shape shape, const std::byte* bytes) 
 
 Tensor Copied(nb::handle array) {
   std::optional<Tensor> tensor = CopyArray(array);
-  if (!tensor) Check(InvalidArgument("expected a uint8 or float32 array"));
+  if (!tensor) Check(InvalidArgument("expected an array of numbers"));
   return *std::move(tensor);
 }
 

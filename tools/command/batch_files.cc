@@ -19,8 +19,8 @@ absl::Status WriteNpy(const std::filesystem::path& path, const Tensor& anywhere)
   if (anywhere.dtype() == DType::kBfloat16)
     return InvalidArgument(path.string(), ": .npy files have no bfloat16");
   FF_ASSIGN_OR_RETURN(const Tensor tensor, ToDevice(anywhere, {}));
-  constexpr const char* kTypes[] = {"|u1", "<i8", "<f4", "<f8", "<f2",
-                                    "",    "|b1", "|i1", "<i2", "<i4"};
+  constexpr const char* kTypes[] = {"|u1", "<i8", "<f4", "<f8", "<f2", "",
+                                    "|b1", "|i1", "<i2", "<i4", "<u2"};
   constexpr std::string_view kMagic("\x93NUMPY\x01\x00", 8);
   std::string header =
       absl::StrFormat("{'descr': '%s', 'fortran_order': False, 'shape': (%s%s)}",

@@ -17,7 +17,10 @@ ff_library(
 
 ff_library(
     name = "border",
-    implementation_deps = ["//kernels:level_planes"],
+    implementation_deps = [
+        "//kernels:level_planes",
+        "//render:stage",
+    ],
     deps = ["//transforms:picture_edits"],
 )
 
@@ -101,8 +104,10 @@ ff_library(
 ff_library(
     name = "warping",
     implementation_deps = [
+        "//kernels:float_warp",
         "//kernels:swap_bytes",
         "//kernels:warp",
+        "//render:scratch",
         "//render:stage",
     ],
     deps = [
@@ -116,6 +121,7 @@ ff_library(
     implementation_deps = [
         ":annotations",
         ":warping",
+        "//transforms:picture_edits",
     ],
     deps = [
         "//kernels:homography",

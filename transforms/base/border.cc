@@ -5,6 +5,7 @@
 
 #include "framefeed/core/status.h"
 #include "framefeed/kernels/level_planes.h"
+#include "framefeed/render/stage.h"
 #include "framefeed/transforms/picture_edits.h"
 
 namespace framefeed::internal {
@@ -37,10 +38,10 @@ absl::Status ExtendPicture(Picture& picture, Size canvas, int top, int left, Bor
   if (canvas == picture.size()) return absl::OkStatus();
   const Rect inner = {top, left, picture.size().height, picture.size().width};
   FF_RETURN_IF_ERROR(PadPicture(picture, canvas, top, left, {}));
-  const int64_t pixel = int64_t{ElementSize(picture.dtype())} *
-                        (picture.layout() == Layout::kTHWC ? picture.channels() : 1);
-  const int64_t plane_bytes = pixel * canvas.height * canvas.width;
-  EditFrames(picture, [=](const Tensor& pixels, int64_t) {
+  const int interleaved = picture.layout() == Layout::kTHWC ? picture.channels() : 1;
+  Restage(picture, [=](const Tensor& pixels, int64_t) {
+    const int64_t pixel = int64_t{ElementSize(pixels.dtype())} * interleaved;
+    const int64_t plane_bytes = pixel * canvas.height * canvas.width;
     for (int64_t start = 0; start < pixels.bytes(); start += plane_bytes)
       FillBorder(pixels.data() + start, pixel, canvas, inner, border);
     return absl::OkStatus();

@@ -5,6 +5,16 @@
 
 namespace framefeed::internal {
 
+// From a `mode` option. A component without one reads 8-bit RGB.
+template <typename Options>
+ImageOptions::Mode ImageModeOf([[maybe_unused]] const Options& options) {
+  if constexpr (requires { options.mode(); }) {
+    if (options.mode() == ImageMode::AUTO) return ImageOptions::Mode::kAuto;
+    if (options.mode() == ImageMode::UNCHANGED) return ImageOptions::Mode::kUnchanged;
+  }
+  return ImageOptions::Mode::kRgb;
+}
+
 // From the keys that every component that decodes images has.
 template <typename Options>
 ImageOptions ImageOptionsOf(const Options& options, const Resources& resources) {
@@ -14,7 +24,8 @@ ImageOptions ImageOptionsOf(const Options& options, const Resources& resources) 
           .exif_orientation = options.exif_orientation(),
           .allow_truncated = options.allow_truncated(),
           .dct_scaling = options.dct_scaling(),
-          .resources = resources};
+          .resources = resources,
+          .mode = ImageModeOf(options)};
 }
 
 }  // namespace framefeed::internal

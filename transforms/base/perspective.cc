@@ -7,6 +7,7 @@
 #include "framefeed/core/status.h"
 #include "framefeed/transforms/base/annotations.h"
 #include "framefeed/transforms/base/warping.h"
+#include "framefeed/transforms/picture_edits.h"
 
 namespace framefeed::internal {
 namespace {
@@ -55,14 +56,13 @@ absl::Status WarpInPerspective(const Homography& map, Filter filter, const Chann
                                Geometry& geometry) {
   Fields& fields = geometry.sample().fields;
   auto& picture = std::get<Picture>(fields.at(geometry.key()));
-  FF_RETURN_IF_ERROR(CheckIsInLevels(picture));
+  FF_RETURN_IF_ERROR(CheckFill(picture, fill));
   // A crop checks the annotations, and clips the boxes, which could reach past the map's horizon.
   FF_RETURN_IF_ERROR(geometry.Crop(Whole(geometry.size())));
   WarpPicture(picture, map, filter, fill);
   for (const std::string& key : KeysThatFollow(geometry.key(), fields)) {
     Value& value = fields.at(key);
     if (auto* const masks = std::get_if<Masks>(&value)) {
-      FF_RETURN_IF_ERROR(WithContext(CheckIsInLevels(masks->pixels), key));
       WarpPicture(masks->pixels, map, Filter::kNearest, {static_cast<float>(masks->fill)});
     } else if (auto* const boxes = std::get_if<Boxes>(&value)) {
       MoveBoxes(map, *boxes);

@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <vector>
 
 #include "framefeed/core/status.h"
+#include "framefeed/kernels/float_warp.h"
 #include "framefeed/kernels/swap_bytes.h"
 #include "framefeed/kernels/warp.h"
+#include "framefeed/render/scratch.h"
 #include "framefeed/render/stage.h"
 
 namespace framefeed::internal {
@@ -23,10 +26,28 @@ void NoteMove(const Matrix2x3& map, Picture& picture) {
   for (View& view : picture.internal_views()) view.matrix = view.matrix.Then(map);
 }
 
+void DeferFloatWarp(const kernels::Warp& warp, const ChannelValues& fill, Picture& picture) {
+  std::vector<float> fills(picture.channels(), fill[0]);
+  std::copy_n(fill.begin(), std::min(picture.channels(), 3), fills.begin());
+  const auto edit = [warp, fills, size = picture.size()](const Tensor& pixels,
+                                                         int64_t) -> absl::Status {
+    FF_ASSIGN_OR_RETURN(const Tensor from, Scratch(DType::kFloat32, pixels.shape()));
+    std::copy_n(pixels.data(), pixels.bytes(), from.data());
+    kernels::WarpFloats(warp, size, fills, from.values<float>().data(),
+                        pixels.values<float>().data());
+    return absl::OkStatus();
+  };
+  const Layout layout = picture.layout();
+  picture.SetLayout(Layout::kTCHW);
+  Restage(picture, edit, EditedAs::kFloats);
+  picture.SetLayout(layout);
+}
+
 void DeferWarp(const kernels::Homography& to_source, Filter filter, const ChannelValues& fill,
                Picture& picture) {
   kernels::Warp warp = {
       .to_source = to_source.affine, .taps = TapsOf(filter), .divisor = to_source.divisor};
+  if (!picture.format().is_plain()) return DeferFloatWarp(warp, fill, picture);
   for (int c = 0; c < 3; ++c)
     warp.fill[c] = static_cast<uint8_t>(std::lround(std::clamp(fill[c], 0.F, 255.F)));
   const auto run = [warp](WorkFrame& frame) {
@@ -40,10 +61,16 @@ void DeferWarp(const kernels::Homography& to_source, Filter filter, const Channe
 }  // namespace
 
 absl::Status CheckIsInLevels(const Picture& picture) {
-  if (picture.dtype() == DType::kUint8) return absl::OkStatus();
-  return InvalidArgument("it needs a uint8 picture, not ",
+  const PixelFormat format = picture.format();
+  if (format.is_plain()) return absl::OkStatus();
+  if (format.has_fractions) {
+    return InvalidArgument(
+        "it works on 8 bits, and the picture's file has more; to give those up, set mode to rgb");
+  }
+  const bool was_made_float = format.dtype == DType::kFloat32 && picture.layout() != Layout::kTHWC;
+  return InvalidArgument("it needs a uint8 picture with 1 or 3 channels, not ",
                          Describe(picture.dtype(), picture.shape()),
-                         "; put it before the step that makes floats");
+                         was_made_float ? "; put it before the step that makes floats" : "");
 }
 
 void WarpPicture(Picture& picture, const Matrix2x3& map, Filter filter, const ChannelValues& fill) {
@@ -59,10 +86,11 @@ void WarpPicture(Picture& picture, const kernels::Homography& map, Filter filter
 
 Matrix2x3 TurnOver(Picture& picture) {
   const auto [height, width] = picture.size();
-  const int64_t row_bytes = int64_t{width} * ElementSize(picture.dtype()) *
-                            (picture.layout() == Layout::kTHWC ? picture.channels() : 1);
-  const int64_t plane_bytes = row_bytes * height;
-  Restage(picture, [=](const Tensor& pixels, int64_t) {
+  const int64_t samples =
+      int64_t{width} * (picture.layout() == Layout::kTHWC ? picture.channels() : 1);
+  Restage(picture, [samples, rows = height](const Tensor& pixels, int64_t) {
+    const int64_t row_bytes = samples * ElementSize(pixels.dtype());
+    const int64_t plane_bytes = row_bytes * rows;
     for (int64_t start = 0; start < pixels.bytes(); start += plane_bytes) {
       std::byte* upper = pixels.data() + start;
       std::byte* lower = upper + plane_bytes - row_bytes;

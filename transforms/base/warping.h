@@ -9,10 +9,10 @@
 // Moves of a picture that no recipe can express. They are deferred all the same.
 namespace framefeed::internal {
 
-// Fails for a picture that is no longer uint8, as operations on levels need it.
+// Fails for a picture that is not plain 8-bit grey or RGB, as operations on levels need it.
 absl::Status CheckIsInLevels(const Picture& picture);
 
-// Requires uint8, and a map that can be inverted. The picture keeps its size.
+// Requires a map that can be inverted. The picture keeps its size and its type.
 void WarpPicture(Picture& picture, const Matrix2x3& map, Filter filter, const ChannelValues& fill);
 // A perspective makes the picture's matrix NaN.
 void WarpPicture(Picture& picture, const kernels::Homography& map, Filter filter,

@@ -27,9 +27,10 @@ void Erase(const Rect& rect, const Paint& paint, const PictureForm& form, Random
       if (!paint) {
         internal::FillWithNoise(row, random);
       } else if (per_pixel == 1) {
-        std::ranges::fill(row, static_cast<T>((*paint)[plane]));
+        std::ranges::fill(row, static_cast<T>((*paint)[plane % 3]));
       } else {
-        for (size_t i = 0; i < row.size(); ++i) row[i] = static_cast<T>((*paint)[i % 3]);
+        for (size_t i = 0; i < row.size(); ++i)
+          row[i] = static_cast<T>((*paint)[i % per_pixel % 3]);
       }
     }
   }
@@ -56,6 +57,9 @@ class RandomErasing final : public PictureTransform {
  private:
   absl::Status Edit(Sample&, const std::string&, Picture& picture, Random random) const override {
     const bool in_levels = picture.dtype() == DType::kUint8;
+    if (picture.dtype() != DType::kFloat32 && !picture.format().is_plain())
+      return InvalidArgument("a picture that is not 8-bit grey or RGB needs ImageToTensor first");
+    if (paint_) FF_RETURN_IF_ERROR(internal::CheckFill(picture, *paint_));
     const auto is_level = [](float value) { return value >= 0 && value <= 255; };
     if (in_levels && paint_ && !std::ranges::all_of(*paint_, is_level))
       return InvalidArgument("a uint8 picture needs a value from 0 to 255");

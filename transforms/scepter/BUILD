@@ -130,6 +130,7 @@ ff_component(
         "//core/threads:interrupt",
         "//kernels:color_steps",
         "//transforms/base:amount_range",
+        "//transforms/base:warping",
     ],
     proto_deps = ["//transforms/base:backend_proto"],
     deps = [

@@ -4,6 +4,7 @@
 #include "framefeed/kernels/color_steps.h"
 #include "framefeed/transforms/base/amount_range.h"
 #include "framefeed/transforms/base/picture_transform.h"
+#include "framefeed/transforms/base/warping.h"
 #include "framefeed/transforms/picture_edits.h"
 #include "framefeed/transforms/scepter/color_jitter_general.pb.h"
 #include "framefeed/transforms/scepter/registration.h"
@@ -55,6 +56,7 @@ class ColorJitterGeneral final : public PictureTransform {
   absl::Status Edit(Sample&, const std::string& key, Picture& picture,
                     Random random) const override {
     if (picture.channels() != 3) return InvalidArgument("'", key, "' is not an RGB picture");
+    if (picture.dtype() != DType::kFloat32) FF_RETURN_IF_ERROR(internal::CheckIsInLevels(picture));
     const std::vector<StepRange> steps = Plan(random.Derive(0));
     if (steps.empty()) return absl::OkStatus();
     const Layout layout = picture.layout();

@@ -116,7 +116,7 @@ absl::StatusOr<std::optional<DecodedFrame>> UnpackFrame(std::string_view bytes,
   DecodedFrame frame;
   VisitFormat(fields, frame);
   const kernels::ImageFormat& format = frame.format;
-  if (!fields.ok() || !IsSound(format)) return std::nullopt;
+  if (!fields.ok() || !(use.bands ? format == *use.bands : IsSound(format))) return std::nullopt;
   if (use.upright && use.upright != format.orientation.Apply(format.full_size()))
     return std::nullopt;
   int64_t total = 0;

@@ -17,7 +17,7 @@ class FramePacker {
   // It makes room for so many frames like the first at once.
   explicit FramePacker(int64_t frames = 1) : frames_(frames) {}
 
-  // The result is valid while this object is. Requires samples of 8 or 16 bits.
+  // The result is valid while this object is.
   absl::StatusOr<std::string_view> Pack(const DecodedFrame& frame);
 
  private:
@@ -30,6 +30,8 @@ class FramePacker {
 struct FrameUse {
   std::optional<Size> upright = {};   // The size that the frame must stand for.
   PixelSource::Targets targets = {};  // Only the rows that these read are unpacked. None means all.
+  // For a frame of bands, the format that it must have. Otherwise it must be one for Renderer.
+  std::optional<kernels::ImageFormat> bands = {};
 };
 
 // Nothing unless the bytes are such a frame. Any bytes are safe to pass.

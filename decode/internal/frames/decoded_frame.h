@@ -8,10 +8,13 @@
 
 namespace framefeed::internal {
 
-// A frame as the kernels take it, whether it comes from a decoder or from the cache.
+// A frame as the kernels take it, whether it comes from a decoder or from the cache. One for
+// BandRenderer is packed with any number of channels, and its sample type tells only their size.
 struct DecodedFrame {
   int plane_count() const { return format.packed ? 1 : format.channels; }
-  int pixel_bytes() const { return (format.packed ? 3 : 1) << static_cast<int>(format.type); }
+  int pixel_bytes() const {
+    return (format.packed ? format.channels : 1) << static_cast<int>(format.type);
+  }
   Size SizeOf(int plane) const {
     if (plane == 0) return format.size;
     return {format.chroma_y.SampleCount(format.size.height),

@@ -37,3 +37,13 @@ ff_library(
         "//decode/internal/cache:cached_picture",
     ],
 )
+
+ff_library(
+    name = "image_bands",
+    implementation_deps = ["//render:scratch"],
+    deps = [
+        "//decode:image_decoder",
+        "//decode/internal/frames:decoded_frame",
+        "//kernels:band_renderer",
+    ],
+)

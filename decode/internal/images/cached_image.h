@@ -26,12 +26,20 @@ class CachedImage {
   absl::StatusOr<std::optional<DecodedFrame>> Frame(
       const ImageHeader& header, int reduction, const FrameUse& use,
       const std::function<absl::StatusOr<DecodedFrame>()>& decode) const;
+  // The same for the frame that `use.bands` describes, which is kept beside any of 8-bit RGB.
+  absl::StatusOr<std::optional<DecodedFrame>> Bands(
+      const ImageHeader& header, const FrameUse& use,
+      const std::function<absl::StatusOr<DecodedFrame>()>& decode) const;
 
  private:
   CachedImage(CacheKey key, const ImageOptions& options)
       : resources_(options.resources), key_(std::move(key)), dct_scaling_(options.dct_scaling) {}
 
   CacheKey KeyOf(int reduction) const;
+  CacheKey KeyOfBands() const { return key_.With("bands"); }
+  absl::StatusOr<std::optional<DecodedFrame>> FrameAt(
+      const CacheKey& key, const ImageHeader& header, const FrameUse& use, int64_t raw_bytes,
+      const std::function<absl::StatusOr<DecodedFrame>()>& decode) const;
 
   Resources resources_;
   CacheKey key_;

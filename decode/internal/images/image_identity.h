@@ -12,9 +12,11 @@ namespace framefeed::internal {
 // Every option that may change an image's pixels.
 inline std::string TextOfOptions(const ImageOptions& options) {
   const auto& [bgr, alpha, exif_orientation, allow_truncated, opencv_cmyk, dct_scaling,
-               opencv_quirks, refuse_doubtful, resources] = options;
-  return absl::StrCat(bgr, static_cast<int>(alpha), exif_orientation, allow_truncated, opencv_cmyk,
-                      dct_scaling, opencv_quirks, refuse_doubtful, " ", resources.short_side);
+               opencv_quirks, refuse_doubtful, resources, mode] = options;
+  return absl::StrCat(
+      bgr, static_cast<int>(alpha), exif_orientation, allow_truncated, opencv_cmyk, dct_scaling,
+      opencv_quirks, refuse_doubtful, " ", resources.short_side,
+      mode == ImageOptions::Mode::kRgb ? "" : absl::StrCat(" mode ", static_cast<int>(mode)));
 }
 
 // A PixelSource's identity for the image files that `files` names. Nothing if its pixels may

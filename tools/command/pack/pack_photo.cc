@@ -98,7 +98,9 @@ absl::StatusOr<PackedPhoto> PackPhoto(const std::string& location, ImageOptions 
   FF_ASSIGN_OR_RETURN(const auto source, OpenFile(path, decoding.resources));
   FF_ASSIGN_OR_RETURN(const auto image, OpenImage(source, decoding));
   const Size size = image->frame_size();
-  const bool shrinks = std::min(size.height, size.width) > settings.short_side;
+  // A JPEG could hold no other picture.
+  const bool is_rgb = image->format().is_plain() && image->format().channels == 3;
+  const bool shrinks = is_rgb && std::min(size.height, size.width) > settings.short_side;
   std::string name = stem + (shrinks ? ".jpg" : ExtensionOfCopy(path));
   std::string edition = EditionOf(path, *source);
   if (!edition.empty()) absl::StrAppend(&edition, ",bytes=", source->size());

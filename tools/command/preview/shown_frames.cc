@@ -82,16 +82,23 @@ absl::StatusOr<ShownFrames> ShownFrames::Of(Picture picture) {
 
   // A float source runs from 0 to 1, unless it was normalised before a step that forced its pixels.
   const std::span<const float> values = rendered.values<float>();
-  const auto [lowest, highest] = std::ranges::minmax(values);
-  const float black = units.from_levels ? 0 : std::min(lowest, 0.F);
-  const float white = units.from_levels ? 255 : std::max(highest, 1.F);
+  float black = 0;
+  float white = units.from_levels ? 255 : 1;
+  for (const float value : values) {
+    if (units.from_levels || !std::isfinite(value)) continue;
+    black = std::min(black, value);
+    white = std::max(white, value);
+  }
   FF_ASSIGN_OR_RETURN(shown.pixels,
                       Tensor::Allocate(DType::kUint8, {picture.views(), count, shown.size.height,
                                                        shown.size.width, 3}));
+  // It shows the first three channels, or the first of fewer.
+  const int channels = picture.channels();
   for (size_t i = 0; uint8_t& level : shown.pixels.values<uint8_t>()) {
-    const float value = values[i++ / (picture.channels() == 1 ? 3 : 1)];
-    level = static_cast<uint8_t>(
-        std::lround(255 * std::clamp((value - black) / (white - black), 0.F, 1.F)));
+    const float value = values[i / 3 * channels + (channels < 3 ? 0 : i % 3)];
+    const float share = std::isnan(value) ? 0 : (value - black) / (white - black);
+    level = static_cast<uint8_t>(std::lround(255 * std::clamp(share, 0.F, 1.F)));
+    ++i;
   }
   return shown;
 }

@@ -30,4 +30,6 @@ def decode_image(
     name = mode.upper() if isinstance(mode, str) else mode.name
     if name != "RGB" or output_dtype != torch.uint8:
         refuse(f"images in the mode {name} as {output_dtype}")
-    return torch.from_numpy(read_image(plain_source(source), alpha="drop")).permute(2, 0, 1)
+    return torch.from_numpy(read_image(plain_source(source), mode="rgb", alpha="drop")).permute(
+        2, 0, 1
+    )
