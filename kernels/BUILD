@@ -96,6 +96,43 @@ ff_library(
 )
 
 ff_library(
+    name = "band_rows",
+    hdrs = [
+        "band_rows.cc",
+        "band_rows.h",
+    ],
+    copts = NARROW_SIMD_COPTS,
+    implementation_deps = [
+        ":element_types",
+        "//third_party/highway",
+    ],
+    deps = ["//core/data:tensor"],
+)
+
+ff_library(
+    name = "band_renderer",
+    implementation_deps = [
+        ":band_rows",
+        "//core/threads:work_meter",
+    ],
+    deps = [":renderer"],
+)
+
+ff_library(
+    name = "float_warp",
+    hdrs = [
+        "float_warp.cc",
+        "float_warp.h",
+    ],
+    copts = NARROW_SIMD_COPTS,
+    implementation_deps = [
+        ":element_types",
+        "//third_party/highway",
+    ],
+    deps = [":warp"],
+)
+
+ff_library(
     name = "scalar_twin",
     testonly = True,
     deps = [
@@ -182,7 +219,7 @@ ff_library(
     deps = [
         ":image_view",
         ":level_planes",
-    ],
+    ] + ([":homography"] if name == "warp" else []),
 ) for name, copts in {
     "color_mix": SIMD_COPTS,
     "color_steps": NARROW_SIMD_COPTS,
@@ -194,6 +231,12 @@ ff_library(
     "normal_noise": NARROW_SIMD_COPTS,
     "warp": SIMD_COPTS,
 }.items()]
+
+ff_library(
+    name = "homography",
+    srcs = [],
+    deps = ["//core/data:picture"],
+)
 
 ff_library(
     name = "level_twins",
