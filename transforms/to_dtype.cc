@@ -6,12 +6,18 @@
 namespace framefeed {
 namespace {
 
+float WhiteOf(DType dtype) {
+  if (dtype == DType::kFloat32) return 1;
+  const int sign_bits = dtype == DType::kInt16 || dtype == DType::kInt32 ? 1 : 0;
+  return static_cast<float>((int64_t{1} << (8 * ElementSize(dtype) - sign_bits)) - 1);
+}
+
 // Multiplies a float picture, and rounds it down to uint8.
 void Quantize(Picture& picture, float factor) {
   // Rendering rounds to the nearest, and a whole number must not become a tie.
   constexpr float kBias = -0.4999F;
-  // The renderer scales on its way to uint8 only if it reads floats, and later steps expect a uint8
-  // picture's recipe to have no scale. So the scaling gets a stage of its own.
+  // A recipe from uint8 to uint8 is expected to have no scale, so the scaling gets a stage of its
+  // own, which reads floats.
   internal::Restage(picture);
   picture.Affine({factor, factor, factor}, {kBias, kBias, kBias});
   for (internal::View& view : picture.internal_views()) view.recipe.dtype = DType::kUint8;
@@ -28,8 +34,8 @@ class ToDtype final : public PictureTransform {
  private:
   absl::Status Edit(Sample&, const std::string&, Picture& picture, Random) const override {
     if (picture.dtype() == dtype_) return absl::OkStatus();
-    if (picture.dtype() != DType::kFloat32)
-      scales_ ? picture.ScaleToUnitRange() : picture.Affine({1, 1, 1}, {0, 0, 0});
+    const float factor = scales_ ? 1 / WhiteOf(picture.dtype()) : 1;
+    picture.Affine({factor, factor, factor}, {0, 0, 0});
     // With this factor each of the 256 levels gets an equal part of the range.
     if (dtype_ == DType::kUint8) Quantize(picture, scales_ ? 255.999F : 1);
     return absl::OkStatus();

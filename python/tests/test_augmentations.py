@@ -146,6 +146,31 @@ def test_steps_on_tensors_agree_with_torchvisions(steps, tolerance):
     assert np.abs(found["image"].astype(float) - expected).max() <= tolerance
 
 
+@pytest.mark.parametrize("dtype", [np.uint16, np.int16])
+def test_deeper_pictures_keep_their_depth(dtype):
+    deep = (COLOURS.astype(int) * 101 + 7).astype(dtype)
+    grey = ours("Grayscale", deep)
+    assert grey.dtype == dtype
+    assert np.abs(grey[..., 0] - deep @ [0.2989, 0.587, 0.114]).max() < 0.51
+    assert np.array_equal(ours("RGB", grey), grey.repeat(3, axis=2))
+    for name, tolerance in (("float32", 1e-6), ("uint8", 1)):
+        expected = functional.to_dtype(torch.from_numpy(deep), getattr(torch, name), scale=True)
+        found = ours("ToDtype", deep, dtype=name, scale=True)
+        assert np.abs(found.astype(float) - expected.numpy()).max() <= tolerance
+    with pytest.raises(ValueError, match="after ImageToTensor"):
+        ours("GaussianNoise", deep)
+
+
+def test_a_grey_file_of_16_bits_reaches_three_channels_whole(tmp_path):
+    levels = np.arange(0, 65536, 41, dtype=np.uint16).reshape(39, 41)
+    Image.fromarray(levels).save(tmp_path / "scan.png")
+    steps = ["Grayscale", "RGB", "ImageToTensor"]
+    dataset = framefeed.Dataset(
+        {"dataset": {"name": "Images", "root": tmp_path}, "transforms": steps}
+    )
+    assert np.abs(dataset[0]["image"] * 65535 - np.stack([levels] * 3)).max() < 0.1
+
+
 def test_subsampling_keeps_torchvisions_frames():
     """The lengths include those where torch's floats fall just short of a whole number."""
     for count in (1, 2, 7, 8, 12, 16, 23, 32, 50):

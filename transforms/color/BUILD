@@ -93,10 +93,11 @@ ff_component(
 ff_library(
     name = "grey_channels",
     implementation_deps = [
+        "//core/threads:interrupt",
         "//core/threads:work_meter",
+        "//kernels:band_renderer",
         "//kernels:luma",
         "//render:scratch",
-        "//transforms:picture_edits",
     ],
     deps = ["//core/data:picture"],
 )

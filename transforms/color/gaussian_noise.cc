@@ -11,7 +11,8 @@ namespace {
 // Floats that the user's own code made may be on any scale, so only the recipe can tell.
 bool IsKnownToLeaveZeroToOne(const Picture& picture) {
   const PixelRecipe& recipe = picture.recipe();
-  const float white = picture.source().format().dtype == DType::kUint8 ? 255 : 0;
+  const DType stored = picture.source().format().dtype;
+  const float white = stored == DType::kFloat32 ? 0 : stored == DType::kUint8 ? 255 : 65535;
   return recipe.bias[0] < 0 || white * recipe.scale[0] + recipe.bias[0] > 1.001F;
 }
 
@@ -24,9 +25,8 @@ class GaussianNoise final : public PictureTransform {
   absl::Status Edit(Sample&, const std::string& key, Picture& picture,
                     Random random) const override {
     const bool in_levels = picture.dtype() == DType::kUint8;
-    if (!in_levels && picture.dtype() != DType::kFloat32) {
-      return InvalidArgument("'", key, "' is ", Describe(picture.dtype(), picture.shape()),
-                             "; put it after the step that makes floats");
+    if (picture.format().has_fractions || (!in_levels && picture.dtype() != DType::kFloat32)) {
+      return InvalidArgument("'", key, "' has more than 8 bits; put the noise after ImageToTensor");
     }
     if (!in_levels && noise_.clip && IsKnownToLeaveZeroToOne(picture)) {
       return InvalidArgument("'", key,
