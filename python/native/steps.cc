@@ -65,8 +65,10 @@ nb::dict FactsOf(const Unread& unread) {
   facts["picture"] = ToText(AnnotationOf(unread.value)->picture_key);
   if (const auto* boxes = std::get_if<Boxes>(&unread.value)) {
     facts["kind"] = boxes->format == BoxFormat() ? "boxes" : "converted boxes";
+  } else if (const auto* masks = std::get_if<Masks>(&unread.value)) {
+    facts["kind"] = masks->kind == Masks::Kind::kLabels ? "masks" : "map";
   } else {
-    facts["kind"] = std::holds_alternative<Masks>(unread.value) ? "masks" : "keypoints";
+    facts["kind"] = "keypoints";
   }
   return facts;
 }
@@ -90,6 +92,9 @@ absl::StatusOr<Picture> Like(const Picture& old, const Tensor& pixels,
                              std::optional<Layout> layout) {
   FF_ASSIGN_OR_RETURN(Picture picture,
                       PictureOf(pixels, layout.value_or(old.layout()), old.is_clip()));
+  const bool has_usual_channels = picture.channels() == 1 || picture.channels() == 3;
+  if (!has_usual_channels && picture.channels() != old.channels() && picture.size() != old.size())
+    return InvalidArgument("its axes are in another order");
   const bool in_place = picture.size() == old.size() && picture.views() == old.views();
   for (int view = 0; view < picture.views(); ++view)
     picture.SetMatrix(view, in_place ? old.matrix(view) : Matrix2x3{NAN, NAN, NAN, NAN, NAN, NAN});
@@ -101,6 +106,11 @@ absl::StatusOr<Value> Rewrap(const Tensor& tensor, const Value& before,
                              std::optional<Layout> layout) {
   const auto* const picture = std::get_if<Picture>(&before);
   if (picture == nullptr) return Refilled(before, {tensor, tensor.shape()});
+  if (picture->format().has_fractions) {
+    return InvalidArgument(
+        "a Python step got 8 bits of it, and its file has more; set mode to unchanged to keep "
+        "them, or to rgb to give them up");
+  }
   absl::StatusOr<Picture> result = Like(*picture, tensor, layout);
   // In another layout it is still a tensor that can be batched.
   return result.ok() ? Value(*std::move(result)) : Value(tensor);
@@ -231,7 +241,7 @@ class StepCall {
     if (!is_same && !HasGeometry(before)) return AddField(key, object, unopened);
     if (!is_same) {
       const std::optional<Tensor> tensor = CopyArray(object);
-      if (!tensor) Check(InvalidArgument(key, ": it must stay a uint8 or float32 array"));
+      if (!tensor) Check(InvalidArgument(key, ": it must stay an array of numbers"));
       const std::optional<Tensor>& original = OriginalOf(key);
       const std::optional<Layout> layout = nb::cast<const Unread&>(given->second).new_layout;
       if (!original || layout || !AreEqual(*original, *tensor)) {
