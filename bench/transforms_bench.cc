@@ -36,6 +36,20 @@ void Apply(benchmark::State& state, const char* yaml) {
   Run(state, yaml, sample, 16);
 }
 
+// On a picture of 640x640 with 16 objects, each of which has a square mask.
+void ApplyToObjects(benchmark::State& state, const char* yaml) {
+  const Tensor masks = Tensor::Allocate(DType::kUint8, {16, 640, 640}).value();
+  for (int64_t i = 0; uint8_t& value : masks.values<uint8_t>()) {
+    value = i % 640 / 160 == 1 && i / 640 % 640 / 160 == 2 ? 1 : 0;
+    ++i;
+  }
+  Sample sample = {.fields = {{"image", PictureOf(masks.Row(0), Layout::kTHW, false).value()}}};
+  sample.fields["boxes"] = Boxes("image", std::vector<BoxFormat::Box>(16), "objects");
+  sample.fields["masks"] =
+      Masks{{"image", "objects", {.objects = true}}, PictureOf(masks, Layout::kTHW, true).value()};
+  Run(state, yaml, sample, 16);
+}
+
 // On a sample that names files, and has no pictures.
 void ApplyToKeys(benchmark::State& state, const char* yaml) {
   const std::string image = InputImage("jpg");
@@ -96,6 +110,20 @@ BENCHMARK_CAPTURE(Apply, ColorJitter,
 BENCHMARK_CAPTURE(Apply, RandomPhotometricDistort, "RandomPhotometricDistort");
 BENCHMARK_CAPTURE(Apply, GaussianBlur, "GaussianBlur");
 BENCHMARK_CAPTURE(Apply, RandomGrayscale, "{name: RandomGrayscale, p: 1}");
+BENCHMARK_CAPTURE(Apply, Grayscale, "Grayscale");
+BENCHMARK_CAPTURE(Apply, RGB, "[Grayscale, RGB]");
+BENCHMARK_CAPTURE(Apply, GaussianNoise, "GaussianNoise");
+BENCHMARK_CAPTURE(Apply, RandomHSV, "RandomHSV");
+BENCHMARK_CAPTURE(Apply, RandomChannelPermutation, "RandomChannelPermutation");
+BENCHMARK_CAPTURE(Apply, AutoAugment, "AutoAugment");
+BENCHMARK_CAPTURE(Apply, AugMix, "AugMix");
+BENCHMARK_CAPTURE(Apply, FiveCrop, "{name: FiveCrop, size: 224}");
+BENCHMARK_CAPTURE(Apply, TenCrop, "{name: TenCrop, size: 224}");
+BENCHMARK_CAPTURE(Apply, ToImage, "ToImage");
+BENCHMARK_CAPTURE(Apply, ToDtype, "[ToImage, {name: ToDtype, dtype: float32, scale: true}]");
+BENCHMARK_CAPTURE(Apply, UniformTemporalSubsample,
+                  "{name: UniformTemporalSubsample, num_samples: 8}");
+BENCHMARK_CAPTURE(Apply, RandomOrder, "{name: RandomOrder, transforms: [GaussianBlur, RandomHSV]}");
 BENCHMARK_CAPTURE(Apply, RandomInvert, "{name: RandomInvert, p: 1}");
 BENCHMARK_CAPTURE(Apply, RandomPosterize, "{name: RandomPosterize, p: 1, bits: 3}");
 BENCHMARK_CAPTURE(Apply, RandomSolarize, "{name: RandomSolarize, p: 1}");
@@ -110,6 +138,7 @@ BENCHMARK_CAPTURE(Apply, RandomErasing,
                   "[VideoToTensor, {name: RandomErasing, p: 1, value: random}]");
 BENCHMARK_CAPTURE(Apply, RandomAffine,
                   "{name: RandomAffine, degrees: 25, shear: 20, interpolation: bilinear}");
+BENCHMARK_CAPTURE(Apply, RandomPerspective, "{name: RandomPerspective, p: 1}");
 BENCHMARK_CAPTURE(Apply, RandomRotation, "{name: RandomRotation, degrees: 30}");
 BENCHMARK_CAPTURE(Apply, Pad, "{name: Pad, padding: 16}");
 BENCHMARK_CAPTURE(Apply, ScaleJitter, "{name: ScaleJitter, target_size: 340}");
@@ -119,6 +148,7 @@ BENCHMARK_CAPTURE(Apply, FixedSizeCrop, "{name: FixedSizeCrop, size: 300}");
 BENCHMARK_CAPTURE(Apply, PaddingMask, "PaddingMask");
 BENCHMARK_CAPTURE(Apply, RandomIoUCrop, "RandomIoUCrop");
 BENCHMARK_CAPTURE(Apply, SanitizeBoundingBoxes, "SanitizeBoundingBoxes");
+BENCHMARK_CAPTURE(ApplyToObjects, FitBoxesToMasks, "FitBoxesToMasks");
 BENCHMARK_CAPTURE(Apply, ConvertBoundingBoxFormat,
                   "{name: ConvertBoundingBoxFormat, format: cxcywh}");
 BENCHMARK_CAPTURE(Apply, PerFrame,

@@ -96,6 +96,43 @@ ff_library(
 )
 
 ff_library(
+    name = "band_rows",
+    hdrs = [
+        "band_rows.cc",
+        "band_rows.h",
+    ],
+    copts = NARROW_SIMD_COPTS,
+    implementation_deps = [
+        ":element_types",
+        "//third_party/highway",
+    ],
+    deps = ["//core/data:tensor"],
+)
+
+ff_library(
+    name = "band_renderer",
+    implementation_deps = [
+        ":band_rows",
+        "//core/threads:work_meter",
+    ],
+    deps = [":renderer"],
+)
+
+ff_library(
+    name = "float_warp",
+    hdrs = [
+        "float_warp.cc",
+        "float_warp.h",
+    ],
+    copts = NARROW_SIMD_COPTS,
+    implementation_deps = [
+        ":element_types",
+        "//third_party/highway",
+    ],
+    deps = [":warp"],
+)
+
+ff_library(
     name = "scalar_twin",
     testonly = True,
     deps = [
@@ -182,15 +219,24 @@ ff_library(
     deps = [
         ":image_view",
         ":level_planes",
-    ],
+    ] + ([":homography"] if name == "warp" else []),
 ) for name, copts in {
     "color_mix": SIMD_COPTS,
     "color_steps": NARROW_SIMD_COPTS,
     "cross_fade": NARROW_SIMD_COPTS,
     "filters": SIMD_COPTS,
+    "hsv": NARROW_SIMD_COPTS,
     "level_table": SIMD_COPTS,
+    "luma": NARROW_SIMD_COPTS,
+    "normal_noise": NARROW_SIMD_COPTS,
     "warp": SIMD_COPTS,
 }.items()]
+
+ff_library(
+    name = "homography",
+    srcs = [],
+    deps = ["//core/data:picture"],
+)
 
 ff_library(
     name = "level_twins",
@@ -210,6 +256,27 @@ ff_test(
         ":color_steps",
         ":cross_fade",
         ":level_twins",
+        ":target_limit",
+        "//core:random",
+        "//third_party/highway",
+    ],
+)
+
+ff_library(
+    name = "color_twins",
+    testonly = True,
+    deps = [
+        ":hsv",
+        ":luma",
+        ":normal_noise",
+    ],
+)
+
+ff_test(
+    name = "color_kernels_test",
+    copts = NARROW_SIMD_COPTS,
+    deps = [
+        ":color_twins",
         ":target_limit",
         "//core:random",
         "//third_party/highway",

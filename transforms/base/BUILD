@@ -17,7 +17,10 @@ ff_library(
 
 ff_library(
     name = "border",
-    implementation_deps = ["//kernels:level_planes"],
+    implementation_deps = [
+        "//kernels:level_planes",
+        "//render:stage",
+    ],
     deps = ["//transforms:picture_edits"],
 )
 
@@ -101,11 +104,29 @@ ff_library(
 ff_library(
     name = "warping",
     implementation_deps = [
+        "//kernels:float_warp",
         "//kernels:swap_bytes",
         "//kernels:warp",
+        "//render:scratch",
         "//render:stage",
     ],
-    deps = ["//core/data:picture"],
+    deps = [
+        "//core/data:picture",
+        "//kernels:homography",
+    ],
+)
+
+ff_library(
+    name = "perspective",
+    implementation_deps = [
+        ":annotations",
+        ":warping",
+        "//transforms:picture_edits",
+    ],
+    deps = [
+        "//kernels:homography",
+        "//transforms:geometry",
+    ],
 )
 
 ff_library(
