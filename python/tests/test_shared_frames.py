@@ -46,3 +46,23 @@ def test_three_readers_cost_one_decode(clip, tmp_path, layout, inverts, is_clip)
     pixels, decoded = run(LAYOUTS[layout](rows, step))
     np.testing.assert_array_equal(pixels.reshape(3, *expected.shape), [expected] * 3)
     assert decoded == run({"dataset": rows})[1]
+
+
+def test_subsampling_asks_only_for_its_frames_and_two_pathways_share_them(clip):
+    def subsample(count):
+        return {"name": "UniformTemporalSubsample", "num_samples": count}
+
+    rows = [{"seen": Clip(clip, range(41))}]
+    kept, decoded = run({"dataset": [{"seen": Clip(clip, [0, 20, 40])}]})
+    pixels, cost = run({"dataset": rows, "transforms": ["Grayscale", "RGB", subsample(3)]})
+    grey = [PIL.Image.fromarray(frame).convert("L").convert("RGB") for frame in kept[0]]
+    np.testing.assert_array_equal(pixels[0], grey)
+    assert cost == decoded < 41
+
+    views = [
+        {"key": "seen", "transforms": [subsample(3)]},
+        {"key": "fast", "transforms": ["Identity"]},
+    ]
+    pixels, cost = run({"dataset": rows, "transforms": [{"name": "Views", "views": views}]})
+    np.testing.assert_array_equal(pixels, kept)
+    assert cost == run({"dataset": rows})[1]
