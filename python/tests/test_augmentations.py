@@ -102,7 +102,8 @@ def test_gains_in_hsv_equal_opencvs(gains):
     # OpenCV's last bit depends on whether the CPU fuses a multiplication with an addition.
     differences = gaps(ours("RandomHSV", COLOURS, **keys), expected)
     assert differences.max() <= 1
-    assert differences.mean() < 0.001
+    # A tiny negative gain leaves a hue of 180, which OpenCV takes for slightly more than that.
+    assert differences[changed[0] < 180].mean() < 0.001
 
 
 TO_FLOATS = ("ToDtype", {"dtype": "float32", "scale": True})

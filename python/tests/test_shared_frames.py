@@ -53,10 +53,10 @@ def test_subsampling_asks_only_for_its_frames_and_two_pathways_share_them(clip):
         return {"name": "UniformTemporalSubsample", "num_samples": count}
 
     rows = [{"seen": Clip(clip, range(41))}]
-    kept, decoded = run({"dataset": [{"seen": Clip(clip, [0, 20, 40])}]})
-    pixels, cost = run({"dataset": rows, "transforms": ["Grayscale", "RGB", subsample(3)]})
-    grey = [PIL.Image.fromarray(frame).convert("L").convert("RGB") for frame in kept[0]]
-    np.testing.assert_array_equal(pixels[0], grey)
+    few = [{"seen": Clip(clip, [0, 20, 40])}]
+    grey, decoded = run({"dataset": few, "transforms": ["Grayscale"]})
+    pixels, cost = run({"dataset": rows, "transforms": ["Grayscale", subsample(3)]})
+    np.testing.assert_array_equal(pixels, grey)
     assert cost == decoded < 41
 
     views = [
@@ -64,5 +64,5 @@ def test_subsampling_asks_only_for_its_frames_and_two_pathways_share_them(clip):
         {"key": "fast", "transforms": ["Identity"]},
     ]
     pixels, cost = run({"dataset": rows, "transforms": [{"name": "Views", "views": views}]})
-    np.testing.assert_array_equal(pixels, kept)
+    np.testing.assert_array_equal(pixels, run({"dataset": few})[0])
     assert cost == run({"dataset": rows})[1]
