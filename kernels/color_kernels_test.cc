@@ -62,8 +62,8 @@ TEST(ColorKernelsTest, LumaAgreesWithItsTwins) {
     EXPECT_EQ(fast, slow);
     std::vector<float> fast_floats(size.width);
     std::vector<float> slow_floats(size.width);
-    kernels::Luma(FloatsOf(rgb), fast_floats);
-    kernels::LumaScalar(FloatsOf(rgb), slow_floats);
+    kernels::Luma({0.3F, 0.6F, 0.1F}, FloatsOf(rgb), fast_floats);
+    kernels::LumaScalar({0.3F, 0.6F, 0.1F}, FloatsOf(rgb), slow_floats);
     EXPECT_THAT(fast_floats, Pointwise(FloatNear(1e-6), slow_floats));
   });
 }

@@ -65,10 +65,10 @@ void LumaScalar(std::span<const uint8_t> rgb, std::span<uint8_t> grey) {
     grey[i] = (19595 * rgb[i] + 38470 * rgb[area + i] + 7471 * rgb[2 * area + i] + 32768) >> 16;
 }
 
-void LumaScalar(std::span<const float> rgb, std::span<float> grey) {
+void LumaScalar(std::array<float, 3> weights, std::span<const float> rgb, std::span<float> grey) {
   const size_t area = grey.size();
   for (size_t i = 0; i < area; ++i)
-    grey[i] = 0.2989F * rgb[i] + 0.587F * rgb[area + i] + 0.114F * rgb[2 * area + i];
+    grey[i] = weights[0] * rgb[i] + weights[1] * rgb[area + i] + weights[2] * rgb[2 * area + i];
 }
 
 void AddNoiseScalar(const NormalNoise& noise, std::span<uint8_t> values) {

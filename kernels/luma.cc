@@ -1,7 +1,5 @@
 #include "framefeed/kernels/luma.h"
 
-#include <array>
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "framefeed/kernels/luma.cc"
 #include "hwy/foreach_target.h"  // Must come before highway.h.
@@ -37,8 +35,8 @@ void LumaOfLevels(const uint8_t* rgb, uint8_t* grey, int64_t area) {
   Weigh({19595 * 0x1p-16F, 38470 * 0x1p-16F, 7471 * 0x1p-16F}, 0.5F, rgb, grey, area);
 }
 
-void LumaOfFloats(const float* rgb, float* grey, int64_t area) {
-  Weigh({0.2989F, 0.587F, 0.114F}, 0, rgb, grey, area);
+void LumaOfFloats(std::array<float, 3> weights, const float* rgb, float* grey, int64_t area) {
+  Weigh(weights, 0, rgb, grey, area);
 }
 
 }  // namespace framefeed::kernels::HWY_NAMESPACE
@@ -55,9 +53,9 @@ void Luma(std::span<const uint8_t> rgb, std::span<uint8_t> grey) {
   HWY_DYNAMIC_DISPATCH(LumaOfLevels)(rgb.data(), grey.data(), std::ssize(grey));
 }
 
-void Luma(std::span<const float> rgb, std::span<float> grey) {
+void Luma(std::array<float, 3> weights, std::span<const float> rgb, std::span<float> grey) {
   FF_REQUIRE(rgb.size() == 3 * grey.size());
-  HWY_DYNAMIC_DISPATCH(LumaOfFloats)(rgb.data(), grey.data(), std::ssize(grey));
+  HWY_DYNAMIC_DISPATCH(LumaOfFloats)(weights, rgb.data(), grey.data(), std::ssize(grey));
 }
 
 }  // namespace framefeed::kernels

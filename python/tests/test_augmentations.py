@@ -152,7 +152,7 @@ def test_deeper_pictures_keep_their_depth(dtype):
     deep = (COLOURS.astype(int) * 101 + 7).astype(dtype)
     grey = ours("Grayscale", deep)
     assert grey.dtype == dtype
-    assert np.abs(grey[..., 0] - deep @ [0.2989, 0.587, 0.114]).max() < 0.51
+    assert np.abs(grey[..., 0] - deep @ [0.299, 0.587, 0.114]).max() < 0.51
     assert np.array_equal(ours("RGB", grey), grey.repeat(3, axis=2))
     for name, tolerance in (("float32", 1e-6), ("uint8", 1)):
         expected = functional.to_dtype(torch.from_numpy(deep), getattr(torch, name), scale=True)

@@ -20,15 +20,17 @@ namespace framefeed::internal {
 
 namespace {
 
-// Both frames are (C, H, W). Three channels must be uint8 or float32.
-void WriteGrey(const Tensor& from, const Tensor& to) {
+// Both frames are (C, H, W). Three channels must be uint8 or float32, whatever `picture_type` is.
+void WriteGrey(const Tensor& from, const Tensor& to, DType picture_type) {
   const Tensor grey = to.Row(0);
   if (from.shape()[0] == 1) {
     std::copy_n(from.data(), grey.bytes(), grey.data());
   } else if (from.dtype() == DType::kUint8) {
     kernels::Luma(from.values<uint8_t>(), grey.values<uint8_t>());
   } else {
-    kernels::Luma(from.values<float>(), grey.values<float>());
+    // torchvision's weights add up to 0.9999, which would darken a grey of 16 bits by some levels.
+    const float red = picture_type == DType::kFloat32 ? 0.2989F : 0.299F;
+    kernels::Luma({red, 0.587F, 0.114F}, from.values<float>(), grey.values<float>());
   }
   for (int64_t c = 1; c < to.shape()[0]; ++c)
     std::copy_n(grey.data(), grey.bytes(), to.Row(c).data());
@@ -48,7 +50,7 @@ struct GreyRun {
   absl::Status Finish(PixelSource::Targets targets) {
     FF_RETURN_IF_ERROR(CheckInterrupt());
     const WorkScope transforming(Work::kTransforming);
-    WriteGrey(arrived, grey);
+    WriteGrey(arrived, grey, format.shown_as);
     const kernels::Bands bands = {grey.data(), grey.Row(0).Row(0).bytes(), grey.Row(0).bytes()};
     for (const FrameTarget& target : targets) {
       renderers.try_emplace(target.recipe, format, *target.recipe)
