@@ -36,6 +36,14 @@ void Apply(benchmark::State& state, const char* yaml) {
   Run(state, yaml, sample, 16);
 }
 
+// On an image of 512x512 with 13 interleaved bands of 16 bits.
+void ApplyToBands(benchmark::State& state, const char* yaml) {
+  const Tensor image = Tensor::Allocate(DType::kUint16, {512, 512, 13}).value();
+  std::ranges::generate(image.values<uint16_t>(),
+                        [random = Random(0)]() mutable { return random.Bits(); });
+  Run(state, yaml, {.fields = {{"image", PictureOf(image, Layout::kTHWC, false).value()}}}, 1);
+}
+
 // On a picture of 640x640 with 16 objects, each of which has a square mask.
 void ApplyToObjects(benchmark::State& state, const char* yaml) {
   const Tensor masks = Tensor::Allocate(DType::kUint8, {16, 640, 640}).value();
@@ -82,6 +90,9 @@ BENCHMARK_CAPTURE(ApplyToKeys, LoadVideoFromFile,
                   "{name: LoadVideoFromFile, num_frames: 8, clip_duration: 1}");
 BENCHMARK_CAPTURE(ApplyToKeys, LoadVideoFromFrameList,
                   "{name: LoadVideoFromFrameList, num_frames: 8, clip_duration: 1}");
+BENCHMARK_CAPTURE(ApplyToBands, BandsResized, "[{name: Resize, size: 224}, ImageToTensor]");
+BENCHMARK_CAPTURE(ApplyToBands, BandsRotated,
+                  "[{name: RandomRotation, degrees: 30, interpolation: bilinear}, ImageToTensor]");
 BENCHMARK_CAPTURE(ApplyToKeys, DecodeVideoToTensor, "{name: DecodeVideoToTensor, num_frames: 8}");
 BENCHMARK_CAPTURE(ApplyToKeys, Select, "{name: Select, keys: label}");
 BENCHMARK_CAPTURE(ApplyToKeys, Rename, "{name: Rename, input_key: label, output_key: y}");

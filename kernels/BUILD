@@ -259,6 +259,20 @@ ff_test(
     ],
 )
 
+ff_test(
+    name = "band_kernels_test",
+    copts = SIMD_COPTS,
+    deps = [
+        ":band_renderer",
+        ":float_warp",
+        ":level_twins",
+        ":scalar_twin",
+        ":target_limit",
+        "//core:random",
+        "//third_party/highway",
+    ],
+)
+
 ff_library(
     name = "mask_runs",
     deps = [

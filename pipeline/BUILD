@@ -169,6 +169,7 @@ ff_library(
     name = "batch_builder",
     implementation_deps = [
         ":padding",
+        "//core/threads:work_meter",
         "//kernels/gpu:device_tensor",
         "//transforms/base:annotation_axes",
     ],

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "framefeed/core/status.h"
+#include "framefeed/core/threads/work_meter.h"
 #include "framefeed/kernels/gpu/device_tensor.h"
 #include "framefeed/pipeline/padding.h"
 #include "framefeed/transforms/base/annotation_axes.h"
@@ -130,6 +131,8 @@ absl::Status BatchBuilder::PutRow(int64_t slot, const std::string& key, Value& v
     jobs.push_back({.picture = picture, .staged = &row.staged});
     return absl::OkStatus();
   }
+  if (options_.gpu != nullptr && !is_masks)
+    CountWork(Work::kFramesNotFolded, picture->views() * picture->frames_per_view());
   SetFloatType(*picture, dtype);
   FF_RETURN_IF_ERROR(Place(slot, key, row));
   jobs.push_back({picture, row.memory.data()});

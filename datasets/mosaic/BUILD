@@ -4,8 +4,17 @@ package(default_visibility = ["//:from_datasets"])
 
 ff_library(
     name = "collage",
+    srcs = [
+        "band_collage.cc",
+        "collage.cc",
+    ],
+    hdrs = [
+        "band_collage.h",
+        "collage.h",
+    ],
     implementation_deps = [
         "//core:bad_sample",
+        "//kernels:band_renderer",
         "//kernels:level_planes",
         "//kernels:renderer",
         "//render:scratch",
@@ -18,6 +27,7 @@ ff_library(
     implementation_deps = [
         ":collage",
         "//transforms:geometry",
+        "//transforms:picture_edits",
         "//transforms/base:annotation_axes",
         "//transforms/base:annotations",
     ],

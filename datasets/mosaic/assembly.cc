@@ -10,6 +10,7 @@
 #include "framefeed/transforms/base/annotation_axes.h"
 #include "framefeed/transforms/base/annotations.h"
 #include "framefeed/transforms/geometry.h"
+#include "framefeed/transforms/picture_edits.h"
 
 namespace framefeed::internal {
 namespace {
@@ -53,6 +54,12 @@ absl::Status MosaicAssembly::Add(Sample sample, int64_t row, const Pin& pin) {
 
 absl::Status MosaicAssembly::Finish(const ChannelValues& fill, Sample& whole) && {
   FF_ASSIGN_OR_RETURN(whole.fields[key_], Paste(key_, fill));
+  const Picture& picture = std::get<Picture>(whole.fields[key_]);
+  FF_RETURN_IF_ERROR(CheckFill(picture, fill));
+  if (picture.dtype() != DType::kUint8 && fill == ChannelValues{114, 114, 114}) {
+    return InvalidArgument("the usual fill of 114 is a grey only for uint8, and '", key_, "' is ",
+                           DTypeName(picture.dtype()), "; set fill, as to 0");
+  }
   // An annotation that only some of the samples have is an error below, and not lost.
   std::set<std::string> followers;
   for (const Sample& sample : samples_) {

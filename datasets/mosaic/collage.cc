@@ -9,6 +9,7 @@
 #include "framefeed/core/bad_sample.h"
 #include "framefeed/core/data/render_pass.h"
 #include "framefeed/core/status.h"
+#include "framefeed/datasets/mosaic/band_collage.h"
 #include "framefeed/kernels/level_planes.h"
 #include "framefeed/kernels/renderer.h"
 #include "framefeed/render/scratch.h"
@@ -91,14 +92,11 @@ absl::StatusOr<Picture> Collage(std::vector<Tile> tiles, Size canvas, const Chan
   const Matrix2x3 matrix = first.matrix().Then(Matrix2x3::Shift(tiles[0].left, tiles[0].top));
   for (Tile& tile : tiles) {
     const Picture& picture = tile.picture;
-    if (picture.format().has_fractions)
-      return InvalidArgument(
-          "a mosaic has 8 bits, and a file has more; to give those up, set mode to rgb");
-    if (!picture.format().is_plain() || picture.views() > 1)
-      return InvalidArgument("a mosaic needs uint8 pictures with one view, in grey or RGB, not ",
+    if (picture.views() > 1)
+      return InvalidArgument("a mosaic needs pictures with one view, not ",
                              Describe(picture.dtype(), picture.shape()));
     if (picture.is_clip() != first.is_clip() || picture.channels() != first.channels() ||
-        picture.frames_per_view() != first.frames_per_view()) {
+        picture.frames_per_view() != first.frames_per_view() || picture.dtype() != first.dtype()) {
       return InvalidArgument("one mosaic cannot hold both ", Describe(first.dtype(), first.shape()),
                              " and ", Describe(picture.dtype(), picture.shape()));
     }
@@ -106,7 +104,11 @@ absl::StatusOr<Picture> Collage(std::vector<Tile> tiles, Size canvas, const Chan
   }
   std::vector<int64_t> frames(first.frames_per_view());
   std::iota(frames.begin(), frames.end(), 0);
-  const auto source = std::make_shared<CollagePixels>(std::move(tiles), canvas, fill);
+  const bool is_plain =
+      std::ranges::all_of(tiles, [](const Tile& tile) { return tile.picture.format().is_plain(); });
+  const auto source = is_plain
+                          ? std::make_shared<const CollagePixels>(std::move(tiles), canvas, fill)
+                          : BandCollage(std::move(tiles), canvas, fill);
   Picture collage = first.is_clip() ? Picture::Clip(source, frames) : Picture::Images(source);
   collage.SetLayout(first.layout());
   collage.SetMatrix(0, matrix);

@@ -15,7 +15,7 @@ struct Tile {
   int64_t row = 0;  // Of the sample that is to blame if the picture cannot be rendered.
 };
 
-// Pictures on one canvas, with their pixels still deferred. Fails unless they are uint8, have one
+// Pictures on one canvas, with their pixels still deferred. Fails unless they have one
 // view each, and differ in nothing but their size. Requires at least one, and that they fit.
 absl::StatusOr<Picture> Collage(std::vector<Tile> tiles, Size canvas, const ChannelValues& fill);
 

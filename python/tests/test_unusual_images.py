@@ -115,14 +115,17 @@ def test_a_tiff_gives_all_its_bands_or_an_error(planar, declared):
     assert_array_equal(framefeed.read_image(of_bands(3, 16)), random_samples(16, 3) >> 8)
     for count in (2, 4, 13):
         for alpha in ("over_white", "drop"):
+            data = of_bands(count, 16)
+            assert_array_equal(framefeed.read_image(data, alpha=alpha), random_samples(16, count))
             with pytest.raises(framefeed.DecodeError, match=f"{count} bands is not supported"):
-                framefeed.read_image(of_bands(count, 16), alpha=alpha)
+                framefeed.read_image(data, mode="rgb", alpha=alpha)
 
 
 def test_a_band_beside_the_colours_is_dropped_only_on_request():
     data = make_tiff(random_samples(8, 4), 8, 2, more={338: [0]})
     with pytest.raises(framefeed.DecodeError, match=r"4 bands .* set alpha to drop"):
-        framefeed.read_image(data)
+        framefeed.read_image(data, mode="rgb")
+    assert_array_equal(framefeed.read_image(data), random_samples(8, 4))
     assert_array_equal(framefeed.read_image(data, alpha="drop"), by_pillow(data))
 
 

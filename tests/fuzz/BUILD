@@ -24,6 +24,7 @@ FUZZERS = {
         "//decode/codecs:tiff_decoder",
         "//decode/codecs:bmp_decoder",
         "//decode/codecs:gif_decoder",
+        "//decode/codecs:npy_decoder",
     ],
     "jpeg": [
         "//decode:image_reader",

@@ -12,6 +12,8 @@ genrule(
         "baseline.mp4",
         "clips.txt",
         "damaged.mp4",
+        "deep.png",
+        "deep.txt",
         "full444.mp4",
         "h264.mp4",
         "h264_10.mp4",

@@ -240,6 +240,16 @@ TEST_F(Decoding, AChainThatDoesNotFoldRunsOnTheCpu) {
               ElementsAre(0, 0, 14));
 }
 
+TEST_F(Decoding, DeepPicturesAreRenderedOnTheCpuAndUploaded) {
+  for (const char* mode : {"auto", "unchanged"}) {
+    const LoaderStats stats = CompareLoaders(
+        absl::StrCat("dataset: {name: Images, list: deep.txt, mode: ", mode,
+                     "}, transforms: [{name: Resize, size: 40}, ImageToTensor]"),
+        "image", 0.1 / 255);
+    EXPECT_EQ(stats.frames_not_folded, 1) << mode;
+  }
+}
+
 TEST_F(Decoding, AugmentationsRunOnTheCpuAndAreCounted) {
   const std::string clips =
       "batch_size: 3, dataset: {name: VideoClips, list: labelled.txt, sampler: {name: Strided, "
