@@ -251,13 +251,17 @@ def test_other_kinds_are_called_unsupported_and_nothing_is_printed(capfd):
     grey = random_samples(8, 1)
     for data in (
         make_tiff(grey, 8, 1, more={259: [34712]}),
-        make_tiff(grey, 8, 1, more={339: [2]}),
+        make_tiff(grey, 8, 1, more={339: [5]}),
         make_tiff(grey, 8, 32803),
         make_bmp(24, compression=4),
     ):
         with pytest.raises(framefeed.DecodeError, match="not supported") as error:
             framefeed.read_image(data)
         assert "damaged" not in str(error.value)
+    signed = make_tiff(grey, 8, 1, more={339: [2]})
+    assert_array_equal(framefeed.read_image(signed), grey.astype(np.int8))
+    with pytest.raises(framefeed.DecodeError, match="not supported as 8-bit RGB"):
+        framefeed.read_image(signed, mode="rgb")
     whole = bytearray(saved(Image.fromarray(photo(40, 60)), "tiff", compression="tiff_lzw"))
     whole[200:400] = b"\xff" * 200
     for data in (bytes(whole), make_bmp(24)[:-99], edited_gif({})[:-99]):
