@@ -115,14 +115,17 @@ def test_a_tiff_gives_all_its_bands_or_an_error(planar, declared):
     assert_array_equal(framefeed.read_image(of_bands(3, 16)), random_samples(16, 3) >> 8)
     for count in (2, 4, 13):
         for alpha in ("over_white", "drop"):
+            data = of_bands(count, 16)
+            assert_array_equal(framefeed.read_image(data, alpha=alpha), random_samples(16, count))
             with pytest.raises(framefeed.DecodeError, match=f"{count} bands is not supported"):
-                framefeed.read_image(of_bands(count, 16), alpha=alpha)
+                framefeed.read_image(data, mode="rgb", alpha=alpha)
 
 
 def test_a_band_beside_the_colours_is_dropped_only_on_request():
     data = make_tiff(random_samples(8, 4), 8, 2, more={338: [0]})
     with pytest.raises(framefeed.DecodeError, match=r"4 bands .* set alpha to drop"):
-        framefeed.read_image(data)
+        framefeed.read_image(data, mode="rgb")
+    assert_array_equal(framefeed.read_image(data), random_samples(8, 4))
     assert_array_equal(framefeed.read_image(data, alpha="drop"), by_pillow(data))
 
 
@@ -248,13 +251,17 @@ def test_other_kinds_are_called_unsupported_and_nothing_is_printed(capfd):
     grey = random_samples(8, 1)
     for data in (
         make_tiff(grey, 8, 1, more={259: [34712]}),
-        make_tiff(grey, 8, 1, more={339: [2]}),
+        make_tiff(grey, 8, 1, more={339: [5]}),
         make_tiff(grey, 8, 32803),
         make_bmp(24, compression=4),
     ):
         with pytest.raises(framefeed.DecodeError, match="not supported") as error:
             framefeed.read_image(data)
         assert "damaged" not in str(error.value)
+    signed = make_tiff(grey, 8, 1, more={339: [2]})
+    assert_array_equal(framefeed.read_image(signed), grey.astype(np.int8))
+    with pytest.raises(framefeed.DecodeError, match="not supported as 8-bit RGB"):
+        framefeed.read_image(signed, mode="rgb")
     whole = bytearray(saved(Image.fromarray(photo(40, 60)), "tiff", compression="tiff_lzw"))
     whole[200:400] = b"\xff" * 200
     for data in (bytes(whole), make_bmp(24)[:-99], edited_gif({})[:-99]):
