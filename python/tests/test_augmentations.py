@@ -102,7 +102,8 @@ def test_gains_in_hsv_equal_opencvs(gains):
     # OpenCV's last bit depends on whether the CPU fuses a multiplication with an addition.
     differences = gaps(ours("RandomHSV", COLOURS, **keys), expected)
     assert differences.max() <= 1
-    assert differences.mean() < 0.001
+    # A tiny negative gain leaves a hue of 180, which OpenCV takes for slightly more than that.
+    assert differences[changed[0] < 180].mean() < 0.001
 
 
 TO_FLOATS = ("ToDtype", {"dtype": "float32", "scale": True})
@@ -151,7 +152,7 @@ def test_deeper_pictures_keep_their_depth(dtype):
     deep = (COLOURS.astype(int) * 101 + 7).astype(dtype)
     grey = ours("Grayscale", deep)
     assert grey.dtype == dtype
-    assert np.abs(grey[..., 0] - deep @ [0.2989, 0.587, 0.114]).max() < 0.51
+    assert np.abs(grey[..., 0] - deep @ [0.299, 0.587, 0.114]).max() < 0.51
     assert np.array_equal(ours("RGB", grey), grey.repeat(3, axis=2))
     for name, tolerance in (("float32", 1e-6), ("uint8", 1)):
         expected = functional.to_dtype(torch.from_numpy(deep), getattr(torch, name), scale=True)
