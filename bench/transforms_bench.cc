@@ -58,6 +58,17 @@ void ApplyToObjects(benchmark::State& state, const char* yaml) {
   Run(state, yaml, sample, 16);
 }
 
+// On a picture of 510x339 and one of four times that size.
+void ApplyToPair(benchmark::State& state, const char* yaml) {
+  Sample sample;
+  for (const int64_t scale : {1, 4}) {
+    const Tensor image = Tensor::Allocate(DType::kUint8, {339 * scale, 510 * scale, 3}).value();
+    std::ranges::fill(image.values<uint8_t>(), 7);
+    sample.fields[scale == 1 ? "low" : "high"] = PictureOf(image).value();
+  }
+  Run(state, yaml, sample, 1);
+}
+
 // On a sample that names files, and has no pictures.
 void ApplyToKeys(benchmark::State& state, const char* yaml) {
   const std::string image = InputImage("jpg");
@@ -148,6 +159,8 @@ BENCHMARK_CAPTURE(Apply, SanitizeBoundingBoxes, "SanitizeBoundingBoxes");
 BENCHMARK_CAPTURE(ApplyToObjects, FitBoxesToMasks, "FitBoxesToMasks");
 BENCHMARK_CAPTURE(Apply, ConvertBoundingBoxFormat,
                   "{name: ConvertBoundingBoxFormat, format: cxcywh}");
+BENCHMARK_CAPTURE(ApplyToPair, Paired,
+                  "{name: Paired, transforms: [{name: RandomCrop, size: 48}]}");
 BENCHMARK_CAPTURE(Apply, PerFrame,
                   "{name: PerFrame, transforms: [{name: ColorJitter, brightness: 0.1}]}");
 BENCHMARK_CAPTURE(Apply, DuringEpochs,

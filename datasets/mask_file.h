@@ -25,7 +25,11 @@ SoftEdges SoftEdgesOf(const Options& options) {
 struct MaskFile {
   static absl::StatusOr<MaskFile> Read(const std::string& path, SoftEdges soft_edges,
                                        const Resources& resources);
+  // The same, but a label may be up to 65535.
+  static absl::StatusOr<MaskFile> ReadWide(const std::string& path, SoftEdges soft_edges,
+                                           const Resources& resources);
 
+  bool is_wide() const { return high_bytes.size() > 0; }
   Size size() const {
     return {static_cast<int>(labels.shape()[0]), static_cast<int>(labels.shape()[1])};
   }
@@ -34,6 +38,8 @@ struct MaskFile {
   std::bitset<256> present;
   // It has one bit or was thresholded, so it marks one object. Its labels are then 0 and 255.
   bool is_binary = false;
+  // As in StoredLabels. If there are any, `present` is empty.
+  Tensor high_bytes = {};
 };
 
 // From the file's header, for OpenAsAnnotated.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bitset>
+#include <functional>
 #include <optional>
 
 #include "framefeed/core/machine_faults.h"
@@ -17,8 +18,23 @@ namespace framefeed::internal {
 
 namespace {
 
-absl::Status TooHigh(int label, int x, int y) {
-  return DataLoss("the label ", label, " at (", x, ", ", y, ") is above 255");
+absl::Status CheckFitsAByte(const StoredLabels& stored) {
+  const std::span<const uint8_t> high = stored.high_bytes.values<uint8_t>();
+  const int64_t at = std::ranges::find_if(high, std::identity()) - high.begin();
+  if (at == std::ssize(high)) return absl::OkStatus();
+  const int64_t width = stored.labels.shape()[1];
+  return DataLoss("the label ", high[at] * 256 + stored.labels.values<uint8_t>()[at], " at (",
+                  at % width, ", ", at / width, ") is above 255");
+}
+
+// Most masks need no high bytes, so the first that is not 0 makes room for them.
+absl::Status StoreHighByte(uint8_t byte, int64_t at, StoredLabels& stored) {
+  if (stored.high_bytes.data() == nullptr) {
+    FF_ASSIGN_OR_RETURN(stored.high_bytes, Tensor::Allocate(DType::kUint8, stored.labels.shape()));
+    std::ranges::fill(stored.high_bytes.values<uint8_t>(), 0);
+  }
+  stored.high_bytes.data()[at] = std::byte{byte};
+  return absl::OkStatus();
 }
 
 absl::Status StoreColor(const VocColor& color, int x, int y, uint8_t& label) {
@@ -51,7 +67,9 @@ Size SizeOf(const ImageHeader& header) {
   return {static_cast<int>(header.height), static_cast<int>(header.width)};
 }
 
-absl::Status StoreRow(const PngRow& row, uint8_t* labels, std::bitset<256>& alphas) {
+absl::Status StoreRow(const PngRow& row, StoredLabels& stored, std::bitset<256>& alphas) {
+  const int64_t start = row.y * stored.labels.shape()[1];
+  uint8_t* const labels = stored.labels.values<uint8_t>().data() + start;
   if (row.channels == 1 && row.sample_bytes == 1 && row.step == 1) {
     std::copy_n(row.samples, row.count, labels);
     return absl::OkStatus();
@@ -64,10 +82,10 @@ absl::Status StoreRow(const PngRow& row, uint8_t* labels, std::bitset<256>& alph
     if (row.channels >= 3) {
       FF_RETURN_IF_ERROR(
           StoreColor({pixel[0], pixel[bytes], pixel[2 * bytes]}, x, row.y, labels[x]));
-    } else if (bytes == 2 && pixel[0] != 0) {
-      return TooHigh(pixel[0] * 256 + pixel[1], x, row.y);
     } else {
       labels[x] = pixel[bytes - 1];
+      if (bytes == 2 && pixel[0] != 0)
+        FF_RETURN_IF_ERROR(StoreHighByte(pixel[0], start + x, stored));
     }
   }
   return absl::OkStatus();
@@ -88,21 +106,22 @@ absl::StatusOr<StoredLabels> LabelsOfPng(const ByteSource& source, std::span<cha
   FF_ASSIGN_OR_RETURN(const PngHeader header, ReadPngHeader(source));
   FF_ASSIGN_OR_RETURN(const Tensor tensor, RoomFor(header.image));
   const std::span<uint8_t> labels = tensor.values<uint8_t>();
+  StoredLabels stored = {tensor};
   absl::Status status;
   std::bitset<256> alphas;
   const auto store = [&](const PngRow& row) {
-    if (status.ok()) status = StoreRow(row, &labels[row.y * header.image.width], alphas);
+    if (status.ok()) status = StoreRow(row, stored, alphas);
   };
   FF_ASSIGN_OR_RETURN(const bool whole,
                       ReadPngRows(file, SizeOf(header.image), PngSamples::kStored, store));
   FF_RETURN_IF_ERROR(status);
   if (!whole) return DataLoss("the PNG is cut short");
   if (alphas.count() > 1 && IsFlat(labels)) return OnlyInAlpha();
-  const LabelSamples samples = SamplesOf(header, {file.data(), file.size()});
-  if (samples == LabelSamples::kBits) {
+  stored.samples = SamplesOf(header, {file.data(), file.size()});
+  if (stored.samples == LabelSamples::kBits) {
     for (uint8_t& label : labels) label &= 1;
   }
-  return StoredLabels{tensor, samples};
+  return stored;
 }
 
 absl::StatusOr<StoredLabels> LabelsOfOther(const ImageDecoder& decoder, const ByteSource& source,
@@ -115,16 +134,17 @@ absl::StatusOr<StoredLabels> LabelsOfOther(const ImageDecoder& decoder, const By
   const Size size = SizeOf(header);
   FF_ASSIGN_OR_RETURN(const LabelSamples samples, decoder.DecodeLabels(file, size, rgb.data()));
   if (header.orientation != 1) return DataLoss("a mask with an orientation tag is not supported");
+  StoredLabels stored = {tensor, samples};
   const uint8_t* pixel = rgb.data();
   uint8_t* label = labels.data();
   for (int y = 0; y < size.height; ++y) {
     for (int x = 0; x < size.width; ++x, pixel += 3, ++label) {
       if (samples == LabelSamples::kColors) {
         FF_RETURN_IF_ERROR(StoreColor({pixel[0], pixel[1], pixel[2]}, x, y, *label));
-      } else if (pixel[1] != 0) {
-        return TooHigh(pixel[1] * 256 + pixel[0], x, y);
       } else {
         *label = pixel[0];
+        if (pixel[1] != 0)
+          FF_RETURN_IF_ERROR(StoreHighByte(pixel[1], label - labels.data(), stored));
       }
     }
   }
@@ -133,7 +153,7 @@ absl::StatusOr<StoredLabels> LabelsOfOther(const ImageDecoder& decoder, const By
     FF_RETURN_IF_ERROR(decoder.Decode(file, over_white, rgb.data()));
     if (!IsFlat(rgb, 3)) return OnlyInAlpha();
   }
-  return StoredLabels{tensor, samples};
+  return stored;
 }
 
 absl::StatusOr<StoredLabels> LabelsOf(const ByteSource& source) {
@@ -148,6 +168,14 @@ absl::StatusOr<StoredLabels> LabelsOf(const ByteSource& source) {
   return decoder ? LabelsOfOther(*decoder, *in_memory, file) : LabelsOfPng(*in_memory, file);
 }
 
+absl::StatusOr<Tensor> CopyOfPlane(const DecodedFrame& frame, int plane) {
+  const auto [height, width] = frame.format.size;
+  FF_ASSIGN_OR_RETURN(const Tensor copy, Tensor::Allocate(DType::kUint8, {height, width}));
+  for (int y = 0; y < height; ++y)
+    std::copy_n(frame.planes[plane].Row<std::byte>(y), width, copy.data() + int64_t{y} * width);
+  return copy;
+}
+
 absl::StatusOr<StoredLabels> LabelsThrough(const DiskCache& cache, const ByteSource& source) {
   const std::optional<CacheKey> key =
       CacheKey::Of(source, VersionsOfImageDecoders() + PngVersion());
@@ -156,30 +184,49 @@ absl::StatusOr<StoredLabels> LabelsThrough(const DiskCache& cache, const ByteSou
     FF_ASSIGN_OR_RETURN(const StoredLabels stored, LabelsOf(source));
     const Size size = {static_cast<int>(stored.labels.shape()[0]),
                        static_cast<int>(stored.labels.shape()[1])};
-    return NotedFrame{{static_cast<char>(stored.samples)},
-                      {.format = {.size = size, .channels = 1},
-                       .planes = {{{stored.labels.data(), size.width}}},
-                       .memory = stored.labels}};
+    const std::string note = {static_cast<char>(stored.samples)};
+    const kernels::Plane low = {stored.labels.data(), size.width};
+    if (stored.high_bytes.size() == 0) {
+      return NotedFrame{
+          note,
+          {.format = {.size = size, .channels = 1}, .planes = {{low}}, .memory = stored.labels}};
+    }
+    // A cached frame has one plane or three, so the high bytes go in twice.
+    FF_ASSIGN_OR_RETURN(const Tensor both,
+                        Tensor::Allocate(DType::kUint8, {2, size.height, size.width}));
+    std::copy_n(stored.labels.data(), stored.labels.bytes(), both.data());
+    std::copy_n(stored.high_bytes.data(), stored.labels.bytes(), both.Row(1).data());
+    const kernels::Plane high = {both.Row(1).data(), size.width};
+    return NotedFrame{note,
+                      {.format = {.size = size, .channels = 3},
+                       .planes = {{{both.data(), size.width}, high, high}},
+                       .memory = both}};
   };
   // A mask's size is not known before it is read, and beside its photo it takes little room.
   FF_ASSIGN_OR_RETURN(const std::optional<NotedFrame> found,
                       FindOrDecode(cache, key->With("labels"), {}, source.size(), decode));
   if (!found) return LabelsOf(source);
-  const auto [height, width] = found->frame.format.size;
-  FF_ASSIGN_OR_RETURN(const Tensor labels, Tensor::Allocate(DType::kUint8, {height, width}));
-  for (int y = 0; y < height; ++y)
-    std::copy_n(found->frame.planes[0].Row<std::byte>(y), width,
-                labels.data() + int64_t{y} * width);
-  return StoredLabels{labels, static_cast<LabelSamples>(found->note[0])};
+  StoredLabels stored = {.samples = static_cast<LabelSamples>(found->note[0])};
+  FF_ASSIGN_OR_RETURN(stored.labels, CopyOfPlane(found->frame, 0));
+  if (found->frame.format.channels > 1) {
+    FF_ASSIGN_OR_RETURN(stored.high_bytes, CopyOfPlane(found->frame, 1));
+  }
+  return stored;
 }
 
 }  // namespace
 
-absl::StatusOr<StoredLabels> ReadStoredLabels(const std::string& path, const Resources& resources) {
+absl::StatusOr<StoredLabels> ReadStoredLabels(const std::string& path, const Resources& resources,
+                                              LabelRange range) {
   return Guarded([&]() -> absl::StatusOr<StoredLabels> {
     FF_ASSIGN_OR_RETURN(const auto file, OpenFile(path, resources));
-    return WithContext(resources.cache ? LabelsThrough(*resources.cache, *file) : LabelsOf(*file),
-                       path);
+    FF_ASSIGN_OR_RETURN(
+        StoredLabels stored,
+        WithContext(resources.cache ? LabelsThrough(*resources.cache, *file) : LabelsOf(*file),
+                    path));
+    if (range == LabelRange::kUpTo255)
+      FF_RETURN_IF_ERROR(WithContext(CheckFitsAByte(stored), path));
+    return stored;
   });
 }
 

@@ -155,7 +155,10 @@ ff_library(
 
 ff_library(
     name = "padding",
-    implementation_deps = ["//transforms:picture_edits"],
+    implementation_deps = [
+        "//transforms:picture_edits",
+        "//transforms/base:dense_maps",
+    ],
     deps = ["//core/data:sample"],
 )
 
@@ -172,6 +175,7 @@ ff_library(
         "//core/threads:work_meter",
         "//kernels/gpu:device_tensor",
         "//transforms/base:annotation_axes",
+        "//transforms/base:dense_maps",
     ],
     deps = [
         ":batch",

@@ -8,6 +8,7 @@
 #include "framefeed/kernels/gpu/device_tensor.h"
 #include "framefeed/pipeline/padding.h"
 #include "framefeed/transforms/base/annotation_axes.h"
+#include "framefeed/transforms/base/dense_maps.h"
 
 namespace framefeed::internal {
 
@@ -73,6 +74,21 @@ absl::Status CopyTensorsIn(Fields& fields) {
     FF_ASSIGN_OR_RETURN(const Tensor copy, Tensor::Allocate(tensor->dtype(), tensor->shape()));
     std::copy_n(tensor->data(), tensor->bytes(), copy.data());
     *tensor = copy;
+  }
+  return absl::OkStatus();
+}
+
+// Whether a sample's labels need int32 may depend on their values, so all of a batch's get that
+// type if one has it.
+template <typename Slots>
+absl::Status WidenLabelRows(const std::string& key, Slots& slots) {
+  const auto is_wide = [&](const auto& slot) { return slot.rows.at(key).dtype == DType::kInt32; };
+  if (std::ranges::none_of(slots, is_wide)) return absl::OkStatus();
+  for (auto& slot : slots) {
+    auto& row = slot.rows.at(key);
+    if (!row.is_masks || row.dtype != DType::kUint8) continue;
+    FF_ASSIGN_OR_RETURN(row.memory, AsInt32(row.memory));
+    row.dtype = DType::kInt32;
   }
   return absl::OkStatus();
 }
@@ -248,6 +264,7 @@ absl::StatusOr<Batch> BatchBuilder::Finish(int64_t full_rows) {
   std::vector<std::string> gpu_keys;
   std::vector<GpuStack> gpu_stacks;
   for (const auto& [key, first] : slots[0].rows) {
+    if (first.is_masks) FF_RETURN_IF_ERROR(WidenLabelRows(key, slots));
     FF_ASSIGN_OR_RETURN(const Row common, CommonRow(slots, key));
     if (common.form && !common.is_masks) batch.pictures[key] = *common.form;
     if (!common.on_gpu) {

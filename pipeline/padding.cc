@@ -4,6 +4,7 @@
 
 #include "framefeed/core/data/add_field.h"
 #include "framefeed/core/status.h"
+#include "framefeed/transforms/base/dense_maps.h"
 #include "framefeed/transforms/picture_edits.h"
 
 namespace framefeed::internal {
@@ -37,8 +38,9 @@ absl::Status PadSample(const Canvases& canvases, Sample& sample) {
     if (std::holds_alternative<Picture>(value) && !sample.generated_keys.contains(size_key))
       FF_RETURN_IF_ERROR(AddGeneratedField(sample, size_key, SizeTensor(size), "`pad`"));
     if (const auto canvas = canvases.find(key); canvas != canvases.end()) {
-      FF_RETURN_IF_ERROR(PadPicture(*picture, Covering(size, canvas->second), 0, 0,
-                                    {static_cast<float>(FillOf(value))}));
+      const float fill = FillOf(value);
+      FF_RETURN_IF_ERROR(
+          PadPicture(*picture, Covering(size, canvas->second), 0, 0, {fill, fill, fill}));
     }
   }
   return absl::OkStatus();
@@ -46,7 +48,7 @@ absl::Status PadSample(const Canvases& canvases, Sample& sample) {
 
 void PadPixels(const Tensor& pixels, const PictureForm& form, Size canvas, float fill,
                const Tensor& padded) {
-  std::fill_n(padded.data(), padded.bytes(), static_cast<std::byte>(fill));
+  FillWith(fill, padded);
   const int64_t pixel_bytes =
       int64_t{ElementSize(pixels.dtype())} * (form.layout == Layout::kTHWC ? form.channels : 1);
   const int64_t row_bytes = pixel_bytes * form.size.width;

@@ -32,6 +32,7 @@ TRANSFORMS = GEOMETRIC + RESAMPLING + PER_PIXEL + BY_KEY + [
     "fit_bucket",
     "normalize_levels",
     "pad_to_multiple",
+    "paired",
     "per_frame",
     "random_apply",
     "random_choice",
@@ -133,6 +134,8 @@ ff_library(
     name = "geometry",
     implementation_deps = [
         "//transforms/base:annotations",
+        "//transforms/base:dense_maps",
+        "//transforms/base:flow",
         "//transforms/base:missing_key",
         "//transforms/base:warping",
     ],
@@ -161,6 +164,14 @@ ff_component(
 ff_component(
     name = "pad_to_multiple",
     deps = ["//transforms/base:geometric_transform"],
+)
+
+ff_component(
+    name = "paired",
+    implementation_deps = [
+        ":geometry",
+    ],
+    deps = ["//transforms/base:sequence"],
 )
 
 ff_component(

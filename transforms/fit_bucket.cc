@@ -27,16 +27,16 @@ class FitBucket final : public PictureTransform {
 
     Geometry geometry(sample, key, picture);
     const Size wanted = bucket->size;
-    const Matrix2x3 stretch = internal::Scaling(picture.size(), wanted);
+    const Matrix2x3 stretch = internal::Scaling(geometry.size(), wanted);
     const double factor = std::max(stretch.xx, stretch.yy);
     const auto scaled = [&](int side) {
       return static_cast<int>(std::min(std::round(side * factor), 1e9));
     };
     FF_RETURN_IF_ERROR(geometry.Resize(
-        {scaled(picture.size().height), scaled(picture.size().width)},
+        {scaled(geometry.size().height), scaled(geometry.size().width)},
         internal::FilterOf(options_.interpolation(), Backend::TORCHVISION, options_.antialias())));
     return options_.random_crop()
-               ? geometry.Crop(internal::PlaceAtRandom(wanted, picture.size(), random))
+               ? geometry.Crop(internal::PlaceAtRandom(wanted, geometry.size(), random))
                : internal::CropMiddle(geometry, wanted, 1);
   }
 

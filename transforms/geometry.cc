@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <utility>
+#include <vector>
 
 #include "framefeed/core/data/rect_checks.h"
 #include "framefeed/core/status.h"
 #include "framefeed/transforms/base/annotations.h"
+#include "framefeed/transforms/base/dense_maps.h"
+#include "framefeed/transforms/base/flow.h"
 #include "framefeed/transforms/base/missing_key.h"
 #include "framefeed/transforms/base/warping.h"
 #include "framefeed/transforms/picture_edits.h"
@@ -32,7 +35,13 @@ absl::StatusOr<Geometry> Geometry::Of(Sample& sample, const std::string& key) {
 }
 
 Geometry::Geometry(Sample& sample, std::string key, Picture& picture)
-    : sample_(sample), key_(std::move(key)), picture_(picture) {}
+    : sample_(sample), key_(std::move(key)), picture_(picture) {
+  const auto listed = sample.picture_scales.find(key_);
+  // A step that bypasses this class may have left a size that holds no whole blocks.
+  if (listed != sample.picture_scales.end() && picture.size().height % listed->second == 0 &&
+      picture.size().width % listed->second == 0)
+    scale_ = listed->second;
+}
 
 template <typename Kind, typename Visit>
 absl::Status Geometry::ForEach(const Visit& visit) const {
@@ -57,19 +66,26 @@ absl::Status Geometry::Crop(std::span<const Rect> rects) {
     FF_RETURN_IF_ERROR(ForEach<Keypoints>(
         [](Keypoints&) { return InvalidArgument("keypoints cannot follow several crops"); }));
   }
-  picture_.Crops(rects);
+  std::vector<Rect> in_pixels;
+  for (const auto& [top, left, height, width] : rects)
+    in_pixels.push_back({top * scale_, left * scale_, height * scale_, width * scale_});
+  picture_.Crops(in_pixels);
   FF_RETURN_IF_ERROR(ForEach<Masks>([&](Masks& masks) {
-    masks.pixels.Crops(rects);
+    masks.pixels.Crops(in_pixels);
     return absl::OkStatus();
   }));
-  FF_RETURN_IF_ERROR(MovePoints(Matrix2x3::Shift(-rects[0].left, -rects[0].top)));
+  FF_RETURN_IF_ERROR(MovePoints(Matrix2x3::Shift(-in_pixels[0].left, -in_pixels[0].top)));
   return ConfinePoints();
 }
 
 absl::Status Geometry::Resize(Size new_size, Filter filter) {
-  FF_RETURN_IF_ERROR(MovePoints(internal::Scaling(size(), new_size)));
+  FF_RETURN_IF_ERROR(
+      CheckFrameSize(int64_t{new_size.height} * scale_, int64_t{new_size.width} * scale_));
+  new_size = {new_size.height * scale_, new_size.width * scale_};
+  FF_RETURN_IF_ERROR(MovePoints(internal::Scaling(picture_.size(), new_size)));
   // Nearest filters differ in which pixel they take, and a mask must take its picture's.
   FF_RETURN_IF_ERROR(ForEach<Masks>([&](Masks& masks) {
+    internal::MoveFlow(internal::Scaling(masks.pixels.size(), new_size), masks);
     return ResizePicture(masks.pixels, new_size, IsNearest(filter) ? filter : masks.filter);
   }));
   return ResizePicture(picture_, new_size, filter);
@@ -79,26 +95,33 @@ absl::Status Geometry::Pad(int top, int left, int bottom, int right, const Chann
                            std::optional<Border> border) {
   if (std::min({top, left, bottom, right}) < 0)
     return InvalidArgument("padding must not be negative");
-  const int64_t height = int64_t{top} + size().height + bottom;
-  const int64_t width = int64_t{left} + size().width + right;
+  const int64_t height = (int64_t{top} + size().height + bottom) * scale_;
+  const int64_t width = (int64_t{left} + size().width + right) * scale_;
   FF_RETURN_IF_ERROR(CheckFrameSize(height, width));
   FF_RETURN_IF_ERROR(CheckMaskSizes());
+  top *= scale_;
+  left *= scale_;
   FF_RETURN_IF_ERROR(MovePoints(Matrix2x3::Shift(left, top)));
   const Size canvas = {static_cast<int>(height), static_cast<int>(width)};
   const auto pad = [&](Picture& picture, const ChannelValues& value) {
     return border ? internal::ExtendPicture(picture, canvas, top, left, *border)
                   : PadPicture(picture, canvas, top, left, value);
   };
-  FF_RETURN_IF_ERROR(ForEach<Masks>(
-      [&](Masks& masks) { return pad(masks.pixels, {static_cast<float>(masks.fill)}); }));
+  FF_RETURN_IF_ERROR(ForEach<Masks>([&](Masks& masks) -> absl::Status {
+    const Rect inner = {top, left, masks.pixels.size().height, masks.pixels.size().width};
+    FF_RETURN_IF_ERROR(pad(masks.pixels, internal::PaddingOf(masks)));
+    if (border) internal::MirrorFlowAround(inner, *border, masks);
+    return absl::OkStatus();
+  }));
   return pad(picture_, fill);
 }
 
 absl::Status Geometry::Flip() {
   picture_.Flip();
-  FF_RETURN_IF_ERROR(MovePoints(Matrix2x3::Mirror(size().width)));
+  FF_RETURN_IF_ERROR(MovePoints(Matrix2x3::Mirror(picture_.size().width)));
   return ForEach<Masks>([](Masks& masks) {
     masks.pixels.Flip();
+    internal::MoveFlow(Matrix2x3::Scale(-1, 1), masks);
     return absl::OkStatus();
   });
 }
@@ -106,7 +129,7 @@ absl::Status Geometry::Flip() {
 absl::Status Geometry::FlipVertically() {
   FF_RETURN_IF_ERROR(MovePoints(internal::TurnOver(picture_)));
   return ForEach<Masks>([](Masks& masks) {
-    internal::TurnOver(masks.pixels);
+    internal::MoveFlow(internal::TurnOver(masks.pixels), masks);
     return absl::OkStatus();
   });
 }
@@ -117,12 +140,15 @@ absl::Status Geometry::Warp(const Matrix2x3& map, Filter filter, const ChannelVa
   if (!IsTame(map) || !IsTame(map.Inverse()))
     return InvalidArgument("the warp would flatten the picture, or scale or shift it by over 1e12");
   FF_RETURN_IF_ERROR(CheckMaskSizes());
-  internal::WarpPicture(picture_, map, filter, fill);
-  FF_RETURN_IF_ERROR(ForEach<Masks>([&](Masks& masks) -> absl::Status {
-    internal::WarpPicture(masks.pixels, map, Filter::kNearest, {static_cast<float>(masks.fill)});
+  const Matrix2x3 in_pixels =
+      Matrix2x3::Scale(1.0 / scale_, 1.0 / scale_).Then(map).Then(Matrix2x3::Scale(scale_, scale_));
+  internal::WarpPicture(picture_, in_pixels, filter, fill);
+  FF_RETURN_IF_ERROR(ForEach<Masks>([&](Masks& masks) {
+    internal::MoveFlow(in_pixels, masks);
+    internal::WarpPicture(masks.pixels, in_pixels, masks.filter, internal::PaddingOf(masks));
     return absl::OkStatus();
   }));
-  FF_RETURN_IF_ERROR(MovePoints(map));
+  FF_RETURN_IF_ERROR(MovePoints(in_pixels));
   return ConfinePoints();
 }
 
@@ -141,18 +167,19 @@ absl::Status Geometry::MovePoints(const Matrix2x3& map) const {
 }
 
 absl::Status Geometry::ConfinePoints() const {
-  FF_RETURN_IF_ERROR(
-      ForEach<Keypoints>([&](Keypoints& points) { return internal::Confine(size(), points); }));
+  FF_RETURN_IF_ERROR(ForEach<Keypoints>(
+      [&](Keypoints& points) { return internal::Confine(picture_.size(), points); }));
   return ForEach<Boxes>(
-      [&](Boxes& boxes) { return internal::Confine(size(), boxes, sample_.fields); });
+      [&](Boxes& boxes) { return internal::Confine(picture_.size(), boxes, sample_.fields); });
 }
 
 absl::Status Geometry::CheckMaskSizes() const {
   return ForEach<Masks>([&](const Masks& masks) {
     const Size own = masks.pixels.size();
-    if (own == size()) return absl::OkStatus();
+    const Size whole = picture_.size();
+    if (own == whole) return absl::OkStatus();
     return InvalidArgument("the masks are ", own.width, "x", own.height, " but their picture is ",
-                           size().width, "x", size().height);
+                           whole.width, "x", whole.height);
   });
 }
 

@@ -72,5 +72,70 @@ TEST(GeometryTest, AnAnnotationMustFitTheAxesThatItNames) {
                     "boxes: its 3 entries do not fit"));
 }
 
+// Each pixel of its `flow` points at one place, and each of its `ids` tells where it was.
+Sample ImageWithMaps(float target_x, float target_y) {
+  Sample sample = CoordinateImage(30, 40);
+  std::vector<float> flow;
+  const Tensor ids = Must(Tensor::Allocate(DType::kInt32, {30, 40}));
+  for (int y = 0; y < 30; ++y) {
+    for (int x = 0; x < 40; ++x) {
+      flow.push_back(target_x - static_cast<float>(x) - 0.5F);
+      flow.push_back(target_y - static_cast<float>(y) - 0.5F);
+      ids.values<int32_t>()[y * 40 + x] = y * 100'000 + x;
+    }
+  }
+  sample.fields["ids"] =
+      Masks{{"image"}, Must(PictureOf(ids, Layout::kTHW, false)), Filter::kNearestPillow, -100};
+  sample.fields["flow"] =
+      Masks{{"image"},
+            Must(PictureOf(Tensor::Of(flow, {30, 40, 2}), Layout::kTHWC, false)),
+            Filter::kNearestPillow,
+            NAN,
+            Masks::Kind::kFlow};
+  return sample;
+}
+
+TEST(GeometryTest, FlowKeepsItsTargetAndWideLabelsTheirPixels) {
+  Sample sample = ImageWithMaps(12, 21);
+  Geometry geometry = Must(Geometry::Of(sample, "image"));
+  Must(geometry.Flip());
+  Must(geometry.Resize({45, 50}, Filter::kNearestPillow));
+  Must(geometry.Pad(1, 2, 3, 4, {0, 0, 9}));
+  Must(geometry.FlipVertically());
+  Must(geometry.Warp({.xx = 0.8, .xy = 0.6, .x0 = -9, .yx = -0.6, .yy = 0.8, .y0 = 21},
+                     Filter::kNearest, {0, 0, 9}));
+  const auto [target_x, target_y] = geometry.matrix().Apply(12.0, 21.0);
+  const auto render = [&](const char* key) {
+    return Must(std::get<Masks>(sample.fields.at(key)).pixels.Render());
+  };
+  const std::vector<uint8_t> image = ValuesOf<uint8_t>(Pixels(sample, "image"));
+  const Tensor flow = render("flow");
+  const Tensor ids = render("ids");
+  const int width = geometry.size().width;
+  int64_t shown = 0;
+  for (int64_t i = 0; i < ids.size(); ++i) {
+    const bool is_padding = image[3 * i + 2] == 9;
+    ASSERT_EQ(ids.values<int32_t>()[i],
+              is_padding ? -100 : image[3 * i] * 100'000 + image[3 * i + 1]);
+    const std::span<const float> vector = flow.values<float>().subspan(2 * i, 2);
+    ASSERT_EQ(std::isnan(vector[0]), is_padding);
+    if (is_padding) continue;
+    const int64_t x = i % width;
+    const int64_t y = i / width;
+    ASSERT_NEAR(static_cast<double>(x) + 0.5 + vector[0], target_x, 1.7);
+    ASSERT_NEAR(static_cast<double>(y) + 0.5 + vector[1], target_y, 1.7);
+    ++shown;
+  }
+  EXPECT_GT(shown, 1000);
+}
+
+TEST(GeometryTest, MirroredPaddingMirrorsFlow) {
+  Sample sample = ImageWithMaps(100, 100);
+  Must(Must(Geometry::Of(sample, "image")).Pad(0, 2, 0, 0, {}, Border::kReflect));
+  const Tensor flow = Must(std::get<Masks>(sample.fields.at("flow")).pixels.Render());
+  EXPECT_THAT(ValuesOf<float>(flow.Row(0).Rows(0, 3)),
+              ElementsAre(-97.5, 99.5, -98.5, 99.5, 99.5, 99.5));
+}
+
 }  // namespace
 }  // namespace framefeed::test

@@ -31,6 +31,7 @@ absl::StatusOr<Sample> FrameOf(const Sample& sample, const std::string& key, int
   const bool is_only_frame = picture.frames_per_view() == 1;
   picture.SelectFrames({&time, 1});
   Sample frame = {{{key, std::move(picture)}}, sample.meta, sample.context};
+  frame.picture_scales = sample.picture_scales;
   for (const std::string& follower : internal::KeysThatFollow(key, sample.fields)) {
     const Value& whole = sample.fields.at(follower);
     if (is_only_frame) {
@@ -55,8 +56,11 @@ absl::Status JoinAnnotations(std::span<const Sample> frames, bool moved, const s
       return InvalidArgument("'", follower,
                              "' has no row for each frame, so the frames cannot move apart");
     }
+    const auto* const masks = std::get_if<Masks>(&whole);
+    if (moved && frames.size() > 1 && masks && masks->kind == Masks::Kind::kFlow)
+      return InvalidArgument("'", follower, "' is flow, so the frames cannot move apart");
     // Joining masks costs a pass over them, which only a move makes necessary.
-    if (!moved && frames.size() > 1 && std::holds_alternative<Masks>(whole)) continue;
+    if (!moved && frames.size() > 1 && masks) continue;
     FF_ASSIGN_OR_RETURN(whole, internal::JoinAlong(Axis::kTime, follower, frames));
     if (auto* boxes = std::get_if<Boxes>(&whole); boxes && frames.size() > 1)
       boxes->is_excerpt = false;
@@ -72,7 +76,8 @@ absl::Status Join(std::span<Sample> frames, const std::string& key, Fields& fiel
   bool moved = false;
   for (Sample& frame : frames) {
     FF_ASSIGN_OR_RETURN(const Geometry result, Geometry::Of(frame, key));
-    moved = moved || result.matrix() != picture.matrix() || result.size() != picture.size();
+    moved = moved || result.matrix() != picture.matrix() ||
+            std::get<Picture>(frame.fields.at(key)).size() != picture.size();
     pictures.push_back(std::get<Picture>(frame.fields.at(key)));
   }
   FF_ASSIGN_OR_RETURN(picture, WithContext(internal::JoinFrames(pictures), key));

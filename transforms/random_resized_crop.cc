@@ -30,7 +30,7 @@ class RandomResizedCrop final : public Transform {
   absl::Status Apply(Sample& sample, Random random) const override {
     FF_ASSIGN_OR_RETURN(const std::vector<std::string> keys, keys_.Select(sample));
     const auto size_of = [&](const std::string& key) {
-      return std::get<Picture>(sample.fields.at(key)).size();
+      return Geometry(sample, key, std::get<Picture>(sample.fields.at(key))).size();
     };
     // A window of the smallest picture falls on whole pixels of its multiples.
     const Size smallest = size_of(*std::ranges::min_element(keys, {}, [&](const std::string& key) {

@@ -22,8 +22,9 @@ class ResizeToBudget final : public PictureTransform {
  private:
   absl::Status Edit(Sample& sample, const std::string& key, Picture& picture,
                     Random) const override {
-    const Size size = SizeFor(picture.size(), MostPixelsFor(picture.frames_per_view()));
-    return Geometry(sample, key, picture).Resize(size, internal::TorchFilterOf(options_));
+    Geometry geometry(sample, key, picture);
+    const Size size = SizeFor(geometry.size(), MostPixelsFor(picture.frames_per_view()));
+    return geometry.Resize(size, internal::TorchFilterOf(options_));
   }
 
   double MostPixelsFor(int64_t frames) const {

@@ -7,6 +7,7 @@ ff_library(
     implementation_deps = [
         "//core:text",
         "//transforms:picture_edits",
+        "//transforms/base:dense_maps",
     ],
     deps = ["//core/data:sample"],
 )

@@ -1,13 +1,14 @@
 #include "framefeed/datasets/mix/class_merger.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
+#include <ranges>
 #include <set>
 #include <utility>
 
 #include "framefeed/core/text.h"
+#include "framefeed/transforms/base/dense_maps.h"
 #include "framefeed/transforms/picture_edits.h"
 
 namespace framefeed::internal {
@@ -63,29 +64,31 @@ absl::Status RenumberArray(const Labels& labels, Tensor& tensor) {
   }
 }
 
-// A value that is no class of the map's own dataset, such as 255 for "ignore", stays as it is.
-absl::Status RenumberMap(const Labels& labels, size_t merged_classes, Masks& masks) {
-  std::array<uint8_t, 256> table;
-  if (merged_classes > table.size() || masks.pixels.dtype() != DType::kUint8) {
-    return InvalidArgument("a label map is uint8, and the parts have ", merged_classes,
-                           " classes; give the same classes the same names in `classes`");
-  }
-  if (masks.fill >= labels.size() && masks.fill < merged_classes) {
-    return InvalidArgument("its value for pixels to ignore, ", masks.fill,
-                           ", is a class of another part; set a higher `ignore`");
-  }
-  bool changes = false;
-  for (int64_t old = 0; uint8_t& label : table) {
-    label = static_cast<uint8_t>(ClassMerger::Renumbered(labels, old));
-    changes = changes || label != old;
-    ++old;
-  }
-  if (!changes) return absl::OkStatus();
-  masks.fill = table[static_cast<uint8_t>(masks.fill)];
-  EditFrames(masks.pixels, [table](const Tensor& pixels, int64_t) {
-    for (uint8_t& label : pixels.values<uint8_t>()) label = table[label];
+template <typename Label>
+void RenumberPixels(const Labels& labels, Picture& pixels) {
+  EditFrames(pixels, [labels](const Tensor& frame, int64_t) {
+    for (Label& label : frame.values<Label>())
+      label = static_cast<Label>(ClassMerger::Renumbered(labels, label));
     return absl::OkStatus();
   });
+}
+
+// A value that is no class of the map's own dataset, such as 255 for "ignore", stays as it is.
+absl::Status RenumberMap(const Labels& labels, size_t merged_classes, Masks& masks) {
+  const auto fill = static_cast<int64_t>(masks.fill);
+  if (fill >= std::ssize(labels) && std::cmp_less(fill, merged_classes)) {
+    return InvalidArgument("its value for pixels to ignore, ", fill, ", is one of the ",
+                           merged_classes, " classes of all parts; set a higher `ignore`");
+  }
+  if (merged_classes > 256) FF_RETURN_IF_ERROR(WidenLabels(masks.pixels));
+  const DType dtype = masks.pixels.dtype();
+  if (dtype != DType::kUint8 && dtype != DType::kInt32)
+    return InvalidArgument("a label map must be uint8 or int32, not ", DTypeName(dtype));
+  if (std::ranges::equal(labels, std::views::iota(int64_t{0}, int64_t{std::ssize(labels)})))
+    return absl::OkStatus();
+  masks.fill = static_cast<float>(ClassMerger::Renumbered(labels, fill));
+  dtype == DType::kUint8 ? RenumberPixels<uint8_t>(labels, masks.pixels)
+                         : RenumberPixels<int32_t>(labels, masks.pixels);
   return absl::OkStatus();
 }
 

@@ -30,6 +30,7 @@ ff_library(
         "//transforms:picture_edits",
         "//transforms/base:annotation_axes",
         "//transforms/base:annotations",
+        "//transforms/base:dense_maps",
     ],
     deps = ["//core/data:sample"],
 )

@@ -9,6 +9,7 @@
 #include "framefeed/datasets/mosaic/collage.h"
 #include "framefeed/transforms/base/annotation_axes.h"
 #include "framefeed/transforms/base/annotations.h"
+#include "framefeed/transforms/base/dense_maps.h"
 #include "framefeed/transforms/geometry.h"
 #include "framefeed/transforms/picture_edits.h"
 
@@ -20,6 +21,20 @@ Masks* LabelMapIn(Sample& sample, const std::string& key) {
   const auto field = sample.fields.find(key);
   auto* const masks = field == sample.fields.end() ? nullptr : std::get_if<Masks>(&field->second);
   return masks != nullptr && !masks->axes.objects ? masks : nullptr;
+}
+
+// One canvas has one type, so uint8 labels become int32 if another sample's are.
+absl::Status WidenLabelMapsAlike(const std::string& key, std::vector<Sample>& samples) {
+  const auto is_wide = [&](Sample& sample) {
+    const Masks* const labels = LabelMapIn(sample, key);
+    return labels != nullptr && labels->pixels.dtype() == DType::kInt32;
+  };
+  if (std::ranges::none_of(samples, is_wide)) return absl::OkStatus();
+  for (Sample& sample : samples) {
+    if (Masks* const labels = LabelMapIn(sample, key))
+      FF_RETURN_IF_ERROR(WidenLabels(labels->pixels));
+  }
+  return absl::OkStatus();
 }
 
 // Rows that belong to no object, such as frame numbers, stay those of the first sample, as its
@@ -70,7 +85,8 @@ absl::Status MosaicAssembly::Finish(const ChannelValues& fill, Sample& whole) &&
   std::vector<std::string> with_rows;
   for (const std::string& follower : followers) {
     if (Masks* const labels = LabelMapIn(whole, follower)) {
-      FF_ASSIGN_OR_RETURN(labels->pixels, Paste(follower, {static_cast<float>(labels->fill)}));
+      FF_RETURN_IF_ERROR(WidenLabelMapsAlike(follower, samples_));
+      FF_ASSIGN_OR_RETURN(labels->pixels, Paste(follower, PaddingOf(*labels)));
     } else {
       with_rows.push_back(follower);
     }

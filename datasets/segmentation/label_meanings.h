@@ -1,7 +1,7 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <utility>
@@ -16,7 +16,7 @@ namespace framefeed::internal {
 struct LabelKeys {
   std::string masks;
   std::vector<std::string> classes;
-  int ignore = 255;
+  std::optional<int> ignore;
   std::vector<std::string> label_map;
   std::optional<bool> reduce_zero_label;
   SoftEdges soft_edges = SoftEdges::kRefuse;
@@ -30,7 +30,11 @@ class LabelMeanings {
   // `examples` are the paths of masks from all over the dataset.
   static absl::StatusOr<LabelMeanings> Of(LabelKeys keys, const std::vector<std::string>& examples);
 
-  // uint8 (H, W). A label that has no class is an error.
+  // The label that padding gets.
+  int ignore() const { return keys_.ignore.value_or(has_large_labels_ ? 65535 : 255); }
+
+  // (H, W) of uint8 or, if that cannot hold the dataset's labels, of int32. A label that has no
+  // class is an error.
   absl::StatusOr<Tensor> Read(const std::string& path) const;
 
  private:
@@ -42,10 +46,14 @@ class LabelMeanings {
   absl::Status ReadLabelMap();
   absl::Status LearnFrom(const std::vector<std::string>& examples);
   bool LooksLikeAde20k() const;
-  uint8_t LabelOf(int value) const;
+  // `value` is one of `mask`.
+  absl::StatusOr<int> LabelOf(int value, const MaskFile& mask, const std::string& path) const;
+  bool FitsInBytes() const;
+  absl::StatusOr<Tensor> LabelsOfWide(const MaskFile& mask, const std::string& path) const;
 
   LabelKeys keys_;
-  std::array<uint8_t, 256> mapped_ = {};
+  std::map<int, int> mapped_;
+  bool has_large_labels_ = false;  // Whether some are known to be above 255.
   White white_ = White::kItself;
   bool saw_white_objects_ = false;
 };

@@ -21,7 +21,7 @@ namespace {
 internal::LabelKeys LabelKeysOf(const SegmentationOptions& options, const Resources& resources) {
   return {.masks = options.masks(),
           .classes = {options.classes().begin(), options.classes().end()},
-          .ignore = options.ignore(),
+          .ignore = options.has_ignore() ? std::optional(options.ignore()) : std::nullopt,
           .label_map = {options.label_map().begin(), options.label_map().end()},
           .reduce_zero_label = options.has_reduce_zero_label()
                                    ? std::optional(options.reduce_zero_label())
@@ -88,12 +88,12 @@ class Segmentation final : public Dataset, public Table {
       return DataLoss(mask_path, ": ", internal::SizesDiffer(map.size(), "its image is", size),
                       is_turned ? "; see exif_orientation" : "");
     }
-    const auto ignore = static_cast<float>(options_.ignore());
+    Masks masks = {{.picture_key = "image", .holds_classes = true},
+                   std::move(map),
+                   Filter::kNearestPillow,
+                   static_cast<float>(meanings_.ignore())};
     return Sample{.fields = {{"image", Picture::Images(pixels)},
-                             {"masks", Masks{{.picture_key = "image", .holds_classes = true},
-                                             std::move(map),
-                                             Filter::kNearestPillow,
-                                             ignore}},
+                             {"masks", std::move(masks)},
                              {"original_size", SizeTensor(size)}},
                   .meta = {{"img_path", NameOf(index)}, {"mask_path", mask_path}}};
   }

@@ -18,7 +18,7 @@ from framefeed._errors import (
     StateError,
     TransformError,
 )
-from framefeed._fields import Boxes, Clip, Image, Keypoints, Masks, Rows
+from framefeed._fields import Boxes, Clip, Image, Keypoints, Map, Masks, Rows
 from framefeed._frame_folder_reader import FrameFolderReader
 from framefeed._images import image_size, read_image
 from framefeed._inspection import Finding, Preview, Report, check, preview
@@ -48,6 +48,7 @@ __all__ = [
     "Keypoints",
     "LimitError",
     "Loader",
+    "Map",
     "Masks",
     "MissingFileError",
     "OutOfRangeError",

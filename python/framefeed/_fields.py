@@ -3,7 +3,7 @@
 import dataclasses
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, SupportsFloat, SupportsIndex
+from typing import Any, Literal, SupportsFloat, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,6 +15,7 @@ from framefeed._pixels import Mode, image_array, native_mode, picture_array
 from framefeed._sources import Source, SourceLike
 
 _UNKNOWN_PARTNER = -1
+_LARGEST_LABEL = 2**24
 
 
 def _origin(source: SourceLike) -> str | _native.Source:
@@ -132,11 +133,22 @@ class Boxes:
         )
 
 
+def _exactly_as(array: NDArray[Any], *types: type[np.generic]) -> NDArray[Any] | None:
+    """The array in the first of the types that holds all its values."""
+    for dtype in types:
+        with np.errstate(invalid="ignore"):
+            converted = array.astype(dtype, copy=False)
+        if converted is array or np.array_equal(converted, array):
+            return converted
+    return None
+
+
 @dataclasses.dataclass
 class Masks:
-    """Labels from 0 to 255 for each pixel of a picture, which move with it and stay uint8.
+    """A whole number for each pixel of a picture, which moves with it.
 
-    A batch stacks label maps, and has a list of the masks of objects.
+    They become uint8 if that holds them and `ignore`, and otherwise int32. A batch stacks label
+    maps, as int32 if any is, and has a list of the masks of objects.
 
     Args:
         labels: A label map (H, W), the masks of objects (N, H, W), or those of tracks
@@ -159,12 +171,63 @@ class Masks:
 
     def _describe_for_framefeed(self) -> _native.AnnotationSpec:
         given = np.asarray(self.labels)
-        labels = given.astype(np.uint8, copy=False)
-        if not 0 <= self.ignore <= 255 or not (labels is given or np.array_equal(labels, given)):
-            raise ConfigError("Masks and their `ignore` must be whole numbers from 0 to 255")
+        types = (np.uint8, np.int32) if 0 <= self.ignore <= 255 else (np.int32,)
+        labels = _exactly_as(given, *types)
+        if labels is None or self.ignore % 1 != 0 or abs(self.ignore) > _LARGEST_LABEL:
+            raise ConfigError(
+                f"Masks and their `ignore` must be whole numbers within {_LARGEST_LABEL} of 0; "
+                "give any others as a Map"
+            )
         classes = given.dtype.kind != "b" if self.classes is None else self.classes
         return _native.describe_masks(
             labels, self.picture or "", _names(self.axes), _names(self.rows), self.ignore, classes
+        )
+
+
+@dataclasses.dataclass
+class Map:
+    """Numbers for each pixel of a picture, which move with it and which no colour step touches.
+
+    A batch stacks them. They keep their axes and, if it is uint8, uint16, int16, int32 or float32,
+    their type. Other types become the nearest of those, and flow is always float32.
+
+    Args:
+        source: An array of (H, W), (H, W, C) or (C, H, W), on a Clip also with a leading axis of
+            frames. Or the path, URL or bytes of a PNG, TIFF or NPY.
+        kind: "depth" has one channel, and "values" any number. "flow" has x and y in pixels, which
+            are scaled, mirrored and turned as vectors.
+        picture: The key of their Clip or Image, unless there is only one.
+        fill: What padding gets. A map of integers that cannot hold it becomes float32.
+        interpolation: By default "bilinear" for values that are floats, and otherwise "nearest",
+            which invents nothing at edges or beside missing values.
+        axes: "time" or `()`, for an array that has as many channels as its Clip has frames.
+    """
+
+    source: SourceLike | ArrayLike
+    kind: Literal["depth", "flow", "values"] = "values"
+    picture: str | None = None
+    _: dataclasses.KW_ONLY
+    fill: float = 0
+    interpolation: Literal["nearest", "bilinear"] | None = None
+    axes: Sequence[str] | None = None
+
+    def _describe_for_framefeed(self) -> _native.AnnotationSpec:
+        if self.kind not in _native.MapKind.__members__:
+            raise ConfigError(f"a Map's kind is depth, flow or values, not {self.kind!r}")
+        if self.interpolation not in (None, "nearest", "bilinear"):
+            raise ConfigError(
+                f"a Map's interpolation is nearest or bilinear, not {self.interpolation!r}"
+            )
+        source: Any = self.source
+        is_array = _is_pixels(source) or isinstance(source, list | tuple)
+        return _native.describe_map(
+            picture_array(source) if is_array else _origin(source),
+            is_array,
+            self.picture or "",
+            _names(self.axes),
+            _native.MapKind[self.kind],
+            float(self.fill),
+            None if self.interpolation is None else self.interpolation == "bilinear",
         )
 
 
@@ -237,7 +300,9 @@ def wrap_plain(key: str, value: Any) -> Boxes | Masks | Keypoints | None:
         return None
     if key == "masks":
         # Other values cannot be moved, which is an error only if their picture is.
-        return Masks(array) if np.array_equal(array.astype(np.uint8, copy=False), array) else None
+        # A negative label hints at an `ignore` that padding would miss.
+        are_labels = array.dtype.kind != "f" and array.min(initial=0) >= 0
+        return Masks(array) if are_labels or _exactly_as(array, np.uint8) is not None else None
     if key == "keypoints":
         return Keypoints(array)
     if array.shape[-1] == 4:

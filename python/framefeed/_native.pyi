@@ -55,6 +55,22 @@ class AnnotationSpec: ...
 def describe_boxes(
     corners: NDArray[Any], picture: str, axes: list[str] | None, rows: list[str] | None, /
 ) -> AnnotationSpec: ...
+
+class MapKind(enum.Enum):
+    depth = ...
+    flow = ...
+    values = ...
+
+def describe_map(
+    source: NDArray[Any] | str | Source,
+    is_array: bool,
+    picture: str,
+    axes: list[str] | None,
+    kind: MapKind,
+    fill: float,
+    interpolates: bool | None,
+    /,
+) -> AnnotationSpec: ...
 def describe_masks(
     labels: NDArray[Any],
     picture: str,

@@ -7,6 +7,7 @@
 #include "absl/strings/str_join.h"
 #include "framefeed/core/status.h"
 #include "framefeed/datasets/inspection.h"
+#include "framefeed/python/native/map_pixels.h"
 #include "framefeed/transforms/base/annotation_axes.h"
 #include "framefeed/transforms/base/annotations.h"
 #include "framefeed/transforms/picture_edits.h"
@@ -52,6 +53,7 @@ absl::StatusOr<Boxes> BoxesOf(const Annotation& about, const Tensor& corners) {
 }
 
 absl::StatusOr<Masks> MasksOf(Annotation about, const Tensor& labels) {
+  FF_RETURN_IF_ERROR(CheckMovesExactly(labels));
   Shape shape = labels.shape();
   const bool several = about.axes.frames || about.axes.objects;
   if (about.axes.frames && about.axes.objects) {
@@ -90,6 +92,33 @@ absl::StatusOr<Axes> ParseAxes(std::span<const std::string> names) {
   return InvalidArgument("its `axes` must be some of view, time and object, in that order");
 }
 
+absl::StatusOr<Value> MapOf(const AnnotationSpec& spec, const std::string& picture_key,
+                            const Picture& picture) {
+  std::optional<bool> has_frames;
+  if (spec.axes) {
+    FF_ASSIGN_OR_RETURN(const Axes axes, ParseAxes(*spec.axes));
+    if (axes.views || axes.objects) return InvalidArgument("a Map's only leading axis is time");
+    has_frames = axes.frames.has_value();
+  }
+  if (spec.pixels && has_frames == true) return InvalidArgument("a file has no axis of time");
+  FF_ASSIGN_OR_RETURN(Picture pixels, spec.pixels
+                                          ? absl::StatusOr<Picture>(*spec.pixels)
+                                          : MapPixelsOf(std::get<Tensor>(spec.content.values),
+                                                        spec.map_kind, picture, has_frames));
+  if (pixels.size() != picture.size())
+    return InvalidArgument(internal::SizesDiffer(pixels.size(), "its picture is", picture.size()));
+  Annotation about = {picture_key};
+  if (pixels.is_clip()) about.axes.frames = pixels.frames_per_view();
+  // Blending would invent depths and motions at edges, and mix in the marks of missing values.
+  const bool interpolates = spec.interpolates.value_or(spec.map_kind == Masks::Kind::kValues &&
+                                                       pixels.dtype() == DType::kFloat32);
+  Masks map = {std::move(about), std::move(pixels),
+               interpolates ? Filter::kAntialiasLinear : Filter::kNearestPillow, spec.fill,
+               spec.map_kind};
+  FF_RETURN_IF_ERROR(FitToKind(map));
+  return map;
+}
+
 // `key` is empty for the only picture.
 absl::StatusOr<std::string> PictureKeyAmong(const Fields& fields, const std::string& key) {
   std::vector<std::string> keys;
@@ -120,7 +149,8 @@ class Resolver {
 
   absl::Status Run() {
     // Boxes come first, since the number of their objects bears on the others' axes.
-    for (const Kind kind : {Kind::kBoxes, Kind::kMasks, Kind::kKeypoints, Kind::kRows}) {
+    for (const Kind kind :
+         {Kind::kBoxes, Kind::kMasks, Kind::kKeypoints, Kind::kRows, Kind::kMap}) {
       for (const auto& [key, spec] : specs_) {
         if (spec.kind != kind) continue;
         FF_ASSIGN_OR_RETURN(Value value, WithContext(Open(key, spec), key));
@@ -180,6 +210,7 @@ class Resolver {
         PictureKeyAmong(fields_,
                         spec.picture.empty() && claimant ? claimant->picture : spec.picture));
     const auto& picture = std::get<Picture>(fields_.at(picture_key));
+    if (spec.kind == Kind::kMap) return MapOf(spec, picture_key, picture);
     FF_ASSIGN_OR_RETURN(const Axes axes, AxesOf(key, spec, picture_key));
     if (axes.frames && !picture.is_clip())
       return InvalidArgument("it has an axis of time, but '", picture_key, "' is no clip");
@@ -346,6 +377,18 @@ class Resolver {
 };
 
 absl::StatusOr<Value> RefilledMasks(const Masks& old, const RowValues& content) {
+  if (old.kind != Masks::Kind::kLabels) {
+    Masks map = old;
+    const auto& values = std::get<Tensor>(content.values);
+    FF_RETURN_IF_ERROR(CheckMovesExactly(values));
+    FF_ASSIGN_OR_RETURN(map.pixels, PictureOf(values, old.pixels.layout(), old.pixels.is_clip()));
+    // In another layout the array would be read as several views, or with the wrong channels.
+    if (map.pixels.views() != old.pixels.views() || map.pixels.channels() != old.pixels.channels())
+      return InvalidArgument("its axes have changed");
+    if (map.axes.frames) map.axes.frames = map.pixels.frames_per_view();
+    FF_RETURN_IF_ERROR(FitToKind(map));
+    return map;
+  }
   Annotation about = old;
   if (old.pixels.views() > 1) about.axes.views = 1;
   FF_ASSIGN_OR_RETURN(Value value, Make(Kind::kMasks, about, content));

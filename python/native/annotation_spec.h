@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -8,6 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "framefeed/core/data/sample.h"
+#include "framefeed/core/resources.h"
 
 // Gives annotations from Python their picture, their group and their axes. This is the only place
 // that infers any of those from keys and shapes. Nothing here needs the GIL.
@@ -20,18 +22,23 @@ struct RowValues {
   Shape shape;
 };
 
-// What a Boxes, Masks, Keypoints or Rows in Python says. What it leaves out is inferred.
+// What a Boxes, Masks, Map, Keypoints or Rows in Python says. What it leaves out is inferred.
 struct AnnotationSpec {
-  enum class Kind { kBoxes, kMasks, kKeypoints, kRows };
+  enum class Kind { kBoxes, kMasks, kKeypoints, kRows, kMap };
 
   Kind kind = Kind::kRows;
   RowValues content;
   std::string picture = {};
   std::optional<std::vector<std::string>> axes = {};
   std::optional<std::vector<std::string>> rows = {};  // The fields that share its objects.
-  uint8_t fill = 0;
+  float fill = 0;
   bool holds_classes = false;
   std::vector<int> mirrored = {};
+  // The rest are for a Map. One that is a file has no content, and gets `pixels` from `open`.
+  Masks::Kind map_kind = Masks::Kind::kValues;
+  std::optional<bool> interpolates = {};
+  std::function<absl::StatusOr<Picture>(const Resources&)> open = {};
+  std::optional<Picture> pixels = {};
 };
 
 // What a sample from Python has beside the fields that are complete.

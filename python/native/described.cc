@@ -120,11 +120,35 @@ AnnotationSpec DescribeBoxes(nb::handle array, std::string picture, Names axes, 
 }
 
 AnnotationSpec DescribeMasks(nb::handle array, std::string picture, Names axes, Names rows,
-                             uint8_t fill, bool holds_classes) {
+                             float fill, bool holds_classes) {
   AnnotationSpec spec = SpecOf(AnnotationSpec::Kind::kMasks, array, std::move(picture),
                                std::move(axes), std::move(rows));
   spec.fill = fill;
   spec.holds_classes = holds_classes;
+  return spec;
+}
+
+// `source` is an array, or else a file's path or a Source.
+AnnotationSpec DescribeMap(nb::handle source, bool is_array, std::string picture, Names axes,
+                           Masks::Kind kind, float fill, std::optional<bool> interpolates) {
+  AnnotationSpec spec = {.kind = AnnotationSpec::Kind::kMap,
+                         .picture = std::move(picture),
+                         .axes = std::move(axes),
+                         .fill = fill,
+                         .map_kind = kind,
+                         .interpolates = interpolates};
+  if (is_array) {
+    spec.content.values = Copied(source);
+    return spec;
+  }
+  spec.open = [origin = Origin(source)](const Resources& resources) -> Opened {
+    const ImageOptions options = {.resources = resources, .mode = ImageOptions::Mode::kUnchanged};
+    FF_ASSIGN_OR_RETURN(auto pixels, origin.bytes ? OpenImage(origin.bytes, options)
+                                                  : OpenImage(origin.path, options));
+    Picture map = Picture::Images(std::move(pixels));
+    if (map.channels() == 1) map.SetLayout(Layout::kTHW);
+    return map;
+  };
   return spec;
 }
 
@@ -157,6 +181,12 @@ void BindDescribed(nb::module_& module) {
   module.def("describe_boxes", DescribeBoxes, nb::arg(), nb::arg(), optional, optional);
   module.def("describe_masks", DescribeMasks, nb::arg(), nb::arg(), optional, optional, nb::arg(),
              nb::arg());
+  nb::enum_<Masks::Kind>(module, "MapKind")
+      .value("depth", Masks::Kind::kDepth)
+      .value("flow", Masks::Kind::kFlow)
+      .value("values", Masks::Kind::kValues);
+  module.def("describe_map", DescribeMap, nb::arg(), nb::arg(), nb::arg(), optional, nb::arg(),
+             nb::arg(), optional);
   module.def("describe_keypoints", DescribeKeypoints, nb::arg(), nb::arg(), optional, optional,
              nb::arg());
   module.def("describe_rows", DescribeRows);

@@ -270,6 +270,7 @@ class PythonTransform final : public Transform {
     FF_RETURN_IF_ERROR(reading);
     FF_RETURN_IF_ERROR(status);
     unopened.sample.context = sample.context;
+    unopened.sample.picture_scales = sample.picture_scales;
     FF_ASSIGN_OR_RETURN(Sample result, std::move(unopened).Open(opening_));
     // The fault is the step's own, so it is reported as if the step had raised it.
     if (const absl::Status left = changes.CheckFollowers(sample.fields, result.fields); !left.ok())

@@ -107,6 +107,10 @@ absl::StatusOr<Sample> UnopenedSample::Open(const Opening& opening) && {
   for (const auto& [key, described] : pictures) {
     FF_ASSIGN_OR_RETURN(sample.fields[key], WithContext(described.open(opening), key));
   }
+  for (auto& [key, spec] : annotations.specs) {
+    if (!spec.open) continue;
+    FF_ASSIGN_OR_RETURN(spec.pixels, WithContext(spec.open(opening.reading.resources), key));
+  }
   FF_RETURN_IF_ERROR(Resolve(annotations, sample.fields));
   return std::move(sample);
 }

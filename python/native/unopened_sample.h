@@ -35,7 +35,7 @@ struct UnopenedSample {
 Value FromObject(nb::handle object);
 // An array, or a sequence that is flattened over `depth` levels. Nothing for any other object.
 std::optional<RowValues> RowValuesOf(nb::handle object, size_t depth = 1);
-// Whether it is a Clip, Image, Boxes, Masks, Keypoints or Rows.
+// Whether it is a Clip, Image, Boxes, Masks, Map, Keypoints or Rows.
 bool IsDescription(nb::handle object);
 void AddField(const std::string& key, nb::handle object, UnopenedSample& unopened);
 // Call it once `unopened` has all of `fields`. It reads those that annotations may take as their

@@ -185,8 +185,8 @@ def test_labels_follow_their_objects_in_any_container(labels):
     assert list(batch["labels"][0]) == [labels[1]] and batch["area"] == [[8]]
 
 
-@pytest.mark.parametrize("value", [-100, 847, 0.5])
-def test_plain_masks_beyond_uint8_are_an_error_only_if_their_picture_moves(value):
+@pytest.mark.parametrize("value", [-100, 0.5])
+def test_plain_masks_that_are_no_labels_are_an_error_only_if_their_picture_moves(value):
     sample = {"image": np.zeros((4, 6, 3), np.uint8), "masks": np.full((4, 6), value)}
     assert np.asarray(batch_of(sample)["masks"][0]).tolist() == sample["masks"].tolist()
     with pytest.raises(framefeed.Error, match="'masks'"):

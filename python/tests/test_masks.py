@@ -76,12 +76,56 @@ def test_each_format_gives_pillows_values(extension, mode):
     assert_array_equal(labels(segmentation(mask, extension=extension)), expected)
 
 
-def test_a_tiff_of_16_bits_keeps_its_values():
-    ids = stripes(0, 3, 200).astype(np.uint16)
-    dataset = segmentation(ids, ids * 2, extension="tif")
-    assert_array_equal(labels(dataset), ids)
-    with pytest.raises(framefeed.DecodeError, match=r"01\.tif: the label 400 .* is above 255"):
-        labels(dataset, 1)
+@pytest.mark.parametrize("extension", ["png", "tif"])
+@pytest.mark.parametrize("cached", [False, True])
+def test_16_bits_keep_their_values(extension, cached):
+    ids = stripes(0, 3, 200, 255).astype(np.uint16)
+    assert labels(segmentation(ids, extension=extension)).dtype == np.uint8
+    dataset = segmentation(ids, ids * 201, extension=extension)
+    config = {"transforms": [{"name": "Pad", "padding": 1}]}
+    if cached:
+        config["cache"] = {"folder": "cache", "size_gb": 0.1}
+    for index, expected in [(0, ids), (1, ids * 201)] * 2:
+        padded = labels(dataset, index, **config)
+        assert padded.dtype == np.int32
+        assert_array_equal(padded, np.pad(expected, 1, constant_values=65535))
+
+
+def test_a_rare_label_above_255_needs_ignore_and_widens_its_batch():
+    small, large = stripes(0, 7), stripes(0, 7).astype(np.uint16) * 100
+    dataset = segmentation(*[small] * 39, large)
+    with pytest.raises(framefeed.ConfigError, match=r"39\.png: it has the label 700.* set ignore"):
+        labels(dataset, 39)
+    (batch,) = framefeed.Loader({"dataset": dataset | {"ignore": 0}, "batch_size": 40})
+    assert_array_equal(batch["masks"][-2:], [small, large])
+
+
+def test_keys_map_labels_of_16_bits():
+    dataset = segmentation(stripes(0, 1, 2).astype(np.uint16) * 1000)
+    narrow = labels(dataset | {"label_map": {1000: 1, 2000: 2}})
+    assert narrow.dtype == np.uint8
+    assert_array_equal(narrow, stripes(0, 1, 2))
+    reduced = labels(dataset | {"reduce_zero_label": True, "ignore": -100})
+    assert np.unique(reduced).tolist() == [-100, 999, 1999]
+    with pytest.raises(framefeed.ConfigError, match="label 1000, but there are only 2 classes"):
+        labels(dataset | {"classes": TWO})
+
+
+def test_black_and_white_of_16_bits_must_say_what_white_is():
+    white = np.array(blob()) == 255
+    dataset = segmentation(white * np.uint16(65535))
+    with pytest.raises(framefeed.ConfigError, match=r"label_map to \{65535: 1\}"):
+        labels(dataset)
+    assert_array_equal(labels(dataset | {"label_map": {65535: 1}}), white)
+    assert_array_equal(labels(dataset | {"soft_edges": "threshold"}), white)
+    smooth = np.array(blob().filter(ImageFilter.GaussianBlur(1))) * np.uint16(257)
+    with pytest.raises(framefeed.ConfigError, match="soft edges"):
+        labels(segmentation(smooth))
+
+
+def test_vos_refuses_a_label_above_255():
+    with pytest.raises(framefeed.DecodeError, match=r"0\.png: the label 400 .* is above 255"):
+        labels(vos(stripes(0, 200).astype(np.uint16) * 2))
 
 
 def test_masks_in_a_lossy_format_get_advice_that_works():
@@ -124,8 +168,8 @@ def test_keys_map_labels():
     swapped = labels(dataset | {"label_map": {1: 7, 7: 1, 150: 255}})
     assert_array_equal(swapped, stripes(0, 7, 1, 255, 255))
     assert_array_equal(labels(dataset | {"reduce_zero_label": True}), stripes(255, 0, 6, 149, 255))
-    with pytest.raises(framefeed.ConfigError, match="from 0 to 255, not '256'"):
-        labels(dataset | {"label_map": {1: 256}})
+    with pytest.raises(framefeed.ConfigError, match="from 0 to 65535, not '65536'"):
+        labels(dataset | {"label_map": {1: 65536}})
 
 
 @pytest.mark.parametrize(

@@ -177,7 +177,7 @@ def test_errors_name_the_sample_and_blame_the_guilty(clip, damaged):
     assert "no-such.png" in str(error_of({"image": Image("no-such.png")}))
     assert "a dict of fields, not tuple" in str(error_of((1, 2)))
     assert "the sample has none" in str(error_of({"boxes": Boxes([])}))
-    assert "from 0 to 255" in str(error_of({"image": photo(1, 1), "masks": Masks([[256]])}))
+    assert "whole numbers" in str(error_of({"image": photo(1, 1), "masks": Masks([[0.5]])}))
     assert "its picture is 2x2" in str(error_of({"image": photo(2, 2), "masks": Masks([[1]])}))
     assert first_batch([(), {"x": 1}], on_error="skip", max_error_fraction=1)["x"].tolist() == [1]
     with pytest.raises(framefeed.ConfigError, match="needs __len__"):

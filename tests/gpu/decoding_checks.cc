@@ -242,10 +242,10 @@ TEST_F(Decoding, AChainThatDoesNotFoldRunsOnTheCpu) {
 
 TEST_F(Decoding, DeepPicturesAreRenderedOnTheCpuAndUploaded) {
   for (const char* mode : {"auto", "unchanged"}) {
-    const LoaderStats stats = CompareLoaders(
-        absl::StrCat("dataset: {name: Images, list: deep.txt, mode: ", mode,
-                     "}, transforms: [{name: Resize, size: 40}, ImageToTensor]"),
-        "image", 0.1 / 255);
+    const LoaderStats stats =
+        CompareLoaders(absl::StrCat("dataset: {name: Images, list: deep.txt, mode: ", mode,
+                                    "}, transforms: [{name: Resize, size: 40}, ImageToTensor]"),
+                       "image", 0.1 / 255);
     EXPECT_EQ(stats.frames_not_folded, 1) << mode;
   }
 }

@@ -25,6 +25,25 @@ ff_library(
 )
 
 ff_library(
+    name = "dense_maps",
+    implementation_deps = [
+        "//kernels:aligned_floats",
+        "//kernels:band_rows",
+        "//transforms:picture_edits",
+    ],
+    deps = ["//core/data:sample"],
+)
+
+ff_library(
+    name = "flow",
+    deps = [
+        ":border",
+        "//core/data:sample",
+        "//kernels:homography",
+    ],
+)
+
+ff_library(
     name = "image_options",
     srcs = [],
     deps = [
@@ -52,7 +71,10 @@ ff_proto(name = "padding_proto")
 
 ff_library(
     name = "annotation_axes",
-    implementation_deps = [":joining"],
+    implementation_deps = [
+        ":dense_maps",
+        ":joining",
+    ],
     deps = ["//core/data:sample"],
 )
 
@@ -120,6 +142,8 @@ ff_library(
     name = "perspective",
     implementation_deps = [
         ":annotations",
+        ":dense_maps",
+        ":flow",
         ":warping",
         "//transforms:picture_edits",
     ],

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "framefeed/core/status.h"
+#include "framefeed/transforms/base/dense_maps.h"
 #include "framefeed/transforms/base/joining.h"
 
 namespace framefeed::internal {
@@ -77,6 +78,7 @@ absl::StatusOr<Picture> GatherMasks(Sources sources, std::span<const Entry> entr
     parts.push_back(std::get<Masks>(*source).pixels);
     starts.push_back(starts.back() + parts.back().frames_per_view());
   }
+  FF_RETURN_IF_ERROR(WidenLabelsAlike(parts));
   FF_ASSIGN_OR_RETURN(Picture gathered, JoinFrames(parts));
   std::vector<int64_t> positions;
   for (const auto [source, index] : entries) positions.push_back(starts[source] + index);

@@ -6,6 +6,8 @@
 #include "framefeed/core/data/rect_checks.h"
 #include "framefeed/core/status.h"
 #include "framefeed/transforms/base/annotations.h"
+#include "framefeed/transforms/base/dense_maps.h"
+#include "framefeed/transforms/base/flow.h"
 #include "framefeed/transforms/base/warping.h"
 #include "framefeed/transforms/picture_edits.h"
 
@@ -43,6 +45,15 @@ void MoveKeypoints(const Homography& map, Keypoints& keypoints) {
   keypoints.points = Tensor::Of(std::move(after), shape);
 }
 
+// The same move of a picture whose blocks have `scale` pixels on a side.
+Homography InPixels(Homography map, int scale) {
+  map.affine.x0 *= scale;
+  map.affine.y0 *= scale;
+  map.divisor.per_x /= scale;
+  map.divisor.per_y /= scale;
+  return map;
+}
+
 }  // namespace
 
 bool KeepsWhole(const Homography& map, Size size) {
@@ -52,8 +63,9 @@ bool KeepsWhole(const Homography& map, Size size) {
          is_in_front(0, size.height) && is_in_front(size.width, size.height);
 }
 
-absl::Status WarpInPerspective(const Homography& map, Filter filter, const ChannelValues& fill,
-                               Geometry& geometry) {
+absl::Status WarpInPerspective(const Homography& in_blocks, Filter filter,
+                               const ChannelValues& fill, Geometry& geometry) {
+  const Homography map = InPixels(in_blocks, geometry.scale());
   Fields& fields = geometry.sample().fields;
   auto& picture = std::get<Picture>(fields.at(geometry.key()));
   FF_RETURN_IF_ERROR(CheckFill(picture, fill));
@@ -63,7 +75,8 @@ absl::Status WarpInPerspective(const Homography& map, Filter filter, const Chann
   for (const std::string& key : KeysThatFollow(geometry.key(), fields)) {
     Value& value = fields.at(key);
     if (auto* const masks = std::get_if<Masks>(&value)) {
-      WarpPicture(masks->pixels, map, Filter::kNearest, {static_cast<float>(masks->fill)});
+      MoveFlow(map, *masks);
+      WarpPicture(masks->pixels, map, masks->filter, PaddingOf(*masks));
     } else if (auto* const boxes = std::get_if<Boxes>(&value)) {
       MoveBoxes(map, *boxes);
     } else if (auto* const keypoints = std::get_if<Keypoints>(&value)) {

@@ -55,8 +55,9 @@ absl::Status SameScene::Compare(const Kept& kept) {
     if (std::abs(kept.corners[i] - first_->corners[i]) * sides[i % 2] > kPixelsOfRounding) {
       return InvalidArgument("'", first_->key, "' is ", size.width, "x", size.height, " and '",
                              kept.key, "' is ", kept.size.width, "x", kept.size.height,
-                             ", so they would show different parts of the scene; resize them to "
-                             "one size first, or give each a step of its own with input_key");
+                             ", so they would show different parts of the scene; put the step "
+                             "inside Paired, resize them to one size first, or give each a step of "
+                             "its own with input_key");
     }
   }
   return absl::OkStatus();

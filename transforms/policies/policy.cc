@@ -9,9 +9,10 @@ namespace framefeed::internal {
 absl::Status PolicyTransform::Edit(Sample& sample, const std::string& key, Picture& picture,
                                    Random random) const {
   FF_RETURN_IF_ERROR(CheckIsInLevels(picture));
-  for (const PolicyStep& step : policy_(picture.size(), random)) {
+  Geometry geometry(sample, key, picture);
+  for (const PolicyStep& step : policy_(geometry.size(), random)) {
     if (const auto* warp = std::get_if<PolicyWarp>(&step)) {
-      FF_RETURN_IF_ERROR(Geometry(sample, key, picture).Warp(warp->map, warp->filter, fill_));
+      FF_RETURN_IF_ERROR(geometry.Warp(warp->map, warp->filter, fill_));
     } else {
       Operate(picture, {std::get<FrameOperation>(step)});
     }

@@ -52,6 +52,19 @@ const T* FieldOf(const Sample& sample, std::string_view key) {
   return found == sample.fields.end() ? nullptr : std::get_if<T>(&found->second);
 }
 
+// Labels as uint8, from that or from int32. The latter share its ids, as there are few colours.
+absl::StatusOr<Tensor> IdsOf(const Masks& masks) {
+  FF_ASSIGN_OR_RETURN(Tensor labels, masks.pixels.Render());
+  if (labels.dtype() == DType::kUint8) return labels;
+  FF_ASSIGN_OR_RETURN(Tensor ids, Tensor::Allocate(DType::kUint8, labels.shape()));
+  uint8_t* id = ids.values<uint8_t>().data();
+  for (const int32_t label : labels.values<int32_t>()) {
+    const bool is_void = label < 0 || static_cast<float>(label) == masks.fill;
+    *id++ = static_cast<uint8_t>(label == 0 ? 0 : is_void ? kVoid : 1 + (label - 1) % (kVoid - 1));
+  }
+  return ids;
+}
+
 // A mask of 0 and 1 takes the colour of `instance`, and one of several ids those of its ids.
 void Tint(cv::Mat frame, const Tensor& labels, int64_t instance) {
   cv::Mat ids;
@@ -156,8 +169,10 @@ class Annotations {
           points && points->picture_key == key && internal::CheckKeypoints(*points).ok())
         annotations.keypoints_.push_back(*points);
       const auto* const masks = std::get_if<Masks>(&value);
-      if (!masks || masks->picture_key != key || masks->pixels.dtype() != DType::kUint8) continue;
-      FF_ASSIGN_OR_RETURN(const Tensor pixels, masks->pixels.Render());
+      if (!masks || masks->picture_key != key || masks->kind != Masks::Kind::kLabels) continue;
+      const DType dtype = masks->pixels.dtype();
+      if (dtype != DType::kUint8 && dtype != DType::kInt32) continue;
+      FF_ASSIGN_OR_RETURN(const Tensor pixels, IdsOf(*masks));
       const PictureForm form = masks->pixels.form();
       const Shape shape = {form.views, form.frames_per_view, form.size.height, form.size.width};
       annotations.masks_.emplace_back(masks->axes, Tensor(DType::kUint8, shape, pixels.owner()));
