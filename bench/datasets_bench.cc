@@ -84,6 +84,17 @@ void OpenCoco(benchmark::State& state) {
 
 BENCHMARK(OpenCoco)->Arg(500)->Arg(5000);
 
+// A data.yaml for one image, which has seven boxes.
+std::string YoloData() {
+  std::string rows;
+  for (int i = 1; i <= 7; ++i) absl::StrAppend(&rows, "0 0.5 0.5 0.3 0.", i, "\n");
+  test::WriteScratch("yolo/labels/a.txt", rows);
+  test::WriteScratch("yolo/images/a.jpg", test::Contents(InputImage("jpg")));
+  return test::WriteScratch("yolo/data.yaml", "{train: images, names: [ball]}");
+}
+
+BENCHMARK_CAPTURE(Get, Yolo, "name: Yolo, data: " + JsonString(YoloData()));
+
 void ParseList(benchmark::State& state) {
   std::string text = "path,label\n";
   for (int64_t i = 0; i < state.range(0); ++i)

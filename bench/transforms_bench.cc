@@ -115,6 +115,7 @@ BENCHMARK_CAPTURE(Apply, Pad, "{name: Pad, padding: 16}");
 BENCHMARK_CAPTURE(Apply, ScaleJitter, "{name: ScaleJitter, target_size: 340}");
 BENCHMARK_CAPTURE(Apply, RandomShortestSize, "{name: RandomShortestSize, min_size: [128, 192]}");
 BENCHMARK_CAPTURE(Apply, RandomSizeCrop, "{name: RandomSizeCrop, min_size: 128, max_size: 256}");
+BENCHMARK_CAPTURE(Apply, Letterbox, "{name: Letterbox, size: 224}");
 BENCHMARK_CAPTURE(Apply, FixedSizeCrop, "{name: FixedSizeCrop, size: 300}");
 BENCHMARK_CAPTURE(Apply, PaddingMask, "PaddingMask");
 BENCHMARK_CAPTURE(Apply, RandomIoUCrop, "RandomIoUCrop");

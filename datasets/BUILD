@@ -29,6 +29,7 @@ ff_library(
         "//datasets/segmentation",
         "//datasets/video_clips",
         "//datasets/vos",
+        "//datasets/yolo",
     ],
 )
 
@@ -37,6 +38,12 @@ ff_library(
     srcs = [],
     visibility = ["//:from_datasets"],
     deps = ["//sampling:frame_sampler"],
+)
+
+ff_library(
+    name = "flip_pairs",
+    visibility = ["//:from_datasets"],
+    deps = ["//core:status"],
 )
 
 ff_library(

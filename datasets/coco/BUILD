@@ -158,6 +158,7 @@ ff_library(
     name = "coco_keypoints",
     implementation_deps = [
         "//core:warnings",
+        "//datasets:flip_pairs",
         "//transforms/base:annotations",
     ],
     deps = [

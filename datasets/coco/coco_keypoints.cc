@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <iterator>
-#include <numeric>
 #include <ranges>
 #include <utility>
 
@@ -10,6 +9,7 @@
 #include "absl/strings/str_replace.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/warnings.h"
+#include "framefeed/datasets/flip_pairs.h"
 #include "framefeed/transforms/base/annotations.h"
 
 namespace framefeed::internal {
@@ -68,22 +68,6 @@ std::vector<int> PartnersByName(const std::vector<std::string>& names, int64_t c
   // Names without any side may have theirs in another language, or as a number.
   if (std::ranges::equal(partners, std::views::iota(0, static_cast<int>(names.size()))))
     partners.assign(count, kUnknownPartner);
-  return partners;
-}
-
-absl::StatusOr<std::vector<int>> PartnersByPairs(std::span<const int> pairs, int64_t count) {
-  std::vector<int> partners(count);
-  std::iota(partners.begin(), partners.end(), 0);
-  for (size_t i = 0; i + 1 < pairs.size(); i += 2) {
-    for (const auto& [own, other] : {std::pair{pairs[i], pairs[i + 1]}, {pairs[i + 1], pairs[i]}}) {
-      if (own >= count)
-        return InvalidArgument("flip_pairs has ", own, ", but the ", count,
-                               " keypoints count from 0");
-      if (partners[own] != own && partners[own] != other)
-        return InvalidArgument("flip_pairs gives the keypoint ", own, " two partners");
-      partners[own] = other;
-    }
-  }
   return partners;
 }
 

@@ -7,6 +7,7 @@ FUZZERS = {
         "//datasets/coco:coco_parser",
         "//datasets/coco:proposals",
         "//datasets/vos:youtube_meta",
+        "//datasets/yolo:label_file",
     ],
     "cache": [
         "//decode/internal/cache:cached_description",

@@ -15,6 +15,7 @@ PLAIN = [
 ]
 
 INTERPOLATING = [
+    "letterbox",
     "random_affine",
     "random_rotation",
     "random_shortest_size",
