@@ -38,6 +38,7 @@ void ArrangeEpoch(benchmark::State& state, const char* yaml) {
 
 BENCHMARK_CAPTURE(ArrangeEpoch, Shuffle, "Shuffle");
 BENCHMARK_CAPTURE(ArrangeEpoch, Weighted, "{name: Weighted, balance_classes: true}");
+BENCHMARK_CAPTURE(ArrangeEpoch, MultiScale, "{name: MultiScale, sizes: [480, 640, 800]}");
 BENCHMARK_CAPTURE(ArrangeEpoch, Buckets,
                   "{name: Buckets, buckets: [{size: [480, 832]}, {size: [832, 480]}]}");
 

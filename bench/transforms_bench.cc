@@ -36,6 +36,21 @@ void Apply(benchmark::State& state, const char* yaml) {
   Run(state, yaml, sample, 16);
 }
 
+// On 8 frames of 340x256 in memory, with a label map for each.
+void ApplyWithMasks(benchmark::State& state, const char* yaml) {
+  const Tensor clip = Tensor::Allocate(DType::kUint8, {8, 256, 340, 3}).value();
+  const Tensor maps = Tensor::Allocate(DType::kUint8, {8, 256, 340}).value();
+  for (const Tensor& pixels : {clip, maps})
+    std::ranges::generate(pixels.values<uint8_t>(), [i = 0]() mutable { return i++ % 340 / 100; });
+  Sample sample = {.fields = {{"video", PictureOf(clip, Layout::kTHWC, true).value()}}};
+  sample.fields["masks"] = Masks{{.picture_key = "video", .axes = {.frames = 8}},
+                                 PictureOf(maps, Layout::kTHW, true).value()};
+  Run(state, yaml, sample, 8);
+}
+
+BENCHMARK_CAPTURE(ApplyWithMasks, KeepObjects,
+                  "{name: KeepObjects, transforms: [{name: RandomAffine, degrees: 25}]}");
+
 // On a sample that names files, and has no pictures.
 void ApplyToKeys(benchmark::State& state, const char* yaml) {
   const std::string image = InputImage("jpg");

@@ -18,6 +18,7 @@
 #include "framefeed/pipeline/rank_choice.h"
 #include "framefeed/sampling/buckets.pb.h"
 #include "framefeed/sampling/group_by_aspect_ratio.pb.h"
+#include "framefeed/sampling/multi_scale.pb.h"
 #include "framefeed/sampling/shuffle.pb.h"
 #include "framefeed/sampling/weighted.pb.h"
 #include "framefeed/transforms/base/sequence.h"
@@ -287,7 +288,8 @@ absl::StatusOr<LoaderConfig> PartOf(LoaderConfig config, int number, int count, 
   config.clear_fill_batches();
   config.clear_group_by_aspect_ratio();
   config.clear_repeats();
-  if (!config.order().Is<BucketsOptions>()) config.clear_order();
+  if (!config.order().Is<BucketsOptions>() && !config.order().Is<MultiScaleOptions>())
+    config.clear_order();
   config.set_prefetch_next_epoch(false);
   if (config.on_error() == LoaderConfig::REPLACE) config.set_on_error(LoaderConfig::SKIP);
   // The limit is for a whole dataset; a small part could pass it with one bad file.

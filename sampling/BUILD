@@ -15,6 +15,7 @@ SAMPLERS = [
 ORDERS = [
     "buckets",
     "group_by_aspect_ratio",
+    "multi_scale",
     "shuffle",
     "weighted",
 ]

@@ -30,6 +30,7 @@ TRANSFORMS = GEOMETRIC + RESAMPLING + PER_PIXEL + BY_KEY + [
     "compose",
     "during_epochs",
     "fit_bucket",
+    "keep_objects",
     "normalize_levels",
     "pad_to_multiple",
     "per_frame",
@@ -150,6 +151,15 @@ ff_component(
     deps = [
         "//transforms/base:geometric_transform",
     ],
+)
+
+ff_component(
+    name = "keep_objects",
+    implementation_deps = [
+        "//transforms/base:annotation_axes",
+        "//transforms/base:missing_key",
+    ],
+    deps = ["//transforms/base:sequence"],
 )
 
 ff_component(

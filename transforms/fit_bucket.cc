@@ -21,7 +21,8 @@ class FitBucket final : public PictureTransform {
   absl::Status Edit(Sample& sample, const std::string& key, Picture& picture,
                     Random random) const override {
     const std::optional<Bucket> bucket = sample.context.bucket;
-    if (!bucket) return InvalidArgument("the sample has no bucket; use the order Buckets");
+    if (!bucket)
+      return InvalidArgument("the sample has no bucket; use the order Buckets or MultiScale");
     if (picture.is_clip() && bucket->num_frames > 0)
       FF_RETURN_IF_ERROR(Shorten(sample, key, bucket->num_frames));
 

@@ -115,13 +115,13 @@ class Coco final : public Dataset, public Table {
   bool wants_padding() const override { return true; }
 
   std::vector<std::string> classes() const override {
-    std::vector<std::string> names = {"background"};
+    std::vector<std::string> names(options_.first_label(), "background");
     for (auto& category : images_.Categories()) names.push_back(std::move(category.name));
     return names;
   }
 
   std::vector<std::string> category_ids() const override {
-    std::vector<std::string> ids = {""};
+    std::vector<std::string> ids(options_.first_label());
     for (auto& category : images_.Categories()) ids.push_back(std::move(category.id));
     return ids;
   }
@@ -167,7 +167,8 @@ class Coco final : public Dataset, public Table {
   }
 
   absl::Status AddGroundTruth(int64_t image, Size size, Sample& sample) const {
-    const CocoImages::Objects objects = images_.ObjectsOf(image);
+    CocoImages::Objects objects = images_.ObjectsOf(image);
+    for (int64_t& label : objects.labels) label += options_.first_label() - 1;
     sample.fields["boxes"] = BoxesOf(objects.boxes, kObjectGroup);
     if (keypoints_)
       sample.fields["keypoints"] = keypoints_->OfObjects(images_, image, MemberOf(kObjectGroup));

@@ -19,6 +19,14 @@ ff_library(
 )
 
 ff_library(
+    name = "clip_objects",
+    deps = [
+        "//core:random",
+        "//core/data:tensor",
+    ],
+)
+
+ff_library(
     name = "youtube_meta",
     implementation_deps = [
         "//datasets:json_file",
@@ -41,6 +49,7 @@ ff_library(
 ff_component(
     name = "vos",
     implementation_deps = [
+        ":clip_objects",
         ":vos_inspection",
         ":vos_layouts",
         "//core/data:short_side",

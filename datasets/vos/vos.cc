@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstdlib>
+#include <set>
 #include <utility>
 
 #include "framefeed/core/config/registry.h"
@@ -10,6 +11,7 @@
 #include "framefeed/datasets/frame_indices.h"
 #include "framefeed/datasets/inspection.h"
 #include "framefeed/datasets/mask_file.h"
+#include "framefeed/datasets/vos/clip_objects.h"
 #include "framefeed/datasets/vos/vos.pb.h"
 #include "framefeed/datasets/vos/vos_inspection.h"
 #include "framefeed/datasets/vos/vos_layouts.h"
@@ -22,6 +24,10 @@ namespace framefeed {
 namespace {
 
 using internal::VosVideo;
+
+// Apart from the streams of a sampler's clips.
+enum Stream : uint64_t { kRedraws = 1 << 16, kObjectDraws };
+constexpr int kMostRedraws = 1000;
 
 internal::VosVideos ListVideos(const VosOptions& options) {
   if (options.layout() == VosOptions::FOLDERS) return internal::ListPlainVos(options.root());
@@ -186,13 +192,43 @@ class Vos final : public Dataset, public Table {
                   .meta = {{"img_path", video.PathOf(frame)}}};
   }
 
+  // Draws a clip again until its first frame shows an object, and gives the objects of that frame.
+  // `places` counts the frames that have masks.
+  absl::StatusOr<internal::LabelSet> StartAtAnObject(const VosVideo& video, int clip, Random random,
+                                                     std::span<int64_t> places) const {
+    const std::vector<int32_t>& annotated = video.frames_with_masks();
+    std::set<int64_t> tried;
+    for (int draw = 0; draw < kMostRedraws; ++draw) {
+      if (tried.insert(places[0]).second) {
+        FF_ASSIGN_OR_RETURN(const auto mask,
+                            internal::MaskFile::Read(*video.MaskPathOf(annotated[places[0]]),
+                                                     soft_edges_, video.resources()));
+        const internal::LabelSet objects = internal::ObjectsAmong(mask.present);
+        if (objects.any()) return objects;
+      }
+      FF_ASSIGN_OR_RETURN(
+          const std::vector<int64_t> redrawn,
+          sampler_->Sample({std::ssize(annotated), options_.fps()}, clip, random.Derive(draw)));
+      FF_REQUIRE(redrawn.size() == places.size());
+      std::ranges::copy(redrawn, places.begin());
+    }
+    return InvalidArgument("no clip of it starts at a frame with an object, as max_objects needs");
+  }
+
   absl::StatusOr<Sample> GetClip(const VosVideo& video, Random random) const {
     const std::vector<int32_t>& annotated = video.frames_with_masks();
     if (annotated.empty()) return InvalidArgument("no frame has a mask of the same name");
     FF_ASSIGN_OR_RETURN(std::vector<int64_t> frames,
                         SampleClips(*sampler_, {std::ssize(annotated), options_.fps()}, random));
-    for (int64_t& frame : frames) frame = annotated[frame];
     const int clips = sampler_->num_clips();
+    std::vector<internal::LabelSet> objects(options_.has_max_objects() ? clips : 0);
+    for (int clip = 0; clip < std::ssize(objects); ++clip) {
+      const size_t length = frames.size() / clips;
+      FF_ASSIGN_OR_RETURN(objects[clip],
+                          StartAtAnObject(video, clip, random.Derive(kRedraws).Derive(clip),
+                                          std::span(frames).subspan(clip * length, length)));
+    }
+    for (int64_t& frame : frames) frame = annotated[frame];
     FF_ASSIGN_OR_RETURN(const Picture clip, video.ClipOf(frames, clips));
     const Size size = clip.size();
     FF_ASSIGN_OR_RETURN(
@@ -202,6 +238,11 @@ class Vos final : public Dataset, public Table {
       FF_RETURN_IF_ERROR(ReadFittedMask(*video.MaskPathOf(frames[i]), soft_edges_,
                                         video.resources(), size, labels.Row(i)));
     const int64_t length = clip.frames_per_view();
+    for (int64_t i = 0; i < std::ssize(objects); ++i) {
+      internal::KeepSomeObjects(objects[i], options_.max_objects(),
+                                random.Derive(kObjectDraws).Derive(i),
+                                labels.Rows(i * length, length));
+    }
     FF_ASSIGN_OR_RETURN(Picture masks,
                         PictureOf(Reshaped(labels, {clips, length, size.height, size.width}),
                                   Layout::kTHW, /*is_clip=*/true));

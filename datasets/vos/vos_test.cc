@@ -45,6 +45,23 @@ TEST(VosTest, FramesAndClips) {
       Fails(clips->Load({.index = 1}), kDataLoss, "b/0.png: it is 10x20, but its frame is 30x20"));
 }
 
+TEST(VosTest, WithMaxObjectsAClipStartsAtAnObjectAndLosesLaterOnes) {
+  for (int frame = 0; frame < 6; ++frame) {
+    for (const char* video : {"a/", "b/"})
+      Write(absl::StrCat("m/JPEGImages/", video, frame, ".jpg"), 0);
+    Write(absl::StrCat("m/Annotations/a/", frame, ".png"), frame < 4 ? 0 : frame);
+    Write(absl::StrCat("m/Annotations/b/", frame, ".png"), 0);
+  }
+  const auto clips = Must(Open("m", "max_objects: 3, sampler: {name: Strided, num_frames: 2}"));
+  for (int seed = 0; seed < 10; ++seed) {
+    const Sample sample = Must(clips->Load({.index = 0, .random = Random(seed)}));
+    const Tensor masks = Must(std::get<Masks>(sample.fields.at("masks")).pixels.Render());
+    EXPECT_THAT(ValuesOf<uint8_t>(masks.Row(0)), ::testing::Each(4));
+    EXPECT_THAT(ValuesOf<uint8_t>(masks.Row(1)), ::testing::Each(0));
+  }
+  EXPECT_TRUE(Fails(clips->Load({.index = 1}), kInvalid, "starts at a frame with an object"));
+}
+
 TEST(VosTest, MistakesInTheMetaFile) {
   Write("y/all_frames/valid_all_frames/JPEGImages/a/0.jpg", 0);
   Write("y/valid/Annotations/a/0.png", 0);

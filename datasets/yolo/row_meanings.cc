@@ -1,6 +1,7 @@
 #include "framefeed/datasets/yolo/row_meanings.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "framefeed/core/warnings.h"
@@ -9,20 +10,26 @@ namespace framefeed::internal {
 namespace {
 
 // Whether the numbers after the first four are points in the box that those would be, each with
-// `stride` numbers. A polygon's second corner lies among its others, and a box's size does not.
+// `stride` numbers. A small polygon lies in that box too, but so does its second corner, and its
+// first is not in the middle of the others.
 bool FitsAPose(std::span<const float> numbers, size_t stride) {
-  if ((numbers.size() - 4) % stride != 0) return false;
+  if ((numbers.size() - 4) % stride != 0 || numbers[2] <= 0 || numbers[3] <= 0) return false;
   const auto is_in_box = [&](size_t i) {
     return std::abs(numbers[i] - numbers[0]) <= 0.6F * numbers[2] &&
            std::abs(numbers[i + 1] - numbers[1]) <= 0.6F * numbers[3];
   };
+  // How far the points reach from the box's centre: to the left, right, top and bottom.
+  std::array<float, 4> reach = {};
   for (size_t i = 4; i < numbers.size(); i += stride) {
     if (stride == 3 && numbers[i + 2] != 0 && numbers[i + 2] != 1) return false;
-    const bool is_unseen =
-        (numbers[i] <= 0 && numbers[i + 1] <= 0) || (stride == 3 && numbers[i + 2] == 0);
-    if (!is_unseen && !is_in_box(i)) return false;
+    if ((numbers[i] <= 0 && numbers[i + 1] <= 0) || (stride == 3 && numbers[i + 2] == 0)) continue;
+    if (!is_in_box(i)) return false;
+    const float right = (numbers[i] - numbers[0]) / numbers[2];
+    const float down = (numbers[i + 1] - numbers[1]) / numbers[3];
+    reach = {std::max(reach[0], -right), std::max(reach[1], right), std::max(reach[2], -down),
+             std::max(reach[3], down)};
   }
-  return stride == 3 || !is_in_box(2);
+  return stride == 3 || !is_in_box(2) || std::ranges::min(reach) > 0.15F;
 }
 
 }  // namespace

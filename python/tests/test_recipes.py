@@ -20,7 +20,7 @@ SHAPES = {
     "dino": {"first": (4, 3, 224, 224), "second": (4, 3, 224, 224), "local": (4, 8, 3, 96, 96)},
     "large_scale_jitter": {"image": (2, 3, 1024, 1024)},
     "mae_for_video": {"video": (8, 3, 16, 224, 224)},
-    "rt_detr": {"image": (4, 3, 640, 640)},
+    "rt_detr": {"image": (4, 3, None, None)},
     "sam2": {"video": (1, 8, 3, 1024, 1024), "masks": (1, 8, 1024, 1024)},
     "segmentation": {"image": (4, 3, 512, 512), "masks": (4, 512, 512)},
     "video_generation": {"video": (None, 3, None, None, None)},
@@ -88,6 +88,55 @@ def test_detr_marks_its_padding_and_normalises_by_the_image_alone(folder):
             assert not mask[:height, :width].any()
             assert mask.sum() == mask.size - height * width
             assert ((boxes > 0) & (boxes <= 1)).all()
+
+
+def test_rt_detr_draws_a_size_for_each_batch_until_its_last_epoch(folder):
+    loader = framefeed.Loader(folder / "rt_detr.yaml")
+    sides = []
+    for epoch in (*range(8), 71, 72, 73):
+        loader.set_epoch(epoch)
+        (batch,) = loader
+        assert (batch["image_size"] == batch["image"].shape[-1]).all()
+        assert not np.concatenate(batch["labels"]).any()
+        sides.append(batch["image"].shape[-1])
+    assert len(set(sides[:8])) > 2 and set(sides) <= set(range(480, 801, 32))
+    assert sides[8:] == [640] * 3
+
+
+def test_ranks_share_each_drawn_size_and_resume_with_it(folder):
+    config = {
+        "dataset": {"name": "Images", "root": folder / "vos/JPEGImages"},
+        "transforms": ["FitBucket"],
+        "order": {"name": "MultiScale", "sizes": [8, 16, 24, 32]},
+        "world_size": 2,
+    }
+
+    def steps(batches):
+        return [(batch["image"].shape[1], batch["index"].item()) for batch in batches]
+
+    first, second = (steps(framefeed.Loader(config | {"rank": rank})) for rank in range(2))
+    assert [side for side, _ in first] == [side for side, _ in second]
+    assert sorted(index for _, index in first + second) == list(range(8))
+    loader, resumed = (framefeed.Loader(config | {"rank": 0}) for _ in range(2))
+    next(iter(loader))
+    resumed.load_state_dict(loader.state_dict())
+    assert steps(resumed) == first[1:]
+
+
+def test_sam2_follows_three_objects_of_the_first_frame(folder, tmp_path):
+    labels = np.zeros((60, 80), np.uint8)
+    labels[:2, :2], labels[:2, -2:], labels[-2:, :2], labels[20:40, 30:50] = 1, 2, 3, 4
+    labels[45, 30:50] = 255
+    for number in range(10):
+        save(photo(60, 80, number), tmp_path / f"vos/JPEGImages/a/{number}.jpg")
+        save(labels * (number >= 2), tmp_path / f"vos/Annotations/a/{number}.png")
+    config = tmp_path / "sam2.yaml"
+    config.write_text((folder / config.name).read_text().replace("1024", "80"))
+    dataset, chosen = framefeed.Dataset(config), set()
+    for sample in (dataset[0] for _ in range(30)):
+        assert sample["frame_indices"][0] == 2
+        chosen.add(tuple(np.unique(sample["masks"][0])[1:-1]))
+    assert chosen == {(1, 2, 3), (1, 2, 4), (1, 3, 4), (2, 3, 4)}
 
 
 def test_steps_stop_at_their_epoch_also_when_it_is_prefetched(folder):
