@@ -163,15 +163,15 @@ class SplitFinder {
   absl::StatusOr<Reading> Locate(const std::string& entry) const {
     // Each round has the readings that are equally likely. Roboflow writes ../train/images for a
     // folder that lies beside the file.
-    std::vector<Readings> rounds(1);
+    const Paths roots = StatedRoots();
+    std::vector<Readings> rounds(3);
     const bool goes_up = entry.starts_with("../");
-    if (goes_up && (has_root_ || file_.is_from_roboflow)) rounds = {{{home_, "../"}}, {}};
-    for (const std::string& root : StatedRoots()) {
-      rounds.back().push_back({root});
-      if (goes_up) rounds.back().push_back({root, "../"});
+    for (const std::string& root : roots) {
+      rounds[1].push_back({root});
+      if (goes_up) rounds[has_root_ || file_.is_from_roboflow ? 0 : 1].push_back({root, "../"});
     }
-    rounds.push_back({{home_}});
-    if (goes_up) rounds.back().push_back({home_, "../"});
+    if (goes_up) rounds[2].push_back({home_, "../"});
+    if (!goes_up || !file_.is_from_roboflow) rounds[2].push_back({home_});
     for (const Reading& moved : Moved(entry, home_)) rounds.push_back({moved});
 
     for (const Readings& round : rounds) {
@@ -182,9 +182,15 @@ class SplitFinder {
             absl::StrCat("'", entry, "' may mean ", found[0].Of(entry), " or ", found[1].Of(entry)),
             "set root to the folder that holds the splits"));
       }
-      if (!found.empty()) return found[0];
+      if (found.empty()) continue;
+      if (&round == &rounds[2] && NameOfFolder(file_.path) != NameOfFolder(home_)) {
+        Warn({Warning::Kind::kGuessed, data_,
+              absl::StrCat("its path ", file_.path, " has no ", entry,
+                           ", so the one beside this file is taken"),
+              "correct or remove path"});
+      }
+      return found[0];
     }
-    const Paths roots = StatedRoots();
     return MakeError(
         absl::StatusCode::kNotFound,
         absl::StrCat(data_, ": there is no ", Join(roots.empty() ? home_ : roots[0], entry),
