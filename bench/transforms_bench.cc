@@ -68,6 +68,20 @@ void ApplyToPair(benchmark::State& state, const char* yaml) {
   }
   Run(state, yaml, sample, 1);
 }
+// On 8 frames of 340x256 in memory, with a label map for each.
+void ApplyWithMasks(benchmark::State& state, const char* yaml) {
+  const Tensor clip = Tensor::Allocate(DType::kUint8, {8, 256, 340, 3}).value();
+  const Tensor maps = Tensor::Allocate(DType::kUint8, {8, 256, 340}).value();
+  for (const Tensor& pixels : {clip, maps})
+    std::ranges::generate(pixels.values<uint8_t>(), [i = 0]() mutable { return i++ % 340 / 100; });
+  Sample sample = {.fields = {{"video", PictureOf(clip, Layout::kTHWC, true).value()}}};
+  sample.fields["masks"] = Masks{{.picture_key = "video", .axes = {.frames = 8}},
+                                 PictureOf(maps, Layout::kTHW, true).value()};
+  Run(state, yaml, sample, 8);
+}
+
+BENCHMARK_CAPTURE(ApplyWithMasks, KeepObjects,
+                  "{name: KeepObjects, transforms: [{name: RandomAffine, degrees: 25}]}");
 
 // On a sample that names files, and has no pictures.
 void ApplyToKeys(benchmark::State& state, const char* yaml) {
@@ -166,6 +180,7 @@ BENCHMARK_CAPTURE(Apply, Pad, "{name: Pad, padding: 16}");
 BENCHMARK_CAPTURE(Apply, ScaleJitter, "{name: ScaleJitter, target_size: 340}");
 BENCHMARK_CAPTURE(Apply, RandomShortestSize, "{name: RandomShortestSize, min_size: [128, 192]}");
 BENCHMARK_CAPTURE(Apply, RandomSizeCrop, "{name: RandomSizeCrop, min_size: 128, max_size: 256}");
+BENCHMARK_CAPTURE(Apply, Letterbox, "{name: Letterbox, size: 224}");
 BENCHMARK_CAPTURE(Apply, FixedSizeCrop, "{name: FixedSizeCrop, size: 300}");
 BENCHMARK_CAPTURE(Apply, PaddingMask, "PaddingMask");
 BENCHMARK_CAPTURE(Apply, RandomIoUCrop, "RandomIoUCrop");
