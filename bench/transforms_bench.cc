@@ -110,6 +110,8 @@ BENCHMARK_CAPTURE(Apply, RandomErasing,
                   "[VideoToTensor, {name: RandomErasing, p: 1, value: random}]");
 BENCHMARK_CAPTURE(Apply, RandomAffine,
                   "{name: RandomAffine, degrees: 25, shear: 20, interpolation: bilinear}");
+BENCHMARK_CAPTURE(Apply, RandomAffineWithoutTurn,
+                  "{name: RandomAffine, degrees: 0, scale: [0.5, 1.5], interpolation: bilinear}");
 BENCHMARK_CAPTURE(Apply, RandomPerspective, "{name: RandomPerspective, p: 1}");
 BENCHMARK_CAPTURE(Apply, RandomRotation, "{name: RandomRotation, degrees: 30}");
 BENCHMARK_CAPTURE(Apply, Pad, "{name: Pad, padding: 16}");

@@ -182,7 +182,10 @@ ff_library(
     deps = [
         ":image_view",
         ":level_planes",
-    ] + ([":homography"] if name == "warp" else []),
+    ] + ([
+        ":homography",
+        ":zoom",
+    ] if name == "warp" else []),
 ) for name, copts in {
     "color_mix": SIMD_COPTS,
     "color_steps": NARROW_SIMD_COPTS,
@@ -190,6 +193,7 @@ ff_library(
     "filters": SIMD_COPTS,
     "level_table": SIMD_COPTS,
     "warp": SIMD_COPTS,
+    "zoom": NARROW_SIMD_COPTS,
 }.items()]
 
 ff_library(

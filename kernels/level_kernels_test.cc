@@ -176,6 +176,16 @@ TEST(LevelKernelsTest, WarpsAgreeWithTheirTwinAndReadOnlyWhatTheySay) {
   });
 }
 
+TEST(LevelKernelsTest, ZoomsAgreeWithTheirTwinAtAnyScale) {
+  OnEveryTarget([](Random& random) {
+    Warp warp = RandomWarp(random);
+    warp.taps = Warp::Taps::kTwo;
+    warp.to_source.xx = Between(1, 600, random) / 256.0;
+    warp.to_source.xy = warp.to_source.yx = 0;
+    CheckAgainstTwin(warp, random);
+  });
+}
+
 TEST(LevelKernelsTest, PerspectivesAgreeWithTheirTwinAlsoAcrossTheHorizon) {
   OnEveryTarget([](Random& random) {
     Warp warp = RandomWarp(random);

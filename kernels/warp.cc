@@ -5,6 +5,8 @@
 #include <memory>
 #include <vector>
 
+#include "framefeed/kernels/zoom.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "framefeed/kernels/warp.cc"
 #include "hwy/foreach_target.h"  // Must come before highway.h.
@@ -415,6 +417,10 @@ Rect Warp::Reads(const Rect& wanted, Size size) const {
 }
 
 void Warp::Run(const LevelPlanes& from, const LevelPlanes& to, const Rect& wanted) const {
+  // A shift along one axis has a short cut of its own.
+  const bool scales = to_source.xx != 1 || to_source.yy != 1;
+  if (taps == Taps::kTwo && divisor == Divisor() && scales && CanZoom(to_source))
+    return Zoom(to_source, fill, from, to, wanted);
   HWY_DYNAMIC_DISPATCH(WarpFrame)(*this, from, to, wanted);
 }
 

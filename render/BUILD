@@ -15,6 +15,12 @@ ff_library(
 )
 
 ff_library(
+    name = "recipe_parts",
+    srcs = [],
+    deps = ["//core/data:picture"],
+)
+
+ff_library(
     name = "frame_operation",
     deps = ["//kernels:level_table"],
 )
@@ -22,6 +28,7 @@ ff_library(
 ff_library(
     name = "stage",
     implementation_deps = [
+        ":recipe_parts",
         ":scratch",
         "//core/threads:interrupt",
         "//core/threads:work_meter",

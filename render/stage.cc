@@ -13,6 +13,7 @@
 #include "framefeed/core/threads/interrupt.h"
 #include "framefeed/core/threads/work_meter.h"
 #include "framefeed/kernels/renderer.h"
+#include "framefeed/render/recipe_parts.h"
 #include "framefeed/render/scratch.h"
 
 namespace framefeed::internal {
@@ -25,21 +26,6 @@ struct StageWork {
   StageEdit edit = {};
   FrameOperations operations = {};  // They need uint8 with the channels first.
 };
-
-// The recipe that makes only `wanted` of the same canvas, and pads the rest.
-PixelRecipe Narrowed(PixelRecipe recipe, const Rect& wanted) {
-  Rect& window = recipe.window;
-  const Rect shown = {recipe.top, recipe.left, window.height, window.width};
-  const Rect kept = Overlap(shown, wanted);
-  const int cut_left = kept.left - shown.left;
-  const int cut_right = shown.width - kept.width - cut_left;
-  window = {window.top + kept.top - shown.top, window.left + (recipe.flip ? cut_right : cut_left),
-            kept.height, kept.width};
-  if (kept.height == 0) window = {};
-  recipe.top = kept.top;
-  recipe.left = kept.left;
-  return recipe;
-}
 
 // One stage's part in one pass. Each frame that is wanted is rendered from its input into the same
 // memory, worked on there, and rendered into its targets, all while it is in the CPU's cache.
@@ -54,6 +40,7 @@ class StageRun {
                               .channels = format_.channels,
                               .size = format_.size};
     FF_ASSIGN_OR_RETURN(pixels_, Memory(pass, 0, form.shape()));
+    first_row_ = pixels_.data();
     for (const View& input : stage_.inputs()) input_recipes_.push_back(input.recipe);
     if (!work_.operations.empty()) {
       FF_ASSIGN_OR_RETURN(spare_, Memory(pass, 1, form.shape()));
@@ -70,7 +57,7 @@ class StageRun {
       const View& view = stage_.inputs()[input];
       pass.Add(*view.source, {.frame = view.frames[number - first_of_input],
                               .recipe = &input_recipes_[input],
-                              .buffer = form.BufferOf(0, pixels_.data(), format_.dtype),
+                              .buffer = form.BufferOf(0, first_row_, format_.dtype),
                               .sink = &frame,
                               .cache = view.cache ? view.cache.get() : frame.targets[0].cache,
                               .keeps_frame = frame.targets[0].keeps_frame});
@@ -104,7 +91,9 @@ class StageRun {
     }
     if (wanted.height == 0) wanted = {0, 0, 1, 1};
     regions_ = RegionsFor(work_.operations, wanted, format_.size);
-    for (PixelRecipe& recipe : input_recipes_) recipe = Narrowed(recipe, regions_[0]);
+    for (PixelRecipe& recipe : input_recipes_) recipe = RecipeForRows(recipe, regions_[0]);
+    first_row_ =
+        pixels_.data() + int64_t{regions_[0].top} * format_.size.width * ElementSize(format_.dtype);
   }
 
   // Requires that the frame of these targets has just arrived in `pixels_`.
@@ -152,8 +141,9 @@ class StageRun {
   const StageWork& work_;
   PixelFormat format_;
   Tensor pixels_;
-  Tensor spare_;               // For operations that cannot work in place.
-  std::vector<Rect> regions_;  // Of the operations.
+  std::byte* first_row_ = nullptr;  // The first of `pixels_` that the inputs fill.
+  Tensor spare_;                    // For operations that cannot work in place.
+  std::vector<Rect> regions_;       // Of the operations.
   std::vector<PixelRecipe> input_recipes_;
   std::map<int64_t, Frame> frames_;
   std::map<const PixelRecipe*, kernels::Renderer> renderers_;
