@@ -65,6 +65,7 @@ ff_library(
     implementation_deps = [
         "//core:limits",
         "//sampling/orders:epoch_draws",
+        "//sampling/orders:neighbours",
         "//sampling/orders:rank_share",
     ],
     precompiled = "protobuf",

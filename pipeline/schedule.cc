@@ -5,6 +5,7 @@
 
 #include "framefeed/core/limits.h"
 #include "framefeed/sampling/orders/epoch_draws.h"
+#include "framefeed/sampling/orders/neighbours.h"
 #include "framefeed/sampling/orders/rank_share.h"
 
 namespace framefeed::internal {
@@ -25,6 +26,14 @@ RankShare::Options ShareOptionsOf(const Spec& spec) {
 // Whether a rank gets a batch at each step, even if it has no sound sample for it.
 bool GivesEveryBatch(const Spec& spec) {
   return spec.fill_batches || (spec.evaluation ? spec.keeps_step : spec.world_size > 1);
+}
+
+std::shared_ptr<const Neighbours> NeighboursAt(int64_t place,
+                                               const std::shared_ptr<const Arrangement>& epoch,
+                                               const Spec& spec) {
+  // Evaluation gives the same samples on any number of ranks.
+  if (spec.evaluation || epoch->indices.empty()) return nullptr;
+  return std::make_shared<Neighbours>(epoch, place, spec.world_size);
 }
 
 }  // namespace
@@ -127,16 +136,17 @@ StepPlan::Slot Schedule::SlotAt(const Position& position, int64_t visit, int rep
   const Random of_visit = EpochDraws(spec_->seed, position.epoch()).At(place);
   const Random own = repeat == 0 ? of_visit : of_visit.Derive(kRepeats).Derive(repeat);
   const bool is_spread = repeats.batches > 1;
-  return {.request = {.index = index,
-                      .random = own,
-                      .frames_random = repeats.same_frames ? of_visit : own,
-                      .context = {position.epoch(), spec_->evaluation,
-                                  share.BucketAt(position.step())}},
-          .replacements = of_visit.Derive(kReplacements),
-          .batch_transforms = own.Derive(kBatchTransforms),
-          .visit = visit,
-          .batch = is_spread ? repeat - position.batch_in_step() : 0,
-          .row = is_spread ? visit : visit * repeats.count + repeat};
+  return {
+      .request = {.index = index,
+                  .random = own,
+                  .frames_random = repeats.same_frames ? of_visit : own,
+                  .context = {position.epoch(), spec_->evaluation, share.BucketAt(position.step())},
+                  .neighbours = NeighboursAt(place, position.epoch_->arrangement, *spec_)},
+      .replacements = of_visit.Derive(kReplacements),
+      .batch_transforms = own.Derive(kBatchTransforms),
+      .visit = visit,
+      .batch = is_spread ? repeat - position.batch_in_step() : 0,
+      .row = is_spread ? visit : visit * repeats.count + repeat};
 }
 
 int64_t Schedule::FilledBatchesLeft(const Position& position) const {

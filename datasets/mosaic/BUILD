@@ -3,25 +3,40 @@ load("//tools/build:defs.bzl", "ff_component", "ff_library", "ff_test")
 package(default_visibility = ["//:from_datasets"])
 
 ff_library(
+    name = "tile_buffer",
+    deps = [
+        "//core/data:picture",
+        "//core/threads:per_process",
+    ],
+)
+
+ff_library(
     name = "collage",
     implementation_deps = [
         "//core:bad_sample",
-        "//kernels:level_planes",
+        "//core/threads:work_meter",
         "//kernels:renderer",
+        "//render:recipe_parts",
         "//render:scratch",
     ],
-    deps = ["//core/data:picture"],
+    deps = [
+        ":tile_buffer",
+        "//core/data:picture",
+    ],
 )
 
 ff_library(
     name = "assembly",
     implementation_deps = [
-        ":collage",
+        "//core:bad_sample",
         "//transforms:geometry",
         "//transforms/base:annotation_axes",
         "//transforms/base:annotations",
     ],
-    deps = ["//core/data:sample"],
+    deps = [
+        ":collage",
+        "//core/data:sample",
+    ],
 )
 
 ff_component(
@@ -30,6 +45,7 @@ ff_component(
         ":assembly",
         "//core:bad_sample",
         "//core/config:registry_internals",
+        "//sampling/orders:neighbours",
         "//transforms/base:geometric_transform",
     ],
     deps = ["//datasets:dataset"],
@@ -45,4 +61,9 @@ ff_test(
         "//tests/support:pictures",
         "//transforms:compose",
     ],
+)
+
+ff_test(
+    name = "tile_buffer_test",
+    deps = [":tile_buffer"],
 )

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <set>
 
+#include "framefeed/core/bad_sample.h"
 #include "framefeed/core/data/rect_checks.h"
 #include "framefeed/core/status.h"
-#include "framefeed/datasets/mosaic/collage.h"
 #include "framefeed/transforms/base/annotation_axes.h"
 #include "framefeed/transforms/base/annotations.h"
 #include "framefeed/transforms/geometry.h"
@@ -42,17 +42,16 @@ absl::Status MosaicAssembly::Add(Sample sample, int64_t row, const Pin& pin) {
   const int width = scaled(loaded.width);
   const int top = pin.y - static_cast<int>(height * pin.share_above);
   const int left = pin.x - static_cast<int>(width * pin.share_left);
-  const Rect seen = Overlap({top, left, height, width}, Whole(canvas_));
   FF_RETURN_IF_ERROR(geometry.Resize({height, width}));
-  FF_RETURN_IF_ERROR(geometry.Crop({seen.top - top, seen.left - left, seen.height, seen.width}));
   samples_.push_back(std::move(sample));
-  places_.push_back(seen);
+  places_.push_back({top, left, height, width});
   rows_.push_back(row);
   return absl::OkStatus();
 }
 
-absl::Status MosaicAssembly::Finish(const ChannelValues& fill, Sample& whole) && {
-  FF_ASSIGN_OR_RETURN(whole.fields[key_], Paste(key_, fill));
+absl::Status MosaicAssembly::Finish(const ChannelValues& fill, const TileSharing& sharing,
+                                    Sample& whole) && {
+  FF_ASSIGN_OR_RETURN(whole.fields[key_], Paste(key_, fill, sharing));
   // An annotation that only some of the samples have is an error below, and not lost.
   std::set<std::string> followers;
   for (const Sample& sample : samples_) {
@@ -68,12 +67,9 @@ absl::Status MosaicAssembly::Finish(const ChannelValues& fill, Sample& whole) &&
       with_rows.push_back(follower);
     }
   }
-  // Padding takes each piece's annotations to their places on the canvas.
   for (size_t i = 0; i < samples_.size(); ++i) {
-    const auto [top, left, height, width] = places_[i];
-    FF_ASSIGN_OR_RETURN(Geometry geometry, Geometry::Of(samples_[i], key_));
-    FF_RETURN_IF_ERROR(
-        geometry.Pad(top, left, canvas_.height - top - height, canvas_.width - left - width));
+    if (const absl::Status status = MoveToItsPlace(i); !status.ok())
+      return BlameSample(status, rows_[i]);
   }
   for (const std::string& follower : with_rows) {
     FF_ASSIGN_OR_RETURN(whole.fields[follower], JoinAlong(Axis::kObject, follower, samples_));
@@ -81,7 +77,17 @@ absl::Status MosaicAssembly::Finish(const ChannelValues& fill, Sample& whole) &&
   return absl::OkStatus();
 }
 
-absl::StatusOr<Picture> MosaicAssembly::Paste(const std::string& key, const ChannelValues& fill) {
+// Cropping and padding take a sample's annotations to their places on the canvas.
+absl::Status MosaicAssembly::MoveToItsPlace(size_t number) {
+  const Rect& place = places_[number];
+  const auto [top, left, height, width] = Overlap(place, Whole(canvas_));
+  FF_ASSIGN_OR_RETURN(Geometry geometry, Geometry::Of(samples_[number], key_));
+  FF_RETURN_IF_ERROR(geometry.Crop({top - place.top, left - place.left, height, width}));
+  return geometry.Pad(top, left, canvas_.height - top - height, canvas_.width - left - width);
+}
+
+absl::StatusOr<Picture> MosaicAssembly::Paste(const std::string& key, const ChannelValues& fill,
+                                              const TileSharing& sharing) {
   std::vector<Tile> tiles;
   for (size_t i = 0; i < samples_.size(); ++i) {
     const Masks* const labels = LabelMapIn(samples_[i], key);
@@ -91,7 +97,7 @@ absl::StatusOr<Picture> MosaicAssembly::Paste(const std::string& key, const Chan
       return InvalidArgument("a sample of the mosaic has no pixels in '", key, "'");
     tiles.push_back({*picture, places_[i].top, places_[i].left, rows_[i]});
   }
-  return WithContext(Collage(std::move(tiles), canvas_, fill), key);
+  return WithContext(Collage(std::move(tiles), canvas_, fill, sharing), key);
 }
 
 }  // namespace framefeed::internal

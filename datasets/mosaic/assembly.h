@@ -6,6 +6,7 @@
 
 #include "absl/status/statusor.h"
 #include "framefeed/core/data/sample.h"
+#include "framefeed/datasets/mosaic/collage.h"
 
 namespace framefeed::internal {
 
@@ -27,16 +28,18 @@ class MosaicAssembly {
   // `row` is the sample's, in the loader's table.
   absl::Status Add(Sample sample, int64_t row, const Pin& pin);
   // Replaces the picture of `whole`, and whatever follows it, by those of all the samples.
-  absl::Status Finish(const ChannelValues& fill, Sample& whole) &&;
+  absl::Status Finish(const ChannelValues& fill, const TileSharing& sharing, Sample& whole) &&;
 
  private:
-  absl::StatusOr<Picture> Paste(const std::string& key, const ChannelValues& fill);
+  absl::StatusOr<Picture> Paste(const std::string& key, const ChannelValues& fill,
+                                const TileSharing& sharing = {});
+  absl::Status MoveToItsPlace(size_t number);
 
   std::string key_;
   Size fitted_;
   Size canvas_;
-  std::vector<Sample> samples_;  // Each is cut to what is seen of it.
-  std::vector<Rect> places_;     // On the canvas, by sample.
+  std::vector<Sample> samples_;  // Each has the size of its place.
+  std::vector<Rect> places_;     // By sample. They may reach beyond the canvas.
   std::vector<int64_t> rows_;    // By sample.
 };
 

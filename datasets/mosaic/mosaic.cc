@@ -9,6 +9,7 @@
 #include "framefeed/datasets/dataset.h"
 #include "framefeed/datasets/mosaic/assembly.h"
 #include "framefeed/datasets/mosaic/mosaic.pb.h"
+#include "framefeed/sampling/orders/neighbours.h"
 #include "framefeed/transforms/base/geometric_transform.h"
 
 namespace framefeed {
@@ -18,6 +19,9 @@ using internal::Pin;
 
 // Apart from the streams that datasets derive.
 constexpr uint64_t kMosaicDraws = 1 << 18;
+// In a Mix, a neighbour may belong to another part. Trying only a few keeps a rare part from
+// joining the same few samples again and again.
+constexpr int kNeighboursTried = 4;
 
 class Mosaic final : public Dataset {
  public:
@@ -33,7 +37,8 @@ class Mosaic final : public Dataset {
         inner_(std::move(inner)),
         fitted_(internal::SizeOf(options)),
         nesting_(nesting),
-        summed_weights_(inner_->table().Weights()) {
+        summed_weights_(inner_->table().Weights()),
+        buffer_(std::make_shared<internal::TileBuffer>(options.buffer(), fitted_)) {
     std::partial_sum(summed_weights_.begin(), summed_weights_.end(), summed_weights_.begin());
   }
 
@@ -52,7 +57,9 @@ class Mosaic final : public Dataset {
           sample.ok() ? assembly.Add(*std::move(sample), row, pin) : sample.status();
       if (!status.ok()) return internal::BlameSample(status, row);
     }
-    FF_RETURN_IF_ERROR(std::move(assembly).Finish(internal::FillOf(options_), whole));
+    const internal::TileSharing sharing = {SharesTiles(request) ? buffer_ : nullptr,
+                                           request.context.epoch};
+    FF_RETURN_IF_ERROR(std::move(assembly).Finish(internal::FillOf(options_), sharing, whole));
     return whole;
   }
 
@@ -89,17 +96,33 @@ class Mosaic final : public Dataset {
     const int y = draw_meeting(2 * fitted_.height);
     std::vector<Piece> pieces = {{request, {x, y, 1, 1}}};
     for (const Pin& pin : {Pin{x, y, 0, 1}, Pin{x, y, 1, 0}, Pin{x, y, 0, 0}}) {
-      pieces.push_back({{.index = DrawPartner(request.context, random),
+      pieces.push_back({{.index = DrawPartner(request, random),
                          .random = Random(random.Bits()),
                          .context = request.context,
-                         .first_row = request.first_row},
+                         .first_row = request.first_row,
+                         .neighbours = request.neighbours},
                         pin});
     }
     return pieces;
   }
 
-  int64_t DrawPartner(const Context& context, Random& random) const {
-    if (summed_weights_.empty() || context.evaluation) return random.Integer(0, table().size() - 1);
+  // A replacement keeps away from its neighbours, since bad files often lie together.
+  bool SharesTiles(const Request& request) const {
+    return request.neighbours && request.attempt == 0 && options_.buffer() > 0 &&
+           options_.p() > 0 && request.context.IsDuring(options_.epochs());
+  }
+
+  int64_t DrawPartner(const Request& request, Random& random) const {
+    // The order has chosen the neighbours by their weights already.
+    if (SharesTiles(request) && request.neighbours->visits() > options_.buffer()) {
+      for (int i = 0; i < kNeighboursTried; ++i) {
+        const int64_t index =
+            request.neighbours->Draw(options_.buffer(), random) - request.first_row;
+        if (index >= 0 && index < table().size()) return index;
+      }
+    }
+    if (summed_weights_.empty() || request.context.evaluation)
+      return random.Integer(0, table().size() - 1);
     // The mark is above 0, so a row of weight 0 is never the first to reach it.
     const double mark = (1 - random.Real()) * summed_weights_.back();
     return std::ranges::lower_bound(summed_weights_, mark) - summed_weights_.begin();
@@ -110,6 +133,7 @@ class Mosaic final : public Dataset {
   Size fitted_;
   int nesting_;
   std::vector<double> summed_weights_;  // Of each row and those before it, if rows have weights.
+  std::shared_ptr<const internal::TileBuffer> buffer_;
 };
 
 FRAMEFEED_REGISTER(Dataset, "Mosaic", Mosaic, MosaicOptions);

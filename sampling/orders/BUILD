@@ -1,6 +1,6 @@
 """What orders share: requests, draws and each rank's share."""
 
-load("//tools/build:defs.bzl", "ff_library", "ff_proto")
+load("//tools/build:defs.bzl", "ff_library", "ff_proto", "ff_test")
 
 package(default_visibility = ["//:from_sampling"])
 
@@ -32,6 +32,17 @@ ff_library(
     name = "epoch_draws",
     srcs = [],
     deps = ["//core:random"],
+)
+
+ff_library(
+    name = "neighbours",
+    srcs = [],
+    deps = ["//sampling:order"],
+)
+
+ff_test(
+    name = "neighbours_test",
+    deps = [":neighbours"],
 )
 
 ff_library(

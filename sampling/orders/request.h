@@ -9,6 +9,7 @@
 namespace framefeed {
 
 class FrameCache;
+class Neighbours;
 
 // One sample of a batch, before it is loaded. Equal requests give equal samples.
 struct Request {
@@ -26,6 +27,9 @@ struct Request {
   // The repeats of a sample share one, for frames that a transform decodes early. It may be null,
   // and changes no pixel.
   std::shared_ptr<FrameCache> frame_cache = {};
+  // Null outside a loader's training epochs, and in one that keeps the dataset's order, where a
+  // sample's neighbours are no random choice.
+  std::shared_ptr<const Neighbours> neighbours = {};
 };
 
 }  // namespace framefeed
