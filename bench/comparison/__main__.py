@@ -20,7 +20,7 @@ def main() -> None:
         type=Path,
         nargs=2,
         metavar=("FILE", "IMAGES"),
-        help="a small COCO file and its images, which W5, W7 and W12 to W14 need",
+        help="a small COCO file and its images, which W5, W7, W12 to W14 and W26 need",
     )
     parser.add_argument(
         "--kinetics",
@@ -45,7 +45,7 @@ def main() -> None:
         parser.error(f"there must be a round, and workloads are {', '.join(report.TITLES)}")
     coco = (coco[0].resolve(), coco[1].resolve()) if coco else None
     if coco is None:
-        print("W5, W7 and W12 to W14 are not run without --coco.")
+        print("W5, W7, W12 to W14 and W26 are not run without --coco.")
     if not kinetics:
         print("W20, W22 and a part of W25 are not run without --kinetics.")
 

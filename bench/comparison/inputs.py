@@ -154,6 +154,31 @@ class Inputs:
             file.write("]}")
         return (self.folder / "part").rename(path)
 
+    def yolo(self, count: int) -> Path:
+        """The data.yaml of the COCO file's photos and boxes, repeated under `count` names."""
+        assert self._coco
+        data = self.folder / f"yolo-{count}/data.yaml"
+        if data.exists():
+            return data
+        content = json.loads(self._coco[0].read_bytes())
+        classes = {category["id"]: number for number, category in enumerate(content["categories"])}
+        for kind in ("images", "labels"):
+            (data.parent / kind).mkdir(parents=True, exist_ok=True)
+        for number, image in zip(range(count), itertools.cycle(content["images"])):
+            source = self._coco[1] / image["file_name"]
+            shutil.copyfile(source, data.parent / f"images/{number}{source.suffix}")
+            lines = []
+            for annotation in content["annotations"]:
+                if annotation["image_id"] == image["id"] and not annotation.get("iscrowd"):
+                    corner, size = np.reshape(annotation["bbox"], (2, 2))
+                    box = np.array([corner + size / 2, size]) / (image["width"], image["height"])
+                    numbers = " ".join(f"{value:.6f}" for value in box.flat)
+                    lines.append(f"{classes[annotation['category_id']]} {numbers}\n")
+            (data.parent / f"labels/{number}.txt").write_text("".join(lines))
+        names = [category["name"] for category in content["categories"]]
+        data.write_text(f"train: images\nval: images\nnames: {json.dumps(names)}\n")
+        return data
+
     def _stills(self) -> list[Path]:
         paths = [self.folder / f"still{number:02}.bmp" for number in range(1, 41)]
         if not paths[-1].exists():

@@ -1,11 +1,13 @@
-"""W1 to W19, each as a race between contenders."""
+"""W1 to W19 and W26, each as a race between contenders."""
 
 import contextlib
 import dataclasses
 import os
 import shutil
 import statistics
+import tempfile
 from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 import framefeed
@@ -17,6 +19,7 @@ from comparison import (
     recipe_contenders,
     stack_contenders,
     video_contenders,
+    yolo_contenders,
 )
 from comparison.inputs import Inputs
 from comparison.loader_contenders import LoaderTask
@@ -235,6 +238,16 @@ class Races:
             yield self._race(
                 Row("W19", f"640x480, {title}", target), "robot", entries, same, task.samples
             )
+
+    def w26(self) -> Iterator[Row]:
+        for title, caches in [("defaults", False), ("cached", True)] if self._coco else []:
+            data = self._inputs.yolo(yolo_contenders.PHOTOS)
+            with tempfile.TemporaryDirectory(dir=self._inputs.folder) as folder:
+                task = yolo_contenders.YoloTask(data, Path(folder) if caches else None)
+                entries = [("framefeed", task), ("Ultralytics", task)]
+                row = Row("W26", f"COCO at 640, {title}", 2)
+                yield self._race(row, "yolo", entries, checks.same_form, yolo_contenders.PHOTOS)
+        self.close()
 
     def _long_task(
         self, workload: str, name: str, times: int, wanted: list[int], threads: int

@@ -36,6 +36,7 @@ TITLES = {
     "W23": "Second validation",
     "W24": "Cached large photos",
     "W25": "Packed clips",
+    "W26": "YOLO",
 }
 
 

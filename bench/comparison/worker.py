@@ -22,6 +22,7 @@ from comparison import (
     stack_contenders,
     video_contenders,
     whole_recipes,
+    yolo_contenders,
 )
 from comparison.tasks import Work
 
@@ -48,8 +49,12 @@ class Worker:
             installer = Path(__file__).parents[2] / "tools/stacks_python"
             python = subprocess.check_output(installer, text=True).strip()
             environment["HF_HUB_OFFLINE"] = "1"
+        command = [python, "-m", __name__]
+        if name == "Ultralytics":
+            # It reports its use and looks for updates, so it gets no network.
+            command.insert(0, str(Path(__file__).parents[2] / "tests/loopback_only"))
         self._process = subprocess.Popen(
-            [python, "-m", __name__],
+            command,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -141,6 +146,7 @@ def _prepare(kind: str, name: str, task: Any) -> Work:
         "clips in one pass": functools.partial(recipe_contenders.w10, one_pass=True),
         "generation": recipe_contenders.w15,
         "recipe": _recipe,
+        "yolo": yolo_contenders.contender,
         "fetch_video": stack_contenders.fetch_video,
         "robot": stack_contenders.robot_samples,
         "recording": lambda _, arguments: stack_contenders.record(*arguments),
