@@ -15,6 +15,7 @@ PLAIN = [
 ]
 
 INTERPOLATING = [
+    "letterbox",
     "random_affine",
     "random_perspective",
     "random_rotation",
