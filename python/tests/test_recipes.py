@@ -28,6 +28,7 @@ SHAPES = {
     "videomae_test": {"video": (1, 15, 3, 16, 224, 224)},
     "vjepa2": {"video": (6, 3, 16, 256, 256), "part": (6,)},
     "yolo": {"image": (4, 3, 640, 640)},
+    "yolo_validation": {"image": (4, 3, 640, 640), "image_matrix": (4, 2, 3)},
 }
 
 
@@ -53,6 +54,11 @@ def folder(tmp_path_factory):
             save(pixels, folder / f"images/{number % 2}/{number}.jpg")
             save(pixels, folder / f"segmentation/images/{number}.jpg")
             save(pixels[..., 0] // 128, folder / f"segmentation/labels/{number}.png")
+    shutil.copytree(folder / "segmentation/images", folder / "yolo/images")
+    (folder / "yolo/labels").mkdir()
+    for number in range(4):
+        (folder / f"yolo/labels/{number}.txt").write_text("0 0.5 0.5 0.4 0.6\n")
+    (folder / "yolo/data.yaml").write_text("train: images\nval: images\nnames: [cat]\n")
     save(photo(60, 80), folder / "media/photo.jpg")
     shutil.copy(folder / "videos/cat/0.mp4", folder / "media/clip.mp4")
     for name in ("photo", "clip"):
