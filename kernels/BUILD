@@ -219,7 +219,10 @@ ff_library(
     deps = [
         ":image_view",
         ":level_planes",
-    ] + ([":homography"] if name == "warp" else []),
+    ] + ([
+        ":homography",
+        ":zoom",
+    ] if name == "warp" else []),
 ) for name, copts in {
     "color_mix": SIMD_COPTS,
     "color_steps": NARROW_SIMD_COPTS,
@@ -230,6 +233,7 @@ ff_library(
     "luma": NARROW_SIMD_COPTS,
     "normal_noise": NARROW_SIMD_COPTS,
     "warp": SIMD_COPTS,
+    "zoom": NARROW_SIMD_COPTS,
 }.items()]
 
 ff_library(
