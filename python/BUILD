@@ -13,3 +13,17 @@ genrule(
     cmd = "cp $< $@",
     tags = ["manual"],
 )
+
+# What //tools:generate writes, for the test that it is current.
+filegroup(
+    name = "generated",
+    srcs = [
+        "framefeed/_config_keys.py",
+        "framefeed/batch_transforms.py",
+        "framefeed/datasets.py",
+        "framefeed/orders.py",
+        "framefeed/samplers.py",
+        "framefeed/transforms.py",
+    ],
+    visibility = ["//tests:__pkg__"],
+)

@@ -41,13 +41,17 @@ ff_test(
 
 ff_test(
     name = "config_test",
-    data = ["//:docs/reference.md"] + ["//tests/formats:config_v1." + syntax for syntax in [
+    data = [
+        "//:docs/reference.md",
+        "//python:generated",
+    ] + ["//tests/formats:config_v1." + syntax for syntax in [
         "json",
         "textproto",
         "yaml",
     ]],
     deps = [
         "//core/config:config_template",
+        "//core/config:python_classes",
         "//datasets:all_datasets",
         "//loader",
         "//loader/batch_transforms:mix_up",

@@ -1,4 +1,5 @@
 #include "framefeed/core/config/config_template.h"
+#include "framefeed/core/config/python_classes.h"
 #include "framefeed/core/config/registry.h"
 #include "framefeed/datasets/dataset.h"
 #include "framefeed/loader/loader.h"
@@ -90,8 +91,16 @@ TEST(ConfigTest, EveryTemplateIsValidAndCommented) {
   EXPECT_THAT(Must(ComponentTemplate("RandomResizedCrop")), HasSubstr("\nscale: [0.08, 1]\n"));
 }
 
+constexpr char kStale[] = "Run tools/bazel run //tools:generate";
+
 TEST(ConfigTest, TheReferencePageIsCurrent) {
-  EXPECT_EQ(Contents("docs/reference.md"), Must(ReferencePage(LoaderConfig())));
+  EXPECT_EQ(Contents("docs/reference.md"), Must(ReferencePage(LoaderConfig()))) << kStale;
+}
+
+TEST(ConfigTest, ThePythonClassesAreCurrent) {
+  const std::map<std::string, std::string> modules = Must(PythonModules(LoaderConfig()));
+  EXPECT_EQ(modules.size(), 6);
+  for (const auto& [path, text] : modules) EXPECT_EQ(Contents(path), text) << kStale;
 }
 
 TEST(ConfigTest, AnAliasIsANameWithOtherDefaults) {

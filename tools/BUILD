@@ -9,11 +9,13 @@ ff_binary(
 )
 
 ff_binary(
-    name = "reference",
+    name = "generate",
     precompiled = "protobuf",
     deps = [
         "//core/config:config_template",
+        "//core/config:python_classes",
         "//datasets:all_datasets",
+        "//io:write_file",
         "//loader/batch_transforms:mix_up",
         "//pipeline:loader_config_proto",
         "//sampling:all_orders",

@@ -75,3 +75,15 @@ ff_library(
     precompiled = "protobuf",
     deps = [":options_description"],
 )
+
+ff_library(
+    name = "json_schema",
+    precompiled = "protobuf",
+    deps = [":options_description"],
+)
+
+ff_library(
+    name = "python_classes",
+    precompiled = "protobuf",
+    deps = [":options_description"],
+)

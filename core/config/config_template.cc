@@ -75,7 +75,7 @@ absl::StatusOr<std::string> ComponentSummary(std::string_view name) {
 absl::StatusOr<std::string> ReferencePage(const google::protobuf::Message& loader_defaults) {
   std::string page = absl::StrCat(
       "# Reference\n\nEvery key of a config. This page is generated from the options messages by\n"
-      "`tools/bazel run //tools:reference > docs/reference.md`.\n\n## The loader\n\n",
+      "`tools/bazel run //tools:generate`.\n\n## The loader\n\n",
       Section(DescribeOptions(loader_defaults)));
   for (const ComponentGroup& group : ComponentGroups()) {
     absl::StrAppend(&page, "\n## The ", group.title, "\n");

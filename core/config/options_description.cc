@@ -19,9 +19,6 @@ namespace {
 
 namespace pb = ::google::protobuf;
 
-constexpr std::string_view kComponentKinds[] = {"dataset", "sampler", "order", "transform",
-                                                "batch transform"};
-
 // Where a message stands in its file, as SourceCodeInfo addresses it.
 std::vector<int> PathOf(const pb::Descriptor& message) {
   if (message.containing_type() == nullptr) {
@@ -64,8 +61,8 @@ class Comments {
   pb::SourceCodeInfo info_;
 };
 
-// A field's value as YAML; empty if it has neither a value nor a default.
-std::string ValueOf(const pb::Message& message, const pb::FieldDescriptor* field) {
+// A field's value, or each item of a list, as YAML. Empty if it has neither a value nor a default.
+std::vector<std::string> ItemsOf(const pb::Message& message, const pb::FieldDescriptor* field) {
   const auto text_at = [&](int index) {
     std::string text;
     pb::TextFormat::PrintFieldValueToString(message, field, index, &text);
@@ -74,7 +71,8 @@ std::string ValueOf(const pb::Message& message, const pb::FieldDescriptor* field
   if (!field->is_repeated()) {
     const bool known =
         field->has_default_value() || message.GetReflection()->HasField(message, field);
-    return known ? text_at(-1) : "";
+    if (!known) return {};
+    return {text_at(-1)};
   }
   std::vector<std::string> items;
   for (int i = 0; i < message.GetReflection()->FieldSize(message, field); ++i) {
@@ -86,7 +84,7 @@ std::string ValueOf(const pb::Message& message, const pb::FieldDescriptor* field
       items.emplace_back(text, std::to_chars(text, std::end(text), value).ptr);
     }
   }
-  return items.empty() ? "" : absl::StrCat("[", absl::StrJoin(items, ", "), "]");
+  return items;
 }
 
 std::string TypeOf(const pb::FieldDescriptor& field) {
@@ -124,6 +122,17 @@ std::vector<ComponentGroup> ComponentGroups() {
   return groups;
 }
 
+bool TakesOneValue(const OptionsDescription::Key& key) {
+  const Rule& rule = internal::RuleOf(*key.field);
+  return !rule.pairs() && (rule.lengths().empty() || std::ranges::count(rule.lengths(), 1) > 0);
+}
+
+bool TakesMap(const OptionsDescription::Key& key) {
+  const Rule& rule = internal::RuleOf(*key.field);
+  return rule.has_map_into() ||
+         (rule.pairs() && key.field->cpp_type() == pb::FieldDescriptor::CPPTYPE_STRING);
+}
+
 OptionsDescription DescribeOptions(const pb::Message& defaults) {
   const pb::Descriptor& type = *defaults.GetDescriptor();
   OptionsDescription description = {.message = std::string(type.full_name())};
@@ -134,26 +143,37 @@ OptionsDescription DescribeOptions(const pb::Message& defaults) {
     const pb::FieldDescriptor* field = type.field(i);
     const Rule& rule = internal::RuleOf(*field);
     OptionsDescription::Key key = {
-        std::string(field->name()),
-        comments.Above(field),
-        TypeOf(*field),
-        ValueOf(defaults, field),
-        rule.example(),
-        rule.required(),
-        rule.shown(),
-        rule.has_in_evaluation() || (field->has_default_value() && rule.has_example())};
+        .name = std::string(field->name()),
+        .comment = comments.Above(field),
+        .type = TypeOf(*field),
+        .example = rule.example(),
+        .required = rule.required(),
+        .shown = rule.shown(),
+        .means_more_if_given =
+            rule.has_in_evaluation() || (field->has_default_value() && rule.has_example()),
+        .default_items = ItemsOf(defaults, field),
+        .field = field};
+    key.default_value = absl::StrJoin(key.default_items, ", ");
+    if (field->is_repeated() && !key.default_items.empty())
+      key.default_value = absl::StrCat("[", key.default_value, "]");
     if (const pb::EnumDescriptor* choices = field->enum_type()) {
-      std::vector<std::string> names;
       for (int v = 0; v < choices->value_count(); ++v) {
-        names.push_back(absl::AsciiStrToLower(choices->value(v)->name()));
+        key.choices.push_back(absl::AsciiStrToLower(choices->value(v)->name()));
       }
-      key.comment.push_back(absl::StrCat("One of: ", absl::StrJoin(names, ", "), "."));
+      key.comment.push_back(absl::StrCat("One of: ", absl::StrJoin(key.choices, ", "), "."));
     }
     if (rule.has_in_evaluation())
       key.comment.push_back(
           absl::StrCat("With evaluation the default is ", rule.in_evaluation(), "."));
     description.keys.push_back(std::move(key));
   }
+  return description;
+}
+
+OptionsDescription DescribeNested(const OptionsDescription::Key& key) {
+  OptionsDescription description = DescribeOptions(
+      *pb::MessageFactory::generated_factory()->GetPrototype(key.field->message_type()));
+  if (description.comment.empty()) description.comment = key.comment;
   return description;
 }
 

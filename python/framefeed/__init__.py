@@ -1,9 +1,20 @@
 """Videos, images and annotations to training-ready tensors: the right frame or a clear error."""
 
 from framefeed import _fsspec as _fsspec
-from framefeed import _native, registry
+from framefeed import (
+    _native,
+    batch_transforms,
+    datasets,
+    options,
+    orders,
+    registry,
+    samplers,
+    transforms,
+)
 from framefeed._audio_reader import AudioReader
 from framefeed._clip_reader import ClipReader
+from framefeed._config import Config
+from framefeed._config_keys import Cache, ConfigKeys, Repeats
 from framefeed._dataset import Dataset
 from framefeed._device_array import DeviceArray
 from framefeed._errors import (
@@ -33,9 +44,12 @@ __all__ = [
     "AudioReader",
     "BadSample",
     "Boxes",
+    "Cache",
     "Clip",
     "ClipReader",
+    "Config",
     "ConfigError",
+    "ConfigKeys",
     "Dataset",
     "DecodeError",
     "DeviceArray",
@@ -52,18 +66,25 @@ __all__ = [
     "MissingFileError",
     "OutOfRangeError",
     "Preview",
+    "Repeats",
     "Report",
     "Rows",
     "StateError",
     "TransformError",
     "VideoLoader",
     "VideoReader",
+    "batch_transforms",
     "check",
+    "datasets",
     "image_size",
+    "options",
+    "orders",
     "preview",
     "read_image",
     "register_transform",
     "registry",
+    "samplers",
+    "transforms",
 ]
 
 # Tracebacks and pickles should carry the public names, which stay when files move.

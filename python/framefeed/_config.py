@@ -6,16 +6,17 @@ import json
 import os
 import weakref
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, Unpack
 
 from framefeed import _native
 from framefeed._arguments import config_text
+from framefeed._config_keys import ConfigKeys
 from framefeed._errors import ConfigError
+from framefeed._keywords import shows_config_keys
 from framefeed._rows import rows_of
 from framefeed._sources import Path, absolute
 from framefeed._user_code import BatchStep, Step, UserDataset
-
-Config: TypeAlias = Path | Mapping[str, Any]
+from framefeed.options import Options
 
 _LIST_PREFIX = "python://"
 _lent: contextvars.ContextVar[list[Any]] = contextvars.ContextVar("lent")
@@ -28,14 +29,81 @@ class Prepared(NamedTuple):
     objects: list[Any]  # The message refers to them by their numbers.
 
 
-def prepare(config: Config | Prepared) -> Prepared:
+class Config:
+    """A config that has been read and checked, to save or to give to a loader. It opens no dataset.
+
+    Two are equal if they give the same keys the same values, however those were written. Relative
+    paths are made absolute at once.
+
+    Args:
+        config: A YAML, JSON or text proto file, a dict, or another Config.
+        **keys: Any of `ConfigKeys`. Each replaces that key of `config`, and None removes it.
+    """
+
+    @shows_config_keys
+    def __init__(self, config: "ConfigLike | None" = None, **keys: Unpack[ConfigKeys]) -> None:
+        self._prepared = prepare(config, keys)
+
+    def __eq__(self, other: object) -> bool:
+        return self._prepared == other._prepared if isinstance(other, Config) else NotImplemented
+
+    def __repr__(self) -> str:
+        return _native.without_secrets(_native.config_yaml(self._prepared.message)).rstrip()
+
+    def save(self, path: Path) -> None:
+        """Writes it as a YAML file, which `Config(path)` reads back as an equal config.
+
+        Paths within the file's folder become relative, so that the folder can move. URLs keep their
+        passwords and signatures. A config that holds a Python object raises ConfigError.
+        """
+        if not os.fsdecode(path).lower().endswith((".yaml", ".yml")):
+            raise ConfigError(f"a config is saved as YAML, so '{path}' must end in .yaml or .yml")
+        _native.save_config(self._prepared.message, absolute(path))
+
+
+ConfigLike: TypeAlias = Path | Mapping[str, Any] | Config
+
+
+def config_of(prepared: Prepared) -> Config:
+    config = Config.__new__(Config)
+    config._prepared = prepared
+    return config
+
+
+def prepare(
+    config: ConfigLike | Prepared | None, keys: Mapping[str, Any] | None = None
+) -> Prepared:
+    """`keys` replace the config's own."""
+    keys = keys or {}
+    if isinstance(config, Config):
+        config = config._prepared
+    elif isinstance(config, str | os.PathLike):
+        config = Prepared(_native.read_config(absolute(config)), [])
     if isinstance(config, Prepared):
-        return config
-    if isinstance(config, str | os.PathLike):
-        return Prepared(_native.read_config(absolute(config)), [])
-    objects: list[Any] = []
+        return _with_keys(config, keys) if keys else config
+    if config is None:
+        return _parsed(keys, [])
+    if isinstance(config, Options) or not hasattr(config, "items"):
+        raise ConfigError(
+            f"a config is a file, a dict or a Config, not {type(config).__name__}; give its parts "
+            "as keywords, as in Loader(dataset=..., transforms=[...])"
+        )
+    replaced = {key.lower() for key in keys}
+    kept = {key: value for key, value in config.items() if str(key).lower() not in replaced}
+    return _parsed({**kept, **keys}, [])
+
+
+def _parsed(config: Mapping[str, Any], objects: list[Any]) -> Prepared:
     text = config_text(without_objects(config, "", objects))
     return Prepared(_native.parse_config(text, os.getcwd()), objects)
+
+
+def _with_keys(config: Prepared, keys: Mapping[str, Any]) -> Prepared:
+    keys = {key.lower(): value for key, value in keys.items()}
+    # Only a whole config can be parsed, so any dataset stands in for the one that `config` has.
+    changes = _parsed({"dataset": "_Python", **keys}, list(config.objects))
+    message = _native.with_keys_of(config.message, changes.message, list(keys))
+    return changes._replace(message=message)
 
 
 def without_objects(value: Any, key: str, objects: list[Any]) -> Any:
@@ -45,6 +113,8 @@ def without_objects(value: Any, key: str, objects: list[Any]) -> Any:
         objects.append(adapter)
         return {"name": name, "number": len(objects) - 1}
 
+    if isinstance(value, type) and issubclass(value, Options):
+        raise ConfigError(f"{key} has the class {value.__name__}; write {value.__name__}(...)")
     is_steps = key in ("transforms", "batch_transforms")
     if is_steps and callable(value):
         if hasattr(value, "_config_for_framefeed"):

@@ -7,15 +7,17 @@ import operator
 import pickle
 import sys
 from collections.abc import Iterator, Mapping
-from typing import Any, SupportsIndex
+from typing import Any, SupportsIndex, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
 
 from framefeed import _native, _ranks, registry
 from framefeed._arguments import as_index
-from framefeed._config import Config, lending, prepare
+from framefeed._config import Config, ConfigLike, Prepared, config_of, lending, prepare
+from framefeed._config_keys import ConfigKeys
 from framefeed._errors import ConfigError
+from framefeed._keywords import shows_config_keys
 from framefeed._rows import Rows
 from framefeed._turns import thread_safe
 
@@ -37,28 +39,30 @@ class Dataset:
     count of the accesses.
 
     Args:
-        config: A config file or a dict, as for Loader. Keys about batches, ranks and devices are
-            ignored, but an order with buckets still gives each sample its bucket.
+        config: A config file, a dict or a Config, as for Loader. Keys about batches, ranks and
+            devices are ignored, but an order with buckets still gives each sample its bucket.
+        **keys: Any of `ConfigKeys`, as for Loader.
     """
 
-    def __init__(self, config: Config) -> None:
-        self._open(*prepare(config), epoch=0, rank=0)
+    @shows_config_keys
+    def __init__(self, config: ConfigLike | None = None, **keys: Unpack[ConfigKeys]) -> None:
+        self._open(*prepare(config, keys), epoch=0, rank=0)
 
     @classmethod
-    def _of_loader(cls, config: Config) -> "Dataset":
+    def _of_loader(cls, config: Prepared) -> "Dataset":
         """A Loader's own dataset. The two share one native loader, which heeds every key."""
         dataset = cls.__new__(cls)
-        dataset._open(*prepare(config), epoch=0, rank=0, with_batches=True)
+        dataset._open(*config, epoch=0, rank=0, with_batches=True)
         return dataset
 
     def _open(
         self, config: bytes, objects: list[Any], epoch: int, rank: int, with_batches: bool = False
     ) -> None:
+        self._config = config
         if not with_batches:
             config = _native.without_batch_keys(config)
         self._parent_rank = rank  # A spawned worker has no process group to ask.
         self._restored_seed: int | None = None
-        self._config = config
         self._objects = objects
         has_code = not all(isinstance(lent, Rows) for lent in objects)
         with lending(objects):
@@ -92,6 +96,11 @@ class Dataset:
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         return (self[index] for index in range(len(self)))
+
+    @functools.cached_property
+    def config(self) -> Config:
+        """What it was made of, as in `dataset.config.save("train.yaml")`."""
+        return config_of(Prepared(self._config, self._objects))
 
     @functools.cached_property
     def paths(self) -> list[str]:

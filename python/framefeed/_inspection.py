@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from framefeed import _native
-from framefeed._config import Config, lending, prepare
+from framefeed._config import ConfigLike, lending, prepare
 from framefeed._errors import ConfigError
 from framefeed._sources import Path
 
@@ -68,7 +68,7 @@ class Preview:
             return path.read_bytes()
 
 
-def check(config: Config) -> Report:
+def check(config: ConfigLike) -> Report:
     """Examines every sample of a config, as `framefeed check` does."""
     prepared = prepare(config)
     name = os.fsdecode(config) if isinstance(config, str | os.PathLike) else "the config"
@@ -80,7 +80,7 @@ def check(config: Config) -> Report:
     return Report(report["samples"], report["errors"], report["warnings"], findings, text, buckets)
 
 
-def preview(config: Config, samples: int = 8) -> Preview:
+def preview(config: ConfigLike, samples: int = 8) -> Preview:
     """Draws a config's first samples with their annotations, as `framefeed preview` does."""
     if samples < 1:
         raise ConfigError(f"a preview needs at least one sample, not {samples}")

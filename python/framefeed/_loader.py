@@ -4,13 +4,15 @@ import functools
 import logging
 import traceback
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Unpack
 
 from framefeed import _native, _ranks
 from framefeed._arguments import as_index
-from framefeed._config import Config
+from framefeed._config import Config, ConfigLike, prepare
+from framefeed._config_keys import ConfigKeys
 from framefeed._dataset import Dataset
 from framefeed._errors import ConfigError, TransformError
+from framefeed._keywords import shows_config_keys
 from framefeed._user_code import UserDataset
 
 
@@ -32,8 +34,11 @@ class Loader:
     In one of several ranks the config must give `world_size`, or `ranks_from_torchrun`.
 
     Args:
-        config: A YAML, JSON or text proto file, or a dict. `framefeed template` prints every key.
-            A dict may hold a dataset object, functions as transforms, and a table as a list.
+        config: A YAML, JSON or text proto file, a dict or a Config. `framefeed template` prints
+            every key. A dict may hold a dataset object, functions as transforms, and a table as a
+            list, and so may the keywords.
+        **keys: Any of `ConfigKeys`, such as `dataset`, `transforms` and `batch_size`. Each replaces
+            that key of `config`, and None removes it.
 
     Attributes:
         dataset: The same samples by index, with `classes`, `paths` and `labels`.
@@ -42,12 +47,18 @@ class Loader:
 
     _learns_ranks_late = False
 
-    def __init__(self, config: Config) -> None:
-        self.dataset = Dataset._of_loader(config)
+    @shows_config_keys
+    def __init__(self, config: ConfigLike | None = None, **keys: Unpack[ConfigKeys]) -> None:
+        self.dataset = Dataset._of_loader(prepare(config, keys))
         self.bad_samples: list[BadSample] = []
         self._loader = self.dataset._loader
         if not self._learns_ranks_late:
             self._check_rank()
+
+    @functools.cached_property
+    def config(self) -> Config:
+        """What it was made of, as in `loader.config.save("train.yaml")`."""
+        return self.dataset.config
 
     def _check_rank(self) -> None:
         self._loader.check_rank_is_chosen(_ranks.as_far_as_known().world_size)

@@ -9,7 +9,7 @@ import ray.data
 from ray.data.block import BlockAccessor, BlockMetadata
 
 from framefeed import _native, registry
-from framefeed._config import Config, Prepared, prepare
+from framefeed._config import ConfigLike, Prepared, prepare
 from framefeed._dataset import Dataset, transforms_named_in
 from framefeed._loader import Loader
 
@@ -24,11 +24,11 @@ class Datasource(ray.data.Datasource):  # type: ignore[misc]
     Every node must reach the files by the same paths.
 
     Args:
-        config: A config file or a dict, as for Loader.
+        config: A config file, a dict or a Config, as for Loader.
         threads: Each task's worker threads.
     """
 
-    def __init__(self, config: Config, threads: int = 1) -> None:
+    def __init__(self, config: ConfigLike, threads: int = 1) -> None:
         super().__init__()
         self._config = prepare(config)
         self._threads = threads
@@ -56,7 +56,7 @@ class Datasource(ray.data.Datasource):  # type: ignore[misc]
         ]
 
 
-def read(config: Config, *, threads: int = 1, **options: Any) -> Any:
+def read(config: ConfigLike, *, threads: int = 1, **options: Any) -> Any:
     """A `ray.data.Dataset` of a Datasource. `options` go to `ray.data.read_datasource`."""
     return ray.data.read_datasource(Datasource(config, threads), **{"num_cpus": threads} | options)
 

@@ -11,7 +11,7 @@ from framefeed._arguments import config_text, seed_or_fresh
 from framefeed._config import lending, without_objects
 from framefeed._user_code import Step
 
-__all__ = ["Sampler", "Transform", "names", "register_transform", "template"]
+__all__ = ["Sampler", "Transform", "names", "register_transform", "schema", "template"]
 
 _Function: TypeAlias = Callable[
     [dict[str, Any], dict[str, Any], np.random.Generator], Mapping[str, Any]
@@ -31,6 +31,11 @@ def names(
 def template(name: str) -> str:
     """A component's options as commented YAML, at their defaults."""
     return _native.template(name)
+
+
+def schema() -> str:
+    """What `framefeed schema` prints, with the transforms that Python has registered so far."""
+    return _native.schema()
 
 
 @overload

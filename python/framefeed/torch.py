@@ -1,10 +1,11 @@
 """Batches as torch tensors, for Lightning, Accelerate, Trainer and loops of your own."""
 
 import contextlib
+import functools
 import warnings
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 import torch
@@ -12,8 +13,10 @@ import torch
 import framefeed
 from framefeed import _accelerate, _frameworks, _native
 from framefeed._ahead import one_ahead
-from framefeed._config import Config, prepare
+from framefeed._config import Config, ConfigLike, config_of, prepare
+from framefeed._config_keys import KeysButDevice
 from framefeed._current_gpu import current_gpu
+from framefeed._keywords import shows_config_keys
 
 __all__ = ["Loader"]
 
@@ -41,26 +44,30 @@ class Loader(framefeed.Loader):
     a row, which `gather_for_metrics` drops.
 
     Args:
-        config: A config file or a dict.
+        config: A config file, a dict or a Config.
         fields: The keys that a batch has, or a dict from each new key to the config's. By default
             all, with `index` and `meta`.
         pin_memory: Copies the tensors to pinned memory on another thread, if there is a GPU.
-        device: Moves the tensors there, as Accelerate does for a DataLoader.
+        device: Moves the tensors there, as Accelerate does for a DataLoader. The config's key of
+            this name, which chooses where to decode, is given as `Config(..., device="cuda")`.
         group: The data-parallel process group, such as `mesh["dp"].get_group()`. Its ranks share
             each epoch, and those with the same number in other groups get the same batches.
+        **keys: Any other of `framefeed.ConfigKeys`, as for `framefeed.Loader`.
     """
 
     prefetch_factor = None  # Accelerate copies it into a DataLoader, which refuses its default.
     _learns_ranks_late = True
 
+    @shows_config_keys
     def __init__(
         self,
-        config: Config,
+        config: ConfigLike | None = None,
         *,
         fields: Iterable[str] | Mapping[str, str] | None = None,
         pin_memory: bool = False,
         device: Any = None,
         group: Any = None,
+        **keys: Unpack[KeysButDevice],
     ) -> None:
         if isinstance(fields, str):
             fields = [fields]
@@ -70,13 +77,13 @@ class Loader(framefeed.Loader):
             warnings.warn("pin_memory has no effect, as there is no GPU", stacklevel=2)
             pin_memory = False
         self._fields, self._pins, self._device = fields, pin_memory, device
-        self._config = prepare(config)
+        self._config = prepare(config, keys)
         # No GPU is touched before an epoch starts, since the rank may not have chosen its own yet.
         on_cpu = _native.without_unnumbered_gpu(self._config.message)
         self._follows_gpu = on_cpu is not None
         self._gpu: int | None = None
         message = on_cpu or self._config.message
-        super().__init__(self._config._replace(message=message))  # type: ignore[arg-type]
+        super().__init__(config_of(self._config._replace(message=message)))
         self._follows_ranks = not self._loader.has_world_size()
         self._group = group
         if group is not None and not self._follows_ranks:
@@ -84,6 +91,11 @@ class Loader(framefeed.Loader):
         _accelerate.wrap_gather_for_metrics()
         # Lightning tells the epoch only to a sampler.
         self.sampler = self.batch_sampler = _Steps(self)
+
+    @functools.cached_property
+    def config(self) -> Config:
+        """What it was made of, without `fields`, `pin_memory`, `device` and `group`."""
+        return config_of(self._config)
 
     def __getstate__(self) -> tuple[Any, ...]:
         if self._group is not None:

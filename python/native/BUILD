@@ -90,16 +90,25 @@ ff_library(
 
 ff_library(
     name = "module",
-    hdrs = [],
+    srcs = [
+        "config_bindings.cc",
+        "module.cc",
+    ],
+    hdrs = ["config_bindings.h"],
     copts = COPTS,
     precompiled = "protobuf",
     tags = ["manual"],
     visibility = ["//tests/gpu:__pkg__"],
     deps = [
         ":bindings",
+        "//core:text",
         "//core:version",
+        "//core/config:json_schema",
+        "//io:write_file",
+        "//pipeline:config_file",
         "//tools/command",
         "//tools/command:check_config",
+        "//tools/command/pack:config_yaml",
         "//tools/command/preview:draw_config",
     ],
     alwayslink = True,

@@ -3,6 +3,7 @@
 
 #include "framefeed/core/version.h"
 #include "framefeed/python/native/bindings.h"
+#include "framefeed/python/native/config_bindings.h"
 #include "framefeed/python/native/configs.h"
 #include "framefeed/python/native/values.h"
 #include "framefeed/tools/command/check_config.h"
@@ -47,6 +48,7 @@ NB_MODULE(_native, module) {
   nb::module_::import_("atexit").attr("register")(nb::cpp_function(MarkExiting));
   module.attr("VERSION") = nb::str(kVersion);
   BindCommand(module);
+  BindConfigs(module);
   BindReaders(module);
   BindLoaders(module);
   BindRegistry(module);

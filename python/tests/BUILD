@@ -12,6 +12,7 @@ ONLY_WITH_SERVERS_OR_PEERS = [
     "test_compat_qwen.py",
     "test_compat_torchcodec.py",
     "test_lerobot.py",
+    "test_schema.py",
     "test_torch_loader.py",
     "test_whole_runs.py",
 ]

@@ -4,6 +4,7 @@ A block with a title is saved under that name. Configs are parsed and checked. C
 or install are left to other stages of CI, and `stacks/test_coming_from.py` runs its own page.
 """
 
+import json
 import os
 import pickle
 import re
@@ -13,6 +14,7 @@ import sys
 import tarfile
 from pathlib import Path
 
+import jsonschema
 import numpy as np
 import pytest
 import yaml
@@ -20,7 +22,7 @@ from conftest import photo
 from PIL import Image
 from servers import isolated
 
-from framefeed._config import prepare
+import framefeed
 
 pytestmark = isolated
 
@@ -28,6 +30,7 @@ ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(set(ROOT.glob("docs/*.md")) - {ROOT / "docs/coming-from.md"})]
 BLOCK = re.compile(r'^(<!-- not run.*?-->\n)?```(\w+)(?: title="([^"]+)")?\n(.*?)^```', re.M | re.S)
 ANY_DATASET = {"name": "Images", "root": "photos"}
+SCHEMA = jsonschema.Draft7Validator(json.loads(framefeed.registry.schema()))
 
 
 @pytest.fixture(scope="module")
@@ -54,7 +57,9 @@ def check_config(text):
         part = {"transforms": part}
     elif "list" in part:
         part = {"dataset": ANY_DATASET | part}
-    prepare({"dataset": ANY_DATASET} | {key.lower(): value for key, value in part.items()})
+    config = {"dataset": ANY_DATASET} | {key.lower(): value for key, value in part.items()}
+    framefeed.Config(config)
+    SCHEMA.validate(config)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

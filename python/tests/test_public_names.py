@@ -5,6 +5,7 @@ from pathlib import Path
 MODULES = [
     "framefeed",
     "framefeed.lerobot",
+    "framefeed.options",
     "framefeed.ray",
     "framefeed.registry",
     "framefeed.torch",

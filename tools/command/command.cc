@@ -123,6 +123,9 @@ int Main(std::vector<std::string> arguments) {
   verb->add_option("name", component, "A name from `framefeed list`");
   verb->callback([&] { status = Template(component); });
 
+  verb = app.add_subcommand("schema", "Print a JSON Schema, by which editors check configs");
+  verb->callback([&] { status = Schema(); });
+
   app.require_subcommand(0, 1);
   if (arguments.empty()) {
     std::cerr << app.help();

@@ -68,6 +68,8 @@ absl::Status List();
 // The loader's own template if `name` is empty.
 absl::Status Template(const std::string& name);
 
+absl::Status Schema();
+
 // "framefeed: message", on standard error.
 void PrintError(const absl::Status& status);
 

@@ -1,0 +1,545 @@
+# `tools/bazel run //tools:generate` writes this file from the options messages. Do not edit.
+"""The datasets of a config, as typed classes."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from typing import Any, Literal
+
+from framefeed.options import DatasetLike, DatasetOptions, Options, SamplerLike, TableLike, TransformLike, _keeps_arguments
+
+__all__ = [
+    "Coco",
+    "Images",
+    "Mix",
+    "Mosaic",
+    "Segmentation",
+    "VideoClips",
+    "Vos",
+]
+
+
+@_keeps_arguments
+class Coco(DatasetOptions):
+    """Detection and instance segmentation from a COCO file. Samples have image,
+    image_size, original_size, image_id, boxes, labels, masks and crowd_boxes. Scaling
+    and flipping come before the config's transforms, and normalising and padding after
+    them.
+
+    Args:
+        annotations: The JSON file.
+        root: Where its file names start. By default, beside it.
+        classes: The category names of labels 1, 2 and so on; others are left out. By
+            default all, whose ids must then ascend. Either by_id or as_listed takes all in
+            that order.
+        keep_empty: Keeps images without objects. With evaluation the default is true.
+        min_size: Leaves out images with a shorter side than this, except in test_mode. With
+            evaluation the default is 0.
+        scales: Limits on the long and the short edge, as one pair or a list of pairs. By
+            default images keep their size.
+        scale_mode: Draws each limit between those of two scales, or draws one of the
+            scales. By default range for two, and value for more. One of: range, value.
+        antialias: Widens the filter when shrinking.
+        flip_ratio: The probability of mirroring a sample.
+        rgb_order: The order of the channels. One of: rgb, bgr.
+        mean: With this or std, image becomes float32 (3, H, W): (level - mean) / std, for
+            levels to 255.
+        std: For all channels, or for each.
+        size_divisor: Pads image and masks with zeros, below and to the right, to multiples
+            of this.
+        with_mask: Includes masks: uint8 (n, H, W) of 0 and 1.
+        with_crowd: Includes crowd_boxes.
+        crowds: What annotations with iscrowd are: with ignore they give crowd_boxes. By
+            default so, but CVAT's brushed masks are objects, and far more crowds than COCO
+            has are an error. One of: ignore, objects.
+        with_label: Includes labels.
+        with_keypoints: Includes keypoints: float32 (n, k, 3) of x, y and visibility.
+        flip_pairs: The keypoints that change places in a mirror image, counted from 0; [[0,
+            0]] says that none do. By default, those whose names differ only in left and
+            right.
+        proposals: An .npz file with an (n, 4) or (n, 5) array for each of the file's
+            images. Samples get proposals, and proposal_scores from a fifth column.
+        max_proposals: Takes only the first ones of each image.
+        test_mode: Keeps every image and gives no ground truth. Each scale is a sample of
+            its own, and so is its mirror image if flip_ratio is above 0.
+        debug: Adds drawing to meta: the untransformed image with all its annotations.
+        debug_folder: Saves each such drawing in this folder, as a PNG named after its
+            sample's index.
+        allow_truncated: Reads what there is of a JPEG or PNG that is cut short, instead of
+            failing.
+        check_masks_first: Refuses the whole file over a bad RLE. Otherwise that makes a bad
+            sample, for on_error.
+        boxes_drawn_on: Whether annotations were drawn on photos as their EXIF tags turn
+            them, or as they are stored. With auto the file's width and height tell, and a
+            photo for which they cannot is an error. One of: auto, upright, stored.
+    """
+
+    annotations: str | PathLike[str]
+    root: str | PathLike[str] | None
+    classes: str | Sequence[str] | None
+    keep_empty: bool
+    min_size: int
+    scales: Sequence[int] | Sequence[Sequence[int]] | None
+    scale_mode: Literal["range", "value"] | None
+    antialias: bool
+    flip_ratio: float
+    rgb_order: Literal["rgb", "bgr"]
+    mean: float | Sequence[float] | None
+    std: float | Sequence[float] | None
+    size_divisor: int
+    with_mask: bool
+    with_crowd: bool
+    crowds: Literal["ignore", "objects"] | None
+    with_label: bool
+    with_keypoints: bool
+    flip_pairs: Sequence[int] | Sequence[Sequence[int]] | None
+    proposals: str | PathLike[str] | None
+    max_proposals: int
+    test_mode: bool
+    debug: bool
+    debug_folder: str | PathLike[str] | None
+    allow_truncated: bool
+    check_masks_first: bool
+    boxes_drawn_on: Literal["auto", "upright", "stored"]
+
+    def __init__(
+        self,
+        annotations: str | PathLike[str],
+        root: str | PathLike[str] | None = None,
+        *,
+        classes: str | Sequence[str] | None = None,
+        keep_empty: bool = False,
+        min_size: int = 32,
+        scales: Sequence[int] | Sequence[Sequence[int]] | None = None,
+        scale_mode: Literal["range", "value"] | None = None,
+        antialias: bool = False,
+        flip_ratio: float = 0,
+        rgb_order: Literal["rgb", "bgr"] = "rgb",
+        mean: float | Sequence[float] | None = None,
+        std: float | Sequence[float] | None = None,
+        size_divisor: int = 1,
+        with_mask: bool = True,
+        with_crowd: bool = True,
+        crowds: Literal["ignore", "objects"] | None = None,
+        with_label: bool = True,
+        with_keypoints: bool = False,
+        flip_pairs: Sequence[int] | Sequence[Sequence[int]] | None = None,
+        proposals: str | PathLike[str] | None = None,
+        max_proposals: int = 1000,
+        test_mode: bool = False,
+        debug: bool = False,
+        debug_folder: str | PathLike[str] | None = None,
+        allow_truncated: bool = False,
+        check_masks_first: bool = True,
+        boxes_drawn_on: Literal["auto", "upright", "stored"] = "auto",
+    ) -> None: ...
+
+
+@_keeps_arguments
+class Images(DatasetOptions):
+    """The images of a folder or a list. Samples have image and label, and img_path in
+    their meta.
+
+    Args:
+        root: A folder to search for images; its sub-folders are the classes. With a list,
+            where the list's relative paths start instead of beside it.
+        list: A file with an image and its label on each row: delimited text, JSON, JSON
+            Lines or Parquet.
+        shards: Instead of those, tar files in WebDataset's form: their paths, a folder of
+            them, or a name with a range. A sample's .cls member is its label, and its .txt
+            and .json members go to meta.
+        columns: Names the columns of a list: path, label and labels. Others go to meta.
+        classes: Fixes the labels, so that training and validation agree: the names in
+            order, or the path of the training folder or list. By default, the sorted names.
+            by_number or by_name says how to sort.
+        column_names: What the list's columns mean, as a map such as {path: file, label:
+            action}. It may also be given as columns.
+        path_template: Makes each path from its row's columns. A format such as 06d fills a
+            number up with zeros.
+        classes_file: Instead of classes, a file of them: a name on each line, with or
+            without its number, or JSON.
+        captions: Reads caption into meta, from the .txt file that has each file's name.
+        index_cache: A folder that keeps each tar file's table, for other ranks and later
+            runs.
+        multi_label: Rows may have several labels, and samples get labels: float32 with 1
+            for each class present.
+        load: False leaves out image, for transforms that begin with LoadImageFromFile.
+        rgb_order: The order of the channels. One of: rgb, bgr.
+        alpha: What becomes of transparency. One of: over_white, drop.
+        exif_orientation: Turns pictures as their EXIF tags say.
+        allow_truncated: Reads what there is of a JPEG or PNG that is cut short, instead of
+            failing.
+        dct_scaling: Lossy: decodes a JPEG at 1/2, 1/4 or 1/8 of its size where it is to be
+            shrunk that much.
+    """
+
+    root: str | PathLike[str] | None
+    list: str | PathLike[str] | TableLike | None
+    shards: str | PathLike[str] | Sequence[str | PathLike[str]] | None
+    columns: str | Sequence[str] | Mapping[Any, str] | None
+    classes: str | PathLike[str] | Sequence[str | PathLike[str]] | None
+    column_names: Sequence[str] | Sequence[Sequence[str]] | Mapping[Any, str] | None
+    path_template: str | None
+    classes_file: str | PathLike[str] | None
+    captions: bool
+    index_cache: str | PathLike[str] | None
+    multi_label: bool
+    load: bool
+    rgb_order: Literal["rgb", "bgr"]
+    alpha: Literal["over_white", "drop"]
+    exif_orientation: bool
+    allow_truncated: bool
+    dct_scaling: bool
+
+    def __init__(
+        self,
+        root: str | PathLike[str] | None = None,
+        *,
+        list: str | PathLike[str] | TableLike | None = None,
+        shards: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
+        columns: str | Sequence[str] | Mapping[Any, str] | None = None,
+        classes: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
+        column_names: Sequence[str] | Sequence[Sequence[str]] | Mapping[Any, str] | None = None,
+        path_template: str | None = None,
+        classes_file: str | PathLike[str] | None = None,
+        captions: bool = False,
+        index_cache: str | PathLike[str] | None = None,
+        multi_label: bool = False,
+        load: bool = True,
+        rgb_order: Literal["rgb", "bgr"] = "rgb",
+        alpha: Literal["over_white", "drop"] = "over_white",
+        exif_orientation: bool = True,
+        allow_truncated: bool = False,
+        dct_scaling: bool = False,
+    ) -> None: ...
+
+
+@_keeps_arguments
+class Mix(DatasetOptions):
+    """Several datasets as one, one after another. Samples get part, the number of theirs.
+    Classes of one name get one label.
+
+    Args:
+        parts: Each has a dataset, and optionally transforms, which come before the
+            config's, and a weight, its share of an epoch. With weights the order is
+            Weighted; without, each sample comes once.
+    """
+
+    @_keeps_arguments
+    class Part(Options):
+        """Each has a dataset, and optionally transforms, which come before the config's, and a
+        weight, its share of an epoch. With weights the order is Weighted; without, each
+        sample comes once.
+
+        Args:
+            dataset: Any dataset, also another Mix.
+            weight: Its share of an epoch.
+            transforms: They come before the config's.
+        """
+
+        dataset: DatasetLike
+        weight: float | None
+        transforms: TransformLike | Sequence[TransformLike] | None
+
+        def __init__(
+            self,
+            dataset: DatasetLike,
+            *,
+            weight: float | None = None,
+            transforms: TransformLike | Sequence[TransformLike] | None = None,
+        ) -> None: ...
+
+    parts: Part | Sequence[Part]
+
+    def __init__(
+        self,
+        parts: Part | Sequence[Part],
+    ) -> None: ...
+
+
+@_keeps_arguments
+class Mosaic(DatasetOptions):
+    """YOLO's mosaic: a sample and three random others meet at a random point of a canvas
+    of twice size. Their boxes, masks and keypoints are joined, and all other fields are
+    the first's.
+
+    Args:
+        dataset: Any dataset whose samples have one uint8 picture.
+        size: Each picture is scaled to fit a square of this side, or [height, width].
+        center_range: The range of the meeting point's x and y, as parts of the canvas.
+        fill: The level of the bare canvas, for all channels or for each.
+        p: The probability of a mosaic. Otherwise the sample lies alone in the middle of the
+            same canvas. With evaluation the default is 0.
+        epochs: Makes mosaics only in these, given as for DuringEpochs.
+    """
+
+    dataset: DatasetLike
+    size: int | Sequence[int]
+    center_range: Sequence[float]
+    fill: float | Sequence[float]
+    p: float
+    epochs: int | Sequence[int] | None
+
+    def __init__(
+        self,
+        dataset: DatasetLike,
+        size: int | Sequence[int],
+        *,
+        center_range: Sequence[float] = (0.25, 0.75),
+        fill: float | Sequence[float] = 114,
+        p: float = 1,
+        epochs: int | Sequence[int] | None = None,
+    ) -> None: ...
+
+
+@_keeps_arguments
+class Segmentation(DatasetOptions):
+    """Images, each with a PNG, TIFF or BMP of labels under the same name. Samples have
+    image, masks, which is uint8 (H, W), and original_size, and img_path and mask_path
+    in their meta.
+
+    Args:
+        images: A folder to search for images.
+        masks: The folder of the labels, with the same sub-folders. They are palette indices
+            or grey levels.
+        list: A text file with the names to take, one on each line and without their
+            extensions. By default, every image that has labels.
+        image_suffix: What an image's name has before its extension, and that of its labels
+            has not.
+        mask_suffix: The reverse.
+        ignore: The label that padding gets.
+        classes: The name of each label. A mask with any other label but ignore is then an
+            error.
+        exif_orientation: Whether labels were drawn on photos as their EXIF tags turn them.
+            By default a mask's size tells, and it is an error if that cannot. Labels are
+            never turned.
+        label_map: The label that a value in the files stands for. Values that it does not
+            name stay as they are.
+        reduce_zero_label: Makes 0 the label ignore, and every other one less, as ADE20K
+            needs. It follows label_map.
+        soft_edges: With threshold, greys from 128 up are the label 1 and the rest 0. With
+            keep, every grey is a label. By default a mask with soft edges is an error. One
+            of: keep, threshold.
+        skip_unpaired: Leaves out an image without labels, and labels without an image.
+            Otherwise they are errors. With evaluation the default is false.
+    """
+
+    images: str | PathLike[str]
+    masks: str | PathLike[str]
+    list: str | PathLike[str] | None
+    image_suffix: str | None
+    mask_suffix: str | None
+    ignore: int
+    classes: str | Sequence[str] | None
+    exif_orientation: bool | None
+    label_map: Sequence[str | float] | Sequence[Sequence[str | float]] | Mapping[Any, str | float] | None
+    reduce_zero_label: bool | None
+    soft_edges: Literal["keep", "threshold"] | None
+    skip_unpaired: bool
+
+    def __init__(
+        self,
+        images: str | PathLike[str],
+        masks: str | PathLike[str],
+        *,
+        list: str | PathLike[str] | None = None,
+        image_suffix: str | None = None,
+        mask_suffix: str | None = None,
+        ignore: int = 255,
+        classes: str | Sequence[str] | None = None,
+        exif_orientation: bool | None = None,
+        label_map: Sequence[str | float] | Sequence[Sequence[str | float]] | Mapping[Any, str | float] | None = None,
+        reduce_zero_label: bool | None = None,
+        soft_edges: Literal["keep", "threshold"] | None = None,
+        skip_unpaired: bool = True,
+    ) -> None: ...
+
+
+@_keeps_arguments
+class VideoClips(DatasetOptions):
+    """One clip from each video of a folder or a list. Samples have video, label and
+    frame_indices, and video_path in their meta.
+
+    Args:
+        root: A folder to search for videos; its sub-folders are the classes. With a list,
+            where the list's relative paths start instead of beside it.
+        list: A file with a video and its label on each row: delimited text, JSON, JSON
+            Lines or Parquet.
+        shards: Instead of those, tar files in WebDataset's form: their paths, a folder of
+            them, or a name with a range. A sample's .cls member is its label, and its .txt
+            and .json members go to meta.
+        sampler: Which frames to take.
+        columns: Names the columns of a list: path, label, labels, start and end. Others go
+            to meta.
+        classes: Fixes the labels, so that training and validation agree: the names in
+            order, or the path of the training folder or list. By default, the sorted names.
+            by_number or by_name says how to sort.
+        column_names: What the list's columns mean, as a map such as {path: file, label:
+            action}. It may also be given as columns.
+        path_template: Makes each path from its row's columns. A format such as 06d fills a
+            number up with zeros.
+        classes_file: Instead of classes, a file of them: a name on each line, with or
+            without its number, or JSON.
+        captions: Reads caption into meta, from the .txt file that has each file's name.
+        photos: Takes photos too, as videos of one frame. Without it, the images of a folder
+            are its frames.
+        multi_label: Rows may have several labels, and samples get labels: float32 with 1
+            for each class present.
+        audio: Adds audio to each sample, as float32 (channels, samples). Its keys are
+            sample_rate, channels, duration in seconds, and allow_missing for silence where
+            a video has none.
+        index_cache: A folder that keeps each video's index and each tar file's table, for
+            other ranks and later runs.
+        index_memory_mb: How many MiB of indexes stay in memory. An hour at 30 fps takes
+            about 0.6, and its sound as much.
+        open_readers: How many files stay open with their decoders, for other rows of the
+            same video to use.
+        stream: The video stream's number. By default, the one that ffmpeg would pick.
+        tone_map: Maps PQ and HLG video to BT.709, so that it looks like other video.
+            Without it they stay as coded.
+        index_by_decoding: Indexes each video by decoding all of it, which is slow but reads
+            any stream exactly. Set index_cache with it.
+        square_pixels: Stretches pictures by their sample aspect ratio.
+        frame_folder_fps: The rate of videos that are folders of frames, for rows without an
+            fps of their own. It is needed where a row or the sampler counts in seconds.
+        clips_from: Which to take from a root that holds both videos and folders of frames.
+            One of: videos, frame_folders, both.
+    """
+
+    @_keeps_arguments
+    class Audio(Options):
+        """Adds audio to each sample, as float32 (channels, samples). Its keys are sample_rate,
+        channels, duration in seconds, and allow_missing for silence where a video has none.
+
+        Args:
+            sample_rate: Samples per second.
+            channels: 1 mixes down to mono.
+            duration: Seconds from the clip's first frame. By default, until its last frame
+                ends.
+            allow_missing: Gives silence for a video without audio, instead of an error.
+        """
+
+        sample_rate: int
+        channels: int
+        duration: float | None
+        allow_missing: bool
+
+        def __init__(
+            self,
+            *,
+            sample_rate: int = 16000,
+            channels: int = 1,
+            duration: float | None = None,
+            allow_missing: bool = False,
+        ) -> None: ...
+
+    root: str | PathLike[str] | None
+    list: str | PathLike[str] | TableLike | None
+    shards: str | PathLike[str] | Sequence[str | PathLike[str]] | None
+    sampler: SamplerLike
+    columns: str | Sequence[str] | Mapping[Any, str] | None
+    classes: str | PathLike[str] | Sequence[str | PathLike[str]] | None
+    column_names: Sequence[str] | Sequence[Sequence[str]] | Mapping[Any, str] | None
+    path_template: str | None
+    classes_file: str | PathLike[str] | None
+    captions: bool
+    photos: bool
+    multi_label: bool
+    audio: Audio | None
+    index_cache: str | PathLike[str] | None
+    index_memory_mb: int
+    open_readers: int
+    stream: int | None
+    tone_map: bool
+    index_by_decoding: bool
+    square_pixels: bool
+    frame_folder_fps: float | None
+    clips_from: Literal["videos", "frame_folders", "both"] | None
+
+    def __init__(
+        self,
+        root: str | PathLike[str] | None = None,
+        *,
+        list: str | PathLike[str] | TableLike | None = None,
+        shards: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
+        sampler: SamplerLike,
+        columns: str | Sequence[str] | Mapping[Any, str] | None = None,
+        classes: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
+        column_names: Sequence[str] | Sequence[Sequence[str]] | Mapping[Any, str] | None = None,
+        path_template: str | None = None,
+        classes_file: str | PathLike[str] | None = None,
+        captions: bool = False,
+        photos: bool = False,
+        multi_label: bool = False,
+        audio: Audio | None = None,
+        index_cache: str | PathLike[str] | None = None,
+        index_memory_mb: int = 1024,
+        open_readers: int = 16,
+        stream: int | None = None,
+        tone_map: bool = True,
+        index_by_decoding: bool = False,
+        square_pixels: bool = False,
+        frame_folder_fps: float | None = None,
+        clips_from: Literal["videos", "frame_folders", "both"] | None = None,
+    ) -> None: ...
+
+
+@_keeps_arguments
+class Vos(DatasetOptions):
+    """Video object segmentation from folders of frames and PNG masks. Without a sampler,
+    each frame is a sample, in order, with image, masks, video_index, frame_index,
+    original_size and save. With one, each video gives a training clip, with video,
+    masks and frame_indices.
+
+    Args:
+        root: The dataset's folder.
+        layout: With folders, the root has JPEGImages/VIDEO and Annotations/VIDEO. One of:
+            folders, davis, youtube_vos.
+        image_set: For davis: the file under ImageSets that names the videos. By default,
+            all are taken.
+        resolution: For davis: the sub-folder. By default 480p if size is 480, else
+            Full-Resolution or 1080p.
+        split: For youtube_vos: the part of the dataset.
+        size: Scales frames and masks to this short side.
+        antialias: Widens the filter when shrinking.
+        use_all_mask: Gives every mask, not only a video's first. With youtube_vos or a
+            sampler it is always so.
+        sampler: Chooses each clip from a video's frames that have masks.
+        fps: The rate of those frames, for samplers that count in seconds.
+        soft_edges: With threshold, greys from 128 up are the object 255 and the rest 0.
+            With keep, every grey is an object. By default a mask with soft edges is an
+            error. One of: keep, threshold.
+        exif_orientation: Whether masks were drawn on frames as their EXIF tags turn them.
+            By default the first mask's size tells, and it is an error if that cannot.
+    """
+
+    root: str | PathLike[str]
+    layout: Literal["folders", "davis", "youtube_vos"]
+    image_set: str | None
+    resolution: str | None
+    split: str
+    size: int | None
+    antialias: bool
+    use_all_mask: bool
+    sampler: SamplerLike | None
+    fps: float
+    soft_edges: Literal["keep", "threshold"] | None
+    exif_orientation: bool | None
+
+    def __init__(
+        self,
+        root: str | PathLike[str],
+        *,
+        layout: Literal["folders", "davis", "youtube_vos"] = "folders",
+        image_set: str | None = None,
+        resolution: str | None = None,
+        split: str = "valid",
+        size: int | None = None,
+        antialias: bool = False,
+        use_all_mask: bool = False,
+        sampler: SamplerLike | None = None,
+        fps: float = 24,
+        soft_edges: Literal["keep", "threshold"] | None = None,
+        exif_orientation: bool | None = None,
+    ) -> None: ...
