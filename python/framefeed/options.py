@@ -144,5 +144,5 @@ def _keeps_arguments(cls: _Class) -> _Class:
         declared(self, *arguments, **keywords)  # It raises for arguments that do not fit.
         self._given = name | dict(zip(cls._defaults, arguments, strict=False)) | keywords
 
-    cls.__init__ = keep  # type: ignore[method-assign]
+    cls.__init__ = keep  # type: ignore[assignment, method-assign]
     return cls

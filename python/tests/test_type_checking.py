@@ -48,6 +48,7 @@ RIGHT = [
     "Dataset(dataset=Pairs(), transforms=Foreign())",
     "Loader(dataset=Episodes(), transforms=[darken, T.Resize(8), Foreign(), lambda s: s])",
     'Loader(dataset=[{"x": 1}], batch_transforms=[batch_transforms.MixUp(), lambda batch: batch])',
+    "Dataset(dataset=[np.zeros((2, 2, 3), np.uint8)])",
     "datasets.Mosaic(Pairs(), size=640)",
     "datasets.Mix([datasets.Mix.Part(Episodes(), transforms=[darken]), datasets.Mix.Part(images)])",
     'datasets.Images(list=[("a.jpg", 0)], columns={"path": "file"}, classes=Path("train"))',

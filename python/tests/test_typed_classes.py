@@ -1,5 +1,6 @@
 import copy
 import inspect
+import os
 import pickle
 
 import numpy as np
@@ -53,8 +54,8 @@ def test_a_class_has_its_help_and_its_own_defaults():
 def test_a_recipe_in_classes_equals_its_file_and_reads_back(recipe, tmp_path, monkeypatch):
     monkeypatch.chdir(recipe.parent)
     typed = eval(source_of(recipe))
-    assert typed == Config(recipe)
-    assert typed != Config(recipe, seed=77)
+    assert typed == Config(recipe.name)
+    assert typed != Config(recipe.name, seed=77)
     typed.save(tmp_path / "saved.yaml")
     assert Config(tmp_path / "saved.yaml") == typed
 
@@ -199,6 +200,7 @@ def test_what_a_file_cannot_hold_is_refused(tmp_path):
         ({"dataset": datasets.Images(list=[("a.jpg", 0)])}, "the table that is a Python object"),
         ({"dataset": images, "transforms": T.Compose([dict])}, "register_transform"),
         ({"dataset": images, "batch_transforms": [dict]}, "the batch transform that is"),
+        ({"dataset": datasets.Images(os.fsdecode(b"caf\xe9"))}, "which is not UTF-8"),
     ]:
         with pytest.raises(ConfigError, match=message):
             Config(**keys).save(tmp_path / "a.yaml")
