@@ -25,6 +25,7 @@ def write(photos: Path, folder: Path) -> None:
     table = pyarrow.table({"image": cells})
     print(f"{ROWS} images of {table.nbytes / ROWS / 1e3:.0f} kB")
     pyarrow.parquet.write_table(table, folder / "pyarrow.parquet")
+    pyarrow.parquet.write_table(table, folder / "first_version.parquet", data_page_version="1.0")
     datasets.Dataset(table).cast_column("image", datasets.Image()).to_parquet(
         folder / "datasets.parquet"
     )

@@ -199,7 +199,7 @@ def _refuse_other_forms(table: Any) -> None:
 
 
 def as_config(dataset: Any) -> Any:
-    """A `datasets.Dataset` of images as the config that reads it natively, and any other as it is."""
+    """A `datasets.Dataset` of images as the config that reads it natively. Others are unchanged."""
     if _is_hugging_face(dataset, "DatasetDict", "IterableDatasetDict"):
         _refuse_other_forms(dataset)
     if not _is_hugging_face(dataset, "Dataset") or dataset.format["type"] is not None:

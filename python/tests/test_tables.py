@@ -90,7 +90,8 @@ LAYOUTS = {
     "a page index": SMALL_PAGES | {"dictionary_pagesize_limit": 1, "write_page_index": True},
     "plain": SMALL_PAGES | {"use_dictionary": False, "write_page_index": True},
     "version 2": SMALL_PAGES | {"data_page_version": "2.0", "dictionary_pagesize_limit": 200_000},
-    "version 1.0": {"version": "1.0", "write_statistics": False},
+    "version 1": SMALL_PAGES | {"data_page_version": "1.0", "dictionary_pagesize_limit": 200_000},
+    "the oldest": {"version": "1.0", "data_page_version": "1.0", "write_statistics": False},
 }
 
 
@@ -118,7 +119,9 @@ def test_a_binary_column_holds_files_or_paths():
             assert images(rows)[0]["image"][0, 0].tolist() == [0, 0, 255]
 
 
-@pytest.mark.parametrize("options", [{}, {"write_statistics": False}, None])
+@pytest.mark.parametrize(
+    "options", [{}, {"write_statistics": False, "data_page_version": "1.0"}, None]
+)
 def test_a_row_without_bytes_names_a_file_or_is_a_bad_sample(options):
     Image.fromarray(pixels(1)).save("b.png")
     cells = [{"bytes": encoded(0), "path": "b.png"}, {"bytes": None, "path": "b.png"}, None]
@@ -408,8 +411,9 @@ def test_pyarrow_is_needed_only_for_parquet():
         sys.modules["pyarrow"] = None
         import framefeed, polars
         for rows in (polars.DataFrame({"image": [open("a.png", "rb").read()]}), "train.parquet"):
+            config = {"dataset": {"name": "Images", "list": rows}}
             try:
-                print(framefeed.Dataset({"dataset": {"name": "Images", "list": rows}})[0]["image"].shape)
+                print(framefeed.Dataset(config)[0]["image"].shape)
             except framefeed.ConfigError as error:
                 print("pip install pyarrow" in str(error))
     """
