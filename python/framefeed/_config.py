@@ -14,7 +14,7 @@ from framefeed._config_keys import ConfigKeys
 from framefeed._convert.conversion import with_twins
 from framefeed._errors import ConfigError
 from framefeed._keywords import shows_config_keys
-from framefeed._rows import rows_of
+from framefeed._rows import as_config, rows_of
 from framefeed._sources import Path, absolute
 from framefeed._user_code import BatchStep, Step, UserDataset
 from framefeed.options import Options
@@ -122,6 +122,8 @@ def without_objects(value: Any, key: str, objects: list[Any]) -> Any:
         if hasattr(value, "_config_for_framefeed"):
             return without_objects(value._config_for_framefeed, key, objects)
         return lend("_Function", (Step if key == "transforms" else BatchStep)(value))
+    if key == "dataset":
+        value = as_config(value)
     if key == "dataset" and not (isinstance(value, str | None) or hasattr(value, "items")):
         return lend("_Python", UserDataset(value))
     if isinstance(value, list | tuple):
