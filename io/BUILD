@@ -29,12 +29,15 @@ ff_library(
 ff_library(
     name = "byte_source",
     implementation_deps = [
+        ":cell_path",
         ":file_system",
+        ":known_files",
         ":local_file",
         ":location",
         "//core/data:huge_pages",
         "//core/threads:work_meter",
         "//io/caches:disk_cache",
+        "//io/parquet:parquet_file",
         "//io/tar:tar_file",
     ],
     deps = [":source_interface"],
@@ -53,6 +56,7 @@ ff_library(
     name = "list_files",
     implementation_deps = [
         ":byte_source",
+        ":cell_path",
         ":file_system",
         ":location",
         "//io/tar:tar_file",
@@ -167,4 +171,25 @@ ff_library(
 ff_library(
     name = "media_names",
     implementation_deps = [":location"],
+)
+
+ff_library(
+    name = "cell_path",
+    implementation_deps = [
+        ":location",
+        "//third_party/abseil",
+    ],
+)
+
+ff_library(
+    name = "path_pattern",
+    implementation_deps = [
+        ":list_files",
+        ":location",
+        "//core:limits",
+    ],
+    deps = [
+        "//core:resources",
+        "//core:status",
+    ],
 )

@@ -6,12 +6,16 @@
 #include "framefeed/core/data/huge_pages.h"
 #include "framefeed/core/machine_faults.h"
 #include "framefeed/core/precondition.h"
+#include "framefeed/core/secrets.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/work_meter.h"
 #include "framefeed/io/caches/disk_cache.h"
+#include "framefeed/io/cell_path.h"
 #include "framefeed/io/file_system.h"
+#include "framefeed/io/known_files.h"
 #include "framefeed/io/local_file.h"
 #include "framefeed/io/location.h"
+#include "framefeed/io/parquet/parquet_file.h"
 #include "framefeed/io/tar/tar_file.h"
 
 namespace framefeed {
@@ -46,6 +50,35 @@ absl::StatusOr<std::shared_ptr<const ByteSource>> OpenWhole(const std::string& p
   return file_system->Open(path, resources);
 }
 
+using Opened = absl::StatusOr<std::shared_ptr<const ByteSource>>;
+
+absl::Status NoSuchCell(std::string_view why) {
+  return MakeError(absl::StatusCode::kNotFound, why);
+}
+
+Opened OpenHeldCell(const internal::CellPath& cell, const std::string& path,
+                    const Resources& resources) {
+  const auto* const column =
+      resources.files ? resources.files->FindHeld(cell.table, cell.column) : nullptr;
+  if (column == nullptr)
+    return InvalidArgument("it lies in a Python table, which only that table's dataset can read");
+  if (cell.row >= std::ssize(column->cells) || column->cells[cell.row].data() == nullptr)
+    return NoSuchCell("its cell is empty");
+  return MemorySource(path, column->cells[cell.row], column->owner);
+}
+
+Opened OpenParquetCell(std::shared_ptr<const ByteSource> table, const internal::CellPath& cell,
+                       const std::string& path, const Resources& resources) {
+  FF_ASSIGN_OR_RETURN(const auto file,
+                      internal::ParquetFile::Open(cell.table, std::move(table), resources));
+  const auto& columns = file.footer().columns;
+  const auto column = std::ranges::find(columns, cell.column, &internal::ParquetColumn::name);
+  if (column == columns.end() || column->Bytes() == nullptr)
+    return NoSuchCell("the Parquet file has no such column of files");
+  if (cell.row >= file.footer().rows()) return NoSuchCell("the Parquet file has no such row");
+  return file.OpenCell(*column->Bytes(), cell.row, internal::WithoutSecrets(path));
+}
+
 }  // namespace
 
 absl::StatusOr<std::shared_ptr<const ByteSource>> OpenFile(const std::string& location,
@@ -54,6 +87,15 @@ absl::StatusOr<std::shared_ptr<const ByteSource>> OpenFile(const std::string& lo
     return InvalidArgument("a path contains a NUL byte");
   const internal::WorkScope reading(internal::Work::kReading);
   const std::string path = WithSpacesEncoded(LocalIfFileUrl(location));
+  if (const auto cell = internal::CellPath::Of(path)) {
+    if (path.starts_with(internal::kHostTablePrefix))
+      return WithContext(OpenHeldCell(*cell, path, resources), path);
+    Opened table = OpenFile(cell->table, resources);
+    if (table.ok())
+      return WithContext(OpenParquetCell(*std::move(table), *cell, path, resources), path);
+    // On a server, it may be a folder that has such a name.
+    if (!IsUrl(path) || !absl::IsNotFound(table.status())) return table;
+  }
   if (const auto tar = internal::TarPath::Of(path); tar && !tar->member.empty()) {
     auto archive = OpenWhole(tar->archive, resources);
     if (archive.ok())

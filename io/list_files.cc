@@ -8,6 +8,7 @@
 #include "absl/strings/str_split.h"
 #include "framefeed/core/threads/interrupt.h"
 #include "framefeed/io/byte_source.h"
+#include "framefeed/io/cell_path.h"
 #include "framefeed/io/file_system.h"
 #include "framefeed/io/location.h"
 #include "framefeed/io/tar/tar_file.h"
@@ -172,6 +173,7 @@ absl::StatusOr<Names> ListFiles(const std::string& root, const Wanted& wanted,
 
 absl::StatusOr<bool> IsFolder(const std::string& location, const Resources& resources) {
   const std::string path = LocalIfFileUrl(location);
+  if (path.starts_with(internal::kHostTablePrefix)) return false;
   if (std::error_code ignored; !IsUrl(path) && !internal::TarPath::Of(path))
     return fs::is_directory(path, ignored);
   const absl::Status status = List(path, /*recursive=*/false, resources).status();

@@ -74,7 +74,8 @@ class Remote final : public ByteSource {
          BlockCache cache)
       : name_(WithoutSecrets(url)),
         address_(std::move(address)),
-        is_tar_(WithoutQuery(address_).ends_with(".tar")),
+        is_archive_(WithoutQuery(address_).ends_with(".tar") ||
+                    WithoutQuery(address_).ends_with(".parquet")),
         fetch_(std::move(fetch)),
         ask_early_(std::move(ask_early)),
         cache_(std::move(cache)),
@@ -85,7 +86,7 @@ class Remote final : public ByteSource {
     const WorkScope reading(Work::kReading);
     frames_ = resources.cache;
     const int64_t run_start = resources.files ? resources.files->since() : INT64_MAX;
-    const int64_t trusted_since = is_tar_ || cache_.has_disk() ? run_start : INT64_MAX;
+    const int64_t trusted_since = is_archive_ || cache_.has_disk() ? run_start : INT64_MAX;
     const std::optional<Stamp> earlier = cache_.FindStamp(trusted_since);
     const std::optional<Stamp> saved = frames_ ? FindSavedStamp(*frames_, Address()) : std::nullopt;
     // A time that is still to come is that of a clock which has been set back.
@@ -99,7 +100,7 @@ class Remote final : public ByteSource {
 
     // One byte tells whether the cached blocks or frames are still good.
     const bool only_version =
-        is_tar_ || saved || (earlier && !earlier->version.empty() && cache_.Find(0));
+        is_archive_ || saved || (earlier && !earlier->version.empty() && cache_.Find(0));
     const int64_t now = NanosecondsNow();
     FF_ASSIGN_OR_RETURN(
         const Fetched fetched,
@@ -198,10 +199,10 @@ class Remote final : public ByteSource {
     return {first, end};
   }
 
-  // The tar file's sample that holds `at`, unless it is better read in blocks. Blocks would
+  // The archive's sample that holds `at`, unless it is better read in blocks. Blocks would
   // add a third to a photo's bytes, and a copy. But small samples share them, and so does the disk.
   std::optional<Stretch> SampleInOnePiece(int64_t at) const {
-    if (!is_tar_ || cache_.has_disk()) return std::nullopt;
+    if (!is_archive_ || cache_.has_disk()) return std::nullopt;
     const Stretch sample = forecast_.Lock()->first_announced();
     const int64_t count = sample.end - sample.first;
     if (at < sample.first || at >= sample.end || sample.end > size()) return std::nullopt;
@@ -250,8 +251,8 @@ class Remote final : public ByteSource {
 
   std::string name_;
   std::string address_;
-  // A tar file is opened for each member, which may lie anywhere. Its sample is announced first.
-  bool is_tar_;
+  // A tar or Parquet file is opened for each sample, which may lie anywhere and is announced first.
+  bool is_archive_;
   Fetch fetch_;
   FetchEarly ask_early_;
   BlockCache cache_;

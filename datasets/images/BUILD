@@ -15,6 +15,7 @@ ff_library(
 ff_component(
     name = "without_decoders",
     implementation_deps = [
+        "//core/config:registry_internals",
         "//datasets:inspection",
         "//datasets:listed_dataset",
         "//decode:image_reader",

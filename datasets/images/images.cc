@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "framefeed/core/config/registry.h"
+#include "framefeed/core/config/unused_options.h"
 #include "framefeed/datasets/images/images.pb.h"
 #include "framefeed/datasets/inspection.h"
 #include "framefeed/datasets/listed_dataset.h"
@@ -16,6 +17,7 @@ class Images final : public internal::ListedDataset {
                                           const Resources& resources) {
     FF_ASSIGN_OR_RETURN(auto files, internal::LabelledFiles::Load(
                                         options, {"image", IsImageName, false}, resources));
+    if (files.ignores_columns()) internal::WarnOfUnusedOption("Images", "columns", "without list");
     return std::make_shared<Images>(options, std::move(files));
   }
 

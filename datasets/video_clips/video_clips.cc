@@ -105,6 +105,8 @@ class VideoClips final : public internal::ListedVideos {
     FF_ASSIGN_OR_RETURN(
         auto files, internal::LabelledFiles::Load(options, media, resources, ClipsFromOf(options)));
     WarnOfOptionsForOthers(options, files);
+    if (files.ignores_columns())
+      internal::WarnOfUnusedOption("VideoClips", "columns", "without list");
     auto clips = std::make_shared<VideoClips>(options, std::move(sampler), std::move(files));
     FF_RETURN_IF_ERROR(clips->CheckFirstFolderForRate());
     return clips;

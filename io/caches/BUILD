@@ -85,6 +85,7 @@ ff_library(
         ":byte_fields",
         ":cache_files",
         "//core:random",
+        "//io:cell_path",
         "//io:location",
     ],
     deps = ["//io:source_interface"],

@@ -7,6 +7,7 @@
 #include "framefeed/core/random.h"
 #include "framefeed/io/caches/byte_fields.h"
 #include "framefeed/io/caches/cache_files.h"
+#include "framefeed/io/cell_path.h"
 #include "framefeed/io/location.h"
 
 namespace framefeed::internal {
@@ -24,7 +25,8 @@ Random Hashed(Random hash, std::string_view text) {
 
 std::optional<std::string> IdentityOfContent(const ByteSource& source) {
   constexpr int64_t kMostBytesHashed = 64 << 20;
-  if (IsUrl(source.name()) || source.size() > kMostBytesHashed) return std::nullopt;
+  const bool is_remote = IsUrl(source.name()) && !source.name().starts_with(kHostTablePrefix);
+  if (is_remote || source.size() > kMostBytesHashed) return std::nullopt;
   std::string bytes(source.size(), '\0');
   if (source.ReadAt(0, std::as_writable_bytes(std::span(bytes))).value_or(-1) != source.size())
     return std::nullopt;

@@ -115,11 +115,11 @@ Indexed IndexOfTar(const ByteSource& archive, const Resources& resources) {
   const auto scan = [&] { return Scan(archive); };
   // Without a version, only a dataset may take the archive to be the same as before.
   if (identity.empty())
-    return known ? known->tar_tables().Get(absl::StrCat(archive.size(), " ", archive.name()), scan)
+    return known ? known->tables().Get(absl::StrCat(archive.size(), " ", archive.name()), scan)
                  : scan();
   const std::string key = absl::StrCat(archive.version(), " ", identity);
   if (!known) return recent->Get(key, scan);
-  return known->tar_tables().Get(key, [&] {
+  return known->tables().Get(key, [&] {
     return known->folder() || resources.cache ? LoadOrScan(archive, resources)
                                               : recent->Get(key, scan);
   });

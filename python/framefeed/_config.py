@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeAlias
 from framefeed import _native
 from framefeed._arguments import config_text
 from framefeed._errors import ConfigError
-from framefeed._rows import rows_of
+from framefeed._rows import as_config, rows_of
 from framefeed._sources import Path, absolute
 from framefeed._user_code import BatchStep, Step, UserDataset
 
@@ -50,6 +50,8 @@ def without_objects(value: Any, key: str, objects: list[Any]) -> Any:
         if hasattr(value, "_config_for_framefeed"):
             return without_objects(value._config_for_framefeed, key, objects)
         return lend("_Function", (Step if key == "transforms" else BatchStep)(value))
+    if key == "dataset":
+        value = as_config(value)
     if key == "dataset" and not (isinstance(value, str | None) or hasattr(value, "items")):
         return lend("_Python", UserDataset(value))
     if isinstance(value, list | tuple):

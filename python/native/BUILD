@@ -79,6 +79,8 @@ ff_library(
         "//sampling:group_sampler",
         "//sampling/orders:epoch_draws",
         "//sampling/orders:scale_choice",
+        "//table/arrow:arrow_rows",
+        "//table/arrow:parquet_rows",
         "//table/listing:typed_rows",
         "//third_party/nanobind",
         "//transforms:picture_edits",

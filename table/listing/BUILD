@@ -47,12 +47,17 @@ ff_library(
 ff_library(
     name = "file_list",
     implementation_deps = [
+        ":declared_columns",
         ":json_rows",
         ":list_columns",
         ":list_dialect",
         ":stand_in_columns",
         ":table_builder",
         "//core:warnings",
+        "//core/threads:ordered_workers",
+        "//io:cell_path",
+        "//io:location",
+        "//table/arrow:parquet_rows",
     ],
     deps = [
         ":label_numbering",
@@ -73,6 +78,8 @@ ff_library(
         "//core:text",
         "//core:warnings",
         "//io:byte_source",
+        "//io:cell_path",
+        "//io:path_pattern",
     ],
     deps = [
         ":file_list",
@@ -97,9 +104,11 @@ ff_library(
         "//core:text",
         "//core/threads:ordered_workers",
         "//io:byte_source",
+        "//io:cell_path",
         "//io:known_files",
         "//io:list_files",
         "//io:location",
+        "//io:path_pattern",
         "//io/caches:disk_cache",
         "//io/tar:tar_file",
     ],
@@ -125,9 +134,12 @@ ff_library(
 ff_library(
     name = "class_folders",
     implementation_deps = [
+        ":folder_metadata",
         ":frame_folders",
+        ":split_names",
         ":stray_media",
         "//core:warnings",
+        "//io:cell_path",
         "//io:list_files",
         "//io:location",
         "//io:media_names",
@@ -163,6 +175,7 @@ ff_library(
     srcs = [],
     deps = [
         ":file_table",
+        "//core:resources",
         "//core:status",
     ],
 )
@@ -199,6 +212,7 @@ ff_library(
     implementation_deps = [
         ":label_cells",
         "//core:warnings",
+        "//io:location",
     ],
     deps = [
         ":label_numbering",
@@ -292,9 +306,39 @@ ff_library(
     name = "splits",
     implementation_deps = [
         ":class_folders",
+        ":folder_metadata",
+        ":split_names",
         "//core:warnings",
         "//io:list_files",
         "//io:location",
+        "//io:path_pattern",
+    ],
+    deps = [":file_list"],
+)
+
+ff_library(
+    name = "declared_columns",
+    implementation_deps = [
+        "//core:text",
+        "//core:warnings",
+    ],
+    deps = [
+        ":list_columns",
+        ":typed_rows",
+    ],
+)
+
+ff_library(
+    name = "split_names",
+    implementation_deps = ["//third_party/abseil"],
+)
+
+ff_library(
+    name = "folder_metadata",
+    implementation_deps = [
+        "//core:warnings",
+        "//io:location",
+        "//io/parquet:parquet_footer",
     ],
     deps = [":file_list"],
 )

@@ -1,17 +1,23 @@
 #include "framefeed/table/listing/class_folders.h"
 
 #include <algorithm>
+#include <optional>
 #include <set>
 #include <utility>
 
 #include "absl/strings/match.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/strip.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/text.h"
 #include "framefeed/core/warnings.h"
+#include "framefeed/io/cell_path.h"
 #include "framefeed/io/list_files.h"
 #include "framefeed/io/location.h"
 #include "framefeed/io/media_names.h"
+#include "framefeed/table/listing/folder_metadata.h"
 #include "framefeed/table/listing/frame_folders.h"
+#include "framefeed/table/listing/split_names.h"
 #include "framefeed/table/listing/stray_media.h"
 
 namespace framefeed::internal {
@@ -125,8 +131,12 @@ absl::StatusOr<FileTable> TableOf(const std::string& root, const Contents& conte
                                   const ListOptions& options) {
   Paths paths;
   std::ranges::merge(contents.files, contents.folders, std::back_inserter(paths));
-  if (paths.empty())
-    return InvalidArgument("there is no ", options.media.noun, " in it or its sub-folders");
+  if (paths.empty()) {
+    const bool has_parquet = std::ranges::any_of(contents.others, CellPath::CanLeadInto);
+    return InvalidArgument(
+        "there is no ", options.media.noun, " in it or its sub-folders",
+        has_parquet ? "; name its Parquet files in `list`, as in data/train-*.parquet" : "");
+  }
   FileTable table = {.multi_label = options.multi_label};
   LabelNumbering numbering(root);
   for (const std::string& path : paths) {
@@ -149,6 +159,78 @@ absl::StatusOr<FileTable> TableOf(const std::string& root, const Contents& conte
   return table;
 }
 
+// Training on all splits at once, with each as a class, is never what is meant.
+absl::Status CheckHoldsNoSplits(const std::string& root, const Contents& contents,
+                                const ListOptions& options) {
+  // A large vocabulary may well have the words train and test.
+  constexpr size_t kMostFolders = 10;
+  std::set<std::string_view> folders;
+  for (const Paths* paths : {&contents.files, &contents.folders}) {
+    for (const std::string& path : *paths) folders.insert(ClassFolderOf(path));
+  }
+  folders.erase("");
+  if (folders.size() > kMostFolders) return absl::OkStatus();
+  const Paths splits = SplitsAmong(Paths(folders.begin(), folders.end()));
+  if (splits.empty() || std::ranges::count(options.classes, splits[0]) > 0) return absl::OkStatus();
+  const auto training = std::ranges::find_if(
+      splits, [](const std::string& name) { return absl::StrContainsIgnoreCase(name, "train"); });
+  const bool has_metadata = std::ranges::any_of(contents.others, [](const std::string& path) {
+    return IsLoose(path) && IsMetadataName(path);
+  });
+  return RefuseToGuess(
+      root,
+      absl::StrCat("its sub-folders are named as splits, not as classes: ",
+                   absl::StrJoin(splits, ", ")),
+      absl::StrCat("set `root` to one, such as ",
+                   JoinListed(root, training == splits.end() ? splits[0] : *training),
+                   has_metadata ? ", or give its metadata as `list` to take all" : "",
+                   "; if they are classes, name them in `classes`"));
+}
+
+// Warns of the media that the metadata does not name. False if it is about another kind of media.
+bool DescribesSamples(const std::string& root, const FileTable& described, const Media& media,
+                      const Contents& contents) {
+  std::vector<std::string_view> paths;
+  for (int64_t row = 0; row < described.paths.size(); ++row)
+    paths.push_back(absl::StripSuffix(described.paths[row], "/"));
+  std::ranges::sort(paths);
+  const auto is_described = [&](std::string_view path) {
+    return std::ranges::binary_search(paths, path);
+  };
+  if (std::ranges::none_of(paths, media.is_name) &&
+      std::ranges::none_of(contents.folders, is_described))
+    return false;
+  Paths left_out;
+  for (const Paths* samples : {&contents.files, &contents.folders})
+    std::ranges::remove_copy_if(*samples, std::back_inserter(left_out), is_described);
+  if (!left_out.empty()) {
+    Warn({Warning::Kind::kLeftOut, JoinListed(root, left_out[0]),
+          absl::StrCat("the folder's metadata does not name it; samples left out for that: ",
+                       left_out.size()),
+          "give each a row there, or move them away"});
+  }
+  return true;
+}
+
+// Metadata without labels leaves them to the class folders, which keep their numbers also where it
+// names none of their files.
+absl::Status LabelByClassFolders(const std::string& root, const Contents& contents,
+                                 const ListOptions& options, FileTable& described) {
+  for (int64_t row = 0; row < described.paths.size(); ++row) {
+    const std::string_view path = described.paths[row];
+    if (IsLoose(path) || IsUrl(path) || path.starts_with("../")) return absl::OkStatus();
+  }
+  FF_ASSIGN_OR_RETURN(const FileTable by_folders, TableOf(root, contents, options));
+  LabelNumbering numbering(root);
+  for (int64_t row = 0; row < described.paths.size(); ++row) {
+    if (const auto id = numbering.Intern(ClassFolderOf(described.paths[row]), 0))
+      described.labels.push_back(*id);
+    described.label_ends[row] = described.labels.size();
+  }
+  return numbering.Finish(by_folders.classes, options.class_order, /*numbers_allowed=*/false,
+                          described);
+}
+
 }  // namespace
 
 absl::Status CheckOrderOfFolders(const std::string& root, const std::vector<std::string>& classes) {
@@ -166,6 +248,15 @@ absl::Status CheckOrderOfFolders(const std::string& root, const std::vector<std:
 
 absl::StatusOr<FileTable> ListClassFolders(const std::string& root, const ListOptions& options) {
   FF_ASSIGN_OR_RETURN(Contents contents, ContentsOf(root, options));
+  FF_RETURN_IF_ERROR(CheckHoldsNoSplits(root, contents, options));
+  FF_ASSIGN_OR_RETURN(std::optional<FileTable> described,
+                      ReadFolderMetadata(root, contents.others, options));
+  if (described && DescribesSamples(root, *described, options.media, contents)) {
+    if (described->labels.empty())
+      FF_RETURN_IF_ERROR(
+          WithContext(LabelByClassFolders(root, contents, options, *described), root));
+    return *std::move(described);
+  }
   const bool has_frames = !contents.folders.empty() || !contents.declined.empty();
   FF_RETURN_IF_ERROR(DropLooseMedia(root, options, contents));
   if (!contents.files.empty() && !contents.folders.empty() &&

@@ -8,7 +8,7 @@
 namespace framefeed::internal {
 
 // The media below `root`, each labelled by its first sub-folder. For videos, folders of frames
-// count too.
+// count too. Where the root has metadata, that says which are samples, and may label them.
 absl::StatusOr<FileTable> ListClassFolders(const std::string& root, const ListOptions& options);
 
 // Refuses the names of `root`'s class folders, which are sorted as text, if they are numbered and

@@ -11,10 +11,12 @@ namespace {
 
 using internal::ClassOrder;
 using internal::ClipsFrom;
+using Texts = std::vector<std::pair<std::string, std::string>>;  // Paths and contents.
 
 // Each sample as "path=class", for a new root with these files. A final slash makes a folder.
 absl::StatusOr<std::string> Samples(std::string_view files,
-                                    const internal::ListOptions& options = {}) {
+                                    const internal::ListOptions& options = {},
+                                    const Texts& texts = {}) {
   static int roots = 0;
   const std::string root = absl::StrCat("root", roots++, "/");
   for (const std::string_view file : absl::StrSplit(files, ' ')) {
@@ -24,6 +26,7 @@ absl::StatusOr<std::string> Samples(std::string_view files,
       WriteScratch(absl::StrCat(root, file), "");
     }
   }
+  for (const auto& [path, text] : texts) WriteScratch(root + path, text);
   FF_ASSIGN_OR_RETURN(const auto table, internal::ListClassFolders(ScratchPath(root), options));
   std::vector<std::string> samples;
   for (int64_t i = 0; i < table.paths.size(); ++i)
@@ -54,6 +57,32 @@ TEST(ClassFoldersTest, NumberedFoldersNeedAnOrderIfTheTwoDiffer) {
   EXPECT_EQ(Must(Samples("n02/a.mp4 n10/a.mp4")), "n02/a.mp4=0 n10/a.mp4=1");
   EXPECT_EQ(Must(Samples("DC-10/a.mp4 DC-3/a.mp4 Fokker/a.mp4")),
             "DC-10/a.mp4=0 DC-3/a.mp4=1 Fokker/a.mp4=2");
+}
+
+TEST(ClassFoldersTest, SplitsAreNoClasses) {
+  for (const char* files : {"train/a/1.mp4 test/a/1.mp4", "Train/1.mp4 Valid/1.mp4 extra/1.mp4",
+                            "train2017/1.mp4 val2017/1.mp4", "seg_train/1.mp4 seg_test/1.mp4",
+                            "train/a/1.mp4 train/b/1.mp4"})
+    EXPECT_TRUE(Fails(Samples(files), kInvalid, "named as splits")) << files;
+  EXPECT_EQ(Must(Samples("bus/1.mp4 train/1.mp4")), "bus/1.mp4=0 train/1.mp4=1");
+  EXPECT_EQ(Must(Samples("test_tube/1.mp4 train/1.mp4")), "test_tube/1.mp4=0 train/1.mp4=1");
+  EXPECT_EQ(Must(Samples("test/1.mp4 train/1.mp4", {.classes = {"train", "test"}})),
+            "test/1.mp4=1 train/1.mp4=0");
+}
+
+TEST(ClassFoldersTest, MetadataChoosesTheSamplesAndMayLabelThem) {
+  constexpr char kFiles[] = "a/1.mp4 b/1.mp4 c/1.mp4";
+  const auto with = [&](const Texts& texts) { return Samples(kFiles, {}, texts); };
+  EXPECT_EQ(Must(with({{"metadata.csv", "file_name,text\nc/1.mp4,x\n./a/1.mp4,y\n"}})),
+            "c/1.mp4=2 a/1.mp4=0");
+  EXPECT_EQ(Must(with({{"a/metadata.jsonl", R"({"video_file_name": "1.mp4", "label": 7})"},
+                       {"b/metadata.csv", "label,video_file_name\n4,1.mp4\n"}})),
+            "a/1.mp4=7 b/1.mp4=4");
+  for (const char* other : {"id,year\n1,2020\n", "file_name,label\na/1.wav,5\n"})
+    EXPECT_EQ(Must(with({{"metadata.csv", other}})), "a/1.mp4=0 b/1.mp4=1 c/1.mp4=2");
+  EXPECT_TRUE(
+      Fails(with({{"metadata.csv", "file_name\n"}, {"metadata.jsonl", "{\"file_name\": 1}"}}),
+            kInvalid, "both describe one folder"));
 }
 
 TEST(ClassFoldersTest, StrayFilesAreNoSamples) {

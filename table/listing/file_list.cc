@@ -13,7 +13,12 @@
 #include "framefeed/core/limits.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/interrupt.h"
+#include "framefeed/core/threads/ordered_workers.h"
 #include "framefeed/core/warnings.h"
+#include "framefeed/io/cell_path.h"
+#include "framefeed/io/location.h"
+#include "framefeed/table/arrow/parquet_rows.h"
+#include "framefeed/table/listing/declared_columns.h"
 #include "framefeed/table/listing/json_rows.h"
 #include "framefeed/table/listing/label_numbering.h"
 #include "framefeed/table/listing/list_columns.h"
@@ -39,6 +44,7 @@ using ForEachRow = std::function<absl::Status(const TypedRows::Visit& visit)>;
 struct Rows {
   Header header;
   ForEachRow for_each;
+  TableBuilder::Part part;
   const TypedRows* typed = nullptr;  // Null for delimited text.
   std::string_view text = "";        // Only of delimited text.
 };
@@ -125,18 +131,26 @@ void ApplyTemplate(const PathTemplate& path_template, std::vector<Column>& colum
   for (size_t i = 0; i < columns.size(); ++i) {
     Column& column = columns[i];
     const bool is_time = ParseTimeName(column.name) || SuggestsStartOrEnd(column.name);
-    if (column.role == Role::kPath || (files_are_cut && is_time))
-      column = {.name = column.name, .settled = true, .only_meta = true};
+    if (column.role == Role::kPath || (files_are_cut && is_time)) column = OnlyMeta(column);
   }
 }
 
-absl::StatusOr<std::vector<Column>> MeaningsOf(const Header& header, const ListOptions& options,
+absl::StatusOr<std::vector<Column>> MeaningsOf(const Rows& rows, const ListOptions& options,
                                                const std::optional<PathTemplate>& path_template) {
+  const Header& header = rows.header;
   std::vector<Column> columns;
   for (const std::string& name : header.names)
     columns.push_back({name, RoleOf(name, options.media)});
   if (path_template) ApplyTemplate(*path_template, columns);
   FF_RETURN_IF_ERROR(Rename(options.column_names, options.media, columns));
+  if (rows.typed != nullptr) {
+    const std::span all(rows.typed->declared);
+    const std::span declared = all.first(std::min(all.size(), columns.size()));
+    FF_RETURN_IF_ERROR(AssignDeclaredFiles(declared, options.media,
+                                           path_template || !options.columns.empty(),
+                                           rows.part.name, columns));
+    FF_RETURN_IF_ERROR(AssignDeclaredLabels(declared, rows.part.name, columns));
+  }
   const bool has_path = std::ranges::count(columns, Role::kPath, &Column::role) > 0;
   if (has_path && path_template)
     return InvalidArgument("path_template makes the paths, so `columns` must not name one");
@@ -149,90 +163,204 @@ absl::StatusOr<std::vector<Column>> MeaningsOf(const Header& header, const ListO
       "'s file in `columns`, as {path: NAME}, or make the paths with path_template");
 }
 
-absl::StatusOr<FileTable> BuildTable(Rows rows, TableBuilder::Options building,
-                                     const ListOptions& options) {
-  Cells& names = rows.header.names;
-  if (!options.columns.empty()) names = options.columns;
-  building.media = options.media;
-  building.multi_label = options.multi_label;
-  building.named = !names.empty();
-  if (names.empty()) names = {"path", "label"};
-  if (!options.path_template.empty()) {
-    FF_ASSIGN_OR_RETURN(building.path_template, PathTemplate::Parse(options.path_template, names));
-  }
-  FF_ASSIGN_OR_RETURN(std::vector<Column> columns,
-                      MeaningsOf(rows.header, options, building.path_template));
-  const FirstCells first = FirstCellsOf(rows, columns.size());
-  AssignStandIns(first, options.media, columns);
-  FF_RETURN_IF_ERROR(CheckUnusedColumns(columns, first, options.media, building.list));
+// Makes one table of one or more lists. The first decides what the columns mean.
+class ListReader {
+ public:
+  // `options` must outlive it.
+  ListReader(const ListOptions& options, std::string name)
+      : options_(options), name_(std::move(name)) {}
 
-  TableBuilder builder(building);
-  if (!rows.typed) builder.Expect(rows.text);
-  for (const Column& column : columns) FF_RETURN_IF_ERROR(builder.AddColumn(column));
-  FF_RETURN_IF_ERROR(rows.for_each([&](Cells& cells, int64_t number) {
-    return builder.AddRow(cells, number, rows.typed ? rows.typed->key : std::string_view());
-  }));
-  FF_ASSIGN_OR_RETURN(
-      FileTable table,
-      std::move(builder).Finish(options.classes, options.class_order,
-                                rows.typed ? rows.typed->kinds : std::vector<CellKind>()));
-  FF_RETURN_IF_ERROR(CheckRivalLabels(columns, table, building.list));
-  // A column of labels that is wholly blank says plainly that there are none.
-  const bool names_labels = building.named && std::ranges::any_of(columns, &Column::is_label);
-  if (table.labels.empty() && !options.classes.empty() && !LabelByFolders(table) && !names_labels) {
-    FF_RETURN_IF_ERROR(
-        RefuseToGuess(building.list,
-                      "`classes` is given, but neither a column nor the files' folders give labels",
-                      "name their column in `columns`, as {label: NAME}, or leave `classes` out"));
+  absl::Status AddTyped(TypedRows& rows, TableBuilder::Part part) {
+    const auto for_each = [&](const TypedRows::Visit& visit) { return rows.ForEach(visit); };
+    part.unit = rows.unit;
+    return Add({{rows.names}, for_each, std::move(part), &rows});
   }
-  return table;
-}
 
-absl::StatusOr<FileTable> ParseDelimited(std::string_view text, const ListOptions& options,
-                                         const std::string& name) {
-  absl::ConsumePrefix(&text, "\xEF\xBB\xBF");
-  if (text.find('\0') != text.npos)
-    return InvalidArgument(
-        "it is not UTF-8 text; if it is UTF-16 or a workbook, save it as CSV in UTF-8");
-  ListDialect dialect = ListDialect::Of(text, options.media, !options.columns.empty());
-  const bool needs_header =
-      options.columns.empty() && !(options.column_names.empty() && options.path_template.empty());
-  if (needs_header && dialect.header.empty())
-    dialect = ListDialect::WithHeader(text, options.media);
-  const auto for_each = [&](const TypedRows::Visit& visit) {
-    return ForEachDelimitedRow(text, dialect, options, name, visit);
-  };
-  return BuildTable({{dialect.header, dialect.header_line}, for_each, /*typed=*/nullptr, text},
-                    {.delimiter = dialect.delimiter, .list = name}, options);
-}
+  absl::Status AddFile(std::shared_ptr<const ByteSource> file, const ListFile& list) {
+    std::array<char, 4096> buffer = {};
+    FF_ASSIGN_OR_RETURN(const int64_t count,
+                        file->ReadAt(0, std::as_writable_bytes(std::span(buffer))));
+    const std::string_view start(buffer.data(), count);
+    const bool is_text = start.find('\0') == start.npos;
+    const TableBuilder::Part part = {file->name(), list.folder};
+    if (is_text ? LooksLikeJson(start) : start.starts_with("PAR1")) {
+      FF_ASSIGN_OR_RETURN(const std::unique_ptr<TypedRows> rows,
+                          is_text ? OpenJsonRows(*file, options_.media)
+                                  : OpenParquetRows(list.path, file, options_.resources));
+      return AddTyped(*rows, part);
+    }
+    FF_ASSIGN_OR_RETURN(const std::string content, ReadWhole(*file, limits::kListBytes));
+    return AddDelimited(content, part);
+  }
+
+  // Requires that a list has been added.
+  absl::StatusOr<FileTable> Finish() {
+    // A column that has come to hold names is no longer as its description says.
+    const bool has_classes = !classes_.empty() && (columns_[label_].role == Role::kLabels ||
+                                                   kinds_[label_] != CellKind::kText);
+    FF_ASSIGN_OR_RETURN(FileTable table,
+                        std::move(*builder_).Finish(has_classes ? Cells() : options_.classes,
+                                                    options_.class_order, kinds_));
+    if (has_classes) FF_RETURN_IF_ERROR(NameDeclaredLabels(classes_, options_.classes, table));
+    FF_RETURN_IF_ERROR(CheckRivalLabels(columns_, table, name_));
+    // A column of labels that is wholly blank says plainly that there are none.
+    const bool names_labels = !names_.empty() && label_ < columns_.size();
+    if (table.labels.empty() && !options_.classes.empty() && !options_.may_lack_labels &&
+        !LabelByFolders(table) && !names_labels) {
+      FF_RETURN_IF_ERROR(RefuseToGuess(
+          name_, "`classes` is given, but neither a column nor the files' folders give labels",
+          "name their column in `columns`, as {label: NAME}, or leave `classes` out"));
+    }
+    return table;
+  }
+
+ private:
+  absl::Status AddDelimited(std::string_view text, TableBuilder::Part part) {
+    absl::ConsumePrefix(&text, "\xEF\xBB\xBF");
+    if (text.find('\0') != text.npos)
+      return InvalidArgument(
+          "it is not UTF-8 text; if it is UTF-16 or a workbook, save it as CSV in UTF-8");
+    ListDialect dialect = ListDialect::Of(text, options_.media, !options_.columns.empty());
+    const bool needs_header = options_.columns.empty() &&
+                              !(options_.column_names.empty() && options_.path_template.empty());
+    if (needs_header && dialect.header.empty())
+      dialect = ListDialect::WithHeader(text, options_.media);
+    const auto for_each = [&](const TypedRows::Visit& visit) {
+      return ForEachDelimitedRow(text, dialect, options_, part.name, visit);
+    };
+    part.delimiter = dialect.delimiter;
+    return Add({{dialect.header, dialect.header_line}, for_each, part, /*typed=*/nullptr, text});
+  }
+
+  absl::Status Add(Rows rows) {
+    if (!options_.columns.empty()) rows.header.names = options_.columns;
+    const bool is_first = !builder_;
+    if (is_first) {
+      FF_RETURN_IF_ERROR(Start(rows));
+    } else {
+      builder_->Begin(rows.part);
+    }
+    FF_ASSIGN_OR_RETURN(const std::vector<size_t> places, PlacesOf(rows.header.names));
+    const auto place_of = [&](size_t i) { return i < places.size() ? places[i] : i; };
+    const Cells classes = DeclaredClassesOf(rows, places);
+    if (is_first) classes_ = classes;
+    if (classes != classes_)
+      return InvalidArgument("its classes differ from those of ", first_,
+                             "; make a dataset of each, and join them with Mix");
+    Cells placed;
+    FF_RETURN_IF_ERROR(rows.for_each([&](Cells& cells, int64_t number) {
+      const std::string_view key = rows.typed ? rows.typed->key : std::string_view();
+      if (places.empty()) return builder_->AddRow(cells, number, key);
+      // Surplus cells stay at the end.
+      placed.assign(names_.size() + cells.size() - std::min(cells.size(), places.size()), "");
+      for (size_t i = 0; i < cells.size(); ++i)
+        placed[i < places.size() ? places[i] : names_.size() + i - places.size()].swap(cells[i]);
+      return builder_->AddRow(placed, number, key);
+    }));
+    if (!rows.typed) std::ranges::fill(kinds_, CellKind::kText);
+    for (size_t i = 0; rows.typed && i < std::min(rows.typed->kinds.size(), kinds_.size()); ++i)
+      kinds_[place_of(i)] = std::max(kinds_[place_of(i)], rows.typed->kinds[i]);
+    return absl::OkStatus();
+  }
+
+  absl::Status Start(Rows rows) {
+    first_ = rows.part.name;
+    names_ = rows.header.names;
+    TableBuilder::Options building = {.media = options_.media,
+                                      .multi_label = options_.multi_label,
+                                      .named = !names_.empty(),
+                                      .list = name_};
+    if (names_.empty()) rows.header.names = {"path", "label"};
+    if (!options_.path_template.empty()) {
+      FF_ASSIGN_OR_RETURN(building.path_template,
+                          PathTemplate::Parse(options_.path_template, rows.header.names));
+    }
+    FF_ASSIGN_OR_RETURN(columns_, MeaningsOf(rows, options_, building.path_template));
+    const FirstCells first = FirstCellsOf(rows, columns_.size());
+    AssignStandIns(first, options_.media, columns_);
+    FF_RETURN_IF_ERROR(CheckUnusedColumns(columns_, first, options_.media, first_));
+    label_ = std::ranges::find_if(columns_, &Column::is_label) - columns_.begin();
+    kinds_.resize(columns_.size());
+
+    builder_.emplace(std::move(building), rows.part);
+    if (!rows.typed) builder_->Expect(rows.text);
+    for (const Column& column : columns_) FF_RETURN_IF_ERROR(builder_->AddColumn(column));
+    return absl::OkStatus();
+  }
+
+  // Where each of a list's columns is in the first list. Empty if both have the same. A later list
+  // may lack a column that only reaches meta.
+  absl::StatusOr<std::vector<size_t>> PlacesOf(const Cells& names) const {
+    std::vector<size_t> places;
+    if (names == names_) return places;
+    for (const std::string& name : names)
+      places.push_back(std::ranges::find(names_, name) - names_.begin());
+    bool fits = !names_.empty() && names.size() <= names_.size() &&
+                std::ranges::count(places, names_.size()) == 0;
+    for (size_t i = 0; i < names_.size(); ++i)
+      fits = fits && (columns_[i].role == Role::kExtra || std::ranges::count(places, i) == 1);
+    if (fits && !places.empty()) return places;
+    return InvalidArgument("its columns (", absl::StrJoin(names, ", "), ") differ from those of ",
+                           first_, " (", absl::StrJoin(names_, ", "), ")");
+  }
+
+  Cells DeclaredClassesOf(const Rows& rows, const std::vector<size_t>& places) const {
+    const size_t own = places.empty() ? label_ : std::ranges::find(places, label_) - places.begin();
+    if (label_ == columns_.size() || !rows.typed || own >= rows.typed->declared.size()) return {};
+    return rows.typed->declared[own].classes;
+  }
+
+  const ListOptions& options_;
+  std::string name_;
+  std::string first_;  // The first list's name.
+  Cells names_;        // Of its columns. Empty if they have none.
+  std::vector<Column> columns_;
+  std::vector<CellKind> kinds_;
+  size_t label_ = 0;  // The place of the labels' column, or else the count of columns.
+  Cells classes_;     // Those that this column declares.
+  std::optional<TableBuilder> builder_;
+};
 
 }  // namespace
 
 absl::StatusOr<FileTable> TableOfRows(TypedRows& rows, const ListOptions& options,
                                       const std::string& name) {
-  const auto for_each = [&](const TypedRows::Visit& visit) { return rows.ForEach(visit); };
-  return BuildTable({{rows.names}, for_each, &rows}, {.unit = rows.unit, .list = name}, options);
+  ListReader reader(options, name);
+  FF_RETURN_IF_ERROR(reader.AddTyped(rows, {name}));
+  return reader.Finish();
 }
 
 absl::StatusOr<FileTable> ReadFileList(const ByteSource& file, const ListOptions& options) {
-  std::array<char, 4096> buffer = {};
-  FF_ASSIGN_OR_RETURN(const int64_t count,
-                      file.ReadAt(0, std::as_writable_bytes(std::span(buffer))));
-  const std::string_view start(buffer.data(), count);
-  const bool is_text = start.find('\0') == start.npos;
-  if (is_text && LooksLikeJson(start)) {
-    FF_ASSIGN_OR_RETURN(const std::unique_ptr<TypedRows> rows, OpenJsonRows(file, options.media));
-    return TableOfRows(*rows, options, file.name());
+  ListReader reader(options, file.name());
+  const std::shared_ptr<const ByteSource> borrowed(std::shared_ptr<void>(), &file);
+  FF_RETURN_IF_ERROR(reader.AddFile(borrowed, {file.name()}));
+  return reader.Finish();
+}
+
+absl::StatusOr<FileTable> ReadFileLists(std::span<const ListFile> lists, const ListOptions& options,
+                                        const std::string& name) {
+  // Remote Parquet takes a request for each row group, so the next files are fetched meanwhile.
+  constexpr int64_t kFetchedAtOnce = 16;
+  const int64_t count = std::ssize(lists);
+  std::optional<OrderedWorkers> fetchers;
+  if (count > 1 && IsUrl(lists[0].path) && CellPath::CanLeadInto(lists[0].path)) {
+    fetchers.emplace(
+        static_cast<int>(std::min(count, kFetchedAtOnce)),
+        [own = std::vector(lists.begin(), lists.end()), resources = options.resources](int64_t i) {
+          // Reading the list meets the same error, and reports it.
+          PrefetchParquetRows(own[i].path, resources).IgnoreError();
+        });
   }
-  const bool is_parquet = !is_text && start.starts_with("PAR1");
-  if (is_parquet && host_rows == nullptr)
-    return InvalidArgument(
-        "it is Parquet, which only framefeed's Python package reads; use that, or convert it to "
-        "CSV or JSON Lines");
-  FF_ASSIGN_OR_RETURN(const std::string content, ReadWhole(file, limits::kListBytes));
-  if (!is_parquet) return ParseDelimited(content, options, file.name());
-  FF_ASSIGN_OR_RETURN(const std::unique_ptr<TypedRows> rows, host_rows(file.name(), content));
-  return TableOfRows(*rows, options, file.name());
+  ListReader reader(options, name);
+  for (int64_t i = 0; i < count; ++i) {
+    if (fetchers) {
+      fetchers->Allow(std::min(i + kFetchedAtOnce, count));
+      FF_RETURN_IF_ERROR(fetchers->Await(i + 1));
+    }
+    FF_ASSIGN_OR_RETURN(auto file, OpenFile(lists[i].path, options.resources));
+    FF_RETURN_IF_ERROR(WithContext(reader.AddFile(std::move(file), lists[i]), lists[i].path));
+  }
+  return WithContext(reader.Finish(), name);
 }
 
 }  // namespace framefeed::internal

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -28,6 +29,7 @@ struct ListOptions {
   ClassOrder class_order = ClassOrder::kUnstated;
   ClipsFrom clips_from = ClipsFrom::kUnstated;
   Resources resources = {};
+  bool may_lack_labels = false;  // The caller has another source of labels for `classes`.
 };
 
 // Reads a list of files as docs/datasets.md describes it. Errors give the line, and warnings the
@@ -38,6 +40,16 @@ inline absl::StatusOr<FileTable> ParseFileList(std::string_view text, const List
                                                const std::string& name = "") {
   return ReadFileList(*MemorySource(name, text, nullptr), options);
 }
+
+struct ListFile {
+  std::string path;
+  std::string folder = "";  // It is put before the list's relative paths.
+};
+
+// Reads lists with the same columns as one. Errors name the list that is at fault, or else `name`.
+// Requires at least one.
+absl::StatusOr<FileTable> ReadFileLists(std::span<const ListFile> lists, const ListOptions& options,
+                                        const std::string& name);
 
 absl::StatusOr<FileTable> TableOfRows(TypedRows& rows, const ListOptions& options,
                                       const std::string& name);

@@ -39,6 +39,8 @@ struct FileTable {
   std::vector<size_t> label_ends;
   std::vector<std::string> classes;  // Empty if the labels are numbers.
   int64_t num_classes = 0;
+  bool has_own_classes = false;   // The list names its classes apart from its rows.
+  bool is_from_metadata = false;  // A root's own metadata gave the rows.
   bool multi_label = false;
   std::vector<double> starts;     // Empty without that column.
   std::vector<double> ends;       // Infinite where a row gives none.

@@ -14,6 +14,8 @@
 #include "framefeed/core/threads/interrupt.h"
 #include "framefeed/core/warnings.h"
 #include "framefeed/io/byte_source.h"
+#include "framefeed/io/cell_path.h"
+#include "framefeed/io/path_pattern.h"
 #include "framefeed/table/listing/class_folders.h"
 #include "framefeed/table/listing/class_names.h"
 #include "framefeed/table/listing/label_numbering.h"
@@ -30,6 +32,15 @@ Value ValueOf(std::string_view cell, CellKind kind) {
   return std::string(cell);
 }
 
+absl::StatusOr<std::vector<ListFile>> ListsMatching(const std::string& pattern, bool has_root,
+                                                    const Resources& resources) {
+  FF_ASSIGN_OR_RETURN(const std::vector<std::string> paths, ExpandPattern(pattern, resources));
+  WarnOfMixedSplits(pattern, paths);
+  std::vector<ListFile> lists;
+  for (const std::string& path : paths) lists.push_back({path, has_root ? "" : ParentPath(path)});
+  return lists;
+}
+
 }  // namespace
 
 absl::StatusOr<LabelledFiles> LabelledFiles::Load(const Origin& origin, ListOptions options) {
@@ -44,12 +55,14 @@ absl::StatusOr<LabelledFiles> LabelledFiles::Load(const Origin& origin, ListOpti
   LabelledFiles files;
   files.resources_ = options.resources;
   files.captions_ = captions;
+  files.names_columns_ = !list && !(options.columns.empty() && options.column_names.empty());
   const std::string split = list ? *list : root.value_or(".");
   if (!classes_file) FF_RETURN_IF_ERROR(ExpandClasses(split, options));
   if (!shards.empty()) {
     if (options.multi_label)
       return InvalidArgument("a sample of a shard has one label, so multi_label needs a list");
     FF_ASSIGN_OR_RETURN(const std::vector<std::string> found, FindShards(shards));
+    if (shards.size() == 1) WarnOfMixedSplits(shards[0], found);
     FF_ASSIGN_OR_RETURN(files.table_, ListShards(found, options.media, options.resources));
     files.table_.classes = options.classes;
     for (int32_t label = 0; const std::string& name : options.classes)
@@ -57,28 +70,33 @@ absl::StatusOr<LabelledFiles> LabelledFiles::Load(const Origin& origin, ListOpti
     files.shard_media_ = options.media;
     return files;
   }
-  files.folder_ = root ? *root : ParentPath(*list);
+  files.folder_ = root.value_or("");
   if (list) {
     FF_RETURN_IF_ERROR(files.ReadList(*list, options));
   } else {
     FF_ASSIGN_OR_RETURN(files.table_, ListClassFolders(*root, options));
     files.is_listed_ = true;
   }
-  if (options.classes.empty() && !split.starts_with(kHostListPrefix))
+  if (options.classes.empty() && !split.starts_with(kHostTablePrefix))
     FF_RETURN_IF_ERROR(CheckAgainstTrainingSplit(split, files.table_.classes, options));
   files.WarnOfUnlabelled();
   return files;
 }
 
 absl::Status LabelledFiles::ReadList(const std::string& list, const ListOptions& options) {
-  if (list.starts_with(kHostListPrefix) && host_rows != nullptr) {
+  if (list.starts_with(kHostTablePrefix) && host_rows != nullptr) {
     FF_ASSIGN_OR_RETURN(const std::unique_ptr<TypedRows> rows,
-                        WithContext(host_rows(list, ""), "list"));
+                        WithContext(host_rows(list, resources_), "list"));
     FF_ASSIGN_OR_RETURN(table_, WithContext(TableOfRows(*rows, options, "list"), "list"));
     return absl::OkStatus();
   }
-  FF_ASSIGN_OR_RETURN(const auto file, OpenFile(list, resources_));
-  FF_ASSIGN_OR_RETURN(table_, WithContext(ReadFileList(*file, options), list));
+  std::vector<ListFile> lists = {{list}};
+  if (IsPattern(list)) {
+    FF_ASSIGN_OR_RETURN(lists, ListsMatching(list, /*has_root=*/!folder_.empty(), resources_));
+  } else if (folder_.empty()) {
+    folder_ = ParentPath(list);
+  }
+  FF_ASSIGN_OR_RETURN(table_, ReadFileLists(lists, options, list));
   // A path need not be UTF-8, as long as its file has that very name.
   if (table_.first_odd_path &&
       absl::IsNotFound(OpenFile(PathOf(*table_.first_odd_path), resources_).status()))

@@ -42,6 +42,8 @@ class LabelledFiles {
   // The files should be opened with these, which know the tables of their shards.
   const Resources& resources() const { return resources_; }
   const FileTable& table() const { return table_; }
+  // Whether the config says what columns mean, though there are none.
+  bool ignores_columns() const { return names_columns_ && !table_.is_from_metadata; }
   int64_t size() const { return table_.paths.size(); }
   std::string PathOf(int64_t row) const {
     return (is_listed_ ? JoinListed : JoinPath)(folder_, table_.paths[row]);
@@ -82,6 +84,7 @@ class LabelledFiles {
   std::map<std::string, int32_t> shard_labels_;  // By ClassKey.
   bool is_listed_ = false;                       // Otherwise someone wrote the paths.
   bool captions_ = false;
+  bool names_columns_ = false;  // The config does, and gives no list.
   FileTable table_;
 };
 

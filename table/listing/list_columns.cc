@@ -18,11 +18,11 @@ bool IsOneOf(std::string_view name, Names names) {
   return std::ranges::count(names, PlainColumnName(name)) > 0;
 }
 
+}  // namespace
+
 Column OnlyMeta(const Column& column) {
   return {.name = column.name, .settled = true, .only_meta = true};
 }
-
-}  // namespace
 
 std::string PlainColumnName(std::string_view name) {
   return absl::StrReplaceAll(absl::AsciiStrToLower(name),

@@ -28,6 +28,9 @@ struct Column {
   bool only_meta = false;  // The column takes no role, whatever its name.
 };
 
+// The column without any role.
+Column OnlyMeta(const Column& column);
+
 // In lower case, and without what parts words.
 std::string PlainColumnName(std::string_view name);
 

@@ -1,20 +1,20 @@
 #include "framefeed/table/listing/shards.h"
 
 #include <algorithm>
-#include <filesystem>
+#include <functional>
 #include <memory>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "absl/strings/numbers.h"
-#include "absl/strings/str_format.h"
 #include "framefeed/core/limits.h"
 #include "framefeed/core/text.h"
 #include "framefeed/core/threads/ordered_workers.h"
 #include "framefeed/io/byte_source.h"
 #include "framefeed/io/caches/disk_cache.h"
+#include "framefeed/io/cell_path.h"
 #include "framefeed/io/list_files.h"
 #include "framefeed/io/location.h"
+#include "framefeed/io/path_pattern.h"
 #include "framefeed/io/tar/tar_file.h"
 
 namespace framefeed::internal {
@@ -25,43 +25,6 @@ using Paths = std::vector<std::string>;
 
 // Scanning mostly waits for storage.
 constexpr int64_t kShardsScannedAtOnce = 16;
-
-// Numbers keep the width of the range's first.
-absl::Status Expand(const std::string& pattern, size_t from, Paths& paths) {
-  const size_t open = pattern.find('{', from);
-  if (open == pattern.npos) {
-    paths.push_back(pattern);
-    return std::ssize(paths) <= limits::kShards
-               ? absl::OkStatus()
-               : LimitExceeded("there are more than the limit of ", limits::kShards, " shards");
-  }
-  const size_t dots = pattern.find("..", open);
-  const size_t close = pattern.find('}', open);
-  uint32_t first = 0;
-  uint32_t last = 0;
-  if (close == pattern.npos || dots > close ||
-      !absl::SimpleAtoi(pattern.substr(open + 1, dots - open - 1), &first) ||
-      !absl::SimpleAtoi(pattern.substr(dots + 2, close - dots - 2), &last) || last < first) {
-    return InvalidArgument(pattern, ": braces must hold a range, as in {000..127}");
-  }
-  for (int64_t number = first; number <= last; ++number) {
-    FF_RETURN_IF_ERROR(Expand(absl::StrFormat("%s%0*d%s", pattern.substr(0, open), dots - open - 1,
-                                              number, pattern.substr(close + 1)),
-                              open, paths));
-  }
-  return absl::OkStatus();
-}
-
-// A folder on disk may have braces in its name. Gives where the part after such folders starts.
-size_t EndOfFoldersWithBraces(const std::string& pattern) {
-  size_t end = 0;
-  for (size_t slash = pattern.find('/', pattern.find('{')); slash != pattern.npos;
-       slash = pattern.find('/', slash + 1)) {
-    if (std::error_code absent; std::filesystem::is_directory(pattern.substr(0, slash), absent))
-      end = slash;
-  }
-  return end;
-}
 
 // WebDataset keeps what is about a whole shard under names such as __meta__.
 bool IsAboutTheShard(std::string_view member) {
@@ -189,21 +152,30 @@ absl::StatusOr<Paths> SamplesOf(const std::string& shard, const Media& media,
 absl::StatusOr<Paths> FindShards(const Paths& patterns) {
   static constexpr std::string_view kTar[] = {".tar"};
   static constexpr std::string_view kCompressed[] = {".gz", ".tgz", ".zst", ".xz", ".bz2"};
+  const auto is_tar = [](std::string_view name) { return name.ends_with(kTar[0]); };
   Paths shards;
   for (const std::string& pattern : patterns) {
     if (HasExtension(pattern, kCompressed))
       return InvalidArgument(pattern,
                              ": shards must be plain tar files, so that they can be read in place");
+    if (CellPath::CanLeadInto(pattern))
+      return InvalidArgument(pattern, ": shards are tar files; give Parquet files as `list`");
+    Paths found;
     if (HasExtension(pattern, kTar)) {
-      FF_RETURN_IF_ERROR(Expand(pattern, EndOfFoldersWithBraces(pattern), shards));
-      continue;
+      FF_ASSIGN_OR_RETURN(found, ExpandPattern(pattern));
+    } else if (IsPattern(pattern)) {
+      FF_ASSIGN_OR_RETURN(found, ExpandPattern(pattern));
+      std::erase_if(found, std::not_fn(is_tar));
+      if (found.empty()) return InvalidArgument(pattern, ": no .tar file matches this pattern");
+    } else {
+      FF_ASSIGN_OR_RETURN(found, ListFiles(pattern, is_tar));
+      if (found.empty())
+        return InvalidArgument(pattern, ": there is no .tar file in it or its sub-folders");
+      for (std::string& name : found) name = JoinListed(pattern, name);
     }
-    FF_ASSIGN_OR_RETURN(const Paths names, ListFiles(pattern, [](std::string_view name) {
-                          return name.ends_with(kTar[0]);
-                        }));
-    if (names.empty())
-      return InvalidArgument(pattern, ": there is no .tar file in it or its sub-folders");
-    for (const std::string& name : names) shards.push_back(JoinListed(pattern, name));
+    shards.insert(shards.end(), found.begin(), found.end());
+    if (std::ssize(shards) > limits::kShards)
+      return LimitExceeded("there are more than the limit of ", limits::kShards, " shards");
   }
   return shards;
 }

@@ -20,7 +20,7 @@ namespace framefeed::internal {
 // The extensions of the members that describe a sample. The first holds its label.
 inline constexpr std::string_view kTextExtensions[] = {"cls", "txt", "json"};
 
-// Each of `patterns` is a tar file, a folder of them, or a name with ranges as in {000..127}.
+// Each of `patterns` is a tar file, a folder of them, or a pattern as io/path_pattern.h has them.
 absl::StatusOr<std::vector<std::string>> FindShards(const std::vector<std::string>& patterns);
 
 // The path of each sample's video or image, by shard and then by name.

@@ -8,12 +8,17 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/strip.h"
+#include "framefeed/core/secrets.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/text.h"
 #include "framefeed/core/warnings.h"
 #include "framefeed/io/list_files.h"
 #include "framefeed/io/location.h"
+#include "framefeed/io/path_pattern.h"
 #include "framefeed/table/listing/class_folders.h"
+#include "framefeed/table/listing/folder_metadata.h"
+#include "framefeed/table/listing/split_names.h"
 
 namespace framefeed::internal {
 namespace {
@@ -34,16 +39,35 @@ struct SplitClasses {
   bool are_folders = false;
 };
 
+// Where the first of several lists names its classes, the others need not be read.
+absl::StatusOr<SplitClasses> ClassesOfLists(const Names& paths, const std::string& split,
+                                            const ListOptions& options) {
+  std::vector<ListFile> lists;
+  for (const std::string& path : paths) lists.push_back({path});
+  FF_ASSIGN_OR_RETURN(FileTable table, ReadFileLists(std::span(lists).first(1), options, split));
+  if (!table.has_own_classes && lists.size() > 1) {
+    FF_ASSIGN_OR_RETURN(table, ReadFileLists(lists, options, split));
+  }
+  return SplitClasses{std::move(table.classes)};
+}
+
 // Only the top of a folder is listed, so that a training split of millions costs no time.
 absl::StatusOr<SplitClasses> ClassesOf(const std::string& split, ListOptions options) {
-  const auto file = OpenFile(split, options.resources);
-  if (file.ok() && !absl::EndsWithIgnoreCase(WithoutQuery(split), ".tar")) {
-    const WarningCollector about_another_split;
-    options.classes.clear();
-    FF_ASSIGN_OR_RETURN(FileTable table, WithContext(ReadFileList(**file, options), split));
-    return SplitClasses{std::move(table.classes)};
+  const WarningCollector about_another_split;
+  options.classes.clear();
+  if (IsPattern(split)) {
+    FF_ASSIGN_OR_RETURN(const Names paths, ExpandPattern(split, options.resources));
+    return ClassesOfLists(paths, split, options);
   }
+  const auto file = OpenFile(split, options.resources);
+  if (file.ok() && !absl::EndsWithIgnoreCase(WithoutQuery(split), ".tar"))
+    return ClassesOfLists({split}, split, options);
   if (!file.ok() && !BlamesTheFile(file.status())) return file.status();
+  FF_ASSIGN_OR_RETURN(const Names metadata,
+                      ListFolder(split, EntryKind::kFile, IsMetadataName, options.resources));
+  FF_ASSIGN_OR_RETURN(std::optional<FileTable> described,
+                      ReadFolderMetadata(split, metadata, options));
+  if (described && !described->labels.empty()) return SplitClasses{std::move(described->classes)};
   FF_ASSIGN_OR_RETURN(Names names,
                       ListFolder(split, EntryKind::kFolder, AnyName, options.resources));
   for (std::string& name : names) name = Visible(name);
@@ -56,7 +80,8 @@ absl::StatusOr<SplitClasses> ClassesOf(const std::string& split, ListOptions opt
 
 // The split that the sole value of `classes` names. Nothing if it is the name of a class.
 std::optional<std::string> SplitNamedBy(const std::string& value, const std::string& own) {
-  if (IsUrl(value)) return value;
+  if (IsUrl(value) || (value.find('.') != value.npos && value.find('*') != value.npos))
+    return value;
   std::error_code absent;
   if (value.find_first_of("/.") != value.npos && std::filesystem::exists(value, absent))
     return value;
@@ -165,6 +190,22 @@ absl::Status CheckAgainstTrainingSplit(const std::string& split, const Names& cl
       return CheckAgreement(split, classes, place, training->names);
   }
   return absl::OkStatus();
+}
+
+void WarnOfMixedSplits(const std::string& pattern, const Names& paths) {
+  Names names;
+  for (const std::string& path : paths) {
+    // The split's word may be in a file's name or in its folder's.
+    const std::string plain = PathWithoutSecrets(path);
+    names.emplace_back(plain.substr(ParentPath(ParentPath(plain)).size()));
+  }
+  if (const Names splits = SplitsAmong(names); splits.size() > 1) {
+    Warn(
+        {Warning::Kind::kGuessed, pattern,
+         absl::StrCat("it has files of several splits, such as ", absl::StripPrefix(splits[0], "/"),
+                      " and ", absl::StripPrefix(splits[1], "/")),
+         "name one split's files with a pattern, as in train-*"});
+  }
 }
 
 }  // namespace framefeed::internal

@@ -20,4 +20,7 @@ absl::Status CheckAgainstTrainingSplit(const std::string& split,
                                        const std::vector<std::string>& classes,
                                        const ListOptions& options);
 
+// Warns if the files that a pattern or a folder gave seem to be of several splits.
+void WarnOfMixedSplits(const std::string& pattern, const std::vector<std::string>& paths);
+
 }  // namespace framefeed::internal

@@ -10,6 +10,7 @@
 #include "framefeed/core/status.h"
 #include "framefeed/core/text.h"
 #include "framefeed/core/warnings.h"
+#include "framefeed/io/location.h"
 #include "framefeed/table/listing/label_cells.h"
 
 namespace framefeed::internal {
@@ -39,9 +40,14 @@ absl::Status CleanPath(std::string& path) {
 
 }  // namespace
 
-TableBuilder::TableBuilder(Options options)
-    : options_(std::move(options)), numbering_(options_.list, options_.unit) {
+TableBuilder::TableBuilder(Options options, Part first)
+    : options_(std::move(options)), part_(std::move(first)), numbering_(options_.list, part_.unit) {
   table_.multi_label = options_.multi_label;
+}
+
+void TableBuilder::Begin(Part part) {
+  part_ = std::move(part);
+  all_utf8_ = false;
 }
 
 void TableBuilder::Expect(std::string_view text) {
@@ -81,9 +87,9 @@ absl::Status TableBuilder::AddRow(Cells& cells, int64_t number, std::string_view
   const absl::Status status = AddCells(cells, number);
   if (status.ok()) return status;
   const std::string place =
-      key.empty() ? absl::StrCat(options_.unit, " ", number) : absl::StrCat("record '", key, "'");
+      key.empty() ? absl::StrCat(part_.unit, " ", number) : absl::StrCat("record '", key, "'");
   return Refuse(
-      {Warning::Kind::kBadAnnotation, options_.list, absl::StrCat(place, ": ", status.message())});
+      {Warning::Kind::kBadAnnotation, part_.name, absl::StrCat(place, ": ", status.message())});
 }
 
 absl::Status TableBuilder::AddCells(Cells& cells, int64_t number) {
@@ -102,6 +108,7 @@ absl::Status TableBuilder::AddCells(Cells& cells, int64_t number) {
     if (role != Role::kPath && !all_utf8_ && !IsUtf8(cells[i])) return NotUtf8();
   }
   FF_RETURN_IF_ERROR(CleanPath(*path));
+  if (!part_.folder.empty()) *path = JoinPath(part_.folder, *path);
   RowStretch stretch;
   if (has_start_ || has_end_) {
     FF_ASSIGN_OR_RETURN(stretch, StretchOf(cells));
@@ -140,9 +147,9 @@ absl::Status TableBuilder::JoinSurplus(Cells& cells) const {
   const std::span rest = std::span(cells).subspan(columns_.size() - 1);
   const bool labels = table_.multi_label && columns_.back().role == Role::kLabel;
   const bool words =
-      options_.delimiter == ' ' && (columns_.back().role == Role::kExtra ||
-                                    (columns_.back().role == Role::kLabel &&
-                                     !ParseLabelNumber(rest[0]) && !ParseLabelNumber(rest.back())));
+      part_.delimiter == ' ' && (columns_.back().role == Role::kExtra ||
+                                 (columns_.back().role == Role::kLabel &&
+                                  !ParseLabelNumber(rest[0]) && !ParseLabelNumber(rest.back())));
   if (!labels && !words) {
     return InvalidArgument(
         "the row has ", cells.size(), " cells where ", columns_.size(), " are expected; ",
@@ -208,7 +215,7 @@ absl::Status TableBuilder::ReadTime(std::string_view cell, const Column& column,
   if (cell.empty()) return absl::OkStatus();
   // Spreadsheets that separate with semicolons write a decimal comma, and part thousands with a
   // point. Counts of frames or milliseconds seldom have a fraction, so 1.500 can mean either.
-  const bool is_continental = options_.delimiter == ';';
+  const bool is_continental = part_.delimiter == ';';
   const bool has_minutes = cell.find(':') != cell.npos;
   if (is_continental && column.unit != TimeUnit::kSeconds && !has_minutes && cell.size() > 4 &&
       cell.find_last_of(".,") == cell.size() - 4)

@@ -21,14 +21,23 @@ class TableBuilder {
   struct Options {
     Media media = kVideos;
     bool multi_label = false;
-    char delimiter = 0;  // Only in delimited text.
-    bool named = true;   // The list or the config names the columns.
+    bool named = true;  // The list or the config names the columns.
     std::optional<PathTemplate> path_template = {};
-    std::string_view unit = "line";  // What the rows' numbers count.
-    std::string list = "";           // For errors to name.
+    std::string list = "";  // For errors about all of its parts to name.
   };
 
-  explicit TableBuilder(Options options);
+  // One of the files that the rows come from.
+  struct Part {
+    std::string name;
+    std::string folder = "";         // It is put before the part's relative paths.
+    char delimiter = 0;              // Only in delimited text.
+    std::string_view unit = "line";  // What the rows' numbers count.
+  };
+
+  // The rows that follow come from `first`, until Begin names another part.
+  TableBuilder(Options options, Part first);
+
+  void Begin(Part part);
 
   // Makes room for the rows of delimited text.
   void Expect(std::string_view text);
@@ -48,6 +57,7 @@ class TableBuilder {
   absl::Status ReadTime(std::string_view cell, const Column& column, double& time) const;
 
   Options options_;
+  Part part_;
   bool all_utf8_ = false;
   bool has_start_ = false;
   bool has_end_ = false;

@@ -8,9 +8,18 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "framefeed/core/resources.h"
 #include "framefeed/table/listing/file_table.h"
 
 namespace framefeed::internal {
+
+// What a table says of one of its columns.
+struct DeclaredColumn {
+  bool holds_files = false;  // Each cell is then given as its file's path.
+  std::string medium = "";   // Of those files, such as "image". Empty if it is unknown.
+  std::vector<std::string> classes = {};  // If its cells are labels, what their numbers mean.
+  bool has_several = false;               // Each cell is a list.
+};
 
 // The rows of a list whose cells have types, as in JSON or a data frame. Each cell is given as
 // text.
@@ -24,19 +33,18 @@ class TypedRows {
   // It may be called again.
   virtual absl::Status ForEach(const Visit& visit) = 0;
 
-  std::vector<std::string> names;  // Empty if the columns have none.
-  std::vector<CellKind> kinds;     // By column. Complete after ForEach.
-  std::string_view unit = "row";   // What `number` counts.
+  std::vector<std::string> names;        // Empty if the columns have none.
+  std::vector<CellKind> kinds;           // By column. Complete after ForEach.
+  std::vector<DeclaredColumn> declared;  // By column. Empty unless the list is a table.
+  std::string_view unit = "row";         // What `number` counts.
   std::string_view key;  // Of the row that is being visited, in a list that is keyed by video.
 };
 
-// Opens a list that only the host language can read: a Parquet file, given as its bytes, or one of
-// its own objects, which has none.
+// Opens one of the host language's own objects, whose name starts with kHostTablePrefix.
 using HostRows = absl::StatusOr<std::unique_ptr<TypedRows>> (*)(const std::string& list,
-                                                                std::string_view bytes);
+                                                                const Resources& resources);
 
 // Null unless a binding has set it.
 inline HostRows host_rows = nullptr;
-inline constexpr std::string_view kHostListPrefix = "python://";
 
 }  // namespace framefeed::internal

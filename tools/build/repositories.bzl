@@ -30,6 +30,7 @@ _LIBRARIES = {
     "utf8proc": (["utf8proc.h"], ["libutf8proc"]),
     "yaml_cpp": (["yaml-cpp"], ["yaml-cpp"]),
     "zlib": (["zconf.h", "zlib.h"], ["zlib"]),
+    "zstd": (["zstd.h", "zstd_errors.h"], ["libzstd"]),
 }
 
 _LIBRARY = """

@@ -182,6 +182,7 @@ ff_library(
         ":packed_names",
         "//datasets/video_clips:listed_videos",
         "//datasets/video_clips:row_times",
+        "//io:cell_path",
         "//io:location",
         "//io/tar:tar_file",
     ],

@@ -8,6 +8,7 @@
 #include "framefeed/core/machine_faults.h"
 #include "framefeed/datasets/video_clips/listed_videos.h"
 #include "framefeed/datasets/video_clips/row_times.h"
+#include "framefeed/io/cell_path.h"
 #include "framefeed/io/location.h"
 #include "framefeed/io/tar/tar_file.h"
 #include "framefeed/tools/command/pack/cuts.h"
@@ -25,6 +26,14 @@ std::string FromShardOn(const std::string& path) {
   if (!tar) return path;
   return absl::StrCat(std::filesystem::path(WithoutQuery(tar->archive)).stem().string(), "/",
                       tar->member);
+}
+
+// Likewise for a table's cell, whose row is enough besides.
+std::string FromTableOn(std::string_view path) {
+  const std::optional<internal::CellPath> cell = internal::CellPath::Of(std::string(path));
+  if (!cell) return std::string(path);
+  return absl::StrCat(std::filesystem::path(WithoutQuery(cell->table)).stem().string(), "/",
+                      cell->row);
 }
 
 // The frames that a row shows.
@@ -50,7 +59,7 @@ ListedPacker::ListedPacker(std::shared_ptr<const internal::ListedDataset> datase
     const auto [place, is_new] = places.try_emplace({path, rate}, sources_.size());
     if (is_new) {
       sources_.emplace_back();
-      listed.push_back(options_.is_in_shards ? FromShardOn(std::string(path)) : std::string(path));
+      listed.push_back(options_.is_in_shards ? FromShardOn(std::string(path)) : FromTableOn(path));
     }
     sources_[place->second].rows.push_back(row);
   }
