@@ -182,9 +182,9 @@ absl::StatusOr<Picture> Collage(std::vector<Tile> tiles, Size canvas, const Chan
   std::iota(frames.begin(), frames.end(), 0);
   const bool is_plain =
       std::ranges::all_of(tiles, [](const Tile& tile) { return tile.picture.format().is_plain(); });
-  const auto source = is_plain
-                          ? std::make_shared<const CollagePixels>(std::move(tiles), canvas, fill, std::move(sharing))
-                          : BandCollage(std::move(tiles), canvas, fill);
+  const auto source = is_plain ? std::make_shared<const CollagePixels>(std::move(tiles), canvas,
+                                                                       fill, std::move(sharing))
+                               : BandCollage(std::move(tiles), canvas, fill);
   Picture collage = first.is_clip() ? Picture::Clip(source, frames) : Picture::Images(source);
   collage.SetLayout(first.layout());
   collage.SetMatrix(0, matrix);
