@@ -78,6 +78,12 @@ struct Columns {
   std::vector<int32_t> weights;  // For each output, those of both inputs.
 };
 
+// A frame is larger than the nearest caches, and the CPU does not foresee the jump to another row.
+HWY_INLINE void PrefetchRow(const uint8_t* row, int count) {
+  constexpr int kCacheLine = 64;
+  for (int x = 0; x < count; x += kCacheLine) __builtin_prefetch(row + x);
+}
+
 // Blends at least `count` levels of two rows, which have `available` ones.
 void BlendRows(const uint8_t* upper, const uint8_t* lower, int lower_weight, int count,
                int available, int16_t* HWY_RESTRICT out) {
@@ -148,9 +154,15 @@ void ZoomFrame(const Matrix2x3& to_source, const std::array<uint8_t, 3>& fill,
         continue;
       }
       const auto [upper, weight] = down.TapsOf(y);
-      const int lower = std::min(upper + 1, down.length - 1);
-      BlendRows(from.Row(c, upper) + columns.first_input, from.Row(c, lower) + columns.first_input,
-                weight, columns.inputs, across.length - columns.first_input, blended.data());
+      const auto input = [&](int row) {
+        return from.Row(c, std::min(row, down.length - 1)) + columns.first_input;
+      };
+      PrefetchRow(to.Row(c, std::min(y + 1, to.size.height - 1)) + begin, columns.outputs);
+      BlendRows(input(upper), input(upper + 1), weight, columns.inputs,
+                across.length - columns.first_input, blended.data());
+      const int next = down.TapsOf(y + 1).first;
+      for (int row = std::max(next, upper + 2); row <= next + 1; ++row)
+        PrefetchRow(input(row), columns.inputs);
       std::fill(out + wanted.left, out + begin, fill[c]);
       BlendColumns(columns, blended.data(), out + begin);
       std::fill(out + end, out + right, fill[c]);
