@@ -1,4 +1,4 @@
-"""examples/recipes/yolo.yaml against Ultralytics' dataset, by the distributions of their samples."""
+"""The recipe yolo.yaml against Ultralytics' dataset, by the distributions of their samples."""
 
 import random
 from pathlib import Path
