@@ -118,7 +118,7 @@ def _picture(value: Any) -> Any:
         return value
     if _is_pil(value):
         value = value.convert("L") if value.mode == "1" else value
-        return Image(np.asarray(value)[..., None] if value.mode in _ONE_NUMBER_MODES else value)
+        return Image(np.asarray(value) if value.mode in _ONE_NUMBER_MODES else value)
     pixels = np.ascontiguousarray(value)
     *_, third, _, last = pixels.shape
     is_tensor = not isinstance(value, np.ndarray)

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import timm
 import torch
-from conftest import photo
+from conftest import assert_same_batches, photo
 from PIL import Image, ImageFilter
 from test_augmentation_draws import PIXELS, distance, features
 from torchvision import models, tv_tensors
@@ -162,7 +162,7 @@ STACKED = old.Lambda(lambda crops: torch.stack([old.ToTensor()(crop) for crop in
         ([old.FiveCrop(16), STACKED, old.Normalize(MEAN, STD)], ["FiveCrop", "Lambda"]),
         ([old.Pad(-2), old.ToTensor()], ["Pad"]),
         ([functools.partial(old.functional.rotate, angle=9), old.ToTensor()], ["rotate"]),
-        ([v2.ToImage(), v2.JPEG(30), v2.RandomInvert(1)], ["JPEG"]),
+        ([v2.ToImage(), v2.Resize(None, max_size=20), v2.RandomInvert(1)], ["Resize"]),
         ([v2.ToImage(), Negative(9)], ["Negative"]),
         ([v2.ToImage(), Renamed()], []),
         (
@@ -220,7 +220,21 @@ def test_a_python_step_keeps_the_layout_of_a_clip_and_one_draw_for_its_frames():
     assert np.all(frames == frames[0]) and np.any(frames[0] != planes(PIXELS).numpy())
     by_channel = ours(["VideoToTensor", v2.RandomInvert(1)], clip, "video")
     assert_close(by_channel, 1 - planes(clip).movedim(0, 1) / 255, 0)
-    assert ours(v2.JPEG(50), clip, "video").shape == clip.shape
+    assert ours(Negative(9), clip, "video").shape == (4, 9, 9, 3)
+
+
+def test_a_step_may_put_a_clips_channels_first(config):
+    steps = [v2.CenterCrop(8), V2_FLOATS[1], v2.Lambda(lambda clip: clip.transpose(0, 1))]
+    twin = [{"name": "CenterCrop", "size": 8}, "VideoToTensor"]
+    assert_same_batches(config | {"transforms": steps}, config | {"transforms": twin})
+
+
+def test_pictures_of_16_bits_and_many_channels():
+    pixels = np.random.default_rng(0).integers(0, 2**16, (20, 24, 5), np.uint16)
+    sample = {"image": framefeed.Image(pixels, channels_first=False)}
+    pipeline = v2.Compose([v2.Lambda(torch.clone), V2_FLOATS[1], Mirror(1), v2.CenterCrop(8)])
+    expected = pipeline(planes(pixels))
+    assert_close(registry.Transform(pipeline)(sample)["image"], expected, 0)
 
 
 class Mirror(v2.RandomHorizontalFlip):

@@ -26,7 +26,7 @@ class LentPicture:
         self.is_clip: bool = facts["is_clip"]
         self.object_rows: list[str] = facts["object_rows"]
         others = {name: field.facts() for name, field in fields.items()}
-        # By key: boxes, converted boxes, masks or keypoints.
+        # By key: boxes, converted boxes, masks, map or keypoints.
         self.annotations: dict[str, str] = {
             name: facts["kind"] for name, facts in others.items() if facts.get("picture") == key
         }
@@ -74,17 +74,26 @@ class LentPicture:
         tensor, has_channels_last = _tensor_of(result)
         if frames_shape:
             tensor = tensor.unflatten(0, frames_shape)
-        is_as_given = not was_pil and tensor.ndim >= self._pixels.ndim
-        layout = Layout.THWC if has_channels_last else Layout.TCHW
-        # A picture that was rearranged only to be lent gets its order of axes back.
-        if layout is Layout.TCHW and is_as_given and tensor.shape[-3] <= _MOST_CHANNELS:
-            if self._is_by_channel:
-                tensor, layout = tensor.movedim(-3, -4), Layout.CTHW
-            elif self._layout is Layout.THWC and tensor.dtype == torch.uint8:
-                tensor, layout = tensor.movedim(-3, -1), Layout.THWC
+        layout = Layout.THWC
+        if not has_channels_last:
+            tensor, layout = self._laid_out(tensor, was_pil)
         if layout is not self._layout:
             self._unread.set_layout(layout)
         self._sample[self.key] = plain(tensor)
+
+    def _laid_out(self, tensor: Any, was_pil: bool) -> tuple[Any, Layout]:
+        """A picture that was rearranged only to be lent gets its order of axes back."""
+        lent = self.as_tensor()
+        if was_pil or tensor.ndim < lent.ndim:
+            return tensor, Layout.TCHW
+        if self.is_clip and lent.shape[-4:-2] != tensor.shape[-4:-2] == lent.shape[-4:-2][::-1]:
+            return tensor, Layout.CTHW  # The step has swapped time and channels.
+        has_its_channels = tensor.shape[-3] in (1, 3, lent.shape[-3])
+        if has_its_channels and self._is_by_channel:
+            return tensor.movedim(-3, -4), Layout.CTHW
+        if has_its_channels and self.has_channels_last and tensor.dtype == lent.dtype:
+            return tensor.movedim(-3, -1), Layout.THWC
+        return tensor, Layout.TCHW
 
 
 def plain(tensor: Any) -> Any:

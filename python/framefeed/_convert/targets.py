@@ -31,6 +31,8 @@ class LentTarget:
         kind = self._kinds.get(key)
         if kind == "converted boxes":
             raise ConfigError(f"'{key}' can no longer move; convert their format after this step")
+        if kind == "map":
+            raise ConfigError(f"torchvision has no type for the Map '{key}', so it cannot move it")
         if kind is None and not isinstance(value, np.ndarray):
             # Numbers stand in for a list's items, since steps drop objects only from tensors.
             return torch.arange(len(value))
