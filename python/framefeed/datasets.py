@@ -17,6 +17,7 @@ __all__ = [
     "Segmentation",
     "VideoClips",
     "Vos",
+    "Yolo",
 ]
 
 
@@ -54,6 +55,7 @@ class Coco(DatasetOptions):
             default so, but CVAT's brushed masks are objects, and far more crowds than COCO
             has are an error. One of: ignore, objects.
         with_label: Includes labels.
+        first_label: The label of the first category. With 1, the class 0 is the background.
         with_keypoints: Includes keypoints: float32 (n, k, 3) of x, y and visibility.
         flip_pairs: The keypoints that change places in a mirror image, counted from 0; [[0,
             0]] says that none do. By default, those whose names differ only in left and
@@ -92,6 +94,7 @@ class Coco(DatasetOptions):
     with_crowd: bool
     crowds: Literal["ignore", "objects"] | None
     with_label: bool
+    first_label: int
     with_keypoints: bool
     flip_pairs: Sequence[int] | Sequence[Sequence[int]] | None
     proposals: str | PathLike[str] | None
@@ -123,6 +126,7 @@ class Coco(DatasetOptions):
         with_crowd: bool = True,
         crowds: Literal["ignore", "objects"] | None = None,
         with_label: bool = True,
+        first_label: int = 1,
         with_keypoints: bool = False,
         flip_pairs: Sequence[int] | Sequence[Sequence[int]] | None = None,
         proposals: str | PathLike[str] | None = None,
@@ -142,13 +146,15 @@ class Images(DatasetOptions):
     their meta.
 
     Args:
-        root: A folder to search for images; its sub-folders are the classes. With a list,
-            where the list's relative paths start instead of beside it.
+        root: A folder to search for images; its sub-folders are the classes, and its
+            metadata.jsonl, .csv or .parquet is used. With a list, where the list's relative
+            paths start instead of beside it.
         list: A file with an image and its label on each row: delimited text, JSON, JSON
-            Lines or Parquet.
+            Lines or Parquet, which may hold the files themselves. A pattern such as
+            train-*.parquet names several.
         shards: Instead of those, tar files in WebDataset's form: their paths, a folder of
-            them, or a name with a range. A sample's .cls member is its label, and its .txt
-            and .json members go to meta.
+            them, or a pattern with * or a range. A sample's .cls member is its label, and
+            its .txt and .json members go to meta.
         columns: Names the columns of a list: path, label and labels. Others go to meta.
         classes: Fixes the labels, so that training and validation agree: the names in
             order, or the path of the training folder or list. By default, the sorted names.
@@ -165,6 +171,10 @@ class Images(DatasetOptions):
         multi_label: Rows may have several labels, and samples get labels: float32 with 1
             for each class present.
         load: False leaves out image, for transforms that begin with LoadImageFromFile.
+        mode: With auto, photos are RGB, float output keeps all of 16 bits, and files that
+            have no RGB form are as with unchanged. That gives each file's own channels and
+            type, and also finds .npy files. With rgb, every picture is 8-bit RGB. One of:
+            auto, rgb, unchanged.
         rgb_order: The order of the channels. One of: rgb, bgr.
         alpha: What becomes of transparency. One of: over_white, drop.
         exif_orientation: Turns pictures as their EXIF tags say.
@@ -186,6 +196,7 @@ class Images(DatasetOptions):
     index_cache: str | PathLike[str] | None
     multi_label: bool
     load: bool
+    mode: Literal["auto", "rgb", "unchanged"]
     rgb_order: Literal["rgb", "bgr"]
     alpha: Literal["over_white", "drop"]
     exif_orientation: bool
@@ -207,6 +218,7 @@ class Images(DatasetOptions):
         index_cache: str | PathLike[str] | None = None,
         multi_label: bool = False,
         load: bool = True,
+        mode: Literal["auto", "rgb", "unchanged"] = "auto",
         rgb_order: Literal["rgb", "bgr"] = "rgb",
         alpha: Literal["over_white", "drop"] = "over_white",
         exif_orientation: bool = True,
@@ -265,13 +277,17 @@ class Mosaic(DatasetOptions):
     the first's.
 
     Args:
-        dataset: Any dataset whose samples have one uint8 picture.
+        dataset: Any dataset whose samples have one picture.
         size: Each picture is scaled to fit a square of this side, or [height, width].
         center_range: The range of the meeting point's x and y, as parts of the canvas.
         fill: The level of the bare canvas, for all channels or for each.
         p: The probability of a mosaic. Otherwise the sample lies alone in the middle of the
             same canvas. With evaluation the default is 0.
         epochs: Makes mosaics only in these, given as for DuringEpochs.
+        buffer: In a shuffled epoch, partners come from this many samples that the rank
+            visits just before and after, and as many scaled images stay in memory, so that
+            each is decoded about once. With 0 they come from the whole dataset, and each
+            mosaic decodes its own.
     """
 
     dataset: DatasetLike
@@ -280,6 +296,7 @@ class Mosaic(DatasetOptions):
     fill: float | Sequence[float]
     p: float
     epochs: int | Sequence[int] | None
+    buffer: int
 
     def __init__(
         self,
@@ -290,14 +307,15 @@ class Mosaic(DatasetOptions):
         fill: float | Sequence[float] = 114,
         p: float = 1,
         epochs: int | Sequence[int] | None = None,
+        buffer: int = 128,
     ) -> None: ...
 
 
 @_keeps_arguments
 class Segmentation(DatasetOptions):
     """Images, each with a PNG, TIFF or BMP of labels under the same name. Samples have
-    image, masks, which is uint8 (H, W), and original_size, and img_path and mask_path
-    in their meta.
+    image, masks, which is (H, W) of uint8 or, if that cannot hold the labels, of int32,
+    and original_size, and img_path and mask_path in their meta.
 
     Args:
         images: A folder to search for images.
@@ -308,7 +326,10 @@ class Segmentation(DatasetOptions):
         image_suffix: What an image's name has before its extension, and that of its labels
             has not.
         mask_suffix: The reverse.
-        ignore: The label that padding gets.
+        mode: How images of more than 8 bits, or of other channels than RGB, are read. It is
+            as in Images. One of: auto, rgb, unchanged.
+        ignore: The label that padding gets. By default 255, or 65535 if there are labels
+            above 255.
         classes: The name of each label. A mask with any other label but ignore is then an
             error.
         exif_orientation: Whether labels were drawn on photos as their EXIF tags turn them.
@@ -330,7 +351,8 @@ class Segmentation(DatasetOptions):
     list: str | PathLike[str] | None
     image_suffix: str | None
     mask_suffix: str | None
-    ignore: int
+    mode: Literal["auto", "rgb", "unchanged"]
+    ignore: int | None
     classes: str | Sequence[str] | None
     exif_orientation: bool | None
     label_map: Sequence[str | float] | Sequence[Sequence[str | float]] | Mapping[Any, str | float] | None
@@ -346,7 +368,8 @@ class Segmentation(DatasetOptions):
         list: str | PathLike[str] | None = None,
         image_suffix: str | None = None,
         mask_suffix: str | None = None,
-        ignore: int = 255,
+        mode: Literal["auto", "rgb", "unchanged"] = "auto",
+        ignore: int | None = None,
         classes: str | Sequence[str] | None = None,
         exif_orientation: bool | None = None,
         label_map: Sequence[str | float] | Sequence[Sequence[str | float]] | Mapping[Any, str | float] | None = None,
@@ -362,13 +385,15 @@ class VideoClips(DatasetOptions):
     frame_indices, and video_path in their meta.
 
     Args:
-        root: A folder to search for videos; its sub-folders are the classes. With a list,
-            where the list's relative paths start instead of beside it.
+        root: A folder to search for videos; its sub-folders are the classes, and its
+            metadata.jsonl, .csv or .parquet is used. With a list, where the list's relative
+            paths start instead of beside it.
         list: A file with a video and its label on each row: delimited text, JSON, JSON
-            Lines or Parquet.
+            Lines or Parquet, which may hold the files themselves. A pattern such as
+            train-*.parquet names several.
         shards: Instead of those, tar files in WebDataset's form: their paths, a folder of
-            them, or a name with a range. A sample's .cls member is its label, and its .txt
-            and .json members go to meta.
+            them, or a pattern with * or a range. A sample's .cls member is its label, and
+            its .txt and .json members go to meta.
         sampler: Which frames to take.
         columns: Names the columns of a list: path, label, labels, start and end. Others go
             to meta.
@@ -506,7 +531,10 @@ class Vos(DatasetOptions):
         use_all_mask: Gives every mask, not only a video's first. With youtube_vos or a
             sampler it is always so.
         sampler: Chooses each clip from a video's frames that have masks.
-        fps: The rate of those frames, for samplers that count in seconds.
+        max_objects: Keeps at most so many objects, drawn from those of a clip's first
+            frame, and makes the others background. A clip is then drawn again until its
+            first frame shows an object.
+        fps: The rate of the frames that have masks, for samplers that count in seconds.
         soft_edges: With threshold, greys from 128 up are the object 255 and the rest 0.
             With keep, every grey is an object. By default a mask with soft edges is an
             error. One of: keep, threshold.
@@ -523,6 +551,7 @@ class Vos(DatasetOptions):
     antialias: bool
     use_all_mask: bool
     sampler: SamplerLike | None
+    max_objects: int | None
     fps: float
     soft_edges: Literal["keep", "threshold"] | None
     exif_orientation: bool | None
@@ -539,7 +568,69 @@ class Vos(DatasetOptions):
         antialias: bool = False,
         use_all_mask: bool = False,
         sampler: SamplerLike | None = None,
+        max_objects: int | None = None,
         fps: float = 24,
         soft_edges: Literal["keep", "threshold"] | None = None,
         exif_orientation: bool | None = None,
+    ) -> None: ...
+
+
+@_keeps_arguments
+class Yolo(DatasetOptions):
+    """Detection, instance segmentation and pose from YOLO's data.yaml and label files.
+    Samples have image, original_size, boxes in pixels and labels from 0, with masks for
+    polygons and keypoints for a kpt_shape.
+
+    Args:
+        data: The data.yaml file.
+        split: The key in that file whose images to take: train, val, test or any other.
+            With evaluation the default is val.
+        root: The folder that holds the splits. It replaces the file's path.
+        classes: The names of labels 0, 1 and so on; objects of other classes are left out.
+            By default all, as the file numbers them. If the file has no names, these name
+            all its classes.
+        keep_empty: Keeps images without objects, as backgrounds.
+        with_mask: Includes masks: uint8 (n, H, W) of 0 and 1. By default, if every object
+            has a polygon.
+        with_keypoints: Includes keypoints: float32 (n, k, 3) of x, y and visibility. By
+            default, if the file has a kpt_shape.
+        flip_pairs: The keypoints that change places in a mirror image, counted from 0; [[0,
+            0]] says that none do. By default, the file's flip_idx.
+        skip_bad_labels: Leaves out an image whose label file has a bad row, as Ultralytics
+            does. Otherwise that is an error.
+        test_mode: Reads no label file, and gives no ground truth.
+        exif_orientation: Whether labels were drawn on photos as their EXIF tags turn them,
+            which Ultralytics assumes.
+        allow_truncated: Reads what there is of a JPEG or PNG that is cut short, instead of
+            failing.
+    """
+
+    data: str | PathLike[str]
+    split: str
+    root: str | PathLike[str] | None
+    classes: str | Sequence[str] | None
+    keep_empty: bool
+    with_mask: bool | None
+    with_keypoints: bool | None
+    flip_pairs: Sequence[int] | Sequence[Sequence[int]] | None
+    skip_bad_labels: bool
+    test_mode: bool
+    exif_orientation: bool
+    allow_truncated: bool
+
+    def __init__(
+        self,
+        data: str | PathLike[str],
+        split: str = "train",
+        *,
+        root: str | PathLike[str] | None = None,
+        classes: str | Sequence[str] | None = None,
+        keep_empty: bool = True,
+        with_mask: bool | None = None,
+        with_keypoints: bool | None = None,
+        flip_pairs: Sequence[int] | Sequence[Sequence[int]] | None = None,
+        skip_bad_labels: bool = False,
+        test_mode: bool = False,
+        exif_orientation: bool = True,
+        allow_truncated: bool = False,
     ) -> None: ...

@@ -10,6 +10,7 @@ from framefeed.options import Options, OrderOptions, _keeps_arguments
 __all__ = [
     "Buckets",
     "GroupByAspectRatio",
+    "MultiScale",
     "Sequential",
     "Shuffle",
     "Weighted",
@@ -71,6 +72,24 @@ class GroupByAspectRatio(OrderOptions):
     """
 
     def __init__(self) -> None: ...
+
+
+@_keeps_arguments
+class MultiScale(OrderOptions):
+    """Draws a size for each batch, which all ranks share. The transform FitBucket gives
+    pictures that size. Samples come as with `shuffle: true`.
+
+    Args:
+        sizes: The sides of squares. One that is given twice is drawn twice as often.
+            Outside a loader's batches, as in a preview, a sample gets the middle one.
+    """
+
+    sizes: int | Sequence[int]
+
+    def __init__(
+        self,
+        sizes: int | Sequence[int],
+    ) -> None: ...
 
 
 @_keeps_arguments

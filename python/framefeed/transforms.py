@@ -9,6 +9,8 @@ from typing import Literal
 from framefeed.options import Options, TransformLike, TransformOptions, _keeps_arguments
 
 __all__ = [
+    "AugMix",
+    "AutoAugment",
     "AutoResizedCropVideo",
     "CenterCrop",
     "CenterCropVideo",
@@ -18,14 +20,20 @@ __all__ = [
     "ConvertBoundingBoxFormat",
     "DecodeVideoToTensor",
     "DuringEpochs",
+    "FitBoxesToMasks",
     "FitBucket",
+    "FiveCrop",
     "FixedSizeCrop",
     "FlexibleCenterCrop",
     "FlexibleCropXL",
     "FlexibleResize",
     "GaussianBlur",
+    "GaussianNoise",
+    "Grayscale",
     "Identity",
     "ImageToTensor",
+    "KeepObjects",
+    "Letterbox",
     "LoadCvImageFromFile",
     "LoadImageFromFile",
     "LoadImageFromFileList",
@@ -38,21 +46,27 @@ __all__ = [
     "Pad",
     "PadToMultiple",
     "PaddingMask",
+    "Paired",
     "PerFrame",
+    "RGB",
     "RandAugment",
     "RandomAdjustSharpness",
     "RandomAffine",
     "RandomApply",
     "RandomAutocontrast",
+    "RandomChannelPermutation",
     "RandomChoice",
     "RandomCrop",
     "RandomEqualize",
     "RandomErasing",
     "RandomGrayscale",
+    "RandomHSV",
     "RandomHorizontalFlip",
     "RandomHorizontalFlipVideo",
     "RandomInvert",
     "RandomIoUCrop",
+    "RandomOrder",
+    "RandomPerspective",
     "RandomPhotometricDistort",
     "RandomPosterize",
     "RandomResizedCrop",
@@ -74,13 +88,92 @@ __all__ = [
     "ScaleJitter",
     "Select",
     "TemplateStr",
+    "TenCrop",
     "TensorToGPU",
+    "ToDtype",
+    "ToImage",
     "ToNumpy",
     "ToTensor",
     "TrivialAugmentWide",
+    "UniformTemporalSubsample",
     "VideoToTensor",
     "Views",
 ]
+
+
+@_keeps_arguments
+class AugMix(TransformOptions):
+    """Blends uint8 pictures with several randomly changed copies of themselves, as
+    torchvision's AugMix does. Boxes, masks and keypoints cannot follow that.
+
+    Args:
+        severity: The number of strengths, out of ten, that are drawn from.
+        mixture_width: The number of copies.
+        chain_depth: The number of changes to each copy. Below 1, it is drawn from 1 to 3.
+        alpha: The parameter of the Dirichlet distributions that the blend's weights are
+            drawn from.
+        all_ops: Also draws changes of brightness, saturation, contrast and sharpness.
+        interpolation: How pixels are made from their neighbours. One of: bilinear, nearest,
+            bicubic.
+        fill: The level of what comes from outside, for all channels or for each.
+        input_key: The pictures to work on. By default, all of them.
+        output_key: Where each result goes. By default, in place of its input.
+    """
+
+    severity: int
+    mixture_width: int
+    chain_depth: int
+    alpha: float
+    all_ops: bool
+    interpolation: Literal["bilinear", "nearest", "bicubic"]
+    fill: float | Sequence[float]
+    input_key: str | Sequence[str] | None
+    output_key: str | Sequence[str] | None
+
+    def __init__(
+        self,
+        *,
+        severity: int = 3,
+        mixture_width: int = 3,
+        chain_depth: int = -1,
+        alpha: float = 1,
+        all_ops: bool = True,
+        interpolation: Literal["bilinear", "nearest", "bicubic"] = "bilinear",
+        fill: float | Sequence[float] = 0,
+        input_key: str | Sequence[str] | None = None,
+        output_key: str | Sequence[str] | None = None,
+    ) -> None: ...
+
+
+@_keeps_arguments
+class AutoAugment(TransformOptions):
+    """Applies one of 25 learned pairs of changes in colour or geometry to uint8 pictures,
+    as torchvision's AutoAugment does.
+
+    Args:
+        policy: The dataset that the pairs were learned on. One of: imagenet, cifar10, svhn.
+        interpolation: How pixels are made from their neighbours. Masks always take the
+            nearest. One of: bilinear, nearest, bicubic.
+        fill: The level of what comes from outside, for all channels or for each.
+        input_key: The pictures to work on. By default, all of them.
+        output_key: Where each result goes. By default, in place of its input.
+    """
+
+    policy: Literal["imagenet", "cifar10", "svhn"]
+    interpolation: Literal["bilinear", "nearest", "bicubic"]
+    fill: float | Sequence[float]
+    input_key: str | Sequence[str] | None
+    output_key: str | Sequence[str] | None
+
+    def __init__(
+        self,
+        *,
+        policy: Literal["imagenet", "cifar10", "svhn"] = "imagenet",
+        interpolation: Literal["bilinear", "nearest", "bicubic"] = "nearest",
+        fill: float | Sequence[float] = 0,
+        input_key: str | Sequence[str] | None = None,
+        output_key: str | Sequence[str] | None = None,
+    ) -> None: ...
 
 
 @_keeps_arguments
@@ -92,6 +185,9 @@ class CenterCrop(TransformOptions):
         size: The side of a square, or [height, width].
         num_crops: More than one spreads crops from end to end of the side with more room,
             and adds an axis of views: 3 gives the left, centre and right of a wide video.
+        round_down: Where the middle falls between two pixels, starts at the first, as
+            Hugging Face's processors do. By default it starts at the even one, as
+            torchvision does.
         backend: Changes nothing here; in compat.scepter it names the Python type. One of:
             pillow, cv2, torchvision.
         input_key: The pictures to work on. By default, all of them.
@@ -100,6 +196,7 @@ class CenterCrop(TransformOptions):
 
     size: int | Sequence[int]
     num_crops: int
+    round_down: bool
     backend: Literal["pillow", "cv2", "torchvision"]
     input_key: str | Sequence[str] | None
     output_key: str | Sequence[str] | None
@@ -109,6 +206,7 @@ class CenterCrop(TransformOptions):
         size: int | Sequence[int],
         *,
         num_crops: int = 1,
+        round_down: bool = False,
         backend: Literal["pillow", "cv2", "torchvision"] = "torchvision",
         input_key: str | Sequence[str] | None = None,
         output_key: str | Sequence[str] | None = None,
@@ -173,16 +271,20 @@ class ConvertBoundingBoxFormat(TransformOptions):
         format: Two corners, the top left corner and the size, or the centre and the size.
             One of: xyxy, xywh, cxcywh.
         normalize: Divides by the picture's present width and height.
+        missing_ok: Lets a sample that has no field of boxes pass, which is otherwise an
+            error.
     """
 
     format: Literal["xyxy", "xywh", "cxcywh"]
     normalize: bool
+    missing_ok: bool
 
     def __init__(
         self,
         format: Literal["xyxy", "xywh", "cxcywh"],
         *,
         normalize: bool = False,
+        missing_ok: bool = False,
     ) -> None: ...
 
 
@@ -206,9 +308,28 @@ class DuringEpochs(TransformOptions):
 
 
 @_keeps_arguments
+class FitBoxesToMasks(TransformOptions):
+    """Makes each box the smallest that holds its object's mask, and drops the objects
+    whose masks are empty. A track is hidden in the frames where its mask is. Put it
+    after the crops and warps.
+
+    Args:
+        masks_key: The masks to fit to, if the objects have several.
+    """
+
+    masks_key: str | None
+
+    def __init__(
+        self,
+        *,
+        masks_key: str | None = None,
+    ) -> None: ...
+
+
+@_keeps_arguments
 class FitBucket(TransformOptions):
     """Scales pictures to cover their bucket's size, and crops them to it. It needs the
-    order Buckets.
+    order Buckets or MultiScale.
 
     Args:
         random_crop: Crops at a random place instead of in the middle.
@@ -231,6 +352,30 @@ class FitBucket(TransformOptions):
         random_crop: bool = False,
         interpolation: Literal["bilinear", "nearest", "bicubic"] = "bilinear",
         antialias: bool = True,
+        input_key: str | Sequence[str] | None = None,
+        output_key: str | Sequence[str] | None = None,
+    ) -> None: ...
+
+
+@_keeps_arguments
+class FiveCrop(TransformOptions):
+    """Cuts out the four corners and the middle of pictures, as an axis of views: top left,
+    top right, bottom left, bottom right and middle.
+
+    Args:
+        size: The side of a square, or [height, width].
+        input_key: The pictures to work on. By default, all of them.
+        output_key: Where each result goes. By default, in place of its input.
+    """
+
+    size: int | Sequence[int]
+    input_key: str | Sequence[str] | None
+    output_key: str | Sequence[str] | None
+
+    def __init__(
+        self,
+        size: int | Sequence[int],
+        *,
         input_key: str | Sequence[str] | None = None,
         output_key: str | Sequence[str] | None = None,
     ) -> None: ...
@@ -293,6 +438,59 @@ class GaussianBlur(TransformOptions):
 
 
 @_keeps_arguments
+class GaussianNoise(TransformOptions):
+    """Adds normally distributed noise, drawn anew for each value of each frame.
+
+    Args:
+        mean: The noise's mean, where 1 stands for 255 levels of a uint8 picture.
+        sigma: Its standard deviation, on the same scale.
+        clip: Clamps floats to 0 and 1, and uint8 to 0 and 255. Without it, uint8 wraps
+            around.
+        input_key: The pictures to work on. By default, all of them.
+        output_key: Where each result goes. By default, in place of its input.
+    """
+
+    mean: float
+    sigma: float
+    clip: bool
+    input_key: str | Sequence[str] | None
+    output_key: str | Sequence[str] | None
+
+    def __init__(
+        self,
+        *,
+        mean: float = 0,
+        sigma: float = 0.1,
+        clip: bool = True,
+        input_key: str | Sequence[str] | None = None,
+        output_key: str | Sequence[str] | None = None,
+    ) -> None: ...
+
+
+@_keeps_arguments
+class Grayscale(TransformOptions):
+    """Makes pictures grey. They keep their type.
+
+    Args:
+        num_output_channels: 1, or 3 that are equal.
+        input_key: The pictures to work on. By default, all of them.
+        output_key: Where each result goes. By default, in place of its input.
+    """
+
+    num_output_channels: int
+    input_key: str | Sequence[str] | None
+    output_key: str | Sequence[str] | None
+
+    def __init__(
+        self,
+        *,
+        num_output_channels: int = 1,
+        input_key: str | Sequence[str] | None = None,
+        output_key: str | Sequence[str] | None = None,
+    ) -> None: ...
+
+
+@_keeps_arguments
 class Identity(TransformOptions):
     """Changes nothing."""
 
@@ -302,7 +500,8 @@ class Identity(TransformOptions):
 @_keeps_arguments
 class ImageToTensor(TransformOptions):
     """Turns a uint8 picture into float32 from 0 to 1 with the channels first: (C, H, W)
-    for an image.
+    for an image. It divides uint16 by 65535, and leaves the values of signed and float
+    pictures as they are.
 
     Args:
         backend: Changes nothing here; in compat.scepter it names the Python type. One of:
@@ -325,12 +524,88 @@ class ImageToTensor(TransformOptions):
 
 
 @_keeps_arguments
+class KeepObjects(TransformOptions):
+    """Applies its transforms, unless the masks of the first frame would then show fewer
+    objects. A tracker gets its prompts from that frame.
+
+    Args:
+        transforms: Applied in order.
+        tries: How often they draw before the sample is left as it was.
+        masks_key: The label map, or the instance masks.
+    """
+
+    transforms: TransformLike | Sequence[TransformLike]
+    tries: int
+    masks_key: str
+
+    def __init__(
+        self,
+        transforms: TransformLike | Sequence[TransformLike],
+        *,
+        tries: int = 1,
+        masks_key: str = "masks",
+    ) -> None: ...
+
+
+@_keeps_arguments
+class Letterbox(TransformOptions):
+    """Scales pictures to fit a size without changing their shape, and pads the rest, as
+    Ultralytics' LetterBox does.
+
+    Args:
+        size: One side of a square, or [height, width].
+        auto: Pads less, by whole multiples of stride, so that the result is the smallest
+            such rectangle.
+        stride: The model's stride.
+        scaleup: Enlarges smaller pictures. Otherwise they are only padded.
+        center: Puts the picture in the middle. Otherwise it is at the top left.
+        fill: The padding's value, for all channels or for each, in the picture's present
+            units. By default 114, which needs a uint8 picture.
+        round_up: Rounds the scaled sides up, as Ultralytics' dataset does, and not to the
+            nearest, as its predictor does.
+        interpolation: The filter, as OpenCV has it. Masks always use nearest. One of:
+            bilinear, nearest, bicubic.
+        antialias: Widens the filter when shrinking, as Pillow and torchvision do.
+        input_key: The pictures to work on. By default, all of them.
+        output_key: Where each result goes. By default, in place of its input.
+    """
+
+    size: int | Sequence[int]
+    auto: bool
+    stride: int
+    scaleup: bool
+    center: bool
+    fill: float | Sequence[float] | None
+    round_up: bool
+    interpolation: Literal["bilinear", "nearest", "bicubic"]
+    antialias: bool
+    input_key: str | Sequence[str] | None
+    output_key: str | Sequence[str] | None
+
+    def __init__(
+        self,
+        *,
+        size: int | Sequence[int] = 640,
+        auto: bool = False,
+        stride: int = 32,
+        scaleup: bool = True,
+        center: bool = True,
+        fill: float | Sequence[float] | None = None,
+        round_up: bool = False,
+        interpolation: Literal["bilinear", "nearest", "bicubic"] = "bilinear",
+        antialias: bool = False,
+        input_key: str | Sequence[str] | None = None,
+        output_key: str | Sequence[str] | None = None,
+    ) -> None: ...
+
+
+@_keeps_arguments
 class Normalize(TransformOptions):
     """Turns each channel of a float picture into (value - mean) / std.
 
     Args:
-        mean: For all channels, or for red, green and blue.
-        std: For all channels, or for red, green and blue.
+        mean: For all channels, or for each.
+        std: For all channels, or for each.
         backend: Changes nothing here; in compat.scepter it names the Python type. One of:
             pillow, cv2, torchvision.
         input_key: The pictures to work on. By default, all of them.
@@ -356,10 +631,11 @@ class Normalize(TransformOptions):
 
 @_keeps_arguments
 class NormalizeLevels(TransformOptions):
-    """Turns uint8 pictures into float32 with the channels first: (level - mean) / std.
+    """Turns integer pictures into float32 with the channels first: (level - mean) / std.
 
     Args:
-        mean: On the scale from 0 to 255, for all channels or for each. By default 0.
+        mean: In the picture's own units, as from 0 to 255 for uint8, for all channels or
+            for each. By default 0.
         std: Likewise, and by default 1.
         input_key: The pictures to work on. By default, all of them.
         output_key: Where each result goes. By default, in place of its input.
@@ -443,16 +719,45 @@ class PaddingMask(TransformOptions):
     Args:
         key: The field that it makes.
         input_key: The picture that it follows. By default, the only one.
+        invert: Makes it 1 on the picture and 0 on the padding, as Hugging Face's pixel_mask
+            is.
     """
 
     key: str
     input_key: str | None
+    invert: bool
 
     def __init__(
         self,
         *,
         key: str = "padding_mask",
         input_key: str | None = None,
+        invert: bool = False,
+    ) -> None: ...
+
+
+@_keeps_arguments
+class Paired(TransformOptions):
+    """Applies its transforms to pictures of one scene at different scales, such as a pair
+    for super-resolution, which stay aligned and keep their ratio. Sizes in those
+    transforms count the pixels of the smallest picture, and every other must be a whole
+    multiple of it.
+
+    Args:
+        transforms: Applied in order.
+        trim: Cuts the last rows and columns off a larger picture, if too few to make a
+            pixel of the smallest keep it from being a multiple. That is right if the
+            smallest was made without them.
+    """
+
+    transforms: TransformLike | Sequence[TransformLike]
+    trim: bool
+
+    def __init__(
+        self,
+        transforms: TransformLike | Sequence[TransformLike],
+        *,
+        trim: bool = False,
     ) -> None: ...
 
 
@@ -474,6 +779,27 @@ class PerFrame(TransformOptions):
     def __init__(
         self,
         transforms: TransformLike | Sequence[TransformLike],
+        *,
+        input_key: str | Sequence[str] | None = None,
+        output_key: str | Sequence[str] | None = None,
+    ) -> None: ...
+
+
+@_keeps_arguments
+class RGB(TransformOptions):
+    """Gives grey pictures three equal channels, and leaves those with three or more as
+    they are.
+
+    Args:
+        input_key: The pictures to work on. By default, all of them.
+        output_key: Where each result goes. By default, in place of its input.
+    """
+
+    input_key: str | Sequence[str] | None
+    output_key: str | Sequence[str] | None
+
+    def __init__(
+        self,
         *,
         input_key: str | Sequence[str] | None = None,
         output_key: str | Sequence[str] | None = None,
@@ -640,6 +966,26 @@ class RandomAutocontrast(TransformOptions):
 
 
 @_keeps_arguments
+class RandomChannelPermutation(TransformOptions):
+    """Puts the three channels of uint8 pictures in a random order.
+
+    Args:
+        input_key: The pictures to work on. By default, all of them.
+        output_key: Where each result goes. By default, in place of its input.
+    """
+
+    input_key: str | Sequence[str] | None
+    output_key: str | Sequence[str] | None
+
+    def __init__(
+        self,
+        *,
+        input_key: str | Sequence[str] | None = None,
+        output_key: str | Sequence[str] | None = None,
+    ) -> None: ...
+
+
+@_keeps_arguments
 class RandomChoice(TransformOptions):
     """Applies one of its transforms, or several.
 
@@ -786,6 +1132,38 @@ class RandomGrayscale(TransformOptions):
 
 
 @_keeps_arguments
+class RandomHSV(TransformOptions):
+    """Changes the hue, saturation and value of uint8 pictures by random gains, as
+    Ultralytics' YOLO does. Each option is the largest gain either way, or the range
+    that the gain is drawn from.
+
+    Args:
+        hue: The hue turns by this part of the full circle. Ultralytics calls it hsv_h.
+        saturation: The saturation is multiplied by 1 plus the gain. Ultralytics calls it
+            hsv_s.
+        value: The value is multiplied by 1 plus the gain. Ultralytics calls it hsv_v.
+        input_key: The pictures to work on. By default, all of them.
+        output_key: Where each result goes. By default, in place of its input.
+    """
+
+    hue: float | Sequence[float]
+    saturation: float | Sequence[float]
+    value: float | Sequence[float]
+    input_key: str | Sequence[str] | None
+    output_key: str | Sequence[str] | None
+
+    def __init__(
+        self,
+        *,
+        hue: float | Sequence[float] = 0.015,
+        saturation: float | Sequence[float] = 0.7,
+        value: float | Sequence[float] = 0.4,
+        input_key: str | Sequence[str] | None = None,
+        output_key: str | Sequence[str] | None = None,
+    ) -> None: ...
+
+
+@_keeps_arguments
 class RandomHorizontalFlip(TransformOptions):
     """Mirrors pictures from left to right, at random.
 
@@ -874,6 +1252,57 @@ class RandomIoUCrop(TransformOptions):
         sampler_options: float | Sequence[float] = (0, 0.1, 0.3, 0.5, 0.7, 0.9, 1),
         trials: int = 40,
         boxes_key: str = "boxes",
+        input_key: str | Sequence[str] | None = None,
+        output_key: str | Sequence[str] | None = None,
+    ) -> None: ...
+
+
+@_keeps_arguments
+class RandomOrder(TransformOptions):
+    """Applies all its transforms, in a random order.
+
+    Args:
+        transforms: One that is itself a list is applied as a whole.
+    """
+
+    transforms: TransformLike | Sequence[TransformLike]
+
+    def __init__(
+        self,
+        transforms: TransformLike | Sequence[TransformLike],
+    ) -> None: ...
+
+
+@_keeps_arguments
+class RandomPerspective(TransformOptions):
+    """Pulls the corners of uint8 pictures inwards at random, as if they were seen at a
+    slant. The pictures keep their size.
+
+    Args:
+        distortion_scale: How far a corner may move, as a part of half the width and half
+            the height.
+        p: The probability.
+        interpolation: How pixels are made from their neighbours. Masks always take the
+            nearest. One of: bilinear, nearest, bicubic.
+        fill: The level of what comes from outside, for all channels or for each.
+        input_key: The pictures to work on. By default, all of them.
+        output_key: Where each result goes. By default, in place of its input.
+    """
+
+    distortion_scale: float
+    p: float
+    interpolation: Literal["bilinear", "nearest", "bicubic"]
+    fill: float | Sequence[float]
+    input_key: str | Sequence[str] | None
+    output_key: str | Sequence[str] | None
+
+    def __init__(
+        self,
+        *,
+        distortion_scale: float = 0.5,
+        p: float = 0.5,
+        interpolation: Literal["bilinear", "nearest", "bicubic"] = "bilinear",
+        fill: float | Sequence[float] = 0,
         input_key: str | Sequence[str] | None = None,
         output_key: str | Sequence[str] | None = None,
     ) -> None: ...
@@ -1245,6 +1674,9 @@ class Resize(TransformOptions):
             matches OpenCV.
         size_range: Draws the short side from [smallest, largest], both included.
         max_size: Lowers the short side where the long one would exceed this.
+        max_size_rounding: How a short side that max_size lowers is rounded: down as in
+            torchvision, or to the nearest as in Hugging Face's processors for DETR. One of:
+            torchvision, transformers.
         backend: Whose filters to match. With cv2, antialias is off unless it is set. One
             of: pillow, cv2, torchvision.
         input_key: The pictures to work on. By default, all of them.
@@ -1256,6 +1688,7 @@ class Resize(TransformOptions):
     antialias: bool
     size_range: Sequence[int] | None
     max_size: int | None
+    max_size_rounding: Literal["torchvision", "transformers"]
     backend: Literal["pillow", "cv2", "torchvision"]
     input_key: str | Sequence[str] | None
     output_key: str | Sequence[str] | None
@@ -1268,6 +1701,7 @@ class Resize(TransformOptions):
         antialias: bool = True,
         size_range: Sequence[int] | None = None,
         max_size: int | None = None,
+        max_size_rounding: Literal["torchvision", "transformers"] = "torchvision",
         backend: Literal["pillow", "cv2", "torchvision"] = "torchvision",
         input_key: str | Sequence[str] | None = None,
         output_key: str | Sequence[str] | None = None,
@@ -1354,16 +1788,24 @@ class SanitizeBoundingBoxes(TransformOptions):
     Args:
         min_size: The shortest side that is kept.
         min_area: The smallest area that is kept.
+        min_visibility: The least share of a box's area that all earlier crops, warps and
+            mosaics together must have left. YOLO's recipe has 0.1.
+        max_aspect_ratio: How many times as long as the other a side may be. By default
+            there is no limit.
     """
 
     min_size: float
     min_area: float
+    min_visibility: float
+    max_aspect_ratio: float | None
 
     def __init__(
         self,
         *,
         min_size: float = 1,
         min_area: float = 1,
+        min_visibility: float = 0,
+        max_aspect_ratio: float | None = None,
     ) -> None: ...
 
 
@@ -1423,6 +1865,81 @@ class Select(TransformOptions):
 
 
 @_keeps_arguments
+class TenCrop(TransformOptions):
+    """Makes the five views of FiveCrop, and then those of the mirrored picture.
+
+    Args:
+        size: The side of a square, or [height, width].
+        vertical_flip: Swaps top and bottom, instead of left and right.
+        input_key: The pictures to work on. By default, all of them.
+        output_key: Where each result goes. By default, in place of its input.
+    """
+
+    size: int | Sequence[int]
+    vertical_flip: bool
+    input_key: str | Sequence[str] | None
+    output_key: str | Sequence[str] | None
+
+    def __init__(
+        self,
+        size: int | Sequence[int],
+        *,
+        vertical_flip: bool = False,
+        input_key: str | Sequence[str] | None = None,
+        output_key: str | Sequence[str] | None = None,
+    ) -> None: ...
+
+
+@_keeps_arguments
+class ToDtype(TransformOptions):
+    """Changes the type of pictures, and keeps the order of their axes.
+
+    Args:
+        dtype: The new type. A picture that has it already stays as it is. One of: float32,
+            uint8.
+        scale: Makes an integer type's largest value correspond to 1 in floats. Otherwise
+            the numbers stay, but for uint8 they are clamped and rounded down.
+        input_key: The pictures to work on. By default, all of them.
+        output_key: Where each result goes. By default, in place of its input.
+    """
+
+    dtype: Literal["float32", "uint8"]
+    scale: bool
+    input_key: str | Sequence[str] | None
+    output_key: str | Sequence[str] | None
+
+    def __init__(
+        self,
+        dtype: Literal["float32", "uint8"],
+        *,
+        scale: bool = False,
+        input_key: str | Sequence[str] | None = None,
+        output_key: str | Sequence[str] | None = None,
+    ) -> None: ...
+
+
+@_keeps_arguments
+class ToImage(TransformOptions):
+    """Puts the channels first and keeps the type, as torchvision's ToImage and PILToTensor
+    do: (C, H, W) for an image, and (T, C, H, W) for a clip.
+
+    Args:
+        input_key: The pictures to work on. By default, all of them.
+        output_key: Where each result goes. By default, in place of its input.
+    """
+
+    input_key: str | Sequence[str] | None
+    output_key: str | Sequence[str] | None
+
+    def __init__(
+        self,
+        *,
+        input_key: str | Sequence[str] | None = None,
+        output_key: str | Sequence[str] | None = None,
+    ) -> None: ...
+
+
+@_keeps_arguments
 class TrivialAugmentWide(TransformOptions):
     """Applies one random change of colour or geometry, of a random strength, to uint8
     pictures.
@@ -1448,6 +1965,30 @@ class TrivialAugmentWide(TransformOptions):
         num_magnitude_bins: int = 31,
         interpolation: Literal["bilinear", "nearest", "bicubic"] = "nearest",
         fill: float | Sequence[float] = 0,
+        input_key: str | Sequence[str] | None = None,
+        output_key: str | Sequence[str] | None = None,
+    ) -> None: ...
+
+
+@_keeps_arguments
+class UniformTemporalSubsample(TransformOptions):
+    """Keeps evenly spaced frames of clips, from the first to the last. The others are
+    never rendered, and annotations that have a row for each frame follow.
+
+    Args:
+        num_samples: The number of frames. If a clip has fewer, some are repeated.
+        input_key: The clips to work on. By default, all of them.
+        output_key: Where each result goes. By default, in place of its input.
+    """
+
+    num_samples: int
+    input_key: str | Sequence[str] | None
+    output_key: str | Sequence[str] | None
+
+    def __init__(
+        self,
+        num_samples: int,
+        *,
         input_key: str | Sequence[str] | None = None,
         output_key: str | Sequence[str] | None = None,
     ) -> None: ...
@@ -1579,6 +2120,9 @@ class CenterCropVideo(TransformOptions):
         size: The side of a square, or [height, width].
         num_crops: More than one spreads crops from end to end of the side with more room,
             and adds an axis of views: 3 gives the left, centre and right of a wide video.
+        round_down: Where the middle falls between two pixels, starts at the first, as
+            Hugging Face's processors do. By default it starts at the even one, as
+            torchvision does.
         backend: Changes nothing here; in compat.scepter it names the Python type. One of:
             pillow, cv2, torchvision.
         input_key: The pictures to work on. By default, all of them.
@@ -1587,6 +2131,7 @@ class CenterCropVideo(TransformOptions):
 
     size: int | Sequence[int]
     num_crops: int
+    round_down: bool
     backend: Literal["pillow", "cv2", "torchvision"]
     input_key: str | Sequence[str]
     output_key: str | Sequence[str]
@@ -1596,6 +2141,7 @@ class CenterCropVideo(TransformOptions):
         size: int | Sequence[int],
         *,
         num_crops: int = 1,
+        round_down: bool = False,
         backend: Literal["pillow", "cv2", "torchvision"] = "torchvision",
         input_key: str | Sequence[str] = "video",
         output_key: str | Sequence[str] = "video",
@@ -2040,8 +2586,8 @@ class NormalizeVideo(TransformOptions):
     for scepter's configs.
 
     Args:
-        mean: For all channels, or for red, green and blue.
-        std: For all channels, or for red, green and blue.
+        mean: For all channels, or for each.
+        std: For all channels, or for each.
         backend: Changes nothing here; in compat.scepter it names the Python type. One of:
             pillow, cv2, torchvision.
         input_key: The pictures to work on. By default, all of them.
@@ -2149,6 +2695,9 @@ class ResizeVideo(TransformOptions):
             matches OpenCV.
         size_range: Draws the short side from [smallest, largest], both included.
         max_size: Lowers the short side where the long one would exceed this.
+        max_size_rounding: How a short side that max_size lowers is rounded: down as in
+            torchvision, or to the nearest as in Hugging Face's processors for DETR. One of:
+            torchvision, transformers.
         backend: Whose filters to match. With cv2, antialias is off unless it is set. One
             of: pillow, cv2, torchvision.
         input_key: The pictures to work on. By default, all of them.
@@ -2160,6 +2709,7 @@ class ResizeVideo(TransformOptions):
     antialias: bool
     size_range: Sequence[int] | None
     max_size: int | None
+    max_size_rounding: Literal["torchvision", "transformers"]
     backend: Literal["pillow", "cv2", "torchvision"]
     input_key: str | Sequence[str]
     output_key: str | Sequence[str]
@@ -2172,6 +2722,7 @@ class ResizeVideo(TransformOptions):
         antialias: bool = True,
         size_range: Sequence[int] | None = None,
         max_size: int | None = None,
+        max_size_rounding: Literal["torchvision", "transformers"] = "torchvision",
         backend: Literal["pillow", "cv2", "torchvision"] = "torchvision",
         input_key: str | Sequence[str] = "video",
         output_key: str | Sequence[str] = "video",
