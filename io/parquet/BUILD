@@ -70,7 +70,11 @@ ff_library(
 
 ff_test(
     name = "parquet_file_test",
-    data = ["sample.parquet"],
+    data = [
+        "sample.parquet",
+        "//tests/formats:parquet_pages_v1.index",
+        "//tests/formats:parquet_values_v1.index",
+    ],
     deps = [
         ":parquet_file",
         ":run_lengths",

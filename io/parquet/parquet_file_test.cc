@@ -79,6 +79,24 @@ TEST(ParquetFileTest, DamageIsBlamedOnTheFile) {
   EXPECT_GT(refused, 100);
 }
 
+TEST(ParquetFileTest, SavedIndexesOfVersion1KeepTheirMeaning) {
+  const std::string saved_pages = Must(ReadFile("tests/formats/parquet_pages_v1.index", 1 << 10));
+  const internal::PageList pages = internal::PageList::Parse(saved_pages).value();
+  EXPECT_EQ(pages.dictionary.bytes, 90);
+  const internal::PagePlace& second = pages.data.at(1);
+  EXPECT_EQ(std::tie(second.start, second.bytes, second.first_row), std::tuple(164, 80, 3));
+  EXPECT_EQ(pages.Serialize(), saved_pages);
+
+  const std::string saved_values = Must(ReadFile("tests/formats/parquet_values_v1.index", 1 << 10));
+  const internal::PageIndex page = internal::PageIndex::Parse(saved_values).value();
+  EXPECT_EQ(std::tie(page.body.start, page.body.stored_bytes, page.body.plain_bytes),
+            std::tuple(120, 44, 300));
+  EXPECT_THAT(page.body.block_starts, ElementsAre(2, 44));
+  EXPECT_EQ(page.values.at(0).size, 296);
+  EXPECT_TRUE(page.values.at(1).is_null());
+  EXPECT_EQ(page.Serialize(), saved_values);
+}
+
 TEST(ParquetFileTest, SnappyFollowsItsFormat) {
   // A literal, and then a copy of each of the three kinds. The first overlaps itself.
   constexpr std::string_view kStream = "\x08xab\x01\x02\x06\x07\x00\x03\x08\x00\x00\x00"sv;
