@@ -63,23 +63,25 @@ absl::Status LabelMeanings::ReadLabelMap() {
 absl::Status LabelMeanings::LearnFrom(const std::vector<std::string>& examples) {
   const std::string* black_and_white = nullptr;
   const std::string* wide_black_and_white = nullptr;
+  bool white_is_ignored = false;
   std::bitset<256> seen;
   for (const std::string& path : examples) {
     const absl::StatusOr<MaskFile> mask =
         MaskFile::ReadWide(path, keys_.soft_edges, keys_.resources);
     // A bad mask is the error of its own sample.
-    if (!mask.ok() && !BlamesTheFile(mask.status())) return mask.status();
+    if (!mask.ok() && !white_is_ignored && !BlamesTheFile(mask.status())) return mask.status();
     if (!mask.ok() || mask->is_binary) continue;
     if (mask->is_wide()) {
       has_large_labels_ = true;
       if (!IsWideBlackAndWhite(*mask)) return absl::OkStatus();
       wide_black_and_white = &path;
     }
-    // Beside other labels, 255 is what VOC and Cityscapes ignore.
-    if (mask->present[kWhite] && HasOtherLabels(*mask)) return absl::OkStatus();
+    // Beside other labels, 255 is what VOC and Cityscapes ignore, unless a later mask is wide.
+    if (mask->present[kWhite] && HasOtherLabels(*mask)) white_is_ignored = true;
     if (black_and_white == nullptr && IsBlackAndWhite(*mask)) black_and_white = &path;
     seen |= mask->present;
   }
+  if (white_is_ignored) return absl::OkStatus();
   if (wide_black_and_white != nullptr && (seen >> 1).none()) {
     return RefuseToGuess(
         *wide_black_and_white,

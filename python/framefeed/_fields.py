@@ -176,7 +176,7 @@ class Masks:
         if labels is None or self.ignore % 1 != 0 or abs(self.ignore) > _LARGEST_LABEL:
             raise ConfigError(
                 f"Masks and their `ignore` must be whole numbers within {_LARGEST_LABEL} of 0; "
-                "give any others as a Map"
+                "give fractions as a Map"
             )
         classes = given.dtype.kind != "b" if self.classes is None else self.classes
         return _native.describe_masks(

@@ -178,7 +178,7 @@ def test_a_map_of_a_clip_may_have_frames():
     ],
 )
 def test_what_does_not_fit_is_an_error(field, message):
-    with pytest.raises(framefeed.ConfigError, match=message):
+    with pytest.raises(framefeed.Error, match=message):
         moved(field)
 
 
