@@ -219,6 +219,14 @@ def as_config(dataset: Any) -> Any:
     return {"name": "Images", "list": dataset}
 
 
+def declared_classes(dataset: Any) -> list[str]:
+    """The names of a `datasets.Dataset`'s column of labels. Empty for any other dataset."""
+    if not _is_hugging_face(dataset, "Dataset"):
+        return []
+    feature = dataset.features.get("label", dataset.features.get("labels"))
+    return list(feature.names) if _is_hugging_face(feature, "ClassLabel") else []
+
+
 def rows_of(table: Any) -> Rows:
     _refuse_other_forms(table)
     if _is_hugging_face(table, "Dataset"):

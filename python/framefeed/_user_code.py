@@ -15,6 +15,7 @@ from framefeed._errors import ConfigError
 from framefeed._foreign_samples import as_fields, photo_file_of
 from framefeed._foreign_steps import guard_samples, refuse_foreign
 from framefeed._lazy_sample import LazySample
+from framefeed._rows import declared_classes
 from framefeed._turns import Turns
 
 
@@ -132,7 +133,7 @@ class UserDataset:
         return _as_dict(as_fields(sample, self._dataset), demand)
 
     def classes(self) -> list[str]:
-        classes = getattr(self._dataset, "classes", None)
+        classes = getattr(self._dataset, "classes", declared_classes(self._dataset))
         return [str(name) for name in classes] if isinstance(classes, list | tuple) else []
 
     def paths(self) -> Iterator[str]:

@@ -96,6 +96,14 @@ def test_videos_as_bytes_and_as_paths(videos, config, tmp_path):
         framefeed.Dataset({"dataset": theirs})
 
 
+def test_a_dataset_with_a_transform_keeps_its_classes(photos):
+    ours = framefeed.Dataset(
+        {"dataset": photos.with_transform(lambda rows: {"image": rows["img"]})}
+    )
+    assert ours.classes == NAMES
+    np.testing.assert_array_equal(ours[4]["image"], photos[4]["img"])
+
+
 def test_what_cannot_be_a_list_is_named(photos):
     for rows, message in [
         (datasets.DatasetDict(train=photos, test=photos), "the splits train, test"),
