@@ -367,9 +367,10 @@ def test_the_cache_keeps_bands(tmp_path, extension, dtype, channels, mode):
     expected = batch_of(dataset, *steps)["image"]
     for hits in (0, 1):
         cache = {"folder": str(tmp_path / "cache")}
-        with framefeed.Loader({"dataset": dataset, "transforms": steps, "cache": cache}) as loader:
-            assert_same(next(iter(loader))["image"], expected)
-            assert (loader.stats()["cache_hits"] > 0) == hits
+        loader = framefeed.Loader({"dataset": dataset, "transforms": steps, "cache": cache})
+        [batch] = loader
+        assert_same(batch["image"], expected)
+        assert (loader.stats()["cache_hits"] > 0) == hits
 
 
 def test_a_padded_batch_of_bands():
