@@ -58,6 +58,31 @@ void ApplyToObjects(benchmark::State& state, const char* yaml) {
   Run(state, yaml, sample, 16);
 }
 
+// On a picture of 510x339 and one of four times that size.
+void ApplyToPair(benchmark::State& state, const char* yaml) {
+  Sample sample;
+  for (const int64_t scale : {1, 4}) {
+    const Tensor image = Tensor::Allocate(DType::kUint8, {339 * scale, 510 * scale, 3}).value();
+    std::ranges::fill(image.values<uint8_t>(), 7);
+    sample.fields[scale == 1 ? "low" : "high"] = PictureOf(image).value();
+  }
+  Run(state, yaml, sample, 1);
+}
+// On 8 frames of 340x256 in memory, with a label map for each.
+void ApplyWithMasks(benchmark::State& state, const char* yaml) {
+  const Tensor clip = Tensor::Allocate(DType::kUint8, {8, 256, 340, 3}).value();
+  const Tensor maps = Tensor::Allocate(DType::kUint8, {8, 256, 340}).value();
+  for (const Tensor& pixels : {clip, maps})
+    std::ranges::generate(pixels.values<uint8_t>(), [i = 0]() mutable { return i++ % 340 / 100; });
+  Sample sample = {.fields = {{"video", PictureOf(clip, Layout::kTHWC, true).value()}}};
+  sample.fields["masks"] = Masks{{.picture_key = "video", .axes = {.frames = 8}},
+                                 PictureOf(maps, Layout::kTHW, true).value()};
+  Run(state, yaml, sample, 8);
+}
+
+BENCHMARK_CAPTURE(ApplyWithMasks, KeepObjects,
+                  "{name: KeepObjects, transforms: [{name: RandomAffine, degrees: 25}]}");
+
 // On a sample that names files, and has no pictures.
 void ApplyToKeys(benchmark::State& state, const char* yaml) {
   const std::string image = InputImage("jpg");
@@ -121,6 +146,20 @@ BENCHMARK_CAPTURE(Apply, ColorJitter,
 BENCHMARK_CAPTURE(Apply, RandomPhotometricDistort, "RandomPhotometricDistort");
 BENCHMARK_CAPTURE(Apply, GaussianBlur, "GaussianBlur");
 BENCHMARK_CAPTURE(Apply, RandomGrayscale, "{name: RandomGrayscale, p: 1}");
+BENCHMARK_CAPTURE(Apply, Grayscale, "Grayscale");
+BENCHMARK_CAPTURE(Apply, RGB, "[Grayscale, RGB]");
+BENCHMARK_CAPTURE(Apply, GaussianNoise, "GaussianNoise");
+BENCHMARK_CAPTURE(Apply, RandomHSV, "RandomHSV");
+BENCHMARK_CAPTURE(Apply, RandomChannelPermutation, "RandomChannelPermutation");
+BENCHMARK_CAPTURE(Apply, AutoAugment, "AutoAugment");
+BENCHMARK_CAPTURE(Apply, AugMix, "AugMix");
+BENCHMARK_CAPTURE(Apply, FiveCrop, "{name: FiveCrop, size: 224}");
+BENCHMARK_CAPTURE(Apply, TenCrop, "{name: TenCrop, size: 224}");
+BENCHMARK_CAPTURE(Apply, ToImage, "ToImage");
+BENCHMARK_CAPTURE(Apply, ToDtype, "[ToImage, {name: ToDtype, dtype: float32, scale: true}]");
+BENCHMARK_CAPTURE(Apply, UniformTemporalSubsample,
+                  "{name: UniformTemporalSubsample, num_samples: 8}");
+BENCHMARK_CAPTURE(Apply, RandomOrder, "{name: RandomOrder, transforms: [GaussianBlur, RandomHSV]}");
 BENCHMARK_CAPTURE(Apply, RandomInvert, "{name: RandomInvert, p: 1}");
 BENCHMARK_CAPTURE(Apply, RandomPosterize, "{name: RandomPosterize, p: 1, bits: 3}");
 BENCHMARK_CAPTURE(Apply, RandomSolarize, "{name: RandomSolarize, p: 1}");
@@ -135,12 +174,15 @@ BENCHMARK_CAPTURE(Apply, RandomErasing,
                   "[VideoToTensor, {name: RandomErasing, p: 1, value: random}]");
 BENCHMARK_CAPTURE(Apply, RandomAffine,
                   "{name: RandomAffine, degrees: 25, shear: 20, interpolation: bilinear}");
+BENCHMARK_CAPTURE(Apply, RandomAffineWithoutTurn,
+                  "{name: RandomAffine, degrees: 0, scale: [0.5, 1.5], interpolation: bilinear}");
 BENCHMARK_CAPTURE(Apply, RandomPerspective, "{name: RandomPerspective, p: 1}");
 BENCHMARK_CAPTURE(Apply, RandomRotation, "{name: RandomRotation, degrees: 30}");
 BENCHMARK_CAPTURE(Apply, Pad, "{name: Pad, padding: 16}");
 BENCHMARK_CAPTURE(Apply, ScaleJitter, "{name: ScaleJitter, target_size: 340}");
 BENCHMARK_CAPTURE(Apply, RandomShortestSize, "{name: RandomShortestSize, min_size: [128, 192]}");
 BENCHMARK_CAPTURE(Apply, RandomSizeCrop, "{name: RandomSizeCrop, min_size: 128, max_size: 256}");
+BENCHMARK_CAPTURE(Apply, Letterbox, "{name: Letterbox, size: 224}");
 BENCHMARK_CAPTURE(Apply, FixedSizeCrop, "{name: FixedSizeCrop, size: 300}");
 BENCHMARK_CAPTURE(Apply, PaddingMask, "PaddingMask");
 BENCHMARK_CAPTURE(Apply, RandomIoUCrop, "RandomIoUCrop");
@@ -148,6 +190,8 @@ BENCHMARK_CAPTURE(Apply, SanitizeBoundingBoxes, "SanitizeBoundingBoxes");
 BENCHMARK_CAPTURE(ApplyToObjects, FitBoxesToMasks, "FitBoxesToMasks");
 BENCHMARK_CAPTURE(Apply, ConvertBoundingBoxFormat,
                   "{name: ConvertBoundingBoxFormat, format: cxcywh}");
+BENCHMARK_CAPTURE(ApplyToPair, Paired,
+                  "{name: Paired, transforms: [{name: RandomCrop, size: 48}]}");
 BENCHMARK_CAPTURE(Apply, PerFrame,
                   "{name: PerFrame, transforms: [{name: ColorJitter, brightness: 0.1}]}");
 BENCHMARK_CAPTURE(Apply, DuringEpochs,

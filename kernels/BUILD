@@ -219,14 +219,21 @@ ff_library(
     deps = [
         ":image_view",
         ":level_planes",
-    ] + ([":homography"] if name == "warp" else []),
+    ] + ([
+        ":homography",
+        ":zoom",
+    ] if name == "warp" else []),
 ) for name, copts in {
     "color_mix": SIMD_COPTS,
     "color_steps": NARROW_SIMD_COPTS,
     "cross_fade": NARROW_SIMD_COPTS,
     "filters": SIMD_COPTS,
+    "hsv": NARROW_SIMD_COPTS,
     "level_table": SIMD_COPTS,
+    "luma": NARROW_SIMD_COPTS,
+    "normal_noise": NARROW_SIMD_COPTS,
     "warp": SIMD_COPTS,
+    "zoom": NARROW_SIMD_COPTS,
 }.items()]
 
 ff_library(
@@ -267,6 +274,27 @@ ff_test(
         ":float_warp",
         ":level_twins",
         ":scalar_twin",
+        ":target_limit",
+        "//core:random",
+        "//third_party/highway",
+    ],
+)
+
+ff_library(
+    name = "color_twins",
+    testonly = True,
+    deps = [
+        ":hsv",
+        ":luma",
+        ":normal_noise",
+    ],
+)
+
+ff_test(
+    name = "color_kernels_test",
+    copts = NARROW_SIMD_COPTS,
+    deps = [
+        ":color_twins",
         ":target_limit",
         "//core:random",
         "//third_party/highway",

@@ -65,6 +65,7 @@ ff_library(
     implementation_deps = [
         "//core:limits",
         "//sampling/orders:epoch_draws",
+        "//sampling/orders:neighbours",
         "//sampling/orders:rank_share",
     ],
     precompiled = "protobuf",
@@ -155,7 +156,10 @@ ff_library(
 
 ff_library(
     name = "padding",
-    implementation_deps = ["//transforms:picture_edits"],
+    implementation_deps = [
+        "//transforms:picture_edits",
+        "//transforms/base:dense_maps",
+    ],
     deps = ["//core/data:sample"],
 )
 
@@ -172,6 +176,7 @@ ff_library(
         "//core/threads:work_meter",
         "//kernels/gpu:device_tensor",
         "//transforms/base:annotation_axes",
+        "//transforms/base:dense_maps",
     ],
     deps = [
         ":batch",

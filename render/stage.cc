@@ -14,6 +14,7 @@
 #include "framefeed/core/threads/interrupt.h"
 #include "framefeed/core/threads/work_meter.h"
 #include "framefeed/kernels/band_renderer.h"
+#include "framefeed/render/recipe_parts.h"
 #include "framefeed/render/scratch.h"
 
 namespace framefeed::internal {
@@ -27,21 +28,6 @@ struct StageWork {
   EditedAs edited_as = EditedAs::kAnyType;
   FrameOperations operations = {};  // They need uint8 with the channels first.
 };
-
-// The recipe that makes only `wanted` of the same canvas, and pads the rest.
-PixelRecipe Narrowed(PixelRecipe recipe, const Rect& wanted) {
-  Rect& window = recipe.window;
-  const Rect shown = {recipe.top, recipe.left, window.height, window.width};
-  const Rect kept = Overlap(shown, wanted);
-  const int cut_left = kept.left - shown.left;
-  const int cut_right = shown.width - kept.width - cut_left;
-  window = {window.top + kept.top - shown.top, window.left + (recipe.flip ? cut_right : cut_left),
-            kept.height, kept.width};
-  if (kept.height == 0) window = {};
-  recipe.top = kept.top;
-  recipe.left = kept.left;
-  return recipe;
-}
 
 bool StemsFromIntegers(const PixelSource& source) {
   if (source.format().dtype != DType::kFloat32) return true;
@@ -70,6 +56,7 @@ class StageRun {
                               .channels = format_.channels,
                               .size = format_.size};
     FF_ASSIGN_OR_RETURN(pixels_, Memory(pass, 0, form.shape()));
+    first_row_ = pixels_.data();
     for (const View& input : stage_.inputs())
       input_recipes_.emplace_back(input.recipe).dtype = bands_.dtype;
     if (!work_.operations.empty()) {
@@ -87,7 +74,7 @@ class StageRun {
       const View& view = stage_.inputs()[input];
       pass.Add(*view.source, {.frame = view.frames[number - first_of_input],
                               .recipe = &input_recipes_[input],
-                              .buffer = form.BufferOf(0, pixels_.data(), bands_.dtype),
+                              .buffer = form.BufferOf(0, first_row_, bands_.dtype),
                               .sink = &frame,
                               .cache = view.cache ? view.cache.get() : frame.targets[0].cache,
                               .keeps_frame = frame.targets[0].keeps_frame});
@@ -121,7 +108,9 @@ class StageRun {
     }
     if (wanted.height == 0) wanted = {0, 0, 1, 1};
     regions_ = RegionsFor(work_.operations, wanted, format_.size);
-    for (PixelRecipe& recipe : input_recipes_) recipe = Narrowed(recipe, regions_[0]);
+    for (PixelRecipe& recipe : input_recipes_) recipe = RecipeForRows(recipe, regions_[0]);
+    first_row_ =
+        pixels_.data() + int64_t{regions_[0].top} * format_.size.width * ElementSize(bands_.dtype);
   }
 
   // Requires that the frame of these targets has just arrived in `pixels_`.
@@ -158,8 +147,9 @@ class StageRun {
   PixelFormat format_;
   kernels::BandFormat bands_;  // Of `pixels_`.
   Tensor pixels_;
-  Tensor spare_;               // For operations that cannot work in place.
-  std::vector<Rect> regions_;  // Of the operations.
+  std::byte* first_row_ = nullptr;  // The first of `pixels_` that the inputs fill.
+  Tensor spare_;                    // For operations that cannot work in place.
+  std::vector<Rect> regions_;       // Of the operations.
   std::vector<PixelRecipe> input_recipes_;
   std::map<int64_t, Frame> frames_;
   std::map<const PixelRecipe*, kernels::BandRenderer> renderers_;

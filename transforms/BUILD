@@ -18,6 +18,7 @@ RESAMPLING = [
 PER_PIXEL = [
     "image_to_tensor",
     "normalize",
+    "to_image",
     "video_to_tensor",
 ]
 
@@ -30,13 +31,18 @@ TRANSFORMS = GEOMETRIC + RESAMPLING + PER_PIXEL + BY_KEY + [
     "compose",
     "during_epochs",
     "fit_bucket",
+    "keep_objects",
     "normalize_levels",
     "pad_to_multiple",
+    "paired",
     "per_frame",
     "random_apply",
     "random_choice",
+    "random_order",
     "resize_to_budget",
     "resize_within",
+    "to_dtype",
+    "uniform_temporal_subsample",
     "views",
 ]
 
@@ -133,6 +139,8 @@ ff_library(
     name = "geometry",
     implementation_deps = [
         "//transforms/base:annotations",
+        "//transforms/base:dense_maps",
+        "//transforms/base:flow",
         "//transforms/base:missing_key",
         "//transforms/base:warping",
     ],
@@ -153,6 +161,15 @@ ff_component(
 )
 
 ff_component(
+    name = "keep_objects",
+    implementation_deps = [
+        "//transforms/base:annotation_axes",
+        "//transforms/base:missing_key",
+    ],
+    deps = ["//transforms/base:sequence"],
+)
+
+ff_component(
     name = "normalize_levels",
     implementation_deps = ["//core:warnings"],
     deps = ["//transforms/base:picture_transform"],
@@ -164,6 +181,14 @@ ff_component(
 )
 
 ff_component(
+    name = "paired",
+    implementation_deps = [
+        ":geometry",
+    ],
+    deps = ["//transforms/base:sequence"],
+)
+
+ff_component(
     name = "random_apply",
     deps = ["//transforms/base:sequence"],
 )
@@ -171,6 +196,26 @@ ff_component(
 ff_component(
     name = "random_choice",
     deps = [":transform"],
+)
+
+ff_component(
+    name = "random_order",
+    deps = [":transform"],
+)
+
+ff_component(
+    name = "to_dtype",
+    implementation_deps = ["//render:stage"],
+    deps = ["//transforms/base:picture_transform"],
+)
+
+ff_component(
+    name = "uniform_temporal_subsample",
+    implementation_deps = [
+        "//core:limits",
+        "//transforms/base:annotations",
+    ],
+    deps = ["//transforms/base:picture_transform"],
 )
 
 ff_component(

@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "framefeed/core/config/registry.h"
+#include "framefeed/core/config/unused_options.h"
 #include "framefeed/datasets/images/images.pb.h"
 #include "framefeed/datasets/inspection.h"
 #include "framefeed/datasets/listed_dataset.h"
@@ -24,6 +25,7 @@ class Images final : public internal::ListedDataset {
     const auto is_name = options.mode() == ImageMode::UNCHANGED ? IsImageOrArrayName : IsImageName;
     FF_ASSIGN_OR_RETURN(
         auto files, internal::LabelledFiles::Load(options, {"image", is_name, false}, resources));
+    if (files.ignores_columns()) internal::WarnOfUnusedOption("Images", "columns", "without list");
     return std::make_shared<Images>(options, std::move(files));
   }
 

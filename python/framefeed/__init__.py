@@ -1,9 +1,21 @@
 """Videos, images and annotations to training-ready tensors: the right frame or a clear error."""
 
 from framefeed import _fsspec as _fsspec
-from framefeed import _native, registry
+from framefeed import (
+    _native,
+    batch_transforms,
+    datasets,
+    options,
+    orders,
+    registry,
+    samplers,
+    transforms,
+)
 from framefeed._audio_reader import AudioReader
 from framefeed._clip_reader import ClipReader
+from framefeed._config import Config
+from framefeed._config_keys import Cache, ConfigKeys, Repeats
+from framefeed._convert.conversion import Conversion, convert
 from framefeed._dataset import Dataset
 from framefeed._device_array import DeviceArray
 from framefeed._errors import (
@@ -18,7 +30,7 @@ from framefeed._errors import (
     StateError,
     TransformError,
 )
-from framefeed._fields import Boxes, Clip, Image, Keypoints, Masks, Rows
+from framefeed._fields import Boxes, Clip, Image, Keypoints, Map, Masks, Rows
 from framefeed._frame_folder_reader import FrameFolderReader
 from framefeed._images import image_size, read_image
 from framefeed._inspection import Finding, Preview, Report, check, preview
@@ -33,9 +45,13 @@ __all__ = [
     "AudioReader",
     "BadSample",
     "Boxes",
+    "Cache",
     "Clip",
     "ClipReader",
+    "Config",
     "ConfigError",
+    "ConfigKeys",
+    "Conversion",
     "Dataset",
     "DecodeError",
     "DeviceArray",
@@ -48,22 +64,31 @@ __all__ = [
     "Keypoints",
     "LimitError",
     "Loader",
+    "Map",
     "Masks",
     "MissingFileError",
     "OutOfRangeError",
     "Preview",
+    "Repeats",
     "Report",
     "Rows",
     "StateError",
     "TransformError",
     "VideoLoader",
     "VideoReader",
+    "batch_transforms",
     "check",
+    "convert",
+    "datasets",
     "image_size",
+    "options",
+    "orders",
     "preview",
     "read_image",
     "register_transform",
     "registry",
+    "samplers",
+    "transforms",
 ]
 
 # Tracebacks and pickles should carry the public names, which stay when files move.
