@@ -22,9 +22,18 @@ class Images final : public internal::ListedDataset {
   static Registry<Dataset>::Result Create(const ImagesOptions& options,
                                           const Resources& resources) {
     // Arrays beside photos are seldom pictures, so they are listed only on request.
-    const auto is_name = options.mode() == ImageMode::UNCHANGED ? IsImageOrArrayName : IsImageName;
-    FF_ASSIGN_OR_RETURN(
-        auto files, internal::LabelledFiles::Load(options, {"image", is_name, false}, resources));
+    const bool lists_arrays = options.mode() == ImageMode::UNCHANGED;
+    const auto list = [&](bool with_arrays) {
+      return internal::LabelledFiles::Load(
+          options, {"image", with_arrays ? IsImageOrArrayName : IsImageName, false}, resources);
+    };
+    auto listed = list(lists_arrays);
+    if (absl::IsInvalidArgument(listed.status()) && !lists_arrays && options.has_root() &&
+        !options.has_list() && list(true).ok()) {
+      return InvalidArgument(listed.status().message(),
+                             "; to take its .npy files, set mode to unchanged");
+    }
+    FF_ASSIGN_OR_RETURN(auto files, std::move(listed));
     if (files.ignores_columns()) internal::WarnOfUnusedOption("Images", "columns", "without list");
     return std::make_shared<Images>(options, std::move(files));
   }

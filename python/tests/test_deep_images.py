@@ -310,6 +310,28 @@ def test_a_photo_set_stays_rgb(tmp_path):
         batch_of(dataset | {"mode": "unchanged"})
 
 
+def test_a_folder_of_arrays_names_the_mode_that_lists_them(tmp_path):
+    pixels = noise("float32", 2)
+    dataset = folder(tmp_path, {"1.npy": npy(pixels)})
+    with pytest.raises(framefeed.ConfigError, match="set mode to unchanged"):
+        batch_of(dataset)
+    assert_same(batch_of(dataset | {"mode": "unchanged"})["image"][0], pixels)
+
+
+def test_bands_are_mixed_blended_and_erased(tmp_path):
+    pixels = noise("uint16", 5)
+    dataset = folder(tmp_path, {"1.npy": npy(pixels), "2.npy": npy(pixels)}, mode="unchanged")
+    images = batch_of(
+        {"name": "Mix", "parts": [{"dataset": dataset}] * 2},
+        "ImageToTensor",
+        batch_transforms=[{"name": "MixUp", "num_classes": 2}],
+    )["image"]
+    assert_allclose(images, np.stack([pixels.transpose(2, 0, 1) / 65535] * 4), atol=1e-6)
+    erased = made(pixels, "ImageToTensor", {"name": "RandomErasing", "p": 1, "value": 7}) == 7
+    assert erased.any()
+    assert (erased == erased[0]).all()
+
+
 def invert(sample):
     sample["image"] = ~sample["image"]
     return sample
