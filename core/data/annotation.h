@@ -65,8 +65,6 @@ struct Masks : Annotation {
   Filter filter = Filter::kNearest;
   float fill = 0;  // What padding gets, such as a value that the loss ignores.
   Kind kind = Kind::kLabels;
-  // Whole numbers that uint8 cannot hold travel as float32, and a batch gives them this type.
-  std::optional<DType> output_type = {};
 };
 
 // Each entry is float32 (k, 2) of x and y, or (k, 3) with a visibility. A crop sets all three
