@@ -51,6 +51,8 @@ struct StoredSamples {
   int64_t channels = 0;  // 0 if only RGB can be had.
   DType dtype = DType::kUint8;
   InRgb in_rgb = InRgb::kAll;
+  // Whether the file is of a kind that is made to be looked at, so that its high bits show it.
+  bool is_photo = false;
 };
 
 struct ImageHeader {

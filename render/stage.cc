@@ -167,7 +167,7 @@ class Stage final : public PixelSource {
                                  work_.edited_as != EditedAs::kOwnType;
     for (const View& input : inputs()) {
       FF_REQUIRE(input.recipe.canvas == format_.size && input.recipe.dtype == format_.dtype);
-      if (keeps_fractions && input.source->format().has_fractions) format_.has_fractions = true;
+      if (keeps_fractions) format_.KeepFractionsOf(input.source->format());
     }
   }
 

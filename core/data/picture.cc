@@ -86,9 +86,10 @@ Picture Picture::Stack(std::span<const Picture> pictures) {
 }
 
 PixelFormat Picture::format() const {
-  const bool has_fractions = std::ranges::any_of(
-      views_, [](const internal::View& view) { return view.source->format().has_fractions; });
-  return {size(), channels(), dtype(), has_fractions && dtype() == DType::kUint8};
+  PixelFormat format = {size(), channels(), dtype()};
+  if (format.dtype != DType::kUint8) return format;
+  for (const internal::View& view : views_) format.KeepFractionsOf(view.source->format());
+  return format;
 }
 
 Shape PictureForm::shape() const {

@@ -147,9 +147,17 @@ const FrameTarget* TargetWithCache(std::span<const FrameTarget> targets);
 
 // What every frame of a source is before a recipe is applied.
 struct PixelFormat {
-  // Whether it is 8-bit grey or RGB and no more, as the fastest kernels and colour steps need it.
-  bool is_plain() const {
-    return dtype == DType::kUint8 && (channels == 1 || channels == 3) && !has_fractions;
+  // Whether colour steps, which work on 8-bit grey or RGB, may have it.
+  bool is_in_levels() const {
+    return dtype == DType::kUint8 && (channels == 1 || channels == 3) && !needs_fractions;
+  }
+  // Whether it is 8-bit grey or RGB and no more, as the fastest kernels need it.
+  bool is_plain() const { return is_in_levels() && !has_fractions; }
+
+  // For a format that is made of frames of `part`, among others.
+  void KeepFractionsOf(const PixelFormat& part) {
+    has_fractions = has_fractions || part.has_fractions;
+    needs_fractions = needs_fractions || part.needs_fractions;
   }
 
   Size size;  // Upright.
@@ -158,6 +166,8 @@ struct PixelFormat {
   // Set for uint8 levels that stand for finer ones, as those of a 16-bit PNG do. A recipe of floats
   // gets the fractions too.
   bool has_fractions = false;
+  // Set if no step may drop them. Scans and satellite scenes often use only their low bits.
+  bool needs_fractions = false;
 };
 
 // Frames that know their format before they are decoded. They come from a file, from memory, or

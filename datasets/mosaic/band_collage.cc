@@ -19,7 +19,7 @@ class BandCollagePixels final : public PixelSource {
       : tiles_(std::move(tiles)), format_(tiles_[0].picture.format()), fill_(fill) {
     format_.size = canvas;
     for (Tile& tile : tiles_) {
-      if (tile.picture.format().has_fractions) format_.has_fractions = true;
+      format_.KeepFractionsOf(tile.picture.format());
       tile.picture.Affine({1, 1, 1}, {0, 0, 0});
     }
   }

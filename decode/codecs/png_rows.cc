@@ -110,6 +110,7 @@ absl::StatusOr<PngHeader> ReadPngHeader(const ByteSource& source) {
   StoredSamples& stored = header.image.stored;
   stored.channels = (kind & PNG_COLOR_MASK_COLOR ? 3 : 1) + (kind & PNG_COLOR_MASK_ALPHA ? 1 : 0);
   stored.dtype = file.Byte(24) == 16 ? DType::kUint16 : DType::kUint8;
+  stored.is_photo = stored.channels >= 3;
   OrientationTags tags;
   // EXIF data may follow the pixels, so the walk goes on past them.
   for (int64_t at = 8; file.ok() && at + 12 <= file.size(); at += 12 + file.Big(at, 4)) {

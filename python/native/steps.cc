@@ -106,7 +106,7 @@ absl::StatusOr<Value> Rewrap(const Tensor& tensor, const Value& before,
                              std::optional<Layout> layout) {
   const auto* const picture = std::get_if<Picture>(&before);
   if (picture == nullptr) return Refilled(before, {tensor, tensor.shape()});
-  if (picture->format().has_fractions) {
+  if (picture->format().needs_fractions) {
     return InvalidArgument(
         "a Python step got 8 bits of it, and its file has more; set mode to unchanged to keep "
         "them, or to rgb to give them up");

@@ -338,12 +338,21 @@ def invert(sample):
 
 
 @pytest.mark.parametrize("step", [{"name": "RandomInvert", "p": 1}, invert])
-def test_no_step_cuts_bits_unasked(step):
+@pytest.mark.parametrize(("extension", "channels"), [(".png", 1), (".tif", 1), (".tif", 3)])
+def test_no_step_cuts_the_bits_of_a_scan_unasked(step, extension, channels):
+    pixels = noise("uint16", channels)
+    data = encoded(extension, pixels)
+    for before in ([], [{"name": "RandomRotation", "degrees": 10}]):
+        with pytest.raises(Exception, match=r"set mode .*to rgb"):
+            made(data, *before, step)
+    expected = np.broadcast_to(255 - (pixels >> 8), (HEIGHT, WIDTH, 3))
+    assert_array_equal(made(data, step, mode="rgb"), expected)
+
+
+@pytest.mark.parametrize("step", [{"name": "RandomInvert", "p": 1}, invert])
+def test_a_photo_of_16_bits_takes_the_steps_of_other_photos(step):
     pixels = noise("uint16", 3)
-    data = encoded(".png", pixels)
-    with pytest.raises(Exception, match=r"set mode .*to rgb"):
-        made(data, step)
-    assert_array_equal(made(data, step, mode="rgb"), 255 - (pixels >> 8))
+    assert_array_equal(made(encoded(".png", pixels), step), 255 - (pixels >> 8))
 
 
 def test_a_python_step_gets_the_pictures_own_type():

@@ -62,8 +62,8 @@ void DeferWarp(const kernels::Homography& to_source, Filter filter, const Channe
 
 absl::Status CheckIsInLevels(const Picture& picture) {
   const PixelFormat format = picture.format();
-  if (format.is_plain()) return absl::OkStatus();
-  if (format.has_fractions) {
+  if (format.is_in_levels()) return absl::OkStatus();
+  if (format.needs_fractions) {
     return InvalidArgument(
         "it works on 8 bits, and the picture's file has more; to give those up, set mode to rgb");
   }

@@ -25,7 +25,7 @@ class GaussianNoise final : public PictureTransform {
   absl::Status Edit(Sample&, const std::string& key, Picture& picture,
                     Random random) const override {
     const bool in_levels = picture.dtype() == DType::kUint8;
-    if (picture.format().has_fractions || (!in_levels && picture.dtype() != DType::kFloat32)) {
+    if (picture.format().needs_fractions || (!in_levels && picture.dtype() != DType::kFloat32)) {
       return InvalidArgument("'", key, "' has more than 8 bits; put the noise after ImageToTensor");
     }
     if (!in_levels && noise_.clip && IsKnownToLeaveZeroToOne(picture)) {

@@ -57,7 +57,7 @@ class RandomErasing final : public PictureTransform {
  private:
   absl::Status Edit(Sample&, const std::string&, Picture& picture, Random random) const override {
     const bool in_levels = picture.dtype() == DType::kUint8;
-    if (picture.dtype() != DType::kFloat32 && !picture.format().is_plain())
+    if (picture.dtype() != DType::kFloat32 && !picture.format().is_in_levels())
       return InvalidArgument("a picture that is not 8-bit grey or RGB needs ImageToTensor first");
     if (paint_) FF_RETURN_IF_ERROR(internal::CheckFill(picture, *paint_));
     const auto is_level = [](float value) { return value >= 0 && value <= 255; };

@@ -36,7 +36,8 @@ absl::StatusOr<std::optional<ImageBands>> ImageBands::Of(const ImageHeader& head
   const Size size = {static_cast<int>(header.height), static_cast<int>(header.width)};
   if (!KeepsStored(stored, options)) {
     if (stored.dtype != DType::kUint16) return std::nullopt;
-    return ImageBands({size, 3, DType::kUint16, /*packed=*/true, DType::kUint8, 255.0 / 65535});
+    return ImageBands({size, 3, DType::kUint16, /*packed=*/true, DType::kUint8, 255.0 / 65535},
+                      /*needs_fractions=*/!stored.is_photo);
   }
   if (stored.channels > limits::kChannels ||
       header.height * header.width * stored.channels * ElementSize(stored.dtype) >

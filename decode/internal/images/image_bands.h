@@ -18,7 +18,7 @@ class ImageBands {
 
   // Its size is along the stored axes.
   PixelFormat format() const {
-    return {format_.size, format_.channels, format_.shown_as, is_rgb()};
+    return {format_.size, format_.channels, format_.shown_as, is_rgb(), needs_fractions_};
   }
   // False for a recipe that gets the high bytes, as it would in the mode kRgb.
   bool Serves(const PixelRecipe& recipe) const {
@@ -34,11 +34,13 @@ class ImageBands {
   absl::Status Render(const DecodedFrame& frame, PixelSource::Targets targets) const;
 
  private:
-  explicit ImageBands(const kernels::BandFormat& format) : format_(format) {}
+  explicit ImageBands(const kernels::BandFormat& format, bool needs_fractions = false)
+      : format_(format), needs_fractions_(needs_fractions) {}
 
   bool is_rgb() const { return format_.shown_as != format_.dtype; }
 
   kernels::BandFormat format_;
+  bool needs_fractions_;
 };
 
 }  // namespace framefeed::internal
