@@ -210,7 +210,7 @@ def test_stats_put_time_where_it_went(config, tmp_path):
 
     framefeed.register_transform("Slow", slow)
     loader = framefeed.Loader(config | {"transforms": ["Slow"], "threads": 1, "prefetch": 0})
-    assert set(loader.stats().values()) == {0}
+    assert {key: value for key, value in loader.stats().items() if value} == {"python_steps": 1}
     list(loader)
     stats = loader.stats()
     assert (stats["batches"], stats["samples"], stats["bad_samples"]) == (3, 6, 0)
