@@ -584,8 +584,8 @@ class Letterbox(TransformOptions):
 
     def __init__(
         self,
-        *,
         size: int | Sequence[int] = 640,
+        *,
         auto: bool = False,
         stride: int = 32,
         scaleup: bool = True,
