@@ -31,8 +31,16 @@ struct OrderSettings {
   int batch_size = 1;
   int samples_per_visit = 1;  // In one batch.
   bool shuffle = true;
-  bool evaluation = false;  // An order that would leave a sample out must then fail.
-  int threads = 1;          // For an order that must open every file.
+  bool evaluation = false;     // An order that would leave a sample out must then fail.
+  int threads = 1;             // For an order that must open every file.
+  bool has_batch_size = true;  // False if batch_size is only the default.
+};
+
+// What each sample costs, such as its tokens, and how much a batch may cost.
+struct BatchBudget {
+  std::vector<double> costs;  // By index, for all the samples that one visit puts in a batch.
+  double limit = 0;
+  bool counts_padding = false;  // Each visit of a batch then costs as much as its costliest.
 };
 
 // The visits of one epoch, for all ranks together.
@@ -54,6 +62,10 @@ struct Arrangement {
   std::vector<Step> steps;
   std::vector<Bucket> buckets;
   bool visits_all = false;  // Any sample of the dataset may then stand in for a bad one.
+  // With a budget there are no `steps`. Ranks take whole batches in turn, and a replacement for a
+  // bad sample keeps its batch within the budget.
+  std::shared_ptr<const BatchBudget> budget;
+  std::vector<int64_t> batch_ends;  // With a budget, the place after each batch. None is empty.
 };
 
 // An order that is bound to a dataset. Thread-safe.
@@ -62,11 +74,14 @@ class Arranger {
   virtual ~Arranger() = default;
 
   // A pure function of its arguments. `random` may change the indices and the order of the steps,
-  // but not how many there are.
+  // but not how many steps or batches there are.
   virtual Arrangement Arrange(Random random, int ranks) const = 0;
 
   // Whether an epoch may visit a sample several times, which evaluation does not allow.
   virtual bool repeats_samples() const { return false; }
+
+  // Whether a budget decides how many samples a batch has, so that batch_size is at most a bound.
+  virtual bool has_budget() const { return false; }
 
   virtual std::optional<Bucket> BucketOf(int64_t /*index*/) const { return std::nullopt; }
 };
