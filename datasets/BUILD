@@ -143,3 +143,33 @@ ff_library(
     visibility = ["//:from_datasets"],
     deps = ["//core/data:sample"],
 )
+
+ff_library(
+    name = "clip_fields",
+    visibility = ["//:from_datasets"],
+    deps = [
+        "//core:status",
+        "//core/data:clip_facts",
+        "//decode:frame_source",
+    ],
+)
+
+ff_library(
+    name = "clip_audio",
+    implementation_deps = ["//decode:audio_reader"],
+    visibility = ["//:from_datasets"],
+    deps = [":open_frames"],
+)
+
+ff_library(
+    name = "choose_frames",
+    implementation_deps = [
+        ":clip_frames",
+        "//decode:stretch",
+    ],
+    visibility = ["//:from_datasets"],
+    deps = [
+        "//decode:frame_source",
+        "//sampling:frame_sampler",
+    ],
+)

@@ -84,3 +84,9 @@ ff_library(
     srcs = [],
     deps = [":picture"],
 )
+
+ff_library(
+    name = "clip_facts",
+    implementation_deps = ["//core:status"],
+    deps = [":sample"],
+)

@@ -93,6 +93,14 @@ struct Rows : Annotation {
   // Set for an array that seems to hold geometry in a form that no transform knows. Moving its
   // picture is then an error, since the array would silently stay behind.
   bool pins_picture = false;
+
+  // Which of the fields that framefeed adds to a clip these are, whatever key they have by now.
+  enum class Fact { kNone, kFrameIndices, kFrameTimes, kIsRealFrame, kFps };
+  Fact fact = Fact::kNone;
+  // Whether the field is left out where it cannot be kept right or batched, instead of an error.
+  bool is_optional = false;
+  // For kFrameTimes and kIsRealFrame, the video's number of each entry's frame.
+  std::vector<int64_t> frames = {};
 };
 
 }  // namespace framefeed

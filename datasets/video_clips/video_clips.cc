@@ -1,6 +1,4 @@
-#include <algorithm>
 #include <array>
-#include <cmath>
 #include <numeric>
 #include <optional>
 #include <utility>
@@ -9,14 +7,14 @@
 #include "framefeed/core/config/unused_options.h"
 #include "framefeed/core/shared_cache.h"
 #include "framefeed/core/warnings.h"
-#include "framefeed/datasets/clip_frames.h"
-#include "framefeed/datasets/frame_indices.h"
+#include "framefeed/datasets/choose_frames.h"
+#include "framefeed/datasets/clip_audio.h"
+#include "framefeed/datasets/clip_fields.h"
 #include "framefeed/datasets/inspection.h"
 #include "framefeed/datasets/video_clips/listed_videos.h"
 #include "framefeed/datasets/video_clips/row_times.h"
 #include "framefeed/datasets/video_clips/video_clips.pb.h"
 #include "framefeed/datasets/video_clips/video_inspection.h"
-#include "framefeed/decode/audio_reader.h"
 #include "framefeed/decode/stretch.h"
 #include "framefeed/decode/video_reader.h"
 #include "framefeed/io/list_files.h"
@@ -66,28 +64,6 @@ internal::OpenedFrames::Options OpeningOf(const VideoClipsOptions& options,
   return {.reading = reading, .photos = options.photos()};
 }
 
-// Whether the sampler's choice depends on the video's rate. Both rates are powers of two, so that a
-// sampler which only converts to seconds and back rounds alike.
-bool CountsSeconds(const FrameSampler& sampler) {
-  const auto frames_at = [&](double fps) {
-    return SampleClips(sampler, {.frames = 4096, .fps = fps}, Random(0))
-        .value_or(std::vector<int64_t>());
-  };
-  return frames_at(1.0 / 16) != frames_at(1 << 16);
-}
-
-// Whether the sampler's choice is random, for short videos or for long ones.
-bool DrawsFrames(const FrameSampler& sampler) {
-  for (const int64_t frames : {61, 1 << 20}) {
-    const auto drawn_by = [&](uint64_t seed) {
-      return SampleClips(sampler, {.frames = frames, .fps = 30}, Random(seed))
-          .value_or(std::vector<int64_t>());
-    };
-    if (drawn_by(0) != drawn_by(1) || drawn_by(0) != drawn_by(2)) return true;
-  }
-  return false;
-}
-
 internal::ClipsFrom ClipsFromOf(const VideoClipsOptions& options) {
   using internal::ClipsFrom;
   if (!options.has_clips_from()) return ClipsFrom::kUnstated;
@@ -117,9 +93,9 @@ class VideoClips final : public internal::ListedVideos {
       : ListedVideos(std::move(files)),
         options_(options),
         sampler_(std::move(sampler)),
-        sampler_counts_seconds_(CountsSeconds(*sampler_)),
+        sampler_counts_seconds_(internal::CountsSeconds(*sampler_)),
         opening_(OpeningOf(options, this->files().resources())) {
-    opening_.reading.resources.frames_vary = DrawsFrames(*sampler_);
+    opening_.reading.resources.frames_vary = internal::DrawsFrames(*sampler_);
   }
 
   absl::StatusOr<Sample> Load(const Request& request) const override {
@@ -250,15 +226,17 @@ class VideoClips final : public internal::ListedVideos {
     FF_ASSIGN_OR_RETURN(const auto opened, Open(index));
     const FrameSource& video = *opened.frames;
     const TimeSpan time = TimesOf(index).In(video);
-    FF_ASSIGN_OR_RETURN(const std::vector<int64_t> frames,
-                        WithContext(ChooseFrames(video, time, wanted_frames, random), path));
+    FF_ASSIGN_OR_RETURN(
+        const std::vector<int64_t> frames,
+        WithContext(internal::ChooseFrames(*sampler_, video, time, wanted_frames, random), path));
     const int clips = sampler_->num_clips();
     Sample sample;
-    FF_ASSIGN_OR_RETURN(sample.fields["video"], video.Defer(frames, clips));
-    sample.fields["frame_indices"] = internal::FrameIndicesOf(frames, clips);
+    const bool has_rate = opened.video || (!IsPhoto(index) && FolderRateOf(index));
+    FF_RETURN_IF_ERROR(internal::AddClip(video, frames, clips, sample, has_rate));
     if (options_.has_audio()) {
-      FF_ASSIGN_OR_RETURN(const Tensor audio, ReadAudio(opened, frames));
-      sample.fields["audio"] = PerClip(audio);
+      FF_ASSIGN_OR_RETURN(sample.fields["audio"],
+                          internal::ReadClipAudio(opened, frames, clips,
+                                                  internal::ClipAudio::Of(options_.audio())));
     }
     FF_RETURN_IF_ERROR(files().Describe(index, sample));
     sample.meta["video_path"] = path;
@@ -267,53 +245,6 @@ class VideoClips final : public internal::ListedVideos {
       if (!files().table().ends.empty()) sample.meta["end_sec"] = time.end;
     }
     return sample;
-  }
-
-  // A single clip has no axis of clips.
-  static Tensor PerClip(const Tensor& clips) {
-    return clips.shape()[0] == 1 ? clips.Row(0) : clips;
-  }
-
-  // The sampler sees only the frames on screen between the row's start and end.
-  absl::StatusOr<std::vector<int64_t>> ChooseFrames(const FrameSource& video, TimeSpan time,
-                                                    int wanted_frames, Random random) const {
-    FF_ASSIGN_OR_RETURN(const auto stretch, internal::Stretch::Of(video, time.start, time.end));
-    VideoExtent extent = stretch.extent();
-    extent.wanted_frames = wanted_frames;
-    FF_ASSIGN_OR_RETURN(std::vector<int64_t> frames, SampleClips(*sampler_, extent, random));
-    for (int64_t& frame : frames) frame += stretch.first();
-    return frames;
-  }
-
-  // (clips, channels, samples), each clip's from the moment its first frame appears.
-  absl::StatusOr<Tensor> ReadAudio(const internal::OpenedFrames& opened,
-                                   std::span<const int64_t> frames) const {
-    const FrameSource& video = *opened.frames;
-    const VideoClipsOptions::Audio& audio = options_.audio();
-    const int clips = sampler_->num_clips();
-    const size_t length = frames.size() / clips;
-    const auto [first, last] = std::ranges::minmax(frames.first(length));
-    const double clip_seconds = video.has_constant_rate()
-                                    ? static_cast<double>(last - first + 1) / video.fps()
-                                    : video.Timestamp(last)->end - video.Timestamp(first)->start;
-    const double seconds = audio.has_duration() ? audio.duration() : clip_seconds;
-    const int64_t count = std::llround(seconds * audio.sample_rate());
-    FF_ASSIGN_OR_RETURN(Tensor result,
-                        Tensor::Allocate(DType::kFloat32, {clips, audio.channels(), count}));
-    const absl::StatusOr<AudioReader> reader =
-        opened.video ? opened.video->Audio({audio.sample_rate(), audio.channels()})
-                     : InvalidArgument(video.name(), ": images have no audio");
-    if ((!opened.video || IsNoAudio(reader.status())) && audio.allow_missing()) {
-      std::ranges::fill(result.values<float>(), 0);
-      return result;
-    }
-    FF_RETURN_IF_ERROR(reader.status());
-    for (int clip = 0; clip < clips; ++clip) {
-      const double start = video.Timestamp(frames[clip * length])->start;
-      FF_ASSIGN_OR_RETURN(const Tensor sound, reader->ReadSamples(start, count));
-      std::copy_n(sound.data(), sound.bytes(), result.Row(clip).data());
-    }
-    return result;
   }
 
   VideoClipsOptions options_;
