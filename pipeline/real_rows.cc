@@ -8,10 +8,11 @@
 namespace framefeed::internal {
 
 int64_t CountRealRows(const StepPlan& plan, const std::vector<SlotResult>& slots,
-                      bool is_replaced) {
+                      bool counts_replacements) {
   return std::ranges::count_if(
-      std::span(slots).first(plan.real_slots),
-      [&](const SlotResult& slot) { return is_replaced || slot.bad.empty(); });
+      std::span(slots).first(plan.real_slots), [&](const SlotResult& slot) {
+        return slot.bad.empty() || (counts_replacements && slot.is_replaced);
+      });
 }
 
 void ForgetBadFillers(const StepPlan& plan, std::vector<SlotResult>& slots) {

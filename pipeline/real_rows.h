@@ -11,8 +11,9 @@
 
 namespace framefeed::internal {
 
-// How many of a batch's slots give a real row. A bad one does only if it `is_replaced`.
-int64_t CountRealRows(const StepPlan& plan, const std::vector<SlotResult>& slots, bool is_replaced);
+// How many of a batch's slots give a real row. A replacement is one if `counts_replacements`.
+int64_t CountRealRows(const StepPlan& plan, const std::vector<SlotResult>& slots,
+                      bool counts_replacements);
 
 // Drops the reports of samples that were tried only to fill a batch. In evaluation, each of those
 // is reported by the batch that it belongs to.

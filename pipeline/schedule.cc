@@ -33,7 +33,8 @@ std::shared_ptr<const Neighbours> NeighboursAt(int64_t place,
                                                const Spec& spec) {
   // Evaluation gives the same samples on any number of ranks.
   if (spec.evaluation || epoch->indices.empty()) return nullptr;
-  return std::make_shared<Neighbours>(epoch, place, spec.world_size);
+  // With a budget, a rank's batch has consecutive places.
+  return std::make_shared<Neighbours>(epoch, place, epoch->budget ? 1 : spec.world_size);
 }
 
 }  // namespace
@@ -111,6 +112,12 @@ StepPlan Schedule::PlanOf(const Position& position) const {
       .real_slots = rank_share.RealSizeAt(position.step()) * rows_per_visit,
       .full_rows =
           spec_->fill_batches ? rank_share.FullSizeAt(position.step()) * rows_per_visit : 0};
+  if (position.epoch_->arrangement->budget) {
+    plan.draw_within_budget = [share = position.epoch_->share, step = position.step()](
+                                  int64_t visit, Random& random) {
+      return share->DrawWithinBudget(step, visit, random);
+    };
+  }
   // Even a batch without a real row needs a sample, which gives it its fields and shapes.
   const int64_t visits = std::max<int64_t>(VisitsAt(position), plan.refills_empty_batches ? 1 : 0);
   plan.slots.reserve(visits * spec_->repeats.count);

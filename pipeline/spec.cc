@@ -17,6 +17,7 @@
 #include "framefeed/kernels/gpu/gpu.h"
 #include "framefeed/pipeline/rank_choice.h"
 #include "framefeed/sampling/buckets.pb.h"
+#include "framefeed/sampling/budget.pb.h"
 #include "framefeed/sampling/group_by_aspect_ratio.pb.h"
 #include "framefeed/sampling/multi_scale.pb.h"
 #include "framefeed/sampling/shuffle.pb.h"
@@ -106,14 +107,16 @@ Order::Bound BindOrder(const LoaderConfig& config, const std::shared_ptr<const D
                                   .samples_per_visit = RepeatsOf(config).in_one_batch(),
                                   .shuffle = config.shuffle() || !config.has_shuffle(),
                                   .evaluation = config.evaluation(),
-                                  .threads = config.threads()};
+                                  .threads = config.threads(),
+                                  .has_batch_size = config.has_batch_size()};
   const std::shared_ptr<const Table> table(dataset, &dataset->table());
   FF_ASSIGN_OR_RETURN(const auto order, OrderOf(config, !settings.WeightsOf(*table).empty()));
   FF_ASSIGN_OR_RETURN(auto arranger, order->Bind(table, settings));
   if (config.evaluation() && arranger->repeats_samples())
     return InvalidArgument(
         "evaluation visits each sample exactly once, which this order would not");
-  if (!arranger->BucketOf(0)) FF_RETURN_IF_ERROR(settings.VisitsIn(config.batch_size()).status());
+  if (!arranger->BucketOf(0) && !arranger->has_budget())
+    FF_RETURN_IF_ERROR(settings.VisitsIn(config.batch_size()).status());
   return arranger;
 }
 
@@ -276,6 +279,7 @@ LoaderConfig WithoutBatchKeys(const LoaderConfig& config) {
   // A sample's bucket decides its shape, and an order from outside may have buckets too.
   const bool has_no_buckets = !config.has_order() || NamesAnOrderOfEachOnce(config) ||
                               config.order().Is<WeightedOptions>() ||
+                              config.order().Is<BudgetOptions>() ||
                               config.order().Is<GroupByAspectRatioOptions>();
   if (!has_no_buckets) *samples.mutable_order() = config.order();
   return samples;

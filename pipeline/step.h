@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "framefeed/core/random.h"
@@ -30,6 +31,9 @@ struct StepPlan {
   int batches = 1;
   // Gives the index of a sample that may stand in for a bad one. It is a pure function.
   std::function<int64_t(Random&)> draw_replacement;
+  // Set if the batches have a budget. It gives a replacement that fits in a visit's place, if there
+  // is one. `draw_replacement` then serves only a batch that has no other row.
+  std::function<std::optional<int64_t>(int64_t visit, Random&)> draw_within_budget;
   // Whether a batch whose samples are all skipped gets one replacement. A rank that lost a whole
   // batch would leave the others waiting for its gradients.
   bool refills_empty_batches = false;
@@ -43,6 +47,7 @@ struct StepPlan {
 struct SlotResult {
   std::vector<BadSample> bad;  // The sample itself, then any replacements that failed.
   absl::Status fatal;
+  bool is_replaced = false;
 };
 
 struct BatchResult {

@@ -177,7 +177,8 @@ class StepMaker : public std::enable_shared_from_this<StepMaker> {
       if (jobs[i].ok() && items.size() > 1 && !together.ok() && CostsOnlyItsSample(together))
         status = internal::Render(*jobs[i], gpu_);
       const bool is_bad = Conclude(*items[i], items[i]->slot.request.index, status);
-      if (is_bad && spec_.on_error == LoaderConfig::REPLACE) Replace(*items[i]);
+      if (is_bad && spec_.on_error == LoaderConfig::REPLACE)
+        plan_.draw_within_budget ? ReplaceWithinBudget(*items[i]) : Replace(*items[i]);
     }
     if ((unfinished_ -= std::ssize(items)) == 0) Finish();
   }
@@ -205,16 +206,35 @@ class StepMaker : public std::enable_shared_from_this<StepMaker> {
     return true;
   }
 
-  void Replace(Item& item) {
+  // False if the replacement is bad too.
+  bool TryInstead(Item& item, int64_t index, int attempt) {
     Request request = item.slot.request;
+    request.index = index;
+    request.attempt = attempt;
+    item.name = pipeline_.NameOf(index);
+    item.sample = pipeline_.MakeSample(request);
+    const auto jobs = Put(item);
+    const absl::Status status = jobs.ok() ? internal::Render(*jobs, gpu_) : jobs.status();
+    ResultOf(item).is_replaced = !Conclude(item, index, status);
+    return ResultOf(item).is_replaced;
+  }
+
+  // Few samples may be cheap enough, and those may be bad too. The batch then goes without the row.
+  void ReplaceWithinBudget(Item& item) {
     Random draws = item.slot.replacements;
-    for (request.attempt = 1; request.attempt <= kReplacementsTried; ++request.attempt) {
-      request.index = plan_.draw_replacement(draws);
-      item.name = pipeline_.NameOf(request.index);
-      item.sample = pipeline_.MakeSample(request);
-      const auto jobs = Put(item);
-      if (!Conclude(item, request.index, jobs.ok() ? internal::Render(*jobs, gpu_) : jobs.status()))
-        return;
+    const std::vector<BadSample>& bad = ResultOf(item).bad;
+    for (int attempt = 1; attempt <= kReplacementsTried; ++attempt) {
+      const std::optional<int64_t> index = plan_.draw_within_budget(item.slot.visit, draws);
+      if (!index) return;
+      const bool is_known_bad = std::ranges::find(bad, *index, &BadSample::index) != bad.end();
+      if (!is_known_bad && TryInstead(item, *index, attempt)) return;
+    }
+  }
+
+  void Replace(Item& item) {
+    Random draws = item.slot.replacements;
+    for (int attempt = 1; attempt <= kReplacementsTried; ++attempt) {
+      if (TryInstead(item, plan_.draw_replacement(draws), attempt)) return;
     }
     SlotResult& result = ResultOf(item);
     result.fatal = WithContext(result.bad[0].cause,
@@ -239,11 +259,12 @@ class StepMaker : public std::enable_shared_from_this<StepMaker> {
   absl::StatusOr<Batch> FinishBatch(Item& first) {
     BatchResult& result = results_[first.slot.batch];
     std::vector<SlotResult>& slots = result.slots;
-    result.real_rows = CountRealRows(plan_, slots, spec_.on_error == LoaderConfig::REPLACE);
-    const bool all_bad =
-        std::ranges::none_of(slots, [](const SlotResult& slot) { return slot.bad.empty(); });
-    if (all_bad && spec_.on_error == LoaderConfig::SKIP && plan_.refills_empty_batches)
-      Replace(first);
+    const bool replaces = spec_.on_error == LoaderConfig::REPLACE;
+    const bool is_empty = std::ranges::all_of(slots, [](const SlotResult& slot) {
+      return !slot.bad.empty() && !slot.is_replaced && slot.fatal.ok();
+    });
+    if (is_empty && (replaces || plan_.refills_empty_batches)) Replace(first);
+    result.real_rows = CountRealRows(plan_, slots, replaces);
     if (spec_.evaluation) ForgetBadFillers(plan_, slots);
     if (!std::ranges::all_of(slots, &absl::Status::ok, &SlotResult::fatal)) return Batch();
     FF_ASSIGN_OR_RETURN(Batch batch, builders_[first.slot.batch].Finish(plan_.full_rows));

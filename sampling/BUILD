@@ -14,6 +14,7 @@ SAMPLERS = [
 
 ORDERS = [
     "buckets",
+    "budget",
     "group_by_aspect_ratio",
     "multi_scale",
     "shuffle",
@@ -84,6 +85,7 @@ ff_library(
     implementation_deps = [
         ":group_sampler",
         "//core:warnings",
+        "//sampling/orders:packing",
         "//sampling/orders:urn",
         "//table:shapes",
     ],
@@ -103,6 +105,7 @@ ff_component_tests(
     components = ORDERS,
     deps = [
         "//core:warnings",
+        "//sampling/orders:rank_share",
         "//tests/support:tables",
     ],
 )

@@ -46,6 +46,19 @@ ff_test(
 )
 
 ff_library(
+    name = "packing",
+    deps = [
+        "//core:random",
+        "//sampling:order",
+    ],
+)
+
+ff_library(
     name = "rank_share",
+    srcs = [
+        "budget_share.cc",
+        "budget_share.h",
+        "rank_share.cc",
+    ],
     deps = ["//sampling:order"],
 )

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "framefeed/sampling/orders/budget_share.h"
+
 namespace framefeed::internal {
 
 namespace {
@@ -220,6 +222,11 @@ absl::StatusOr<std::shared_ptr<const RankShare>> RankShare::From(
     const Options& options) {
   const absl::Status no_such_place = InvalidArgument("the epoch has no place ", start.place);
   if (start.place < 0) return no_such_place;
+  if (arrangement->budget) {
+    auto share = ShareOfBudget(start.place, std::move(arrangement), options);
+    if (!share) return no_such_place;
+    return share;
+  }
   if (arrangement->steps.empty()) {
     if (start.place > arrangement->size) return no_such_place;
     return std::make_shared<PlaceShare>(start.place, std::move(arrangement), options);

@@ -53,6 +53,12 @@ class RankShare {
   // samples, so that ranks stay disjoint. With `exactly_once` it is never counted, and so may be
   // any rank's. The draw is the same after a resume.
   virtual int64_t DrawReplacement(int64_t step, Random& random) const = 0;
+  // For an arrangement with a budget: a stand-in that keeps the batch within it, whichever other
+  // slots are replaced. There may be none.
+  virtual std::optional<int64_t> DrawWithinBudget(int64_t /*step*/, int64_t /*slot*/,
+                                                  Random& /*random*/) const {
+    return std::nullopt;
+  }
 
   virtual Offset After(int64_t steps) const = 0;
 };

@@ -140,7 +140,8 @@ absl::StatusOr<CheckReport> Scan(const std::shared_ptr<const internal::Spec>& sp
   // Samples of different buckets never meet.
   std::map<std::array<int, 3>, std::map<std::string, std::vector<int64_t>>> by_bucket;
   const Arranger& order = *spec->order;
-  const bool must_agree = (spec->config.batch_size() > 1 || order.BucketOf(0)) && !spec->pad;
+  const bool must_agree =
+      (spec->config.batch_size() > 1 || order.BucketOf(0) || order.has_budget()) && !spec->pad;
   ProgressBar bar(total, "samples");
   for (int64_t index = 0; index < total; bar.Update(++index)) {
     workers.Allow(std::min(index + window, total));
