@@ -12,6 +12,7 @@ from framefeed import _native
 from framefeed._arguments import index_list
 from framefeed._errors import ConfigError
 from framefeed._pixels import Mode, image_array, native_mode, picture_array
+from framefeed._rles import are_rles, flattened
 from framefeed._sources import Source, SourceLike
 
 _UNKNOWN_PARTNER = -1
@@ -114,7 +115,7 @@ class Boxes:
             through a Clip. A track is four zeros in the frames that do not show it.
         picture: The key of their Clip or Image, unless there is only one.
         rows: The keys of fields with a row for each object, which a dropped object takes along.
-            By default `labels`, `area`, `iscrowd`, `masks` and `keypoints`.
+            By default `labels`, `track_ids`, `area`, `iscrowd`, `masks` and `keypoints`.
         axes: The leading axes: some of "view", "time" and "object", in that order.
     """
 
@@ -152,16 +153,17 @@ class Masks:
 
     Args:
         labels: A label map (H, W), the masks of objects (N, H, W), or those of tracks
-            (T, N, H, W). On a Clip of T frames, (T, H, W) is a label map for each frame.
+            (T, N, H, W). On a Clip of T frames, (T, H, W) is a label map for each frame. Or COCO's
+            RLEs: a list for objects, or such a list for each frame, with None for an absent object.
         picture: The key of their Clip or Image, unless there is only one.
         ignore: The label that padding gets.
         axes: The leading axes, as in Boxes. They are needed if there are as many boxes as frames.
         rows: As in Boxes, for objects that have no boxes.
         classes: Whether a label map's values are the dataset's classes, which a Mix renumbers.
-            By default they are, unless they are bool.
+            By default they are, unless they are bool or an RLE.
     """
 
-    labels: ArrayLike
+    labels: ArrayLike | Mapping[str, Any] | Sequence[Any]
     picture: str | None = None
     ignore: int = 0
     _: dataclasses.KW_ONLY
@@ -170,6 +172,11 @@ class Masks:
     classes: bool | None = None
 
     def _describe_for_framefeed(self) -> _native.AnnotationSpec:
+        about = self.picture or "", _names(self.axes), _names(self.rows), self.ignore
+        if are_rles(self.labels):
+            if self.ignore not in range(256):
+                raise ConfigError(f"the `ignore` of RLEs must be from 0 to 255, not {self.ignore}")
+            return _native.describe_rles(*flattened(self.labels), *about, bool(self.classes))
         given = np.asarray(self.labels)
         types = (np.uint8, np.int32) if 0 <= self.ignore <= 255 else (np.int32,)
         labels = _exactly_as(given, *types)
@@ -179,9 +186,7 @@ class Masks:
                 "give fractions as a Map"
             )
         classes = given.dtype.kind != "b" if self.classes is None else self.classes
-        return _native.describe_masks(
-            labels, self.picture or "", _names(self.axes), _names(self.rows), self.ignore, classes
-        )
+        return _native.describe_masks(labels, *about, classes)
 
 
 @dataclasses.dataclass
@@ -255,6 +260,8 @@ class Keypoints:
 
     def _describe_for_framefeed(self) -> _native.AnnotationSpec:
         points = np.asarray(self.points, np.float32)
+        if points.ndim == 2 and points.shape[1] == 0:  # An empty list for each frame.
+            points = points.reshape(len(points), 0, 0, 3)
         mirrored = list(range(points.shape[-2] if points.ndim > 1 else 0))
         if self.flip_pairs is None and len(mirrored) > 1:
             mirrored = [_UNKNOWN_PARTNER] * len(mirrored)
@@ -289,6 +296,8 @@ class Rows:
 def wrap_plain(key: str, value: Any) -> Boxes | Masks | Keypoints | None:
     """What a plain field called boxes, masks or keypoints means. None if it cannot be moved."""
     remedy = f"give it as framefeed.{key.title()}, or under another key if it is to stay as it is"
+    if key == "masks" and are_rles(value):
+        return Masks(value)
     if isinstance(value, list | tuple) and value and isinstance(value[0], Mapping):
         raise ConfigError(f"'{key}' holds dicts, which cannot move with the picture; {remedy}")
     try:

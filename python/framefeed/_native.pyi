@@ -79,6 +79,16 @@ def describe_map(
     interpolates: bool | None,
     /,
 ) -> AnnotationSpec: ...
+def describe_rles(
+    rles: list[tuple[int, int, bytes | list[int]] | None],
+    shape: list[int],
+    picture: str,
+    axes: list[str] | None,
+    rows: list[str] | None,
+    fill: int,
+    holds_classes: bool,
+    /,
+) -> AnnotationSpec: ...
 def describe_masks(
     labels: NDArray[Any],
     picture: str,

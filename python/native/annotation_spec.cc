@@ -78,6 +78,16 @@ absl::StatusOr<Value> Make(Kind kind, Annotation about, const RowValues& content
   return keypoints;
 }
 
+absl::StatusOr<Value> MasksOfRles(const AnnotationSpec& spec, Annotation about, Size size) {
+  const Shape& shape = spec.content.shape;
+  if (about.axes.views) return InvalidArgument("RLEs have no axis of views");
+  if (shape.size() != RankOf(about.axes))
+    return InvalidArgument("its `axes` must name each of the ", shape.size(), " levels of lists");
+  FF_ASSIGN_OR_RETURN(about.axes, Measured(about.axes, shape, Kind::kRows));
+  FF_ASSIGN_OR_RETURN(Picture pixels, PictureOfRles(*spec.rles, shape, size));
+  return Masks{std::move(about), std::move(pixels)};
+}
+
 absl::StatusOr<Axes> ParseAxes(std::span<const std::string> names) {
   const auto take = [&](std::string_view name) {
     if (names.empty() || names[0] != name) return false;
@@ -189,13 +199,14 @@ class Resolver {
                               const std::string& picture_key) const {
     if (spec.axes) return ParseAxes(*spec.axes);
     const Shape& shape = spec.content.shape;
-    const size_t entry_rank = EntryRankOf(spec.kind);
+    const size_t entry_rank = spec.rles ? 0 : EntryRankOf(spec.kind);
     if (spec.kind == Kind::kRows || (spec.kind == Kind::kBoxes && shape.size() < 3))
       return Axes{.objects = true};
     if (shape.size() <= entry_rank) return Axes{};
     if (shape.size() > entry_rank + 1) return Axes{.frames = 1, .objects = true};
     const auto& picture = std::get<Picture>(fields_.at(picture_key));
-    const bool has_objects = ClaimantOf(key) != nullptr || (spec.rows && !spec.rows->empty());
+    const bool has_objects =
+        spec.rles || ClaimantOf(key) != nullptr || (spec.rows && !spec.rows->empty());
     if (has_objects || !picture.is_clip() || shape[0] != picture.frames_per_view())
       return Axes{.objects = true};
     if (!HasBoxesOf(shape[0], picture_key)) return Axes{.frames = 1};
@@ -226,7 +237,8 @@ class Resolver {
     if (content.shape == Shape{0} && spec.kind == Kind::kKeypoints)
       Reshape({0, 0, 3}, about, content);
     if (content.shape == Shape{0} && spec.kind == Kind::kBoxes) Reshape({0, 4}, about, content);
-    FF_ASSIGN_OR_RETURN(Value value, Make(spec.kind, about, content));
+    FF_ASSIGN_OR_RETURN(Value value, spec.rles ? MasksOfRles(spec, about, picture.size())
+                                               : Make(spec.kind, about, content));
     if (axes.views && content.shape[0] != picture.views())
       return InvalidArgument("it has ", content.shape[0], " views, and its picture ",
                              picture.views());

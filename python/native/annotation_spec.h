@@ -10,6 +10,7 @@
 #include "absl/status/statusor.h"
 #include "framefeed/core/data/sample.h"
 #include "framefeed/core/resources.h"
+#include "framefeed/python/native/rle_masks.h"
 
 // Gives annotations from Python their picture, their group and their axes. This is the only place
 // that infers any of those from keys and shapes. Nothing here needs the GIL.
@@ -34,6 +35,8 @@ struct AnnotationSpec {
   float fill = 0;
   bool holds_classes = false;
   std::vector<int> mirrored = {};
+  // For Masks of RLEs. The content then has only the shape of the lists that they came in.
+  std::optional<std::vector<std::optional<Rle>>> rles = {};
   // The rest are for a Map. One that is a file has no content, and gets `pixels` from `open`.
   Masks::Kind map_kind = Masks::Kind::kValues;
   std::optional<bool> interpolates = {};
@@ -50,7 +53,7 @@ struct Unresolved {
 
 // These fields, and `masks` and `keypoints` with an axis of objects, have a row for each object of
 // a sample, unless an annotation's `rows` names others.
-inline constexpr const char* kUsualRows[] = {"labels", "area", "iscrowd"};
+inline constexpr const char* kUsualRows[] = {"labels", "track_ids", "area", "iscrowd"};
 
 // Adds the annotations to `fields`, which must have all their pictures. Fails where a meaning is in
 // doubt, and if annotations disagree on their frames or their objects.

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <numeric>
 #include <optional>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -13,6 +14,7 @@
 #include "framefeed/transforms/picture_edits.h"
 #include "nanobind/stl/optional.h"
 #include "nanobind/stl/string.h"
+#include "nanobind/stl/tuple.h"
 #include "nanobind/stl/vector.h"
 
 namespace framefeed::python {
@@ -143,6 +145,34 @@ AnnotationSpec DescribeMasks(nb::handle array, std::string picture, Names axes, 
   return spec;
 }
 
+// The height, the width, and the counts as bytes or as a list.
+using GivenRle = std::tuple<int, int, nb::object>;
+
+AnnotationSpec DescribeRles(const std::vector<std::optional<GivenRle>>& given, Shape shape,
+                            std::string picture, Names axes, Names rows, float fill,
+                            bool holds_classes) {
+  std::vector<std::optional<Rle>> rles;
+  for (const std::optional<GivenRle>& entry : given) {
+    std::optional<Rle>& rle = rles.emplace_back();
+    if (!entry) continue;
+    const auto& [height, width, counts] = *entry;
+    if (nb::isinstance<nb::bytes>(counts)) {
+      const auto text = nb::borrow<nb::bytes>(counts);
+      rle = Rle{height, width, std::string(text.c_str(), text.size())};
+    } else {
+      rle = Rle{height, width, nb::cast<std::vector<int32_t>>(counts)};
+    }
+  }
+  return {.kind = AnnotationSpec::Kind::kMasks,
+          .content = {Tensor(), std::move(shape)},
+          .picture = std::move(picture),
+          .axes = std::move(axes),
+          .rows = std::move(rows),
+          .fill = fill,
+          .holds_classes = holds_classes,
+          .rles = std::move(rles)};
+}
+
 // `source` is an array, or else a file's path or a Source.
 AnnotationSpec DescribeMap(nb::handle source, bool is_array, std::string picture, Names axes,
                            Masks::Kind kind, float fill, std::optional<bool> interpolates) {
@@ -198,6 +228,8 @@ void BindDescribed(nb::module_& module) {
   module.def("describe_boxes", DescribeBoxes, nb::arg(), nb::arg(), optional, optional);
   module.def("describe_masks", DescribeMasks, nb::arg(), nb::arg(), optional, optional, nb::arg(),
              nb::arg());
+  module.def("describe_rles", DescribeRles, nb::arg(), nb::arg(), nb::arg(), optional, optional,
+             nb::arg(), nb::arg());
   nb::enum_<Masks::Kind>(module, "MapKind")
       .value("depth", Masks::Kind::kDepth)
       .value("flow", Masks::Kind::kFlow)

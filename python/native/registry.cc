@@ -8,6 +8,7 @@
 #include "framefeed/python/native/bindings.h"
 #include "framefeed/python/native/unopened_sample.h"
 #include "framefeed/sampling/frame_sampler.h"
+#include "framefeed/transforms/base/finish_tracks.h"
 #include "framefeed/transforms/transform.h"
 #include "nanobind/stl/string.h"
 #include "nanobind/stl/vector.h"
@@ -69,6 +70,7 @@ void BindRegistry(nb::module_& module) {
              return ToDict(Unlocked([&]() -> absl::StatusOr<Sample> {
                FF_ASSIGN_OR_RETURN(Sample sample, std::move(unopened).Open(OpeningWith({})));
                FF_RETURN_IF_ERROR(transform.made->Apply(sample, Random(seed)));
+               FF_RETURN_IF_ERROR(internal::FinishTracks(sample.fields));
                return Decoded(sample);
              }));
            });

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "framefeed/transforms/picture_edits.h"
+#include "nanobind/stl/string.h"
 
 namespace framefeed::python {
 
@@ -63,7 +64,13 @@ Rows::Items::value_type ItemOf(nb::handle object) {
       is_scalar ? Call(object.attr("item"), nb::make_tuple()) : nb::borrow(object);
   if (int64_t whole = 0; PyLong_CheckExact(item.ptr()) && nb::try_cast(item, whole)) return whole;
   if (PyFloat_CheckExact(item.ptr())) return nb::cast<double>(item);
-  return Opaque{Hold(item)};
+  Opaque opaque = {Hold(item)};
+  // A preview shows the names of classes and of tracks.
+  if (PyUnicode_Check(item.ptr())) {
+    std::string text;
+    if (nb::try_cast(item, text)) opaque.texts.push_back(std::move(text));
+  }
+  return opaque;
 }
 
 // False unless each level is a sequence, and as long as its siblings.

@@ -100,6 +100,15 @@ ff_library(
 )
 
 ff_library(
+    name = "finish_tracks",
+    implementation_deps = [
+        ":annotation_axes",
+        ":annotations",
+    ],
+    deps = ["//core/data:sample"],
+)
+
+ff_library(
     name = "geometric_transform",
     precompiled = "protobuf",
     visibility = PUBLIC,

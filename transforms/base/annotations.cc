@@ -1,6 +1,7 @@
 #include "framefeed/transforms/base/annotations.h"
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 #include <utility>
 #include <vector>
@@ -136,7 +137,11 @@ absl::Status KeepFrames(const std::string& picture_key, std::span<const int64_t>
 }
 
 absl::Status DropHiddenTracks(const std::string& picture_key, Fields& fields) {
-  const auto is_shown = [](const BoxFormat::Box& box) { return box != BoxFormat::Box{}; };
+  // The boxes may be in any format by now, so their areas are not known.
+  const auto is_shown = [](const BoxFormat::Box& box) {
+    return box != BoxFormat::Box{} &&
+           std::ranges::none_of(box, [](float x) { return std::isnan(x); });
+  };
   for (auto& [key, value] : fields) {
     auto* const boxes = std::get_if<Boxes>(&value);
     if (boxes != nullptr && boxes->picture_key == picture_key && boxes->axes.frames)
