@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <memory>
@@ -45,6 +46,17 @@ absl::StatusOr<Sample> FrameOf(const Sample& sample, const std::string& key, int
   return frame;
 }
 
+// Whether the steps have left the masks `key` as they were in every frame. A Python step may change
+// them without any move that a matrix records.
+bool AreUntouched(const Masks& whole, const std::string& key, std::span<const Sample> frames) {
+  return std::ranges::all_of(frames, [&](const Sample& frame) {
+    const auto field = frame.fields.find(key);
+    const auto* part = field == frame.fields.end() ? nullptr : std::get_if<Masks>(&field->second);
+    return part != nullptr && &part->pixels.source() == &whole.pixels.source() &&
+           part->pixels.recipe() == whole.pixels.recipe();
+  });
+}
+
 // Replaces the annotations of the picture `key` by those of its frames.
 absl::Status JoinAnnotations(std::span<const Sample> frames, bool moved, const std::string& key,
                              Fields& fields) {
@@ -59,8 +71,8 @@ absl::Status JoinAnnotations(std::span<const Sample> frames, bool moved, const s
     const auto* const masks = std::get_if<Masks>(&whole);
     if (moved && frames.size() > 1 && masks && masks->kind == Masks::Kind::kFlow)
       return InvalidArgument("'", follower, "' is flow, so the frames cannot move apart");
-    // Joining masks costs a pass over them, which only a move makes necessary.
-    if (!moved && frames.size() > 1 && masks) continue;
+    // Joining masks costs a pass over them, which only a change makes necessary.
+    if (!moved && frames.size() > 1 && masks && AreUntouched(*masks, follower, frames)) continue;
     FF_ASSIGN_OR_RETURN(whole, internal::JoinAlong(Axis::kTime, follower, frames));
     if (auto* boxes = std::get_if<Boxes>(&whole); boxes && frames.size() > 1)
       boxes->is_excerpt = false;
