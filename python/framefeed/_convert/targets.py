@@ -68,8 +68,10 @@ def _moved_boxes(given: NDArray[Any], moved: NDArray[Any]) -> NDArray[Any]:
         return moved
     if moved.size != given.size:
         raise ConfigError("a step of torchvision cannot drop boxes from tracks")
-    # A track stays four zeros in the frames that do not show it.
-    return np.where(given.any(axis=-1, keepdims=True), moved.reshape(given.shape), 0)
+    # A track is four zeros in the frames that do not show it.
+    moved = moved.reshape(given.shape)
+    has_area = np.all(moved[..., 2:] > moved[..., :2], axis=-1, keepdims=True)
+    return np.where(given.any(axis=-1, keepdims=True) & has_area, moved, 0)
 
 
 def _moved_points(given: NDArray[Any], moved: NDArray[Any], size: Any) -> NDArray[Any]:
