@@ -9,10 +9,21 @@ ff_library(
 )
 
 ff_library(
+    name = "object_marks",
+    implementation_deps = [
+        "//core:text_hash",
+        "//transforms/base:annotations",
+    ],
+    deps = ["//core/data:sample"],
+)
+
+ff_library(
     name = "contact_sheet",
     implementation_deps = [
+        ":object_marks",
         ":shown_frames",
         "//third_party/opencv",
+        "//transforms/base:annotation_axes",
         "//transforms/base:annotations",
     ],
     deps = ["//core/data:sample"],

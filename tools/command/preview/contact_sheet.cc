@@ -2,9 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <optional>
 
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/strip.h"
+#include "framefeed/tools/command/preview/object_marks.h"
 #include "framefeed/tools/command/preview/shown_frames.h"
+#include "framefeed/transforms/base/annotation_axes.h"
 #include "framefeed/transforms/base/annotations.h"
 #include "opencv2/core.hpp"
 #include "opencv2/imgproc.hpp"
@@ -42,10 +48,6 @@ cv::Scalar ColorOf(int64_t number) {
   return color;
 }
 
-std::string NameOfLabel(int64_t label, std::span<const std::string> classes) {
-  return label >= 0 && label < std::ssize(classes) ? classes[label] : absl::StrCat(label);
-}
-
 template <typename T>
 const T* FieldOf(const Sample& sample, std::string_view key) {
   const auto found = sample.fields.find(key);
@@ -73,71 +75,37 @@ void Tint(cv::Mat frame, const Tensor& labels, int64_t instance) {
     for (int x = 0; x < frame.cols; ++x) {
       const int id = ids.at<uint8_t>(y, x);
       if (id == 0) continue;
-      const cv::Scalar color = id == kVoid ? cv::Scalar::all(255) : ColorOf(instance + id - 1);
+      const cv::Scalar color = id == kVoid ? cv::Scalar::all(255) : ColorOf(instance + (id - 1));
       auto& pixel = frame.at<cv::Vec3b>(y, x);
       for (int c = 0; c < 3; ++c) pixel[c] = cv::saturate_cast<uint8_t>((pixel[c] + color[c]) / 2);
     }
   }
 }
 
-// The int64 classes of the boxes' objects, if their group has any.
-const Tensor* ClassesOf(const Boxes& boxes, const Sample& sample) {
-  for (const auto& [key, value] : sample.fields) {
-    const auto* const rows = std::get_if<Rows>(&value);
-    if (rows == nullptr || !rows->holds_classes || rows->group != boxes.group ||
-        rows->picture_key != boxes.picture_key)
-      continue;
-    const Tensor* const labels = TensorIn(value);
-    if (labels && labels->dtype() == DType::kInt64 && labels->size() == std::ssize(boxes.corners))
-      return labels;
-  }
-  return nullptr;
+// Crowds and proposals are no objects, and stay in the background.
+void DrawBox(cv::Mat frame, double zoom, const BoxFormat::Box& corners, const ObjectMark& mark,
+             bool is_object) {
+  const auto [x1, y1, x2, y2] = corners;
+  const cv::Point corner(cvRound(x1 * zoom), cvRound(y1 * zoom));
+  const cv::Scalar color = is_object ? ColorOf(mark.color) : cv::Scalar::all(200);
+  cv::rectangle(frame, corner, {cvRound(x2 * zoom) - 1, cvRound(y2 * zoom) - 1}, color,
+                is_object ? 2 : 1);
+  if (mark.tag.empty()) return;
+  const cv::Size size = cv::getTextSize(mark.tag, kFont, kFontScale, 1, nullptr) + cv::Size(4, 6);
+  const cv::Rect tag({corner.x, std::max(corner.y - size.height, 0)}, size);
+  cv::rectangle(frame, tag, color, cv::FILLED);
+  cv::putText(frame, mark.tag, {tag.x + 2, tag.br().y - 4}, kFont, kFontScale, {0, 0, 0}, 1,
+              cv::LINE_AA);
 }
 
-// The entries of an annotation that one frame of one view shows: the first, and how many.
-std::pair<int64_t, int64_t> EntriesAt(const Axes& axes, int64_t entries, int view, int64_t time) {
-  const int64_t views = axes.views.value_or(1);
-  const int64_t frames = axes.frames.value_or(1);
-  const int64_t objects = entries / (views * frames);
-  return {(view % views * frames + time % frames) * objects, objects};
-}
-
-void DrawBoxes(cv::Mat frame, double zoom, const Sample& sample, const std::string& key,
-               const Boxes& boxes, std::span<const std::string> classes) {
-  const Tensor* const labels = ClassesOf(boxes, sample);
-  for (int64_t i = -1; const BoxFormat::Box& box : boxes.corners) {
-    ++i;
-    if (box == BoxFormat::Box{}) continue;
-    const auto [x1, y1, x2, y2] = boxes.format.ToCorners(box);
-    const cv::Point corner(cvRound(x1 * zoom), cvRound(y1 * zoom));
-    // Crowds and proposals stay in the background.
-    const bool object = key == "boxes" || labels != nullptr;
-    const cv::Scalar color = object ? ColorOf(i) : cv::Scalar::all(200);
-    cv::rectangle(frame, corner, {cvRound(x2 * zoom) - 1, cvRound(y2 * zoom) - 1}, color,
-                  object ? 2 : 1);
-    if (labels != nullptr) {
-      const std::string name = NameOfLabel(labels->values<int64_t>()[i], classes);
-      const cv::Size size = cv::getTextSize(name, kFont, kFontScale, 1, nullptr) + cv::Size(4, 6);
-      const cv::Rect tag({corner.x, std::max(corner.y - size.height, 0)}, size);
-      cv::rectangle(frame, tag, color, cv::FILLED);
-      cv::putText(frame, name, {tag.x + 2, tag.br().y - 4}, kFont, kFontScale, {0, 0, 0}, 1,
-                  cv::LINE_AA);
-    }
-  }
-}
-
-void DrawKeypoints(cv::Mat frame, double zoom, const Keypoints& keypoints, int view, int64_t time) {
-  const Tensor& points = keypoints.points;
-  const int64_t numbers = points.shape().back();
-  const int64_t per_object = points.shape().end()[-2];
-  const std::span<const float> values = points.values<float>();
-  const auto [first, count] = EntriesAt(keypoints.axes, points.size() / numbers, view, time);
-  for (int64_t i = first; i < first + count; ++i) {
-    const std::span<const float> point = values.subspan(i * numbers, numbers);
-    if (numbers == 3 && point[2] <= 0) continue;
-    const cv::Point centre(cvRound(point[0] * zoom), cvRound(point[1] * zoom));
-    cv::circle(frame, centre, 3, ColorOf(i % per_object), cv::FILLED, cv::LINE_AA);
-  }
+// The transform Views stacks `count` views under KEY, and gives each its own annotations, such as
+// KEY_2_boxes. This is that number, or nothing for any other field.
+std::optional<int> ViewNumberIn(std::string_view name, const std::string& key) {
+  int number = 0;
+  if (!absl::ConsumePrefix(&name, key + "_") || name.find('_') == std::string_view::npos ||
+      !absl::SimpleAtoi(name.substr(0, name.find('_')), &number) || number < 0)
+    return std::nullopt;
+  return number;
 }
 
 std::string CaptionOf(const Sample& sample, std::string_view path,
@@ -156,57 +124,118 @@ std::string CaptionOf(const Sample& sample, std::string_view path,
                       path.substr(path.rfind('/') + 1));
 }
 
-// Draws the annotations of the picture `key` on one of its frames.
+// Draws the annotations of the picture `key` on its shown frames.
 class Annotations {
  public:
+  // `times` are the positions of those frames in the clip.
   static absl::StatusOr<Annotations> Of(const Sample& sample, const std::string& key,
+                                        std::span<const int64_t> times,
                                         std::span<const std::string> classes) {
-    Annotations annotations(sample, *FieldOf<Picture>(sample, key), classes);
-    for (const auto& [name, value] : sample.fields) {
-      if (const auto* boxes = std::get_if<Boxes>(&value); boxes && boxes->picture_key == key)
-        annotations.box_keys_.push_back(name);
-      if (const auto* points = std::get_if<Keypoints>(&value);
-          points && points->picture_key == key && internal::CheckKeypoints(*points).ok())
-        annotations.keypoints_.push_back(*points);
-      const auto* const masks = std::get_if<Masks>(&value);
-      if (!masks || masks->picture_key != key || masks->kind != Masks::Kind::kLabels) continue;
+    Annotations annotations(sample, key, times, classes);
+    for (const std::string& name : internal::KeysThatFollow(key, sample.fields)) {
+      annotations.keys_.push_back(name);
+      const int64_t number = ViewNumberIn(name, key).value_or(0);
+      annotations.stacked_ = std::max(annotations.stacked_, number + 1);
+      const auto* const masks = FieldOf<Masks>(sample, name);
+      if (!masks || masks->kind != Masks::Kind::kLabels) continue;
       const DType dtype = masks->pixels.dtype();
       if (dtype != DType::kUint8 && dtype != DType::kInt32) continue;
-      FF_ASSIGN_OR_RETURN(const Tensor pixels, IdsOf(*masks));
-      const PictureForm form = masks->pixels.form();
+      FF_ASSIGN_OR_RETURN(const Value shown,
+                          masks->axes.frames
+                              ? internal::SelectAlong(internal::Axis::kTime, times, *masks)
+                              : absl::StatusOr<Value>(*masks));
+      FF_ASSIGN_OR_RETURN(const Tensor pixels, IdsOf(std::get<Masks>(shown)));
+      const PictureForm form = std::get<Masks>(shown).pixels.form();
       const Shape shape = {form.views, form.frames_per_view, form.size.height, form.size.width};
-      annotations.masks_.emplace_back(masks->axes, Tensor(DType::kUint8, shape, pixels.owner()));
+      annotations.masks_[name] = {AnnotationOf(shown)->axes, internal::WithShape(pixels, shape)};
     }
     return annotations;
   }
 
-  void Draw(cv::Mat frame, int view, int64_t time) const {
-    for (const auto& [axes, masks] : masks_) {
+  // `place` counts the shown frames.
+  void Draw(const cv::Mat& frame, int view, int place) const {
+    const Moment moment = {view, times_[place]};
+    for (const auto& [name, rendered] : masks_) {
+      if (!IsOfView(name, view)) continue;
+      const auto& [axes, masks] = rendered;
       const Tensor layers = masks.Row(view % masks.shape()[0]);
-      const auto [first, count] = EntriesAt(axes, layers.shape()[0], view, time);
-      for (int64_t i = 0; i < count; ++i) Tint(frame, layers.Row(first + i), i);
+      const auto [first, count] = EntriesAt(axes, layers.shape()[0], {view, place});
+      const auto marks = MarksOf(*FieldOf<Masks>(sample_, name), count, moment, sample_, classes_);
+      for (int64_t i = 0; i < count; ++i) Tint(frame, layers.Row(first + i), marks[i].color);
     }
-    const double zoom = static_cast<double>(frame.cols) / picture_.size().width;
-    for (const std::string& key : box_keys_) {
-      Boxes shown = *FieldOf<Boxes>(sample_, key);
-      const auto [first, count] = EntriesAt(shown.axes, std::ssize(shown.corners), view, time);
-      shown.corners.erase(shown.corners.begin(), shown.corners.begin() + first);
-      shown.corners.resize(count);
-      DrawBoxes(frame, zoom, sample_, key, shown, classes_);
+    for (const std::string& name : keys_) {
+      if (const auto* boxes = FieldOf<Boxes>(sample_, name); boxes && IsOfView(name, view))
+        DrawBoxes(frame, name, *boxes, moment);
     }
-    for (const Keypoints& points : keypoints_) DrawKeypoints(frame, zoom, points, view, time);
+    for (const std::string& name : keys_) {
+      const auto* const points = FieldOf<Keypoints>(sample_, name);
+      if (points && IsOfView(name, view) && internal::CheckKeypoints(*points).ok())
+        DrawKeypoints(frame, *points, moment);
+    }
   }
 
  private:
-  Annotations(const Sample& sample, const Picture& picture, std::span<const std::string> classes)
-      : sample_(sample), picture_(picture), classes_(classes) {}
+  Annotations(const Sample& sample, const std::string& key, std::span<const int64_t> times,
+              std::span<const std::string> classes)
+      : sample_(sample),
+        key_(key),
+        picture_(*FieldOf<Picture>(sample, key)),
+        times_(times),
+        classes_(classes) {}
+
+  bool IsOfView(const std::string& name, int view) const {
+    const std::optional<int> number = ViewNumberIn(name, key_);
+    return !number || picture_.views() % stacked_ != 0 ||
+           *number == view * stacked_ / picture_.views();
+  }
+
+  double ZoomOf(const cv::Mat& frame) const {
+    return static_cast<double>(frame.cols) / picture_.size().width;
+  }
+
+  void DrawBoxes(const cv::Mat& frame, const std::string& name, const Boxes& boxes,
+                 Moment moment) const {
+    const auto [first, count] = EntriesAt(boxes.axes, std::ssize(boxes.corners), moment);
+    const std::vector<ObjectMark> marks = MarksOf(boxes, count, moment, sample_, classes_);
+    for (int64_t i = 0; i < count; ++i) {
+      const BoxFormat::Box& box = boxes.corners[first + i];
+      if (box == BoxFormat::Box{}) continue;
+      const bool is_object = name == "boxes" || boxes.axes.frames || !marks[i].tag.empty();
+      DrawBox(frame, ZoomOf(frame), boxes.format.ToCorners(box), marks[i], is_object);
+    }
+  }
+
+  // The points of a track have its colour, and any others that of their own number.
+  void DrawKeypoints(const cv::Mat& frame, const Keypoints& keypoints, Moment moment) const {
+    const Tensor& points = keypoints.points;
+    const int64_t numbers = points.shape().back();
+    const int64_t per_object = points.shape().end()[-2];
+    const auto [first, count] = EntriesAt(keypoints.axes, points.size() / numbers, moment);
+    if (count == 0) return;
+    const auto marks = MarksOf(keypoints, count / per_object, moment, sample_, classes_);
+    const bool are_tracks = keypoints.axes.frames && keypoints.axes.objects;
+    const double zoom = ZoomOf(frame);
+    for (int64_t i = 0; i < count; ++i) {
+      const auto point = points.values<float>().subspan((first + i) * numbers, numbers);
+      if ((numbers == 3 && point[2] <= 0) || std::isnan(point[0] + point[1])) continue;
+      const cv::Point centre(cvRound(point[0] * zoom), cvRound(point[1] * zoom));
+      // A dark rim sets a point off from its track's mask.
+      if (are_tracks) cv::circle(frame, centre, 4, {0, 0, 0}, cv::FILLED, cv::LINE_AA);
+      const int64_t color = are_tracks ? marks[i / per_object].color : i % per_object;
+      cv::circle(frame, centre, 3, ColorOf(color), cv::FILLED, cv::LINE_AA);
+    }
+  }
 
   const Sample& sample_;
+  const std::string& key_;
   const Picture& picture_;
+  std::span<const int64_t> times_;
   std::span<const std::string> classes_;
-  std::vector<std::string> box_keys_;
-  std::vector<std::pair<Axes, Tensor>> masks_;
-  std::vector<Keypoints> keypoints_;
+  std::vector<std::string> keys_;
+  // How many views with annotations of their own the picture stacks.
+  int64_t stacked_ = 1;
+  // By key, the axes and the uint8 (views, entries, H, W) of the shown frames alone.
+  std::map<std::string, std::pair<Axes, Tensor>> masks_;
 };
 
 }  // namespace
@@ -218,7 +247,8 @@ absl::StatusOr<std::vector<Tensor>> DrawSample(const Sample& sample, std::string
     const auto* const picture = std::get_if<Picture>(&value);
     if (picture == nullptr || picture->frames_per_view() == 0) continue;
     FF_ASSIGN_OR_RETURN(const ShownFrames shown, ShownFrames::Of(*picture));
-    FF_ASSIGN_OR_RETURN(const Annotations annotations, Annotations::Of(sample, key, classes));
+    FF_ASSIGN_OR_RETURN(const Annotations annotations,
+                        Annotations::Of(sample, key, shown.times, classes));
     const int count = static_cast<int>(shown.times.size());
     const auto [height, width] = shown.size;
     for (int view = 0; view < picture->views(); ++view) {
@@ -227,7 +257,7 @@ absl::StatusOr<std::vector<Tensor>> DrawSample(const Sample& sample, std::string
       for (int i = 0; i < count; ++i) {
         cv::Mat frame = MatOf(tile)(cv::Rect(i * (width + 1), 0, width, height));
         MatOf(shown.pixels.Row(view).Row(i)).copyTo(frame);
-        annotations.Draw(frame, view, shown.times[i]);
+        annotations.Draw(frame, view, i);
       }
       const std::string caption = absl::StrCat(CaptionOf(sample, path, classes), " | ", key, " ",
                                                Describe(picture->dtype(), picture->shape()));
