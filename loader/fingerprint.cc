@@ -28,6 +28,7 @@ Random WithArrangement(Random hash, const Arrangement& epoch) {
   for (int64_t place = 0; place < epoch.size; ++place) hash = hash.Derive(epoch.IndexAt(place));
   for (const auto& [visits, batch_size, bucket] : epoch.steps)
     hash = hash.Derive(visits).Derive(batch_size).Derive(bucket);
+  if (epoch.runs > 0) hash = hash.Derive(epoch.runs);
   for (const int64_t end : epoch.batch_ends) hash = hash.Derive(end);
   for (const auto& [size, frames] : epoch.buckets)
     hash = hash.Derive(size.height).Derive(size.width).Derive(frames);

@@ -23,7 +23,7 @@ struct LoaderState {
   int64_t epoch = 0;
   int64_t place = 0;         // Visits of the epoch that all ranks together have consumed.
   uint64_t fingerprint = 0;  // Of everything that decides the order.
-  int grouped_ranks = 0;     // The world size that an epoch of groups or buckets began with.
+  int grouped_ranks = 0;     // The world size that an epoch of groups, buckets or runs began with.
   std::vector<int64_t> bucket_batches = {};  // How many have been taken from each bucket.
   // Among repeats that are spread: how many the visits from `place` to `spread_end` have given.
   int spread_done = 0;

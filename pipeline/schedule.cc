@@ -37,6 +37,12 @@ std::shared_ptr<const Neighbours> NeighboursAt(int64_t place,
   return std::make_shared<Neighbours>(epoch, place, epoch->budget ? 1 : spec.world_size);
 }
 
+std::optional<InOrder> InOrderOf(const Arrangement& epoch, const Spec& spec) {
+  const int64_t runs = std::max<int64_t>(epoch.runs, 1);
+  if (!epoch.indices.empty() || runs % spec.world_size != 0) return std::nullopt;
+  return InOrder{static_cast<int>(runs / spec.world_size), spec.threads};
+}
+
 }  // namespace
 
 struct Position::Epoch {
@@ -83,9 +89,10 @@ LoaderState Schedule::StateAt(const Position& position) {
   if (position.batches_left() == 0) return {.epoch = epoch.number + 1};
   RankShare::Offset offset = epoch.share->After(position.step());
   const int done = position.batch_in_step();
+  const bool follows_ranks = !epoch.arrangement->steps.empty() || epoch.arrangement->runs > 0;
   return {.epoch = epoch.number,
           .place = offset.place,
-          .grouped_ranks = epoch.arrangement->steps.empty() ? 0 : epoch.arranged_ranks,
+          .grouped_ranks = follows_ranks ? epoch.arranged_ranks : 0,
           .bucket_batches = std::move(offset.bucket_batches),
           .spread_done = done,
           .spread_end = done > 0 ? epoch.share->After(position.step() + 1).place : 0};
@@ -148,7 +155,8 @@ StepPlan::Slot Schedule::SlotAt(const Position& position, int64_t visit, int rep
                   .random = own,
                   .frames_random = repeats.same_frames ? of_visit : own,
                   .context = {position.epoch(), spec_->evaluation, share.BucketAt(position.step())},
-                  .neighbours = NeighboursAt(place, position.epoch_->arrangement, *spec_)},
+                  .neighbours = NeighboursAt(place, position.epoch_->arrangement, *spec_),
+                  .in_order = InOrderOf(*position.epoch_->arrangement, *spec_)},
       .replacements = of_visit.Derive(kReplacements),
       .batch_transforms = own.Derive(kBatchTransforms),
       .visit = visit,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -53,11 +54,18 @@ struct Arrangement {
   };
 
   int64_t IndexAt(int64_t place) const {
-    return indices.empty() ? place % size : indices[place % size];
+    place %= size;
+    if (!indices.empty()) return indices[place];
+    if (runs == 0) return place;
+    const int64_t run = place % runs;
+    return run * (size / runs) + std::min(run, size % runs) + place / runs;
   }
 
   int64_t size = 0;
-  std::vector<int64_t> indices;  // By place. Empty if each is its place.
+  std::vector<int64_t> indices;  // By place. Empty if the rows keep their order.
+  // Without indices: if positive, the rows are cut into this many runs, which take the places in
+  // turn. A multiple of the ranks thus gives each rank whole runs.
+  int64_t runs = 0;
   // They cover the places in turn. Empty if any run of places may make a batch.
   std::vector<Step> steps;
   std::vector<Bucket> buckets;

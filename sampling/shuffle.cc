@@ -1,6 +1,5 @@
 #include <memory>
 #include <numeric>
-#include <type_traits>
 
 #include "framefeed/core/config/registry.h"
 #include "framefeed/sampling/order.h"
@@ -10,13 +9,12 @@ namespace framefeed {
 
 namespace {
 
-class EachOnce final : public Arranger {
+class Shuffled final : public Arranger {
  public:
-  EachOnce(int64_t size, bool shuffles) : size_(size), shuffles_(shuffles) {}
+  explicit Shuffled(int64_t size) : size_(size) {}
 
   Arrangement Arrange(Random random, int) const override {
     Arrangement epoch = {.size = size_, .visits_all = true};
-    if (!shuffles_) return epoch;
     epoch.indices.resize(size_);
     std::iota(epoch.indices.begin(), epoch.indices.end(), 0);
     random.Shuffle(std::span(epoch.indices));
@@ -25,24 +23,46 @@ class EachOnce final : public Arranger {
 
  private:
   int64_t size_;
-  bool shuffles_;
 };
 
-class EachOnceOrder final : public Order {
+class Shuffle final : public Order {
  public:
-  template <typename Options>
-  explicit EachOnceOrder(const Options&) : shuffles_(std::is_same_v<Options, ShuffleOptions>) {}
+  explicit Shuffle(const ShuffleOptions&) {}
 
   Bound Bind(const std::shared_ptr<const Table>& table, const OrderSettings&) const override {
-    return std::make_shared<EachOnce>(table->size(), shuffles_);
+    return std::make_shared<Shuffled>(table->size());
+  }
+};
+
+class Unshuffled final : public Arranger {
+ public:
+  Unshuffled(int64_t size, int64_t runs_of_rank) : size_(size), runs_of_rank_(runs_of_rank) {}
+
+  Arrangement Arrange(Random, int ranks) const override {
+    return {.size = size_, .runs = runs_of_rank_ * ranks, .visits_all = true};
   }
 
  private:
-  bool shuffles_;
+  int64_t size_;
+  int64_t runs_of_rank_;
 };
 
-FRAMEFEED_REGISTER(Order, "Shuffle", EachOnceOrder, ShuffleOptions);
-FRAMEFEED_REGISTER(Order, "Sequential", EachOnceOrder, SequentialOptions);
+class Sequential final : public Order {
+ public:
+  explicit Sequential(const SequentialOptions& options) : options_(options) {}
+
+  Bound Bind(const std::shared_ptr<const Table>& table, const OrderSettings&) const override {
+    const int by_default = table->wants_runs() ? 1 : 0;
+    return std::make_shared<Unshuffled>(table->size(),
+                                        options_.has_runs() ? options_.runs() : by_default);
+  }
+
+ private:
+  SequentialOptions options_;
+};
+
+FRAMEFEED_REGISTER(Order, "Shuffle", Shuffle, ShuffleOptions);
+FRAMEFEED_REGISTER(Order, "Sequential", Sequential, SequentialOptions);
 
 }  // namespace
 

@@ -53,6 +53,8 @@ class Table {
   virtual std::vector<std::string> category_ids() const { return {}; }
   // Whether batches pad the pictures to one size where the config does not say.
   virtual bool wants_padding() const { return false; }
+  // Whether neighbouring rows share frames, so that a rank should take runs of them.
+  virtual bool wants_runs() const { return false; }
   // Whether only samples of one name can have frames in common.
   virtual bool names_its_files() const { return true; }
 };

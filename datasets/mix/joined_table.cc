@@ -101,6 +101,10 @@ bool JoinedTable::wants_padding() const {
   return std::ranges::any_of(parts_, &Table::wants_padding, &Part::table);
 }
 
+bool JoinedTable::wants_runs() const {
+  return std::ranges::any_of(parts_, &Table::wants_runs, &Part::table);
+}
+
 bool JoinedTable::names_its_files() const {
   return std::ranges::all_of(parts_, &Table::names_its_files, &Part::table);
 }

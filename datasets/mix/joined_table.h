@@ -43,6 +43,7 @@ class JoinedTable final : public Table {
   std::vector<std::string> classes() const override { return classes_.names(); }
   std::vector<std::string> category_ids() const override;
   bool wants_padding() const override;
+  bool wants_runs() const override;
   bool names_its_files() const override;
 
  private:

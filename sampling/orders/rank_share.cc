@@ -32,7 +32,10 @@ class PlaceShare final : public RankShare {
   Visit VisitAt(int64_t step, int64_t slot) const override {
     const int64_t place =
         first_ + (step * options_.batch_size + slot) * options_.ranks + options_.rank;
-    return {arrangement_->IndexAt(place), place};
+    const int64_t index = arrangement_->IndexAt(place);
+    // Runs move a row's place with the number of ranks, and its draws must stay.
+    if (arrangement_->runs > 0) return {index, place - place % arrangement_->size + index};
+    return {index, place};
   }
 
   int64_t DrawReplacement(int64_t, Random& random) const override {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 
 #include "framefeed/core/data/context.h"
 #include "framefeed/core/random.h"
@@ -10,6 +11,12 @@ namespace framefeed {
 
 class FrameCache;
 class Neighbours;
+
+// How a rank walks through rows in their own order.
+struct InOrder {
+  int runs = 1;     // How many runs of neighbouring rows it takes turns at.
+  int threads = 1;  // How many threads load them.
+};
 
 // One sample of a batch, before it is loaded. Equal requests give equal samples.
 struct Request {
@@ -30,6 +37,9 @@ struct Request {
   // Null outside a loader's training epochs, and in one that keeps the dataset's order, where a
   // sample's neighbours are no random choice.
   std::shared_ptr<const Neighbours> neighbours = {};
+  // Set if the rank also visits the rows beside this one, just before and after it. They can then
+  // share decoded frames. It changes no pixel.
+  std::optional<InOrder> in_order = {};
 };
 
 }  // namespace framefeed
