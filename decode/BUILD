@@ -42,8 +42,19 @@ ff_library(
 )
 
 ff_library(
+    name = "clip_runs",
+    implementation_deps = ["//decode/internal/video:frame_rings"],
+    visibility = ["//:from_decode"],
+    deps = [
+        ":video_reader",
+        "//core/threads:per_process",
+    ],
+)
+
+ff_library(
     name = "clip_reader",
     implementation_deps = [
+        ":clip_runs",
         ":stretch",
         "//core:limits",
         "//sampling/frames:clip_windows",

@@ -29,15 +29,18 @@ class ClipReader {
                                            std::string_view overlap = "0");
 
   int64_t size() const;
-  // Reading clips in order goes on from where the decoder stands.
+  // Reading clips in order decodes each frame once, also where they overlap.
   absl::StatusOr<Clip> Get(int64_t clip) const;
 
  private:
+  struct Overlaps;
+
   ClipReader() = default;
 
   std::shared_ptr<FrameSource> video_;
   std::shared_ptr<const ClipWindows> windows_;
   int num_frames_ = 0;
+  std::shared_ptr<Overlaps> overlaps_;  // Null unless they are clips of a video file that overlap.
 };
 
 }  // namespace framefeed

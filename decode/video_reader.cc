@@ -107,6 +107,10 @@ bool VideoReader::has_constant_rate() const { return pixels_->file().has_constan
 
 double VideoReader::time_rounding() const { return pixels_->file().time_rounding; }
 
+void VideoReader::ReadAsPartOf(std::shared_ptr<const internal::ClipRun> run) const {
+  pixels_->ReadAsPartOf(std::move(run));
+}
+
 double VideoReader::duration() const { return Timestamp(-1)->end; }
 
 VideoInfo VideoReader::info() const {

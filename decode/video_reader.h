@@ -20,8 +20,10 @@
 namespace framefeed {
 
 namespace internal {
+class ClipRuns;
 class IndexStore;
 class VideoPixels;
+struct ClipRun;
 }  // namespace internal
 
 struct VideoReaderOptions {
@@ -120,6 +122,8 @@ class VideoReader : public FrameSource {
   std::string CpuFallbackReason() const;
 
  private:
+  friend class internal::ClipRuns;
+
   VideoReader(std::shared_ptr<const internal::VideoPixels> pixels,
               std::shared_ptr<const internal::IndexStore> indexes, Size frame_size,
               const VideoReaderOptions& options);
@@ -128,6 +132,8 @@ class VideoReader : public FrameSource {
   absl::StatusOr<Tensor> ReadResized(std::span<const int64_t> indices, Size size,
                                      Filter filter) override;
   double time_rounding() const override;
+  // Null ends it.
+  void ReadAsPartOf(std::shared_ptr<const internal::ClipRun> run) const;
 
   std::shared_ptr<const internal::VideoPixels> pixels_;
   std::shared_ptr<const internal::IndexStore> indexes_;

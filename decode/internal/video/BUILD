@@ -55,8 +55,18 @@ ff_library(
         ":decode_session",
         ":decoder_pool",
         ":frame_converter",
+        ":frame_rings",
         "//core/threads:per_process",
         "//decode/internal/cache:cached_video",
+    ],
+)
+
+ff_library(
+    name = "frame_rings",
+    implementation_deps = ["//core/threads:interrupt"],
+    deps = [
+        ":decode_session",
+        "//core/threads:per_process",
     ],
 )
 

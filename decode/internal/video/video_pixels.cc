@@ -173,6 +173,15 @@ void VideoPixels::DecodeOn(OpenDecoder& state, const GpuStaging* staging) const 
 absl::StatusOr<std::vector<int64_t>> VideoPixels::DecodeFrames(
     OpenDecoder& state, std::span<const int64_t> frames, const DecodeSession::Sink& sink) const {
   const bool sequential = std::exchange(shared_.Lock()->sequential, false);
+  const std::shared_ptr<const ClipRun> run = shared_.Lock()->run;
+  if (run && state.gpu == nullptr) {
+    const FrameRings::Video video = {source_, file_, options_.threads, options_.skip_unwanted};
+    int64_t packets = 0;
+    FF_ASSIGN_OR_RETURN(const std::vector<int64_t> left,
+                        run->rings->Serve(*run, video, frames, sink, packets));
+    CountPackets(packets);
+    return state.session->Decode(left, sequential, sink);
+  }
   const bool may_spread = options_.threads > 1 && state.gpu == nullptr;
   if (FrameGroups groups = may_spread ? GroupsWorthThreads(file_->index, frames) : FrameGroups();
       !groups.empty()) {

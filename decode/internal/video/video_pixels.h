@@ -11,6 +11,7 @@
 #include "framefeed/core/threads/per_process.h"
 #include "framefeed/decode/internal/cache/cached_video.h"
 #include "framefeed/decode/internal/video/decoder_pool.h"
+#include "framefeed/decode/internal/video/frame_rings.h"
 
 namespace framefeed::internal {
 
@@ -51,6 +52,8 @@ class VideoPixels final : public PixelSource {
   const std::shared_ptr<const VideoFile>& shared_file() const { return file_; }
   // Says that the next request will be followed by the one after it.
   void ExpectSequence() const { shared_.Lock()->sequential = true; }
+  // Makes later requests get their frames from a run's rings, unless it is null.
+  void ReadAsPartOf(std::shared_ptr<const ClipRun> run) const { shared_.Lock()->run.swap(run); }
   std::vector<int64_t> substituted_frames() const;
   int64_t packets_decoded() const { return shared_.Lock()->packets_decoded; }
   int64_t frames_uploaded() const { return shared_.Lock()->frames_uploaded; }
@@ -62,6 +65,7 @@ class VideoPixels final : public PixelSource {
     std::unique_ptr<OpenDecoder> idle;
     std::set<int64_t> substituted;
     bool sequential = false;
+    std::shared_ptr<const ClipRun> run;
     int64_t packets_decoded = 0;
     int64_t frames_uploaded = 0;
     std::string fallback_reason;
@@ -74,8 +78,8 @@ class VideoPixels final : public PixelSource {
   void CountPackets(int64_t packets) const;
   // Chooses the staging's GPU, or without one the CPU.
   void DecodeOn(OpenDecoder& state, const GpuStaging* staging) const;
-  // As DecodeSession::Decode, but many groups go to separate threads, and the CPU takes over what a
-  // GPU declines.
+  // As DecodeSession::Decode, but a run's rings come first, many groups go to separate threads, and
+  // the CPU takes over what a GPU declines.
   absl::StatusOr<std::vector<int64_t>> DecodeFrames(OpenDecoder& state,
                                                     std::span<const int64_t> frames,
                                                     const DecodeSession::Sink& sink) const;
