@@ -4,6 +4,7 @@ import functools
 import inspect
 import json
 import os
+import reprlib
 from collections.abc import Callable, Iterator, Mapping, Sized
 from typing import Any
 
@@ -158,10 +159,18 @@ class UserDataset:
         return numbers
 
     def numbers(self, name: str) -> list[float]:
-        numbers = [float(number) for number in self._column(name)]
+        numbers = []
+        for index, value in enumerate(self._column(name)):
+            try:
+                numbers.append(float(value))
+            except (TypeError, ValueError):
+                raise ConfigError(
+                    f"{self.name()}.{name}[{index}] is {reprlib.repr(value)}, which is not a number"
+                ) from None
         if not numbers:
             raise ConfigError(
-                f"{self.name()} has no attribute {name} with a number for each sample"
+                f"{self.name()} has no attribute {name} with a number for each sample; give it a "
+                f"list or array of {self.size()} numbers"
             )
         return numbers
 
