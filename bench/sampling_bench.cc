@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "framefeed/bench/inputs.h"
 #include "framefeed/core/config/registry.h"
 #include "framefeed/sampling/frame_sampler.h"
@@ -27,9 +29,10 @@ void ArrangeEpoch(benchmark::State& state, const char* yaml) {
   test::Listed table(1'000'000);
   for (int64_t index = 0; index < table.size(); ++index) {
     table.labels.push_back(index % 400 * (index % 3));
+    table.numbers.push_back(std::min(60 / (1 - Random(index).Real()), 4096.0));
     table.shapes.push_back({index % 3 == 0 ? Size{720, 1280} : Size{1280, 720}});
   }
-  const auto order = table.Bind(yaml, {.batch_size = 16}).value();
+  const auto order = table.Bind(yaml, {.batch_size = 16, .has_batch_size = false}).value();
   uint64_t epoch = 0;
   for ([[maybe_unused]] const auto iteration : state)
     benchmark::DoNotOptimize(order->Arrange(Random(epoch++), 8));
@@ -38,6 +41,9 @@ void ArrangeEpoch(benchmark::State& state, const char* yaml) {
 
 BENCHMARK_CAPTURE(ArrangeEpoch, Shuffle, "Shuffle");
 BENCHMARK_CAPTURE(ArrangeEpoch, Weighted, "{name: Weighted, balance_classes: true}");
+BENCHMARK_CAPTURE(ArrangeEpoch, Budget, "{name: Budget, column: tokens, limit: 4096}");
+BENCHMARK_CAPTURE(ArrangeEpoch, PaddedBudget,
+                  "{name: Budget, column: tokens, limit: 4096, count_padding: true}");
 BENCHMARK_CAPTURE(ArrangeEpoch, MultiScale, "{name: MultiScale, sizes: [480, 640, 800]}");
 BENCHMARK_CAPTURE(ArrangeEpoch, Buckets,
                   "{name: Buckets, buckets: [{size: [480, 832]}, {size: [832, 480]}]}");
