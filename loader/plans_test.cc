@@ -16,6 +16,16 @@ namespace {
 
 using Batches = std::vector<Batch>;
 
+constexpr int kListedRows = 18;
+constexpr int64_t kTokenLimit = 16;
+
+// The rows that may be bad cost the most, so that a budget has room for any replacement. A Mix
+// repeats the list.
+int64_t TokensOf(int64_t index) {
+  const int64_t row = index % kListedRows;
+  return row % 6 == 4 || row == kListedRows - 1 ? 5 : row % 5;
+}
+
 // Several rows name each file, so that samples share passes. Some frames of one file are lost, and
 // one file is missing.
 const std::string& ListOfRows() {
@@ -25,12 +35,14 @@ const std::string& ListOfRows() {
     MakeClip("tall.mkv", 30, "-c:v libx264 -g 10", "40x56");
     MakeClip("short.mp4", 5, "-c:v libx264", "48x48");
     Remux(wide, "damaged.mp4", "", R"(-bsf:v noise=amount=eq(n\,24))");
-    std::string text = "path,label,weight\n";
+    std::string text = "path,label,weight,tokens\n";
     const char* const names[] = {"wide.mp4",  "tall.mkv",    "wide.mp4",
                                  "short.mp4", "damaged.mp4", "tall.mkv"};
-    for (int row = 0; row < 17; ++row)
-      absl::StrAppend(&text, names[row % 6], ",", row % 5 / 3, ",", row % 4, "\n");
-    return WriteScratch("rows.csv", text + "missing.mp4,0,1\n");
+    for (int row = 0; row < kListedRows - 1; ++row)
+      absl::StrAppend(&text, names[row % 6], ",", row % 5 / 3, ",", row % 4, ",", TokensOf(row),
+                      "\n");
+    return WriteScratch("rows.csv",
+                        absl::StrCat(text, "missing.mp4,0,1,", TokensOf(kListedRows - 1), "\n"));
   }();
   return list;
 }
@@ -60,9 +72,12 @@ LoaderConfig DrawConfig(Random& random) {
   const std::string buckets =
       "order: {name: Buckets, buckets: [{size: [16, 24], num_frames: 4, batch_size: 6}, "
       "{size: [24, 16], num_frames: 4}, {size: 16, num_frames: 1, batch_size: 12}]}";
+  const std::string budget =
+      absl::StrCat("order: {name: Budget, column: tokens, limit: ", kTokenLimit,
+                   ", count_padding: ", pick({"true", "false"}), "}");
   const std::string order =
       pick({"shuffle: false", "shuffle: true", "order: {name: Weighted, balance_classes: true}",
-            "order: {name: Weighted, column: weight, samples_per_epoch: 23}", buckets});
+            "order: {name: Weighted, column: weight, samples_per_epoch: 23}", buckets, budget});
   const std::string fit = order == buckets ? "FitBucket" : "{name: RandomResizedCrop, size: 20}";
   const std::string several =
       "{name: Views, views: [{key: video}, {key: small, count: 3, transforms: [{name: "
@@ -145,6 +160,15 @@ void ExpectEachSampleAsIfAlone(const LoaderConfig& config, const Batches& batche
   }
 }
 
+void ExpectWithinTheLimit(const Batches& batches) {
+  for (const Batch& batch : batches) {
+    int64_t tokens = 0;
+    for (const int64_t index : batch.tensors.at("index").values<int64_t>())
+      tokens += TokensOf(index);
+    EXPECT_LE(tokens, kTokenLimit);
+  }
+}
+
 TEST(PlansTest, EverySampleIsAsIfMadeAloneWhateverTheOrderRepeatsViewsRanksAndResume) {
   for (int64_t seed = 0; seed < SettingOr("FRAMEFEED_SEEDS", 24); ++seed) {
     Random random(seed);
@@ -160,6 +184,12 @@ TEST(PlansTest, EverySampleIsAsIfMadeAloneWhateverTheOrderRepeatsViewsRanksAndRe
       ExpectEachSampleAsIfAlone(config, first);
       std::vector<Shape> shapes;
       for (const Batch& batch : first) shapes.push_back(batch.tensors.at("video").shape());
+      if (absl::EndsWith(config.order().type_url(), "BudgetOptions")) {
+        ExpectWithinTheLimit(first);
+        ASSERT_EQ(second.size(), loader.size());
+        // Ranks then agree in their number of batches, but not in that of rows.
+        for (Shape& shape : shapes) shape[0] = 0;
+      }
       shapes_of_ranks.insert(shapes);
 
       // The state comes from another rank.
