@@ -79,6 +79,7 @@ ff_library(
 
 [ff_component(
     name = name,
+    implementation_deps = ["//transforms/base:scenes"],
     proto_deps = [
         "//transforms/base:backend_proto",
         "//transforms/base:interpolation_proto",
@@ -99,6 +100,7 @@ ff_library(
     name = name,
     deps = [
         ":transform",
+        "//core/data:lists",
         "//transforms/base:annotations",
         "//transforms/base:missing_key",
     ],
@@ -165,6 +167,7 @@ ff_component(
     implementation_deps = [
         "//transforms/base:annotation_axes",
         "//transforms/base:missing_key",
+        "//transforms/base:scenes",
     ],
     deps = ["//transforms/base:sequence"],
 )
@@ -184,6 +187,7 @@ ff_component(
     name = "paired",
     implementation_deps = [
         ":geometry",
+        "//transforms/base:scenes",
     ],
     deps = ["//transforms/base:sequence"],
 )
@@ -240,6 +244,7 @@ ff_component(
         "//transforms/base:annotations",
         "//transforms/base:missing_key",
         "//transforms/base:picture_transform",
+        "//transforms/base:scenes",
         "//transforms/base:view_count",
     ],
     deps = ["//transforms/base:sequence"],
@@ -259,6 +264,7 @@ ff_component(
         "//transforms/base:joining",
         "//transforms/base:picture_transform",
         "//transforms/base:same_scene",
+        "//transforms/base:scenes",
     ],
     deps = ["//transforms/base:sequence"],
 )

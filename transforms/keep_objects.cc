@@ -9,6 +9,7 @@
 #include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/base/annotation_axes.h"
 #include "framefeed/transforms/base/missing_key.h"
+#include "framefeed/transforms/base/scenes.h"
 #include "framefeed/transforms/base/sequence.h"
 #include "framefeed/transforms/keep_objects.pb.h"
 
@@ -75,6 +76,7 @@ class KeepObjects final : public Transform {
       : steps_(std::move(steps)), tries_(options.tries()), key_(options.masks_key()) {}
 
   absl::Status Apply(Sample& sample, Random random) const override {
+    if (internal::HasNoPicture(sample)) return steps_->Apply(sample, random);
     FF_ASSIGN_OR_RETURN(const Shown before, ShownAtFirst(sample, key_));
     for (int attempt = 0; attempt < tries_; ++attempt) {
       Sample trial = sample;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "framefeed/core/config/registry.h"
+#include "framefeed/transforms/base/scenes.h"
 #include "framefeed/transforms/base/sequence.h"
 #include "framefeed/transforms/geometry.h"
 #include "framefeed/transforms/paired.pb.h"
@@ -81,6 +82,7 @@ class Paired final : public Transform {
       : steps_(std::move(steps)), trims_(trims) {}
 
   absl::Status Apply(Sample& sample, Random random) const override {
+    if (internal::HasNoPicture(sample)) return steps_->Apply(sample, random);
     std::vector<Member> members = PicturesIn(sample);
     if (members.size() < 2) {
       return InvalidArgument("it needs two pictures or more, and the sample has ", members.size(),

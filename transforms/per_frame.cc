@@ -11,6 +11,7 @@
 #include "framefeed/transforms/base/joining.h"
 #include "framefeed/transforms/base/picture_transform.h"
 #include "framefeed/transforms/base/same_scene.h"
+#include "framefeed/transforms/base/scenes.h"
 #include "framefeed/transforms/base/sequence.h"
 #include "framefeed/transforms/geometry.h"
 #include "framefeed/transforms/per_frame.pb.h"
@@ -112,6 +113,14 @@ class PerFrame final : public Transform {
 
   absl::Status Apply(Sample& sample, Random random) const override {
     FF_ASSIGN_OR_RETURN(const std::vector<std::string> keys, keys_.Select(sample));
+    return internal::ForEachScene(sample, keys,
+                                  [&](Sample& scene, std::span<const std::string> own) {
+                                    return EditFrames(scene, own, random);
+                                  });
+  }
+
+ private:
+  absl::Status EditFrames(Sample& sample, std::span<const std::string> keys, Random random) const {
     FF_RETURN_IF_ERROR(internal::CheckAnnotationsAgree(sample.fields));
     std::map<int64_t, internal::SameScene> scenes;  // By frame.
     for (const std::string& key : keys) {
@@ -127,7 +136,6 @@ class PerFrame final : public Transform {
     return absl::OkStatus();
   }
 
- private:
   PictureKeys keys_;
   std::shared_ptr<const Transform> steps_;
 };

@@ -3,6 +3,7 @@
 
 #include "framefeed/core/config/registry.h"
 #include "framefeed/transforms/base/geometric_transform.h"
+#include "framefeed/transforms/base/scenes.h"
 #include "framefeed/transforms/random_resized_crop.pb.h"
 
 namespace framefeed {
@@ -29,6 +30,13 @@ class RandomResizedCrop final : public Transform {
 
   absl::Status Apply(Sample& sample, Random random) const override {
     FF_ASSIGN_OR_RETURN(const std::vector<std::string> keys, keys_.Select(sample));
+    return internal::ForEachScene(
+        sample, keys,
+        [&](Sample& scene, std::span<const std::string> own) { return Crop(scene, own, random); });
+  }
+
+ private:
+  absl::Status Crop(Sample& sample, std::span<const std::string> keys, Random random) const {
     const auto size_of = [&](const std::string& key) {
       return Geometry(sample, key, std::get<Picture>(sample.fields.at(key))).size();
     };
@@ -45,7 +53,6 @@ class RandomResizedCrop final : public Transform {
     return absl::OkStatus();
   }
 
- private:
   Rect DrawWindow(Size size, Random& random) const {
     const double height = size.height;
     const double width = size.width;

@@ -1,7 +1,9 @@
+#include <map>
 #include <string>
 #include <type_traits>
 
 #include "framefeed/core/config/registry.h"
+#include "framefeed/core/data/lists.h"
 #include "framefeed/transforms/base/annotations.h"
 #include "framefeed/transforms/base/missing_key.h"
 #include "framefeed/transforms/rename.pb.h"
@@ -34,20 +36,25 @@ class Rename final : public Transform {
     Fields& from = from_meta_ ? sample.meta : sample.fields;
     Fields& to = copies_ ? sample.fields : from;
     Fields renamed;
+    std::map<std::string, std::string> names(pairs_.begin(), pairs_.end());
     for (const auto& [old_name, new_name] : pairs_) {
       if (!from.contains(old_name))
         return internal::MissingKey(from_meta_ ? "the sample's meta" : "the sample", old_name);
-      renamed[new_name] = from[old_name];
+      internal::CopyField(from, old_name, renamed, new_name);
+      for (int64_t number = 0; const std::string& item : internal::ItemKeysOf(old_name, from))
+        names.emplace(item, internal::ItemKey(new_name, number++));
     }
     for (const auto& [old_name, new_name] : pairs_) {
-      if (!copies_) from.erase(old_name);
+      if (!copies_) internal::EraseField(old_name, from);
     }
     for (auto& [name, value] : renamed) {
       if (!force_ && to.contains(name)) continue;
+      // A list comes before its items, so this removes only those of an older one.
+      internal::EraseField(name, to);
       to[name] = std::move(value);
       if (&to == &sample.fields) sample.generated_keys.erase(name);
     }
-    if (!from_meta_) internal::FollowNames({pairs_.begin(), pairs_.end()}, sample.fields);
+    if (!from_meta_) internal::FollowNames(names, sample.fields);
     return absl::OkStatus();
   }
 

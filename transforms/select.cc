@@ -1,4 +1,5 @@
 #include "framefeed/core/config/registry.h"
+#include "framefeed/core/data/lists.h"
 #include "framefeed/transforms/base/missing_key.h"
 #include "framefeed/transforms/select.pb.h"
 #include "framefeed/transforms/transform.h"
@@ -18,7 +19,7 @@ class Select final : public Transform {
         continue;
       }
       if (!sample.fields.contains(key)) return internal::MissingKey("the sample", key);
-      kept.fields[key] = sample.fields[key];
+      internal::CopyField(sample.fields, key, kept.fields, key);
     }
     for (const std::string& key : options_.meta_keys()) {
       if (sample.meta.empty()) break;

@@ -11,6 +11,7 @@
 #include "framefeed/transforms/base/annotations.h"
 #include "framefeed/transforms/base/missing_key.h"
 #include "framefeed/transforms/base/picture_transform.h"
+#include "framefeed/transforms/base/scenes.h"
 #include "framefeed/transforms/base/sequence.h"
 #include "framefeed/transforms/base/view_count.h"
 #include "framefeed/transforms/views.pb.h"
@@ -84,6 +85,20 @@ class Views final : public Transform {
   absl::Status Apply(Sample& sample, Random random) const override {
     FF_ASSIGN_OR_RETURN(const std::string input, internal::OnePictureKey(sample, input_key_));
     if (kinds_.size() > 1 || kinds_[0].count > 1) internal::ShareFrames(sample);
+    return internal::ForEachScene(sample, {&input, 1},
+                                  [&](Sample& scene, std::span<const std::string> keys) {
+                                    return Replace(scene, keys[0], random);
+                                  });
+  }
+
+ private:
+  struct Kind {
+    std::string key;
+    int count;
+    std::shared_ptr<const Transform> steps;
+  };
+
+  absl::Status Replace(Sample& sample, const std::string& input, Random random) const {
     // A view's transforms see no other picture.
     Sample start = sample;
     std::erase_if(start.fields, [&](const auto& field) {
@@ -112,13 +127,6 @@ class Views final : public Transform {
     }
     return absl::OkStatus();
   }
-
- private:
-  struct Kind {
-    std::string key;
-    int count;
-    std::shared_ptr<const Transform> steps;
-  };
 
   static absl::StatusOr<Fields> Make(const Kind& kind, const Sample& start,
                                      const std::string& input, Random random) {

@@ -90,3 +90,9 @@ ff_library(
     implementation_deps = ["//core:status"],
     deps = [":sample"],
 )
+
+ff_library(
+    name = "lists",
+    implementation_deps = ["//core:status"],
+    deps = [":sample"],
+)

@@ -6,7 +6,11 @@ package(default_visibility = ["//:from_transforms"])
 
 ff_library(
     name = "picture_transform",
-    implementation_deps = [":same_scene"],
+    implementation_deps = [
+        ":same_scene",
+        ":scenes",
+        "//core/data:lists",
+    ],
     visibility = PUBLIC,
     deps = [
         ":missing_key",
@@ -166,4 +170,14 @@ ff_library(
     name = "joining",
     implementation_deps = ["//render:stage"],
     deps = ["//core/data:picture"],
+)
+
+ff_library(
+    name = "scenes",
+    implementation_deps = [
+        ":annotations",
+        "//core:status_marks",
+        "//core/data:lists",
+    ],
+    deps = ["//core/data:sample"],
 )

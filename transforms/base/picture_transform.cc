@@ -3,13 +3,21 @@
 #include <utility>
 
 #include "absl/strings/str_join.h"
+#include "framefeed/core/data/lists.h"
 #include "framefeed/core/status.h"
-#include "framefeed/transforms/base/missing_key.h"
 #include "framefeed/transforms/base/same_scene.h"
+#include "framefeed/transforms/base/scenes.h"
 #include "framefeed/transforms/picture_edits.h"
 
 namespace framefeed {
 namespace {
+
+// A list, None and an absent field may all stand where other samples have a picture.
+bool IsListOrAbsent(const std::string& key, const Fields& fields) {
+  const auto field = fields.find(key);
+  return field == fields.end() || internal::IsNone(field->second) ||
+         internal::ItemsOf(field->second) != nullptr;
+}
 
 absl::StatusOr<Picture> AsPicture(const Value& value) {
   if (const auto* picture = std::get_if<Picture>(&value)) return *picture;
@@ -21,52 +29,57 @@ absl::StatusOr<Picture> AsPicture(const Value& value) {
 }  // namespace
 
 absl::StatusOr<std::vector<std::string>> PictureKeys::Select(Sample& sample) const {
-  std::vector<std::string> inputs = inputs_;
-  for (const auto& [key, value] : sample.fields) {
-    if (inputs_.empty() && std::holds_alternative<Picture>(value)) inputs.push_back(key);
-  }
-  if (inputs.empty()) return InvalidArgument("the sample has no picture");
+  FF_ASSIGN_OR_RETURN(const std::vector<std::string> inputs,
+                      internal::InputKeysIn(sample, inputs_));
+  if (inputs.empty()) return inputs;
   const std::vector<std::string>& outputs = outputs_.empty() ? inputs : outputs_;
   if (outputs.size() != inputs.size()) {
     return InvalidArgument("there are ", inputs.size(), " inputs for ", outputs.size(),
                            " output keys");
   }
-  std::vector<Picture> pictures;
-  for (const std::string& key : inputs) {
-    const auto field = sample.fields.find(key);
-    if (field == sample.fields.end()) return internal::MissingKey("the sample", key);
-    FF_ASSIGN_OR_RETURN(Picture picture, WithContext(AsPicture(field->second), key));
-    pictures.push_back(std::move(picture));
+  Fields chosen;
+  std::vector<std::string> keys;
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    if (!sample.fields.contains(inputs[i])) continue;
+    keys.push_back(outputs[i]);
+    if (IsListOrAbsent(inputs[i], sample.fields)) {
+      internal::CopyField(sample.fields, inputs[i], chosen, outputs[i]);
+    } else {
+      FF_ASSIGN_OR_RETURN(chosen[outputs[i]],
+                          WithContext(AsPicture(sample.fields.at(inputs[i])), inputs[i]));
+    }
   }
-  for (size_t i = 0; i < outputs.size(); ++i) {
-    sample.fields.insert_or_assign(outputs[i], std::move(pictures[i]));
-  }
-  return outputs;
+  for (const std::string& key : keys) internal::EraseField(key, sample.fields);
+  sample.fields.merge(chosen);
+  return keys;
 }
 
 absl::Status PictureTransform::Apply(Sample& sample, Random random) const {
-  FF_ASSIGN_OR_RETURN(const std::vector<std::string> keys, keys_.Select(sample));
-  internal::SameScene scene;
-  for (const std::string& key : keys) {
-    const auto edit = [&] {
-      return Edit(sample, key, std::get<Picture>(sample.fields.at(key)), random);
-    };
-    FF_RETURN_IF_ERROR(keys.size() == 1 ? edit() : scene.Watch(sample, key, edit));
-  }
-  return absl::OkStatus();
+  FF_ASSIGN_OR_RETURN(const std::vector<std::string> selected, keys_.Select(sample));
+  const auto edit_scene = [&](Sample& scene, std::span<const std::string> keys) -> absl::Status {
+    internal::SameScene same;
+    for (const std::string& key : keys) {
+      const auto edit = [&] {
+        return Edit(scene, key, std::get<Picture>(scene.fields.at(key)), random);
+      };
+      FF_RETURN_IF_ERROR(keys.size() == 1 ? edit() : same.Watch(scene, key, edit));
+    }
+    return absl::OkStatus();
+  };
+  return internal::ForEachScene(sample, selected, edit_scene);
 }
 
 absl::StatusOr<std::string> internal::OnePictureKey(const Sample& sample,
                                                     const std::string& input_key) {
-  std::vector<std::string> pictures;
-  for (const auto& [key, value] : sample.fields) {
-    if (std::holds_alternative<Picture>(value) && (input_key.empty() || key == input_key))
-      pictures.push_back(key);
-  }
-  if (pictures.size() == 1) return pictures[0];
-  if (!input_key.empty()) return internal::MissingKey("the sample", input_key);
-  if (pictures.empty()) return InvalidArgument("the sample has no picture");
-  return InvalidArgument("set input_key to one of ", absl::StrJoin(pictures, ", "));
+  FF_ASSIGN_OR_RETURN(const std::vector<std::string> keys,
+                      InputKeysIn(sample, {&input_key, input_key.empty() ? 0U : 1U}));
+  if (keys.empty()) return "";
+  if (keys.size() > 1)
+    return InvalidArgument("set input_key to one of ", absl::StrJoin(keys, ", "));
+  if (IsListOrAbsent(keys[0], sample.fields) ||
+      std::holds_alternative<Picture>(sample.fields.at(keys[0])))
+    return keys[0];
+  return InvalidArgument(keys[0], ": it is not a picture");
 }
 
 }  // namespace framefeed

@@ -17,7 +17,8 @@ class PictureKeys {
       : inputs_(options.input_key().begin(), options.input_key().end()),
         outputs_(options.output_key().begin(), options.output_key().end()) {}
 
-  // Puts each input under its output key, as a picture, and returns those keys.
+  // Puts each input under its output key, as a picture, and returns those keys. A list of
+  // pictures stays a list and None stays None, and a sample without pictures may give no keys.
   absl::StatusOr<std::vector<std::string>> Select(Sample& sample) const;
 
  private:
@@ -26,7 +27,8 @@ class PictureKeys {
 };
 
 // A transform that treats each of its pictures with the same random draws. It fails if they would
-// come out showing different parts of the scene.
+// come out showing different parts of the scene. Each item of a list is treated as if it were the
+// sample's only picture, and a sample without pictures is passed over.
 class PictureTransform : public Transform {
  public:
   absl::Status Apply(Sample& sample, Random random) const final;
@@ -46,6 +48,7 @@ class PictureTransform : public Transform {
 namespace internal {
 
 // The picture that an `input_key` option names or, if that is empty, the sample's only one.
+// It is for ForEachScene: it may be a list, and names no picture if the step is to pass over.
 absl::StatusOr<std::string> OnePictureKey(const Sample& sample, const std::string& input_key);
 
 }  // namespace internal

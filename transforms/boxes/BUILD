@@ -18,6 +18,7 @@ ff_library(
     deps = [
         "//transforms:geometry",
         "//transforms/base:annotations",
+        "//transforms/base:scenes",
     ],
 )
 

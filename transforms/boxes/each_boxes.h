@@ -2,12 +2,13 @@
 
 #include "framefeed/core/status.h"
 #include "framefeed/transforms/base/annotations.h"
+#include "framefeed/transforms/base/scenes.h"
 #include "framefeed/transforms/geometry.h"
 
 namespace framefeed::internal {
 
-// Calls `visit` with each field of boxes and the size of its picture. There must be such a field,
-// and it must still hold corners.
+// Calls `visit` with each field of boxes and the size of its picture. A sample with a picture
+// must have such a field, and each must still hold corners.
 template <typename Visit>
 absl::Status ForEachBoxes(Sample& sample, const Visit& visit) {
   bool found = false;
@@ -19,7 +20,8 @@ absl::Status ForEachBoxes(Sample& sample, const Visit& visit) {
     FF_RETURN_IF_ERROR(visit(*boxes, std::get<Picture>(sample.fields.at(geometry.key())).size()));
     found = true;
   }
-  return found ? absl::OkStatus() : InvalidArgument("the sample has no boxes");
+  return found || HasNoPicture(sample) ? absl::OkStatus()
+                                       : InvalidArgument("the sample has no boxes");
 }
 
 }  // namespace framefeed::internal

@@ -73,7 +73,7 @@ class FitBoxesToMasks final : public Transform {
       return masks ? Fit(*masks, size, boxes, sample.fields) : absl::OkStatus();
     };
     FF_RETURN_IF_ERROR(internal::ForEachBoxes(sample, fit));
-    if (found) return absl::OkStatus();
+    if (found || internal::HasNoPicture(sample)) return absl::OkStatus();
     return InvalidArgument("the boxes' objects have no masks", key_.empty() ? "" : " called ", key_,
                            "; have the dataset give a mask for each box");
   }

@@ -8,7 +8,6 @@ package(default_visibility = ["//:from_transforms"])
 PLAIN = [
     "fixed_size_crop",
     "pad",
-    "padding_mask",
     "random_size_crop",
     "random_vertical_flip",
     "random_zoom_out",
@@ -28,7 +27,13 @@ OF_CORNERS = [
     "ten_crop",
 ]
 
-TRANSFORMS = PLAIN + INTERPOLATING + OF_CORNERS
+TRANSFORMS = PLAIN + INTERPOLATING + OF_CORNERS + ["padding_mask"]
+
+ff_component(
+    name = "padding_mask",
+    implementation_deps = ["//transforms/base:scenes"],
+    deps = ["//transforms/base:picture_transform"],
+)
 
 ff_library(
     name = "corner_crops",

@@ -5,6 +5,7 @@
 #include "framefeed/core/config/registry.h"
 #include "framefeed/core/data/add_field.h"
 #include "framefeed/transforms/base/picture_transform.h"
+#include "framefeed/transforms/base/scenes.h"
 #include "framefeed/transforms/spatial/padding_mask.pb.h"
 
 namespace framefeed {
@@ -45,6 +46,13 @@ class PaddingMask final : public Transform {
   absl::Status Apply(Sample& sample, Random) const override {
     FF_ASSIGN_OR_RETURN(const std::string input,
                         internal::OnePictureKey(sample, options_.input_key()));
+    return internal::ForEachScene(
+        sample, {&input, 1},
+        [&](Sample& scene, std::span<const std::string> keys) { return AddMask(scene, keys[0]); });
+  }
+
+ private:
+  absl::Status AddMask(Sample& sample, const std::string& input) const {
     const Picture& picture = std::get<Picture>(sample.fields.at(input));
     const uint8_t on_picture = options_.invert() ? 1 : 0;
     Picture pixels = Picture::Images(std::make_shared<Constant>(picture.size(), on_picture),
@@ -55,7 +63,6 @@ class PaddingMask final : public Transform {
     return internal::AddField(sample.fields, options_.key(), std::move(mask), "PaddingMask");
   }
 
- private:
   PaddingMaskOptions options_;
 };
 
