@@ -101,6 +101,7 @@ ff_library(
     name = "batch_queue",
     implementation_deps = [
         ":thread_executor",
+        "//core/data:lists",
     ],
     precompiled = "protobuf",
     deps = [

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <utility>
 
+#include "framefeed/core/data/lists.h"
 #include "framefeed/loader/thread_executor.h"
 
 namespace framefeed::internal {
@@ -14,12 +15,10 @@ namespace {
 constexpr int64_t kMostBatchesAhead = 4096;
 
 int64_t BytesOf(const Batch& batch) {
-  int64_t bytes = 1;
+  int64_t bytes = 1 + (batch.collated ? batch.collated->bytes : 0);
   for (const auto& [key, tensor] : batch.tensors) bytes += tensor.bytes();
   for (const auto& [key, values] : batch.lists) {
-    for (const Value& value : values) {
-      if (const auto* tensor = std::get_if<Tensor>(&value)) bytes += tensor->bytes();
-    }
+    for (const Value& value : values) bytes += TensorBytesIn(value);
   }
   return bytes;
 }

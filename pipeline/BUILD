@@ -41,6 +41,7 @@ ff_library(
     precompiled = "protobuf",
     deps = [
         ":batch_transform",
+        ":collator",
         ":loader_config_proto",
         ":process",
         "//core:resources",
@@ -97,6 +98,7 @@ ff_library(
         ":sharing",
         "//core:bad_sample",
         "//core:secrets",
+        "//core/data:lists",
         "//datasets:user_steps",
         "//kernels/gpu",
         "//render:shared_frames",
@@ -155,8 +157,18 @@ ff_library(
 )
 
 ff_library(
+    name = "collator",
+    srcs = [],
+    deps = [
+        ":batch",
+        "//core:random",
+    ],
+)
+
+ff_library(
     name = "padding",
     implementation_deps = [
+        "//core/data:lists",
         "//transforms:picture_edits",
         "//transforms/base:dense_maps",
     ],
@@ -173,6 +185,7 @@ ff_library(
     name = "batch_builder",
     implementation_deps = [
         ":padding",
+        "//core/data:lists",
         "//core/threads:work_meter",
         "//kernels/gpu:device_tensor",
         "//transforms/base:annotation_axes",

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,12 @@
 #include "framefeed/core/data/tensor.h"
 
 namespace framefeed {
+
+// What a config's `collate` has made of a batch's samples.
+struct Collated {
+  Opaque result;
+  int64_t bytes = 0;  // The memory that it holds, as far as that is known.
+};
 
 // Samples gathered by field. Its memory is the caller's for as long as a tensor is held.
 struct Batch {
@@ -27,6 +34,9 @@ struct Batch {
   std::map<std::string, PictureForm, std::less<>> pictures = {};
   int64_t class_count = 0;
   Context context = {};
+
+  // With `collate`, this stands in for `tensors` and `lists`.
+  std::optional<Collated> collated = {};
 };
 
 }  // namespace framefeed

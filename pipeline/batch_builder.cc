@@ -1,8 +1,10 @@
 #include "framefeed/pipeline/batch_builder.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
+#include "framefeed/core/data/lists.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/work_meter.h"
 #include "framefeed/kernels/gpu/device_tensor.h"
@@ -13,6 +15,8 @@
 namespace framefeed::internal {
 
 namespace {
+
+constexpr std::string_view kOrCollate = ", or set collate to a Python function that joins samples";
 
 // The first key that only one of two maps has.
 template <typename Map>
@@ -28,7 +32,9 @@ std::optional<std::string> UnsharedKey(const Map& a, const Map& b) {
 absl::Status Unlike(std::string_view first_name, std::string_view other_name,
                     std::string_view key) {
   return InvalidArgument("cannot batch ", first_name, " with ", other_name, ": '", key,
-                         "' is missing from one, or of another kind");
+                         "' is missing from one, or of another kind; give every sample the same "
+                         "kinds of fields, with a list for any number of pictures",
+                         kOrCollate);
 }
 
 const Picture* PixelsOf(const Value& value) {
@@ -93,6 +99,20 @@ absl::Status WidenLabelRows(const std::string& key, Slots& slots) {
   return absl::OkStatus();
 }
 
+// A sample that lacks a list which another has gets an empty one.
+template <typename Slots>
+void AddEmptyLists(Slots& slots) {
+  std::set<std::string> keys;
+  for (const auto& slot : slots) {
+    for (const auto& [key, value] : slot.lists) {
+      if (ItemsOf(value) != nullptr) keys.insert(key);
+    }
+  }
+  for (auto& slot : slots) {
+    for (const std::string& key : keys) slot.lists.try_emplace(key, ListOf());
+  }
+}
+
 }  // namespace
 
 absl::StatusOr<Value> Realize(const Value& value, const BufferPool* pool) {
@@ -117,8 +137,8 @@ absl::StatusOr<std::vector<RenderJob>> BatchBuilder::Put(int64_t slot, const std
   slots_[slot] = Slot{.name = name, .meta = std::move(sample.meta)};
   std::vector<RenderJob> jobs;
   for (auto& [key, value] : sample.fields) {
-    FF_RETURN_IF_ERROR(Stacks(value) ? PutRow(slot, key, value, jobs)
-                                     : PutListed(slot, key, value, jobs));
+    const bool stacks = options_.stacks && Stacks(value) && !ListItemAt(key, sample.fields);
+    FF_RETURN_IF_ERROR(stacks ? PutRow(slot, key, value, jobs) : PutListed(slot, key, value, jobs));
   }
   return jobs;
 }
@@ -129,7 +149,10 @@ absl::Status BatchBuilder::PutRow(int64_t slot, const std::string& key, Value& v
   Picture* const picture = StackedPicture(value);
   if (picture == nullptr) {
     const Tensor tensor = AsTensor(value);
-    row = {tensor.dtype(), tensor.shape()};
+    const Annotation* const annotation = AnnotationOf(value);
+    row = {.dtype = tensor.dtype(),
+           .shape = tensor.shape(),
+           .follows_frames = annotation != nullptr && annotation->axes.frames};
     FF_RETURN_IF_ERROR(Place(slot, key, row));
     std::copy_n(tensor.data(), tensor.bytes(), row.memory.data());
     return absl::OkStatus();
@@ -155,13 +178,19 @@ absl::Status BatchBuilder::PutRow(int64_t slot, const std::string& key, Value& v
   return absl::OkStatus();
 }
 
-absl::Status BatchBuilder::PutListed(int64_t slot, const std::string& key, const Value& value,
+absl::Status BatchBuilder::PutListed(int64_t slot, const std::string& key, Value& value,
                                      std::vector<RenderJob>& jobs) {
   Value& listed = slots_[slot]->lists[key];
   const Picture* const picture = PixelsOf(value);
   if (picture == nullptr) {
     FF_ASSIGN_OR_RETURN(listed, Realize(value));
     return absl::OkStatus();
+  }
+  if (auto* const own = std::get_if<Picture>(&value)) {
+    SetFloatType(*own, options_.float_type);
+    slots_[slot]->listed_pictures.push_back(key);
+    if (options_.gpu != nullptr)
+      CountWork(Work::kFramesNotFolded, own->views() * own->frames_per_view());
   }
   FF_ASSIGN_OR_RETURN(Shape shape, ShapeOfPixels(value));
   FF_ASSIGN_OR_RETURN(listed, Tensor::Allocate(picture->dtype(), std::move(shape), &pool_));
@@ -192,6 +221,24 @@ absl::Status BatchBuilder::Place(int64_t slot, const std::string& key, Row& row)
   return absl::OkStatus();
 }
 
+std::string BatchBuilder::RemedyFor(const std::string& key, const Row& a, const Row& b) {
+  constexpr char kAsManyFrames[] =
+      "give every clip as many frames, as a sampler's num_frames or UniformTemporalSubsample does";
+  if (key == "audio" && a.dtype == b.dtype) return "set the audio's duration";
+  if (!a.form || !b.form) {
+    if (a.follows_frames && b.follows_frames && a.shape != b.shape) return kAsManyFrames;
+    return "give every sample an array of one type and shape, or a Python list, which is not "
+           "stacked";
+  }
+  if (a.dtype != b.dtype || a.form->channels != b.form->channels)
+    return "give them one type and one number of channels, as mode: rgb does for image files";
+  if (a.form->is_clip != b.form->is_clip) return "give every sample a clip, or every one an image";
+  if (a.form->frames_per_view != b.form->frames_per_view) return kAsManyFrames;
+  if (a.form->views != b.form->views || a.form->layout != b.form->layout)
+    return "give them as many views and one order of axes";
+  return "resize or crop to one size, or set pad";
+}
+
 absl::StatusOr<BatchBuilder::Row> BatchBuilder::CommonRow(const std::vector<Slot>& slots,
                                                           const std::string& key) const {
   const Row& first = slots[0].rows.at(key);
@@ -210,14 +257,9 @@ absl::StatusOr<BatchBuilder::Row> BatchBuilder::CommonRow(const std::vector<Slot
                                 row.form->layout == first.form->layout ||
                                 !(row.on_gpu || options_.pads);
     if (row.dtype == first.dtype && shape == first.shape && laid_out_alike) continue;
-    const char* remedy = "resize or crop to one size, or set pad";
-    if (key == "audio") remedy = "set the audio's duration";
-    if (row.form && first.form &&
-        (row.dtype != first.dtype || row.form->channels != first.form->channels))
-      remedy = "give them one type and one number of channels, as mode: rgb does for image files";
     return InvalidArgument("cannot batch '", key, "': it is ", Describe(first.dtype, first.shape),
                            " for ", slots[0].name, " but ", Describe(row.dtype, row.shape), " for ",
-                           slot.name, "; ", remedy);
+                           slot.name, "; ", RemedyFor(key, first, row), kOrCollate);
   }
   if (common.form) common.shape = common.form->shape();
   return common;
@@ -240,19 +282,42 @@ absl::StatusOr<Tensor> BatchBuilder::Gather(const std::vector<Slot>& slots, cons
   return stack->Rows(0, std::ssize(slots));
 }
 
-absl::StatusOr<Batch> BatchBuilder::Finish(int64_t full_rows) {
-  Batch batch;
+absl::StatusOr<std::vector<BatchBuilder::Slot>> BatchBuilder::TakeSlots(int64_t full_rows) {
   std::vector<Slot> slots;
   for (std::optional<Slot>& slot : slots_) {
     if (slot) slots.push_back(*std::move(slot));
   }
-  if (slots.empty()) return batch;
+  if (slots.empty()) return slots;
   // Only the last sample's memory is not overwritten while the gaps are closed.
   while (std::ssize(slots) < full_rows) {
     slots.push_back(Slot(slots.back()));
     FF_RETURN_IF_ERROR(CopyTensorsIn(slots.back().lists));
     FF_RETURN_IF_ERROR(CopyTensorsIn(slots.back().meta));
   }
+  for (Slot& slot : slots) {
+    for (const std::string& key : slot.listed_pictures) {
+      if (options_.gpu == nullptr) break;
+      Value& pixels = slot.lists.at(key);
+      FF_ASSIGN_OR_RETURN(pixels, ToDevice(std::get<Tensor>(pixels), options_.gpu->device()));
+    }
+    GatherLists(slot.lists);
+  }
+  return slots;
+}
+
+absl::StatusOr<std::vector<Sample>> BatchBuilder::FinishSamples(int64_t full_rows) {
+  FF_ASSIGN_OR_RETURN(std::vector<Slot> slots, TakeSlots(full_rows));
+  std::vector<Sample> samples;
+  samples.reserve(slots.size());
+  for (Slot& slot : slots) samples.push_back({std::move(slot.lists), std::move(slot.meta)});
+  return samples;
+}
+
+absl::StatusOr<Batch> BatchBuilder::Finish(int64_t full_rows) {
+  Batch batch;
+  FF_ASSIGN_OR_RETURN(std::vector<Slot> slots, TakeSlots(full_rows));
+  if (slots.empty()) return batch;
+  AddEmptyLists(slots);
   for (Slot& slot : slots) {
     std::optional<std::string> key = UnsharedKey(slots[0].rows, slot.rows);
     if (!key) key = UnsharedKey(slots[0].lists, slot.lists);

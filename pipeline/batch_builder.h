@@ -26,6 +26,8 @@ class BatchBuilder {
     bool pads = false;
     Gpu* gpu = nullptr;
     DType float_type = DType::kFloat32;
+    // If false, each sample keeps its own memory, and FinishSamples ends the batch.
+    bool stacks = true;
   };
 
   // `pool` must outlive it.
@@ -42,6 +44,8 @@ class BatchBuilder {
   // at most the size. Fails if the samples differ in fields or shapes, and on a GPU as RenderStaged
   // does.
   absl::StatusOr<Batch> Finish(int64_t full_rows = 0);
+  // The same without stacking: the samples with their pictures and annotations as tensors.
+  absl::StatusOr<std::vector<Sample>> FinishSamples(int64_t full_rows);
 
  private:
   // What a sample gives to one of the batch's tensors.
@@ -52,8 +56,9 @@ class BatchBuilder {
     float fill = 0;
     bool on_gpu = false;
     bool is_masks = false;
-    Tensor memory;         // On the CPU.
-    StagedPicture staged;  // On a GPU.
+    bool follows_frames = false;  // It has an entry for each frame of a clip.
+    Tensor memory;                // On the CPU.
+    StagedPicture staged;         // On a GPU.
   };
 
   struct Slot {
@@ -61,7 +66,11 @@ class BatchBuilder {
     std::map<std::string, Row> rows;
     Fields lists;
     Fields meta;
+    std::vector<std::string> listed_pictures = {};  // Keys of `lists`.
   };
+
+  // The slots that are not empty, and copies of the last up to `full_rows`.
+  absl::StatusOr<std::vector<Slot>> TakeSlots(int64_t full_rows);
 
   // The batch's tensor for rows like these. It replaces one of another shape if `insist`, and is
   // else empty.
@@ -71,9 +80,11 @@ class BatchBuilder {
   absl::Status Place(int64_t slot, const std::string& key, Row& row);
   absl::Status PutRow(int64_t slot, const std::string& key, Value& value,
                       std::vector<RenderJob>& jobs);
-  absl::Status PutListed(int64_t slot, const std::string& key, const Value& value,
+  absl::Status PutListed(int64_t slot, const std::string& key, Value& value,
                          std::vector<RenderJob>& jobs);
 
+  // What lets two rows that differ share a batch.
+  static std::string RemedyFor(const std::string& key, const Row& a, const Row& b);
   // A row with the type and shape that all of them have, or are to be padded to.
   absl::StatusOr<Row> CommonRow(const std::vector<Slot>& slots, const std::string& key) const;
   absl::StatusOr<Tensor> Gather(const std::vector<Slot>& slots, const std::string& key,

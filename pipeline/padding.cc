@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "framefeed/core/data/add_field.h"
+#include "framefeed/core/data/lists.h"
 #include "framefeed/core/status.h"
 #include "framefeed/transforms/base/dense_maps.h"
 #include "framefeed/transforms/picture_edits.h"
@@ -31,7 +32,7 @@ void Cover(Sample& sample, Canvases& canvases) {
 absl::Status PadSample(const Canvases& canvases, Sample& sample) {
   for (auto& [key, value] : sample.fields) {
     Picture* const picture = StackedPicture(value);
-    if (picture == nullptr) continue;
+    if (picture == nullptr || ListItemAt(key, sample.fields)) continue;
     const Size size = picture->size();
     // A dataset that has padded the picture itself has recorded the size before that.
     const std::string size_key = key + "_size";

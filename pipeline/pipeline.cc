@@ -1,9 +1,11 @@
 #include "framefeed/pipeline/pipeline.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "framefeed/core/bad_sample.h"
 #include "framefeed/core/data/add_field.h"
+#include "framefeed/core/data/lists.h"
 #include "framefeed/core/secrets.h"
 #include "framefeed/datasets/user_steps.h"
 #include "framefeed/kernels/gpu/gpu.h"
@@ -82,7 +84,10 @@ absl::StatusOr<Sample> Pipeline::MakeSample(const Request& request) const try {
     FF_RETURN_IF_ERROR(ApplySteps(*spec_->transform, request, sample, request.random.Derive(1)));
     if (const auto final_step = std::exchange(sample.final_step, nullptr))
       FF_RETURN_IF_ERROR(final_step(sample));
-    if (spec_->matrices) FF_RETURN_IF_ERROR(AddMatrices(sample.fields));
+    if (spec_->matrices) {
+      FF_RETURN_IF_ERROR(AddMatrices(sample.fields));
+      FF_RETURN_IF_ERROR(ListFieldsOfItems(sample));
+    }
     FF_RETURN_IF_ERROR(AddField(sample.fields, "index", request.index, "the loader"));
     // This follows the transforms, since some of those open the files that meta names.
     RemoveSecrets(sample.meta, [&] { return table().NameOf(request.index); });
@@ -119,6 +124,24 @@ absl::Status Pipeline::TransformBatch(Batch& batch, const StepPlan::Slot& first)
     FF_RETURN_IF_ERROR(WithContext(Guarded(apply), absl::StrCat("batch_transforms[", i, "]")));
   }
   return absl::OkStatus();
+}
+
+absl::StatusOr<Batch> Pipeline::Collate(std::vector<Sample> samples,
+                                        const StepPlan::Slot& first) const {
+  Batch batch = {.context = first.request.context};
+  if (samples.empty()) return batch;
+  const WorkScope transforming(Work::kTransforming);
+  const auto collate = [&] { return spec_->collator->Collate(samples, first.batch_transforms); };
+  FF_ASSIGN_OR_RETURN(Collated collated, WithContext(Guarded(collate), "collate"));
+  int64_t bytes = 0;
+  for (Sample& sample : samples) {
+    for (const auto& [key, value] : sample.fields) bytes += TensorBytesIn(value);
+    batch.meta.push_back(std::move(sample.meta));
+  }
+  // The samples' pixels exist while a batch is made, and its result may hide them.
+  collated.bytes = std::max(collated.bytes, bytes);
+  batch.collated = std::move(collated);
+  return batch;
 }
 
 }  // namespace framefeed::internal

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "framefeed/core/data/buffer_pool.h"
 #include "framefeed/pipeline/spec.h"
@@ -36,6 +37,8 @@ class Pipeline {
   void MakeStep(StepPlan plan, std::shared_ptr<TaskGroup> tasks) const;
   // Applies the batch transforms, with the context and the draws of the batch's first slot.
   absl::Status TransformBatch(Batch& batch, const StepPlan::Slot& first) const;
+  // Makes a batch with the spec's collator, which gets the draws of the batch's first slot.
+  absl::StatusOr<Batch> Collate(std::vector<Sample> samples, const StepPlan::Slot& first) const;
 
  private:
   std::shared_ptr<const Spec> spec_;

@@ -7,6 +7,17 @@
 
 namespace framefeed::internal {
 
+namespace {
+
+constexpr char kRealRowKey[] = "is_real_row";
+
+absl::Status RealRowKeyIsTaken() {
+  return InvalidArgument("`fill_batches` adds '", kRealRowKey,
+                         "', but the samples have that field");
+}
+
+}  // namespace
+
 int64_t CountRealRows(const StepPlan& plan, const std::vector<SlotResult>& slots,
                       bool counts_replacements) {
   return std::ranges::count_if(
@@ -24,13 +35,21 @@ void ForgetBadFillers(const StepPlan& plan, std::vector<SlotResult>& slots) {
 }
 
 absl::Status MarkRealRows(int64_t count, Batch& batch) {
-  constexpr char kKey[] = "is_real_row";
-  if (batch.tensors.contains(kKey) || batch.lists.contains(kKey))
-    return InvalidArgument("`fill_batches` adds '", kKey, "', but the samples have that field");
+  if (batch.tensors.contains(kRealRowKey) || batch.lists.contains(kRealRowKey))
+    return RealRowKeyIsTaken();
   FF_ASSIGN_OR_RETURN(const Tensor marks, Tensor::Allocate(DType::kBool, {batch.size()}));
   for (int64_t row = 0; row < batch.size(); ++row)
     marks.values<uint8_t>()[row] = row < count ? 1 : 0;
-  batch.tensors[kKey] = marks;
+  batch.tensors[kRealRowKey] = marks;
+  return absl::OkStatus();
+}
+
+absl::Status MarkRealRows(int64_t count, std::vector<Sample>& samples) {
+  for (int64_t row = 0; row < std::ssize(samples); ++row) {
+    FF_ASSIGN_OR_RETURN(const Tensor mark, Tensor::Allocate(DType::kBool, {}));
+    mark.values<uint8_t>()[0] = row < count ? 1 : 0;
+    if (!samples[row].fields.try_emplace(kRealRowKey, mark).second) return RealRowKeyIsTaken();
+  }
   return absl::OkStatus();
 }
 

@@ -21,5 +21,6 @@ void ForgetBadFillers(const StepPlan& plan, std::vector<SlotResult>& slots);
 
 // Adds the field is_real_row.
 absl::Status MarkRealRows(int64_t count, Batch& batch);
+absl::Status MarkRealRows(int64_t count, std::vector<Sample>& samples);
 
 }  // namespace framefeed::internal

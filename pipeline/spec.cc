@@ -78,6 +78,24 @@ absl::Status CheckSharing(const LoaderConfig& config) {
   return absl::OkStatus();
 }
 
+absl::Status CheckCollate(const Spec& spec) {
+  const LoaderConfig& config = spec.config;
+  if (!config.has_collate()) return absl::OkStatus();
+  if (config.pad())
+    return InvalidArgument("collate replaces pad; leave that out, and pad in the function");
+  if (!config.batch_transforms().empty()) {
+    return InvalidArgument(
+        "batch_transforms need a stacked batch, which collate replaces; leave "
+        "them out, and do their work in the function");
+  }
+  if (spec.gpu != nullptr) {
+    return InvalidArgument(
+        "collate gets pictures on the CPU, so leave out device; "
+        "framefeed.torch.Loader's own `device` moves the function's result");
+  }
+  return absl::OkStatus();
+}
+
 Repeats RepeatsOf(const LoaderConfig& config) {
   if (!config.has_repeats()) return {};
   const LoaderConfig::Repeats& repeats = config.repeats();
@@ -148,6 +166,10 @@ absl::Status MakeComponents(Spec& spec) {
     FF_ASSIGN_OR_RETURN(spec.batch_transforms.emplace_back(),
                         Registry<BatchTransform>::Create(options, spec.resources));
   }
+  if (config.has_collate()) {
+    FF_ASSIGN_OR_RETURN(spec.collator,
+                        Registry<Collator>::Create(config.collate(), spec.resources));
+  }
   FF_ASSIGN_OR_RETURN(spec.transform, SequenceOf(config.transforms(), spec.resources));
   FF_ASSIGN_OR_RETURN(spec.dataset, Registry<Dataset>::Create(config.dataset(), spec.resources));
   if (spec.table().size() < 1) return InvalidArgument("the dataset is empty");
@@ -157,7 +179,7 @@ absl::Status MakeComponents(Spec& spec) {
 
 void ResolveBatches(Spec& spec) {
   LoaderConfig& config = spec.config;
-  if (!config.has_pad()) config.set_pad(spec.table().wants_padding());
+  if (!config.has_pad()) config.set_pad(spec.table().wants_padding() && !config.has_collate());
   spec.seed = config.seed();
   spec.evaluation = config.evaluation();
   spec.matrices = config.matrices();
@@ -196,9 +218,11 @@ void ResolvePrefetch(Spec& spec) {
   spec.prefetch_next_epoch = config.prefetch_next_epoch();
 
   // Buffers pass through the pool one batch at a time, and all wait there between epochs.
-  // Padded batches usually come with masks, which take a buffer for each sample.
+  // Padded batches usually come with masks, which take a buffer for each sample. So do the
+  // pictures that a collator gets.
   constexpr int kStacks = 2;
-  const int per_batch = kStacks + (spec.pad ? std::min(config.batch_size(), 64) : 0);
+  const int per_batch =
+      kStacks + (spec.pad || spec.collator ? std::min(config.batch_size(), 64) : 0);
   const int most_ahead = std::max(
       spec.prefetch,
       config.has_order() ? std::min(spec.visits_ahead * spec.repeats.batches, kMostBatches) : 0);
@@ -222,6 +246,7 @@ absl::StatusOr<std::shared_ptr<const Spec>> Resolve(LoaderConfig config, CacheUs
   FF_ASSIGN_OR_RETURN(spec->resources, ResourcesOf(config));
   spec->resources.is_trial = use == CacheUse::kTrial;
   spec->config = std::move(config);
+  FF_RETURN_IF_ERROR(CheckCollate(*spec));
   FF_RETURN_IF_ERROR(MakeComponents(*spec));
   ResolveBatches(*spec);
   ResolvePrefetch(*spec);
@@ -245,6 +270,7 @@ absl::StatusOr<std::shared_ptr<const Spec>> ForProcess(const Spec& spec, const P
     const Device device = {Device::Kind::kCuda, *process.gpu};
     FF_ASSIGN_OR_RETURN(moved->gpu, Gpu::Of(device));
     config.set_device(device.name());
+    FF_RETURN_IF_ERROR(CheckCollate(*moved));
   }
   CopySpeedKeys(spec.spelt_speed_keys, config);
   if (config.threads() == 0) config.set_threads(UsableCoresAmong(process.local_ranks));
@@ -288,6 +314,7 @@ LoaderConfig WithoutBatchKeys(const LoaderConfig& config) {
 absl::StatusOr<LoaderConfig> PartOf(LoaderConfig config, int number, int count, int threads) {
   MoveToCpu(config);
   config.clear_ranks_from_torchrun();
+  config.clear_collate();
   config.clear_drop_last();
   config.clear_fill_batches();
   config.clear_group_by_aspect_ratio();

@@ -8,6 +8,7 @@
 #include "framefeed/core/status.h"
 #include "framefeed/datasets/dataset.h"
 #include "framefeed/pipeline/batch_transform.h"
+#include "framefeed/pipeline/collator.h"
 #include "framefeed/pipeline/loader_config.pb.h"
 #include "framefeed/pipeline/process.h"
 #include "framefeed/sampling/order.h"
@@ -56,6 +57,7 @@ struct Spec {
   Gpu* gpu = nullptr;
   DType float_type = DType::kFloat32;
   std::vector<std::shared_ptr<const BatchTransform>> batch_transforms;
+  std::shared_ptr<const Collator> collator;  // Null if samples are stacked.
 
   // These decide only how fast batches come.
   Resources resources;

@@ -48,7 +48,8 @@ class StepMaker : public std::enable_shared_from_this<StepMaker> {
     for (const BatchResult& result : results_) {
       builders_.emplace_back(std::max<int64_t>(std::ssize(result.slots), plan_.full_rows),
                              pipeline.pool(),
-                             BatchBuilder::Options{spec_.pad, spec_.gpu, spec_.float_type});
+                             BatchBuilder::Options{spec_.pad, spec_.gpu, spec_.float_type,
+                                                   /*stacks=*/!spec_.collator});
     }
     unfinished_ = std::ssize(items_);
     FormClusters();
@@ -267,6 +268,7 @@ class StepMaker : public std::enable_shared_from_this<StepMaker> {
     result.real_rows = CountRealRows(plan_, slots, replaces);
     if (spec_.evaluation) ForgetBadFillers(plan_, slots);
     if (!std::ranges::all_of(slots, &absl::Status::ok, &SlotResult::fatal)) return Batch();
+    if (spec_.collator) return Collate(first, result.real_rows);
     FF_ASSIGN_OR_RETURN(Batch batch, builders_[first.slot.batch].Finish(plan_.full_rows));
     if (plan_.full_rows > 0) FF_RETURN_IF_ERROR(MarkRealRows(result.real_rows, batch));
     const bool all_real = result.real_rows == batch.size();
@@ -274,6 +276,13 @@ class StepMaker : public std::enable_shared_from_this<StepMaker> {
     // A batch transform may change the number of rows.
     result.real_rows = all_real ? batch.size() : std::min(result.real_rows, batch.size());
     return batch;
+  }
+
+  absl::StatusOr<Batch> Collate(const Item& first, int64_t real_rows) {
+    FF_ASSIGN_OR_RETURN(std::vector<Sample> samples,
+                        builders_[first.slot.batch].FinishSamples(plan_.full_rows));
+    if (plan_.full_rows > 0) FF_RETURN_IF_ERROR(MarkRealRows(real_rows, samples));
+    return pipeline_.Collate(std::move(samples), first.slot);
   }
 
   std::shared_ptr<TaskGroup> tasks_;  // It keeps the pipeline alive, and so comes first.

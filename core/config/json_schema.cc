@@ -202,7 +202,10 @@ class SchemaWriter {
     Object number = OfType("integer");
     switch (key.field->cpp_type()) {
       case FieldDescriptor::CPPTYPE_MESSAGE:
-        if (rule.has_kind()) return Reference(IdOf(rule.kind()));
+        // Any other kind is a Python object, which no file can hold.
+        if (rule.has_kind())
+          return std::ranges::count(kComponentKinds, rule.kind()) > 0 ? Reference(IdOf(rule.kind()))
+                                                                      : "false";
         Define(id + ".map", DescribeNested(key), "");
         return Reference(id + ".map");
       case FieldDescriptor::CPPTYPE_ENUM:

@@ -183,7 +183,7 @@ std::string ModuleOf(std::string_view summary, const std::vector<std::string>& d
     if (names.empty()) return "";
     return absl::StrCat("from ", source, " import ", absl::StrJoin(names, ", "), "\n");
   };
-  std::vector<std::string> own = {"Options", "TableLike", "_keeps_arguments"};
+  std::vector<std::string> own = {"CollatorLike", "Options", "TableLike", "_keeps_arguments"};
   for (const std::string_view kind : kComponentKinds)
     own.insert(own.end(), {CamelCase(kind) + "Like", CamelCase(kind) + "Options"});
   return absl::StrCat(

@@ -19,6 +19,11 @@ namespace {
 
 // A config refers to a Python object by a name with a leading underscore, or by a list's URL.
 absl::Status CheckItCanBeSaved(LoaderConfig config) {
+  if (config.has_collate()) {
+    return InvalidArgument(
+        "a file cannot hold the function of collate; save the config without it, "
+        "and give it as a keyword beside the file");
+  }
   for (const std::string_view kind : kComponentKinds) {
     FF_ASSIGN_OR_RETURN(const std::set<std::string> names,
                         internal::ComponentNamesIn(config, kind));

@@ -81,7 +81,8 @@ void NoteOddShapes(const Table& table, const std::map<std::string, std::vector<i
       findings.push_back(
           {Kind::kSizeMismatch, table.NameOf(index),
            absl::StrCat("it gives ", shapes, ", but most samples give ", usual->first),
-           "resize or crop to one size in the config's transforms, or set pad"});
+           "resize or crop to one size in the config's transforms, or set pad; if the frames or "
+           "the fields differ, give every sample the same, or set collate"});
     }
   }
 }
@@ -99,7 +100,7 @@ Findings FindingsOf(const std::vector<internal::Warning>& warnings, const std::s
   return findings;
 }
 
-// Only a whole batch shows whether the batch transforms work.
+// Only a whole batch shows whether the batch transforms or the collator work.
 absl::Status TryFirstBatch(const std::shared_ptr<const internal::Pipeline>& pipeline,
                            const internal::Schedule& schedule, const std::string& name,
                            Findings& findings) {
@@ -141,7 +142,8 @@ absl::StatusOr<CheckReport> Scan(const std::shared_ptr<const internal::Spec>& sp
   std::map<std::array<int, 3>, std::map<std::string, std::vector<int64_t>>> by_bucket;
   const Arranger& order = *spec->order;
   const bool must_agree =
-      (spec->config.batch_size() > 1 || order.BucketOf(0) || order.has_budget()) && !spec->pad;
+      (spec->config.batch_size() > 1 || order.BucketOf(0) || order.has_budget()) && !spec->pad &&
+      !spec->collator;
   ProgressBar bar(total, "samples");
   for (int64_t index = 0; index < total; bar.Update(++index)) {
     workers.Allow(std::min(index + window, total));
@@ -156,7 +158,7 @@ absl::StatusOr<CheckReport> Scan(const std::shared_ptr<const internal::Spec>& sp
   for (const auto& [bucket, by_shapes] : by_bucket)
     NoteOddShapes(spec->table(), by_shapes, findings);
   const bool all_load = std::ranges::all_of(findings, &Finding::warning);
-  if (all_load && !spec->batch_transforms.empty())
+  if (all_load && (!spec->batch_transforms.empty() || spec->collator))
     FF_RETURN_IF_ERROR(TryFirstBatch(pipeline, internal::Schedule(spec), name, findings));
   return CheckReport(total, std::move(findings), CountBuckets(order));
 }
