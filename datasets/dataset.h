@@ -41,7 +41,9 @@ class Dataset {
   virtual absl::Status Inspect(int64_t /*index*/, Findings&) const { return absl::OkStatus(); }
 };
 
-// The shape of a sample's first picture, for a table that can tell only by loading the sample.
+// The shape of a sample's first picture.
+absl::StatusOr<SampleShape> ShapeOfSample(const Sample& sample);
+// The same for a table that can tell only by loading the sample.
 absl::StatusOr<SampleShape> ShapeByLoading(const Dataset& dataset, int64_t index);
 
 }  // namespace framefeed

@@ -13,6 +13,11 @@ namespace {
 
 using Fact = Rows::Fact;
 
+const char* NameOf(Fact fact) {
+  constexpr const char* kNames[] = {"", "frame_indices", "frame_times", "is_real_frame", "fps"};
+  return kNames[static_cast<int>(fact)];
+}
+
 Shape ShapeOf(const Axes& axes) {
   return axes.views ? Shape{*axes.views, axes.frames.value_or(1)} : Shape{axes.frames.value_or(1)};
 }
@@ -35,30 +40,31 @@ absl::StatusOr<Tensor> RealFramesAmong(std::span<const int64_t> frames, const Ax
   return is_real;
 }
 
-// The `frame_indices` of a picture, if they still are whole numbers that fit their axes.
-const Rows* FrameIndicesOf(const std::string& picture_key, const Fields& fields) {
+// Null if the picture has none.
+const std::string* KeyOfFrameIndices(const std::string& picture_key, const Fields& fields) {
   for (const auto& [key, value] : fields) {
     const Rows* const rows = ClipFactIn(value);
-    if (rows == nullptr || rows->fact != Fact::kFrameIndices || rows->picture_key != picture_key)
-      continue;
-    const Tensor* const numbers = TensorIn(value);
-    if (numbers && numbers->dtype() == DType::kInt64 && numbers->shape() == ShapeOf(rows->axes))
-      return rows;
+    if (rows && rows->fact == Fact::kFrameIndices && rows->picture_key == picture_key) return &key;
   }
   return nullptr;
 }
 
-// Makes `frame_times` or `is_real_frame` describe the frames `indices`. False if they are not all
-// among the frames that it describes now.
-absl::StatusOr<bool> Follow(const Rows& indices, Rows& rows) {
-  const std::span<const int64_t> frames = std::get<Tensor>(indices.values).values<int64_t>();
+// Makes `frame_times` or `is_real_frame` describe the frames that `frame_indices` name. False if
+// those are not all among the frames that it describes now.
+absl::StatusOr<bool> Follow(const Value& frame_indices, Rows& rows) {
+  const Rows* const indices = ClipFactIn(frame_indices);
+  const Tensor* const numbers = TensorIn(frame_indices);
+  if (indices == nullptr || numbers == nullptr || numbers->dtype() != DType::kInt64 ||
+      numbers->shape() != ShapeOf(indices->axes))
+    return false;
+  const std::span<const int64_t> frames = numbers->values<int64_t>();
+  if (rows.axes == indices->axes && std::ranges::equal(frames, rows.frames)) return true;
   const Tensor old = std::get<Tensor>(rows.values);
-  if (old.size() != std::ssize(rows.frames)) return false;
   std::map<int64_t, size_t> places;
   for (size_t i = 0; i < rows.frames.size(); ++i) places.emplace(rows.frames[i], i);
   if (!std::ranges::all_of(frames, [&](int64_t frame) { return places.contains(frame); }))
     return false;
-  rows.axes = indices.axes;
+  rows.axes = indices->axes;
   rows.frames.assign(frames.begin(), frames.end());
   if (rows.fact == Fact::kIsRealFrame) {
     FF_ASSIGN_OR_RETURN(rows.values, RealFramesAmong(frames, rows.axes));
@@ -98,12 +104,12 @@ absl::StatusOr<Fields> FieldsOfClip(const std::string& picture_key, const ClipFa
   Axes axes = {.frames = std::ssize(facts.frames) / facts.clips};
   if (facts.clips > 1) axes.views = facts.clips;
   Fields fields;
-  const auto add = [&](const std::string& name, Fact fact, const Tensor& values) {
+  const auto add = [&](Fact fact, const Tensor& values) {
     Rows rows = {{.picture_key = picture_key, .axes = fact == Fact::kFps ? Axes() : axes}, values};
     rows.fact = fact;
     rows.is_optional = fact != Fact::kFrameIndices || !owns_indices;
     if (fact == Fact::kFrameTimes || fact == Fact::kIsRealFrame) rows.frames = facts.frames;
-    fields[KeyBesideClip(picture_key, name)] = std::move(rows);
+    fields[KeyBesideClip(picture_key, NameOf(fact))] = std::move(rows);
   };
   std::vector<double> seconds = facts.times;
   seconds.resize(facts.frames.size(), NAN);
@@ -111,16 +117,46 @@ absl::StatusOr<Fields> FieldsOfClip(const std::string& picture_key, const ClipFa
   FF_ASSIGN_OR_RETURN(const Tensor times, TensorOfDoubles(seconds, ShapeOf(axes)));
   FF_ASSIGN_OR_RETURN(const Tensor is_real, RealFramesAmong(facts.frames, axes));
   FF_ASSIGN_OR_RETURN(const Tensor fps, TensorOfDoubles({&rate, 1}, {}));
-  add("frame_indices", Fact::kFrameIndices, Tensor::Of(facts.frames, ShapeOf(axes)));
-  add("frame_times", Fact::kFrameTimes, times);
-  add("is_real_frame", Fact::kIsRealFrame, is_real);
-  add("fps", Fact::kFps, fps);
+  add(Fact::kFrameIndices, Tensor::Of(facts.frames, ShapeOf(axes)));
+  add(Fact::kFrameTimes, times);
+  add(Fact::kIsRealFrame, is_real);
+  add(Fact::kFps, fps);
   return fields;
 }
 
 const Rows* ClipFactIn(const Value& value) {
   const auto* const rows = std::get_if<Rows>(&value);
   return rows != nullptr && rows->fact != Fact::kNone ? rows : nullptr;
+}
+
+std::optional<double> FpsIn(const Value& value) {
+  const Rows* const rows = ClipFactIn(value);
+  if (rows == nullptr || rows->fact != Fact::kFps) return std::nullopt;
+  return std::get<Tensor>(rows->values).values<double>()[0];
+}
+
+bool IsOptionalFact(const Value& value) {
+  const Rows* const rows = ClipFactIn(value);
+  return rows != nullptr && rows->is_optional;
+}
+
+Fields FactsAs(const std::string& from, const std::string& to, const Fields& fields) {
+  Fields copies;
+  for (const auto& [key, value] : fields) {
+    const Rows* const rows = ClipFactIn(value);
+    if (rows == nullptr || rows->picture_key != from || TensorIn(value) == nullptr) continue;
+    Rows copy = *rows;
+    copy.picture_key = to;
+    copy.is_optional = true;
+    copies[KeyBesideClip(to, NameOf(rows->fact))] = std::move(copy);
+  }
+  return copies;
+}
+
+void ForgetFacts(const std::string& picture_key, Fields& fields) {
+  std::erase_if(fields, [&](const auto& field) {
+    return IsOptionalFact(field.second) && AnnotationOf(field.second)->picture_key == picture_key;
+  });
 }
 
 absl::Status NoteKeptFrames(std::span<const int64_t> positions, int64_t old_length, Rows& rows) {
@@ -139,15 +175,22 @@ absl::Status NoteKeptFrames(std::span<const int64_t> positions, int64_t old_leng
 absl::Status FollowFrameIndices(const Fields& before, Fields& after) {
   std::vector<std::string> stale;
   for (auto& [key, value] : after) {
-    if (ClipFactIn(value) == nullptr) continue;
-    Rows& rows = std::get<Rows>(value);
-    if (!rows.axes.frames) continue;
-    const bool is_new = !before.contains(key);
-    if (is_new || !IsUntouched(key, value, before)) continue;
-    if (const Rows* indices = FrameIndicesOf(rows.picture_key, after);
-        indices != nullptr && !rows.frames.empty())
-      FF_RETURN_IF_ERROR(Follow(*indices, rows).status());
-    if (rows.is_optional && !FitsItsClip(rows, after)) stale.push_back(key);
+    auto* const rows = std::get_if<Rows>(&value);
+    if (rows == nullptr || !rows->is_optional || !rows->axes.frames) continue;
+    if (!IsUntouched(key, value, before)) {
+      // The step has put an array of its own under the key, which need not be about frames.
+      rows->is_optional = rows->fact != Fact::kNone;
+      if (const Tensor* array = TensorIn(value); array != nullptr && !FitsItsClip(*rows, after))
+        value = Tensor(*array);
+      continue;
+    }
+    bool is_right = true;
+    if (const std::string* indices = KeyOfFrameIndices(rows->picture_key, before);
+        indices != nullptr && after.contains(*indices) && !rows->frames.empty()) {
+      FF_ASSIGN_OR_RETURN(const bool follows, Follow(after.at(*indices), *rows));
+      is_right = follows || IsUntouched(*indices, after.at(*indices), before);
+    }
+    if (!is_right || !FitsItsClip(*rows, after)) stale.push_back(key);
   }
   for (const std::string& key : stale) after.erase(key);
   return absl::OkStatus();

@@ -34,13 +34,27 @@ absl::StatusOr<Fields> FieldsOfClip(const std::string& picture_key, const ClipFa
 // Null unless the value is one of those fields.
 const Rows* ClipFactIn(const Value& value);
 
+// Nothing unless the value is a clip's `fps`.
+std::optional<double> FpsIn(const Value& value);
+
+// Whether it is one of those fields that gives way to a user's field of the same key, and is left
+// out where it cannot be kept right.
+bool IsOptionalFact(const Value& value);
+
+// Optional copies of the fields of the clip `from`, for the same frames under the key `to`.
+Fields FactsAs(const std::string& from, const std::string& to, const Fields& fields);
+
+// Removes the optional fields of a clip, as when another picture takes its key.
+void ForgetFacts(const std::string& picture_key, Fields& fields);
+
 // Brings such a field up to date once only `positions` of its `old_length` frames have been kept.
 // A frame that was a repeat may now be the first of its kind, and the other way round.
 absl::Status NoteKeptFrames(std::span<const int64_t> positions, int64_t old_length, Rows& rows);
 
 // Brings the fields up to date after a step that has changed clips without KeepFrames, as one in
 // Python does. They follow `frame_indices` if the step has chosen among those. Otherwise the
-// optional ones are removed if their clip's length has changed, since nothing tells its frames.
+// optional ones are removed if their clip's length or its `frame_indices` have changed, since
+// nothing then tells its frames.
 absl::Status FollowFrameIndices(const Fields& before, Fields& after);
 
 }  // namespace framefeed::internal

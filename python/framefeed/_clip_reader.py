@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any, SupportsIndex, TypeAlias
 
-import numpy as np
-
 from framefeed import _native
 from framefeed._arguments import as_index
 from framefeed._closing import Closing
@@ -17,8 +15,8 @@ Seconds: TypeAlias = Fraction | float | str
 class ClipReader(Closing):
     """Cuts a video into clips of one duration, and spreads frames evenly over each.
 
-    Each item has `video` (T, H, W, 3), `frame_indices`, `start_sec` and `end_sec`. A last clip that
-    would run past the end is left out.
+    Each item has `video` (T, H, W, 3), `frame_indices`, `frame_times`, `is_real_frame`, `fps`,
+    `start_sec` and `end_sec`. A last clip that would run past the end is left out.
 
     Args:
         video: A VideoReader or FrameFolderReader.
@@ -27,14 +25,15 @@ class ClipReader(Closing):
         overlap: How long before a clip's end the next one starts. A negative value leaves gaps.
     """
 
-    _held = ("_clips", "_arguments")
+    _held = ("_clips", "_frames", "_arguments")
 
     def __init__(
         self, video: FrameSource, num_frames: int, duration: Seconds, overlap: Seconds = 0
     ) -> None:
         self._arguments = video, num_frames, duration, overlap
         len(video)  # A closed reader raises here.
-        self._clips = _native.Clips(video._frames, num_frames, str(duration), str(overlap))
+        self._frames = video._frames
+        self._clips = _native.Clips(self._frames, num_frames, str(duration), str(overlap))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return ClipReader, tuple(self._arguments)
@@ -47,7 +46,7 @@ class ClipReader(Closing):
         frames, indices, start, end = self._clips.get(number + len(self) if number < 0 else number)
         return {
             "video": frames,
-            "frame_indices": np.array(indices),
+            **self._frames.fields_of_clip(indices),
             "start_sec": start,
             "end_sec": end,
         }

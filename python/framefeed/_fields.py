@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from framefeed import _native
-from framefeed._arguments import index_list
+from framefeed._arguments import config_text, index_list
 from framefeed._errors import ConfigError
 from framefeed._pixels import Mode, image_array, native_mode, picture_array
 from framefeed._rles import are_rles, flattened
@@ -28,18 +28,30 @@ def _is_pixels(source: object) -> bool:
     return hasattr(source, "__array_interface__") or hasattr(source, "__array__")
 
 
+def _real(number: SupportsFloat | None) -> float | None:
+    return None if number is None else float(number)
+
+
 @dataclasses.dataclass
 class Clip:
     """Frames of a video, which become uint8 (T, H, W, 3). Nothing is opened or decoded yet.
 
-    PQ and HLG video is tone-mapped to BT.709, as in VideoClips.
+    The sample also gets `frame_indices`, `frame_times`, `is_real_frame` and `fps`. Under another
+    key than `video`, such as `top`, their keys and that of `audio` start with `top_`. PQ and HLG
+    video is tone-mapped to BT.709, as in VideoClips.
 
     Args:
         source: A path, a URL, bytes, a folder of frames, or an array of (T, H, W, C), which
             keeps its channels and its type as in an Image.
-        frames: Their numbers, in any order. Without these or `times`, all of them.
+        frames: Their numbers from 0, in any order. By default, all from `start` to `end`.
         times: Instead, the frames on screen at these seconds.
         tolerance: Takes the frame that starts nearest to each time, which must be this near.
+        sampler: Instead, a class of `framefeed.samplers` or a dict, which chooses as in VideoClips.
+        start: The second at which the stretch to take frames from starts.
+        end: The second at which it ends.
+        audio: Adds the clip's sound as float32 (channels, samples). It is True, or a dict as the
+            `audio` of VideoClips.
+        source_fps: The rate of a folder of frames or an array, which have no times without it.
     """
 
     source: SourceLike | NDArray[Any]
@@ -47,23 +59,41 @@ class Clip:
     _: dataclasses.KW_ONLY
     times: Iterable[SupportsFloat] | None = None
     tolerance: float | None = None
+    sampler: Mapping[str, Any] | str | None = None
+    start: SupportsFloat | None = None
+    end: SupportsFloat | None = None
+    audio: Mapping[str, Any] | bool | None = None
+    source_fps: SupportsFloat | None = None
+
+    def _choice(self, frames: list[int] | None) -> _native.ClipChoice:
+        audio = {} if self.audio is True else self.audio
+        return _native.ClipChoice(
+            frames,
+            None if self.times is None else [float(time) for time in self.times],
+            self.tolerance,
+            _real(self.start),
+            _real(self.end),
+            _real(self.source_fps),
+            "" if self.sampler is None else config_text(self.sampler),
+            "" if audio is None or audio is False else config_text(audio),
+        )
 
     def _describe_for_framefeed(self, as_image: bool = False) -> _native.Described:
         frames = None if self.frames is None else index_list(self.frames)
-        times = None if self.times is None else [float(time) for time in self.times]
-        if frames is not None and times is not None:
-            raise ConfigError("a Clip takes frames or times, not both")
-        if frames == [] or times == []:
-            raise ConfigError("a Clip needs at least one frame")
-        if self.tolerance is not None and times is None:
-            raise ConfigError("a Clip's tolerance is for its times")
+        choice = self._choice(frames)
         source: Any = self.source
         if not _is_pixels(source):
-            return _native.describe_clip(_origin(source), frames, times, self.tolerance, as_image)
-        if times is not None:
-            raise ConfigError("an array has no times, so give the Clip frames")
+            return _native.describe_clip(_origin(source), choice, as_image)
+        if as_image or (self.times is not None and self.source_fps is None):
+            raise ConfigError("an array has no times, so give the Clip frames or source_fps")
         pixels = picture_array(source)
-        return _native.describe_pixels(pixels if frames is None else pixels[frames], True, None)
+        options = (frames, self.times, self.sampler, self.start, self.end, self.audio)
+        if self.source_fps is None and all(option is None for option in options):
+            return _native.describe_pixels(pixels, True, None)
+        if frames and pixels.ndim and all(0 <= frame < len(pixels) for frame in frames):
+            # Only these frames are copied.
+            return _native.describe_array_clip(pixels[frames], choice, len(pixels))
+        return _native.describe_array_clip(pixels, choice, None)
 
 
 @dataclasses.dataclass

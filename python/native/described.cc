@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <numeric>
 #include <optional>
 #include <tuple>
 #include <utility>
@@ -8,8 +7,10 @@
 #include "framefeed/core/data/channel_axis.h"
 #include "framefeed/datasets/open_frames.h"
 #include "framefeed/decode/image_reader.h"
+#include "framefeed/python/native/array_frames.h"
 #include "framefeed/python/native/bindings.h"
-#include "framefeed/python/native/sources.h"
+#include "framefeed/python/native/clip_choice.h"
+#include "framefeed/python/native/origin.h"
 #include "framefeed/python/native/unopened_sample.h"
 #include "framefeed/transforms/picture_edits.h"
 #include "nanobind/stl/optional.h"
@@ -24,67 +25,63 @@ namespace {
 using Opened = absl::StatusOr<Picture>;
 using Names = std::optional<std::vector<std::string>>;
 
-// A path, which is opened later, or a Source.
-struct Origin {
-  explicit Origin(nb::handle object) {
-    if (nb::isinstance<Source>(object)) {
-      bytes = nb::cast<const Source&>(object).bytes;
-    } else {
-      path = FromText(object);
-    }
-  }
-
-  std::string path;
-  std::shared_ptr<const ByteSource> bytes;
-};
-
-struct FrameChoice {
-  absl::StatusOr<std::vector<int64_t>> Among(const FrameSource& video) const {
-    if (frames) return *frames;
-    std::vector<int64_t> chosen(times ? 0 : video.size());
-    std::iota(chosen.begin(), chosen.end(), 0);
-    for (const double seconds : times.value_or(std::vector<double>())) {
-      FF_ASSIGN_OR_RETURN(chosen.emplace_back(), tolerance ? video.IndexNearest(seconds, tolerance)
-                                                           : video.IndexAt(seconds));
-    }
-    return chosen;
-  }
-
-  std::optional<std::vector<int64_t>> frames;
-  std::optional<std::vector<double>> times;
-  std::optional<double> tolerance;
-};
-
-absl::StatusOr<std::shared_ptr<const FrameSource>> OpenVideo(const Origin& origin,
-                                                             const Opening& opening) {
-  if (origin.bytes)
-    return VideoReader::Open(
-        origin.bytes, {.threads = 1, .tone_map = true, .resources = opening.reading.resources});
-  FF_ASSIGN_OR_RETURN(const auto opened, internal::OpenedFrames::Of(origin.path, opening));
-  return opened.frames;
+// A picture that no sampler chooses from.
+template <typename Open>
+Described PictureFrom(Open open) {
+  return {[open = std::move(open)](const Opening& opening,
+                                   const ClipDraw&) -> absl::StatusOr<OpenedPicture> {
+    FF_ASSIGN_OR_RETURN(Picture picture, open(opening));
+    return OpenedPicture{std::move(picture)};
+  }};
 }
 
-Described DescribeClip(nb::handle source, std::optional<std::vector<int64_t>> frames,
-                       std::optional<std::vector<double>> times, std::optional<double> tolerance,
-                       bool as_image) {
-  return {[as_image, origin = Origin(source),
-           choice = FrameChoice{std::move(frames), std::move(times), tolerance}](
-              const Opening& opening) -> Opened {
-    FF_ASSIGN_OR_RETURN(const auto video, OpenVideo(origin, opening));
-    FF_ASSIGN_OR_RETURN(const std::vector<int64_t> chosen, choice.Among(*video));
-    FF_ASSIGN_OR_RETURN(const Picture clip, video->Defer(chosen));
-    const internal::View& view = clip.internal_views()[0];
-    return as_image ? Picture::Images(view.source, view.frames) : clip;
+absl::StatusOr<internal::OpenedFrames> OpenVideo(const Origin& origin, Opening opening,
+                                                 std::optional<double> folder_fps) {
+  if (!origin.bytes) {
+    opening.folder_fps = folder_fps.value_or(opening.folder_fps);
+    return internal::OpenedFrames::Of(origin.path, opening);
+  }
+  FF_ASSIGN_OR_RETURN(
+      const std::shared_ptr<const VideoReader> video,
+      VideoReader::Open(origin.bytes,
+                        {.threads = 1, .tone_map = true, .resources = opening.reading.resources}));
+  return internal::OpenedFrames{video, video};
+}
+
+void MakeClipChoice(ClipChoice* self, std::optional<std::vector<int64_t>> frames,
+                    std::optional<std::vector<double>> times, std::optional<double> tolerance,
+                    std::optional<double> start, std::optional<double> end,
+                    std::optional<double> source_fps, nb::handle sampler, nb::handle audio) {
+  ClipChoice choice = {std::move(frames),
+                       std::move(times),
+                       tolerance,
+                       start,
+                       end,
+                       source_fps,
+                       Check(ClipOptions::Parse(FromText(sampler), FromText(audio)))};
+  Check(choice.Check());
+  new (self) ClipChoice(std::move(choice));
+}
+
+Described DescribeClip(nb::handle source, const ClipChoice& choice, bool as_image) {
+  return {[=, origin = Origin(source)](const Opening& opening,
+                                       const ClipDraw& draw) -> absl::StatusOr<OpenedPicture> {
+    FF_ASSIGN_OR_RETURN(const auto video, OpenVideo(origin, opening, choice.source_fps));
+    FF_ASSIGN_OR_RETURN(OpenedPicture clip, choice.Take(video, draw));
+    clip.is_file = true;
+    if (!as_image) return clip;
+    const internal::View& view = clip.picture.internal_views()[0];
+    return OpenedPicture{Picture::Images(view.source, view.frames)};
   }};
 }
 
 Described DescribeImage(nb::handle source, ImageOptions::Mode mode) {
-  return {[mode, origin = Origin(source)](const Opening& opening) -> Opened {
+  return PictureFrom([mode, origin = Origin(source)](const Opening& opening) -> Opened {
     const ImageOptions options = {.resources = opening.reading.resources, .mode = mode};
     FF_ASSIGN_OR_RETURN(auto pixels, origin.bytes ? OpenImage(origin.bytes, options)
                                                   : OpenImage(origin.path, options));
     return Picture::Images(std::move(pixels));
-  }};
+  });
 }
 
 absl::StatusOr<Layout> LayoutOf(const Tensor& pixels, bool is_clip,
@@ -101,28 +98,48 @@ absl::StatusOr<Layout> LayoutOf(const Tensor& pixels, bool is_clip,
   return InvalidArgument(array, " does not tell which axis has the channels; set channels_first");
 }
 
+Opened PictureOfArray(const Tensor& pixels, bool is_clip, std::optional<bool> channels_first) {
+  FF_ASSIGN_OR_RETURN(const Layout layout, LayoutOf(pixels, is_clip, channels_first));
+  FF_ASSIGN_OR_RETURN(Picture picture, PictureOf(pixels, layout, is_clip));
+  picture.SetLayout(Layout::kTHWC);
+  return picture;
+}
+
 Described DescribePixels(nb::handle array, bool is_clip, std::optional<bool> channels_first) {
-  return {[=, pixels = Copied(array)](const Opening&) -> Opened {
-    FF_ASSIGN_OR_RETURN(const Layout layout, LayoutOf(pixels, is_clip, channels_first));
-    FF_ASSIGN_OR_RETURN(Picture picture, PictureOf(pixels, layout, is_clip));
-    picture.SetLayout(Layout::kTHWC);
-    return picture;
+  return PictureFrom([=, pixels = Copied(array)](const Opening&) {
+    return PictureOfArray(pixels, is_clip, channels_first);
+  });
+}
+
+// With `length`, the array holds only the choice's `frames` of a video that is so long.
+Described DescribeArrayClip(nb::handle array, const ClipChoice& choice,
+                            std::optional<int64_t> length) {
+  return {[=, pixels = Copied(array)](const Opening&,
+                                      const ClipDraw& draw) -> absl::StatusOr<OpenedPicture> {
+    FF_ASSIGN_OR_RETURN(const Picture all, PictureOfArray(pixels, /*is_clip=*/true, {}));
+    if (pixels.shape().size() != 4 || all.frames_per_view() == 0)
+      return InvalidArgument(Describe(pixels.dtype(), pixels.shape()),
+                             " is not a clip of (T, H, W, C)");
+    const auto frames =
+        std::make_shared<ArrayFrames>(all, length.value_or(all.frames_per_view()),
+                                      length.has_value(), choice.source_fps.value_or(1));
+    return choice.Take({frames}, draw);
   }};
 }
 
 // As Pillow's convert("RGB") gives it: unturned by EXIF, and with its alpha channel left out.
 Described DescribeStoredImage(nb::handle path, bool allow_truncated) {
-  return {[allow_truncated, name = FromText(path)](const Opening& opening) -> Opened {
+  return PictureFrom([allow_truncated, name = FromText(path)](const Opening& opening) -> Opened {
     FF_ASSIGN_OR_RETURN(auto pixels, OpenImage(name, {.alpha = ImageOptions::Alpha::kDrop,
                                                       .exif_orientation = false,
                                                       .allow_truncated = allow_truncated,
                                                       .resources = opening.reading.resources}));
     return Picture::Images(std::move(pixels));
-  }};
+  });
 }
 
 Described DescribePicture(const Picture& picture) {
-  return {[picture](const Opening&) -> Opened { return picture; }};
+  return PictureFrom([picture](const Opening&) -> Opened { return picture; });
 }
 
 AnnotationSpec SpecOf(AnnotationSpec::Kind kind, nb::handle array, std::string picture, Names axes,
@@ -217,14 +234,17 @@ AnnotationSpec DescribeRows(nb::handle values, std::string picture,
 
 void BindDescribed(nb::module_& module) {
   const nb::class_<Described> described(module, "Described");
-  module.def("describe_clip", DescribeClip, nb::arg(), nb::arg().none(), nb::arg().none(),
-             nb::arg().none(), nb::arg());
+  const auto optional = nb::arg().none();
+  nb::class_<ClipChoice>(module, "ClipChoice")
+      .def("__init__", MakeClipChoice, optional, optional, optional, optional, optional, optional,
+           nb::arg(), nb::arg());
+  module.def("describe_clip", DescribeClip);
+  module.def("describe_array_clip", DescribeArrayClip, nb::arg(), nb::arg(), optional);
   module.def("describe_image", DescribeImage);
   module.def("describe_pixels", DescribePixels, nb::arg(), nb::arg(), nb::arg().none());
   module.def("describe_stored_image", DescribeStoredImage);
   module.def("describe_picture", DescribePicture);
   const nb::class_<AnnotationSpec> spec(module, "AnnotationSpec");
-  const auto optional = nb::arg().none();
   module.def("describe_boxes", DescribeBoxes, nb::arg(), nb::arg(), optional, optional);
   module.def("describe_masks", DescribeMasks, nb::arg(), nb::arg(), optional, optional, nb::arg(),
              nb::arg());

@@ -1,6 +1,7 @@
 #include <cstring>
 
 #include "framefeed/core/precondition.h"
+#include "framefeed/datasets/clip_fields.h"
 #include "framefeed/decode/audio_reader.h"
 #include "framefeed/decode/clip_reader.h"
 #include "framefeed/decode/file_header.h"
@@ -156,6 +157,12 @@ void BindFrames(nb::module_& module) {
                times.values<double>()[2 * i + 1] = span.end;
              }
              return ToArray(times);
+           })
+      .def("fields_of_clip",
+           [](const Frames& f, const Indices& indices) {
+             const internal::ClipFacts facts =
+                 Check(internal::FactsOf(*f.source, indices, /*clips=*/1, /*has_rate=*/true));
+             return ToDict(Check(internal::FieldsOfClip("video", facts, /*owns_indices=*/true)));
            })
       .def("index_at",
            [](const Frames& f, double seconds) { return Check(f.source->IndexAt(seconds)); })

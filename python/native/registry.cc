@@ -68,7 +68,9 @@ void BindRegistry(nb::module_& module) {
            [](const Component<Transform>& transform, const nb::dict& fields, uint64_t seed) {
              UnopenedSample unopened = UnopenedSampleOf(fields, /*strictly=*/true);
              return ToDict(Unlocked([&]() -> absl::StatusOr<Sample> {
-               FF_ASSIGN_OR_RETURN(Sample sample, std::move(unopened).Open(OpeningWith({})));
+               const Fields nothing;
+               FF_ASSIGN_OR_RETURN(Sample sample, std::move(unopened).Open(
+                                                      OpeningWith({}), {Random(seed)}, &nothing));
                FF_RETURN_IF_ERROR(transform.made->Apply(sample, Random(seed)));
                FF_RETURN_IF_ERROR(internal::FinishTracks(sample.fields));
                return Decoded(sample);

@@ -235,6 +235,8 @@ class StepCall {
     if (given == given_.end() || IsDescription(object)) return AddField(key, object, unopened);
     const Value& before = sample_.fields.at(key);
     const bool is_same = object.is(given->second);
+    if (!is_same && internal::ClipFactIn(before))
+      return ReadClipFact(key, object, before, unopened);
     // An array is the sample's own memory, which shows any change, but a list is a copy.
     if (const auto* rows = std::get_if<Rows>(&before); rows && !(is_same && TensorIn(before)))
       return ReadRows(key, object, *rows, unopened);
@@ -254,6 +256,24 @@ class StepCall {
     if (!HasGeometry(before) || AnnotationOf(before) == nullptr) return;
     changes.unchanged.insert(key);
     if (is_same) changes.unread.insert(key);
+  }
+
+  // A copy of a clip's field still is that field. With other values it is the user's, except that
+  // `frame_indices` go on saying which frames the clip shows.
+  static void ReadClipFact(const std::string& key, nb::handle object, const Value& before,
+                           UnopenedSample& unopened) {
+    const auto& old = std::get<Rows>(before);
+    const std::optional<Tensor> array = CopyArray(object);
+    if (array && TensorIn(before) && AreEqual(*array, *TensorIn(before))) {
+      unopened.sample.fields[key] = before;
+      return;
+    }
+    if (!array && old.is_optional) return AddField(key, object, unopened);
+    ReadRows(key, object, old, unopened);
+    if (auto* rows = std::get_if<Rows>(&unopened.sample.fields[key])) {
+      rows->is_optional = old.is_optional;
+      if (old.fact == Rows::Fact::kFrameIndices) rows->fact = old.fact;
+    }
   }
 
   // What no longer has rows, such as a single number, is a field like any other.
@@ -314,7 +334,9 @@ class PythonTransform final : public Transform {
     FF_RETURN_IF_ERROR(status);
     unopened.sample.context = sample.context;
     unopened.sample.picture_scales = sample.picture_scales;
-    FF_ASSIGN_OR_RETURN(Sample result, std::move(unopened).Open(opening_));
+    FF_ASSIGN_OR_RETURN(
+        Sample result,
+        std::move(unopened).Open(opening_, {random.Derive(0), sample.context}, &sample.fields));
     // The fault is the step's own, so it is reported as if the step had raised it.
     if (const absl::Status left = changes.CheckFollowers(sample.fields, result.fields); !left.ok())
       return WithPython(absl::StatusCode::kUnknown, [&] { Check(left); });

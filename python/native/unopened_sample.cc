@@ -110,10 +110,25 @@ Opening OpeningWith(const Resources& resources) {
   return opening;
 }
 
-absl::StatusOr<Sample> UnopenedSample::Open(const Opening& opening) && {
-  for (const auto& [key, described] : pictures) {
-    FF_ASSIGN_OR_RETURN(sample.fields[key], WithContext(described.open(opening), key));
+absl::StatusOr<Sample> UnopenedSample::Open(const Opening& opening, const ClipDraw& draw,
+                                            const Fields* given) && {
+  std::map<std::string, OpenedPicture> opened;
+  for (const auto& [key, value] : sample.fields) {
+    if (const auto* array = std::get_if<Picture>(&value); array && array->is_clip())
+      opened.emplace(key, OpenedPicture{*array});
   }
+  for (const auto& [key, described] : pictures) {
+    FF_ASSIGN_OR_RETURN(OpenedPicture picture, WithContext(described.open(opening, draw), key));
+    sample.fields[key] = picture.picture;
+    if (picture.picture.is_clip()) opened.emplace(key, std::move(picture));
+  }
+  if (given != nullptr) FF_RETURN_IF_ERROR(internal::FollowFrameIndices(*given, sample.fields));
+  // These hold the keys of the user's annotations, so that no clip takes one for its own fields.
+  for (const auto& [key, spec] : annotations.specs) sample.fields.try_emplace(key);
+  for (const auto& [key, picture] : opened) {
+    FF_RETURN_IF_ERROR(AddFieldsOfClip(key, picture, given == nullptr, sample.fields));
+  }
+  for (const auto& [key, spec] : annotations.specs) sample.fields.erase(key);
   for (auto& [key, spec] : annotations.specs) {
     if (!spec.open) continue;
     FF_ASSIGN_OR_RETURN(spec.pixels, WithContext(spec.open(opening.reading.resources), key));

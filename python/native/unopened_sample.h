@@ -7,6 +7,7 @@
 
 #include "framefeed/datasets/open_frames.h"
 #include "framefeed/python/native/annotation_spec.h"
+#include "framefeed/python/native/opened_picture.h"
 #include "framefeed/python/native/values.h"
 
 namespace framefeed::python {
@@ -18,13 +19,13 @@ Opening OpeningWith(const Resources& resources);
 
 // What a Clip or an Image stands for. It is opened without the GIL.
 struct Described {
-  std::function<absl::StatusOr<Picture>(const Opening&)> open;
+  std::function<absl::StatusOr<OpenedPicture>(const Opening&, const ClipDraw&)> open;
 };
 
 // A sample from Python, some of whose fields are only described.
 struct UnopenedSample {
-  // Call it without the GIL.
-  absl::StatusOr<Sample> Open(const Opening& opening) &&;
+  // Call it without the GIL. `given` is what a step was given, and null for a dataset's sample.
+  absl::StatusOr<Sample> Open(const Opening& opening, const ClipDraw& draw, const Fields* given) &&;
 
   Sample sample;
   std::map<std::string, Described> pictures;

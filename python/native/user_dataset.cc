@@ -51,10 +51,22 @@ class PythonDataset final : public Dataset, public Table {
   }
 
   absl::StatusOr<SampleShape> ShapeOf(int64_t index) const override {
-    return ShapeByLoading(*this, index);
+    std::optional<int64_t> longest_clip;
+    FF_ASSIGN_OR_RETURN(const Sample sample,
+                        LoadAndMeasure({.index = index, .random = Random(index)}, &longest_clip));
+    FF_ASSIGN_OR_RETURN(SampleShape shape, ShapeOfSample(sample));
+    // A bucket's length replaces the sampler's, so what counts is how many frames it could take.
+    shape.frames = longest_clip.value_or(shape.frames);
+    return shape;
   }
 
   absl::StatusOr<Sample> Load(const Request& request) const override {
+    return LoadAndMeasure(request, nullptr);
+  }
+
+ private:
+  absl::StatusOr<Sample> LoadAndMeasure(const Request& request,
+                                        std::optional<int64_t>* longest_clip) const {
     UnopenedSample unopened;
     const absl::Status status = WithPython(absl::StatusCode::kUnknown, [&] {
       const nb::object copy = nb::cpp_function(
@@ -63,10 +75,10 @@ class PythonDataset final : public Dataset, public Table {
     });
     if (!status.ok())
       return absl::IsUnknown(status) ? Marked(status, internal::Mark::kTransformFailed) : status;
-    return std::move(unopened).Open(opening_);
+    return std::move(unopened).Open(
+        opening_, {request.frames_random, request.context, longest_clip}, nullptr);
   }
 
- private:
   template <typename... Arguments>
   nb::object Ask(const char* method, const Arguments&... arguments) const {
     return Call(Held(object_).attr(method), nb::make_tuple(arguments...));

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "framefeed/core/data/clip_facts.h"
 #include "framefeed/datasets/coco/coco_file.h"
 #include "framefeed/pipeline/batch_builder.h"
 #include "framefeed/transforms/base/annotation_axes.h"
@@ -49,6 +50,7 @@ nb::object ToObject(const Value& value) {
   if (const auto* text = std::get_if<std::string>(&value)) return ToText(*text);
   if (const auto* opaque = std::get_if<Opaque>(&value)) return Held(opaque->object);
   if (const auto* picture = std::get_if<Picture>(&value)) return nb::cast(Picture(*picture));
+  if (const std::optional<double> fps = internal::FpsIn(value)) return nb::float_(*fps);
   if (const Tensor* tensor = TensorIn(value)) return ToArray(*tensor);
   const auto& rows = std::get<Rows>(value);
   std::span<const Rows::Items::value_type> items = std::get<Rows::Items>(rows.values);
