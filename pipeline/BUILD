@@ -185,6 +185,7 @@ ff_library(
     name = "batch_builder",
     implementation_deps = [
         ":padding",
+        "//core/data:clip_facts",
         "//core/data:lists",
         "//core/threads:work_meter",
         "//kernels/gpu:device_tensor",

@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "framefeed/core/data/clip_facts.h"
 #include "framefeed/core/data/lists.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/work_meter.h"
@@ -99,6 +100,32 @@ absl::Status WidenLabelRows(const std::string& key, Slots& slots) {
   return absl::OkStatus();
 }
 
+// Samples whose own fields stack must not fail over those that framefeed has added to their clips.
+template <typename Slots>
+void DropUnevenOptionalRows(Slots& slots) {
+  std::set<std::string> keys;
+  for (const auto& slot : slots) {
+    for (const auto& [key, row] : slot.rows) {
+      if (row.is_optional) keys.insert(key);
+    }
+  }
+  for (const std::string& key : keys) {
+    std::vector<const Shape*> shapes;
+    bool are_optional = true;
+    for (const auto& slot : slots) {
+      const auto row = slot.rows.find(key);
+      if (row == slot.rows.end()) continue;
+      shapes.push_back(&row->second.shape);
+      are_optional = are_optional && row->second.is_optional;
+    }
+    const auto is_like_first = [&](const Shape* shape) { return *shape == *shapes[0]; };
+    const bool are_even =
+        shapes.size() == slots.size() && std::ranges::all_of(shapes, is_like_first);
+    if (are_even || !are_optional) continue;
+    for (auto& slot : slots) slot.rows.erase(key);
+  }
+}
+
 // A sample that lacks a list which another has gets an empty one.
 template <typename Slots>
 void AddEmptyLists(Slots& slots) {
@@ -121,6 +148,7 @@ absl::StatusOr<Value> Realize(const Value& value, const BufferPool* pool) {
     FF_ASSIGN_OR_RETURN(const Tensor pixels, picture->Render(pool));
     return WithShape(pixels, std::move(shape));
   }
+  if (const std::optional<double> fps = FpsIn(value)) return *fps;
   if (const Tensor* tensor = TensorIn(value)) return *tensor;
   const auto* boxes = std::get_if<Boxes>(&value);
   if (boxes == nullptr) return value;
@@ -152,7 +180,8 @@ absl::Status BatchBuilder::PutRow(int64_t slot, const std::string& key, Value& v
     const Annotation* const annotation = AnnotationOf(value);
     row = {.dtype = tensor.dtype(),
            .shape = tensor.shape(),
-           .follows_frames = annotation != nullptr && annotation->axes.frames};
+           .follows_frames = annotation != nullptr && annotation->axes.frames,
+           .is_optional = IsOptionalFact(value)};
     FF_RETURN_IF_ERROR(Place(slot, key, row));
     std::copy_n(tensor.data(), tensor.bytes(), row.memory.data());
     return absl::OkStatus();
@@ -318,6 +347,7 @@ absl::StatusOr<Batch> BatchBuilder::Finish(int64_t full_rows) {
   FF_ASSIGN_OR_RETURN(std::vector<Slot> slots, TakeSlots(full_rows));
   if (slots.empty()) return batch;
   AddEmptyLists(slots);
+  DropUnevenOptionalRows(slots);
   for (Slot& slot : slots) {
     std::optional<std::string> key = UnsharedKey(slots[0].rows, slot.rows);
     if (!key) key = UnsharedKey(slots[0].lists, slot.lists);

@@ -57,6 +57,7 @@ class BatchBuilder {
     bool on_gpu = false;
     bool is_masks = false;
     bool follows_frames = false;  // It has an entry for each frame of a clip.
+    bool is_optional = false;     // A batch leaves it out if its samples differ in it.
     Tensor memory;                // On the CPU.
     StagedPicture staged;         // On a GPU.
   };

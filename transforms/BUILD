@@ -100,6 +100,7 @@ ff_library(
     name = name,
     deps = [
         ":transform",
+        "//core/data:clip_facts",
         "//core/data:lists",
         "//transforms/base:annotations",
         "//transforms/base:missing_key",

@@ -2,6 +2,7 @@
 #include <map>
 #include <memory>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -65,6 +66,18 @@ bool IsShared(const Value& value) {
   return rows != nullptr && !rows->axes.objects && !rows->pins_picture;
 }
 
+// Whether a view has left shared rows as they were. A step may also reorder frames.
+bool IsUnchanged(const Value& value, const Value& old) {
+  if (!IsShared(value) || !IsShared(old)) return false;
+  const auto& rows = std::get<Rows>(value);
+  const auto& old_rows = std::get<Rows>(old);
+  if (rows.axes != old_rows.axes || rows.frames != old_rows.frames) return false;
+  const Tensor* const a = TensorIn(value);
+  const Tensor* const b = TensorIn(old);
+  return a == nullptr || b == nullptr ||
+         std::ranges::equal(std::span(a->data(), a->bytes()), std::span(b->data(), b->bytes()));
+}
+
 class Views final : public Transform {
  public:
   static Registry<Transform>::Result Create(const ViewsOptions& options,
@@ -113,14 +126,20 @@ class Views final : public Transform {
 
     for (size_t i = 0; i < kinds_.size(); ++i) {
       const Kind& kind = kinds_[i];
-      FF_ASSIGN_OR_RETURN(Fields made,
-                          WithContext(Make(kind, start, input, random.Derive(i)), kind.key));
-      // The shared rows follow the first view that has all their frames.
+      std::set<std::string> changed;
+      FF_ASSIGN_OR_RETURN(
+          Fields made, WithContext(Make(kind, start, input, random.Derive(i), changed), kind.key));
+      // Shared rows follow the first view that they still describe.
       const auto* const picture = std::get_if<Picture>(&made.at(kind.key));
-      if (!picture || picture->frames_per_view() ==
-                          std::get<Picture>(start.fields.at(input)).frames_per_view()) {
-        internal::FollowNames({{input, kind.key}}, shared);
-        made.merge(shared);
+      const bool has_all_frames =
+          !picture ||
+          picture->frames_per_view() == std::get<Picture>(start.fields.at(input)).frames_per_view();
+      for (auto next = shared.begin(); next != shared.end();) {
+        const auto rows = next++;
+        Annotation& about = *AnnotationOf(rows->second);
+        if (changed.contains(rows->first) || (about.axes.frames && !has_all_frames)) continue;
+        about.picture_key = kind.key;
+        made.insert(shared.extract(rows));
       }
       for (auto& [key, value] : made)
         FF_RETURN_IF_ERROR(internal::AddField(sample.fields, key, std::move(value), "Views"));
@@ -128,8 +147,10 @@ class Views final : public Transform {
     return absl::OkStatus();
   }
 
+  // `changed` gets the keys of the old annotations that these views have their own versions of.
   static absl::StatusOr<Fields> Make(const Kind& kind, const Sample& start,
-                                     const std::string& input, Random random) {
+                                     const std::string& input, Random random,
+                                     std::set<std::string>& changed) {
     Fields made;
     std::vector<Value> pictures;
     for (int number = 0; number < kind.count; ++number) {
@@ -148,9 +169,8 @@ class Views final : public Transform {
         Annotation* const annotation = AnnotationOf(value);
         if (const auto old = start.fields.find(key); old != start.fields.end()) {
           if (!followers.contains(key)) continue;
-          if (IsShared(value) && IsShared(old->second) &&
-              annotation->axes == AnnotationOf(old->second)->axes)
-            continue;
+          if (IsUnchanged(value, old->second)) continue;
+          changed.insert(key);
         }
         // Each view drops objects of its own.
         if (annotation && !annotation->group.empty()) annotation->group.insert(0, prefix);

@@ -13,10 +13,7 @@ namespace {
 
 using Fact = Rows::Fact;
 
-const char* NameOf(Fact fact) {
-  constexpr const char* kNames[] = {"", "frame_indices", "frame_times", "is_real_frame", "fps"};
-  return kNames[static_cast<int>(fact)];
-}
+const char* NameOf(Fact fact) { return kClipFieldNames[static_cast<int>(fact) - 1]; }
 
 Shape ShapeOf(const Axes& axes) {
   return axes.views ? Shape{*axes.views, axes.frames.value_or(1)} : Shape{axes.frames.value_or(1)};

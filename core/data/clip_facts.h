@@ -13,6 +13,10 @@
 // `is_real_frame` and `fps`.
 namespace framefeed::internal {
 
+// In the order of Rows::Fact.
+inline constexpr const char* kClipFieldNames[] = {"frame_indices", "frame_times", "is_real_frame",
+                                                  "fps"};
+
 // Where the frames of a picture lie in their video.
 struct ClipFacts {
   std::vector<int64_t> frames;  // Of `clips` equally long clips, one clip after another.

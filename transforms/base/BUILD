@@ -9,6 +9,7 @@ ff_library(
     implementation_deps = [
         ":same_scene",
         ":scenes",
+        "//core/data:clip_facts",
         "//core/data:lists",
     ],
     visibility = PUBLIC,
@@ -96,7 +97,10 @@ ff_library(
 
 ff_library(
     name = "annotations",
-    implementation_deps = [":annotation_axes"],
+    implementation_deps = [
+        ":annotation_axes",
+        "//core/data:clip_facts",
+    ],
     deps = [
         "//core:status",
         "//core/data:sample",

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "framefeed/core/data/clip_facts.h"
 #include "framefeed/core/status.h"
 #include "framefeed/transforms/base/annotation_axes.h"
 
@@ -126,13 +127,16 @@ void FollowNames(const std::map<std::string, std::string>& names, Fields& fields
 
 absl::Status KeepFrames(const std::string& picture_key, std::span<const int64_t> positions,
                         Fields& fields) {
+  auto& clip = std::get<Picture>(fields.at(picture_key));
   for (const std::string& key : KeysThatFollow(picture_key, fields)) {
     Value& value = fields.at(key);
     if (!AnnotationOf(value)->axes.frames) continue;
     FF_RETURN_IF_ERROR(CheckFrames(key, *AnnotationOf(value), fields));
     FF_ASSIGN_OR_RETURN(value, WithContext(SelectAlong(Axis::kTime, positions, value), key));
+    if (auto* rows = std::get_if<Rows>(&value))
+      FF_RETURN_IF_ERROR(NoteKeptFrames(positions, clip.frames_per_view(), *rows));
   }
-  std::get<Picture>(fields.at(picture_key)).SelectFrames(positions);
+  clip.SelectFrames(positions);
   return DropHiddenTracks(picture_key, fields);
 }
 

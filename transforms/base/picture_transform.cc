@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "absl/strings/str_join.h"
+#include "framefeed/core/data/clip_facts.h"
 #include "framefeed/core/data/lists.h"
 #include "framefeed/core/status.h"
 #include "framefeed/transforms/base/same_scene.h"
@@ -38,10 +39,13 @@ absl::StatusOr<std::vector<std::string>> PictureKeys::Select(Sample& sample) con
                            " output keys");
   }
   Fields chosen;
+  Fields facts;  // Of the clips that are copied to other keys.
   std::vector<std::string> keys;
   for (size_t i = 0; i < inputs.size(); ++i) {
     if (!sample.fields.contains(inputs[i])) continue;
     keys.push_back(outputs[i]);
+    if (outputs[i] != inputs[i])
+      facts.merge(internal::FactsAs(inputs[i], outputs[i], sample.fields));
     if (IsListOrAbsent(inputs[i], sample.fields)) {
       internal::CopyField(sample.fields, inputs[i], chosen, outputs[i]);
     } else {
@@ -50,7 +54,12 @@ absl::StatusOr<std::vector<std::string>> PictureKeys::Select(Sample& sample) con
     }
   }
   for (const std::string& key : keys) internal::EraseField(key, sample.fields);
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    if (outputs[i] != inputs[i] && chosen.contains(outputs[i]))
+      internal::ForgetFacts(outputs[i], sample.fields);
+  }
   sample.fields.merge(chosen);
+  sample.fields.merge(facts);
   return keys;
 }
 

@@ -67,6 +67,7 @@ ff_library(
 ff_library(
     name = "clip_choice",
     implementation_deps = [
+        "//core/data:clip_facts",
         "//sampling:interval",
         "//sampling:segment",
         "//sampling:uniform",

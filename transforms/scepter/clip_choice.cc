@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "framefeed/core/config/registry.h"
+#include "framefeed/core/data/clip_facts.h"
 #include "framefeed/sampling/interval.pb.h"
 #include "framefeed/sampling/segment.pb.h"
 #include "framefeed/sampling/uniform.pb.h"
@@ -54,6 +55,7 @@ absl::StatusOr<std::vector<int64_t>> ClipChoice::Frames(const Sample& sample,
 
 void SetVideo(Sample& sample, Picture clip, const std::vector<int64_t>& frames) {
   sample.fields["video"] = std::move(clip);
+  ForgetFacts("video", sample.fields);
   const auto indices = sample.fields.find("frame_indices");
   if (indices != sample.fields.end() && TensorIn(indices->second) != nullptr) {
     indices->second = Rows{{.picture_key = "video", .axes = {.frames = std::ssize(frames)}},
