@@ -40,6 +40,9 @@ class Clip:
     key than `video`, such as `top`, their keys and that of `audio` start with `top_`. PQ and HLG
     video is tone-mapped to BT.709, as in VideoClips.
 
+    Annotations over time have a row for each of `frames` or `times`. Without those, they have one
+    for each frame of the whole video, and the chosen frames' rows are kept.
+
     Args:
         source: A path, a URL, bytes, a folder of frames, or an array of (T, H, W, C), which
             keeps its channels and its type as in an Image.

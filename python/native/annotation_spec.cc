@@ -155,7 +155,10 @@ bool SeemsToFollow(const std::string& key, const Shape& shape, const Picture& pi
 class Resolver {
  public:
   Resolver(const Unresolved& unresolved, Fields& fields)
-      : specs_(unresolved.specs), plain_rows_(unresolved.plain_rows), fields_(fields) {}
+      : specs_(unresolved.specs),
+        plain_rows_(unresolved.plain_rows),
+        sampled_(unresolved.sampled),
+        fields_(fields) {}
 
   absl::Status Run() {
     // Boxes come first, since the number of their objects bears on the others' axes.
@@ -172,6 +175,7 @@ class Resolver {
         FF_RETURN_IF_ERROR(WithContext(Claim(key, row), key));
     }
     FF_RETURN_IF_ERROR(ClaimUsualRows());
+    FF_RETURN_IF_ERROR(KeepSampledFrames());
     PinPlainGeometry();
     return internal::CheckAnnotationsAgree(fields_);
   }
@@ -183,6 +187,25 @@ class Resolver {
       if (spec.rows && std::ranges::count(*spec.rows, key) > 0) return &spec;
     }
     return nullptr;
+  }
+
+  // The frames that a picture's annotations are given for.
+  int64_t AnnotatedFramesOf(const std::string& picture_key) const {
+    const auto sampled = sampled_.find(picture_key);
+    return sampled != sampled_.end() ? sampled->second.video_length
+                                     : std::get<Picture>(fields_.at(picture_key)).frames_per_view();
+  }
+
+  absl::Status KeepSampledFrames() {
+    for (auto& [key, value] : fields_) {
+      const Annotation* const about = AnnotationOf(value);
+      const bool is_new = specs_.contains(key) || plain_rows_.contains(key);
+      if (!is_new || about == nullptr || !about->axes.frames || about->axes.views) continue;
+      if (const auto sampled = sampled_.find(about->picture_key); sampled != sampled_.end()) {
+        FF_ASSIGN_OR_RETURN(value, WithContext(sampled->second.RowsOf(value), key));
+      }
+    }
+    return absl::OkStatus();
   }
 
   bool HasBoxesOf(int64_t objects, const std::string& picture_key) const {
@@ -207,7 +230,7 @@ class Resolver {
     const auto& picture = std::get<Picture>(fields_.at(picture_key));
     const bool has_objects =
         spec.rles || ClaimantOf(key) != nullptr || (spec.rows && !spec.rows->empty());
-    if (has_objects || !picture.is_clip() || shape[0] != picture.frames_per_view())
+    if (has_objects || !picture.is_clip() || shape[0] != AnnotatedFramesOf(picture_key))
       return Axes{.objects = true};
     if (!HasBoxesOf(shape[0], picture_key)) return Axes{.frames = 1};
     return InvalidArgument("its ", shape[0], " rows may be those of the frames or of the boxes; ",
@@ -221,7 +244,12 @@ class Resolver {
         PictureKeyAmong(fields_,
                         spec.picture.empty() && claimant ? claimant->picture : spec.picture));
     const auto& picture = std::get<Picture>(fields_.at(picture_key));
-    if (spec.kind == Kind::kMap) return MapOf(spec, picture_key, picture);
+    if (spec.kind == Kind::kMap) {
+      // A map's axes are told from a picture that has the annotated number of frames.
+      Picture annotated = picture;
+      annotated.SelectFrames(std::vector<int64_t>(AnnotatedFramesOf(picture_key)));
+      return MapOf(spec, picture_key, annotated);
+    }
     FF_ASSIGN_OR_RETURN(const Axes axes, AxesOf(key, spec, picture_key));
     if (axes.frames && !picture.is_clip())
       return InvalidArgument("it has an axis of time, but '", picture_key, "' is no clip");
@@ -257,9 +285,7 @@ class Resolver {
   void Reshape(Shape shape, Annotation& about, RowValues& content) const {
     about.axes = {.frames = about.axes.frames, .objects = true};
     about.holds_classes = false;
-    if (about.axes.frames)
-      shape.insert(shape.begin(),
-                   std::get<Picture>(fields_.at(about.picture_key)).frames_per_view());
+    if (about.axes.frames) shape.insert(shape.begin(), AnnotatedFramesOf(about.picture_key));
     content = {internal::WithShape(std::get<Tensor>(content.values), shape), shape};
   }
 
@@ -385,6 +411,7 @@ class Resolver {
 
   const std::map<std::string, AnnotationSpec>& specs_;
   const std::map<std::string, RowValues>& plain_rows_;
+  const std::map<std::string, SampledFrames>& sampled_;
   Fields& fields_;
 };
 

@@ -11,6 +11,7 @@
 #include "framefeed/core/data/sample.h"
 #include "framefeed/core/resources.h"
 #include "framefeed/python/native/rle_masks.h"
+#include "framefeed/python/native/sampled_frames.h"
 
 // Gives annotations from Python their picture, their group and their axes. This is the only place
 // that infers any of those from keys and shapes. Nothing here needs the GIL.
@@ -49,6 +50,8 @@ struct Unresolved {
   std::map<std::string, AnnotationSpec> specs;
   // The plain fields that may turn out to have a row for each object.
   std::map<std::string, RowValues> plain_rows;
+  // By their keys, the clips whose annotations are given for the whole video.
+  std::map<std::string, SampledFrames> sampled;
 };
 
 // These fields, and `masks` and `keypoints` with an axis of objects, have a row for each object of

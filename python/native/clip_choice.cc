@@ -136,6 +136,7 @@ absl::StatusOr<OpenedPicture> ClipChoice::Take(const internal::OpenedFrames& ope
   const int clips = sampler ? sampler->num_clips() : 1;
   FF_ASSIGN_OR_RETURN(Picture picture, video.Defer(chosen, clips));
   OpenedPicture clip = {std::move(picture)};
+  if (sampler || start || end) clip.sampled = SampledFrames{video.size(), chosen, clips};
   if (options->audio) {
     FF_ASSIGN_OR_RETURN(clip.audio,
                         internal::ReadClipAudio(opened, chosen, clips, *options->audio));

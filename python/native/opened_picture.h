@@ -7,6 +7,7 @@
 #include "absl/status/status.h"
 #include "framefeed/core/data/clip_facts.h"
 #include "framefeed/core/random.h"
+#include "framefeed/python/native/sampled_frames.h"
 
 // What a Clip or an Image becomes, and the fields that a clip brings with it. Nothing here needs
 // the GIL.
@@ -25,6 +26,8 @@ struct OpenedPicture {
   std::optional<internal::ClipFacts> facts = {};  // Only a Clip has them.
   bool is_file = false;                           // Whether the facts are a video's or a folder's.
   std::optional<Tensor> audio = {};
+  // Set if a sampler or a stretch has chosen the frames.
+  std::optional<SampledFrames> sampled = {};
 };
 
 // Adds the fields of the clip `key`. Those that the user has given under the same keys stay.

@@ -120,6 +120,7 @@ absl::StatusOr<Sample> UnopenedSample::Open(const Opening& opening, const ClipDr
   for (const auto& [key, described] : pictures) {
     FF_ASSIGN_OR_RETURN(OpenedPicture picture, WithContext(described.open(opening, draw), key));
     sample.fields[key] = picture.picture;
+    if (picture.sampled) annotations.sampled[key] = *picture.sampled;
     if (picture.picture.is_clip()) opened.emplace(key, std::move(picture));
   }
   if (given != nullptr) FF_RETURN_IF_ERROR(internal::FollowFrameIndices(*given, sample.fields));
