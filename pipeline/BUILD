@@ -102,6 +102,7 @@ ff_library(
         "//datasets:user_steps",
         "//kernels/gpu",
         "//render:shared_frames",
+        "//transforms/base:finish_tracks",
     ],
     precompiled = "protobuf",
     deps = [

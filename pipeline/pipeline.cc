@@ -10,6 +10,7 @@
 #include "framefeed/datasets/user_steps.h"
 #include "framefeed/kernels/gpu/gpu.h"
 #include "framefeed/pipeline/meta_secrets.h"
+#include "framefeed/transforms/base/finish_tracks.h"
 
 namespace framefeed::internal {
 
@@ -84,6 +85,7 @@ absl::StatusOr<Sample> Pipeline::MakeSample(const Request& request) const try {
     FF_RETURN_IF_ERROR(ApplySteps(*spec_->transform, request, sample, request.random.Derive(1)));
     if (const auto final_step = std::exchange(sample.final_step, nullptr))
       FF_RETURN_IF_ERROR(final_step(sample));
+    FF_RETURN_IF_ERROR(FinishTracks(sample.fields));
     if (spec_->matrices) {
       FF_RETURN_IF_ERROR(AddMatrices(sample.fields));
       FF_RETURN_IF_ERROR(ListFieldsOfItems(sample));
