@@ -1,5 +1,7 @@
 #include "framefeed/decode/internal/frames/frame_renderer.h"
 
+#include <cstring>
+
 #include "framefeed/core/data/rect_checks.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/threads/work_meter.h"
@@ -13,6 +15,23 @@ using kernels::SampleType;
 // Enough for the views and repeats of one clip.
 constexpr size_t kRenderersKept = 64;
 
+// Whether `filled` still holds just what `target` is to get, as in windows that overlap. A sink may
+// have changed or reused its buffer.
+bool CanCopy(const FrameTarget& filled, const FrameTarget& target) {
+  return filled.sink == nullptr && *filled.recipe == *target.recipe &&
+         (filled.buffer.channel_stride == 1) == (target.buffer.channel_stride == 1);
+}
+
+void Copy(const FrameBuffer& from, int channels, const FrameTarget& to) {
+  const int64_t element = ElementSize(to.recipe->dtype);
+  const int64_t plane = element * to.recipe->canvas.height * to.recipe->canvas.width;
+  const int parts = from.channel_stride == 1 ? 1 : channels;
+  for (int part = 0; part < parts; ++part) {
+    std::memcpy(to.buffer.data + part * to.buffer.channel_stride * element,
+                from.data + part * from.channel_stride * element, plane * channels / parts);
+  }
+}
+
 }  // namespace
 
 Rect PixelsReadBy(const ImageFormat& format, PixelSource::Targets targets) {
@@ -25,14 +44,18 @@ Rect PixelsReadBy(const ImageFormat& format, PixelSource::Targets targets) {
 }
 
 absl::Status FrameRenderer::Render(const DecodedFrame& frame, PixelSource::Targets targets) {
+  const FrameTarget* previous = nullptr;
   for (const FrameTarget& target : targets) {
     const Rect& window = target.recipe->window;
-    if (tone_map_ && frame.hdr && window.height > 0 && window.width > 0) {
+    if (previous != nullptr && CanCopy(*previous, target)) {
+      Copy(previous->buffer, frame.format.channels, target);
+    } else if (tone_map_ && frame.hdr && window.height > 0 && window.width > 0) {
       RenderMapped(frame.format, frame.planes, *frame.hdr, target);
     } else {
       RendererFor(frame.format, *target.recipe).Run(frame.planes, target.buffer);
     }
     FF_RETURN_IF_ERROR(target.Filled());
+    previous = &target;
   }
   return absl::OkStatus();
 }
