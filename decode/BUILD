@@ -102,6 +102,16 @@ ff_test(
 )
 
 ff_test(
+    name = "clip_runs_test",
+    deps = [
+        ":clip_runs",
+        "//core:random",
+        "//core/threads:interrupt",
+        "//tests/support:ffmpeg_command",
+    ],
+)
+
+ff_test(
     name = "clip_reader_test",
     deps = [
         ":clip_reader",

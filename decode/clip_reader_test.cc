@@ -19,5 +19,17 @@ TEST(ClipReaderTest, EachClipShowsItsOwnStretchOfTheVideo) {
   EXPECT_TRUE(Fails(ClipReader::Create(video, 8, "soon"), kInvalid, "clip_duration: 'soon'"));
 }
 
+TEST(ClipReaderTest, ClipsThatOverlapAreDecodedOnce) {
+  const std::string path = MakeClip("long_groups.mp4", 120, "-c:v libx264 -g 100 -sc_threshold 0");
+  const auto video = Must(VideoReader::Open(path, {.threads = 1}));
+  const auto alone = Must(VideoReader::Open(path));
+  const ClipReader clips = Must(ClipReader::Create(video, 15, "0.5", "0.4"));
+  for (int64_t number = 0; number < clips.size(); ++number) {
+    const ClipReader::Clip clip = Must(clips.Get(number));
+    ASSERT_TRUE(BytesOf(clip.frames) == BytesOf(Must(alone->GetBatch(clip.indices))));
+  }
+  EXPECT_EQ(video->PacketsDecoded(), 120);
+}
+
 }  // namespace
 }  // namespace framefeed::test

@@ -6,21 +6,34 @@ ff_component(
     name = "video_clips",
     implementation_deps = [
         ":listed_videos",
-        ":row_times",
+        ":video_rows",
+        "//datasets:choose_frames",
+        "//decode:clip_runs",
+        "//decode:stretch",
+    ],
+    deps = ["//datasets:dataset"],
+)
+
+ff_library(
+    name = "video_rows",
+    implementation_deps = [
         ":video_inspection",
-        "//core:shared_cache",
         "//core:warnings",
         "//core/config:registry_internals",
-        "//datasets:choose_frames",
-        "//datasets:clip_audio",
         "//datasets:clip_fields",
         "//datasets:inspection",
-        "//decode:stretch",
-        "//decode:video_reader",
         "//io:list_files",
         "//io/tar:tar_file",
     ],
-    deps = ["//datasets:dataset"],
+    precompiled = "protobuf",
+    deps = [
+        ":row_times",
+        "//core:shared_cache",
+        "//datasets:clip_audio",
+        "//datasets:dataset",
+        "//datasets:open_frames",
+        "//table/listing:labelled_files",
+    ],
 )
 
 ff_test(
