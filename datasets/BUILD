@@ -28,6 +28,7 @@ ff_library(
         "//datasets/mosaic",
         "//datasets/segmentation",
         "//datasets/video_clips",
+        "//datasets/video_windows",
         "//datasets/vos",
         "//datasets/yolo",
     ],
