@@ -117,6 +117,25 @@ void CountCached(std::string_view name, const std::string& dataset) {
                           " bytes read"));
 }
 
+// All ranks' walks through windows that overlap. It fails if they decode more than `most_frames`.
+void CountWindows(std::string_view name, const std::string& dataset, int ranks,
+                  int64_t most_frames) {
+  int64_t frames = 0;
+  for (int rank = 0; rank < ranks; ++rank) {
+    const std::string config = absl::StrCat(
+        "{threads: 1, prefetch_next_epoch: false, evaluation: true, batch_size: 3, transforms: "
+        "{name: CenterCrop, size: 8}, dataset: {",
+        dataset, "}, world_size: ", ranks, ", rank: ", rank, "}");
+    Loader loader = Loader::Create(ParseLoaderConfig(config).value()).value();
+    for (const auto epoch = loader.StartEpoch(); epoch->Next().value();) {
+    }
+    frames += loader.stats().frames_decoded;
+  }
+  std::cout << "frames_decoded/" << name << " " << frames << "\n";
+  if (frames > most_frames)
+    Check(InvalidArgument(name, ": ", frames, " frames are decoded instead of ", most_frames));
+}
+
 // A shuffled epoch over a remote shard whose table is saved, with too little memory to hold its
 // blocks.
 void CountRemoteShard(std::string_view name, const std::string& file, std::string_view dataset) {
@@ -176,6 +195,17 @@ void CountAll(bool skip) {
   // Its frames come from all of the video, so one epoch touches every group of pictures.
   CountCached("clips", "name: VideoClips, sampler: {name: Segment, num_frames: 6}, root: " +
                            JsonString(test::ScratchPath("videos")));
+  const std::string windows = "name: VideoWindows, num_frames: 16, step: 4, root: " +
+                              JsonString(test::ScratchPath("videos"));
+  CountWindows("windows", windows, /*ranks=*/1, /*most_frames=*/2400);
+  CountWindows("windows_on_seven_ranks", windows, /*ranks=*/7, /*most_frames=*/2880);
+  std::string rows = "path,start,end\n";
+  for (int half = 0; half < 19; ++half)
+    absl::StrAppend(&rows, "videos/0.mp4,", half / 2.0, ",", half / 2.0 + 1, "\n");
+  CountWindows("rows_that_overlap",
+               "name: VideoClips, sampler: {name: Uniform, num_frames: 30}, list: " +
+                   JsonString(test::WriteScratch("rows.csv", rows)),
+               /*ranks=*/1, /*most_frames=*/300);
   CountRemoteShard("remote_images",
                    test::MakeClip("noise.jpg", 1, "-vf noise=alls=40 -q:v 2", "500x375"),
                    "name: Images");

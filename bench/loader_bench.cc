@@ -32,6 +32,30 @@ void Epochs(benchmark::State& state) {
 
 BENCHMARK(Epochs)->Arg(1)->Arg(2)->UseRealTime()->Unit(benchmark::kMillisecond);
 
+// Windows of 16 frames at a step of 4 over four such videos. The argument is the threads.
+void Windows(benchmark::State& state) {
+  LoaderConfig config = ParseLoaderConfig(R"(
+      dataset: {name: VideoWindows, root: ., num_frames: 16, step: 4}
+      transforms: [{name: CenterCrop, size: 224}]
+      prefetch_next_epoch: false
+      batch_size: 4)",
+                                          InputFolder(256, 4))
+                            .value();
+  config.set_threads(static_cast<int>(state.range(0)));
+  Loader loader = Loader::Create(config).value();
+  for ([[maybe_unused]] const auto iteration : state) {
+    for (const auto epoch = loader.StartEpoch(); epoch->Next().value();) {
+    }
+  }
+  const int64_t windows = loader.table().size();
+  Report(state, windows, windows * 3 * 16 * 224 * 224);
+  state.counters["passes"] =
+      benchmark::Counter(static_cast<double>(loader.stats().frames_decoded) / 1200,
+                         benchmark::Counter::kAvgIterations);
+}
+
+BENCHMARK(Windows)->Arg(1)->Arg(2)->Arg(16)->UseRealTime()->Unit(benchmark::kMillisecond);
+
 // Of its 800 samples, every hundredth takes 100 ms and the others 1 ms, without using a core.
 class Uneven final : public Dataset, public Table {
  public:

@@ -1,4 +1,4 @@
-"""W1 to W19 and W26, each as a race between contenders."""
+"""W1 to W19, W26 and W27, each as a race between contenders."""
 
 import contextlib
 import dataclasses
@@ -19,6 +19,7 @@ from comparison import (
     recipe_contenders,
     stack_contenders,
     video_contenders,
+    window_contenders,
     yolo_contenders,
 )
 from comparison.inputs import Inputs
@@ -44,6 +45,8 @@ class Row:
     times: dict[str, list[float]] = dataclasses.field(default_factory=dict)
     not_run: dict[str, str] = dataclasses.field(default_factory=dict)
     megabytes: dict[str, float] = dataclasses.field(default_factory=dict)
+    # How often each frame is decoded, and the target for that.
+    passes: dict[str, tuple[float, float]] = dataclasses.field(default_factory=dict)
 
     def median(self, name: str) -> float:
         return statistics.median(self.times[name])
@@ -248,6 +251,17 @@ class Races:
                 row = Row("W26", f"COCO at 640, {title}", 2)
                 yield self._race(row, "yolo", entries, checks.same_form, yolo_contenders.PHOTOS)
         self.close()
+
+    def w27(self) -> Iterator[Row]:
+        task = window_contenders.WindowsTask(**vars(self._video_task("W27", "720p", 16)))
+        row = Row("W27", "720p", None)
+        long_path = str(self._inputs.repeated("340x256", 30))
+        for ranks, threads, target in [(1, 1, 1.1), (1, 16, 1.1), (8, 2, 1.2)]:
+            passes = window_contenders.passes(long_path, ranks, threads)
+            row.passes[f"world_size {ranks} and threads {threads}"] = passes, target
+        entries = [(name, task) for name in window_contenders.CONTENDERS]
+        windows = (300 - window_contenders.FRAMES) // window_contenders.STEP + 1
+        yield self._race(row, "windows", entries, lambda _: checks.same_frames(task), windows)
 
     def _long_task(
         self, workload: str, name: str, times: int, wanted: list[int], threads: int

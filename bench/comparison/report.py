@@ -37,6 +37,7 @@ TITLES = {
     "W24": "Cached large photos",
     "W25": "Packed clips",
     "W26": "YOLO",
+    "W27": "Windows",
 }
 
 
@@ -117,6 +118,11 @@ def _table(rows: list[Row]) -> str:
                 f"{place} MB of memory: "
                 f"{', '.join(f'{name}: {size:.0f}' for name, size in row.megabytes.items())}"
             )
+        notes += [
+            f"{place} {passes:.3f} passes with {setting}; the target of {target} is "
+            f"{'met' if passes <= target else 'missed'}"
+            for setting, (passes, target) in row.passes.items()
+        ]
         if "framefeed 2" in row.times:
             notes.append(
                 f"{place} {row.median('framefeed 1') / row.median('framefeed 2'):.2f}x from one "

@@ -22,6 +22,7 @@ from comparison import (
     stack_contenders,
     video_contenders,
     whole_recipes,
+    window_contenders,
     yolo_contenders,
 )
 from comparison.tasks import Work
@@ -134,6 +135,8 @@ def _prepare(kind: str, name: str, task: Any) -> Work:
         return video_contenders.CONTENDERS[name](task)
     if kind == "long video":
         return long_video_contenders.CONTENDERS[name](task)
+    if kind == "windows":
+        return window_contenders.CONTENDERS[name](task)
     if kind == "coco":
         return coco_contenders.CONTENDERS[name](task)
     if kind in run_contenders.KINDS:
