@@ -28,6 +28,16 @@ bool HasList(std::string_view key, const Fields& fields) {
   return field != fields.end() && ItemsOf(field->second) != nullptr;
 }
 
+void CloseGaps(Fields& fields) {
+  const int64_t most = std::ssize(fields);
+  for (const auto& [key, value] : fields) {
+    const std::optional<ListItem> item = ListItemAt(key, fields);
+    if (!item || item->number > most) continue;
+    for (int64_t n = item->number - 1; n >= 0 && !fields.contains(ItemKey(item->list, n)); --n)
+      fields[ItemKey(item->list, n)] = None();
+  }
+}
+
 }  // namespace
 
 Value ListOf(std::vector<Value> items) {
@@ -93,6 +103,7 @@ absl::Status AddItem(Fields& fields, const std::string& key, int64_t number, int
 }
 
 absl::Status ListFieldsOfItems(Sample& sample) {
+  CloseGaps(sample.fields);
   std::vector<std::pair<std::string, ListItem>> found;
   for (const auto& [key, value] : sample.fields) {
     const size_t end = key.rfind("]_");

@@ -49,7 +49,8 @@ absl::Status AddItem(Fields& fields, const std::string& key, int64_t number, int
                      Value value, std::string_view maker);
 
 // Code that names a field after a picture makes keys such as `videos[1]_frame_times`. This makes
-// each an item of a list of its own, here `videos_frame_times[1]`.
+// each an item of a list of its own, here `videos_frame_times[1]`. An item that such code has
+// removed becomes None.
 absl::Status ListFieldsOfItems(Sample& sample);
 
 void GatherLists(Fields& fields);

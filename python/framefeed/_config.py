@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeAlias, Unpack
 
 from framefeed import _native
 from framefeed._arguments import config_text
+from framefeed._collate import Collate
 from framefeed._config_keys import ConfigKeys
 from framefeed._convert.conversion import with_twins
 from framefeed._errors import ConfigError
@@ -95,7 +96,12 @@ def prepare(
 
 
 def _parsed(config: Mapping[str, Any], objects: list[Any]) -> Prepared:
-    text = config_text(without_objects(config, "", objects))
+    plain = without_objects(config, "", objects)
+    for key, function in config.items():
+        if str(key).lower() == "collate" and function is not None:
+            objects.append(Collate(function))
+            plain[key] = {"name": "_Function", "number": len(objects) - 1}
+    text = config_text(plain)
     return Prepared(_native.parse_config(text, os.getcwd()), objects)
 
 

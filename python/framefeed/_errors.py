@@ -65,6 +65,10 @@ class StateError(Error, RuntimeError):
     """An object is of no more use: a closed reader, a running loader after a fork, a failed GPU."""
 
 
+class RaisedForUserError(Exception):
+    """Carries its cause through native code, so that the user gets that very exception."""
+
+
 _BY_CODE: dict[str, type[Error]] = {
     "INVALID_ARGUMENT": ConfigError,
     "MISSING_KEY": MissingKeyError,
@@ -86,6 +90,8 @@ def from_status(code: str, message: str, cause: BaseException | None) -> BaseExc
     """The exception for a native status."""
     if cause is not None and not isinstance(cause, Exception):
         return cause  # Such as KeyboardInterrupt.
+    if isinstance(cause, RaisedForUserError) and cause.__cause__ is not None:
+        return cause.__cause__
     from_transform = code == "UNKNOWN" and cause is not None
     error = (TransformError if from_transform else _BY_CODE.get(code, FileError))(message)
     error.__cause__ = cause

@@ -10,11 +10,13 @@ import numpy as np
 
 from framefeed import _native
 from framefeed._errors import ConfigError
-from framefeed._fields import Boxes, Image, Keypoints, Masks
+from framefeed._fields import Boxes, Clip, Image, Keypoints, Masks
 
 _NATIVE_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".webp")
 _ONE_NUMBER_MODES = ("L", "I", "F", "I;16", "I;16L", "I;16B")
 _MOST_CHANNELS = 4
+# In a list under one of these keys, an array of so many axes is a picture.
+_AXES_IN_LISTS = {"image": 3, "images": 3, "video": 4, "videos": 4}
 _MIGHT_STAY_BEHIND = (
     "a sample's target may hold geometry, in a form that cannot move with the picture; use "
     "torchvision's wrap_dataset_for_transforms_v2, or give a dict of fields"
@@ -80,7 +82,7 @@ def as_fields(sample: Any, dataset: Any) -> Any:
         del parts[1]  # A clip's sound differs in length from the next one's, so no batch holds it.
     if len(parts) > 2:
         raise ConfigError(f"a sample has {len(parts)} parts without names; give a dict of fields")
-    fields = {"video" if is_clip else "image": _picture(parts[0])}
+    fields = {"video" if is_clip else "image": as_picture(parts[0])}
     for target in parts[1:]:
         _add(_target_fields(target, parts[0], dataset), fields)
     return fields
@@ -100,8 +102,22 @@ def _field(key: str, value: Any) -> Any:
     if _is_tv(value, "KeyPoints"):
         return Keypoints(value.numpy())
     if _is_tv(value, "Image") or _is_tv(value, "Video") or (key == "image" and _is_pil(value)):
-        return _picture(value)
+        return as_picture(value)
+    if isinstance(value, list | tuple) and key in _AXES_IN_LISTS:
+        axes = _AXES_IN_LISTS[key]
+        if any(getattr(item, "ndim", 0) == axes for item in value):
+            return [
+                as_picture(item) if getattr(item, "ndim", 0) == axes else item for item in value
+            ]
     return value
+
+
+def listed_pictures(items: list[Any] | tuple[Any, ...]) -> list[Any] | None:
+    """The items with each picture of another library described. None if none is a picture."""
+    foreign = [_is_pil(item) or _is_tv(item, "Image") or _is_tv(item, "Video") for item in items]
+    if not any(foreign) and not any(isinstance(item, Clip | Image | _Ready) for item in items):
+        return None
+    return [as_picture(item) if flag else item for item, flag in zip(items, foreign, strict=True)]
 
 
 def _corners(boxes: Any) -> Any:
@@ -112,7 +128,7 @@ def _corners(boxes: Any) -> Any:
     return convert_bounding_box_format(boxes.to(float), new_format="XYXY").numpy()
 
 
-def _picture(value: Any) -> Any:
+def as_picture(value: Any) -> Any:
     """Tensors keep their order of axes, and grey images their one channel."""
     if hasattr(value, "_describe_for_framefeed"):
         return value
@@ -135,7 +151,7 @@ def _target_fields(target: Any, picture: Any, dataset: Any) -> dict[str, Any]:
         return {}
     if _is_pil(target):
         if len(target.getbands()) > 1:
-            return {"target": _picture(target)}
+            return {"target": as_picture(target)}
         return {"masks": Masks(np.asarray(target))}
     if _is_tv(target, "BoundingBoxes"):
         return {"boxes": _field("boxes", target)}
@@ -144,7 +160,7 @@ def _target_fields(target: Any, picture: Any, dataset: Any) -> dict[str, Any]:
     if _covers(target, picture):
         # Floats with channels are a second picture, as for denoising.
         is_picture = target.ndim > 2 and "float" in str(target.dtype)
-        return {"target": _picture(target)} if is_picture else {"masks": target}
+        return {"target": as_picture(target)} if is_picture else {"masks": target}
     if isinstance(target, Mapping):
         return _dict_fields(target, picture, dataset)
     if getattr(target, "ndim", 0) > 1:

@@ -5,12 +5,28 @@ from typing import Any
 from framefeed import _native
 
 
+class UnreadList:
+    """A list of pictures, or of what belongs to them, whose items are read together."""
+
+    def __init__(self, items: list[Any]) -> None:
+        self.items = items
+        self.as_read: list[Any] = []
+
+    def read(self) -> list[Any]:
+        self.as_read = [v.read() if isinstance(v, _native.Unread) else v for v in self.items]
+        return list(self.as_read)
+
+    def is_unchanged(self, items: list[Any]) -> bool:
+        """Whether they are the very objects that it holds or has handed out, in their order."""
+        return list(map(id, items)) == list(map(id, self.as_read or self.items))
+
+
 class LazySample(dict[str, Any]):
     """A sample whose pictures and annotations become arrays when they are first read."""
 
     def __getitem__(self, key: str) -> Any:
         value = super().__getitem__(key)
-        if isinstance(value, _native.Unread):
+        if isinstance(value, _native.Unread | UnreadList):
             value = self[key] = value.read()
         return value
 

@@ -29,7 +29,8 @@ class Loader:
 
     A batch is a dict of NumPy arrays over the loader's own memory, which `torch.from_dlpack` takes
     without a copy, and `meta`, a dict per sample. A batch that is kept is never overwritten. With
-    `device: cuda`, each picture is a DeviceArray, and so is one of bfloat16.
+    `device: cuda`, each picture is a DeviceArray, and so is one of bfloat16. With `collate`, a
+    batch is whatever that function returns.
 
     In one of several ranks the config must give `world_size`, or `ranks_from_torchrun`.
 
@@ -66,7 +67,7 @@ class Loader:
     def __len__(self) -> int:
         return self._loader.batches()
 
-    def __iter__(self) -> Iterator[dict[str, Any]]:
+    def __iter__(self) -> Iterator[Any]:
         return self._start_epoch()
 
     def _start_epoch(self) -> _native.Epoch:

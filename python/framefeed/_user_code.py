@@ -16,11 +16,12 @@ from framefeed._errors import ConfigError
 from framefeed._foreign_samples import as_fields, photo_file_of
 from framefeed._foreign_steps import guard_samples, refuse_foreign
 from framefeed._lazy_sample import LazySample
+from framefeed._lists import gather_lists, spread_lists
 from framefeed._rows import declared_classes
 from framefeed._turns import Turns
 
 
-def _arguments_of(function: Callable[..., Any]) -> int:
+def arguments_of(function: Callable[..., Any]) -> int:
     """How many positional arguments it needs, or takes up to one called `rng`."""
     try:
         parameters = inspect.signature(function).parameters.values()
@@ -37,13 +38,13 @@ def _as_dict(result: object, demand: str) -> dict[str, Any]:
     return result.as_it_is() if isinstance(result, LazySample) else dict(result)
 
 
-class _Function:
+class UserFunction:
     """A function of (data), (data, rng) or (data, options, rng)."""
 
     def __init__(self, function: Callable[..., Any], arguments: int | None = None) -> None:
         refuse_foreign(function)
         self._function = function
-        self._arguments = arguments or _arguments_of(function)
+        self._arguments = arguments or arguments_of(function)
         if self._arguments > 3:
             raise ConfigError(f"{function!r} must take (sample) or (sample, rng)")
 
@@ -56,13 +57,17 @@ class _Function:
         return self._function(data, json.loads(options), rng)
 
 
-class Step(_Function):
+class Step(UserFunction):
     """A transform."""
 
     def __call__(self, sample: dict[str, Any], options: str, seed: int) -> dict[str, Any]:
         guard_samples()
+        # Another library's step takes one picture at a time, so each item stays a field.
+        lists = {} if isinstance(self._function, InPython) else gather_lists(sample)
         result = self._call(LazySample(sample), options, seed)
-        return _as_dict(result, "a transform must return the sample")
+        fields = _as_dict(result, "a transform must return the sample")
+        spread_lists(fields, lists)
+        return fields
 
 
 def python_steps_among(objects: list[Any]) -> int:
@@ -71,7 +76,7 @@ def python_steps_among(objects: list[Any]) -> int:
     return sum(len(f.listed) if isinstance(f, InPython) else 1 for f in functions)
 
 
-class BatchStep(_Function):
+class BatchStep(UserFunction):
     """A batch transform."""
 
     def __call__(self, batch: dict[str, Any], seed: int) -> dict[str, Any]:
@@ -88,7 +93,7 @@ class UserDataset:
     def __init__(self, dataset: Any) -> None:
         self._dataset = dataset
         get = getattr(dataset, "get", None)
-        self._has_get = callable(get) and _arguments_of(get) == 2
+        self._has_get = callable(get) and arguments_of(get) == 2
         if not isinstance(dataset, Sized) or not (self._has_get or hasattr(dataset, "__getitem__")):
             raise ConfigError(
                 f"the dataset {self.name()} needs __len__, and get(index, rng) or __getitem__"

@@ -12,6 +12,7 @@ from framefeed._fields import Clip, Image
 __all__ = [
     "BatchTransformLike",
     "BatchTransformOptions",
+    "CollatorLike",
     "DatasetLike",
     "DatasetOptions",
     "Options",
@@ -124,6 +125,9 @@ TransformLike: TypeAlias = _Step | Sequence[_Step]
 
 BatchTransformLike: TypeAlias = BatchTransformOptions | Callable[..., object]
 """A class of `framefeed.batch_transforms`, or a function."""
+
+CollatorLike: TypeAlias = Callable[..., object]
+"""A function of a list of samples, and of a generator if it has a second parameter."""
 
 TableLike: TypeAlias = Iterable[Any] | Sized
 """Rows, a dict of columns, or a table of pandas, Polars or Arrow."""

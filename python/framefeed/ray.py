@@ -20,8 +20,8 @@ class Datasource(ray.data.Datasource):  # type: ignore[misc]
     """A config's samples, each exactly once, as rows with the fields of a batch.
 
     Random draws are those of the first epoch, whatever the number of tasks. Keys about ranks,
-    grouping, weights, repeats, devices and float types are ignored, and `on_error: replace` skips.
-    Every node must reach the files by the same paths.
+    grouping, weights, repeats, devices, float types and `collate` are ignored, and
+    `on_error: replace` skips. Every node must reach the files by the same paths.
 
     Args:
         config: A config file, a dict or a Config, as for Loader.

@@ -1,10 +1,11 @@
 """Batches as torch tensors, for Lightning, Accelerate, Trainer and loops of your own."""
 
 import contextlib
+import copy
 import functools
 import warnings
 import weakref
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping
 from typing import Any, NamedTuple, Unpack
 
 import numpy as np
@@ -22,7 +23,7 @@ __all__ = ["Loader"]
 
 
 class _Step(NamedTuple):
-    batch: dict[str, Any]
+    batch: Any
     rows: int
     progress: int  # What the epoch counts once the loop has the batch.
     real_rows: int
@@ -42,6 +43,10 @@ class Loader(framefeed.Loader):
     With `evaluation: true` all ranks get as many batches, and each sample counts once. A rank that
     has no sample for a step gets a batch without rows. Under Accelerate and Trainer that batch has
     a row, which `gather_for_metrics` drops.
+
+    With `collate`, the function gets NumPy arrays and its result is the batch. `pin_memory` and
+    `device` reach the tensors in its dicts, lists and tuples, and any object that has the method
+    `pin_memory` or `to`.
 
     Args:
         config: A config file, a dict or a Config.
@@ -84,6 +89,9 @@ class Loader(framefeed.Loader):
         self._gpu: int | None = None
         message = on_cpu or self._config.message
         super().__init__(config_of(self._config._replace(message=message)))
+        self._collates = self._loader.has_collate()
+        if self._collates and fields is not None:
+            raise framefeed.ConfigError("collate replaces fields; choose them in the function")
         self._follows_ranks = not self._loader.has_world_size()
         self._group = group
         if group is not None and not self._follows_ranks:
@@ -112,12 +120,12 @@ class Loader(framefeed.Loader):
         self._follow_process()
         return super().__len__()
 
-    def __iter__(self) -> Iterator[dict[str, Any]]:
+    def __iter__(self) -> Iterator[Any]:
         # The epoch starts with its first batch, since Lightning calls set_epoch after iter.
         if self._follows_gpu:
             self._gpu = current_gpu()
         self._follow_process()
-        rank, _, evaluation, fills_batches, _ = self._loader.settings()
+        rank, world_size, evaluation, fills_batches, _ = self._loader.settings()
         epoch = self._start_epoch()
         active = _accelerate.ActiveEpoch(share=rank if evaluation else None)
         with contextlib.ExitStack() as stack:
@@ -125,11 +133,16 @@ class Loader(framefeed.Loader):
                 stack.enter_context(active.active_in(gradient_state))
             # Under Accelerate, a row that is not real is dropped only when results are gathered.
             gives_only_real_rows = evaluation and not fills_batches and not gradient_state
+            if gives_only_real_rows and self._collates and world_size > 1 and _frameworks.layout():
+                raise framefeed.ConfigError(
+                    "a rank may have no sample for a step of the evaluation, and collate cannot "
+                    "make a batch of none; set fill_batches, and mask by each sample's is_real_row"
+                )
             steps = self._fetch(epoch, current_gpu() if self._pins else None)
             if self._pins:
                 steps = stack.enter_context(contextlib.closing(one_ahead(steps)))
             for step in steps:
-                batch = {key: _each(self._on_device, value) for key, value in step.batch.items()}
+                batch = self._moved(step.batch)
                 if gives_only_real_rows and step.real_rows == 0:
                     batch = _without_rows(batch, step.rows)
                 active.move_to(step.rows, step.real_rows, step.is_last)
@@ -142,7 +155,7 @@ class Loader(framefeed.Loader):
         self._follow_process()
         super().load_state_dict(state)
 
-    def collate_fn(self, step: list[int]) -> dict[str, Any]:
+    def collate_fn(self, step: list[int]) -> Any:
         """With `batch_sampler`, it lets Accelerate and Trainer skip batches without decoding."""
         return self.batch_sampler.fetch()
 
@@ -162,9 +175,23 @@ class Loader(framefeed.Loader):
             torch.cuda.set_device(pin_for)  # A new thread would make a context on GPU 0.
         convert = _from_numpy if pin_for is None else _pinned
         while fetched := epoch.next_uncounted():
-            batch, progress, real_rows, is_last = fetched
-            tensors = {key: _each(convert, value) for key, value in self._chosen(batch).items()}
-            yield _Step(tensors, len(batch["meta"]), progress, real_rows, is_last)
+            batch, *numbers = fetched
+            if not self._collates:
+                batch = {key: _each(convert, value) for key, value in self._chosen(batch).items()}
+            elif pin_for is not None:
+                batch = _within(batch, "pin_memory", _pinned_by_itself)
+            yield _Step(batch, *numbers)
+
+    def _moved(self, batch: Any) -> Any:
+        if not self._collates:
+            return {key: _each(self._on_device, value) for key, value in batch.items()}
+        if self._device is None:
+            return batch
+        return _within(
+            batch,
+            "to",
+            lambda v: self._on_device(v) if isinstance(v, torch.Tensor) else v.to(self._device),
+        )
 
     def _chosen(self, batch: dict[str, Any]) -> dict[str, Any]:
         if self._fields is None:
@@ -189,6 +216,25 @@ class Loader(framefeed.Loader):
 
 def _each(convert: Callable[[Any], Any], value: Any) -> Any:
     return [_each(convert, item) for item in value] if isinstance(value, list) else convert(value)
+
+
+def _within(value: Any, method: str, convert: Callable[[Any], Any]) -> Any:
+    """A result of `collate`, with whatever has that method converted. Containers keep their type."""
+    if hasattr(value, method):
+        return convert(value)
+    if isinstance(value, MutableMapping):
+        converted = copy.copy(value)
+        converted.update({key: _within(item, method, convert) for key, item in value.items()})
+        return converted
+    if isinstance(value, tuple) and hasattr(value, "_make"):
+        return value._make(_within(item, method, convert) for item in value)
+    if type(value) in (list, tuple):
+        return type(value)(_within(item, method, convert) for item in value)
+    return value
+
+
+def _pinned_by_itself(value: Any) -> Any:
+    return value.pin_memory() if getattr(value, "is_cpu", True) else value
 
 
 def _from_numpy(value: Any) -> Any:
@@ -227,7 +273,7 @@ class _Steps:
     def __init__(self, loader: Loader) -> None:
         self._loader: Loader = weakref.proxy(loader)  # Dropping a loader stops it at once.
         self._step = 0
-        self._batches: Iterator[dict[str, Any]] | None = None
+        self._batches: Iterator[Any] | None = None
 
     def __len__(self) -> int:
         return len(self._loader)
@@ -241,7 +287,7 @@ class _Steps:
     def set_epoch(self, epoch: int) -> None:
         self._loader.set_epoch(epoch)
 
-    def fetch(self) -> dict[str, Any]:
+    def fetch(self) -> Any:
         if self._batches is None:
             self._loader._loader.set_first_batch(self._step)
             self._batches = iter(self._loader)

@@ -11,6 +11,7 @@ void BindRegistry(nb::module_& module);
 void BindSteps(nb::module_& module);
 void BindDescribed(nb::module_& module);
 void BindUserDataset();
+void BindCollate();
 void BindRows();
 void BindPictures(nb::module_& module);
 void BindAnnotations(nb::module_& module);

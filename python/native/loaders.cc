@@ -68,6 +68,10 @@ auto Ask(PythonLoader& loader, Method method) {
   });
 }
 
+nb::object ObjectOf(const Batch& batch) {
+  return batch.collated ? Held(batch.collated->result.object) : nb::object(ToDict(batch));
+}
+
 // An epoch as a Python iterator. A batch counts only when no Python code can run before it is
 // returned, so a signal handler that raises, or that saves the loader's state, loses none.
 class Batches {
@@ -84,7 +88,7 @@ class Batches {
         CountRest();
         throw nb::stop_iteration();
       }
-      nb::object batch = ToDict(fetched->batch);
+      nb::object batch = ObjectOf(fetched->batch);
       if (PyErr_CheckSignals() != 0) throw nb::python_error();
       Count(fetched->progress);
       return batch;
@@ -94,13 +98,14 @@ class Batches {
     }
   }
 
-  // The next batch, which does not count yet, with the other members of Fetched. None at the end.
+  // The next batch, which does not count yet, with its rows and the other members of Fetched. None
+  // at the end.
   nb::object NextUncounted() {
     std::optional<Fetched> fetched;
     Fetch(fetched);
     if (!fetched) return nb::none();
-    return nb::make_tuple(ToDict(fetched->batch), fetched->progress, fetched->real_rows,
-                          fetched->is_last);
+    return nb::make_tuple(ObjectOf(fetched->batch), fetched->batch.size(), fetched->progress,
+                          fetched->real_rows, fetched->is_last);
   }
 
   void Count(int64_t progress) { epoch_.object().Count(progress); }
@@ -251,6 +256,10 @@ void BindLoader(nb::module_& module) {
              const LoaderConfig config = Ask(self, [](Loader& loader) { return loader.config(); });
              return nb::make_tuple(config.rank(), config.world_size(), config.evaluation(),
                                    config.fill_batches(), config.threads());
+           })
+      .def("has_collate",
+           [](PythonLoader& self) {
+             return Ask(self, [](Loader& loader) { return loader.config().has_collate(); });
            })
       .def("has_world_size",
            [](PythonLoader& self) {

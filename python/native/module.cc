@@ -55,6 +55,7 @@ NB_MODULE(_native, module) {
   BindSteps(module);
   BindDescribed(module);
   BindUserDataset();
+  BindCollate();
   BindRows();
   BindPictures(module);
   BindAnnotations(module);

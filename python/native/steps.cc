@@ -8,6 +8,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "framefeed/core/config/registry.h"
+#include "framefeed/core/data/lists.h"
 #include "framefeed/core/options.pb.h"
 #include "framefeed/pipeline/batch_builder.h"
 #include "framefeed/pipeline/batch_transform.h"
@@ -234,6 +235,8 @@ class StepCall {
     const auto given = given_.find(key);
     if (given == given_.end() || IsDescription(object)) return AddField(key, object, unopened);
     const Value& before = sample_.fields.at(key);
+    // A step may have appended to the empty list that it was given.
+    if (internal::ItemsOf(before) != nullptr) return AddField(key, object, unopened);
     const bool is_same = object.is(given->second);
     if (!is_same && internal::ClipFactIn(before))
       return ReadClipFact(key, object, before, unopened);

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "framefeed/core/data/lists.h"
 #include "framefeed/transforms/picture_edits.h"
 #include "nanobind/stl/string.h"
 
@@ -88,18 +89,55 @@ bool Flatten(nb::handle object, size_t level, size_t depth, RowValues& rows) {
   return fits;
 }
 
+bool IsListOrTuple(nb::handle object) {
+  return PyList_Check(object.ptr()) || PyTuple_Check(object.ptr());
+}
+
 // A description inside a container would reach the batch as it is, untouched by any transform.
 void RefuseNestedDescriptions(const std::string& key, nb::handle object) {
-  bool found = false;
-  if (PyDict_Check(object.ptr())) {
-    for (const auto [name, item] : nb::borrow<nb::dict>(object))
+  // A list may hold itself, so only a few levels are looked at.
+  constexpr int kMostLevels = 4;
+  nb::object first = nb::borrow(object);
+  for (int level = 0; level < kMostLevels && IsListOrTuple(first) && nb::len(first) > 0; ++level)
+    first = nb::object(first[0]);
+  bool found = IsDescription(first);
+  if (PyDict_Check(first.ptr())) {
+    for (const auto [name, item] : nb::borrow<nb::dict>(first))
       found = found || IsDescription(item);
-  } else if ((PyList_Check(object.ptr()) || PyTuple_Check(object.ptr())) && nb::len(object) > 0) {
-    found = IsDescription(object[0]);
   }
   if (!found) return;
   Check(InvalidArgument("'", key, "' holds pictures or annotations, which must be fields of the ",
-                        "sample itself; for a clip, give one annotation with an axis of time"));
+                        "sample itself, or for pictures items of one flat list; for a clip, give ",
+                        "one annotation with an axis of time"));
+}
+
+// False unless it is a list of pictures, or an empty list, which may stand for one.
+bool AddList(const std::string& key, nb::handle object, UnopenedSample& unopened) {
+  if (!IsListOrTuple(object)) return false;
+  if (PyList_CheckExact(object.ptr()) && nb::len(object) == 0) {
+    unopened.sample.fields[key] = internal::ListOf();
+    return true;
+  }
+  // Long lists of tokens or words need no call into Python.
+  bool is_plain = true;
+  for (const nb::handle item : object) {
+    is_plain = is_plain &&
+               (PyLong_Check(item.ptr()) || PyFloat_Check(item.ptr()) ||
+                PyUnicode_Check(item.ptr()) || PyDict_Check(item.ptr()) || IsListOrTuple(item));
+  }
+  if (is_plain) return false;
+  const nb::object items =
+      Call(nb::module_::import_("framefeed._foreign_samples").attr("listed_pictures"),
+           nb::make_tuple(object));
+  if (items.is_none()) return false;
+  unopened.sample.fields[key] = internal::ListOf();
+  for (int64_t number = 0; const nb::handle item : items) {
+    const std::string item_key = internal::ItemKey(key, number++);
+    if (IsListOrTuple(item))
+      Check(InvalidArgument("'", item_key, "' is a list within a list of pictures; flatten it"));
+    AddField(item_key, item, unopened);
+  }
+  return true;
 }
 
 }  // namespace
@@ -134,6 +172,7 @@ absl::StatusOr<Sample> UnopenedSample::Open(const Opening& opening, const ClipDr
     if (!spec.open) continue;
     FF_ASSIGN_OR_RETURN(spec.pixels, WithContext(spec.open(opening.reading.resources), key));
   }
+  FF_RETURN_IF_ERROR(internal::ListFieldsOfItems(sample));
   FF_RETURN_IF_ERROR(Resolve(annotations, sample.fields));
   return std::move(sample);
 }
@@ -176,8 +215,9 @@ bool IsDescription(nb::handle object) { return nb::hasattr(object.type(), kDescr
 
 void AddField(const std::string& key, nb::handle object, UnopenedSample& unopened) {
   if (!IsDescription(object)) {
+    if (AddList(key, object, unopened)) return;
     RefuseNestedDescriptions(key, object);
-    unopened.sample.fields[key] = FromObject(object);
+    unopened.sample.fields[key] = object.is_none() ? internal::None() : FromObject(object);
     return;
   }
   unopened.sample.fields.erase(key);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "framefeed/core/data/clip_facts.h"
+#include "framefeed/core/data/lists.h"
 #include "framefeed/datasets/coco/coco_file.h"
 #include "framefeed/pipeline/batch_builder.h"
 #include "framefeed/transforms/base/annotation_axes.h"
@@ -48,6 +49,12 @@ nb::object ToObject(const Value& value) {
   if (const auto* whole = std::get_if<int64_t>(&value)) return nb::int_(*whole);
   if (const auto* real = std::get_if<double>(&value)) return nb::float_(*real);
   if (const auto* text = std::get_if<std::string>(&value)) return ToText(*text);
+  if (internal::IsNone(value)) return nb::none();
+  if (const std::vector<Value>* items = internal::ItemsOf(value)) {
+    nb::list list;
+    for (const Value& item : *items) list.append(ToObject(item));
+    return list;
+  }
   if (const auto* opaque = std::get_if<Opaque>(&value)) return Held(opaque->object);
   if (const auto* picture = std::get_if<Picture>(&value)) return nb::cast(Picture(*picture));
   if (const std::optional<double> fps = internal::FpsIn(value)) return nb::float_(*fps);
@@ -131,6 +138,7 @@ absl::StatusOr<Sample> Decoded(const Sample& sample) {
       FF_ASSIGN_OR_RETURN(value, internal::Realize(value, picture ? PoolFor(*picture) : nullptr));
     }
   }
+  internal::GatherLists(decoded.fields);
   return decoded;
 }
 

@@ -36,8 +36,11 @@ class LentPicture:
     def all_in(sample: LazySample) -> list["LentPicture"]:
         fields = {k: field for k, field in sample.as_it_is().items() if isinstance(field, Unread)}
         keys = [key for key, field in fields.items() if field.facts()["kind"] == "picture"]
-        if not keys:
-            raise ConfigError("the sample has no picture")
+        doubtful = [key for key in ("image", "img", "video") if _is_filled(dict.get(sample, key))]
+        if doubtful and not keys:
+            raise ConfigError(
+                f"the sample has no picture; give '{doubtful[0]}' as an Image or Clip"
+            )
         return [LentPicture(sample, key, fields) for key in keys]
 
     @property
@@ -94,6 +97,10 @@ class LentPicture:
         if has_its_channels and self.has_channels_last and tensor.dtype == lent.dtype:
             return tensor.movedim(-3, -1), Layout.THWC
         return tensor, Layout.TCHW
+
+
+def _is_filled(value: Any) -> bool:
+    return value is not None and not (isinstance(value, list) and not value)
 
 
 def plain(tensor: Any) -> Any:

@@ -36,7 +36,8 @@ class ProcessorCall:
                 if "labels" in results:
                     sample[key] = _only_row(results.pop("labels"))
             for key, value in results.items():
-                name = key if len(pictures) == 1 else f"{picture.key}_{key}"
+                is_alone = len(pictures) == 1 and not picture.key.endswith("]")
+                name = key if is_alone else f"{picture.key}_{key}"
                 if name in sample:
                     raise ConfigError(f"{name_of(self._processor)} would replace the field {name}")
                 sample[name] = _only_row(value)
