@@ -3,9 +3,11 @@
 
 #include "absl/strings/match.h"
 #include "framefeed/core/config/registry.h"
+#include "framefeed/core/data/lists.h"
 #include "framefeed/core/options.pb.h"
 #include "framefeed/core/text.h"
 #include "framefeed/loader/loader.h"
+#include "framefeed/pipeline/collator.h"
 #include "framefeed/pipeline/pipeline.h"
 #include "framefeed/pipeline/schedule.h"
 #include "framefeed/tests/support/checks.h"
@@ -204,6 +206,142 @@ TEST(PlansTest, EverySampleIsAsIfMadeAloneWhateverTheOrderRepeatsViewsRanksAndRe
       ExpectSame(Take(resumed), std::span(second).subspan(stop));
     }
     EXPECT_EQ(shapes_of_ranks.size(), 1);
+  }
+}
+
+// The listed rows in turn as text alone, as one clip, and as lists of two and of three clips.
+class Ragged final : public Dataset {
+ public:
+  explicit Ragged(const FreeFormOptions&)
+      : clips_(Must(Registry<Dataset>::Parse(
+            "{name: VideoClips, sampler: {name: Strided, num_frames: 3, stride: 2}, list: " +
+            JsonString(ListOfRows()) + "}"))) {}
+
+  const Table& table() const override { return clips_->table(); }
+
+  absl::StatusOr<Sample> Load(const Request& request) const override {
+    const int64_t count = request.index % 4;
+    if (count == 1) return clips_->Load(request);
+    Sample sample = {{{"text", absl::StrCat("row ", request.index)}}};
+    for (int64_t number = 0; number < count; ++number) {
+      Request own = request;
+      own.frames_random = request.frames_random.Derive(number);
+      FF_ASSIGN_OR_RETURN(const Sample clip, clips_->Load(own));
+      FF_RETURN_IF_ERROR(internal::AddItem(sample.fields, "clips", number, count,
+                                           clip.fields.at("video"), "Ragged"));
+    }
+    return sample;
+  }
+
+ private:
+  std::shared_ptr<const Dataset> clips_;
+};
+
+FRAMEFEED_REGISTER(Dataset, "Ragged", Ragged, FreeFormOptions);
+
+// By key, the bytes of a sample's tensors, with the items of its lists.
+using Contents = std::map<std::string, std::string>;
+
+struct KeptBatch {
+  bool operator==(const KeptBatch&) const = default;
+
+  std::vector<int64_t> indices;
+  std::vector<Contents> samples;
+  uint64_t draw = 0;
+};
+
+void AddContents(const std::string& key, const Value& value, Contents& contents) {
+  if (const Tensor* tensor = TensorIn(value))
+    contents[key].assign(reinterpret_cast<const char*>(tensor->data()), tensor->bytes());
+  const std::vector<Value>* const items = internal::ItemsOf(value);
+  for (int64_t number = 0; items != nullptr && number < std::ssize(*items); ++number)
+    AddContents(internal::ItemKey(key, number), (*items)[number], contents);
+}
+
+class Keep final : public internal::Collator {
+ public:
+  explicit Keep(const FreeFormOptions&) {}
+  absl::StatusOr<Collated> Collate(std::span<const Sample> samples, Random random) const override {
+    const auto kept = std::make_shared<KeptBatch>();
+    kept->draw = random.Bits();
+    for (const Sample& sample : samples) {
+      kept->indices.push_back(std::get<int64_t>(sample.fields.at("index")));
+      Contents& contents = kept->samples.emplace_back();
+      for (const auto& [key, value] : sample.fields) AddContents(key, value, contents);
+    }
+    return Collated{{kept}};
+  }
+};
+
+FRAMEFEED_REGISTER(internal::Collator, "Keep", Keep, FreeFormOptions);
+
+std::vector<KeptBatch> KeptIn(const Batches& batches) {
+  std::vector<KeptBatch> kept;
+  for (const Batch& batch : batches) {
+    if (batch.collated)
+      kept.push_back(*static_cast<KeptBatch*>(batch.collated->result.object.get()));
+  }
+  return kept;
+}
+
+// Returns how many items of lists it has compared.
+int64_t ExpectEachRaggedSampleAsIfAlone(const LoaderConfig& config,
+                                        const std::vector<KeptBatch>& batches) {
+  const auto spec = Must(internal::Resolve(config));
+  const internal::Pipeline pipeline(spec);
+  const internal::Schedule schedule(spec);
+  int64_t items = 0;
+  for (auto at = Must(schedule.Locate({})); at.batches_left() > 0; at = schedule.After(at)) {
+    const internal::StepPlan plan = schedule.PlanOf(at);
+    for (const auto& slot : plan.slots) {
+      const KeptBatch& batch = batches.at(at.step() * plan.batches + slot.batch);
+      Request request = slot.request;
+      const bool is_sound = MadeAlone(pipeline, request).ok();
+      request.index = batch.indices.at(slot.row);
+      EXPECT_EQ(request.index == slot.request.index, is_sound);
+      Contents expected;
+      for (const auto& [key, tensor] : Must(MadeAlone(pipeline, request))) {
+        AddContents(key, tensor, expected);
+        items += key.ends_with(']') ? 1 : 0;
+      }
+      EXPECT_TRUE(batch.samples.at(slot.row) == expected) << "step " << at.step();
+    }
+  }
+  return items;
+}
+
+TEST(PlansTest, RaggedSamplesReachTheCollatorAsIfMadeAlone) {
+  const LoaderConfig ragged = Must(ParseLoaderConfig("{dataset: Ragged, collate: Keep}"));
+  for (int64_t seed = 0; seed < SettingOr("FRAMEFEED_SEEDS", 24); ++seed) {
+    Random random(seed);
+    LoaderConfig config = DrawConfig(random);
+    SCOPED_TRACE(absl::StrCat("seed ", seed));
+    *config.mutable_dataset() = ragged.dataset();
+    *config.mutable_collate() = ragged.collate();
+    config.clear_batch_transforms();
+    config.clear_pad();
+    std::set<size_t> batches_of_ranks;
+    int64_t items = 0;
+    for (int rank = 0; rank < config.world_size(); ++rank) {
+      config.set_rank(rank);
+      Loader loader = LoaderOf(config, 3);
+      const std::vector<KeptBatch> first = KeptIn(Take(loader));
+      std::vector<KeptBatch> second = KeptIn(Take(loader));
+      ASSERT_EQ(first.size(), loader.size());
+      batches_of_ranks.insert(first.size());
+      items += ExpectEachRaggedSampleAsIfAlone(config, first);
+
+      const int64_t stop = random.Integer(0, loader.size() - 1);
+      Loader interrupted = LoaderOf(config, 2);
+      interrupted.SetEpoch(1);
+      Take(interrupted, stop);
+      Loader resumed = LoaderOf(config, 1);
+      Must(resumed.RestoreState(interrupted.SaveState()));
+      second.erase(second.begin(), second.begin() + stop);
+      EXPECT_TRUE(KeptIn(Take(resumed)) == second);
+    }
+    EXPECT_EQ(batches_of_ranks.size(), 1);
+    EXPECT_GT(items, 0);
   }
 }
 
