@@ -87,7 +87,10 @@ ff_library(
 
 ff_library(
     name = "clip_facts",
-    implementation_deps = ["//core:status"],
+    implementation_deps = [
+        ":lists",
+        "//core:status",
+    ],
     deps = [":sample"],
 )
 

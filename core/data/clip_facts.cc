@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "framefeed/core/data/lists.h"
 #include "framefeed/core/status.h"
 
 namespace framefeed::internal {
@@ -84,6 +85,17 @@ bool IsUntouched(const std::string& key, const Value& value, const Fields& befor
   return given && left && given->data() == left->data() && given->shape() == left->shape();
 }
 
+// An item of a list leaves None, so that the others keep their places.
+void Remove(const std::vector<std::string>& keys, Fields& fields) {
+  for (const std::string& key : keys) {
+    if (ListItemAt(key, fields)) {
+      fields[key] = None();
+    } else {
+      fields.erase(key);
+    }
+  }
+}
+
 bool FitsItsClip(const Rows& rows, const Fields& fields) {
   const auto field = fields.find(rows.picture_key);
   const auto* const clip = field == fields.end() ? nullptr : std::get_if<Picture>(&field->second);
@@ -106,7 +118,7 @@ absl::StatusOr<Fields> FieldsOfClip(const std::string& picture_key, const ClipFa
     rows.fact = fact;
     rows.is_optional = fact != Fact::kFrameIndices || !owns_indices;
     if (fact == Fact::kFrameTimes || fact == Fact::kIsRealFrame) rows.frames = facts.frames;
-    fields[KeyBesideClip(picture_key, NameOf(fact))] = std::move(rows);
+    fields[NameOf(fact)] = std::move(rows);
   };
   std::vector<double> seconds = facts.times;
   seconds.resize(facts.frames.size(), NAN);
@@ -150,10 +162,14 @@ Fields FactsAs(const std::string& from, const std::string& to, const Fields& fie
   return copies;
 }
 
-void ForgetFacts(const std::string& picture_key, Fields& fields) {
-  std::erase_if(fields, [&](const auto& field) {
-    return IsOptionalFact(field.second) && AnnotationOf(field.second)->picture_key == picture_key;
-  });
+void ForgetFacts(const std::string& picture_key, Fields& fields, bool only_optional) {
+  std::vector<std::string> keys;
+  for (const auto& [key, value] : fields) {
+    const Rows* const rows = ClipFactIn(value);
+    if (rows && rows->picture_key == picture_key && (rows->is_optional || !only_optional))
+      keys.push_back(key);
+  }
+  Remove(keys, fields);
 }
 
 absl::Status NoteKeptFrames(std::span<const int64_t> positions, int64_t old_length, Rows& rows) {
@@ -189,7 +205,7 @@ absl::Status FollowFrameIndices(const Fields& before, Fields& after) {
     }
     if (!is_right || !FitsItsClip(*rows, after)) stale.push_back(key);
   }
-  for (const std::string& key : stale) after.erase(key);
+  Remove(stale, after);
   return absl::OkStatus();
 }
 

@@ -30,8 +30,9 @@ struct ClipFacts {
 // beside `top` it starts with `top_`.
 std::string KeyBesideClip(const std::string& picture_key, const std::string& name);
 
-// The four fields of the clip `picture_key`. Times and a rate that are not known are NaN. With
-// `owns_indices`, the dataset promises `frame_indices`, which is then not optional.
+// The four fields of the clip `picture_key`, by their bare names. Times and a rate that are not
+// known are NaN. With `owns_indices`, the dataset promises `frame_indices`, which is then not
+// optional.
 absl::StatusOr<Fields> FieldsOfClip(const std::string& picture_key, const ClipFacts& facts,
                                     bool owns_indices);
 
@@ -48,8 +49,8 @@ bool IsOptionalFact(const Value& value);
 // Optional copies of the fields of the clip `from`, for the same frames under the key `to`.
 Fields FactsAs(const std::string& from, const std::string& to, const Fields& fields);
 
-// Removes the optional fields of a clip, as when another picture takes its key.
-void ForgetFacts(const std::string& picture_key, Fields& fields);
+// Removes the fields of a clip, as when another picture takes its key.
+void ForgetFacts(const std::string& picture_key, Fields& fields, bool only_optional = true);
 
 // Brings such a field up to date once only `positions` of its `old_length` frames have been kept.
 // A frame that was a repeat may now be the first of its kind, and the other way round.
