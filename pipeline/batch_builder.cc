@@ -17,7 +17,11 @@ namespace framefeed::internal {
 
 namespace {
 
-constexpr std::string_view kOrCollate = ", or set collate to a Python function that joins samples";
+// The remedy that always works.
+std::string OrCollate(bool pads) {
+  return absl::StrCat(", or set collate", pads ? " in place of pad" : "",
+                      " to a Python function that joins samples");
+}
 
 // The first key that only one of two maps has.
 template <typename Map>
@@ -30,12 +34,12 @@ std::optional<std::string> UnsharedKey(const Map& a, const Map& b) {
   return std::nullopt;
 }
 
-absl::Status Unlike(std::string_view first_name, std::string_view other_name,
-                    std::string_view key) {
+absl::Status Unlike(std::string_view first_name, std::string_view other_name, std::string_view key,
+                    bool pads) {
   return InvalidArgument("cannot batch ", first_name, " with ", other_name, ": '", key,
                          "' is missing from one, or of another kind; give every sample the same "
                          "kinds of fields, with a list for any number of pictures",
-                         kOrCollate);
+                         OrCollate(pads));
 }
 
 const Picture* PixelsOf(const Value& value) {
@@ -274,7 +278,7 @@ absl::StatusOr<BatchBuilder::Row> BatchBuilder::CommonRow(const std::vector<Slot
   Row common = first;
   for (const Slot& slot : slots) {
     const Row& row = slot.rows.at(key);
-    if (row.on_gpu != first.on_gpu) return Unlike(slots[0].name, slot.name, key);
+    if (row.on_gpu != first.on_gpu) return Unlike(slots[0].name, slot.name, key, options_.pads);
     Shape shape = row.shape;
     if (options_.pads && row.form && first.form && common.form) {
       PictureForm at_first_size = *row.form;
@@ -288,7 +292,7 @@ absl::StatusOr<BatchBuilder::Row> BatchBuilder::CommonRow(const std::vector<Slot
     if (row.dtype == first.dtype && shape == first.shape && laid_out_alike) continue;
     return InvalidArgument("cannot batch '", key, "': it is ", Describe(first.dtype, first.shape),
                            " for ", slots[0].name, " but ", Describe(row.dtype, row.shape), " for ",
-                           slot.name, "; ", RemedyFor(key, first, row), kOrCollate);
+                           slot.name, "; ", RemedyFor(key, first, row), OrCollate(options_.pads));
   }
   if (common.form) common.shape = common.form->shape();
   return common;
@@ -302,7 +306,8 @@ absl::StatusOr<Tensor> BatchBuilder::Gather(const std::vector<Slot>& slots, cons
     const Row& row = slots[i].rows.at(key);
     const Tensor place = stack->Row(i);
     if (row.shape != common.shape) {
-      if (!row.form || !common.form) return Unlike(slots[0].name, slots[i].name, key);
+      if (!row.form || !common.form)
+        return Unlike(slots[0].name, slots[i].name, key, options_.pads);
       PadPixels(row.memory, *row.form, common.form->size, row.fill, place);
     } else if (place.data() != row.memory.data()) {
       std::copy_n(row.memory.data(), row.memory.bytes(), place.data());
@@ -351,7 +356,7 @@ absl::StatusOr<Batch> BatchBuilder::Finish(int64_t full_rows) {
   for (Slot& slot : slots) {
     std::optional<std::string> key = UnsharedKey(slots[0].rows, slot.rows);
     if (!key) key = UnsharedKey(slots[0].lists, slot.lists);
-    if (key) return Unlike(slots[0].name, slot.name, *key);
+    if (key) return Unlike(slots[0].name, slot.name, *key, options_.pads);
     for (const auto& [name, value] : slot.lists) batch.lists[name].push_back(value);
     batch.meta.push_back(std::move(slot.meta));
   }

@@ -78,8 +78,7 @@ absl::Status CheckSharing(const LoaderConfig& config) {
   return absl::OkStatus();
 }
 
-absl::Status CheckCollate(const Spec& spec) {
-  const LoaderConfig& config = spec.config;
+absl::Status CheckCollate(const LoaderConfig& config, const Device& device) {
   if (!config.has_collate()) return absl::OkStatus();
   if (config.pad())
     return InvalidArgument("collate replaces pad; leave that out, and pad in the function");
@@ -88,7 +87,7 @@ absl::Status CheckCollate(const Spec& spec) {
         "batch_transforms need a stacked batch, which collate replaces; leave "
         "them out, and do their work in the function");
   }
-  if (spec.gpu != nullptr) {
+  if (!device.is_cpu()) {
     return InvalidArgument(
         "collate gets pictures on the CPU, so leave out device; "
         "framefeed.torch.Loader's own `device` moves the function's result");
@@ -235,6 +234,7 @@ absl::StatusOr<std::shared_ptr<const Spec>> Resolve(LoaderConfig config, CacheUs
   auto spec = std::make_shared<Spec>();
   if (config.ranks_from_torchrun()) FF_RETURN_IF_ERROR(TakeRanksFromTorchrun(config));
   FF_ASSIGN_OR_RETURN(const Device device, Device::Parse(config.device()));
+  FF_RETURN_IF_ERROR(CheckCollate(config, device));
   FF_ASSIGN_OR_RETURN(spec->gpu, Gpu::Of(device));
   FF_RETURN_IF_ERROR(ApplyRules(config));
   if (config.evaluation()) FF_RETURN_IF_ERROR(ApplyEvaluationDefaults(config));
@@ -246,7 +246,6 @@ absl::StatusOr<std::shared_ptr<const Spec>> Resolve(LoaderConfig config, CacheUs
   FF_ASSIGN_OR_RETURN(spec->resources, ResourcesOf(config));
   spec->resources.is_trial = use == CacheUse::kTrial;
   spec->config = std::move(config);
-  FF_RETURN_IF_ERROR(CheckCollate(*spec));
   FF_RETURN_IF_ERROR(MakeComponents(*spec));
   ResolveBatches(*spec);
   ResolvePrefetch(*spec);
@@ -268,9 +267,9 @@ absl::StatusOr<std::shared_ptr<const Spec>> ForProcess(const Spec& spec, const P
   moved->keeps_step = process.keeps_step;
   if (process.gpu) {
     const Device device = {Device::Kind::kCuda, *process.gpu};
+    FF_RETURN_IF_ERROR(CheckCollate(config, device));
     FF_ASSIGN_OR_RETURN(moved->gpu, Gpu::Of(device));
     config.set_device(device.name());
-    FF_RETURN_IF_ERROR(CheckCollate(*moved));
   }
   CopySpeedKeys(spec.spelt_speed_keys, config);
   if (config.threads() == 0) config.set_threads(UsableCoresAmong(process.local_ranks));

@@ -312,6 +312,8 @@ absl::Status ReadComponent(std::string_view kind, const YAML::Node& node, const 
   }
   if (name.empty()) return ErrorAt(node, path, "a ", kind, " needs a 'name'");
   absl::StatusOr<Registration> found = FindRegistration(kind, name);
+  if (!found.ok() && kind == "collator")
+    return ErrorAt(node, path, "it is a function, which can only be given from Python");
   if (!found.ok()) return ErrorAt(node, path, found.status().message());
   const Component component{*found, std::unique_ptr<Message>(found->prototype->New())};
   if (component.options->GetDescriptor() != FreeFormOptions::descriptor()) {
