@@ -6,6 +6,7 @@ load("@python_test_venv//:venv.bzl", "PYTHON")
 ONLY_WITH_SERVERS_OR_PEERS = [
     "test_aws_keys.py",
     "test_example.py",
+    "test_example_llava.py",
     "test_example_tracks.py",
     "test_manual.py",
     "test_many_machines.py",
