@@ -156,6 +156,7 @@ ff_test(
         "//core/data:lists",
         "//datasets/mix",
         "//datasets/video_clips",
+        "//datasets/video_windows",
         "//pipeline",
         "//pipeline:collator",
         "//pipeline:schedule",

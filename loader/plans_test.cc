@@ -49,6 +49,16 @@ const std::string& ListOfRows() {
   return list;
 }
 
+// The same files, each once.
+const std::string& ListOfVideos() {
+  static const std::string list = [] {
+    ListOfRows();
+    return WriteScratch("videos.csv",
+                        "path\nwide.mp4\nshort.mp4\ndamaged.mp4\nmissing.mp4\ntall.mkv\n");
+  }();
+  return list;
+}
+
 // Adds `draw`, so that each batch's draws are compared too.
 class NoteDraw final : public BatchTransform {
  public:
@@ -61,13 +71,19 @@ class NoteDraw final : public BatchTransform {
 
 FRAMEFEED_REGISTER(BatchTransform, "NoteDraw", NoteDraw, FreeFormOptions);
 
-LoaderConfig DrawConfig(Random& random) {
+enum class Kind { kClips, kWindows };
+
+LoaderConfig DrawConfig(Random& random, Kind kind = Kind::kClips) {
   const auto pick = [&](std::vector<std::string> choices) {
     return choices[random.Integer(0, std::ssize(choices) - 1)];
   };
+  const bool are_windows = kind == Kind::kWindows;
   const std::string clips =
-      "{name: VideoClips, sampler: {name: Strided, num_frames: 3, stride: 2}, list: " +
-      JsonString(ListOfRows()) + "}";
+      are_windows
+          ? absl::StrCat("{name: VideoWindows, num_frames: 3, stride: 2, step: 3, tail: ",
+                         pick({"overlap", "pad"}), ", list: ", JsonString(ListOfVideos()), "}")
+          : "{name: VideoClips, sampler: {name: Strided, num_frames: 3, stride: 2}, list: " +
+                JsonString(ListOfRows()) + "}";
   const std::string mix =
       absl::StrCat("{name: Mix, parts: [{weight: 1, dataset: ", clips,
                    "}, {weight: 3, transforms: RandomHorizontalFlip, dataset: ", clips, "}]}");
@@ -78,8 +94,11 @@ LoaderConfig DrawConfig(Random& random) {
       absl::StrCat("order: {name: Budget, column: tokens, limit: ", kTokenLimit,
                    ", count_padding: ", pick({"true", "false"}), "}");
   const std::string order =
-      pick({"shuffle: false", "shuffle: true", "order: {name: Weighted, balance_classes: true}",
-            "order: {name: Weighted, column: weight, samples_per_epoch: 23}", buckets, budget});
+      are_windows ? pick({"shuffle: false", "order: {name: Sequential, runs: 2}", "shuffle: true"})
+                  : pick({"shuffle: false", "shuffle: true",
+                          "order: {name: Weighted, balance_classes: true}",
+                          "order: {name: Weighted, column: weight, samples_per_epoch: 23}", buckets,
+                          budget});
   const std::string fit = order == buckets ? "FitBucket" : "{name: RandomResizedCrop, size: 20}";
   const std::string several =
       "{name: Views, views: [{key: video}, {key: small, count: 3, transforms: [{name: "
@@ -93,8 +112,8 @@ LoaderConfig DrawConfig(Random& random) {
       absl::StrCat("{count: ", random.Integer(1, 3), ", same_frames: ", pick({"true", "false"}),
                    ", spread: ", pick({"true", "false"}), "}");
   LoaderConfig config = Must(ParseLoaderConfig(
-      absl::StrCat("{dataset: ", pick({clips, clips, mix}), ", ", order, ", transforms: [", fit,
-                   ", ", views, "], repeats: ", repeats,
+      absl::StrCat("{dataset: ", are_windows ? clips : pick({clips, clips, mix}), ", ", order,
+                   ", transforms: [", fit, ", ", views, "], repeats: ", repeats,
                    ", batch_size: 6, max_error_fraction: 1, on_error: replace, batch_transforms: "
                    "NoteDraw, matrices: true, pad: ",
                    pick({"true", "false"}), ", seed: ", random.Integer(0, 999), "}")));
@@ -152,6 +171,7 @@ void ExpectEachSampleAsIfAlone(const LoaderConfig& config, const Batches& batche
     for (const auto& slot : plan.slots) {
       const Batch& batch = batches.at(step * plan.batches + slot.batch);
       Request request = slot.request;
+      request.in_order.reset();
       const bool is_sound = MadeAlone(pipeline, request).ok();
       request.index = batch.tensors.at("index").values<int64_t>()[slot.row];
       EXPECT_EQ(request.index == slot.request.index, is_sound);
@@ -171,10 +191,10 @@ void ExpectWithinTheLimit(const Batches& batches) {
   }
 }
 
-TEST(PlansTest, EverySampleIsAsIfMadeAloneWhateverTheOrderRepeatsViewsRanksAndResume) {
-  for (int64_t seed = 0; seed < SettingOr("FRAMEFEED_SEEDS", 24); ++seed) {
+void ExpectSoundPlans(Kind kind, int64_t seeds) {
+  for (int64_t seed = 0; seed < SettingOr("FRAMEFEED_SEEDS", seeds); ++seed) {
     Random random(seed);
-    LoaderConfig config = DrawConfig(random);
+    LoaderConfig config = DrawConfig(random, kind);
     SCOPED_TRACE(absl::StrCat("seed ", seed));
     std::set<std::vector<Shape>> shapes_of_ranks;
     for (int rank = 0; rank < config.world_size(); ++rank) {
@@ -207,6 +227,14 @@ TEST(PlansTest, EverySampleIsAsIfMadeAloneWhateverTheOrderRepeatsViewsRanksAndRe
     }
     EXPECT_EQ(shapes_of_ranks.size(), 1);
   }
+}
+
+TEST(PlansTest, EverySampleIsAsIfMadeAloneWhateverTheOrderRepeatsViewsRanksAndResume) {
+  ExpectSoundPlans(Kind::kClips, 24);
+}
+
+TEST(PlansTest, SoIsEveryWindowThoughNeighboursShareTheirFrames) {
+  ExpectSoundPlans(Kind::kWindows, 10);
 }
 
 // The listed rows in turn as text alone, as one clip, and as lists of two and of three clips.
@@ -296,6 +324,7 @@ int64_t ExpectEachRaggedSampleAsIfAlone(const LoaderConfig& config,
     for (const auto& slot : plan.slots) {
       const KeptBatch& batch = batches.at(at.step() * plan.batches + slot.batch);
       Request request = slot.request;
+      request.in_order.reset();
       const bool is_sound = MadeAlone(pipeline, request).ok();
       request.index = batch.indices.at(slot.row);
       EXPECT_EQ(request.index == slot.request.index, is_sound);
