@@ -29,7 +29,7 @@ plugins:
 nav:
   - Overview: index.md
   - Get started: [install.md, tutorial.md, concepts.md, coming-from.md]
-  - Load your data: [datasets.md, time.md, detection.md, maps.md, vos.md, tracks.md, sources.md, python.md, ragged.md]
+  - Load your data: [datasets.md, windows.md, time.md, detection.md, maps.md, vos.md, tracks.md, sources.md, python.md, ragged.md]
   - Build a recipe: [configs.md, augmentation.md, libraries.md, batches.md]
   - Train: [training.md, cache.md, pack.md, gpu.md]
   - Look something up: [reference.md, api.md, video.md, images.md, compatibility.md, limits.md, performance.md, changelog.md]
