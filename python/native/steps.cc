@@ -263,9 +263,18 @@ class StepCall {
 
   // A copy of a clip's field still is that field. With other values it is the user's, except that
   // `frame_indices` go on saying which frames the clip shows.
-  static void ReadClipFact(const std::string& key, nb::handle object, const Value& before,
-                           UnopenedSample& unopened) {
+  void ReadClipFact(const std::string& key, nb::handle object, const Value& before,
+                    UnopenedSample& unopened) const {
     const auto& old = std::get<Rows>(before);
+    // The field of another clip moves here with that clip, as when a list is reordered.
+    for (const auto& [other_key, given] : given_) {
+      const Rows* const other = internal::ClipFactIn(sample_.fields.at(other_key));
+      if (!object.is(given) || other == nullptr || other->fact != old.fact) continue;
+      Rows moved = *other;
+      moved.picture_key = old.picture_key;
+      unopened.sample.fields[key] = std::move(moved);
+      return;
+    }
     const std::optional<Tensor> array = CopyArray(object);
     if (array && TensorIn(before) && AreEqual(*array, *TensorIn(before))) {
       unopened.sample.fields[key] = before;
