@@ -139,13 +139,6 @@ ff_library(
 )
 
 ff_library(
-    name = "frame_indices",
-    srcs = [],
-    visibility = ["//:from_datasets"],
-    deps = ["//core/data:sample"],
-)
-
-ff_library(
     name = "clip_fields",
     visibility = ["//:from_datasets"],
     deps = [
