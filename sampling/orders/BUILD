@@ -57,8 +57,11 @@ ff_library(
     name = "rank_share",
     srcs = [
         "budget_share.cc",
-        "budget_share.h",
         "rank_share.cc",
+    ],
+    hdrs = [
+        "budget_share.h",
+        "rank_share.h",
     ],
     deps = ["//sampling:order"],
 )
