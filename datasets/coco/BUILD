@@ -20,13 +20,45 @@ ff_library(
 )
 
 ff_library(
-    name = "coco_parser",
+    name = "segmentation_reader",
     implementation_deps = [
+        "//core:limits",
+        "//kernels:mask_runs",
+    ],
+    deps = [
         ":json_values",
+        "//core/data:picture",
+    ],
+)
+
+ff_library(
+    name = "record_parser",
+    implementation_deps = [
         "//core:text",
         "//core:warnings",
         "//core/threads:interrupt",
+    ],
+    deps = [
+        ":coco_file",
+        ":json_values",
         "//datasets:json_file",
+    ],
+)
+
+ff_library(
+    name = "corner_check",
+    srcs = [],
+    deps = [
+        ":coco_file",
+        "//core:warnings",
+    ],
+)
+
+ff_library(
+    name = "coco_parser",
+    implementation_deps = [
+        ":record_parser",
+        ":segmentation_reader",
         "//io:location",
     ],
     deps = [
@@ -130,6 +162,7 @@ ff_test(
 ff_library(
     name = "coco_inspection",
     implementation_deps = [
+        ":corner_check",
         "//core:warnings",
         "//datasets:inspection",
     ],

@@ -13,7 +13,34 @@ std::string NameOf(const CocoFile& file, const CocoFile::Annotation& annotation)
       RecordName("annotations", annotation.record, file.annotation_ids[annotation.record]));
 }
 
+CocoMask SegmentationOf(const CocoFile& file, const CocoFile::Annotation& annotation) {
+  return {file.Numbers(annotation.segmentation),
+          annotation.run_lengths ? std::optional(annotation.run_size) : std::nullopt};
+}
+
 }  // namespace
+
+std::vector<std::span<const int32_t>> CocoMask::Polygons() const {
+  std::vector<std::span<const int32_t>> polygons;
+  if (run_size) return polygons;
+  for (auto rest = numbers; !rest.empty(); rest = rest.subspan(1 + rest[0]))
+    polygons.push_back(rest.subspan(1, rest[0]));
+  return polygons;
+}
+
+absl::Status CocoMask::Check(Size image_size) const {
+  if (!run_size) return absl::OkStatus();
+  if (*run_size == image_size) return kernels::CheckCounts(numbers, image_size);
+  return InvalidArgument("its RLE's size is [", run_size->height, ", ", run_size->width,
+                         "], but its image's height and width are [", image_size.height, ", ",
+                         image_size.width, "]");
+}
+
+absl::StatusOr<kernels::Runs> CocoMask::Runs(Size image_size) const {
+  FF_RETURN_IF_ERROR(Check(image_size));
+  return run_size ? kernels::RunsOfCounts(numbers, image_size)
+                  : kernels::RunsOfPolygons(Polygons(), image_size);
+}
 
 std::optional<int64_t> NumberOfId(std::string_view id) {
   int64_t number = 0;
@@ -31,32 +58,17 @@ std::span<const CocoFile::Annotation> CocoFile::AnnotationsOf(int64_t image) con
 }
 
 std::vector<std::span<const int32_t>> CocoFile::PolygonsOf(const Annotation& annotation) const {
-  std::vector<std::span<const int32_t>> polygons;
-  if (annotation.run_lengths) return polygons;
-  for (auto rest = Numbers(annotation.segmentation); !rest.empty();
-       rest = rest.subspan(1 + rest[0])) {
-    polygons.push_back(rest.subspan(1, rest[0]));
-  }
-  return polygons;
+  return SegmentationOf(*this, annotation).Polygons();
 }
 
 absl::Status CocoFile::CheckMask(const Annotation& annotation, Size image_size) const {
-  if (!annotation.run_lengths) return absl::OkStatus();
-  const Size size = annotation.run_size;
-  const absl::Status status =
-      size == image_size ? kernels::CheckCounts(Numbers(annotation.segmentation), size)
-                         : InvalidArgument("its RLE's size is [", size.height, ", ", size.width,
-                                           "], but its image's height and width are [",
-                                           image_size.height, ", ", image_size.width, "]");
+  const absl::Status status = SegmentationOf(*this, annotation).Check(image_size);
   return status.ok() ? status : WithContext(status, NameOf(*this, annotation));
 }
 
 absl::StatusOr<kernels::Runs> CocoFile::MaskOf(const Annotation& annotation,
                                                Size image_size) const {
-  FF_RETURN_IF_ERROR(CheckMask(annotation, image_size));
-  if (annotation.run_lengths)
-    return kernels::RunsOfCounts(Numbers(annotation.segmentation), image_size);
-  absl::StatusOr<kernels::Runs> runs = kernels::RunsOfPolygons(PolygonsOf(annotation), image_size);
+  absl::StatusOr<kernels::Runs> runs = SegmentationOf(*this, annotation).Runs(image_size);
   return runs.ok() ? runs : WithContext(runs.status(), NameOf(*this, annotation));
 }
 

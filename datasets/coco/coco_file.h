@@ -14,6 +14,26 @@
 
 namespace framefeed::internal {
 
+// A segmentation as a file gives it.
+struct CocoMask {
+  // Empty for an RLE.
+  std::vector<std::span<const int32_t>> Polygons() const;
+  absl::Status Check(Size image_size) const;
+  absl::StatusOr<kernels::Runs> Runs(Size image_size) const;
+
+  // Run lengths, or polygons as a count and then as many fine-grid coordinates.
+  std::span<const int32_t> numbers;
+  std::optional<Size> run_size;  // The size that an RLE states.
+};
+
+using CocoBox = std::array<double, 4>;  // x, y, width, height.
+
+// Tools round, so a pixel beyond the edge does not count.
+inline bool BoxLiesIn(const CocoBox& box, Size canvas) {
+  const auto [x, y, width, height] = box;
+  return x >= -1 && y >= -1 && x + width <= canvas.width + 1 && y + height <= canvas.height + 1;
+}
+
 // A COCO file in flat arrays. They are never written after parsing, so forked processes share them.
 // Ids are text, with numbers in their plain form, so that 1, 1.0 and "1" are one id.
 struct CocoFile {
@@ -39,13 +59,9 @@ struct CocoFile {
   struct Annotation {
     // Whether it counts as an object or a crowd.
     bool usable() const { return !ignored && box[2] >= 1 && box[3] >= 1; }
-    // Tools round, so a pixel beyond the edge does not count.
-    bool LiesIn(Size canvas) const {
-      const auto [x, y, width, height] = box;
-      return x >= -1 && y >= -1 && x + width <= canvas.width + 1 && y + height <= canvas.height + 1;
-    }
+    bool LiesIn(Size canvas) const { return BoxLiesIn(box, canvas); }
 
-    std::array<double, 4> box = {};  // x, y, width, height.
+    CocoBox box = {};
     uint32_t record = 0;
     int32_t image = 0;
     int32_t category = 0;
@@ -55,9 +71,8 @@ struct CocoFile {
     bool run_lengths = false;
     bool bad_keypoints = false;
     Size run_size;
-    // Of `numbers`: run lengths, or polygons as a count and then as many fine-grid coordinates.
-    Slice segmentation;
-    Slice keypoints;  // Of `keypoint_numbers`: x, y and visibility for each.
+    Slice segmentation;  // Of `numbers`, which are as in CocoMask.
+    Slice keypoints;     // Of `keypoint_numbers`: x, y and visibility for each.
   };
 
   std::span<const Annotation> AnnotationsOf(int64_t image) const;

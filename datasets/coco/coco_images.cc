@@ -119,11 +119,7 @@ absl::Status CocoImages::Filter() {
 }
 
 std::vector<CocoFile::Category> CocoImages::Categories() const {
-  std::vector<CocoFile::Category> categories(labels_.size() - std::ranges::count(labels_, 0));
-  for (size_t i = 0; i < labels_.size(); ++i) {
-    if (labels_[i] > 0) categories[labels_[i] - 1] = file_.categories[i];
-  }
-  return categories;
+  return CategoriesInOrder(file_, labels_);
 }
 
 CocoImages::Objects CocoImages::ObjectsOf(int64_t index) const {

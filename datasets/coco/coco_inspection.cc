@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_join.h"
 #include "framefeed/core/warnings.h"
+#include "framefeed/datasets/coco/corner_check.h"
 #include "framefeed/datasets/inspection.h"
 
 namespace framefeed::internal {
@@ -86,23 +87,13 @@ absl::Status InspectCocoImage(const CocoImages& images, int64_t index, Findings&
 }
 
 absl::Status CheckThatBoxesAreNoCorners(const CocoImages& images) {
-  int64_t all = 0;
-  int64_t outside = 0;
+  CornerCheck check;
   for (int64_t index = 0; index < images.size(); ++index) {
-    const Size size = images.ImageAt(index).size;
     for (const CocoFile::Annotation& annotation : images.AnnotationsOf(index)) {
-      const auto [left, top, right, bottom] = annotation.box;
-      if (right < left || bottom < top || right > size.width + 1 || bottom > size.height + 1)
-        return absl::OkStatus();
-      ++all;
-      if (!annotation.LiesIn(size)) ++outside;
+      if (!check.Add(annotation.box, images.ImageAt(index).size)) return absl::OkStatus();
     }
   }
-  if (outside <= 3 + all / 10) return absl::OkStatus();
-  return Refuse({Warning::Kind::kBadAnnotation, images.file().name,
-                 absl::StrCat(outside, " of its ", all,
-                              " boxes reach outside their images, and all would fit as corners"),
-                 "write each bbox as x, y, width and height, and clip it to the image"});
+  return check.RefuseIfCorners(images.file().name);
 }
 
 void WarnOfLostAnnotations(const CocoImages& images) {

@@ -88,6 +88,15 @@ absl::StatusOr<std::vector<int32_t>> LabelsOfCategories(const CocoFile& file,
   return labels;
 }
 
+std::vector<CocoFile::Category> CategoriesInOrder(const CocoFile& file,
+                                                  const std::vector<int32_t>& labels) {
+  std::vector<CocoFile::Category> categories(labels.size() - std::ranges::count(labels, 0));
+  for (size_t i = 0; i < labels.size(); ++i) {
+    if (labels[i] > 0) categories[labels[i] - 1] = file.categories[i];
+  }
+  return categories;
+}
+
 absl::Status SettleCrowds(CocoCrowds crowds, CocoFile& file) {
   if (crowds == CocoCrowds::kIgnore) return absl::OkStatus();
   size_t left = 0;

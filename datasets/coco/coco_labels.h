@@ -15,6 +15,10 @@ namespace framefeed::internal {
 absl::StatusOr<std::vector<int32_t>> LabelsOfCategories(const CocoFile& file,
                                                         const std::vector<std::string>& classes);
 
+// The categories of labels 1, 2 and so on, given the result of LabelsOfCategories.
+std::vector<CocoFile::Category> CategoriesInOrder(const CocoFile& file,
+                                                  const std::vector<int32_t>& labels);
+
 enum class CocoCrowds { kAuto, kIgnore, kObjects };  // As `crowds` of CocoOptions.
 
 // Takes the crowd's mark from the annotations that are objects.

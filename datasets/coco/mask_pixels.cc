@@ -51,11 +51,11 @@ class MaskPixels final : public PixelSource {
 
 }  // namespace
 
-Picture MaskPicture(std::vector<kernels::Runs> masks, Size size) {
+Picture MaskPicture(std::vector<kernels::Runs> masks, Size size, int views) {
   std::vector<int64_t> frames(masks.size());
   std::iota(frames.begin(), frames.end(), 0);
   Picture picture =
-      Picture::Clip(std::make_shared<MaskPixels>(std::move(masks), size), std::move(frames));
+      Picture::Clip(std::make_shared<MaskPixels>(std::move(masks), size), std::move(frames), views);
   picture.SetLayout(Layout::kTHW);
   return picture;
 }
