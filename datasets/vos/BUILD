@@ -13,9 +13,22 @@ ff_library(
         "//io:location",
     ],
     deps = [
+        ":mask_numbers",
         "//core/data:picture",
         "//datasets:annotated_image",
+        "//decode:video_reader",
     ],
+)
+
+ff_library(
+    name = "mask_numbers",
+    implementation_deps = ["//core:warnings"],
+    deps = ["//core:status"],
+)
+
+ff_test(
+    name = "mask_numbers_test",
+    deps = [":mask_numbers"],
 )
 
 ff_library(
@@ -40,8 +53,10 @@ ff_library(
     implementation_deps = [
         ":youtube_meta",
         "//core:text",
+        "//core:warnings",
         "//io:list_files",
         "//io:location",
+        "//io:media_names",
     ],
     deps = [":vos_video"],
 )
@@ -52,11 +67,13 @@ ff_component(
         ":clip_objects",
         ":vos_inspection",
         ":vos_layouts",
+        "//core/config:registry_internals",
         "//core/data:short_side",
+        "//datasets:clip_fields",
         "//datasets:clip_frames",
-        "//datasets:frame_indices",
         "//datasets:inspection",
         "//datasets:mask_file",
+        "//decode:clip_runs",
         "//io:location",
         "//transforms:geometry",
     ],
@@ -77,6 +94,7 @@ ff_library(
     name = "vos_inspection",
     implementation_deps = [
         "//datasets:inspection",
+        "//datasets/video_clips:video_inspection",
         "//io:location",
     ],
     deps = [

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "framefeed/datasets/inspection.h"
+#include "framefeed/datasets/video_clips/video_inspection.h"
 #include "framefeed/io/location.h"
 
 namespace framefeed::internal {
@@ -26,10 +27,24 @@ absl::Status InspectMask(const std::string& path, SoftEdges soft_edges, const Re
   return absl::OkStatus();
 }
 
+absl::Status InspectFileAndMasks(const VosVideo& video, SoftEdges soft_edges, Findings& findings) {
+  FF_RETURN_IF_ERROR(InspectVideo(video.path(), video.reading(), findings));
+  const auto reader = video.OpenReader();
+  const std::optional<Size> size =
+      reader.ok() ? std::optional((*reader)->frame_size()) : std::nullopt;
+  for (const std::string& name : video.mask_names()) {
+    FF_RETURN_IF_ERROR(InspectMask(JoinPath(video.mask_folder(), name), soft_edges,
+                                   video.resources(), size, findings));
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::Status InspectVosFrame(const VosVideo& video, int64_t frame, SoftEdges soft_edges,
                              Findings& findings) {
+  if (video.is_file())
+    return frame == 0 ? InspectFileAndMasks(video, soft_edges, findings) : absl::OkStatus();
   FF_RETURN_IF_ERROR(
       InspectImage(video.PathOf(frame),
                    {.alpha = ImageOptions::Alpha::kDrop, .resources = video.resources()}, findings)

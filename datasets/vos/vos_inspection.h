@@ -6,7 +6,8 @@
 
 namespace framefeed::internal {
 
-// Dataset::Inspect for one frame and its mask. The first frame also answers for stray masks.
+// Dataset::Inspect for one frame and its mask. The first frame also answers for stray masks, and
+// for all of a video file.
 absl::Status InspectVosFrame(const VosVideo& video, int64_t frame, SoftEdges soft_edges,
                              Findings& findings);
 

@@ -25,25 +25,70 @@ absl::StatusOr<std::vector<std::string>> ListMasks(const std::string& folder) {
                     [](std::string_view name) { return absl::EndsWithIgnoreCase(name, ".png"); });
 }
 
+namespace {
+
+absl::StatusOr<std::vector<std::string>> ListSomeMasks(const std::string& folder) {
+  FF_ASSIGN_OR_RETURN(std::vector<std::string> masks, ListMasks(folder));
+  if (masks.empty()) return InvalidArgument(folder, ": there is no PNG mask in it");
+  return masks;
+}
+
+}  // namespace
+
 absl::StatusOr<VosVideo> VosVideo::Open(VosFolders folders) {
   VosVideo video;
-  FF_ASSIGN_OR_RETURN(video.frames_, ListFrames(folders.images, IsImageName, folders.resources));
-  if (video.frames_.empty())
-    return InvalidArgument(folders.images, ": there is no frame directly in it");
-  FF_ASSIGN_OR_RETURN(video.masks_, ListMasks(folders.masks));
-  if (video.masks_.empty()) return InvalidArgument(folders.masks, ": there is no PNG mask in it");
-  video.PutMasksInOrderOfFrames();
-  std::map<std::string, int32_t> masks;
-  for (int32_t i = 0; i < (folders.all_masks ? std::ssize(video.masks_) : 1); ++i)
-    masks.emplace(StemOf(video.masks_[i]), i);
-  for (const std::string& frame : video.frames_) {
-    const auto mask = masks.find(StemOf(frame));
-    if (mask != masks.end())
-      video.frames_with_masks_.push_back(static_cast<int32_t>(video.mask_of_frame_.size()));
-    video.mask_of_frame_.push_back(mask == masks.end() ? -1 : mask->second);
-  }
   video.folders_ = std::move(folders);
+  FF_RETURN_IF_ERROR(video.is_file() ? video.MatchMasksByNumber() : video.MatchMasksByName());
+  for (int32_t frame = 0; frame < video.size(); ++frame) {
+    if (video.mask_of_frame_[frame] >= 0) video.frames_with_masks_.push_back(frame);
+  }
   return video;
+}
+
+absl::Status VosVideo::MatchMasksByName() {
+  FF_ASSIGN_OR_RETURN(frames_, ListFrames(path(), IsImageName, resources()));
+  if (frames_.empty()) return InvalidArgument(path(), ": there is no frame directly in it");
+  FF_ASSIGN_OR_RETURN(masks_, ListSomeMasks(folders_.masks));
+  PutMasksInOrderOfFrames();
+  std::map<std::string, int32_t> masks;
+  for (int32_t i = 0; i < (folders_.all_masks ? std::ssize(masks_) : 1); ++i)
+    masks.emplace(StemOf(masks_[i]), i);
+  for (const std::string& frame : frames_) {
+    const auto mask = masks.find(StemOf(frame));
+    mask_of_frame_.push_back(mask == masks.end() ? -1 : mask->second);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status VosVideo::MatchMasksByNumber() {
+  FF_ASSIGN_OR_RETURN(const auto reader, VideoReader::Open(path(), reading()));
+  FF_ASSIGN_OR_RETURN(masks_, ListSomeMasks(folders_.masks));
+  std::vector<std::string> stems;
+  for (const std::string& mask : masks_) stems.push_back(StemOf(mask));
+  FF_ASSIGN_OR_RETURN(const MaskNumbers numbers,
+                      MaskNumbers::Of(folders_.masks, stems, reader->size(), folders_.numbers));
+  mask_of_frame_.assign(reader->size(), -1);
+  for (int32_t i = 0; i < (folders_.all_masks ? std::ssize(masks_) : 1); ++i) {
+    if (const std::optional<int64_t> frame = numbers.FrameOf(stems[i])) mask_of_frame_[*frame] = i;
+  }
+  for (const std::string& stem : folders_.to_save.value_or(std::set<std::string>())) {
+    const int64_t frame = numbers.FrameOf(stem).value_or(-1);
+    if (frame < 0 || frame >= size()) {
+      return InvalidArgument(path(), ": '", stem, "' is to be saved, but is none of its ", size(),
+                             " frames; use the video that was annotated, or set "
+                             "first_frame_number");
+    }
+    saved_frames_.insert(frame);
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::shared_ptr<VideoReader>> VosVideo::OpenReader() const {
+  FF_REQUIRE(is_file());
+  FF_ASSIGN_OR_RETURN(auto reader, VideoReader::Open(path(), reading()));
+  if (reader->size() == size()) return reader;
+  return DataLoss(path(), ": it has ", reader->size(), " frames, but had ", size(),
+                  " when its masks were matched to them");
 }
 
 void VosVideo::PutMasksInOrderOfFrames() {
@@ -56,11 +101,13 @@ void VosVideo::PutMasksInOrderOfFrames() {
 }
 
 std::string VosVideo::PathOf(int64_t frame) const {
-  return JoinPath(folders_.images, FileNameOf(frame));
+  return is_file() ? path() : JoinPath(path(), FileNameOf(frame));
 }
 
 bool VosVideo::Saves(int64_t frame) const {
-  return !folders_.to_save || folders_.to_save->contains(StemOf(FileNameOf(frame)));
+  if (!folders_.to_save) return true;
+  return is_file() ? saved_frames_.contains(frame)
+                   : folders_.to_save->contains(StemOf(FileNameOf(frame)));
 }
 
 std::optional<std::string> VosVideo::MaskPathOf(int64_t frame) const {
@@ -87,11 +134,13 @@ absl::StatusOr<AnnotatedImage> VosVideo::OpenFrame(const std::string& path) cons
 }
 
 absl::StatusOr<Picture> VosVideo::PictureOf(int64_t frame) const {
+  FF_REQUIRE(!is_file());
   FF_ASSIGN_OR_RETURN(AnnotatedImage image, OpenFrame(PathOf(frame)));
   return Picture::Images(std::move(image.pixels));
 }
 
 absl::StatusOr<Picture> VosVideo::ClipOf(const std::vector<int64_t>& frames, int clips) const {
+  FF_REQUIRE(!is_file());
   std::vector<std::string> paths;
   for (const int64_t frame : frames) paths.push_back(PathOf(frame));
   if (folders_.upright) return DeferFrameFiles(paths, clips, Decoding(*folders_.upright));
@@ -101,6 +150,16 @@ absl::StatusOr<Picture> VosVideo::ClipOf(const std::vector<int64_t>& frames, int
 
 absl::StatusOr<Size> VosVideo::OriginalSizeOf(int64_t frame, Size own) const {
   if (folders_.sizes.empty()) return own;
+  if (folders_.sizes_are_file) {
+    FF_ASSIGN_OR_RETURN(const auto reader, VideoReader::Open(folders_.sizes, reading()));
+    return reader->frame_size();
+  }
+  if (is_file()) {
+    FF_ASSIGN_OR_RETURN(const auto reader,
+                        FrameFolderReader::Open(folders_.sizes, {.image = Decoding(false)}));
+    if (reader->size() > 0) return reader->frame_size();
+    return InvalidArgument(folders_.sizes, ": there is no frame directly in it");
+  }
   FF_ASSIGN_OR_RETURN(const AnnotatedImage image,
                       OpenFrame(JoinPath(folders_.sizes, FileNameOf(frame))));
   return image.pixels->frame_size();

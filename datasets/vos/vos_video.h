@@ -10,6 +10,8 @@
 #include "framefeed/core/data/picture.h"
 #include "framefeed/core/precondition.h"
 #include "framefeed/datasets/annotated_image.h"
+#include "framefeed/datasets/vos/mask_numbers.h"
+#include "framefeed/decode/video_reader.h"
 
 namespace framefeed::internal {
 
@@ -25,9 +27,16 @@ struct VosFolders {
   // Whether EXIF tags turn the frames. XMem ignores them.
   std::optional<bool> upright = false;
   Resources resources = {};
+
+  // Whether `images` and `sizes` are video files instead of folders. The rest is for such files.
+  bool images_are_file = false;
+  bool sizes_are_file = false;
+  MaskNumbers::Stated numbers = {};
+  VideoReaderOptions reading = {};
 };
 
-// A video for object segmentation: frames in order, some with a PNG mask of the same stem.
+// A video for object segmentation: frames in order, some with a PNG mask. That has the stem of
+// its frame's image or, if the frames are in a video file, its frame's number.
 // It holds names only, and no pixels. Frame numbers must be from 0 to below size().
 class VosVideo {
  public:
@@ -35,11 +44,19 @@ class VosVideo {
 
   const std::string& name() const { return folders_.name; }
   const Resources& resources() const { return folders_.resources; }
-  int64_t size() const { return std::ssize(frames_); }
+  int64_t size() const { return std::ssize(mask_of_frame_); }
+  bool is_file() const { return folders_.images_are_file; }
+  // The folder of frames, or the video file.
+  const std::string& path() const { return folders_.images; }
+  const VideoReaderOptions& reading() const { return folders_.reading; }
+  // It requires a video file, and fails if that has changed its length.
+  absl::StatusOr<std::shared_ptr<VideoReader>> OpenReader() const;
+  // It requires a folder of frames.
   const std::string& FileNameOf(int64_t frame) const {
-    FF_REQUIRE(frame >= 0 && frame < size());
+    FF_REQUIRE(frame >= 0 && frame < std::ssize(frames_));
     return frames_[frame];
   }
+  // The file that holds the frame.
   std::string PathOf(int64_t frame) const;
   bool Saves(int64_t frame) const;
   std::optional<std::string> MaskPathOf(int64_t frame) const;
@@ -49,20 +66,24 @@ class VosVideo {
   // It need not belong to frame 0, or to any frame.
   std::string first_mask_path() const;
 
-  // These drop alpha. Without `upright` in the folders, they are the way up that the masks are.
+  // These two require a folder of frames, and drop alpha. Without `upright` in the folders, they
+  // are the way up that the masks are.
   absl::StatusOr<Picture> PictureOf(int64_t frame) const;
   absl::StatusOr<Picture> ClipOf(const std::vector<int64_t>& frames, int clips) const;
   // The size that its prediction must have, given its own.
   absl::StatusOr<Size> OriginalSizeOf(int64_t frame, Size own) const;
 
  private:
+  absl::Status MatchMasksByName();
+  absl::Status MatchMasksByNumber();
   ImageOptions Decoding(bool upright) const;
   absl::StatusOr<AnnotatedImage> OpenFrame(const std::string& path) const;
   // Natural order is not that of frames which are named by their times.
   void PutMasksInOrderOfFrames();
 
   VosFolders folders_;
-  std::vector<std::string> frames_;
+  std::vector<std::string> frames_;  // Empty for a video file.
+  std::set<int64_t> saved_frames_;   // Of a video file, those that `to_save` names.
   std::vector<std::string> masks_;
   std::vector<int32_t> mask_of_frame_;  // -1 for none.
   std::vector<int32_t> frames_with_masks_;
