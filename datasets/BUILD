@@ -31,6 +31,7 @@ ff_library(
         "//datasets/video_windows",
         "//datasets/vos",
         "//datasets/yolo",
+        "//datasets/youtube_vis",
     ],
 )
 
