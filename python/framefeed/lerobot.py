@@ -1,10 +1,12 @@
 """LeRobot's datasets of versions 2 and 3. It needs pyarrow, and nothing of LeRobot."""
 
 import collections
+import contextlib
+import functools
 import json
 import os
 import pathlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,7 +15,7 @@ import pyarrow.compute
 import pyarrow.parquet
 from numpy.typing import NDArray
 
-from framefeed import Clip, ConfigError, Image, MissingFileError, read_image
+from framefeed import Clip, ConfigError, Image, MissingFileError, _lerobot_stats, read_image
 from framefeed._turns import thread_safe
 
 __all__ = ["Dataset"]
@@ -55,21 +57,44 @@ class Dataset:
     ) -> None:
         self._root = pathlib.Path(root).absolute()
         self._tolerance = tolerance_s
-        try:
+        with _naming_faults_of(self._root):
             self._info = json.loads((self._root / "meta/info.json").read_bytes())
             self.fps: float = self._info["fps"]
             self.cameras: list[str] = self._choose_cameras(cameras)
             self._read_meta(episodes)
             self._read_rows()
-        except FileNotFoundError as error:
-            raise MissingFileError(
-                f"{self._root}: a file of the dataset is missing: {error}"
-            ) from error
-        except (KeyError, ValueError) as error:
-            cause = f"it lacks {error}" if isinstance(error, KeyError) else error
-            raise ConfigError(f"{self._root}: {cause}") from error
         self._windows = {
             key: self._offsets_of(key, seconds) for key, seconds in (delta_timestamps or {}).items()
+        }
+
+    @functools.cached_property
+    def stats(self) -> dict[str, dict[str, NDArray[Any]]]:
+        """Each feature's `min`, `max`, `mean`, `std` and so on, for a policy's `dataset_stats`.
+
+        As LeRobot's `meta.stats`, they are of the whole dataset, whatever `episodes` says.
+        """
+        with _naming_faults_of(self._root):
+            return _lerobot_stats.of_dataset(self._root / "meta", self._info["codebase_version"])
+
+    def stats_of(self, episodes: Iterable[int]) -> dict[str, dict[str, NDArray[Any]]]:
+        """The same for only these episodes. Version 2.0 has none."""
+        with _naming_faults_of(self._root):
+            return _lerobot_stats.of_episodes(
+                self._root / "meta", self._info["codebase_version"], sorted(set(episodes))
+            )
+
+    @property
+    def episodes(self) -> list[int]:
+        """The numbers of the episodes in use, in the order of their rows."""
+        return list(self._episodes)
+
+    @property
+    def episode_data_index(self) -> dict[str, NDArray[np.int64]]:
+        """For each of `episodes`, `from` has its first row here and `to` the row after its last."""
+        episodes = self._episodes.values()
+        return {
+            "from": np.array([episode["first_row"] for episode in episodes], np.int64),
+            "to": np.array([episode["last_row"] + 1 for episode in episodes], np.int64),
         }
 
     def transforms(self, augment: bool = False) -> list[dict[str, Any]]:
@@ -242,6 +267,17 @@ class Dataset:
                     f"no table has a row of episode {number}, not even {episode['data']}"
                 )
             episode.update(first_row=first, last_row=end - 1)
+
+
+@contextlib.contextmanager
+def _naming_faults_of(root: pathlib.Path) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError as error:
+        raise MissingFileError(f"{root}: a file of the dataset is missing: {error}") from error
+    except (KeyError, ValueError) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+        raise ConfigError(f"{root}: {cause}") from error
 
 
 def _json_lines(path: pathlib.Path) -> list[Any]:

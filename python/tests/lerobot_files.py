@@ -16,6 +16,20 @@ def video_of(root, camera, episode):
     return root / f"videos/chunk-{episode // 2:03}/{camera}/episode_{episode:06}.mp4"
 
 
+def stats_of(episodes):
+    """From the rows themselves. The camera's stand for pixels that all have the row's index."""
+    index = np.concatenate([sum(LENGTHS[:e]) + np.arange(LENGTHS[e]) for e in episodes])
+    features = {
+        "action": np.stack([index, -index], 1),
+        CAMERAS[0]: np.multiply.outer(index / 100, np.ones((3, 1, 1))),
+    }
+    return {
+        key: {name: getattr(rows, name)(0).tolist() for name in ("min", "max", "mean", "std")}
+        | {"count": [len(rows)]}
+        for key, rows in features.items()
+    }
+
+
 def write_version_2(root):
     scalars = ["frame_index", "episode_index", "index", "task_index"]
     features = {key: {"dtype": "video", "shape": [64, 96, 3], "names": None} for key in CAMERAS}
@@ -36,16 +50,15 @@ def write_version_2(root):
         "episode_{episode_index:06d}.mp4",
         "features": features,
     }
-    statistics = {
-        "action": {name: [1, 1] for name in ("min", "max", "mean", "std")} | {"count": [1]}
-    }
     lines = {
         "tasks": [{"task_index": number, "task": task} for number, task in enumerate(TASKS)],
         "episodes": [
             {"episode_index": number, "tasks": [TASKS[number % 2]], "length": length}
             for number, length in enumerate(LENGTHS)
         ],
-        "episodes_stats": [{"episode_index": number, "stats": statistics} for number in range(3)],
+        "episodes_stats": [
+            {"episode_index": number, "stats": stats_of([number])} for number in range(3)
+        ],
     }
     (root / "meta").mkdir(parents=True)
     (root / "meta/info.json").write_text(json.dumps(info))

@@ -9,7 +9,7 @@ import pyarrow
 import pyarrow.parquet
 import pytest
 from conftest import ffmpeg, mean_error, oracle_rgb
-from lerobot_files import CAMERAS, TASKS, video_of, write_version_2
+from lerobot_files import CAMERAS, TASKS, stats_of, video_of, write_version_2
 
 import framefeed
 import framefeed.lerobot
@@ -103,7 +103,33 @@ def test_wrong_folders(root, tmp_path):
         framefeed.lerobot.Dataset(copy)
 
 
-def test_version_2_0_lacks_only_statistics(root, tmp_path):
+def assert_same_stats(found, expected):
+    assert found.keys() == expected.keys()
+    for feature, own in expected.items():
+        assert found[feature].keys() == own.keys()
+        for name, value in own.items():
+            assert found[feature][name].shape == np.shape(value)
+            np.testing.assert_allclose(found[feature][name], value)
+
+
+def test_statistics_of_version_2_1_are_those_of_the_episodes_rows(root, tmp_path):
+    copy = shutil.copytree(root, tmp_path / "copy")
+    (copy / "meta/stats.json").write_text(json.dumps(stats_of([0])))
+    dataset = framefeed.lerobot.Dataset(copy, episodes=[2, 0])
+    assert_same_stats(dataset.stats, stats_of([0, 1, 2]))
+    assert_same_stats(dataset.stats_of(dataset.episodes), stats_of([0, 2]))
+    with pytest.raises(framefeed.ConfigError, match="no statistics of episode 3"):
+        dataset.stats_of([3])
+
+
+def test_episodes_bounds_count_the_rows_in_use(root):
+    dataset = framefeed.lerobot.Dataset(root, episodes=[2, 1])
+    bounds = dataset.episode_data_index
+    assert dataset.episodes == [1, 2]
+    assert (bounds["from"].tolist(), bounds["to"].tolist()) == ([0, 7], [7, 16])
+
+
+def test_version_2_0_has_statistics_only_of_the_whole(root, tmp_path):
     old = shutil.copytree(root, tmp_path / "old")
     (old / "meta/episodes_stats.jsonl").unlink()
     (old / "meta/info.json").write_text(
@@ -113,6 +139,16 @@ def test_version_2_0_lacks_only_statistics(root, tmp_path):
     assert sample["action"].tolist() == [20, -20]
     expected = oracle_rgb(video_of(root, TOP, 2))[1].transpose(2, 0, 1)
     assert mean_error(sample[TOP] * 255, expected) < 1
+    dataset = framefeed.lerobot.Dataset(old)
+    with pytest.raises(framefeed.MissingFileError, match=r"stats\.json"):
+        _ = dataset.stats
+    (old / "meta/stats.json").write_text("[1]")
+    with pytest.raises(framefeed.ConfigError, match="not a mapping"):
+        _ = dataset.stats
+    (old / "meta/stats.json").write_text(json.dumps(stats_of([0, 1, 2])), "utf-8-sig")
+    assert_same_stats(dataset.stats, stats_of([0, 1, 2]))
+    with pytest.raises(framefeed.ConfigError, match="only of the whole dataset"):
+        dataset.stats_of([0])
     (old / "data/chunk-000/episode_000001.parquet").unlink()
     with pytest.raises(framefeed.MissingFileError, match=r"episode_000001\.parquet"):
         framefeed.lerobot.Dataset(old)
@@ -161,3 +197,21 @@ def test_rows_that_are_lost_or_doubled_are_an_error(tmp_path):
         rows_of_version_3(tmp_path, [[0, 1]], [0, 0])
     with pytest.raises(framefeed.ConfigError, match="episode 1 twice"):
         rows_of_version_3(tmp_path, [[0, 1, 2, 3], [2, 3]], [0, 1])
+
+
+def test_statistics_of_version_3(tmp_path):
+    rows_of_version_3(tmp_path, [[0, 1, 2, 3, 4, 5]], [0, 0, 0])
+    path = tmp_path / "meta/episodes/a/b.parquet"
+    episodes = pyarrow.parquet.read_table(path).to_pylist()
+    for number, episode in enumerate(episodes):
+        for feature, own in stats_of([number]).items():
+            episode |= {f"stats/{feature}/{name}": value for name, value in own.items()}
+        episode |= {"stats/action/q01": [number, -number], "stats/action/q99": [number, -number]}
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(episodes), path)
+    (tmp_path / "meta/stats.json").write_text(json.dumps(stats_of([0, 1, 2])))
+    dataset = framefeed.lerobot.Dataset(tmp_path, episodes=[1, 2])
+    assert_same_stats(dataset.stats, stats_of([0, 1, 2]))
+    expected = stats_of([1, 2])
+    expected["action"] |= {"q01": [1, -2], "q99": [2, -1]}
+    assert_same_stats(dataset.stats_of([1, 2]), expected)
+    assert dataset.episode_data_index["to"].tolist() == [2, 4]

@@ -5,6 +5,7 @@ import pytest
 import torch
 from conftest import mean_error, photo
 from lerobot.datasets.lerobot_dataset import LeRobotDataset
+from lerobot.datasets.sampler import EpisodeAwareSampler
 from lerobot.scripts.convert_dataset_v21_to_v30 import convert_dataset
 from lerobot.transforms import ImageTransforms, ImageTransformsConfig
 from lerobot_files import CAMERAS, write_version_2
@@ -39,6 +40,15 @@ def assert_same_samples(dataset, expected):
                 assert mean_error(sample[key], value) < 2 / 255, key
             else:
                 torch.testing.assert_close(torch.as_tensor(sample[key]), value, rtol=0, atol=0)
+
+
+def assert_same_stats(found, expected):
+    assert found.keys() == expected.keys()
+    for feature, own in expected.items():
+        assert found[feature].keys() == own.keys()
+        for name, value in own.items():
+            assert found[feature][name].shape == value.shape
+            np.testing.assert_allclose(found[feature][name], value, rtol=1e-5, atol=1e-6)
 
 
 @pytest.fixture(scope="module")
@@ -86,6 +96,24 @@ def test_version_2_equals_what_lerobot_converts_it_to(tmp_path):
     options = {"delta_timestamps": {CAMERAS[1]: [-0.1, 0], "action": [0, 0.1, 0.2]}}
     for root in (old, new):
         assert_same_samples(ours(root, **options), theirs(new, **options))
+        assert_same_stats(framefeed.lerobot.Dataset(root).stats, theirs(new).meta.stats)
+
+
+def test_statistics_and_bounds(recorded):
+    dataset = framefeed.lerobot.Dataset(recorded, episodes=[2, 1])
+    expected = theirs(recorded, episodes=[2, 1])
+    assert_same_stats(dataset.stats, expected.meta.stats)
+    assert_same_stats(dataset.stats_of(range(3)), expected.meta.stats)
+    bounds = dataset.episode_data_index
+    sampler = EpisodeAwareSampler(
+        expected.meta.episodes["dataset_from_index"],
+        expected.meta.episodes["dataset_to_index"],
+        episode_indices_to_use=expected.episodes,
+        drop_n_last_frames=2,
+        absolute_to_relative_idx=expected.absolute_to_relative_idx,
+    )
+    rows = EpisodeAwareSampler(bounds["from"], bounds["to"], drop_n_last_frames=2).indices
+    assert rows == sampler.indices
 
 
 def test_the_augmentation_is_as_strong_as_lerobots(recorded):
