@@ -68,6 +68,9 @@ class StateError(Error, RuntimeError):
 class RaisedForUserError(Exception):
     """Carries its cause through native code, so that the user gets that very exception."""
 
+    def __repr__(self) -> str:
+        return repr(self.__cause__)
+
 
 _BY_CODE: dict[str, type[Error]] = {
     "INVALID_ARGUMENT": ConfigError,
