@@ -281,6 +281,9 @@ struct KeptBatch {
 void AddContents(const std::string& key, const Value& value, Contents& contents) {
   if (const Tensor* tensor = TensorIn(value))
     contents[key].assign(reinterpret_cast<const char*>(tensor->data()), tensor->bytes());
+  // A collator gets a clip's rate as a plain number.
+  if (const auto* number = std::get_if<double>(&value))
+    contents[key].assign(reinterpret_cast<const char*>(number), sizeof(double));
   const std::vector<Value>* const items = internal::ItemsOf(value);
   for (int64_t number = 0; items != nullptr && number < std::ssize(*items); ++number)
     AddContents(internal::ItemKey(key, number), (*items)[number], contents);
