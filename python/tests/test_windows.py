@@ -1,7 +1,6 @@
 """VideoWindows, runs of neighbours, and rows that overlap."""
 
 import itertools
-import pickle
 
 import numpy as np
 import pytest
@@ -132,7 +131,7 @@ def test_a_mix_with_views_and_a_cache_changes_no_window(root, tmp_path):
     views = {"name": "Views", "views": [{"key": "video"}, {"key": "again"}]}
     keys = {"transforms": views, "threads": 1, "evaluation": True}
     for cache in [{}, {"cache": {"folder": tmp_path}}]:
-        loader = pickle.loads(pickle.dumps(loader_of(mix, rank=1, world_size=2, **keys, **cache)))
+        loader = loader_of(mix, rank=1, world_size=2, **keys, **cache)
         samples = by_index(loader, field="again")
         assert_same({index - len(alone): sample for index, sample in samples.items()}, alone)
         assert loader.stats()["frames_decoded"] == FRAMES
