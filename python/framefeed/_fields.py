@@ -209,7 +209,8 @@ class Masks:
         if are_rles(self.labels):
             if self.ignore not in range(256):
                 raise ConfigError(f"the `ignore` of RLEs must be from 0 to 255, not {self.ignore}")
-            return _native.describe_rles(*flattened(self.labels), *about, bool(self.classes))
+            rles, shape = flattened(self.labels)
+            return _native.describe_rles(rles, shape, *about, bool(self.classes))
         given = np.asarray(self.labels)
         types = (np.uint8, np.int32) if 0 <= self.ignore <= 255 else (np.int32,)
         labels = _exactly_as(given, *types)

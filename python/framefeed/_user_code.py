@@ -48,7 +48,7 @@ class UserFunction:
         if self._arguments > 3:
             raise ConfigError(f"{function!r} must take (sample) or (sample, rng)")
 
-    def _call(self, data: dict[str, Any], options: str, seed: int) -> Any:
+    def _call(self, data: object, options: str, seed: int) -> Any:
         if self._arguments == 1:
             return self._function(data)
         rng = np.random.default_rng(seed)

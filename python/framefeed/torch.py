@@ -175,12 +175,12 @@ class Loader(framefeed.Loader):
             torch.cuda.set_device(pin_for)  # A new thread would make a context on GPU 0.
         convert = _from_numpy if pin_for is None else _pinned
         while fetched := epoch.next_uncounted():
-            batch, *numbers = fetched
+            batch, rows, progress, real_rows, is_last = fetched
             if not self._collates:
                 batch = {key: _each(convert, value) for key, value in self._chosen(batch).items()}
             elif pin_for is not None:
                 batch = _within(batch, "pin_memory", _pinned_by_itself)
-            yield _Step(batch, *numbers)
+            yield _Step(batch, rows, progress, real_rows, is_last)
 
     def _moved(self, batch: Any) -> Any:
         if not self._collates:
@@ -219,7 +219,7 @@ def _each(convert: Callable[[Any], Any], value: Any) -> Any:
 
 
 def _within(value: Any, method: str, convert: Callable[[Any], Any]) -> Any:
-    """A result of `collate`, with whatever has that method converted. Containers keep their type."""
+    """Converts whatever has that method in a result of `collate`. Containers keep their type."""
     if hasattr(value, method):
         return convert(value)
     if isinstance(value, MutableMapping):
