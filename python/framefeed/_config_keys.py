@@ -7,12 +7,13 @@ from collections.abc import Sequence
 from os import PathLike
 from typing import Literal, TypedDict
 
-from framefeed.options import BatchTransformLike, DatasetLike, Options, OrderLike, TransformLike, _keeps_arguments
+from framefeed.options import BatchTransformLike, CollatorLike, DatasetLike, Options, OrderLike, TransformLike, _keeps_arguments
 
 DEFAULTS = {
     "dataset": None,
     "transforms": None,
     "batch_transforms": None,
+    "collate": None,
     "batch_size": 1,
     "shuffle": False,
     "order": None,
@@ -99,6 +100,10 @@ class KeysButDevice(TypedDict, total=False):
     """Applied to each sample, in order."""
     batch_transforms: BatchTransformLike | Sequence[BatchTransformLike] | None
     """Applied to each whole batch, in order. From Python they may be functions."""
+    collate: CollatorLike | None
+    """From Python: a function that gets a list of samples in place of their stacking, on
+    the loader's threads. Whatever it returns is the batch.
+    """
     batch_size: int
     """Samples per batch. Default: 1."""
     shuffle: bool

@@ -16,8 +16,10 @@ __all__ = [
     "Mosaic",
     "Segmentation",
     "VideoClips",
+    "VideoWindows",
     "Vos",
     "Yolo",
+    "YouTubeVis",
 ]
 
 
@@ -511,16 +513,157 @@ class VideoClips(DatasetOptions):
 
 
 @_keeps_arguments
+class VideoWindows(DatasetOptions):
+    """Sliding windows over each video of a folder, or over each stretch of a list. Samples
+    are those of VideoClips, with video_index, window_index and window_count in their
+    meta.
+
+    Args:
+        root: A folder to search for videos; its sub-folders are the classes, and its
+            metadata.jsonl, .csv or .parquet is used. With a list, where the list's relative
+            paths start instead of beside it.
+        list: A file with a video and its label on each row: delimited text, JSON, JSON
+            Lines or Parquet, which may hold the files themselves. A pattern such as
+            train-*.parquet names several.
+        shards: Instead of those, tar files in WebDataset's form: their paths, a folder of
+            them, or a pattern with * or a range. A sample's .cls member is its label, and
+            its .txt and .json members go to meta.
+        num_frames: Frames in each window.
+        stride: From one frame of a window to the next, in frames.
+        step: From one window's start to the next one's, in frames. By default num_frames
+            times stride, so that each starts where the last one ends.
+        tail: What becomes of the frames after the last whole window. With overlap, one more
+            window ends at the last frame. With pad, it keeps the step and repeats its last
+            frame. drop leaves them out. One of: overlap, pad, drop.
+        columns: Names the columns of a list: path, label, labels, start and end. Others go
+            to meta.
+        classes: Fixes the labels, so that training and validation agree: the names in
+            order, or the path of the training folder or list. By default, the sorted names.
+            by_number or by_name says how to sort.
+        column_names: What the list's columns mean, as a map such as {path: file, label:
+            action}. It may also be given as columns.
+        path_template: Makes each path from its row's columns. A format such as 06d fills a
+            number up with zeros.
+        classes_file: Instead of classes, a file of them: a name on each line, with or
+            without its number, or JSON.
+        captions: Reads caption into meta, from the .txt file that has each file's name.
+        multi_label: Rows may have several labels, and samples get labels: float32 with 1
+            for each class present.
+        audio: Adds audio to each sample, as float32 (channels, samples). Its keys are
+            sample_rate, channels, duration in seconds, and allow_missing for silence where
+            a video has none.
+        index_cache: A folder that keeps each video's index and each tar file's table, for
+            other ranks and later runs.
+        index_memory_mb: How many MiB of indexes stay in memory. An hour at 30 fps takes
+            about 0.6, and its sound as much.
+        open_readers: How many files stay open with their decoders, for other rows of the
+            same video to use.
+        stream: The video stream's number. By default, the one that ffmpeg would pick.
+        tone_map: Maps PQ and HLG video to BT.709, so that it looks like other video.
+            Without it they stay as coded.
+        index_by_decoding: Indexes each video by decoding all of it, which is slow but reads
+            any stream exactly. Set index_cache with it.
+        square_pixels: Stretches pictures by their sample aspect ratio.
+        frame_folder_fps: The rate of videos that are folders of frames, for rows without an
+            fps of their own. It is needed where a row counts in seconds.
+        clips_from: Which to take from a root that holds both videos and folders of frames.
+            One of: videos, frame_folders, both.
+    """
+
+    @_keeps_arguments
+    class Audio(Options):
+        """Adds audio to each sample, as float32 (channels, samples). Its keys are sample_rate,
+        channels, duration in seconds, and allow_missing for silence where a video has none.
+
+        Args:
+            sample_rate: Samples per second.
+            channels: 1 mixes down to mono.
+            duration: Seconds from the clip's first frame. By default, until its last frame
+                ends.
+            allow_missing: Gives silence for a video without audio, instead of an error.
+        """
+
+        sample_rate: int
+        channels: int
+        duration: float | None
+        allow_missing: bool
+
+        def __init__(
+            self,
+            *,
+            sample_rate: int = 16000,
+            channels: int = 1,
+            duration: float | None = None,
+            allow_missing: bool = False,
+        ) -> None: ...
+
+    root: str | PathLike[str] | None
+    list: str | PathLike[str] | TableLike | None
+    shards: str | PathLike[str] | Sequence[str | PathLike[str]] | None
+    num_frames: int
+    stride: int
+    step: int | None
+    tail: Literal["overlap", "pad", "drop"]
+    columns: str | Sequence[str] | Mapping[Any, str] | None
+    classes: str | PathLike[str] | Sequence[str | PathLike[str]] | None
+    column_names: Sequence[str] | Sequence[Sequence[str]] | Mapping[Any, str] | None
+    path_template: str | None
+    classes_file: str | PathLike[str] | None
+    captions: bool
+    multi_label: bool
+    audio: Audio | None
+    index_cache: str | PathLike[str] | None
+    index_memory_mb: int
+    open_readers: int
+    stream: int | None
+    tone_map: bool
+    index_by_decoding: bool
+    square_pixels: bool
+    frame_folder_fps: float | None
+    clips_from: Literal["videos", "frame_folders", "both"] | None
+
+    def __init__(
+        self,
+        root: str | PathLike[str] | None = None,
+        *,
+        list: str | PathLike[str] | TableLike | None = None,
+        shards: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
+        num_frames: int,
+        stride: int = 1,
+        step: int | None = None,
+        tail: Literal["overlap", "pad", "drop"] = "overlap",
+        columns: str | Sequence[str] | Mapping[Any, str] | None = None,
+        classes: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
+        column_names: Sequence[str] | Sequence[Sequence[str]] | Mapping[Any, str] | None = None,
+        path_template: str | None = None,
+        classes_file: str | PathLike[str] | None = None,
+        captions: bool = False,
+        multi_label: bool = False,
+        audio: Audio | None = None,
+        index_cache: str | PathLike[str] | None = None,
+        index_memory_mb: int = 1024,
+        open_readers: int = 16,
+        stream: int | None = None,
+        tone_map: bool = True,
+        index_by_decoding: bool = False,
+        square_pixels: bool = False,
+        frame_folder_fps: float | None = None,
+        clips_from: Literal["videos", "frame_folders", "both"] | None = None,
+    ) -> None: ...
+
+
+@_keeps_arguments
 class Vos(DatasetOptions):
-    """Video object segmentation from folders of frames and PNG masks. Without a sampler,
-    each frame is a sample, in order, with image, masks, video_index, frame_index,
-    original_size and save. With one, each video gives a training clip, with video,
-    masks and frame_indices.
+    """Video object segmentation from folders of frames or video files, and PNG masks.
+    Without a sampler, each frame is a sample, in order, with image, masks, video_index,
+    frame_index, original_size and save. With one, each video gives a training clip,
+    with video, masks and frame_indices.
 
     Args:
         root: The dataset's folder.
-        layout: With folders, the root has JPEGImages/VIDEO and Annotations/VIDEO. One of:
-            folders, davis, youtube_vos.
+        layout: With folders, the root has JPEGImages/VIDEO and Annotations/VIDEO. In every
+            layout, a file such as VIDEO.mp4 may stand in place of a folder of frames. One
+            of: folders, davis, youtube_vos.
         image_set: For davis: the file under ImageSets that names the videos. By default,
             all are taken.
         resolution: For davis: the sub-folder. By default 480p if size is 480, else
@@ -534,12 +677,20 @@ class Vos(DatasetOptions):
         max_objects: Keeps at most so many objects, drawn from those of a clip's first
             frame, and makes the others background. A clip is then drawn again until its
             first frame shows an object.
-        fps: The rate of the frames that have masks, for samplers that count in seconds.
+        fps: The rate of a folder's frames that have masks, for samplers that count in
+            seconds. Unless it is given, a folder's frame_times are NaN. A video file has
+            its own rate.
         soft_edges: With threshold, greys from 128 up are the object 255 and the rest 0.
             With keep, every grey is an object. By default a mask with soft edges is an
             error. One of: keep, threshold.
         exif_orientation: Whether masks were drawn on frames as their EXIF tags turn them.
             By default the first mask's size tells, and it is an error if that cannot.
+        first_frame_number: For video files: the number that a mask of a video's first frame
+            has in its name, or would have. By default the masks' names tell, and it is an
+            error if they cannot.
+        frames_per_number: For video files: how many frames lie from one number in masks'
+            names to the next. By default 1, but masks without a gap that end before their
+            video does are an error.
     """
 
     root: str | PathLike[str]
@@ -555,6 +706,8 @@ class Vos(DatasetOptions):
     fps: float
     soft_edges: Literal["keep", "threshold"] | None
     exif_orientation: bool | None
+    first_frame_number: int | None
+    frames_per_number: int | None
 
     def __init__(
         self,
@@ -572,6 +725,8 @@ class Vos(DatasetOptions):
         fps: float = 24,
         soft_edges: Literal["keep", "threshold"] | None = None,
         exif_orientation: bool | None = None,
+        first_frame_number: int | None = None,
+        frames_per_number: int | None = None,
     ) -> None: ...
 
 
@@ -633,4 +788,72 @@ class Yolo(DatasetOptions):
         test_mode: bool = False,
         exif_orientation: bool = True,
         allow_truncated: bool = False,
+    ) -> None: ...
+
+
+@_keeps_arguments
+class YouTubeVis(DatasetOptions):
+    """Video instance segmentation from a JSON file of YouTube-VIS or OVIS. Each video
+    gives a clip, with video, boxes, masks, labels, track_ids, crowd_boxes, video_id and
+    original_size.
+
+    Args:
+        annotations: The JSON file.
+        root: Where its file names start. By default in JPEGImages beside it, or else in its
+            own folder.
+        sampler: Chooses each clip's frames. By default a sample is its whole video.
+        fps: The rate of the listed frames, which the file does not state. Samplers that
+            count in seconds need it, and frame_times are NaN without it.
+        classes: The category names of labels 1, 2 and so on; others are left out. By
+            default all, whose ids must then ascend. Either by_id or as_listed takes all in
+            that order.
+        first_label: The label of the first category. With 1, the class 0 is the background.
+        keep_empty: Keeps videos without objects. With evaluation the default is true.
+        with_mask: Includes masks: uint8 (T, n, H, W) of 0 and 1.
+        with_crowd: Includes crowd_boxes.
+        crowds: What tracks with iscrowd are: with ignore they give crowd_boxes. By default
+            so, but far more crowds than COCO has are an error. One of: ignore, objects.
+        test_mode: Keeps every video and gives no ground truth, as a file without
+            annotations needs.
+        check_masks_first: Refuses the whole file over a bad RLE. Otherwise that makes a bad
+            sample, for on_error.
+        allow_truncated: Reads what there is of a JPEG or PNG that is cut short, instead of
+            failing.
+        exif_orientation: Whether annotations were drawn on frames as their EXIF tags turn
+            them. By default the file's width and height tell, and it is an error if they
+            cannot.
+    """
+
+    annotations: str | PathLike[str]
+    root: str | PathLike[str] | None
+    sampler: SamplerLike | None
+    fps: float | None
+    classes: str | Sequence[str] | None
+    first_label: int
+    keep_empty: bool
+    with_mask: bool
+    with_crowd: bool
+    crowds: Literal["ignore", "objects"] | None
+    test_mode: bool
+    check_masks_first: bool
+    allow_truncated: bool
+    exif_orientation: bool | None
+
+    def __init__(
+        self,
+        annotations: str | PathLike[str],
+        root: str | PathLike[str] | None = None,
+        sampler: SamplerLike | None = None,
+        *,
+        fps: float | None = None,
+        classes: str | Sequence[str] | None = None,
+        first_label: int = 1,
+        keep_empty: bool = False,
+        with_mask: bool = True,
+        with_crowd: bool = True,
+        crowds: Literal["ignore", "objects"] | None = None,
+        test_mode: bool = False,
+        check_masks_first: bool = True,
+        allow_truncated: bool = False,
+        exif_orientation: bool | None = None,
     ) -> None: ...

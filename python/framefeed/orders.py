@@ -9,6 +9,7 @@ from framefeed.options import Options, OrderOptions, _keeps_arguments
 
 __all__ = [
     "Buckets",
+    "Budget",
     "GroupByAspectRatio",
     "MultiScale",
     "Sequential",
@@ -66,6 +67,34 @@ class Buckets(OrderOptions):
 
 
 @_keeps_arguments
+class Budget(OrderOptions):
+    """Fills each batch up to a limit on the sum of a column, such as tokens or frames.
+    Batches differ in their number of rows, which batch_size bounds if it is given.
+    Every epoch has as many batches.
+
+    Args:
+        column: A column of the list, or an attribute of a Python dataset, that holds each
+            sample's cost.
+        limit: The most that one rank's batch may cost. A sample that costs more is an
+            error.
+        count_padding: Counts a batch as its rows times its costliest row, and batches rows
+            of similar cost together.
+    """
+
+    column: str
+    limit: float
+    count_padding: bool
+
+    def __init__(
+        self,
+        column: str,
+        limit: float,
+        *,
+        count_padding: bool = False,
+    ) -> None: ...
+
+
+@_keeps_arguments
 class GroupByAspectRatio(OrderOptions):
     """Shuffles, and keeps wide and tall images in separate batches. It repeats a few
     samples to fill each kind's last batch. `group_by_aspect_ratio: true` means this.
@@ -94,9 +123,21 @@ class MultiScale(OrderOptions):
 
 @_keeps_arguments
 class Sequential(OrderOptions):
-    """Visits each sample once, in the dataset's own order. It is the default."""
+    """Visits each sample once, in the dataset's own order. It is the default.
 
-    def __init__(self) -> None: ...
+    Args:
+        runs: Gives each rank this many runs of neighbouring rows, at which its batches take
+            turns. Rows of one video then share its decoding. With 0, ranks take single rows
+            in turn. By default 1 for VideoWindows, and otherwise 0.
+    """
+
+    runs: int | None
+
+    def __init__(
+        self,
+        *,
+        runs: int | None = None,
+    ) -> None: ...
 
 
 @_keeps_arguments

@@ -48,8 +48,8 @@ class ByRate(SamplerOptions):
     models take them.
 
     Args:
-        fps: Frames for each second of the video. Clips then differ in length, so use
-            batches of one.
+        fps: Frames for each second of the video. Clips then differ in length, so set
+            collate or use batches of one.
         min_frames: The fewest frames, unless the video has fewer.
         max_frames: The most frames.
         multiple: Their number is a multiple of this. A video with fewer frames repeats
