@@ -40,8 +40,9 @@ absl::StatusOr<std::optional<QueuedEpoch::Fetched>> QueuedEpoch::Fetch() {
     return Fetched{*std::move(batch), taken_, real_rows, /*is_last=*/queue_ == nullptr};
   }
   if (queue_) std::exchange(queue_, nullptr)->Stop();
-  FF_RETURN_IF_ERROR(failure_);
-  return std::nullopt;
+  if (failure_.ok()) return std::nullopt;
+  // A payload may hold a Python exception, whose traceback would keep this epoch alive for ever.
+  return std::exchange(failure_, absl::Status(failure_.code(), failure_.message()));
 }
 
 void QueuedEpoch::End() {

@@ -1,3 +1,7 @@
+import contextlib
+import gc
+import weakref
+
 """The config's key `collate`."""
 
 import collections
@@ -253,3 +257,16 @@ note(list(framefeed.torch.Loader(config, fill_batches=True)))
 torch.distributed.destroy_process_group()
 """
     assert run_script(tmp_path, script, torchrun=True) == [[True, [[0], [2]]], [True, [[1], []]]]
+
+
+def test_its_exception_does_not_keep_the_loader_alive():
+    def train():
+        loader = framefeed.Loader(dataset=[{}], collate=lambda rows: rows[1])
+        batches = iter(loader)
+        with contextlib.suppress(IndexError):
+            next(batches)
+        return weakref.ref(loader)
+
+    reference = train()
+    gc.collect()
+    assert reference() is None
