@@ -85,11 +85,18 @@ ff_library(
 )
 
 ff_library(
-    name = "thread_executor",
-    implementation_deps = [
+    name = "step_threads",
+    precompiled = "protobuf",
+    deps = [
         ":early_requests",
         "//core/threads:ordered_workers",
+        "//core/threads:work_meter",
     ],
+)
+
+ff_library(
+    name = "thread_executor",
+    implementation_deps = [":step_threads"],
     precompiled = "protobuf",
     deps = [
         ":executor",
@@ -99,10 +106,7 @@ ff_library(
 
 ff_library(
     name = "batch_queue",
-    implementation_deps = [
-        ":thread_executor",
-        "//core/data:lists",
-    ],
+    implementation_deps = ["//core/data:lists"],
     precompiled = "protobuf",
     deps = [
         ":executor",
@@ -124,6 +128,7 @@ ff_library(
         ":batch_queue",
         ":fingerprint",
         ":state_migrations",
+        ":thread_executor",
         "//io/caches:disk_cache",
         "//pipeline:rank_choice",
     ],

@@ -6,13 +6,19 @@
 #include <utility>
 
 #include "framefeed/core/data/lists.h"
-#include "framefeed/loader/thread_executor.h"
 
 namespace framefeed::internal {
 
 namespace {
 
 constexpr int64_t kMostBatchesAhead = 4096;
+
+bool IsSound(const BatchResult& result) {
+  const auto is_sound = [](const SlotResult& slot) { return slot.bad.empty() && slot.fatal.ok(); };
+  return result.batch.ok() && std::ranges::all_of(result.slots, is_sound);
+}
+
+}  // namespace
 
 int64_t BytesOf(const Batch& batch) {
   int64_t bytes = 1 + (batch.collated ? batch.collated->bytes : 0);
@@ -22,13 +28,6 @@ int64_t BytesOf(const Batch& batch) {
   }
   return bytes;
 }
-
-bool IsSound(const BatchResult& result) {
-  const auto is_sound = [](const SlotResult& slot) { return slot.bad.empty() && slot.fatal.ok(); };
-  return result.batch.ok() && std::ranges::all_of(result.slots, is_sound);
-}
-
-}  // namespace
 
 // What the workers and the consumer share. No batch is destroyed under the lock, as that may need
 // Python's. A forked child never takes the lock, since its executor fails first.
@@ -80,17 +79,17 @@ BatchQueue::BatchQueue(LoaderState state, const Position& position,
   results_->totals = std::move(totals);
 }
 
-bool BatchQueue::Claim(const LoaderState& state) {
+bool BatchQueue::Claim(const LoaderState& state, const ExecutorFactory& executors) {
   // A queue that is refused stays claimed, since its caller replaces it.
   if (claimed_.exchange(true) || state != start_) return false;
   if (executor_ && (executor_->HasFailed() || !results_->AreSound())) return false;
   meter_->PassTo(*results_->totals);
   if (executor_) return true;
   const int per_step = schedule_.spec().repeats.batches;
-  executor_ = StartThreadExecutor(pipeline_, schedule_,
-                                  [results = results_, per_step](int64_t step, StepResult result) {
-                                    results->Put((step + 1) * per_step, std::move(result));
-                                  });
+  executor_ = executors.start(pipeline_, schedule_,
+                              [results = results_, per_step](int64_t step, StepResult result) {
+                                results->Put((step + 1) * per_step, std::move(result));
+                              });
   executor_->Allow(SubmitFor(std::min(BatchesAhead(0), front_.batches_left())));
   return true;
 }

@@ -10,6 +10,9 @@
 
 namespace framefeed::internal {
 
+// The memory that a batch holds, as far as that is known.
+int64_t BytesOf(const Batch& batch);
+
 // The results of a schedule from one position on, in order. It has an executor make them ahead of
 // their consumer, as far as the spec allows, and on into the next epoch.
 //
@@ -32,7 +35,7 @@ class BatchQueue {
 
   // False if it is in use, if it stands elsewhere, or if anything that it made ahead met an error,
   // whose cause may be gone by now.
-  bool Claim(const LoaderState& state);
+  bool Claim(const LoaderState& state, const ExecutorFactory& executors);
   // Waits for the next batch. It can be interrupted and called again. Requires that the epoch has
   // one left.
   absl::StatusOr<BatchResult> Take();

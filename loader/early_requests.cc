@@ -17,7 +17,7 @@ void EarlyRequests::Begin(const Position& step, int64_t visit) {
     overtaken_.emplace(step.step(), visit);
   }
   if (waiting_ + kAnnouncedAtOnce > kMostWaiting) return;
-  while (waiting_ < kMostWaiting && next_.batches_left() > 0) {
+  while (waiting_ < kMostWaiting && next_.batches_left() > 0 && next_.step() <= last_step_) {
     if (next_visit_ == Schedule::VisitsAt(next_)) {
       next_ = schedule_.After(next_);
       next_visit_ = 0;

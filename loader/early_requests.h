@@ -16,9 +16,13 @@ namespace framefeed::internal {
 // bounded number are announced and not yet begun. Thread-safe.
 class EarlyRequests {
  public:
-  // It covers the visits from `start` to the end of its epoch.
-  EarlyRequests(std::shared_ptr<const Pipeline> pipeline, Schedule schedule, Position start)
-      : pipeline_(std::move(pipeline)), schedule_(std::move(schedule)), next_(std::move(start)) {}
+  // It covers the visits from `start` to the end of its epoch, or to the end of `last_step`.
+  EarlyRequests(std::shared_ptr<const Pipeline> pipeline, Schedule schedule, Position start,
+                int64_t last_step = INT64_MAX)
+      : pipeline_(std::move(pipeline)),
+        schedule_(std::move(schedule)),
+        last_step_(last_step),
+        next_(std::move(start)) {}
 
   // Call it once as each visit begins. They may begin in any order.
   void Begin(const Position& step, int64_t visit);
@@ -26,6 +30,7 @@ class EarlyRequests {
  private:
   std::shared_ptr<const Pipeline> pipeline_;
   Schedule schedule_;
+  int64_t last_step_;
   std::mutex mutex_;
   // The step and the visit that are to be announced next.
   Position next_;

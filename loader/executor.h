@@ -32,4 +32,13 @@ class Executor {
   virtual bool HasFailed() const = 0;
 };
 
+class Pipeline;
+
+// A loader starts a new executor whenever it moves elsewhere.
+struct ExecutorFactory {
+  std::function<std::unique_ptr<Executor>(std::shared_ptr<const Pipeline>, Schedule,
+                                          Executor::Done)>
+      start;
+};
+
 }  // namespace framefeed::internal

@@ -8,6 +8,7 @@
 #include "framefeed/loader/fingerprint.h"
 #include "framefeed/loader/queued_epoch.h"
 #include "framefeed/loader/state_migrations.h"
+#include "framefeed/loader/thread_executor.h"
 #include "framefeed/pipeline/rank_choice.h"
 
 namespace framefeed {
@@ -52,11 +53,11 @@ struct Loader::Impl {
   }
 
   absl::Status ClaimQueue(const LoaderState& next) {
-    if (queue && queue->Claim(next)) return absl::OkStatus();
+    if (queue && queue->Claim(next, executors)) return absl::OkStatus();
     // The old workers and their batches go before the new ones come.
     queue.reset();
     FF_ASSIGN_OR_RETURN(queue, BatchQueue::At(next, batch_pipeline, schedule, totals));
-    queue->Claim(next);
+    queue->Claim(next, executors);
     return absl::OkStatus();
   }
 
@@ -84,6 +85,7 @@ struct Loader::Impl {
   std::function<void(const BadSample&)> on_bad_sample = PrintBadSample;
   std::optional<uint64_t> fingerprint;
   internal::Process process;
+  internal::ExecutorFactory executors = {internal::StartThreadExecutor};
   std::shared_ptr<const internal::Pipeline> batch_pipeline;  // It has the process's device.
   Schedule schedule;
   int64_t batches = 0;
@@ -145,6 +147,11 @@ absl::Status Loader::SetProcess(const internal::Process& process) try {
   return absl::OkStatus();
 } catch (...) {
   return internal::StatusOfException();
+}
+
+void Loader::SetExecutors(internal::ExecutorFactory executors) {
+  impl_->executors = std::move(executors);
+  impl_->queue.reset();
 }
 
 LoaderState Loader::SaveState() const {

@@ -16,6 +16,7 @@ namespace framefeed {
 
 namespace internal {
 class Pipeline;
+struct ExecutorFactory;
 struct Process;
 struct Spec;
 }  // namespace internal
@@ -93,9 +94,10 @@ class Loader {
   // Called from Next for each bad sample, once an epoch. By default it prints to standard error.
   void SetBadSampleHandler(std::function<void(const BadSample&)> handler);
 
-  // These three are for framefeed's own bindings. The pipeline stays the same for the loader's
-  // life. SetProcess holds from the next epoch on, as SetRank does.
+  // These four are for framefeed's own bindings. The pipeline stays the same for the loader's
+  // life. The setters hold from the next epoch on, as SetRank does.
   absl::Status SetProcess(const internal::Process& process);
+  void SetExecutors(internal::ExecutorFactory executors);
   const internal::Pipeline& pipeline() const;
   const internal::Spec& spec() const;
 

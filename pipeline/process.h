@@ -15,6 +15,9 @@ struct Process {
   bool keeps_step = false;
   // It replaces the config's device.
   std::optional<int> gpu = std::nullopt;
+  // If other processes make the batches: this rank's share of them, and the threads of each.
+  int workers = 0;
+  int worker_threads = 1;
 };
 
 }  // namespace framefeed::internal

@@ -46,14 +46,15 @@ std::optional<InOrder> InOrderOf(const Arrangement& epoch, const Spec& spec) {
 }  // namespace
 
 struct Position::Epoch {
-  int64_t number = 0;
+  LoaderState origin;       // The state that it was located by.
+  int64_t first_batch = 0;  // Where that state lies in step 0.
   int batches_per_step = 1;
   int arranged_ranks = 1;
   std::shared_ptr<const Arrangement> arrangement;
-  std::shared_ptr<const RankShare> share;  // From the state that it was located by.
+  std::shared_ptr<const RankShare> share;  // From the origin on.
 };
 
-int64_t Position::epoch() const { return epoch_->number; }
+int64_t Position::epoch() const { return epoch_->origin.epoch; }
 int64_t Position::step() const { return batch_ / epoch_->batches_per_step; }
 int Position::batch_in_step() const { return static_cast<int>(batch_ % epoch_->batches_per_step); }
 
@@ -61,7 +62,7 @@ int64_t Position::batches_left() const {
   return epoch_->share->steps() * epoch_->batches_per_step - batch_;
 }
 
-absl::StatusOr<Position> Schedule::Locate(const LoaderState& state) const {
+absl::StatusOr<Position> Schedule::Locate(const LoaderState& state, const Position* known) const {
   const int batches_per_step = spec_->repeats.batches;
   const int64_t grouped_visits = int64_t{state.grouped_ranks} * spec_->visits_per_step;
   if (grouped_visits < 0 || grouped_visits > limits::kRequestFrames)
@@ -70,32 +71,43 @@ absl::StatusOr<Position> Schedule::Locate(const LoaderState& state) const {
     return InvalidArgument("the epoch has no repeat ", state.spread_done);
 
   const auto epoch = std::make_shared<Position::Epoch>();
-  epoch->number = state.epoch;
+  epoch->origin = state;
   epoch->batches_per_step = batches_per_step;
   epoch->arranged_ranks = state.grouped_ranks > 0 ? state.grouped_ranks : spec_->world_size;
-  epoch->arrangement = std::make_shared<Arrangement>(
-      spec_->order->Arrange(EpochDraws(spec_->seed, state.epoch).OfOrder(), epoch->arranged_ranks));
+  if (known != nullptr && known->epoch() == state.epoch &&
+      known->epoch_->arranged_ranks == epoch->arranged_ranks) {
+    epoch->arrangement = known->epoch_->arrangement;
+  } else {
+    epoch->arrangement = std::make_shared<Arrangement>(spec_->order->Arrange(
+        EpochDraws(spec_->seed, state.epoch).OfOrder(), epoch->arranged_ranks));
+  }
   FF_ASSIGN_OR_RETURN(epoch->share,
                       RankShare::From({state.place, state.bucket_batches}, epoch->arrangement,
                                       epoch->arranged_ranks, ShareOptionsOf(*spec_)));
   // With other ranks or another batch size the step has other visits, and so begins again.
   const bool is_same_step =
       epoch->share->steps() > 0 && epoch->share->After(1).place == state.spread_end;
-  return Position(epoch, is_same_step ? state.spread_done : 0);
+  epoch->first_batch = is_same_step ? state.spread_done : 0;
+  return Position(epoch, epoch->first_batch);
 }
 
 LoaderState Schedule::StateAt(const Position& position) {
   const Position::Epoch& epoch = *position.epoch_;
-  if (position.batches_left() == 0) return {.epoch = epoch.number + 1};
+  if (position.batches_left() == 0) return {.epoch = position.epoch() + 1};
   RankShare::Offset offset = epoch.share->After(position.step());
   const int done = position.batch_in_step();
   const bool follows_ranks = !epoch.arrangement->steps.empty() || epoch.arrangement->runs > 0;
-  return {.epoch = epoch.number,
+  return {.epoch = position.epoch(),
           .place = offset.place,
           .grouped_ranks = follows_ranks ? epoch.arranged_ranks : 0,
           .bucket_batches = std::move(offset.bucket_batches),
           .spread_done = done,
           .spread_end = done > 0 ? epoch.share->After(position.step() + 1).place : 0};
+}
+
+StepAddress Schedule::AddressOf(const Position& position) const {
+  return {{spec_->rank, spec_->world_size, spec_->keeps_step, position.epoch_->origin},
+          position.batch_ - position.epoch_->first_batch};
 }
 
 Position Schedule::After(const Position& position, int64_t batches) {

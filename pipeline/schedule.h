@@ -36,6 +36,22 @@ class Position {
   int64_t batch_;  // Counted from the start of step 0.
 };
 
+// Names a step in any process that has the same config, whatever that process's own rank is.
+struct StepAddress {
+  // The rank's schedule, and a place in it.
+  struct Origin {
+    bool operator==(const Origin&) const = default;
+
+    int rank = 0;
+    int world_size = 1;
+    bool keeps_step = false;
+    LoaderState state;
+  };
+
+  Origin origin;
+  int64_t batches_after = 0;  // How many lie between the origin and the step.
+};
+
 // All the steps that one rank will ever make, epoch after epoch. Each method is a pure function of
 // the spec and its arguments, so any thread or process that has the spec gets the same plans.
 class Schedule {
@@ -45,10 +61,12 @@ class Schedule {
   const Spec& spec() const { return *spec_; }
 
   // Arranges the state's epoch. The state may come from any rank of any world size. It fails if the
-  // epoch has no such place.
-  absl::StatusOr<Position> Locate(const LoaderState& state) const;
+  // epoch has no such place. A `known` position, of any rank, saves arranging its own epoch again.
+  absl::StatusOr<Position> Locate(const LoaderState& state, const Position* known = nullptr) const;
   // The inverse of Locate, without a fingerprint. An epoch's end gives the start of the next.
   static LoaderState StateAt(const Position& position);
+  // All positions that follow from one call of Locate have the same origin.
+  StepAddress AddressOf(const Position& position) const;
 
   // Requires that the epoch has as many batches left.
   static Position After(const Position& position, int64_t batches);

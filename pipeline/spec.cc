@@ -195,21 +195,28 @@ void ResolveBatches(Spec& spec) {
       std::array{DType::kFloat32, DType::kFloat16, DType::kBfloat16}[config.float_type()];
 }
 
-void ResolvePrefetch(Spec& spec) {
+void ResolvePrefetch(Spec& spec, const Process& process = {}) {
   constexpr int kLeastMebibytes = 1024;
   constexpr int kMebibytesForEachCore = 128;
   constexpr int kMostBatches = 4096;
+  // The rank's own memory does not grow with other machines' cores.
+  constexpr int kMostRemoteCores = 32;
   LoaderConfig& config = spec.config;
+  const bool is_remote = process.workers > 0;
+  const int threads = is_remote ? process.workers * process.worker_threads : config.threads();
   // A GPU's memory does not grow with the cores, and the model needs it.
-  const int cores = spec.gpu ? 0 : std::min(config.threads(), UsableCores());
+  const int cores = spec.gpu ? 0 : std::min(threads, is_remote ? kMostRemoteCores : UsableCores());
   const int by_default = std::max(kLeastMebibytes, kMebibytesForEachCore * cores);
   if (!config.has_prefetch_memory())
     config.set_prefetch_memory(config.has_prefetch() ? 0 : by_default);
   if (!config.has_prefetch()) {
-    spec.visits_ahead = 2 * config.threads();
+    spec.visits_ahead = 2 * threads;
     // An order may have batch sizes of its own, which the queue finds as it goes.
     const int steps = config.has_order() ? 0 : (spec.visits_ahead - 1) / spec.visits_per_step + 1;
-    config.set_prefetch(std::min(std::max(2, steps) * spec.repeats.batches, kMostBatches));
+    // A worker makes whole steps, and has the next at hand while the last one travels.
+    const int64_t least = std::max(2, 2 * process.workers);
+    const int64_t batches = std::max<int64_t>(least, steps) * spec.repeats.batches;
+    config.set_prefetch(static_cast<int>(std::min<int64_t>(batches, kMostBatches)));
   }
   spec.threads = config.threads();
   spec.prefetch = config.prefetch();
@@ -273,7 +280,7 @@ absl::StatusOr<std::shared_ptr<const Spec>> ForProcess(const Spec& spec, const P
   }
   CopySpeedKeys(spec.spelt_speed_keys, config);
   if (config.threads() == 0) config.set_threads(UsableCoresAmong(process.local_ranks));
-  ResolvePrefetch(*moved);
+  ResolvePrefetch(*moved, process);
   return moved;
 }
 
@@ -308,6 +315,19 @@ LoaderConfig WithoutBatchKeys(const LoaderConfig& config) {
                               config.order().Is<GroupByAspectRatioOptions>();
   if (!has_no_buckets) *samples.mutable_order() = config.order();
   return samples;
+}
+
+absl::StatusOr<LoaderConfig> ForWorkers(LoaderConfig config) {
+  FF_ASSIGN_OR_RETURN(const Device device, Device::Parse(config.device()));
+  if (!device.is_cpu()) {
+    return InvalidArgument(
+        "workers make their batches on the CPU, so leave the key `device` out of the config; the "
+        "loader's own argument `device` moves the batches");
+  }
+  config.clear_ranks_from_torchrun();
+  config.clear_rank();
+  config.clear_world_size();
+  return config;
 }
 
 absl::StatusOr<LoaderConfig> PartOf(LoaderConfig config, int number, int count, int threads) {

@@ -96,6 +96,9 @@ void MoveToCpu(LoaderConfig& config);
 // Leaves only the keys that can change a sample, so that no other can be refused.
 LoaderConfig WithoutBatchKeys(const LoaderConfig& config);
 
+// The config by which other processes make steps for any rank. It is the same on all ranks.
+absl::StatusOr<LoaderConfig> ForWorkers(LoaderConfig config);
+
 // One of `count` configs that together give each sample once, with the draws of training.
 absl::StatusOr<LoaderConfig> PartOf(LoaderConfig config, int number, int count, int threads);
 

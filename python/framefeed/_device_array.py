@@ -43,6 +43,9 @@ class DeviceArray:
         """Such as "cuda:0" or "cpu"."""
         return self._tensor.device()
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _of_bfloat16, (self._tensor.bits(),)
+
     def __len__(self) -> int:
         return self.shape[0]
 
@@ -85,3 +88,7 @@ class DeviceArray:
             # The consumer may have destroyed its stream by the time that it drops the array.
             self._tensor.note_visitor(stream)
         return self._tensor.capsule()
+
+
+def _of_bfloat16(bits: NDArray[Any]) -> DeviceArray:
+    return _native.as_bfloat16(bits if bits.flags.writeable else bits.copy())

@@ -3,6 +3,7 @@
 import contextlib
 import copy
 import functools
+import math
 import warnings
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping
@@ -62,6 +63,9 @@ class Loader(framefeed.Loader):
 
     prefetch_factor = None  # Accelerate copies it into a DataLoader, which refuses its default.
     _learns_ranks_late = True
+    # framefeed.ray.Loader sets these two, which decide how far to prefetch.
+    _workers = 0
+    _worker_threads = 1
 
     @shows_config_keys
     def __init__(
@@ -108,8 +112,10 @@ class Loader(framefeed.Loader):
     def __getstate__(self) -> tuple[Any, ...]:
         if self._group is not None:
             raise TypeError("a Loader with a group cannot be pickled; make it in each rank")
-        options = {"fields": self._fields, "pin_memory": self._pins, "device": self._device}
-        return self._config, options, self.state_dict()
+        return self._config, self._options(), self.state_dict()
+
+    def _options(self) -> dict[str, Any]:
+        return {"fields": self._fields, "pin_memory": self._pins, "device": self._device}
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         config, options, place = state
@@ -167,7 +173,9 @@ class Loader(framefeed.Loader):
             self._loader.set_rank(*(layout.place if layout else (0, 1)))
         _, world_size, *_ = self._loader.settings()
         keeps_step = bool((layout and world_size > 1) or _frameworks.accelerate_state())
-        self._loader.set_process(layout.local_ranks if layout else 1, keeps_step, self._gpu)
+        local_ranks = layout.local_ranks if layout else 1
+        workers = math.ceil(self._workers / world_size)
+        self._loader.set_process(local_ranks, keeps_step, self._gpu, workers, self._worker_threads)
 
     def _fetch(self, epoch: _native.Epoch, pin_for: int | None) -> Iterator[_Step]:
         """Does what may be done ahead of the loop, on another thread. No batch counts yet."""

@@ -7,6 +7,7 @@ namespace framefeed::python {
 
 void BindReaders(nb::module_& module);
 void BindLoaders(nb::module_& module);
+void BindRemoteSteps(nb::module_& module);
 void BindRegistry(nb::module_& module);
 void BindSteps(nb::module_& module);
 void BindDescribed(nb::module_& module);

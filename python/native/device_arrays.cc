@@ -48,12 +48,22 @@ void BindDeviceArrays(nb::module_& module) {
              Check(internal::GpuPool::NoteVisitor(tensor.owner(), reinterpret_cast<void*>(stream)));
            })
       .def("capsule", CapsuleOf)
+      .def("bits",
+           [](const Tensor& tensor) {
+             if (!tensor.device().is_cpu())
+               Check(InvalidArgument("an array on a GPU cannot be pickled"));
+             return ToArray(Tensor(DType::kUint16, tensor.shape(), tensor.owner()));
+           })
       .def("to", [](const Tensor& tensor, const std::string& name) {
         const Device device = Check(Device::Parse(name));
         if (device.is_cpu() && tensor.dtype() == DType::kBfloat16)
           Check(InvalidArgument("NumPy has no bfloat16; use torch.from_dlpack"));
         return ToArray(Unlocked([&] { return ToDevice(tensor, device); }));
       });
+  module.def("as_bfloat16", [](nb::ndarray<uint16_t, nb::c_contig, nb::device::cpu> bits) {
+    return ToArray(Tensor(DType::kBfloat16, {bits.shape_ptr(), bits.shape_ptr() + bits.ndim()},
+                          std::shared_ptr<void>(Hold(nb::cast(bits)), bits.data())));
+  });
   module.def("upload", [](nb::handle array, const std::string& name) {
     const std::optional<Tensor> tensor = CopyArray(array);
     if (!tensor) Check(InvalidArgument("expected a uint8, int64 or float array"));

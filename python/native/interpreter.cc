@@ -108,16 +108,20 @@ std::string Describe(const nb::object& exception) try {
 }
 
 // The payload's address is the exception, and its releaser holds the reference.
+absl::Status WithCause(absl::Status status, const nb::object& exception) {
+  status.SetPayload(kCausePayload,
+                    absl::MakeCordFromExternal({reinterpret_cast<const char*>(exception.ptr()), 1},
+                                               [held = Hold(exception)] {}));
+  return status;
+}
+
 absl::Status StatusOf(absl::StatusCode code, const nb::object& exception) {
   const bool no_memory = PyErr_GivenExceptionMatches(exception.ptr(), PyExc_MemoryError) != 0;
   // SystemExit and KeyboardInterrupt ask to stop, and say nothing about a sample.
   if (PyErr_GivenExceptionMatches(exception.ptr(), PyExc_Exception) == 0)
     code = absl::StatusCode::kAborted;
-  absl::Status status = no_memory ? internal::OutOfMemory() : MakeError(code, Describe(exception));
-  status.SetPayload(kCausePayload,
-                    absl::MakeCordFromExternal({reinterpret_cast<const char*>(exception.ptr()), 1},
-                                               [held = Hold(exception)] {}));
-  return status;
+  return WithCause(no_memory ? internal::OutOfMemory() : MakeError(code, Describe(exception)),
+                   exception);
 }
 
 }  // namespace
@@ -157,6 +161,12 @@ nb::object ToException(const absl::Status& status) {
   if (HasMark(status, internal::Mark::kNoMemory)) code = "NO_MEMORY";
   return nb::module_::import_("framefeed._errors")
       .attr("from_status")(code.c_str(), ToText(status.message()), cause);
+}
+
+absl::Status FromException(const nb::object& exception) {
+  const nb::object carrier = nb::module_::import_("framefeed._errors").attr("RaisedForUserError")();
+  carrier.attr("__cause__") = exception;
+  return WithCause(absl::UnknownError(FromText(nb::str(exception))), carrier);
 }
 
 void Check(const absl::Status& status) {

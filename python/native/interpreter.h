@@ -25,6 +25,8 @@ void WithoutGil(const std::function<void()>& work);
 // Raises the framefeed.Error that fits a failed status.
 void Check(const absl::Status& status);
 nb::object ToException(const absl::Status& status);
+// A status for which those two give `exception` itself. It needs the GIL.
+absl::Status FromException(const nb::object& exception);
 
 template <typename T>
 T Check(absl::StatusOr<T> result) {

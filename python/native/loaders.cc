@@ -1,19 +1,15 @@
-#include <atomic>
 #include <deque>
-#include <functional>
-#include <thread>
 #include <vector>
 
-#include "absl/cleanup/cleanup.h"
 #include "framefeed/core/config/option_rules.h"
 #include "framefeed/core/threads/per_process.h"
-#include "framefeed/loader/loader.h"
 #include "framefeed/loader/queued_epoch.h"
 #include "framefeed/loader/video_loader/video_loader.h"
 #include "framefeed/pipeline/pipeline.h"
 #include "framefeed/pipeline/rank_choice.h"
 #include "framefeed/python/native/bindings.h"
 #include "framefeed/python/native/configs.h"
+#include "framefeed/python/native/python_loader.h"
 #include "framefeed/python/native/values.h"
 #include "framefeed/sampling/orders/epoch_draws.h"
 #include "framefeed/transforms/transform.h"
@@ -23,54 +19,6 @@
 
 namespace framefeed::python {
 namespace {
-
-// Owns an object with worker threads. Calls are serialised, and both they and its destruction run
-// without the GIL, which the workers may need before they can finish.
-template <typename T>
-class Threaded {
- public:
-  explicit Threaded(std::unique_ptr<T> object) : object_(std::move(object)) {}
-  ~Threaded() {
-    WithoutGil([this] { object_.reset(); });
-  }
-
-  template <typename Work>
-  auto Use(Work work) {
-    // A signal handler runs in the midst of a call, and would wait for that for ever.
-    if (user_ == std::this_thread::get_id())
-      Check(absl::AbortedError("a signal handler cannot use the iterator that it has interrupted"));
-    return Unlocked([&] {
-      const auto lock = turn_.Lock();
-      user_ = std::this_thread::get_id();
-      const absl::Cleanup leave = [this] { user_ = std::thread::id(); };
-      return work(*object_);
-    });
-  }
-
-  // For what is safe beside a running call.
-  T& object() const { return *object_; }
-
- private:
-  std::unique_ptr<T> object_;
-  PerProcess<bool> turn_;
-  std::atomic<std::thread::id> user_;
-};
-
-// A loader keeps the workers that have begun its next epoch, and any call that moves it may stop
-// them. Only its pipeline and its stats are safe beside such a call.
-using PythonLoader = Threaded<Loader>;
-
-// For a method of Loader that cannot fail.
-template <typename Method>
-auto Ask(PythonLoader& loader, Method method) {
-  return loader.Use([&](Loader& used) {
-    return absl::StatusOr<decltype(std::invoke(method, used))>(std::invoke(method, used));
-  });
-}
-
-nb::object ObjectOf(const Batch& batch) {
-  return batch.collated ? Held(batch.collated->result.object) : nb::object(ToDict(batch));
-}
 
 // An epoch as a Python iterator. A batch counts only when no Python code can run before it is
 // returned, so a signal handler that raises, or that saves the loader's state, loses none.
@@ -88,7 +36,7 @@ class Batches {
         CountRest();
         throw nb::stop_iteration();
       }
-      nb::object batch = ObjectOf(fetched->batch);
+      nb::object batch = ToObject(fetched->batch);
       if (PyErr_CheckSignals() != 0) throw nb::python_error();
       Count(fetched->progress);
       return batch;
@@ -104,7 +52,7 @@ class Batches {
     std::optional<Fetched> fetched;
     Fetch(fetched);
     if (!fetched) return nb::none();
-    return nb::make_tuple(ObjectOf(fetched->batch), fetched->batch.size(), fetched->progress,
+    return nb::make_tuple(ToObject(fetched->batch), fetched->batch.size(), fetched->progress,
                           fetched->real_rows, fetched->is_last);
   }
 
@@ -246,11 +194,13 @@ void BindLoader(nb::module_& module) {
            })
       .def(
           "set_process",
-          [](PythonLoader& self, int local_ranks, bool keeps_step, std::optional<int> gpu) {
-            self.Use(
-                [&](Loader& loader) { return loader.SetProcess({local_ranks, keeps_step, gpu}); });
+          [](PythonLoader& self, int local_ranks, bool keeps_step, std::optional<int> gpu,
+             int workers, int worker_threads) {
+            self.Use([&](Loader& loader) {
+              return loader.SetProcess({local_ranks, keeps_step, gpu, workers, worker_threads});
+            });
           },
-          nb::arg(), nb::arg(), nb::arg().none())
+          nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg())
       .def("settings",
            [](PythonLoader& self) {
              const LoaderConfig config = Ask(self, [](Loader& loader) { return loader.config(); });

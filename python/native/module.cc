@@ -51,6 +51,7 @@ NB_MODULE(_native, module) {
   BindConfigs(module);
   BindReaders(module);
   BindLoaders(module);
+  BindRemoteSteps(module);
   BindRegistry(module);
   BindSteps(module);
   BindDescribed(module);

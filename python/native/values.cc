@@ -162,4 +162,8 @@ nb::dict ToDict(const Batch& batch) {
   return dict;
 }
 
+nb::object ToObject(const Batch& batch) {
+  return batch.collated ? Held(batch.collated->result.object) : nb::object(ToDict(batch));
+}
+
 }  // namespace framefeed::python

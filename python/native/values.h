@@ -38,5 +38,7 @@ nb::dict ToDict(const Fields& fields);
 // Its fields, and its meta under "meta".
 nb::dict ToDict(const Sample& sample);
 nb::dict ToDict(const Batch& batch);
+// That dict, or what `collate` has made.
+nb::object ToObject(const Batch& batch);
 
 }  // namespace framefeed::python
