@@ -1,19 +1,30 @@
-"""Any config as a Ray Data dataset. It needs the extra `framefeed[ray]`."""
+"""Batches from Ray's actors, and any config as a Ray Data dataset. It needs `framefeed[ray]`."""
 
 import functools
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import ray.data
 from ray.data.block import BlockAccessor, BlockMetadata
 
-from framefeed import _native, registry
+from framefeed import _loader, _native, registry
 from framefeed._config import ConfigLike, Prepared, prepare
 from framefeed._dataset import Dataset, transforms_named_in
-from framefeed._loader import Loader
 
-__all__ = ["Datasource", "read"]
+if TYPE_CHECKING:
+    from framefeed._ray.loader import Loader
+
+__all__ = ["Datasource", "Loader", "read"]
+
+
+def __getattr__(name: str) -> Any:
+    """Loader needs torch, which Ray Data's tasks should neither need nor wait for."""
+    if name != "Loader":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from framefeed._ray.loader import Loader
+
+    return Loader
 
 
 class Datasource(ray.data.Datasource):  # type: ignore[misc]
@@ -64,7 +75,7 @@ def read(config: ConfigLike, *, threads: int = 1, **options: Any) -> Any:
 def _read(config: Prepared, transforms: dict[str, Callable[..., Any]]) -> Iterator[Any]:
     for name, function in transforms.items():
         registry.register_transform(name, function)
-    for batch in Loader(config):  # type: ignore[arg-type]
+    for batch in _loader.Loader(config):  # type: ignore[arg-type]
         yield BlockAccessor.batch_to_block({key: _column(value) for key, value in batch.items()})
 
 

@@ -1,0 +1,1 @@
+"""The parts of framefeed.ray.Loader. A worker imports only `worker` and `messages`."""
