@@ -153,29 +153,44 @@ ORDERS = {
     "evaluation_ranks": {"dataset": STRETCHES, "evaluation": True} | SECOND_RANK,
     "python": {"dataset": Patterns(), "shuffle": True},
 }
-CONFIGS = ORDERS | {
-    "drop_last": SHUFFLED | {"batch_size": 5, "drop_last": True},
-    "padded": SHUFFLED | {"transforms": [], "pad": True},
-    "matrices": SHUFFLED | {"matrices": True},
-    "colours": SHUFFLED
-    | {"transforms": [*CROP, {"name": "ColorJitter", "brightness": 0.4, "contrast": 0.4}]},
-    "mix_up": SHUFFLED | {"transforms": [*CROP, "ImageToTensor"], "batch_transforms": ["MixUp"]},
-    "views": {"dataset": VIDEOS, "transforms": [{"name": "Views", "views": VIEWS}]},
-    "coco": {"dataset": COCO, "shuffle": True},
-    "coco_steps": {
-        "dataset": COCO | {"flip_ratio": 0.5, "mean": [9, 8, 7], "std": [1, 1, 1]},
-        "transforms": [],
-    },
-    "segmentation": {"dataset": MAPS, "shuffle": True},
-    "vos": {"dataset": {"name": "Vos", "root": "vos", "sampler": STRIDED}, "batch_size": 1},
-    "mosaic": {"dataset": {"name": "Mosaic", "size": 24, "dataset": COCO}, "transforms": []},
-    "mosaic_of_maps": {"dataset": {"name": "Mosaic", "size": 24, "p": 0.6, "dataset": MAPS}},
-    "replace": TOLERANT | {"on_error": "replace"},
-    "replace_ranks": TOLERANT | {"on_error": "replace", "repeats": {"count": 2}} | SECOND_RANK,
-    "replace_buckets": TOLERANT | BUCKETED | {"dataset": FAULTY, "on_error": "replace"},
-    "skip": TOLERANT | {"on_error": "skip"},
-    "skip_ranks": TOLERANT | {"on_error": "skip", "batch_size": 1} | SECOND_RANK,
+WINDOWS = {"name": "VideoWindows", "root": "videos", "num_frames": 4, "step": 3}
+BUDGET = {"name": "Budget", "column": "weight", "limit": 6}
+# These came with version 4 of the state.
+LATER_ORDERS = {
+    "windows_ranks": {"dataset": WINDOWS} | SECOND_RANK,
+    "windows_shuffle": {"dataset": WINDOWS, "shuffle": True},
+    "runs": {"dataset": STRETCHES, "order": {"name": "Sequential", "runs": 2}},
+    "budget": {"dataset": LISTED, "order": BUDGET, "batch_size": 4},
+    "budget_padding": {"dataset": LISTED, "order": BUDGET | {"count_padding": True}} | SECOND_RANK,
 }
+CONFIGS = (
+    ORDERS
+    | LATER_ORDERS
+    | {
+        "drop_last": SHUFFLED | {"batch_size": 5, "drop_last": True},
+        "padded": SHUFFLED | {"transforms": [], "pad": True},
+        "matrices": SHUFFLED | {"matrices": True},
+        "colours": SHUFFLED
+        | {"transforms": [*CROP, {"name": "ColorJitter", "brightness": 0.4, "contrast": 0.4}]},
+        "mix_up": SHUFFLED
+        | {"transforms": [*CROP, "ImageToTensor"], "batch_transforms": ["MixUp"]},
+        "views": {"dataset": VIDEOS, "transforms": [{"name": "Views", "views": VIEWS}]},
+        "coco": {"dataset": COCO, "shuffle": True},
+        "coco_steps": {
+            "dataset": COCO | {"flip_ratio": 0.5, "mean": [9, 8, 7], "std": [1, 1, 1]},
+            "transforms": [],
+        },
+        "segmentation": {"dataset": MAPS, "shuffle": True},
+        "vos": {"dataset": {"name": "Vos", "root": "vos", "sampler": STRIDED}, "batch_size": 1},
+        "mosaic": {"dataset": {"name": "Mosaic", "size": 24, "dataset": COCO}, "transforms": []},
+        "mosaic_of_maps": {"dataset": {"name": "Mosaic", "size": 24, "p": 0.6, "dataset": MAPS}},
+        "replace": TOLERANT | {"on_error": "replace"},
+        "replace_ranks": TOLERANT | {"on_error": "replace", "repeats": {"count": 2}} | SECOND_RANK,
+        "replace_buckets": TOLERANT | BUCKETED | {"dataset": FAULTY, "on_error": "replace"},
+        "skip": TOLERANT | {"on_error": "skip"},
+        "skip_ranks": TOLERANT | {"on_error": "skip", "batch_size": 1} | SECOND_RANK,
+    }
+)
 
 
 def loader_of(name):
@@ -218,8 +233,10 @@ def test_a_seeded_config_gives_the_batches_that_it_always_gave(inputs, monkeypat
         assert found == pytest.approx(projections, abs=0.005), key
 
 
-@pytest.mark.parametrize("version", [3, 4])
-@pytest.mark.parametrize("name", ORDERS)
+@pytest.mark.parametrize(
+    ("name", "version"),
+    [(name, 3) for name in ORDERS] + [(name, 4) for name in ORDERS | LATER_ORDERS],
+)
 def test_a_stored_state_of_every_order_resumes_at_its_place(inputs, monkeypatch, name, version):
     monkeypatch.chdir(inputs)
     expected = stored(f"loader_states_v{version}.json")[name]
