@@ -22,7 +22,7 @@ std::vector<std::string> SplitsAmong(const std::vector<std::string>& names) {
         absl::StrSplit(lower, absl::ByAnyChar("-_./ 0123456789"), absl::SkipEmpty());
     const auto word = std::ranges::find_first_of(words, kSplitWords);
     if (word == words.end()) continue;
-    const std::string split = *word;
+    const std::string split = std::move(*word);
     words.erase(word);
     families[absl::StrJoin(words, " ")].emplace(split, name);
   }
