@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from clusters import running_cluster
 from ranks import run_script
 from servers import free_port, isolated
 
@@ -125,6 +126,19 @@ def test_lightning(expected, tmp_path, monkeypatch):
         assert run_script(tmp_path, script, f"{checkpoint}.ckpt") == after(steps, expected)
     monkeypatch.setenv("STRATEGY", "ddp_spawn")
     assert run_script(tmp_path, script) == expected
+
+
+def test_lightning_with_rays_workers(expected, tmp_path, monkeypatch):
+    monkeypatch.setenv("MASTER_PORT", str(free_port()))
+    remote = COMMON.replace("framefeed.torch", "framefeed.ray").replace(
+        "fields=fields", "workers=2, fields=fields"
+    )
+    with running_cluster(left=2, right=2) as cluster:
+        monkeypatch.setenv("RAY_ADDRESS", cluster.address)
+        monkeypatch.setenv("STRATEGY", "ddp_spawn")
+        assert run_script(tmp_path, remote + LIGHTNING) == expected
+        monkeypatch.setenv("STRATEGY", "ddp")
+        assert run_script(tmp_path, remote + LIGHTNING, "steps/step=4.ckpt") == after(4, expected)
 
 
 def test_accelerate(expected, tmp_path):
