@@ -1,14 +1,13 @@
-import contextlib
-import gc
-import weakref
-
 """The config's key `collate`."""
 
 import collections
+import contextlib
 import functools
+import gc
 import pickle
 import threading
 import time
+import weakref
 
 import numpy as np
 import pytest

@@ -201,7 +201,7 @@ def test_an_error_comes_at_the_same_batch_and_is_the_same(keys):
 
 def test_an_exception_that_cannot_be_unpickled_keeps_its_text_and_its_traceback():
     step = failing_at_3(lambda: NeedsTwoError(1, 2))
-    with pytest.raises(framefeed.TransformError, match="NeedsTwoError..1 and 2") as caught:
+    with pytest.raises(framefeed.TransformError, match=r"NeedsTwoError..1 and 2") as caught:
         list(framefeed.ray.Loader(dataset=Numbers(8), transforms=step, workers=3))
     assert "raise error()" in caught.value.__cause__.__notes__[0]
 

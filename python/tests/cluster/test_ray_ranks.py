@@ -43,9 +43,9 @@ dist.destroy_process_group()
 
 def test_two_ranks_and_their_loaders_share_one_pool(tmp_path):
     (tmp_path / "train.py").write_text(TRAINING)
-    launch = f"-m torch.distributed.run --nproc-per-node=2 --master-addr=127.0.0.1 --master-port={free_port()}"
+    launch = "-m torch.distributed.run --nproc-per-node=2 --master-addr=127.0.0.1"
     with running_cluster(left=1, right=1) as cluster:
-        command = [sys.executable, *launch.split(), "train.py"]
+        command = [sys.executable, *launch.split(), f"--master-port={free_port()}", "train.py"]
         environment = os.environ | {"RAY_ADDRESS": cluster.address}
         subprocess.run(command, cwd=tmp_path, env=environment, check=True, timeout=300)
     ranks = [json.loads((tmp_path / f"{rank}.json").read_text()) for rank in range(2)]
