@@ -1,25 +1,22 @@
 """The manual's code blocks run as they stand, page by page and in order.
 
-A block with a title is saved under that name. Configs are parsed and checked. Commands that build
-or install are left to other stages of CI, and `stacks/test_coming_from.py` runs its own page.
+A block with a title is saved under that name. Each config gives a whole epoch from generated data,
+unless it names a URL, which needs a server. Commands that build or install are left to other stages
+of CI, and `stacks/test_coming_from.py` runs its own page.
 """
 
 import json
 import os
-import pickle
 import re
 import shutil
 import subprocess
 import sys
-import tarfile
 from pathlib import Path
 
 import jsonschema
-import numpy as np
+import manual_files
 import pytest
 import yaml
-from conftest import photo
-from PIL import Image
 from servers import isolated
 
 import framefeed
@@ -29,37 +26,56 @@ pytestmark = isolated
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(set(ROOT.glob("docs/*.md")) - {ROOT / "docs/coming-from.md"})]
 BLOCK = re.compile(r'^(<!-- not run.*?-->\n)?```(\w+)(?: title="([^"]+)")?\n(.*?)^```', re.M | re.S)
-ANY_DATASET = {"name": "Images", "root": "photos"}
+URL = re.compile(r'"\w+://')
+# A block that shows only some keys runs on a dataset of the kind that its page is about.
+CLIPS = {"name": "VideoClips", "root": "videos", "sampler": {"name": "Strided", "num_frames": 16}}
+DATASETS = {
+    "batches.md": {"name": "Images", "root": "photos"},
+    "detection.md": {
+        "name": "Coco",
+        "annotations": "annotations/instances_train2017.json",
+        "root": "train2017",
+    },
+    "windows.md": {"name": "VideoWindows", "root": "videos", "num_frames": 16},
+}
 SCHEMA = jsonschema.Draft7Validator(json.loads(framefeed.registry.schema()))
 
 
 @pytest.fixture(scope="module")
 def inputs(tmp_path_factory):
-    """The files that the examples name."""
     folder = tmp_path_factory.mktemp("manual")
-    subprocess.run([ROOT / "examples/make_videos", folder / "videos"], check=True)
-    shutil.copy(ROOT / "examples/clips.yaml", folder)
-    shutil.copy(folder / "videos/cells/1.mp4", folder / "a.mp4")
-    Image.fromarray(photo(96, 128)).save(folder / "a.jpg")
-    (folder / "proposals.pkl").write_bytes(pickle.dumps([np.ones((2, 4), np.float32)]))
-    steps = [{"NAME": "LoadImageFromFile"}, {"NAME": "ImageToTensor"}]
-    (folder / "data.yaml").write_text(yaml.dump({"TRANSFORMS": steps}))
-    for number in range(4):
-        with tarfile.open(folder / f"train-{number:03}.tar", "w") as shard:
-            shard.add(folder / "a.jpg", "a.jpg")
+    manual_files.write_all(folder)
     return folder
 
 
-def check_config(text):
-    """It may be a whole config, some of its keys, some of a dataset's, or a list of transforms."""
+def run_config(text, folder, dataset=CLIPS):
+    """The text may be a whole config, some of its keys, or a list of transforms."""
     part = yaml.safe_load(text)
     if isinstance(part, list):
         part = {"transforms": part}
-    elif "list" in part:
-        part = {"dataset": ANY_DATASET | part}
-    config = {"dataset": ANY_DATASET} | {key.lower(): value for key, value in part.items()}
+    config = {"dataset": dataset} | {key.lower(): value for key, value in part.items()}
     framefeed.Config(config)
     SCHEMA.validate(config)
+    if URL.search(json.dumps(config["dataset"])):
+        return
+    # Paths start at a config file's folder.
+    (folder / "block.json").write_text(json.dumps(config))
+    loader = framefeed.Loader(folder / "block.json")
+    assert sum(len(batch["index"]) for batch in loader) > 0
+    assert not loader.bad_samples
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "dataset: {name: Images, root: absent}  # not s3://bucket",
+        "- {name: RandomCrop, size: 4000}",
+        "- {name: Normalize, mean: 0.5, std: 0.5}",
+    ],
+)
+def test_a_config_that_only_parses_fails(text, inputs, tmp_path):
+    with pytest.raises(framefeed.Error):
+        run_config(text, shutil.copytree(inputs, tmp_path / "page"))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -75,7 +91,7 @@ def test_page(page, inputs, tmp_path):
         if is_exempt:
             continue
         if language == "yaml":
-            check_config(code)
+            run_config(code, folder, DATASETS.get(page.name, CLIPS))
         elif language == "python":
             program += code
         elif language == "sh" and code.startswith(("framefeed ", "examples/make_videos ")):
