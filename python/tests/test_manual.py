@@ -8,6 +8,7 @@ of CI, and `stacks/test_coming_from.py` runs its own page.
 import json
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -26,6 +27,7 @@ pytestmark = isolated
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(set(ROOT.glob("docs/*.md")) - {ROOT / "docs/coming-from.md"})]
 BLOCK = re.compile(r'^(<!-- not run.*?-->\n)?```(\w+)(?: title="([^"]+)")?\n(.*?)^```', re.M | re.S)
+API_PAGE = ROOT / "docs/api.md"
 URL = re.compile(r'"\w+://')
 # A block that shows only some keys runs on a dataset of the kind that its page is about.
 CLIPS = {"name": "VideoClips", "root": "videos", "sampler": {"name": "Strided", "num_frames": 16}}
@@ -76,6 +78,23 @@ def run_config(text, folder, dataset=CLIPS):
 def test_a_config_that_only_parses_fails(text, inputs, tmp_path):
     with pytest.raises(framefeed.Error):
         run_config(text, shutil.copytree(inputs, tmp_path / "page"))
+
+
+def test_the_api_page_is_current():
+    page = runpy.run_path(ROOT / "tools/api_page.py")["page"]()
+    assert page == API_PAGE.read_text(), "run `python tools/api_page.py`"
+
+
+def test_the_api_page_has_every_promised_name():
+    """The page is made from the sources' text, and the promised names from the imported package."""
+    entries = dict(re.findall(r"^### (\S+)\n(.*?)(?=^##)", API_PAGE.read_text(), re.M | re.S))
+    for line in (ROOT / "tests/public_python.txt").read_text().splitlines():
+        name = line.partition("(")[0]
+        owner, _, member = name.rpartition(".")
+        if name.startswith("framefeed.compat.") or f"## {name}\n" in API_PAGE.read_text():
+            continue
+        is_shown = member == "__init__" or re.search(rf"\b{member}\b", entries.get(owner, ""))
+        assert name in entries or (owner in entries and is_shown), name
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
