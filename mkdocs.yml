@@ -13,24 +13,11 @@ validation:
 markdown_extensions:
   - pymdownx.superfences
   - toc: {permalink: true}
-plugins:
-  - search
-  - mkdocstrings:
-      handlers:
-        python:
-          paths: [python]
-          options:
-            filters: ["!^_"]
-            inherited_members: true
-            merge_init_into_class: true
-            show_bases: false
-            show_root_heading: true
-            show_source: false
 nav:
   - Overview: index.md
   - Get started: [install.md, tutorial.md, concepts.md, coming-from.md]
   - Load your data: [datasets.md, windows.md, time.md, detection.md, maps.md, vos.md, tracks.md, sources.md, python.md, ragged.md]
-  - Build a recipe: [configs.md, augmentation.md, libraries.md, batches.md]
+  - Build a recipe: [configs.md, transforms.md, augmentation.md, libraries.md, batches.md]
   - Train: [training.md, cache.md, pack.md, gpu.md]
   - Look something up: [reference.md, api.md, video.md, images.md, compatibility.md, limits.md, performance.md, changelog.md]
   - Work in C++: [bazel.md, architecture.md, build.md, contributing.md]
