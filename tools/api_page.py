@@ -20,8 +20,9 @@ OPERATORS = {"__call__", "__getitem__", "__iter__", "__len__"}
 LINE_LENGTH = 100
 
 OPENING = """\
-<!-- `python tools/api_page.py` writes this page from the docstrings. Do not edit. -->
 # Python API
+
+<!-- `python tools/api_page.py` writes this page from the docstrings. Do not edit. -->
 
 This page has every public class and function, with the text that `help()` shows.
 [Python](python.md) is the guide, and [Compatibility](compatibility.md) covers `framefeed.compat`.

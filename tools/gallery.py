@@ -207,8 +207,9 @@ The rest are scepter's:
 """
 
 OPENING = f"""\
-<!-- `python tools/gallery.py` writes this page and its pictures. Do not edit. -->
 # Transforms
+
+<!-- `python tools/gallery.py` writes this page and its pictures. Do not edit. -->
 
 This page lists every transform, and shows what it does to one picture. Each name leads to its
 options, and [Augmentation](augmentation.md) puts them together. A config names them in order:
