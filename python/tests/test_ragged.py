@@ -115,7 +115,16 @@ def test_a_misspelt_key_is_caught_where_the_sample_has_a_picture():
         assert_lists_equal(made({"images": images(), "video": absent}, step)["images"], PHOTOS)
 
 
-@pytest.mark.parametrize("row", [{"pixels": PHOTOS[0]}, {"image": "a.jpg"}, {"img": object()}])
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"pixels": PHOTOS[0]},
+        {"image": "a.jpg"},
+        {"img": object()},
+        {"images": ["a.jpg"]},
+        {"videos": ["a.mp4"]},
+    ],
+)
 def test_what_seems_meant_as_a_picture_is_not_passed_over(row):
     with pytest.raises(framefeed.ConfigError, match=f"no picture; if '{next(iter(row))}' is one"):
         made(row, CROP)

@@ -23,7 +23,7 @@ bool SeemsMeantAsPicture(const Fields::value_type& field) {
   if (IsNone(value) || ItemsOf(value) != nullptr) return false;
   const auto* const tensor = std::get_if<Tensor>(&value);
   return IsPicture(value) || (tensor != nullptr && tensor->shape().size() > 2) || key == "image" ||
-         key == "img" || key == "video";
+         key == "images" || key == "img" || key == "video" || key == "videos";
 }
 
 // The fields that belong to no picture and to no list, such as a text.
