@@ -20,7 +20,10 @@ class Compose final : public Transform {
     for (const google::protobuf::Any& any : options.transforms()) {
       FF_ASSIGN_OR_RETURN(const internal::Component component, internal::Unpack(kKind, any));
       FF_ASSIGN_OR_RETURN(auto transform, Registry<Transform>::Create(any, resources));
-      compose->steps_.push_back({component.registration.name, std::move(transform)});
+      // A function that a Python config holds has no name that its user would know.
+      const std::string& name = component.registration.name;
+      compose->steps_.push_back(
+          {name == "_Function" ? "a Python step" : name, std::move(transform)});
     }
     return compose;
   }

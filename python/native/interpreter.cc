@@ -102,7 +102,10 @@ nb::object ExceptionOf(nb::python_error& error) {
 
 // An exception's own code may fail here, or give text that cannot be encoded.
 std::string Describe(const nb::object& exception) try {
-  return FromText(Call(nb::builtins()["repr"], nb::make_tuple(exception)));
+  // framefeed's own messages need no name of a class around them.
+  const nb::object own = nb::module_::import_("framefeed._errors").attr("ConfigError");
+  const bool is_own = PyErr_GivenExceptionMatches(exception.ptr(), own.ptr()) != 0;
+  return FromText(Call(nb::builtins()[is_own ? "str" : "repr"], nb::make_tuple(exception)));
 } catch (const nb::python_error&) {
   return nb::inst_name(exception).c_str();
 }

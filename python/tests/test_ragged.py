@@ -292,3 +292,10 @@ def test_pad_is_advised_where_only_sizes_differ():
     with pytest.raises(framefeed.ConfigError, match="or set pad"):
         batch_of(*rows)
     assert batch_of(*rows, pad=True)["image"].shape == (3, 50, 60, 3)
+
+
+def test_errors_show_no_internal_names():
+    with pytest.raises(framefeed.ConfigError, match=r"^list has no attribute tokens"):
+        framefeed.Loader(dataset=[{}], order={"name": "Budget", "column": "tokens", "limit": 9})
+    with pytest.raises(framefeed.TransformError, match="a Python step: KeyError"):
+        made({}, lambda sample: sample["absent"])
