@@ -7,6 +7,7 @@ from typing import Any, SupportsIndex, TypeAlias
 from framefeed import _native
 from framefeed._arguments import as_index
 from framefeed._closing import Closing
+from framefeed._errors import WrongArgumentError
 from framefeed._frame_source import FrameSource
 
 Seconds: TypeAlias = Fraction | float | str
@@ -30,6 +31,10 @@ class ClipReader(Closing):
     def __init__(
         self, video: FrameSource, num_frames: int, duration: Seconds, overlap: Seconds = 0
     ) -> None:
+        if not isinstance(video, FrameSource):
+            raise WrongArgumentError(
+                f"ClipReader takes a VideoReader or a FrameFolderReader, not {type(video).__name__}"
+            )
         self._arguments = video, num_frames, duration, overlap
         len(video)  # A closed reader raises here.
         self._frames = video._frames

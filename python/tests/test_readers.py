@@ -184,6 +184,8 @@ def test_clips_have_exact_durations(clip):
     last = list(framefeed.ClipReader(video, 2, 1, "1/2"))[-1]
     assert (last["start_sec"], last["end_sec"]) == (1, 2)
     assert_array_equal(last["video"], video.get_batch([30, 59]))
+    with pytest.raises(framefeed.ConfigError, match="takes a VideoReader"):
+        framefeed.ClipReader(str(clip), 2, 1)
 
 
 def test_video_loader(clip):
