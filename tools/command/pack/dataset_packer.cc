@@ -84,8 +84,7 @@ absl::Status CheckPackable(LoaderConfig& config, const PackSettings& settings) {
       return images.load() ? absl::OkStatus() : Unpackable("`load: false` leaves its files closed");
     const std::string_view url = dataset.type_url();
     return Unpackable(
-        absl::StrCat("pack knows only VideoClips and Images, and would not rescale "
-                     "the boxes or masks of ",
+        absl::StrCat("pack rewrites only the lists of VideoClips and Images, and not ",
                      url.substr(0, url.find('/'))));
   });
 }
