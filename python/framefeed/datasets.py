@@ -383,8 +383,8 @@ class Segmentation(DatasetOptions):
 
 @_keeps_arguments
 class VideoClips(DatasetOptions):
-    """One clip from each video of a folder or a list. Samples have video, label and
-    frame_indices, and video_path in their meta.
+    """One clip from each video of a folder or a list. Samples have video, label,
+    frame_indices, frame_times, is_real_frame and fps, and video_path in their meta.
 
     Args:
         root: A folder to search for videos; its sub-folders are the classes, and its

@@ -8,6 +8,7 @@ ONLY_WITH_SERVERS_OR_PEERS = [
     "test_example.py",
     "test_example_llava.py",
     "test_example_tracks.py",
+    "test_gallery.py",
     "test_manual.py",
     "test_many_machines.py",
     "test_public_names.py",
