@@ -78,7 +78,7 @@ def find(module: str, name: str) -> tuple[str, ast.stmt, str] | None:
     """Follows imports to a name's module, definition and docstring, if it is framefeed's own."""
     if definition := definitions(parsed(module).body).get(name):
         return module, *definition
-    for node in parsed(module).body:
+    for node in ast.walk(parsed(module)):
         if isinstance(node, ast.ImportFrom) and any(alias.name == name for alias in node.names):
             origin = node.module or ""
             return find(origin, name) if origin.startswith("framefeed.") else None

@@ -91,6 +91,7 @@ class Loader(framefeed.torch.Loader):
         self.load_state_dict(place)
 
     def __iter__(self) -> Iterator[Any]:
+        """The first epoch connects to Ray, and finds or starts the workers."""
         if self._dispatcher is None or not self._dispatcher.is_usable():
             self._dispatcher = self._new_dispatcher()
         named = transforms_named_in(self._workers_config)
