@@ -13,6 +13,20 @@ _Answer = tuple[str, Any]
 _VERSION_KEYS = ("etag", "ETag", "generation", "blob_id", "mtime", "LastModified", "created")
 
 
+def _read_range(file_system: Any, path: str, start: int, end: int) -> bytes:
+    """Fetches those bytes and no others."""
+    fsspec = importlib.import_module("fsspec")
+    if getattr(file_system.cat_file, "__func__", None) is not fsspec.AbstractFileSystem.cat_file:
+        return bytes(file_system.cat_file(path, start=start, end=end))
+    # The inherited cat_file opens a buffered file, which reads megabytes ahead. Not every file
+    # system passes `cache_type` on to its files, so the file's cache is replaced instead.
+    with file_system.open(path, "rb") as file:
+        if isinstance(file, fsspec.spec.AbstractBufferedFile):
+            file.cache = fsspec.caching.BaseCache(file.blocksize, file._fetch_range, file.size)
+        file.seek(start)
+        return bytes(file.read(end - start))
+
+
 class Bridge:
     """An fsspec file system for native code, which caches blocks and notices changed objects.
 
@@ -39,13 +53,13 @@ class Bridge:
             # The version is asked for before the first bytes and after any others, so that no
             # change between two reads goes unnoticed.
             if is_open:
-                data = bytes(file_system.cat_file(path, start=first, end=first + count))
+                data = _read_range(file_system, path, first, first + count)
                 info = file_system.info(path)
             elif (info := file_system.info(path))["type"] == "directory":
                 raise FileNotFoundError
             else:
                 end = min(count, info["size"])
-                data = bytes(file_system.cat_file(path, start=0, end=end)) if end else b""
+                data = _read_range(file_system, path, 0, end) if end else b""
             version = next((str(info[key]) for key in _VERSION_KEYS if info.get(key)), "")
             return int(info["size"]), version, data
 

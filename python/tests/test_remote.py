@@ -503,3 +503,27 @@ def test_fsspec_is_asked_for_info_once_a_read(root):
     fsspec.register_implementation("counted", Counting, clobber=True)
     assert_reads_long_video("counted://long.mp4", root)
     assert calls.count("info") == calls.count("read") > 1
+
+
+@pytest.mark.parametrize("passes_options_on", [False, True])
+def test_a_file_system_without_cat_file_reads_nothing_ahead(root, passes_options_on):
+    data, fetched = (root / "long.mp4").read_bytes(), []
+
+    class File(fsspec.spec.AbstractBufferedFile):
+        def _fetch_range(self, start, end):
+            fetched.append(len(data[start:end]))
+            return data[start:end]
+
+    class Buffered(fsspec.AbstractFileSystem):
+        protocol, cachable = "buffered", False
+
+        def info(self, path, **options):
+            return {"type": "file", "size": len(data), "etag": str(passes_options_on)}
+
+        def _open(self, path, **options):
+            return File(self, path, **(options if passes_options_on else {}))
+
+    fsspec.register_implementation("buffered", Buffered, clobber=True)
+    assert_reads_long_video("buffered://long.mp4", root)
+    # This is the bound for the same clip over HTTP. fsspec's own read-ahead is 5 MiB.
+    assert 0 < sum(fetched) < 0.02 * len(data) + 1e6
