@@ -62,6 +62,11 @@ ff_library(
 )
 
 ff_library(
+    name = "joined_shards",
+    implementation_deps = ["//third_party/abseil"],
+)
+
+ff_library(
     name = "limits",
     srcs = [],
 )

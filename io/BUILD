@@ -184,12 +184,23 @@ ff_library(
 ff_library(
     name = "path_pattern",
     implementation_deps = [
+        ":brace_expansion",
         ":list_files",
         ":location",
-        "//core:limits",
     ],
     deps = [
         "//core:resources",
         "//core:status",
     ],
+)
+
+ff_library(
+    name = "brace_expansion",
+    implementation_deps = ["//core:limits"],
+    deps = ["//core:status"],
+)
+
+ff_test(
+    name = "brace_expansion_test",
+    deps = [":brace_expansion"],
 )

@@ -52,8 +52,10 @@ std::string JoinPath(std::string_view folder, std::string_view name) {
   while (name.starts_with("./") && IsUrl(folder)) name.remove_prefix(2);
   const char* const slash = base.ends_with('/') ? "" : "/";
   if (!IsHttp(folder)) return absl::StrCat(base, slash, name);
+  // A pattern's braces must still expand.
+  const char* const kept = absl::StrContains(name, '{') ? "/{}," : "/{}";
   return WithSpacesEncoded(
-      absl::StrCat(base, slash, PercentEncoded(name, "/{}"), folder.substr(base.size())));
+      absl::StrCat(base, slash, PercentEncoded(name, kept), folder.substr(base.size())));
 }
 
 std::string JoinListed(std::string_view folder, std::string_view name) {

@@ -7,10 +7,8 @@
 #include <span>
 
 #include "absl/strings/match.h"
-#include "absl/strings/numbers.h"
-#include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
-#include "framefeed/core/limits.h"
+#include "framefeed/io/brace_expansion.h"
 #include "framefeed/io/list_files.h"
 #include "framefeed/io/location.h"
 
@@ -25,33 +23,6 @@ constexpr char kWildcards[] = "*?[";
 bool IsOnDisk(const std::string& path) {
   std::error_code absent;
   return std::filesystem::exists(LocalIfFileUrl(path), absent);
-}
-
-// Numbers keep the width of the range's first.
-absl::Status ExpandRanges(const std::string& pattern, size_t from, Paths& paths) {
-  const size_t open = pattern.find('{', from);
-  if (open == pattern.npos) {
-    paths.push_back(pattern);
-    return std::ssize(paths) <= limits::kShards
-               ? absl::OkStatus()
-               : LimitExceeded("there are more than the limit of ", limits::kShards, " files");
-  }
-  const size_t dots = pattern.find("..", open);
-  const size_t close = pattern.find('}', open);
-  uint32_t first = 0;
-  uint32_t last = 0;
-  if (close == pattern.npos || dots > close ||
-      !absl::SimpleAtoi(pattern.substr(open + 1, dots - open - 1), &first) ||
-      !absl::SimpleAtoi(pattern.substr(dots + 2, close - dots - 2), &last) || last < first) {
-    return InvalidArgument(pattern, ": braces must hold a range, as in {000..127}");
-  }
-  for (int64_t number = first; number <= last; ++number) {
-    FF_RETURN_IF_ERROR(
-        ExpandRanges(absl::StrFormat("%s%0*d%s", pattern.substr(0, open), dots - open - 1, number,
-                                     pattern.substr(close + 1)),
-                     open, paths));
-  }
-  return absl::OkStatus();
 }
 
 // A folder on disk may have braces in its name. Gives where the part after such folders starts.
@@ -125,41 +96,48 @@ absl::Status AddMatches(const std::string& folder, Components pattern, const Res
   return absl::OkStatus();
 }
 
-absl::Status ExpandWildcards(const std::string& location, const Resources& resources,
-                             Paths& paths) {
+}  // namespace
+
+bool IsPattern(const std::string& path) {
+  const std::string_view plain = WithoutQuery(path);
+  const size_t start = std::min(EndOfFoldersWithBraces(path), plain.size());
+  return (HasBraceSyntax(plain.substr(start)) && !IsOnDisk(path)) || HasWildcards(path);
+}
+
+bool HasWildcards(const std::string& path) {
+  return StartOfWildcards(LocalIfFileUrl(path)) != path.npos;
+}
+
+absl::StatusOr<Paths> ExpandBracesOfPath(const std::string& pattern) {
+  if (IsOnDisk(pattern)) return Paths{pattern};
+  const size_t start = EndOfFoldersWithBraces(pattern);
+  FF_ASSIGN_OR_RETURN(Paths paths, WithContext(ExpandBraces(pattern.substr(start)), pattern));
+  for (std::string& path : paths) path.insert(0, pattern, 0, start);
+  return paths;
+}
+
+absl::StatusOr<Paths> ExpandWildcards(const std::string& location, const Resources& resources) {
   const std::string path = LocalIfFileUrl(location);
   const size_t start = StartOfWildcards(path);
-  if (start == path.npos) {
-    paths.push_back(location);
-    return absl::OkStatus();
-  }
+  if (start == path.npos) return Paths{location};
   if (SchemeOf(path).starts_with("http"))
     return InvalidArgument(path,
                            ": HTTP lists no files, so give a range such as {00000..00127} in place "
                            "of the star, or write %2A for a star in a name");
   const Paths pattern = absl::StrSplit(path.substr(start), '/', absl::SkipEmpty());
-  const size_t before = paths.size();
+  Paths paths;
   FF_RETURN_IF_ERROR(AddMatches(ParentPath(path.substr(0, start)), pattern, resources, paths));
-  if (paths.size() > before) return absl::OkStatus();
+  if (!paths.empty()) return paths;
   return MakeError(absl::StatusCode::kNotFound, path + ": no file matches this pattern");
 }
 
-}  // namespace
-
-bool IsPattern(const std::string& path) {
-  const std::string_view plain = WithoutQuery(path);
-  const size_t dots = plain.find("..", plain.find('{', EndOfFoldersWithBraces(path)));
-  const bool has_range = plain.find('}', dots) != plain.npos;
-  return (has_range && !IsOnDisk(path)) || StartOfWildcards(LocalIfFileUrl(path)) != path.npos;
-}
-
 absl::StatusOr<Paths> ExpandPattern(const std::string& pattern, const Resources& resources) {
-  if (IsOnDisk(pattern)) return Paths{pattern};
-  Paths ranged;
-  FF_RETURN_IF_ERROR(ExpandRanges(pattern, EndOfFoldersWithBraces(pattern), ranged));
+  FF_ASSIGN_OR_RETURN(const Paths without_braces, ExpandBracesOfPath(pattern));
   Paths paths;
-  for (const std::string& path : ranged)
-    FF_RETURN_IF_ERROR(ExpandWildcards(path, resources, paths));
+  for (const std::string& path : without_braces) {
+    FF_ASSIGN_OR_RETURN(const Paths matches, ExpandWildcards(path, resources));
+    paths.insert(paths.end(), matches.begin(), matches.end());
+  }
   return paths;
 }
 

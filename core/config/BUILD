@@ -27,6 +27,7 @@ ff_library(
         "unused_options.h",
         "yaml_converter.h",
     ],
+    implementation_deps = ["//core:joined_shards"],
     precompiled = "protobuf",
     deps = [
         "//core:limits",

@@ -9,6 +9,7 @@
 #include "absl/strings/str_join.h"
 #include "framefeed/core/config/component_table.h"
 #include "framefeed/core/config/yaml_converter.h"
+#include "framefeed/core/joined_shards.h"
 #include "google/protobuf/text_format.h"
 
 namespace framefeed::internal {
@@ -111,6 +112,13 @@ bool IsPathAmongNames(const Message& message, const FieldDescriptor* field, int 
   return value.find_first_of("/.") != value.npos && std::filesystem::exists(resolve(value), absent);
 }
 
+// An item of a list of paths may join several, each of which may be relative.
+std::string ResolveEach(const std::string& item, const PathResolver& resolve) {
+  std::vector<std::string> paths = SplitJoinedShards(item);
+  for (std::string& path : paths) path = resolve(path);
+  return absl::StrJoin(paths, kShardSeparator);
+}
+
 // Rewrites every path, and shows every component to `visit`, however deep they lie.
 absl::Status Walk(Message& message, const PathResolver& resolve,
                   const std::function<void(const Component&)>& visit) {
@@ -121,8 +129,9 @@ absl::Status Walk(Message& message, const PathResolver& resolve,
     const bool list = field->is_repeated();
     for (int i = 0; i < CountOf(message, field); ++i) {
       if (list && (RuleOf(*field).path() || IsPathAmongNames(message, field, i, resolve))) {
-        reflection.SetRepeatedString(&message, field, i,
-                                     resolve(reflection.GetRepeatedString(message, field, i)));
+        reflection.SetRepeatedString(
+            &message, field, i,
+            ResolveEach(reflection.GetRepeatedString(message, field, i), resolve));
       } else if (RuleOf(*field).path()) {
         reflection.SetString(&message, field, resolve(reflection.GetString(message, field)));
       } else if (field->cpp_type() == FieldDescriptor::CPPTYPE_MESSAGE) {

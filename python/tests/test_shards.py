@@ -6,6 +6,7 @@ import pytest
 from conftest import assert_same_batches, photo
 from numpy.testing import assert_array_equal
 from PIL import Image
+from servers import MockServer, isolated
 
 import framefeed
 
@@ -91,7 +92,9 @@ def test_mistakes_are_named(tmp_path):
     assert images(shard)[1]["label"] == np.int64(-1)
     for shards, message in {
         "{0..1}.tar": r"1\.tar: No such file",
-        "{0,1}.tar": "braces must hold a range",
+        "{0,1}.tar": r"1\.tar: No such file",
+        "{0..1.tar": "'{' is never closed",
+        "0.{tar,tgz}": "plain tar files",
         "0.tar.gz": "plain tar files",
         "{0..9999}{0..9999}.tar": "more than the limit",
     }.items():
@@ -145,3 +148,60 @@ def test_braces_in_a_folders_name_are_no_range(tmp_path, folder):
         write_shard(tmp_path / folder / f"{number}.tar", {"0.png": png(0)})
     (tmp_path / folder / "job.yaml").write_text("dataset: {name: Images, shards: '{0..1}.tar'}")
     assert len(framefeed.Dataset(tmp_path / folder / "job.yaml")) == 2
+
+
+def labels_in(config):
+    return [int(sample["label"]) for sample in framefeed.Dataset(config)]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "expected"),
+    [
+        ("a/{2,0}.tar", [2, 0]),
+        ("a/{2..0}.tar", [2, 1, 0]),
+        ("{b::c,a}/{0..2..2}.tar", [3, 5, 0, 2]),
+        ("{b::c,a}", [3, 4, 5, 0, 1, 2]),
+        ("a/1.tar::b::c/{0,2}.tar::a/*", [1, 3, 5, 0, 1, 2]),
+        ("a/{1.tar,2.tar}::a/0.tar::", [1, 2, 0]),
+    ],
+)
+def test_braces_and_joined_names_start_from_the_configs_folder(tmp_path, pattern, expected):
+    for label in range(6):
+        folder = tmp_path / ("a", "b::c")[label // 3]
+        folder.mkdir(exist_ok=True)
+        write_shard(folder / f"{label % 3}.tar", {"x.png": png(0), "x.cls": b"%d" % label})
+    (tmp_path / "job.yaml").write_text(f"dataset: {{name: Images, shards: '{pattern}'}}")
+    assert labels_in(tmp_path / "job.yaml") == expected
+
+
+@isolated
+def test_joined_urls_keep_their_own_queries(tmp_path, monkeypatch):
+    monkeypatch.setenv("no_proxy", "*")
+    for label in range(3):
+        write_shard(tmp_path / f"{label}.tar", {"x.png": png(0), "x.cls": b"%d" % label})
+    with MockServer(tmp_path) as server:
+        shards = f"{{2,1}}.tar::{server.url}/0.tar?own::1.tar"
+        (tmp_path / "job.yaml").write_text(f"dataset: {{name: Images, shards: '{shards}'}}")
+        assert labels_in(f"{server.url}/job.yaml?shared") == [2, 1, 0, 1]
+        paths = {request.path for request in server.requests}
+    assert paths == {"/job.yaml?shared", "/2.tar", "/1.tar", "/0.tar?own"}
+
+
+def test_shards_without_samples_are_left_out_unless_all_are(tmp_path, capfd):
+    contents = [{}, {"a.png": png(0)}, {"__meta__/a.png": png(1), "b.txt": b""}, {"b.png": png(2)}]
+    for number, members in enumerate(contents):
+        write_shard(tmp_path / f"{number}.tar", members)
+    for _ in range(2):  # The second time reads the saved tables.
+        dataset = images(tmp_path / "{0..3}.tar", index_cache=tmp_path / "tables")
+        assert_array_equal(
+            [sample["image"] for sample in dataset], [photo(8, 9, 0), photo(8, 9, 2)]
+        )
+    assert "0.tar: there is no image in it; shards that give no sample: 2 of 4" in (
+        capfd.readouterr().err
+    )
+    with pytest.raises(framefeed.ConfigError, match="no image in it, nor in any other shard"):
+        images(tmp_path / "{0,2}.tar")
+    # A file without any bytes is a failed download, and WebDataset refuses it too.
+    (tmp_path / "0.tar").write_bytes(b"")
+    with pytest.raises(framefeed.DecodeError, match=r"0\.tar"):
+        images(tmp_path / "{0..3}.tar")

@@ -100,8 +100,10 @@ ff_test(
 ff_library(
     name = "shards",
     implementation_deps = [
+        "//core:joined_shards",
         "//core:limits",
         "//core:text",
+        "//core:warnings",
         "//core/threads:ordered_workers",
         "//io:byte_source",
         "//io:cell_path",

@@ -6,9 +6,11 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "framefeed/core/joined_shards.h"
 #include "framefeed/core/limits.h"
 #include "framefeed/core/text.h"
 #include "framefeed/core/threads/ordered_workers.h"
+#include "framefeed/core/warnings.h"
 #include "framefeed/io/byte_source.h"
 #include "framefeed/io/caches/disk_cache.h"
 #include "framefeed/io/cell_path.h"
@@ -128,9 +130,10 @@ absl::StatusOr<std::shared_ptr<const TarIndex>> IndexOfShard(const std::string& 
 
 absl::StatusOr<Paths> SamplesOf(const std::string& shard, const Media& media,
                                 const Resources& resources) {
-  FF_ASSIGN_OR_RETURN(const Paths names, ListFiles(shard, media.is_name, resources));
   FF_ASSIGN_OR_RETURN(const auto index, IndexOfShard(shard, resources));
   Paths samples;
+  if (index->members().empty()) return samples;
+  FF_ASSIGN_OR_RETURN(const Paths names, ListFiles(shard, media.is_name, resources));
   for (const std::string& name : names) {
     for (const TarIndex::Member& main : index->StartingWith(name)) {
       if (main.name != name || IsAboutTheShard(name)) break;
@@ -143,39 +146,51 @@ absl::StatusOr<Paths> SamplesOf(const std::string& shard, const Media& media,
       samples.push_back(JoinPath(shard, index->UniqueName(main)));
     }
   }
-  if (samples.empty()) return InvalidArgument(shard, ": there is no ", media.noun, " in it");
   return samples;
+}
+
+// `path` has no braces left to expand.
+absl::StatusOr<Paths> ShardsAt(const std::string& path) {
+  static constexpr std::string_view kTar[] = {".tar"};
+  static constexpr std::string_view kCompressed[] = {".gz", ".tgz", ".zst", ".xz", ".bz2"};
+  const auto is_tar = [](std::string_view name) { return name.ends_with(kTar[0]); };
+  if (HasExtension(path, kCompressed))
+    return InvalidArgument(path,
+                           ": shards must be plain tar files, so that they can be read in place");
+  if (CellPath::CanLeadInto(path))
+    return InvalidArgument(path, ": shards are tar files; give Parquet files as `list`");
+  if (HasExtension(path, kTar)) return ExpandWildcards(path);
+  if (HasWildcards(path)) {
+    FF_ASSIGN_OR_RETURN(Paths found, ExpandWildcards(path));
+    std::erase_if(found, std::not_fn(is_tar));
+    if (found.empty()) return InvalidArgument(path, ": no .tar file matches this pattern");
+    return found;
+  }
+  FF_ASSIGN_OR_RETURN(Paths found, ListFiles(path, is_tar));
+  if (found.empty())
+    return InvalidArgument(path, ": there is no .tar file in it or its sub-folders");
+  for (std::string& name : found) name = JoinListed(path, name);
+  return found;
+}
+
+absl::Status AddShards(const std::string& pattern, Paths& shards) {
+  FF_ASSIGN_OR_RETURN(const Paths paths, ExpandBracesOfPath(pattern));
+  for (const std::string& path : paths) {
+    FF_ASSIGN_OR_RETURN(const Paths found, ShardsAt(path));
+    if (std::ssize(shards) + std::ssize(found) > limits::kShards)
+      return LimitExceeded("there are more than the limit of ", limits::kShards, " shards");
+    shards.insert(shards.end(), found.begin(), found.end());
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace
 
 absl::StatusOr<Paths> FindShards(const Paths& patterns) {
-  static constexpr std::string_view kTar[] = {".tar"};
-  static constexpr std::string_view kCompressed[] = {".gz", ".tgz", ".zst", ".xz", ".bz2"};
-  const auto is_tar = [](std::string_view name) { return name.ends_with(kTar[0]); };
   Paths shards;
-  for (const std::string& pattern : patterns) {
-    if (HasExtension(pattern, kCompressed))
-      return InvalidArgument(pattern,
-                             ": shards must be plain tar files, so that they can be read in place");
-    if (CellPath::CanLeadInto(pattern))
-      return InvalidArgument(pattern, ": shards are tar files; give Parquet files as `list`");
-    Paths found;
-    if (HasExtension(pattern, kTar)) {
-      FF_ASSIGN_OR_RETURN(found, ExpandPattern(pattern));
-    } else if (IsPattern(pattern)) {
-      FF_ASSIGN_OR_RETURN(found, ExpandPattern(pattern));
-      std::erase_if(found, std::not_fn(is_tar));
-      if (found.empty()) return InvalidArgument(pattern, ": no .tar file matches this pattern");
-    } else {
-      FF_ASSIGN_OR_RETURN(found, ListFiles(pattern, is_tar));
-      if (found.empty())
-        return InvalidArgument(pattern, ": there is no .tar file in it or its sub-folders");
-      for (std::string& name : found) name = JoinListed(pattern, name);
-    }
-    shards.insert(shards.end(), found.begin(), found.end());
-    if (std::ssize(shards) > limits::kShards)
-      return LimitExceeded("there are more than the limit of ", limits::kShards, " shards");
+  for (const std::string& joined : patterns) {
+    for (const std::string& pattern : SplitJoinedShards(joined))
+      FF_RETURN_IF_ERROR(AddShards(pattern, shards));
   }
   return shards;
 }
@@ -190,14 +205,24 @@ absl::StatusOr<FileTable> ListShards(const Paths& shards, const Media& media,
                          });
   workers.Allow(count);
   FileTable table;
+  Paths without_samples;
   for (int64_t i = 0; i < count; ++i) {
     FF_RETURN_IF_ERROR(workers.Await(i + 1));
     FF_ASSIGN_OR_RETURN(const Paths samples, std::move((*listed)[i]));
+    if (samples.empty()) without_samples.push_back(shards[i]);
     for (const std::string& path : samples) {
       table.paths.Add(path);
       table.label_ends.push_back(0);
     }
   }
+  if (without_samples.empty()) return table;
+  const std::string fault = absl::StrCat("there is no ", media.noun, " in it");
+  if (without_samples.size() == shards.size())
+    return InvalidArgument(shards[0], ": ", fault, count > 1 ? ", nor in any other shard" : "");
+  Warn(
+      {Warning::Kind::kLeftOut, without_samples[0],
+       absl::StrCat(fault, "; shards that give no sample: ", without_samples.size(), " of ", count),
+       "check that they were written in full, or leave them out"});
   return table;
 }
 

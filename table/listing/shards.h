@@ -21,9 +21,11 @@ namespace framefeed::internal {
 inline constexpr std::string_view kTextExtensions[] = {"cls", "txt", "json"};
 
 // Each of `patterns` is a tar file, a folder of them, or a pattern as io/path_pattern.h has them.
+// It may also join several, as core/joined_shards.h says.
 absl::StatusOr<std::vector<std::string>> FindShards(const std::vector<std::string>& patterns);
 
-// The path of each sample's video or image, by shard and then by name.
+// The path of each sample's video or image, by shard and then by name. Shards without any get a
+// warning, and are an error only if all are so.
 absl::StatusOr<FileTable> ListShards(const std::vector<std::string>& shards, const Media& media,
                                      const Resources& resources);
 
