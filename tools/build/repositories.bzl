@@ -7,7 +7,7 @@ load(":cuda.bzl", "cuda_toolkit")
 # packages are names for pkg-config, or flags where it has none.
 _LIBRARIES = {
     "abseil": (["absl"], ["absl_cleanup", "absl_statusor", "absl_str_format", "absl_strings"]),
-    "aws": (["aws"], ["-laws-c-auth", "-laws-c-io", "-laws-c-common"]),
+    "aws": (["aws"], ["-laws-c-auth", "-laws-c-sdkutils", "-laws-c-io", "-laws-c-common"]),
     "benchmark": (["benchmark"], ["benchmark"]),
     "cli11": (["CLI"], []),
     "curl": (["curl"], ["libcurl"]),
@@ -26,6 +26,7 @@ _LIBRARIES = {
     "libwebp": (["webp"], ["libwebp", "libwebpdemux"]),
     "opencv": (["opencv4/opencv2"], ["opencv4"]),
     "protobuf": (["google", "utf8_range.h", "utf8_validity.h"], ["protobuf"]),
+    "pugixml": (["pugiconfig.hpp", "pugixml.hpp"], ["pugixml"]),
     "simdjson": (["simdjson.h"], ["simdjson"]),
     "utf8proc": (["utf8proc.h"], ["libutf8proc"]),
     "yaml_cpp": (["yaml-cpp"], ["yaml-cpp"]),

@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 _COMPILED_IN = ("cli11", "dlpack", "nanobind")
 # These packages leave their licence's text to another that is built from the same source.
 _TEXT_IS_IN = {"libfreetype6": "freetype"}
+# This package only names its licence, whose text is at the end of one of its files.
+_FILE_WITH_TEXT = {"pugixml": "include/pugixml.hpp"}
 
 _PREFACE = """\
 This wheel carries the software below, as conda-forge built it. The folder of each name holds its
@@ -78,6 +80,8 @@ def _package(prefix: Path, name: str, libraries: list[str]) -> Package:
     download = Path(with_text["extracted_package_dir"])
     installed = [prefix / file for file in with_text["files"] if file.startswith("share/licenses/")]
     texts = sorted(download.glob("info/licenses/*")) or installed
+    if name in _FILE_WITH_TEXT:
+        texts.append(prefix / _FILE_WITH_TEXT[name])
     if not texts:
         raise FileNotFoundError(
             f"the licence of {name} is not in {download}. If conda's cache was cleaned, "
