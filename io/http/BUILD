@@ -1,4 +1,4 @@
-"""The HTTP client behind //io:http and //io:s3."""
+"""The HTTP client behind //io:http, //io:hub and //io:s3."""
 
 load("//tools/build:defs.bzl", "ff_library", "ff_test")
 
@@ -7,6 +7,14 @@ package(default_visibility = ["//:from_io"])
 ff_library(
     name = "xml_text",
     implementation_deps = ["//third_party/abseil"],
+)
+
+ff_library(
+    name = "error_document",
+    implementation_deps = [
+        "//third_party/abseil",
+        "//third_party/pugixml",
+    ],
 )
 
 ff_library(
@@ -36,12 +44,10 @@ ff_library(
     name = "http_client",
     implementation_deps = [
         ":early_requests",
+        ":error_document",
         ":http_object",
         ":http_waits",
-        ":xml_text",
-        "//core:limits",
-        "//core:lru_cache",
-        "//core/threads:per_process",
+        ":redirects",
         "//io:environment",
         "//io:location",
     ],
@@ -64,6 +70,7 @@ ff_test(
 ff_library(
     name = "http_waits",
     implementation_deps = [
+        ":error_document",
         "//core:random",
         "//core:warnings",
         "//core/threads:interrupt",
@@ -75,5 +82,19 @@ ff_library(
 
 ff_library(
     name = "http_object",
+    deps = [":http_transfer"],
+)
+
+ff_library(
+    name = "redirects",
+    implementation_deps = [
+        ":error_document",
+        ":http_waits",
+        "//core:limits",
+        "//core:lru_cache",
+        "//core:shared_cache",
+        "//core/threads:per_process",
+        "//io:location",
+    ],
     deps = [":http_transfer"],
 )

@@ -30,6 +30,8 @@ class Scripted {
     // With keys in these, no provider of keys is asked.
     for (const char* variable : {"AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"})
       setenv(variable, "test", 1);
+    for (const char* variable : {"AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE"})
+      setenv(variable, "/dev/null", 1);
     setenv("FRAMEFEED_HTTP_RETRIES", "1", 1);
     thread_ = std::thread([this, answers = std::move(answers)] {
       for (const std::string& answer : answers) {
@@ -58,6 +60,10 @@ class Scripted {
 
 constexpr auto kUnavailable = absl::StatusCode::kUnavailable;
 
+std::string Error(std::string_view code) {
+  return absl::StrCat("<?xml version='1.0'?><Error><Code>", code, "</Code></Error>");
+}
+
 TEST(HttpTest, PutsAnObjectTogetherFromWhateverComes) {
   EXPECT_EQ(Must(Scripted({"200 OK\r\n\r\nno length"}).Read()), "no length");
   EXPECT_EQ(Must(Scripted({"416 No\r\n\r\n"}).Read()), "");
@@ -83,7 +89,7 @@ TEST(HttpTest, RefusesWhatItCannotTrust) {
   EXPECT_TRUE(
       Fails(Scripted(std::vector<std::string>(11, "302 Found\r\nLocation: /a\r\n\r\n")).Read(),
             kUnavailable, "more than 10 times"));
-  EXPECT_TRUE(Fails(Scripted({"503 Busy\r\n\r\n", "503 Busy\r\n\r\n<Code>SlowDown</Code>"}).Read(),
+  EXPECT_TRUE(Fails(Scripted({"503 Busy\r\n\r\n", "503 Busy\r\n\r\n" + Error("SlowDown")}).Read(),
                     kUnavailable, "503 SlowDown (tried 2 times)"));
 }
 
@@ -111,7 +117,7 @@ TEST(HttpTest, WaitsAsAskedButNotForHours) {
   EXPECT_TRUE(Fails(Scripted({"429 Slow\r\nRetry-After: 7200\r\n\r\n"}).Read(), kUnavailable,
                     "a wait of 7200 s"));
   EXPECT_EQ(
-      Must(Scripted({"400 Bad\r\n\r\n<Code>RequestTimeout</Code>", "200 OK\r\n\r\nab"}).Read()),
+      Must(Scripted({"400 Bad\r\n\r\n" + Error("RequestTimeout"), "200 OK\r\n\r\nab"}).Read()),
       "ab");
 }
 

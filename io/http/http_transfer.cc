@@ -59,7 +59,7 @@ bool AsksForAll(const HttpRequest& request) { return !request.range || request.w
 class Receiver {
  public:
   explicit Receiver(const HttpRequest& request)
-      : range_(request.range), decodes_(AsksForAll(request)) {}
+      : range_(request.range), decodes_(AsksForAll(request)), only_locates_(request.only_locates) {}
 
   static size_t OnHeader(char* text, size_t, size_t count, void* self) {
     static_cast<Receiver*>(self)->AddHeader({text, count});
@@ -93,9 +93,11 @@ class Receiver {
         absl::StripAsciiWhitespace(parts.second);
   }
 
+  bool HasObject() const { return response_.status / 100 == 2 && !only_locates_; }
+
   // Learns where in the object the body starts, and how much of it to keep.
   void Begin() {
-    if (response_.status / 100 != 2) {
+    if (!HasObject()) {
       keep_ = kErrorBodyBytes;
     } else if (!range_) {
       keep_ = limits::kListingPageBytes;
@@ -127,8 +129,7 @@ class Receiver {
     received_ += std::ssize(bytes);
     if (received_ <= skip_ + keep_) return true;
     // Without a stated length, only the end tells the size.
-    const bool success = response_.status / 100 == 2;
-    has_enough_ = size_.has_value() || !success || response_.status == 206;
+    has_enough_ = size_.has_value() || !HasObject() || response_.status == 206;
     const int64_t limit = range_ ? limits::kRequestBytes : keep_;
     if (!has_enough_ && received_ > limit)
       refusal_ = Unavailable("the answer is longer than the limit of ", limit, " bytes");
@@ -137,6 +138,7 @@ class Receiver {
 
   std::optional<ByteRange> range_;
   bool decodes_;
+  bool only_locates_;
   HttpResponse response_;
   std::optional<int64_t> size_;
   int64_t skip_ = 0;
@@ -177,12 +179,14 @@ absl::Status Configure(CURL* easy, const HttpRequest& request, CURLU* url, curl_
   set(CURLOPT_HEADERDATA, &receiver);
   set(CURLOPT_WRITEFUNCTION, &Receiver::OnBody);
   set(CURLOPT_WRITEDATA, &receiver);
-  if (const char* file = CertificateFile()) set(CURLOPT_CAINFO, file);
+  const std::string& own_file = request.certificate_file;
+  if (const char* file = own_file.empty() ? CertificateFile() : own_file.c_str())
+    set(CURLOPT_CAINFO, file);
   set(CURLOPT_CAPATH, std::getenv("SSL_CERT_DIR"));
   if (AsksForAll(request)) {
     // This asks for no compression, but undoes it where an object is stored so.
     set(CURLOPT_ACCEPT_ENCODING, "identity");
-  } else {
+  } else if (!request.only_locates) {
     const auto& range = request.range;
     set(CURLOPT_RANGE, absl::StrCat(range->first, "-", range->first + range->count - 1).c_str());
   }

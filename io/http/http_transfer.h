@@ -19,6 +19,11 @@ struct HttpRequest {
   std::optional<ByteRange> range;
   // Asks for the whole object, decodes it, and keeps only the range of that.
   bool whole = false;
+  // Asks without the Range, to learn where the object lies. A success has no useful body.
+  bool only_locates = false;
+  // The server is taken to redirect until it has shown otherwise. If this is wrong, the process
+  // makes one more request.
+  bool expects_redirect = false;
   // Otherwise "." and ".." in the URL's path are resolved. In a key they are text.
   bool path_is_text = false;
   bool avoids_proxies = false;
@@ -31,6 +36,8 @@ struct HttpRequest {
     std::string password;
     std::vector<std::string> headers;
   } credentials;
+  // By default, CertificateFile().
+  std::string certificate_file;
   // By default, FRAMEFEED_HTTP_RETRIES.
   std::optional<int> retries;
 };

@@ -15,6 +15,7 @@
 #include "framefeed/core/threads/interrupt.h"
 #include "framefeed/core/threads/per_process.h"
 #include "framefeed/core/warnings.h"
+#include "framefeed/io/http/error_document.h"
 
 namespace framefeed::internal {
 namespace {
@@ -72,6 +73,14 @@ double UntilRateLimitEnds(const HttpResponse& response) {
 }
 
 }  // namespace
+
+bool MayPass(const HttpResponse& response) {
+  if (!response.broken.empty()) return true;
+  const long status = response.status;
+  // S3 says that a connection was idle for too long as if the request were wrong.
+  if (status == 400) return ErrorDocument::Of(response.body).code == "RequestTimeout";
+  return status == 408 || status == 429 || (status >= 500 && status != 501);
+}
 
 double SecondsAskedFor(const HttpResponse& response) {
   return std::max(response.status >= 400 ? RetryAfter(response) : 0, UntilRateLimitEnds(response));

@@ -9,6 +9,9 @@ namespace framefeed::internal {
 
 inline constexpr int kLongestAskedWaitSeconds = 1800;
 
+// Whether the same request may get a better answer later.
+bool MayPass(const HttpResponse& response);
+
 // By Retry-After on a failure, or by a RateLimit header which says that no request is left.
 double SecondsAskedFor(const HttpResponse& response);
 
