@@ -113,12 +113,10 @@ ff_library(
     name = "s3",
     hdrs = [],
     implementation_deps = [
-        ":environment",
         ":file_system",
         ":location",
         "//io/http:http_object",
-        "//io/http:xml_text",
-        "//io/s3:s3_signing",
+        "//io/s3:s3_listing",
     ],
     visibility = PUBLIC,
     alwayslink = True,

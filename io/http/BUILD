@@ -5,11 +5,6 @@ load("//tools/build:defs.bzl", "ff_library", "ff_test")
 package(default_visibility = ["//:from_io"])
 
 ff_library(
-    name = "xml_text",
-    implementation_deps = ["//third_party/abseil"],
-)
-
-ff_library(
     name = "error_document",
     implementation_deps = [
         "//third_party/abseil",

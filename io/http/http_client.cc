@@ -59,10 +59,6 @@ absl::Status Refusal(const HttpResponse& response) {
   std::string text = absl::StrCat("the server answered ", response.status);
   const std::string code = ErrorDocument::Of(response.body).code;
   if (!code.empty()) absl::StrAppend(&text, " ", code);
-  if (const std::string region = PlainWord(response.Header("x-amz-bucket-region"));
-      !region.empty() && response.status < 401) {
-    absl::StrAppend(&text, "; set AWS_REGION to ", region);
-  }
   if (response.status == 404 || response.status == 410)
     return absl::NotFoundError(text + ": there is no such file");
   // S3 refuses old keys with a 400.

@@ -124,7 +124,8 @@ TEST(HttpTest, WaitsAsAskedButNotForHours) {
 TEST(S3Test, AListingEndsOrFails) {
   const auto list = [](std::vector<std::string> pages) {
     for (std::string& page : pages)
-      page = absl::StrCat("200 OK\r\n\r\n", page, "</ListBucketResult>");
+      page =
+          absl::StrCat("200 OK\r\n\r\n<ListBucketResult xmlns='s3'>", page, "</ListBucketResult>");
     const Scripted server(pages);
     return ListFiles("s3://bucket/f", [](std::string_view) { return true; });
   };
@@ -141,7 +142,13 @@ TEST(S3Test, AListingEndsOrFails) {
       Must(list({"<EncodingType>url</EncodingType><Contents><Key>f/a+%2B%0A</Key></Contents>"})),
       ElementsAre("a +\n"));
   EXPECT_TRUE(Fails(list({more, more}), kUnavailable, "does not move on"));
-  const Scripted moved({"301 Moved\r\nx-amz-bucket-region: eu-west-1\r\n\r\n"});
+  EXPECT_THAT(Must(list({"<!-- <Contents><Key>f/no</Key></Contents> --><Contents id='1'>"
+                         "<Key >f/&#233;&#x1F600;</Key ></Contents><Contents><Key><![CDATA[f/<&]]>"
+                         "</Key></Contents><IsTruncated/>"})),
+              ElementsAre("<&", "é😀"));
+  EXPECT_TRUE(Fails(list({"<Contents><Key>f/a</Contents>"}), kUnavailable, "no S3 listing"));
+  const Scripted moved(
+      std::vector<std::string>(2, "301 Moved\r\nx-amz-bucket-region: eu-west-1\r\n\r\n"));
   EXPECT_TRUE(Fails(OpenFile("s3://bucket/a"), kUnavailable, "set AWS_REGION to eu-west-1"));
 }
 

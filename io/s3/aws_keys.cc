@@ -1,7 +1,5 @@
 #include "framefeed/io/s3/aws_keys.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <limits>
 #include <memory>
@@ -9,6 +7,7 @@
 #include "framefeed/core/shared_cache.h"
 #include "framefeed/core/wall_clock.h"
 #include "framefeed/io/environment.h"
+#include "framefeed/io/s3/aws_profile.h"
 
 namespace framefeed::internal {
 namespace {
@@ -28,23 +27,16 @@ double SecondsNow() { return static_cast<double>(NanosecondsNow()) / 1e9; }
 // `earlier` may be null. Its keys go on while they last if no provider answers just now.
 absl::StatusOr<std::shared_ptr<const Provided>> Renew(const Provided* earlier) {
   const auto provided = std::make_shared<Provided>();
-  FF_ASSIGN_OR_RETURN(provided->keys, AskAwsProviders());
+  absl::StatusOr<AwsKeys> keys = AskAwsProviders();
   const double now = SecondsNow();
-  if (provided->keys.empty() && earlier && earlier->keys.expiry > now)
-    provided->keys = earlier->keys;
+  const bool has_none = keys.ok() ? keys->empty() : absl::IsUnauthenticated(keys.status());
+  if (has_none && earlier && earlier->keys.expiry > now) keys = earlier->keys;
+  FF_ASSIGN_OR_RETURN(provided->keys, std::move(keys));
   if (provided->keys.expiry > 0) {
     const double left = provided->keys.expiry - now;
     provided->renewal = now + std::max({left - kSecondsToSpare, left / 2, 1.0});
   }
   return provided;
-}
-
-std::string AwsVariables() {
-  std::string all;
-  for (char** entry = environ; entry && *entry; ++entry) {
-    if (std::string_view(*entry).starts_with("AWS_")) absl::StrAppend(&all, *entry, "\n");
-  }
-  return all;
 }
 
 }  // namespace

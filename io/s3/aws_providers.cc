@@ -9,7 +9,6 @@
 #include <aws/io/tls_channel_handler.h>
 
 #include <chrono>
-#include <functional>
 #include <future>
 #include <memory>
 
@@ -19,18 +18,14 @@
 #include "framefeed/core/threads/interrupt.h"
 #include "framefeed/io/environment.h"
 #include "framefeed/io/http/http_transfer.h"
+#include "framefeed/io/s3/aws_handle.h"
+#include "framefeed/io/s3/aws_profile.h"
 
 namespace framefeed::internal {
 namespace {
 
 constexpr std::chrono::seconds kLongestAnswer(60);
 constexpr std::chrono::milliseconds kInterruptPoll(20);
-
-// Deduces the handle's type from the function that releases it.
-template <typename T, typename Release>
-auto Owned(T* object, Release release) {
-  return std::unique_ptr<T, Release>(object, release);
-}
 
 aws_allocator* StartLibrary() {
   static aws_allocator* const allocator = [] {
@@ -53,34 +48,118 @@ aws_tls_ctx* NewTlsContext(aws_allocator* allocator) {
 
 std::string TextOf(aws_byte_cursor bytes) { return {bytes.ptr, bytes.ptr + bytes.len}; }
 
-// It owns the promise, as it may come after the asker has given up.
-void OnCredentials(aws_credentials* credentials, int, void* promise) {
-  const std::unique_ptr<std::promise<AwsKeys>> answer(static_cast<std::promise<AwsKeys>*>(promise));
-  if (credentials == nullptr) return answer->set_value({});
-  const uint64_t expiry = aws_credentials_get_expiration_timepoint_seconds(credentials);
-  answer->set_value({TextOf(aws_credentials_get_access_key_id(credentials)),
-                     TextOf(aws_credentials_get_secret_access_key(credentials)),
-                     TextOf(aws_credentials_get_session_token(credentials)),
-                     expiry == UINT64_MAX ? 0 : static_cast<double>(expiry)});
+// A provider's failure is kUnauthenticated, with the library's reason.
+using Keys = absl::StatusOr<AwsKeys>;
+
+// The codes of aws-c-common tell of its own workings, such as a search in a string, and mislead.
+absl::Status Failure(int code) {
+  return absl::UnauthenticatedError(code <= AWS_ERROR_END_COMMON_RANGE ? "it failed"
+                                                                       : aws_error_str(code));
 }
 
-// Releases the provider, which is null if nothing configures it.
-absl::StatusOr<AwsKeys> Ask(aws_credentials_provider* provider) {
+// It owns the promise, as it may come after the asker has given up.
+void OnCredentials(aws_credentials* credentials, int code, void* promise) {
+  const std::unique_ptr<std::promise<Keys>> answer(static_cast<std::promise<Keys>*>(promise));
+  if (credentials == nullptr) return answer->set_value(Failure(code));
+  const uint64_t expiry = aws_credentials_get_expiration_timepoint_seconds(credentials);
+  answer->set_value(AwsKeys{TextOf(aws_credentials_get_access_key_id(credentials)),
+                            TextOf(aws_credentials_get_secret_access_key(credentials)),
+                            TextOf(aws_credentials_get_session_token(credentials)),
+                            expiry == UINT64_MAX ? 0 : static_cast<double>(expiry)});
+}
+
+// Releases the provider, which is null if the library could not make it.
+Keys Ask(aws_credentials_provider* provider) {
   const auto owner = Owned(provider, aws_credentials_provider_release);
-  if (provider == nullptr) return AwsKeys();
-  auto* const promise = new std::promise<AwsKeys>;
-  std::future<AwsKeys> answer = promise->get_future();
+  if (provider == nullptr) return absl::UnauthenticatedError("its settings are not complete");
+  auto* const promise = new std::promise<Keys>;
+  std::future<Keys> answer = promise->get_future();
   if (aws_credentials_provider_get_credentials(provider, OnCredentials, promise) !=
       AWS_OP_SUCCESS) {
     delete promise;
-    return AwsKeys();
+    return Failure(aws_last_error());
   }
   const auto end = std::chrono::steady_clock::now() + kLongestAnswer;
   while (answer.wait_for(kInterruptPoll) != std::future_status::ready) {
     FF_RETURN_IF_ERROR(CheckInterrupt());
-    if (std::chrono::steady_clock::now() > end) return AwsKeys();
+    if (std::chrono::steady_clock::now() > end)
+      return absl::UnauthenticatedError("it did not answer in time");
   }
   return answer.get();
+}
+
+// For a provider that the user has set up. Going on to the next would sign as someone else.
+Keys Require(aws_credentials_provider* provider, std::string_view source, std::string_view remedy) {
+  Keys keys = Ask(provider);
+  if (keys.ok() ? !keys->empty() : !absl::IsUnauthenticated(keys.status())) return keys;
+  const std::string_view why = keys.ok() ? "they are empty" : keys.status().message();
+  return MakeError(absl::StatusCode::kUnauthenticated,
+                   absl::StrCat(source, " gave no keys (", why, "); ", remedy));
+}
+
+struct Network {
+  aws_client_bootstrap* bootstrap;
+  aws_tls_ctx* tls;
+};
+
+// Empty keys if neither the profile nor a variable sets up a provider.
+Keys AskConfiguredProvider(const AwsProfile& profile, const Network& network) {
+  aws_allocator* const allocator = StartLibrary();
+  const aws_byte_cursor name = aws_byte_cursor_from_c_str(profile.name().c_str());
+  const std::string called = absl::StrCat("the AWS profile '", profile.name(), "'");
+  const auto has = [&](const char* key) { return !profile.Get(key).empty(); };
+  proxy_env_var_settings proxies = {.env_var_type = AWS_HPEV_ENABLE};
+
+  const bool has_role = has("role_arn") && !has("web_identity_token_file");
+  if (has_role || has("aws_access_key_id") || has("aws_secret_access_key")) {
+    const aws_credentials_provider_profile_options options = {
+        .profile_name_override = name,
+        .profile_collection_cached = profile.collection(),
+        .bootstrap = network.bootstrap,
+        .tls_ctx = network.tls,
+        .proxy_ev_settings = &proxies};
+    return Require(aws_credentials_provider_new_profile(allocator, &options), called,
+                   has_role ? "check its role_arn, and its source_profile or credential_source"
+                            : "it needs both aws_access_key_id and aws_secret_access_key");
+  }
+  if (has("credential_process")) {
+    const aws_credentials_provider_process_options options = {
+        .profile_to_use = name, .config_profile_collection_cached = profile.collection()};
+    return Require(aws_credentials_provider_new_process(allocator, &options),
+                   "credential_process of " + called, "run that command to see why");
+  }
+  if (has("web_identity_token_file") ||
+      !TextFromEnvironment({"AWS_WEB_IDENTITY_TOKEN_FILE"}).empty()) {
+    const aws_credentials_provider_sts_web_identity_options options = {
+        .bootstrap = network.bootstrap,
+        .config_profile_collection_cached = profile.collection(),
+        .tls_ctx = network.tls,
+        .proxy_ev_settings = &proxies,
+        .profile_name_override = name};
+    return Require(aws_credentials_provider_new_sts_web_identity(allocator, &options),
+                   "web identity",
+                   absl::StrCat("check AWS_WEB_IDENTITY_TOKEN_FILE, AWS_ROLE_ARN and AWS_REGION, "
+                                "or their like in ",
+                                called));
+  }
+  if (has("sso_session") || has("sso_start_url") || has("login_session")) {
+    return MakeError(
+        absl::StatusCode::kUnauthenticated,
+        absl::StrCat(called,
+                     " signs in through a browser, which only the AWS command "
+                     "can do; name another profile in AWS_PROFILE that has "
+                     "credential_process = aws configure export-credentials --profile ",
+                     profile.name()));
+  }
+  for (const char* variable :
+       {"AWS_CONTAINER_CREDENTIALS_RELATIVE_URI", "AWS_CONTAINER_CREDENTIALS_FULL_URI"}) {
+    if (TextFromEnvironment({variable}).empty()) continue;
+    const aws_credentials_provider_ecs_environment_options options = {
+        .bootstrap = network.bootstrap, .tls_ctx = network.tls};
+    return Require(aws_credentials_provider_new_ecs_from_environment(allocator, &options),
+                   "the container's service", absl::StrCat("check ", variable));
+  }
+  return AwsKeys();
 }
 
 // Anywhere but on EC2 nothing answers there, and the library would go on trying for a long time.
@@ -101,6 +180,7 @@ absl::StatusOr<bool> IsOnAnInstance() {
 }  // namespace
 
 absl::StatusOr<AwsKeys> AskAwsProviders() {
+  FF_ASSIGN_OR_RETURN(const AwsProfile profile, AwsProfile::Load());
   aws_allocator* const allocator = StartLibrary();
   const absl::Cleanup await_threads = [] { aws_thread_join_all_managed(); };
   const auto loop = Owned(aws_event_loop_group_new_default(allocator, /*max_threads=*/1, nullptr),
@@ -114,28 +194,15 @@ absl::StatusOr<AwsKeys> AskAwsProviders() {
   const auto bootstrap =
       Owned(aws_client_bootstrap_new(allocator, &connecting), aws_client_bootstrap_release);
   const auto tls = Owned(NewTlsContext(allocator), aws_tls_ctx_release);
-  proxy_env_var_settings proxies = {.env_var_type = AWS_HPEV_ENABLE};
 
-  const aws_credentials_provider_profile_options profile = {
-      .bootstrap = bootstrap.get(), .tls_ctx = tls.get(), .proxy_ev_settings = &proxies};
-  const aws_credentials_provider_sts_web_identity_options web_identity = {
-      .bootstrap = bootstrap.get(), .tls_ctx = tls.get(), .proxy_ev_settings = &proxies};
-  const aws_credentials_provider_process_options process = {};
-  const aws_credentials_provider_ecs_environment_options container = {.bootstrap = bootstrap.get(),
-                                                                      .tls_ctx = tls.get()};
-  const std::function<aws_credentials_provider*()> configured[] = {
-      [&] { return aws_credentials_provider_new_profile(allocator, &profile); },
-      [&] { return aws_credentials_provider_new_process(allocator, &process); },
-      [&] { return aws_credentials_provider_new_sts_web_identity(allocator, &web_identity); },
-      [&] { return aws_credentials_provider_new_ecs_from_environment(allocator, &container); }};
-  for (const auto& new_provider : configured) {
-    FF_ASSIGN_OR_RETURN(AwsKeys keys, Ask(new_provider()));
-    if (!keys.empty()) return keys;
-  }
+  Keys keys = AskConfiguredProvider(profile, {bootstrap.get(), tls.get()});
+  if (!keys.ok() || !keys->empty()) return keys;
   FF_ASSIGN_OR_RETURN(const bool is_on_an_instance, IsOnAnInstance());
   if (!is_on_an_instance) return AwsKeys();
   const aws_credentials_provider_imds_options instance = {.bootstrap = bootstrap.get()};
-  return Ask(aws_credentials_provider_new_imds(allocator, &instance));
+  keys = Ask(aws_credentials_provider_new_imds(allocator, &instance));
+  // An instance need not have a role.
+  return absl::IsUnauthenticated(keys.status()) ? AwsKeys() : keys;
 }
 
 }  // namespace framefeed::internal

@@ -17,9 +17,9 @@ struct AwsKeys {
   double expiry = 0;  // In seconds since 1970. 0 if they tell none.
 };
 
-// Asks aws-c-auth's providers in the order of its default chain: a profile with its role or
-// process, web identity, the container and the instance. Empty if none has keys. It leaves no
-// thread behind, so the process may fork.
+// Asks the first of aws-c-auth's providers that is set up: a profile with its role or process, web
+// identity, or the container. Its failure is kUnauthenticated. Without any, the keys are the
+// instance's, or empty. It leaves no thread behind, so the process may fork.
 absl::StatusOr<AwsKeys> AskAwsProviders();
 
 }  // namespace framefeed::internal

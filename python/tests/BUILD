@@ -16,6 +16,7 @@ ONLY_WITH_SERVERS_OR_PEERS = [
     "test_compat_torchcodec.py",
     "test_convert.py",
     "test_lerobot.py",
+    "test_s3_settings.py",
     "test_schema.py",
     "test_torch_loader.py",
     "test_torchvision_datasets.py",

@@ -1,6 +1,8 @@
 """Servers on loopback. FRAMEFEED_SERVERS is the conda environment with nginx and SeaweedFS."""
 
 import contextlib
+import hashlib
+import hmac
 import http.server
 import json
 import os
@@ -62,6 +64,26 @@ def make_certificate(folder, name="IP:127.0.0.1"):
     subprocess.run(
         [program("bin/openssl"), *options.split(), *files], check=True, capture_output=True
     )
+
+
+def signature(request, key, scope, signed_headers):
+    """A request's signature by the specification of Version 4. KEY's secret is 'secret of KEY'."""
+    path, _, query = request.path.partition("?")
+    headers = "".join(f"{name}:{request.headers[name]}\n" for name in signed_headers.split(";"))
+    canonical = [
+        "GET",
+        path,
+        query,
+        headers,
+        signed_headers,
+        request.headers["x-amz-content-sha256"],
+    ]
+    digest = hashlib.sha256("\n".join(canonical).encode()).hexdigest()
+    secret = f"AWS4secret of {key}".encode()
+    for part in scope.split("/"):
+        secret = hmac.digest(secret, part.encode(), "sha256")
+    text = "\n".join(["AWS4-HMAC-SHA256", request.headers["x-amz-date"], scope, digest])
+    return hmac.digest(secret, text.encode(), "sha256").hex()
 
 
 class Nginx:

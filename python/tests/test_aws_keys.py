@@ -1,8 +1,6 @@
 """Each provider of AWS keys, against mocks on loopback."""
 
 import datetime
-import hashlib
-import hmac
 import json
 import re
 import socket
@@ -13,7 +11,7 @@ import urllib.parse
 import pytest
 from conftest import photo, run_python
 from PIL import Image
-from servers import MockServer, isolated, make_certificate, require_servers
+from servers import MockServer, isolated, make_certificate, require_servers, signature
 
 import framefeed
 
@@ -56,26 +54,6 @@ class Account:
     def refuse(self, status, code):
         self.refusals.append(code)
         return status, {}, f"<Error><Code>{code}</Code></Error>".encode()
-
-
-def signature(request, key, scope, signed_headers):
-    """By the specification of Signature Version 4."""
-    path, _, query = request.path.partition("?")
-    headers = "".join(f"{name}:{request.headers[name]}\n" for name in signed_headers.split(";"))
-    canonical = [
-        "GET",
-        path,
-        query,
-        headers,
-        signed_headers,
-        request.headers["x-amz-content-sha256"],
-    ]
-    digest = hashlib.sha256("\n".join(canonical).encode()).hexdigest()
-    secret = f"AWS4secret of {key}".encode()
-    for part in scope.split("/"):
-        secret = hmac.digest(secret, part.encode(), "sha256")
-    text = "\n".join(["AWS4-HMAC-SHA256", request.headers["x-amz-date"], scope, digest])
-    return hmac.digest(secret, text.encode(), "sha256").hex()
 
 
 @pytest.fixture
@@ -133,7 +111,56 @@ def test_a_credential_process(s3, account, tmp_path, monkeypatch):
     assert framefeed.image_size(URL) == (20, 30)
 
 
-def test_web_identity(s3, account, tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[profile other]", "AWS_PROFILE names the profile 'work', which is neither in"),
+        ("credential_process = false", "credential_process of the AWS profile 'work' gave no keys"),
+        ("credential_process = echo {}", "credential_process of the AWS profile 'work' gave no"),
+        ("aws_access_key_id = KEY", "'work' gave no keys .* needs both"),
+        ("role_arn = arn:aws:iam::0:role/a\nsource_profile = none", "'work' gave no .*role_arn"),
+        (
+            "role_arn = arn:aws:iam::0:role/a\nweb_identity_token_file = none",
+            "web identity gave no",
+        ),
+        ("sso_session = mine", "export-credentials --profile work"),
+    ],
+)
+def test_a_profile_that_fails_does_not_give_way_to_the_machines_role(
+    s3, container, tmp_path, monkeypatch, text, message
+):
+    heading = "" if text.startswith("[") else "[profile work]\n"
+    (tmp_path / "config").write_text(f"{heading}{text}\n")
+    monkeypatch.setenv("AWS_CONFIG_FILE", str(tmp_path / "config"))
+    monkeypatch.setenv("AWS_PROFILE", "work")
+    monkeypatch.setenv("AWS_ENDPOINT_URL_STS", "localhost")
+    with pytest.raises(PermissionError, match=message):
+        framefeed.image_size(URL)
+    assert s3.requests == container.requests == []
+
+
+def test_a_profile_without_keys_leaves_them_to_the_machine(s3, container, tmp_path, monkeypatch):
+    (tmp_path / "config").write_text("[profile work]\nregion = eu-west-1\n")
+    (tmp_path / "credentials").write_text("")
+    monkeypatch.setenv("AWS_CONFIG_FILE", str(tmp_path / "config"))
+    monkeypatch.setenv("AWS_SHARED_CREDENTIALS_FILE", str(tmp_path / "credentials"))
+    monkeypatch.setenv("AWS_PROFILE", "work")
+    assert framefeed.image_size(URL) == (20, 30) and len(container.requests) == 1
+
+
+def test_keys_outlast_a_failed_renewal_until_they_expire(s3, account, container):
+    account.lifetime = 9
+    framefeed.image_size(URL)
+    container.intercept = lambda request: (403, {}, b"")
+    time.sleep(max(account.expiries["KEY0"] - time.time() - 3.5, 0))
+    assert framefeed.image_size(URL) == (20, 30) and len(container.requests) > 1
+    time.sleep(max(account.expiries["KEY0"] - time.time() + 1.1, 0))
+    with pytest.raises(PermissionError, match="check AWS_CONTAINER_CREDENTIALS_FULL_URI"):
+        framefeed.image_size(URL)
+
+
+@pytest.fixture
+def sts(account, tmp_path, monkeypatch):
     require_servers()
     make_certificate(tmp_path, "DNS:localhost")
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
@@ -141,27 +168,45 @@ def test_web_identity(s3, account, tmp_path, monkeypatch):
 
     def assume_role(request):
         keys = "".join(f"<{name}>{value}</{name}>" for name, value in account.issue().items())
-        action = "AssumeRoleWithWebIdentity"
+        action = urllib.parse.parse_qs(request.body.decode())["Action"][0]
         result = f"<{action}Result><Credentials>{keys}</Credentials></{action}Result>"
         answer = f"<{action}Response>{result}</{action}Response>"
         return 200, {}, answer.encode()
 
-    (tmp_path / "token").write_text("from-the-cluster")
     # aws-c-auth takes this endpoint as a host's name, with the usual port.
-    with MockServer(tmp_path, tls, port=443) as sts:
-        sts.intercept = assume_role
-        for name, value in {
-            "AWS_ENDPOINT_URL_STS": "localhost",
-            "AWS_CA_BUNDLE": tmp_path / "certificate.pem",
-            "AWS_REGION": "eu-west-1",
-            "AWS_ROLE_ARN": "arn:aws:iam::000000000000:role/test",
-            "AWS_WEB_IDENTITY_TOKEN_FILE": tmp_path / "token",
-        }.items():
-            monkeypatch.setenv(name, str(value))
-        assert framefeed.image_size(URL) == (20, 30)
-        assert urllib.parse.parse_qs(sts.requests[0].body)[b"WebIdentityToken"] == [
-            b"from-the-cluster"
-        ]
+    with MockServer(tmp_path, tls, port=443) as server:
+        server.intercept = assume_role
+        monkeypatch.setenv("AWS_ENDPOINT_URL_STS", "localhost")
+        monkeypatch.setenv("AWS_CA_BUNDLE", str(tmp_path / "certificate.pem"))
+        monkeypatch.setenv("AWS_REGION", "eu-west-1")
+        yield server
+
+
+def test_web_identity(s3, sts, tmp_path, monkeypatch):
+    (tmp_path / "token").write_text("from-the-cluster")
+    monkeypatch.setenv("AWS_ROLE_ARN", "arn:aws:iam::000000000000:role/test")
+    monkeypatch.setenv("AWS_WEB_IDENTITY_TOKEN_FILE", str(tmp_path / "token"))
+    assert framefeed.image_size(URL) == (20, 30)
+    assert urllib.parse.parse_qs(sts.requests[0].body)[b"WebIdentityToken"] == [b"from-the-cluster"]
+
+
+@pytest.mark.parametrize(
+    "source", ["source_profile = base", "web_identity_token_file = {folder}/token"]
+)
+def test_a_profiles_role_is_refused_and_then_given(s3, sts, tmp_path, monkeypatch, source):
+    (tmp_path / "token").write_text("from-the-cluster")
+    (tmp_path / "config").write_text(
+        "[profile base]\naws_access_key_id = BASE\naws_secret_access_key = made-up\n"
+        f"[profile work]\nrole_arn = arn:aws:iam::0:role/a\n{source.format(folder=tmp_path)}\n"
+    )
+    monkeypatch.setenv("AWS_CONFIG_FILE", str(tmp_path / "config"))
+    monkeypatch.setenv("AWS_PROFILE", "work")
+    assume_role, sts.intercept = sts.intercept, lambda request: (403, {}, b"")
+    with pytest.raises(PermissionError, match="the AWS profile 'work'"):
+        framefeed.image_size(URL)
+    assert sts.requests and s3.requests == []
+    sts.intercept = assume_role
+    assert framefeed.image_size(URL) == (20, 30)
 
 
 def test_an_instance(s3, account, tmp_path, monkeypatch):
@@ -240,7 +285,8 @@ def test_odd_keys_are_listed_and_signed_as_they_are(s3, account, container, tmp_
             return refusal
         if "list-type=2" in request.path:
             entry = f"<Contents><Key>{urllib.parse.quote_plus('top/' + key)}</Key></Contents>"
-            return 200, {}, f"<EncodingType>url</EncodingType>{entry}</ListBucketResult>".encode()
+            page = f"<ListBucketResult><EncodingType>url</EncodingType>{entry}</ListBucketResult>"
+            return 200, {}, page.encode()
         found = urllib.parse.unquote(request.path) == f"/bucket/top/{key}"
         return (200, {}, (tmp_path / "bucket/a.png").read_bytes()) if found else (404, {}, b"")
 
