@@ -110,6 +110,20 @@ ff_library(
 )
 
 ff_library(
+    name = "hub",
+    hdrs = [],
+    implementation_deps = [
+        ":file_system",
+        "//io/http:http_object",
+        "//io/hub:hub_client",
+        "//io/hub:hub_listing",
+        "//io/hub:hub_settings",
+    ],
+    visibility = PUBLIC,
+    alwayslink = True,
+)
+
+ff_library(
     name = "s3",
     hdrs = [],
     implementation_deps = [
@@ -129,6 +143,7 @@ ff_library(
     visibility = PUBLIC,
     deps = [
         ":http",
+        ":hub",
         ":s3",
     ],
 )

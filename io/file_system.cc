@@ -34,9 +34,10 @@ absl::StatusOr<std::shared_ptr<const FileSystem>> FileSystemFor(const std::strin
       best = &route;
   }
   if (best != nullptr) return best->file_system;
-  return Unavailable(url, ": nothing here reads ", scheme,
-                     "://; http, https and s3 need //io:all_sources, and other schemes the Python "
-                     "package with fsspec");
+  return Unavailable(
+      url, ": nothing here reads ", scheme,
+      "://; http, https, s3 and hf need //io:all_sources, and other schemes the Python "
+      "package with fsspec");
 }
 
 }  // namespace framefeed::internal

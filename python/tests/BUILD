@@ -9,6 +9,7 @@ ONLY_WITH_SERVERS_OR_PEERS = [
     "test_example_llava.py",
     "test_example_tracks.py",
     "test_gallery.py",
+    "test_hub.py",
     "test_manual.py",
     "test_many_machines.py",
     "test_public_names.py",
