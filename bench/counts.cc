@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <cstdlib>
 #include <filesystem>
+#include <functional>
 #include <iostream>
 #include <string_view>
 #include <vector>
@@ -13,6 +14,7 @@
 #include "framefeed/decode/video_reader.h"
 #include "framefeed/loader/loader.h"
 #include "framefeed/tests/support/counting_source.h"
+#include "framefeed/tests/support/fake_hub.h"
 #include "framefeed/tests/support/fake_store.h"
 #include "framefeed/tests/support/ffmpeg_command.h"
 #include "framefeed/tests/support/scratch.h"
@@ -136,10 +138,10 @@ void CountWindows(std::string_view name, const std::string& dataset, int ranks,
     Check(InvalidArgument(name, ": ", frames, " frames are decoded instead of ", most_frames));
 }
 
-// A shuffled epoch over a remote shard whose table is saved, with too little memory to hold its
-// blocks.
-void CountRemoteShard(std::string_view name, const std::string& file, std::string_view dataset) {
-  constexpr int kSamples = 100;
+constexpr int kSamples = 100;
+
+// Writes NAME.tar among the scratch files, with `file` in each sample.
+void WriteShard(std::string_view name, const std::string& file) {
   for (int i = 0; i < kSamples; ++i) {
     const std::string stem = absl::StrCat(name, "/", 1000 + i);
     test::WriteScratch(stem + std::filesystem::path(file).extension().string(),
@@ -150,20 +152,41 @@ void CountRemoteShard(std::string_view name, const std::string& file, std::strin
   setenv("FOLDER", test::ScratchPath(name).c_str(), 1);
   if (std::system(R"(cd "$FOLDER" && tar --sort=name -cf "$FOLDER.tar" .)") != 0)
     Check(absl::InternalError("tar failed"));
+}
 
+// A shuffled epoch over a remote shard whose table is saved, with too little memory to hold its
+// blocks. What `start_counting` resets then includes the opening of the shard.
+void ReadIndexedShard(std::string_view url, std::string_view dataset,
+                      const std::function<void()>& start_counting) {
   setenv("FRAMEFEED_REMOTE_CACHE_MB", "4", 1);
-  const test::FakeStore& store = test::FakeStore::Get();
-  const std::string config =
-      absl::StrCat("{threads: 1, prefetch_next_epoch: false, shuffle: true, dataset: {", dataset,
-                   ", shards: 'store://bucket/", name,
-                   ".tar', index_cache: ", JsonString(test::ScratchPath("cache")), "}}");
+  const std::string config = absl::StrCat(
+      "{threads: 1, prefetch_next_epoch: false, shuffle: true, dataset: {", dataset, ", shards: '",
+      url, "', index_cache: ", JsonString(test::ScratchPath("cache")), "}}");
   Check(Loader::Create(ParseLoaderConfig(config).value()).status());
-  store.requests = store.bytes_sent = 0;
+  start_counting();
   Loader loader = Loader::Create(ParseLoaderConfig(config).value()).value();
   for (const auto epoch = loader.StartEpoch(); epoch->Next().value();) {
   }
+}
+
+void CountRemoteShard(std::string_view name, const std::string& file, std::string_view dataset) {
+  WriteShard(name, file);
+  const test::FakeStore& store = test::FakeStore::Get();
+  ReadIndexedShard(absl::StrCat("store://bucket/", name, ".tar"), dataset,
+                   [&] { store.requests = store.bytes_sent = 0; });
   std::cout << "requests_per_100_samples/" << name << " " << store.requests << "\n";
   std::cout << "bytes_per_sample/" << name << " " << store.bytes_sent / kSamples << "\n";
+}
+
+// The hub limits the requests to itself, but not those to its CDN.
+void CountHubShard(std::string_view name, const std::string& file, std::string_view dataset) {
+  WriteShard(name, file);
+  test::FakeHub& hub = test::FakeHub::Get();
+  ReadIndexedShard(absl::StrCat("hf://datasets/owner/name/", name, ".tar"), dataset,
+                   [&] { hub.hub_requests = hub.cdn_requests = hub.bytes_sent = 0; });
+  std::cout << "requests_per_100_samples/" << name << "_to_the_hub " << hub.hub_requests << "\n";
+  std::cout << "requests_per_100_samples/" << name << "_to_the_cdn " << hub.cdn_requests << "\n";
+  std::cout << "bytes_per_sample/" << name << " " << hub.bytes_sent / kSamples << "\n";
 }
 
 void CountAll(bool skip) {
@@ -206,11 +229,11 @@ void CountAll(bool skip) {
                "name: VideoClips, sampler: {name: Uniform, num_frames: 30}, list: " +
                    JsonString(test::WriteScratch("rows.csv", rows)),
                /*ranks=*/1, /*most_frames=*/300);
-  CountRemoteShard("remote_images",
-                   test::MakeClip("noise.jpg", 1, "-vf noise=alls=40 -q:v 2", "500x375"),
-                   "name: Images");
+  const std::string photo = test::MakeClip("noise.jpg", 1, "-vf noise=alls=40 -q:v 2", "500x375");
+  CountRemoteShard("remote_images", photo, "name: Images");
   CountRemoteShard("remote_clips", h264,
                    "name: VideoClips, sampler: {name: Strided, num_frames: 2}");
+  CountHubShard("hub_images", photo, "name: Images");
 }
 
 }  // namespace

@@ -131,3 +131,11 @@ ff_library(
         "//io:remote_source",
     ],
 )
+
+ff_library(
+    name = "fake_hub",
+    implementation_deps = [
+        ":scratch",
+        "//io:local_file",
+    ],
+)
