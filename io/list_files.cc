@@ -91,15 +91,23 @@ absl::StatusOr<Names> ListTar(const internal::TarPath& tar, bool recursive,
   return names;
 }
 
+// An object store has no empty folders, so a listing without names means a wrong path.
+absl::StatusOr<Names> NotEmpty(absl::StatusOr<Names> names, const std::string& folder) {
+  if (!names.ok() || !names->empty()) return names;
+  return MakeError(absl::StatusCode::kNotFound,
+                   folder + ": there is no such folder, or it is empty");
+}
+
 absl::StatusOr<Names> ListElsewhere(const std::string& folder, bool recursive,
                                     const Resources& resources) {
   if (const auto tar = internal::TarPath::Of(folder)) {
     absl::StatusOr<Names> names = ListTar(*tar, recursive, resources);
     // Object stores have folders with any name too.
-    if (!IsUrl(folder) || !absl::IsNotFound(names.status())) return names;
+    if (!IsUrl(folder) || !absl::IsNotFound(names.status()))
+      return tar->member.empty() ? std::move(names) : NotEmpty(std::move(names), folder);
   }
   FF_ASSIGN_OR_RETURN(const auto file_system, internal::FileSystemFor(folder));
-  return file_system->List(folder, recursive);
+  return NotEmpty(file_system->List(folder, recursive), folder);
 }
 
 absl::StatusOr<Names> List(const std::string& location, bool recursive,
@@ -107,9 +115,6 @@ absl::StatusOr<Names> List(const std::string& location, bool recursive,
   const std::string folder = LocalIfFileUrl(location);
   if (!IsUrl(folder) && !internal::TarPath::Of(folder)) return LocalWalk::List(folder, recursive);
   FF_ASSIGN_OR_RETURN(Names names, ListElsewhere(folder, recursive, resources));
-  if (names.empty())
-    return MakeError(absl::StatusCode::kNotFound,
-                     folder + ": there is no such folder, or it is empty");
   // In a key, "." is text that a careless upload leaves, and hides nothing.
   const bool has_keys = !internal::TarPath::Of(folder);
   const auto is_litter = [&](std::string_view part) {

@@ -3,7 +3,7 @@ import tarfile
 
 import numpy as np
 import pytest
-from conftest import assert_same_batches, photo
+from conftest import assert_same_batches, command, photo
 from numpy.testing import assert_array_equal
 from PIL import Image
 from servers import MockServer, isolated
@@ -201,6 +201,8 @@ def test_shards_without_samples_are_left_out_unless_all_are(tmp_path, capfd):
     )
     with pytest.raises(framefeed.ConfigError, match="no image in it, nor in any other shard"):
         images(tmp_path / "{0,2}.tar")
+    indexed = command("index", tmp_path / "{0..3}.tar", "--cache", tmp_path / "tables")
+    assert indexed.returncode == 0 and "4 tar files" in indexed.stdout
     # A file without any bytes is a failed download, and WebDataset refuses it too.
     (tmp_path / "0.tar").write_bytes(b"")
     with pytest.raises(framefeed.DecodeError, match=r"0\.tar"):

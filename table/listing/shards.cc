@@ -130,10 +130,9 @@ absl::StatusOr<std::shared_ptr<const TarIndex>> IndexOfShard(const std::string& 
 
 absl::StatusOr<Paths> SamplesOf(const std::string& shard, const Media& media,
                                 const Resources& resources) {
+  FF_ASSIGN_OR_RETURN(const Paths names, ListFiles(shard, media.is_name, resources));
   FF_ASSIGN_OR_RETURN(const auto index, IndexOfShard(shard, resources));
   Paths samples;
-  if (index->members().empty()) return samples;
-  FF_ASSIGN_OR_RETURN(const Paths names, ListFiles(shard, media.is_name, resources));
   for (const std::string& name : names) {
     for (const TarIndex::Member& main : index->StartingWith(name)) {
       if (main.name != name || IsAboutTheShard(name)) break;
