@@ -16,7 +16,7 @@ markdown_extensions:
 nav:
   - Overview: index.md
   - Get started: [install.md, tutorial.md, concepts.md, coming-from.md]
-  - Load your data: [datasets.md, windows.md, time.md, detection.md, maps.md, vos.md, tracks.md, sources.md, python.md, ragged.md]
+  - Load your data: [datasets.md, windows.md, time.md, detection.md, maps.md, vos.md, tracks.md, sources.md, s3.md, hub.md, python.md, ragged.md]
   - Build a recipe: [configs.md, transforms.md, augmentation.md, libraries.md, batches.md]
   - Train: [training.md, cache.md, pack.md, ray.md, gpu.md]
   - Look something up: [reference.md, api.md, video.md, images.md, compatibility.md, limits.md, performance.md, changelog.md]

@@ -155,7 +155,7 @@ class Images(DatasetOptions):
             Lines or Parquet, which may hold the files themselves. A pattern such as
             train-*.parquet names several.
         shards: Instead of those, tar files in WebDataset's form: their paths, a folder of
-            them, or a pattern with * or a range. A sample's .cls member is its label, and
+            them, or a pattern with * or braces. A sample's .cls member is its label, and
             its .txt and .json members go to meta.
         columns: Names the columns of a list: path, label and labels. Others go to meta.
         classes: Fixes the labels, so that training and validation agree: the names in
@@ -394,7 +394,7 @@ class VideoClips(DatasetOptions):
             Lines or Parquet, which may hold the files themselves. A pattern such as
             train-*.parquet names several.
         shards: Instead of those, tar files in WebDataset's form: their paths, a folder of
-            them, or a pattern with * or a range. A sample's .cls member is its label, and
+            them, or a pattern with * or braces. A sample's .cls member is its label, and
             its .txt and .json members go to meta.
         sampler: Which frames to take.
         columns: Names the columns of a list: path, label, labels, start and end. Others go
@@ -526,7 +526,7 @@ class VideoWindows(DatasetOptions):
             Lines or Parquet, which may hold the files themselves. A pattern such as
             train-*.parquet names several.
         shards: Instead of those, tar files in WebDataset's form: their paths, a folder of
-            them, or a pattern with * or a range. A sample's .cls member is its label, and
+            them, or a pattern with * or braces. A sample's .cls member is its label, and
             its .txt and .json members go to meta.
         num_frames: Frames in each window.
         stride: From one frame of a window to the next, in frames.
