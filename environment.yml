@@ -5,6 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - aws-c-auth=1.0.0
+  - aws-c-sdkutils=1.0.0
   - bazel=7.7.1
   - benchmark=1.9.5
   - cli11=2.7.2
@@ -31,8 +32,10 @@ dependencies:
   - nanobind=2.12.0
   - patchelf=0.19.2
   - pkg-config=0.29.2
+  - pugixml=1.15
   - python=3.12.15
   - simdjson=4.6.11
   - sysroot_linux-64=2.28
   - yaml-cpp=0.8.0
   - zlib=1.3.2
+  - zstd=1.5.7
