@@ -84,7 +84,8 @@ absl::Status CheckPackable(LoaderConfig& config, const PackSettings& settings) {
       return images.load() ? absl::OkStatus() : Unpackable("`load: false` leaves its files closed");
     const std::string_view url = dataset.type_url();
     return Unpackable(
-        absl::StrCat("pack rewrites only the lists of VideoClips and Images, and not ",
+        absl::StrCat("pack knows only VideoClips and Images, and would not adapt the windows, "
+                     "boxes or masks of ",
                      url.substr(0, url.find('/'))));
   });
 }
