@@ -25,12 +25,21 @@ void Run(benchmark::State& state, const char* yaml, const Sample& input, int64_t
   Report(state, items, bytes);
 }
 
-// On 16 RGB frames of 340x256 in memory, with two boxes.
-void Apply(benchmark::State& state, const char* yaml) {
+// 16 RGB frames of 340x256 in memory.
+Sample NoisyClip() {
   const Tensor clip = Tensor::Allocate(DType::kUint8, {16, 256, 340, 3}).value();
   std::ranges::generate(clip.values<uint8_t>(),
                         [random = Random(0)]() mutable { return random.Bits(); });
-  Sample sample = {.fields = {{"video", PictureOf(clip, Layout::kTHWC, true).value()}}};
+  return {.fields = {{"video", PictureOf(clip, Layout::kTHWC, true).value()}}};
+}
+
+void ApplyWithoutBoxes(benchmark::State& state, const char* yaml) {
+  Run(state, yaml, NoisyClip(), 16);
+}
+
+// On that clip with two boxes.
+void Apply(benchmark::State& state, const char* yaml) {
+  Sample sample = NoisyClip();
   sample.fields["boxes"] = Boxes{"video", {{40, 30, 200, 180}, {150, 100, 320, 250}}};
   sample.context.bucket = Bucket{{128, 224}};
   Run(state, yaml, sample, 16);
@@ -152,9 +161,9 @@ BENCHMARK_CAPTURE(Apply, GaussianNoise, "GaussianNoise");
 BENCHMARK_CAPTURE(Apply, RandomHSV, "RandomHSV");
 BENCHMARK_CAPTURE(Apply, RandomChannelPermutation, "RandomChannelPermutation");
 BENCHMARK_CAPTURE(Apply, AutoAugment, "AutoAugment");
-BENCHMARK_CAPTURE(Apply, AugMix, "AugMix");
-BENCHMARK_CAPTURE(Apply, FiveCrop, "{name: FiveCrop, size: 224}");
-BENCHMARK_CAPTURE(Apply, TenCrop, "{name: TenCrop, size: 224}");
+BENCHMARK_CAPTURE(ApplyWithoutBoxes, AugMix, "AugMix");
+BENCHMARK_CAPTURE(ApplyWithoutBoxes, FiveCrop, "{name: FiveCrop, size: 224}");
+BENCHMARK_CAPTURE(ApplyWithoutBoxes, TenCrop, "{name: TenCrop, size: 224}");
 BENCHMARK_CAPTURE(Apply, ToImage, "ToImage");
 BENCHMARK_CAPTURE(Apply, ToDtype, "[ToImage, {name: ToDtype, dtype: float32, scale: true}]");
 BENCHMARK_CAPTURE(Apply, UniformTemporalSubsample,
