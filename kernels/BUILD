@@ -6,10 +6,16 @@ package(default_visibility = ["//:from_kernels"])
 # down for wide vectors and cannot permute bytes, and the later targets round bfloat16 differently.
 SIMD_COPTS = [
     "-DHWY_DISABLED_TARGETS=(HWY_SCALAR|HWY_SSSE3|HWY_AVX3|(HWY_AVX3_DL-1)|HWY_ALL_SVE|HWY_RVV)",
+    # Highway's GetIndex depends on the targets, and is not inlined without optimisation. The linker
+    # would then keep one copy for all sets, which may choose a target that a kernel lacks.
+    "-DGetIndex=GetIndexAmongWideTargets",
 ]
 
 # For kernels that AVX-512 does not speed up, as each target costs time to compile.
-NARROW_SIMD_COPTS = [SIMD_COPTS[0].replace("HWY_AVX3|", "HWY_AVX3|HWY_AVX3_DL|")]
+NARROW_SIMD_COPTS = [
+    SIMD_COPTS[0].replace("HWY_AVX3|", "HWY_AVX3|HWY_AVX3_DL|"),
+    "-DGetIndex=GetIndexAmongNarrowTargets",
+]
 
 ff_library(
     name = "target_limit",
