@@ -38,6 +38,9 @@ class BudgetShare final : public RankShare {
   }
 
   int64_t DrawReplacement(int64_t, Random& random) const override {
+    // A few costly rows may be all that a rank has, and each of those may be bad.
+    if (random.Integer(0, 1) == 0)
+      return arrangement_->IndexAt(random.Integer(0, arrangement_->size - 1));
     const int64_t batch = OwnBatch(random.Integer(0, own_batches() - 1));
     return arrangement_->IndexAt(StartOf(batch) + random.Integer(0, SizeOf(batch) - 1));
   }
