@@ -15,7 +15,15 @@ import pyarrow.compute
 import pyarrow.parquet
 from numpy.typing import NDArray
 
-from framefeed import Clip, ConfigError, Image, MissingFileError, _lerobot_stats, read_image
+from framefeed import (
+    Clip,
+    ConfigError,
+    Image,
+    MissingFileError,
+    _lerobot_stats,
+    _native,
+    read_image,
+)
 from framefeed._turns import thread_safe
 
 __all__ = ["Dataset"]
@@ -29,6 +37,13 @@ _AUGMENTATIONS: list[dict[str, Any]] = [
     {"name": "RandomAdjustSharpness", "sharpness_factor": 0.5, "max_sharpness_factor": 1.5, "p": 1},
     {"name": "RandomAffine", "degrees": 5, "translate": [0.05, 0.05]},
 ]
+
+
+class _Window(Clip):
+    """It brings no fields, since LeRobot takes any key under `observation.images` for a camera."""
+
+    def _describe_for_framefeed(self, as_image: bool = False) -> _native.Described:
+        return _native.without_fields(super()._describe_for_framefeed(as_image))
 
 
 class Dataset:
@@ -140,11 +155,11 @@ class Dataset:
             files = [self._images[key][row]["bytes"].as_py() for row in rows]
             if not self._is_clip(key):
                 return Image(files[0])
-            return Clip(np.stack([read_image(file) for file in files]))
+            return _Window(np.stack([read_image(file) for file in files]))
         path, start = episode[key]
         times = start + self._columns["timestamp"][rows].astype(np.float64)
         if self._is_clip(key):
-            return Clip(path, times=times, tolerance=self._tolerance)
+            return _Window(path, times=times, tolerance=self._tolerance)
         return Image(path, time=times[0], tolerance=self._tolerance)
 
     def _is_clip(self, key: str) -> bool:

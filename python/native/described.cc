@@ -138,6 +138,14 @@ Described DescribeStoredImage(nb::handle path, bool allow_truncated) {
   });
 }
 
+Described WithoutFields(Described clip) {
+  return {[open = std::move(clip.open)](const Opening& opening, const ClipDraw& draw) {
+    absl::StatusOr<OpenedPicture> opened = open(opening, draw);
+    if (opened.ok()) opened->brings_fields = false;
+    return opened;
+  }};
+}
+
 Described DescribePicture(const Picture& picture) {
   return PictureFrom([picture](const Opening&) -> Opened { return picture; });
 }
@@ -240,6 +248,7 @@ void BindDescribed(nb::module_& module) {
            nb::arg(), nb::arg());
   module.def("describe_clip", DescribeClip);
   module.def("describe_array_clip", DescribeArrayClip, nb::arg(), nb::arg(), optional);
+  module.def("without_fields", WithoutFields);
   module.def("describe_image", DescribeImage);
   module.def("describe_pixels", DescribePixels, nb::arg(), nb::arg(), nb::arg().none());
   module.def("describe_stored_image", DescribeStoredImage);

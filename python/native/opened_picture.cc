@@ -45,6 +45,7 @@ absl::Status AddBeside(const std::string& key, const std::string& name, Value va
 
 absl::Status AddFieldsOfClip(const std::string& key, const OpenedPicture& opened, bool from_dataset,
                              Fields& fields) {
+  if (!opened.brings_fields) return absl::OkStatus();
   if (opened.audio) FF_RETURN_IF_ERROR(AddBeside(key, "audio", *opened.audio, fields));
   const bool knows_its_video = opened.is_file || (opened.facts && opened.facts->fps);
   const Picture& clip = opened.picture;

@@ -28,6 +28,7 @@ struct OpenedPicture {
   std::optional<Tensor> audio = {};
   // Set if a sampler or a stretch has chosen the frames.
   std::optional<SampledFrames> sampled = {};
+  bool brings_fields = true;
 };
 
 // Adds the fields of the clip `key`. Those that the user has given under the same keys stay.

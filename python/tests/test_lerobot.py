@@ -34,6 +34,7 @@ def test_windows_are_clamped_to_the_episode(root):
     assert sample["action"].tolist() == [[13, -13], [16, -16], [18, -18]]
     assert sample["action_is_pad"].tolist() == [False, False, True]
     assert sample[f"{TOP}_is_pad"].tolist() == [True, False]
+    assert {key for key in sample if key.startswith(TOP)} == {TOP, f"{TOP}_is_pad"}
     for key, frames in [(TOP, [0, 1]), (WRIST, 1)]:
         expected = np.moveaxis(oracle_rgb(video_of(root, key, 1))[frames], -1, -3)
         assert mean_error(sample[key] * 255, expected) < 1
