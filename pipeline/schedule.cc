@@ -133,8 +133,8 @@ StepPlan Schedule::PlanOf(const Position& position) const {
           spec_->fill_batches ? rank_share.FullSizeAt(position.step()) * rows_per_visit : 0};
   if (position.epoch_->arrangement->budget) {
     plan.draw_within_budget = [share = position.epoch_->share, step = position.step()](
-                                  int64_t visit, Random& random) {
-      return share->DrawWithinBudget(step, visit, random);
+                                  int64_t visit, int attempt, Random& random) {
+      return share->DrawWithinBudget(step, visit, attempt, random);
     };
   }
   // Even a batch without a real row needs a sample, which gives it its fields and shapes.

@@ -33,7 +33,7 @@ struct StepPlan {
   std::function<int64_t(Random&)> draw_replacement;
   // Set if the batches have a budget. It gives a replacement that fits in a visit's place, if there
   // is one. `draw_replacement` then serves only a batch that has no other row.
-  std::function<std::optional<int64_t>(int64_t visit, Random&)> draw_within_budget;
+  std::function<std::optional<int64_t>(int64_t visit, int attempt, Random&)> draw_within_budget;
   // Whether a batch whose samples are all skipped gets one replacement. A rank that lost a whole
   // batch would leave the others waiting for its gradients.
   bool refills_empty_batches = false;

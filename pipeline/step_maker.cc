@@ -225,7 +225,8 @@ class StepMaker : public std::enable_shared_from_this<StepMaker> {
     Random draws = item.slot.replacements;
     const std::vector<BadSample>& bad = ResultOf(item).bad;
     for (int attempt = 1; attempt <= kReplacementsTried; ++attempt) {
-      const std::optional<int64_t> index = plan_.draw_within_budget(item.slot.visit, draws);
+      const std::optional<int64_t> index =
+          plan_.draw_within_budget(item.slot.visit, attempt, draws);
       if (!index) return;
       const bool is_known_bad = std::ranges::find(bad, *index, &BadSample::index) != bad.end();
       if (!is_known_bad && TryInstead(item, *index, attempt)) return;

@@ -241,7 +241,7 @@ TEST(BudgetTest, ABatchKeepsItsLimitAndRankWhenEveryRowIsReplaced) {
       for (int64_t slot = 0; slot < share->SizeAt(step); ++slot) {
         const int64_t bad = share->VisitAt(step, slot).index;
         own.insert(bad);
-        rows.push_back(share->DrawWithinBudget(step, slot, random).value_or(bad));
+        rows.push_back(share->DrawWithinBudget(step, slot, /*attempt=*/1, random).value_or(bad));
         if (rows.back() != bad) drawn.push_back(rows.back());
       }
       EXPECT_LE(pads ? PaddedSumOf(rows, table) : SumOf(rows, table), kLimit);

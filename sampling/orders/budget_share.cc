@@ -45,15 +45,20 @@ class BudgetShare final : public RankShare {
     return arrangement_->IndexAt(StartOf(batch) + random.Integer(0, SizeOf(batch) - 1));
   }
 
-  // From a random visit of the rank's own, it takes the next that fits.
-  std::optional<int64_t> DrawWithinBudget(int64_t step, int64_t slot,
+  // From a random visit of the rank's own, it takes the next that fits. Those may all be bad, so
+  // late attempts search the batches of all ranks.
+  std::optional<int64_t> DrawWithinBudget(int64_t step, int64_t slot, int attempt,
                                           Random& random) const override {
+    constexpr int kAttemptsAmongOwn = 12;
     constexpr int64_t kMostBatchesSearched = 1024;
     const int64_t own = BatchAt(step) % batches();
     const double allowance = AllowanceOf(own, slot);
-    const int64_t start = random.Integer(0, own_batches() - 1);
-    for (int64_t i = 0; i < std::min(own_batches(), kMostBatchesSearched); ++i) {
-      const int64_t batch = OwnBatch((start + i) % own_batches());
+    const bool takes_any = attempt > kAttemptsAmongOwn;
+    const int64_t count = takes_any ? batches() : own_batches();
+    const int64_t start = random.Integer(0, count - 1);
+    for (int64_t i = 0; i < std::min(count, kMostBatchesSearched); ++i) {
+      const int64_t number = (start + i) % count;
+      const int64_t batch = takes_any ? number : OwnBatch(number);
       const int64_t size = SizeOf(batch);
       const int64_t first = random.Integer(0, size - 1);
       for (int64_t offset = 0; offset < size; ++offset) {

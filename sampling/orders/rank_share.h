@@ -54,9 +54,9 @@ class RankShare {
   // any rank's. The draw is the same after a resume.
   virtual int64_t DrawReplacement(int64_t step, Random& random) const = 0;
   // For an arrangement with a budget: a stand-in that keeps the batch within it, whichever other
-  // slots are replaced. There may be none.
+  // slots are replaced. There may be none. Late attempts may take another rank's.
   virtual std::optional<int64_t> DrawWithinBudget(int64_t /*step*/, int64_t /*slot*/,
-                                                  Random& /*random*/) const {
+                                                  int /*attempt*/, Random& /*random*/) const {
     return std::nullopt;
   }
 
