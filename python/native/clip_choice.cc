@@ -10,7 +10,6 @@
 #include "framefeed/core/config/registry.h"
 #include "framefeed/core/config/yaml_converter.h"
 #include "framefeed/core/shared_cache.h"
-#include "framefeed/core/warnings.h"
 #include "framefeed/datasets/choose_frames.h"
 #include "framefeed/datasets/clip_fields.h"
 #include "framefeed/datasets/video_clips/video_clips.pb.h"
@@ -111,15 +110,10 @@ absl::StatusOr<OpenedPicture> ClipChoice::Take(const internal::OpenedFrames& ope
   // A single image is the same frame at any rate.
   const bool counts_seconds =
       start || end ||
-      (!has_rate && sampler && video.size() > 1 && internal::CountsSeconds(*sampler));
+      (!has_rate && video.size() > 1 && (times || (sampler && internal::CountsSeconds(*sampler))));
   if (!has_rate && counts_seconds) {
     return InvalidArgument(video.name(), ": it has no rate, but its Clip counts in seconds; set ",
                            "source_fps");
-  }
-  if (!has_rate && times) {
-    internal::Warn({.kind = internal::Warning::Kind::kGuessed,
-                    .message = "times in a folder of frames are counted at 30 fps",
-                    .remedy = "give its Clip source_fps"});
   }
   if (!(time.end > time.start)) {
     return OutOfRange(video.name(), ": its Clip must end after it starts, but runs from ",

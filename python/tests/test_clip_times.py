@@ -381,3 +381,11 @@ def test_the_fields_follow_a_reordered_list(uneven):
     for place, frames in enumerate([[20, 21], [3, 4]]):
         item = {name: batch[f"videos_{name}"][0][place] for name in NAMES}
         assert_shows(item, frames, probed_times(uneven))
+
+
+def test_times_in_a_folder_need_its_rate(tmp_path):
+    ffmpeg("-f", "lavfi", "-i", "testsrc2=size=32x32", "-frames:v", 8, tmp_path / "%d.png")
+    with pytest.raises(framefeed.Error, match=r"it has no rate.*set source_fps"):
+        framefeed.Dataset(dataset=[{"video": Clip(tmp_path, times=[0.21])}])[0]
+    stated = framefeed.Dataset(dataset=[{"video": Clip(tmp_path, times=[0.21], source_fps=10)}])
+    assert stated[0]["frame_indices"].tolist() == [2]
