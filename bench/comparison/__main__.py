@@ -8,6 +8,7 @@ from comparison import report
 from comparison.inputs import Inputs
 from comparison.races import Races
 from comparison.tasks import CocoTask
+from comparison.titles import TITLES
 from comparison.whole_runs import WholeRuns
 
 
@@ -41,8 +42,8 @@ def main() -> None:
         parser.error("--kinetics must name videos; name workloads before it")
     if footage is None or not footage.is_file():
         parser.error("--footage must name a video")
-    if arguments.rounds < 1 or not set(arguments.workloads) <= report.TITLES.keys():
-        parser.error(f"there must be a round, and workloads are {', '.join(report.TITLES)}")
+    if arguments.rounds < 1 or not set(arguments.workloads) <= TITLES.keys():
+        parser.error(f"there must be a round, and workloads are {', '.join(TITLES)}")
     coco = (coco[0].resolve(), coco[1].resolve()) if coco else None
     if coco is None:
         print("W5, W7, W12 to W14 and W26 are not run without --coco.")
@@ -53,11 +54,13 @@ def main() -> None:
     races = Races(inputs, CocoTask(str(coco[0]), str(coco[1])) if coco else None, arguments.rounds)
     runs = WholeRuns(inputs, [path.resolve() for path in kinetics], arguments.rounds)
     rows = []
-    for workload in arguments.workloads or report.TITLES:
+    for workload in arguments.workloads or TITLES:
         name = workload.lower()
         for row in getattr(runs if hasattr(runs, name) else races, name)():
             print(f"{row.workload}, {row.input}: done", flush=True)
             rows.append(row)
+        # A failure in a later workload must not cost the hour that came before it.
+        report.write_json(rows, arguments.output)
     races.close()
     runs.close()
     print(report.write(rows, arguments.output))

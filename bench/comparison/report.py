@@ -1,4 +1,4 @@
-"""The results as JSON, as a table and as a chart."""
+"""The results as JSON and as tables."""
 
 import dataclasses
 import importlib.metadata
@@ -7,42 +7,13 @@ import os
 import platform
 from pathlib import Path
 
+from comparison import chart
 from comparison.races import Row
 from comparison.run_results import FINDINGS, RAW_FILES, WITHOUT, RunRow
-
-TITLES = {
-    "W1": "One clip",
-    "W2": "Spread frames",
-    "W3": "Every frame",
-    "W4": "JPEG crop",
-    "W5": "COCO sample",
-    "W6": "Whole JPEG",
-    "W7": "Opening COCO",
-    "W8": "Packed clip",
-    "W9": "Whole loader",
-    "W10": "Four clips",
-    "W11": "VideoMAE",
-    "W12": "DeiT",
-    "W13": "DINO",
-    "W14": "Detection",
-    "W15": "Video generation",
-    "W16": "Long video",
-    "W17": "Opening a long video",
-    "W18": "Video for Qwen",
-    "W19": "LeRobot sample",
-    "W20": "Cached clips",
-    "W21": "Cached, shrunk clips",
-    "W22": "Cached VideoMAE",
-    "W23": "Second validation",
-    "W24": "Cached large photos",
-    "W25": "Packed clips",
-    "W26": "YOLO",
-    "W27": "Windows",
-}
+from comparison.titles import TITLES
 
 
-def write(rows: list[Row], folder: Path) -> str:
-    """Returns the tables."""
+def write_json(rows: list[Row], folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     wanted = {*(Path(__file__).parent / "peers.txt").read_text().split(), "framefeed"}
     names = {
@@ -55,12 +26,16 @@ def write(rows: list[Row], folder: Path) -> str:
         "rows": [dataclasses.asdict(row) for row in rows],
     }
     (folder / "results.json").write_text(json.dumps(results, indent=1) + "\n")
+
+
+def write(rows: list[Row], folder: Path) -> str:
+    """Writes the tables and the chart, and returns the tables."""
     passes = [row for row in rows if not isinstance(row, RunRow)]
     runs = [row for row in rows if isinstance(row, RunRow)]
     tables = [_table(passes)] if passes else []
     tables += [_table_of_runs(runs), _table_of_findings(runs)] if runs else []
     (folder / "results.md").write_text(text := "\n".join(tables))
-    _chart([row for row in rows if row.target and row.fastest_peer], folder / "results.png")
+    chart.draw(passes, runs, folder / "results.png")
     return text
 
 
@@ -180,33 +155,3 @@ def _table_of_findings(rows: list[RunRow]) -> str:
         ]
         lines.append(f"| {' | '.join(cells)} |")
     return "\n".join(lines) + "\n"
-
-
-def _label(row: Row, rows: list[Row]) -> str:
-    """The title and, if other rows have it too, the parts of the input that tell them apart."""
-    alike = [other.input.split(", ") for other in rows if other.workload == row.workload]
-    own = [part for part in row.input.split(", ") if not all(part in parts for parts in alike)]
-    return TITLES[row.workload] + (f" ({', '.join(own)})" if own else "")
-
-
-def _chart(rows: list[Row], path: Path) -> None:
-    from matplotlib.figure import Figure
-
-    figure = Figure((10, 1.1 + 0.32 * len(rows)), layout="constrained")
-    axes = figure.subplots()
-    speedups = [row.speedup(str(row.fastest_peer)) for row in rows]
-    labels = [_label(row, rows) for row in rows]
-    axes.barh(labels, [speedup - 1 for speedup in speedups], left=1, color="#2b6cb0")
-    for place, (row, speedup) in enumerate(zip(rows, speedups, strict=True)):
-        # A loss is labelled to the right of 1x too, where it cannot cover the workload's name.
-        text = f" {speedup:.2f}x {_library(str(row.fastest_peer))}"
-        axes.text(max(speedup, 1), place, text, verticalalignment="center")
-    axes.set_xscale("log")
-    axes.set_xticks([1, 2, 5, 10, 20, 50], ["1x", "2x", "5x", "10x", "20x", "50x"])
-    axes.minorticks_off()
-    axes.set_xlim(0.8 * min([1, *speedups]), 4 * max([10, *speedups]))
-    axes.axvline(1, color="black", linewidth=0.8)
-    axes.invert_yaxis()
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.set_title("framefeed's speed over the fastest peer, or a recipe's pipeline", loc="left")
-    figure.savefig(path, dpi=110)

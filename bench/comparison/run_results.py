@@ -46,10 +46,14 @@ FINDINGS = {
 
 @dataclasses.dataclass
 class RunRow(Row):
-    """`walls` is to wall time what `times` is to CPU time. `findings` has keys of FINDINGS."""
+    """`walls` is to wall time what `times` is to CPU time. `findings` has keys of FINDINGS.
+
+    `curve` has the speed-up of a run that ends after one epoch, after two, and so on.
+    """
 
     walls: dict[str, list[float]] = dataclasses.field(default_factory=dict)
     findings: dict[str, float | None] = dataclasses.field(default_factory=dict)
+    curve: list[float] = dataclasses.field(default_factory=list)
 
     def against(self, peer: str, target: float | None) -> "RunRow":
         """The same row without the other peers."""
@@ -80,6 +84,12 @@ class Epochs:
             name: [statistics.mean(run[first - 1 : last] if run[1:] else run) for run in rounds]
             for name, rounds in self._rounds.items()
         }
+
+    def curve(self) -> list[float]:
+        """The speed-up over the fastest peer for each length of run, or nothing without a peer."""
+        lengths = range(1, len(self._rounds["framefeed"][0]) + 1)
+        runs = [Row("", "", None, self.means(1, length)) for length in lengths]
+        return [run.speedup(run.fastest_peer) for run in runs if run.fastest_peer]
 
     def findings(self) -> dict[str, float | None]:
         ours = [statistics.median(epoch) for epoch in zip(*self._rounds["framefeed"], strict=True)]

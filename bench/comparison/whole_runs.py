@@ -107,7 +107,8 @@ class WholeRuns:
             (row,) = self._rows(
                 "W22", "Kinetics", [_Span("epochs 2 to 30", 2, 30, 20)], entries, findings, not_run
             )
-            yield row.against("reference", row.target)
+            # The curve is against the faster of the two.
+            yield dataclasses.replace(row.against("reference", row.target), curve=[])
             yield dataclasses.replace(row.against("tuned", None), findings={}, not_run={})
 
     def w23(self) -> Iterator[RunRow]:
@@ -291,6 +292,7 @@ class WholeRuns:
         assert isinstance(ours, Run)
         size = {"MB for a file": cold_disk.bytes_in(ours.folder) / ours.items / 1e6}
         rows[0].findings, rows[0].not_run = cpu.findings() | size | findings, not_run
+        rows[0].curve = cpu.curve()
         return rows
 
     def _scratch(self) -> contextlib.AbstractContextManager[Path]:
