@@ -1,6 +1,7 @@
 #include "framefeed/core/shared_cache.h"
 
 #include <algorithm>
+#include <chrono>
 #include <condition_variable>
 #include <map>
 #include <mutex>

@@ -136,6 +136,7 @@ ff_library(
     visibility = PUBLIC,
     deps = [
         ":loader_position",
+        "//core:status",
         "//datasets:dataset",
         "//pipeline:batch",
         "//pipeline:config_file",

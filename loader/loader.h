@@ -7,6 +7,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "framefeed/core/status.h"
 #include "framefeed/datasets/dataset.h"
 #include "framefeed/pipeline/batch.h"
 #include "framefeed/pipeline/config_file.h"

@@ -8,6 +8,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "simdjson.h"
 // JSON values as the tools that export annotations really write them. These throw, as simdjson
 // does: a std::invalid_argument for a value of the wrong kind.

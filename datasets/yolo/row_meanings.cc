@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "absl/strings/str_cat.h"
 #include "framefeed/core/warnings.h"
 
 namespace framefeed::internal {

@@ -296,6 +296,7 @@ ff_library(
     implementation_deps = [
         "//io:location",
         "//io:media_names",
+        "//third_party/abseil",
     ],
 )
 

@@ -1,5 +1,6 @@
 #include "framefeed/decode/internal/ffmpeg/video_stream.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <vector>
