@@ -27,6 +27,8 @@ enum class Work {
   kFramesNotFolded,
 };
 
+inline constexpr int kKindsOfWork = static_cast<int>(Work::kFramesNotFolded) + 1;
+
 // Thread-safe.
 class WorkMeter {
  public:
@@ -43,7 +45,7 @@ class WorkMeter {
   int64_t Total(Work work) const { return totals_[static_cast<int>(work)]; }
 
  private:
-  std::array<std::atomic<int64_t>, static_cast<int>(Work::kFramesNotFolded) + 1> totals_ = {};
+  std::array<std::atomic<int64_t>, kKindsOfWork> totals_ = {};
   std::atomic<WorkMeter*> whole_ = nullptr;
 };
 

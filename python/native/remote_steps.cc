@@ -20,12 +20,11 @@ namespace framefeed::python {
 namespace {
 
 using internal::BatchResult;
+using internal::kKindsOfWork;
 using internal::RemoteStep;
 using internal::StepAddress;
 using internal::StepResult;
 using internal::Work;
-
-constexpr int kKindsOfWork = static_cast<int>(Work::kFramesNotFolded) + 1;
 
 // The members of an address, in the order of its tuple.
 auto MembersOf(auto& address) {
