@@ -91,7 +91,7 @@ class Dispatcher:
             try:
                 event = self._events.get(timeout=_TICK_SECONDS if is_waiting else None)
             except queue.Empty:
-                event = self._dispatch
+                event = "tick"  # Handling any event ends with a dispatch.
             if event is None:
                 return self._release()
             self._handle(event)
