@@ -74,7 +74,11 @@ absl::StatusOr<std::string> ComponentSummary(std::string_view name) {
 
 absl::StatusOr<std::string> ReferencePage(const google::protobuf::Message& loader_defaults) {
   std::string page = absl::StrCat(
-      "# Reference\n\nEvery key of a config. This page is generated from the options messages by\n"
+      "# Reference\n\nThis page is for looking up any key of a [config](configs.md). The loader's "
+      "keys stand at the top of a config, and a\ncomponent's beside its `name`:\n\n"
+      "```yaml\ndataset: {name: Images, root: photos}\ntransforms: [{name: CenterCrop, size: "
+      "224}]\n"
+      "batch_size: 32\n```\n\nThe page is generated from the options messages by\n"
       "`tools/bazel run //tools:generate`.\n\n## The loader\n\n",
       Section(DescribeOptions(loader_defaults)));
   for (const ComponentGroup& group : ComponentGroups()) {
