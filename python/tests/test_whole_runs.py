@@ -42,3 +42,12 @@ def test_a_finding_says_whether_it_meets_its_target():
     size, psnr = FINDINGS["Of the raw planes"], FINDINGS["PSNR"]
     assert [size.text(0.5), size.text(0.6)] == ["50%, met", "60%, missed"]
     assert [psnr.text(43), psnr.text(41)] == ["43.0 dB, met", "41.0 dB, missed"]
+
+
+def test_the_curve_has_the_speed_up_of_each_length_of_run():
+    epochs = Epochs()
+    epochs.add("framefeed", [4, 1, 1], items=1)
+    epochs.add(WITHOUT, [1], items=1)
+    epochs.add("PyAV", [2], items=1)
+    epochs.add("decord", [3], items=1)
+    assert epochs.curve() == pytest.approx([2 / 4, 4 / 5, 6 / 6])
