@@ -103,6 +103,7 @@ ff_library(
         "//transforms:picture_edits",
         "//transforms:transform",
         "//transforms/base:geometric_transform",
+        "//transforms/color:color_transform",
     ],
 )
 

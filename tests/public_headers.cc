@@ -17,6 +17,7 @@
 #include "framefeed/sampling/group_sampler.h"
 #include "framefeed/sampling/order.h"
 #include "framefeed/transforms/base/geometric_transform.h"
+#include "framefeed/transforms/color/color_transform.h"
 #include "framefeed/transforms/geometry.h"
 #include "framefeed/transforms/picture_edits.h"
 #include "framefeed/transforms/transform.h"

@@ -8,21 +8,21 @@
 namespace framefeed {
 namespace {
 
-internal::FrameOperations Draw(const ColorJitterOptions& options, Random& random) {
-  internal::FrameOperations operations;
+FrameOperations Draw(const ColorJitterOptions& options, Random& random) {
+  FrameOperations operations;
   const auto draw = [&](auto operation_for, std::span<const double> option, double neutral) {
     const auto range = internal::AmountRange::Of(option, neutral, /*least=*/neutral - 1);
     if (!range.IsOnly(neutral)) operations.push_back(operation_for(range.Draw(random)));
   };
-  draw(internal::Brightness, options.brightness(), 1);
-  draw(internal::Contrast, options.contrast(), 1);
-  draw(internal::Saturation, options.saturation(), 1);
-  draw(internal::Hue, options.hue(), 0);
+  draw(color::Brightness, options.brightness(), 1);
+  draw(color::Contrast, options.contrast(), 1);
+  draw(color::Saturation, options.saturation(), 1);
+  draw(color::Hue, options.hue(), 0);
   random.Shuffle(std::span(operations));
   return operations;
 }
 
-using ColorJitter = internal::ColorTransform<ColorJitterOptions, Draw>;
+using ColorJitter = ColorTransform<ColorJitterOptions, Draw>;
 
 FRAMEFEED_REGISTER(Transform, "ColorJitter", ColorJitter, ColorJitterOptions);
 

@@ -9,16 +9,16 @@
 namespace framefeed {
 namespace {
 
-internal::FrameOperations Draw(const GaussianBlurOptions& options, Random& random) {
+FrameOperations Draw(const GaussianBlurOptions& options, Random& random) {
   const double sigma = random.Real(options.sigma(0), options.sigma(options.sigma_size() - 1));
   const auto& sides = options.kernel_size();
   const auto radius = [&](int axis) {
     return sides.empty() ? static_cast<int>(std::ceil(3 * sigma)) : sides[axis % sides.size()] / 2;
   };
-  return {internal::Gaussian(sigma, radius(0), radius(1))};
+  return {color::Gaussian(sigma, radius(0), radius(1))};
 }
 
-class GaussianBlur final : public internal::ColorTransform<GaussianBlurOptions, Draw> {
+class GaussianBlur final : public ColorTransform<GaussianBlurOptions, Draw> {
  public:
   using ColorTransform::ColorTransform;
 

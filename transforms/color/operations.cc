@@ -9,10 +9,13 @@
 #include "framefeed/kernels/color_mix.h"
 #include "framefeed/kernels/filters.h"
 
-namespace framefeed::internal {
+namespace framefeed::color {
 
 namespace {
 
+using internal::Overlap;
+using internal::Whole;
+using internal::WorkFrame;
 using kernels::LevelTable;
 
 constexpr ChannelValues kGreyWeights = {0.299F, 0.587F, 0.114F};
@@ -182,4 +185,4 @@ FrameOperation Gaussian(double sigma, int radius_x, int radius_y) {
   return {run, Within(static_cast<int>(std::max(weights.across.size(), weights.down.size())) - 1)};
 }
 
-}  // namespace framefeed::internal
+}  // namespace framefeed::color

@@ -4,8 +4,13 @@
 
 #include "framefeed/render/frame_operation.h"
 
+namespace framefeed {
+using internal::FrameOperation;
+using internal::FrameOperations;
+}  // namespace framefeed
+
 // Operations on levels, as Pillow defines them. Those that need colour leave grey pictures alone.
-namespace framefeed::internal {
+namespace framefeed::color {
 
 FrameOperation Invert();
 // Keeps the highest `bits`, from 0 to 8.
@@ -33,4 +38,4 @@ FrameOperation PermuteChannels(std::array<int, 3> order);
 // A radius is the number of taps on each side of the centre.
 FrameOperation Gaussian(double sigma, int radius_x, int radius_y);
 
-}  // namespace framefeed::internal
+}  // namespace framefeed::color

@@ -5,15 +5,15 @@
 namespace framefeed {
 namespace {
 
-internal::FrameOperations Draw(const RandomAdjustSharpnessOptions& options, Random& random) {
+FrameOperations Draw(const RandomAdjustSharpnessOptions& options, Random& random) {
   if (random.Real() >= options.p()) return {};
   double factor = options.sharpness_factor();
   if (options.has_max_sharpness_factor())
     factor = random.Real(factor, options.max_sharpness_factor());
-  return {internal::Sharpness(factor)};
+  return {color::Sharpness(factor)};
 }
 
-using RandomAdjustSharpness = internal::ColorTransform<RandomAdjustSharpnessOptions, Draw>;
+using RandomAdjustSharpness = ColorTransform<RandomAdjustSharpnessOptions, Draw>;
 
 FRAMEFEED_REGISTER(Transform, "RandomAdjustSharpness", RandomAdjustSharpness,
                    RandomAdjustSharpnessOptions);

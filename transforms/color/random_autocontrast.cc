@@ -5,12 +5,12 @@
 namespace framefeed {
 namespace {
 
-internal::FrameOperations Draw(const RandomAutocontrastOptions& options, Random& random) {
+FrameOperations Draw(const RandomAutocontrastOptions& options, Random& random) {
   if (random.Real() >= options.p()) return {};
-  return {internal::Autocontrast()};
+  return {color::Autocontrast()};
 }
 
-using RandomAutocontrast = internal::ColorTransform<RandomAutocontrastOptions, Draw>;
+using RandomAutocontrast = ColorTransform<RandomAutocontrastOptions, Draw>;
 
 FRAMEFEED_REGISTER(Transform, "RandomAutocontrast", RandomAutocontrast, RandomAutocontrastOptions);
 

@@ -7,13 +7,13 @@
 namespace framefeed {
 namespace {
 
-internal::FrameOperations Draw(const RandomChannelPermutationOptions&, Random& random) {
+FrameOperations Draw(const RandomChannelPermutationOptions&, Random& random) {
   std::array order = {0, 1, 2};
   random.Shuffle<int>(order);
-  return {internal::PermuteChannels(order)};
+  return {color::PermuteChannels(order)};
 }
 
-using RandomChannelPermutation = internal::ColorTransform<RandomChannelPermutationOptions, Draw>;
+using RandomChannelPermutation = ColorTransform<RandomChannelPermutationOptions, Draw>;
 
 FRAMEFEED_REGISTER(Transform, "RandomChannelPermutation", RandomChannelPermutation,
                    RandomChannelPermutationOptions);

@@ -5,12 +5,12 @@
 namespace framefeed {
 namespace {
 
-internal::FrameOperations Draw(const RandomEqualizeOptions& options, Random& random) {
+FrameOperations Draw(const RandomEqualizeOptions& options, Random& random) {
   if (random.Real() >= options.p()) return {};
-  return {internal::Equalize()};
+  return {color::Equalize()};
 }
 
-using RandomEqualize = internal::ColorTransform<RandomEqualizeOptions, Draw>;
+using RandomEqualize = ColorTransform<RandomEqualizeOptions, Draw>;
 
 FRAMEFEED_REGISTER(Transform, "RandomEqualize", RandomEqualize, RandomEqualizeOptions);
 

@@ -5,12 +5,12 @@
 namespace framefeed {
 namespace {
 
-internal::FrameOperations Draw(const RandomGrayscaleOptions& options, Random& random) {
+FrameOperations Draw(const RandomGrayscaleOptions& options, Random& random) {
   if (random.Real() >= options.p()) return {};
-  return {internal::Grey()};
+  return {color::Grey()};
 }
 
-using RandomGrayscale = internal::ColorTransform<RandomGrayscaleOptions, Draw>;
+using RandomGrayscale = ColorTransform<RandomGrayscaleOptions, Draw>;
 
 FRAMEFEED_REGISTER(Transform, "RandomGrayscale", RandomGrayscale, RandomGrayscaleOptions);
 

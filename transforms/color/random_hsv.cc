@@ -27,7 +27,7 @@ kernels::LevelTable Multiplying(double gain) {
   return table;
 }
 
-internal::FrameOperations Draw(const RandomHSVOptions& options, Random& random) {
+FrameOperations Draw(const RandomHSVOptions& options, Random& random) {
   const auto hue = internal::AmountRange::Of(options.hue());
   const auto saturation = internal::AmountRange::Of(options.saturation());
   const auto value = internal::AmountRange::Of(options.value());
@@ -44,7 +44,7 @@ internal::FrameOperations Draw(const RandomHSVOptions& options, Random& random) 
   return {internal::FrameOperation{run}};
 }
 
-using RandomHSV = internal::ColorTransform<RandomHSVOptions, Draw>;
+using RandomHSV = ColorTransform<RandomHSVOptions, Draw>;
 
 FRAMEFEED_REGISTER(Transform, "RandomHSV", RandomHSV, RandomHSVOptions);
 

@@ -5,12 +5,12 @@
 namespace framefeed {
 namespace {
 
-internal::FrameOperations Draw(const RandomInvertOptions& options, Random& random) {
+FrameOperations Draw(const RandomInvertOptions& options, Random& random) {
   if (random.Real() >= options.p()) return {};
-  return {internal::Invert()};
+  return {color::Invert()};
 }
 
-using RandomInvert = internal::ColorTransform<RandomInvertOptions, Draw>;
+using RandomInvert = ColorTransform<RandomInvertOptions, Draw>;
 
 FRAMEFEED_REGISTER(Transform, "RandomInvert", RandomInvert, RandomInvertOptions);
 

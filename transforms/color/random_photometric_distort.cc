@@ -8,27 +8,27 @@
 namespace framefeed {
 namespace {
 
-internal::FrameOperations Draw(const RandomPhotometricDistortOptions& options, Random& random) {
-  internal::FrameOperations operations;
+FrameOperations Draw(const RandomPhotometricDistortOptions& options, Random& random) {
+  FrameOperations operations;
   const auto draw = [&](auto operation_for, std::span<const double> range) {
     if (random.Real() < options.p())
       operations.push_back(operation_for(random.Real(range[0], range[1])));
   };
   const bool contrast_is_early = random.Real() < 0.5;
-  draw(internal::Brightness, options.brightness());
-  if (contrast_is_early) draw(internal::Contrast, options.contrast());
-  draw(internal::Saturation, options.saturation());
-  draw(internal::Hue, options.hue());
-  if (!contrast_is_early) draw(internal::Contrast, options.contrast());
+  draw(color::Brightness, options.brightness());
+  if (contrast_is_early) draw(color::Contrast, options.contrast());
+  draw(color::Saturation, options.saturation());
+  draw(color::Hue, options.hue());
+  if (!contrast_is_early) draw(color::Contrast, options.contrast());
   if (random.Real() < options.p()) {
     std::array order = {0, 1, 2};
     random.Shuffle<int>(order);
-    operations.push_back(internal::PermuteChannels(order));
+    operations.push_back(color::PermuteChannels(order));
   }
   return operations;
 }
 
-using RandomPhotometricDistort = internal::ColorTransform<RandomPhotometricDistortOptions, Draw>;
+using RandomPhotometricDistort = ColorTransform<RandomPhotometricDistortOptions, Draw>;
 
 FRAMEFEED_REGISTER(Transform, "RandomPhotometricDistort", RandomPhotometricDistort,
                    RandomPhotometricDistortOptions);

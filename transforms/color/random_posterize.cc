@@ -5,12 +5,12 @@
 namespace framefeed {
 namespace {
 
-internal::FrameOperations Draw(const RandomPosterizeOptions& options, Random& random) {
+FrameOperations Draw(const RandomPosterizeOptions& options, Random& random) {
   if (random.Real() >= options.p()) return {};
-  return {internal::Posterize(options.bits())};
+  return {color::Posterize(options.bits())};
 }
 
-using RandomPosterize = internal::ColorTransform<RandomPosterizeOptions, Draw>;
+using RandomPosterize = ColorTransform<RandomPosterizeOptions, Draw>;
 
 FRAMEFEED_REGISTER(Transform, "RandomPosterize", RandomPosterize, RandomPosterizeOptions);
 

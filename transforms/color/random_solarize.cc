@@ -5,12 +5,12 @@
 namespace framefeed {
 namespace {
 
-internal::FrameOperations Draw(const RandomSolarizeOptions& options, Random& random) {
+FrameOperations Draw(const RandomSolarizeOptions& options, Random& random) {
   if (random.Real() >= options.p()) return {};
-  return {internal::Solarize(options.threshold())};
+  return {color::Solarize(options.threshold())};
 }
 
-using RandomSolarize = internal::ColorTransform<RandomSolarizeOptions, Draw>;
+using RandomSolarize = ColorTransform<RandomSolarizeOptions, Draw>;
 
 FRAMEFEED_REGISTER(Transform, "RandomSolarize", RandomSolarize, RandomSolarizeOptions);
 

@@ -5,12 +5,12 @@
 namespace framefeed {
 namespace {
 
-internal::FrameOperations Draw(const RandomSolarizeAddOptions& options, Random& random) {
+FrameOperations Draw(const RandomSolarizeAddOptions& options, Random& random) {
   if (random.Real() >= options.p()) return {};
-  return {internal::SolarizeAdd(options.addition(), options.threshold())};
+  return {color::SolarizeAdd(options.addition(), options.threshold())};
 }
 
-using RandomSolarizeAdd = internal::ColorTransform<RandomSolarizeAddOptions, Draw>;
+using RandomSolarizeAdd = ColorTransform<RandomSolarizeAddOptions, Draw>;
 
 FRAMEFEED_REGISTER(Transform, "RandomSolarizeAdd", RandomSolarizeAdd, RandomSolarizeAddOptions);
 

@@ -68,25 +68,25 @@ PolicyStep DrawStep(double strength, bool increasing, Size size, Filter filter, 
   const auto warp = [&](const Matrix2x3& map) { return PolicyWarp{map, filter}; };
   switch (random.Integer(0, 14)) {
     case 0:
-      return Autocontrast();
+      return color::Autocontrast();
     case 1:
-      return Equalize();
+      return color::Equalize();
     case 2:
-      return Invert();
+      return color::Invert();
     case 3:
-      return Posterize(std::clamp(increasing ? 4 - steps_of(4) : steps_of(4), 0, 8));
+      return color::Posterize(std::clamp(increasing ? 4 - steps_of(4) : steps_of(4), 0, 8));
     case 4:
-      return Solarize(increasing ? 256 - steps_of(256) : steps_of(256));
+      return color::Solarize(increasing ? 256 - steps_of(256) : steps_of(256));
     case 5:
-      return SolarizeAdd(std::min(steps_of(110), 128), /*threshold=*/128);
+      return color::SolarizeAdd(std::min(steps_of(110), 128), /*threshold=*/128);
     case 6:
-      return Saturation(factor);
+      return color::Saturation(factor);
     case 7:
-      return Contrast(factor);
+      return color::Contrast(factor);
     case 8:
-      return Brightness(factor);
+      return color::Brightness(factor);
     case 9:
-      return Sharpness(factor);
+      return color::Sharpness(factor);
     case 10:
       return warp(Centred(Rotation(30 * amount), size));
     case 11:

@@ -34,23 +34,24 @@ PolicyStep TorchvisionStep(StepKind kind, const StepLimits& limits, double amoun
     case StepKind::kRotate:
       return warp(Centred(Rotation(limits.degrees * amount), size));
     case StepKind::kBrightness:
-      return Brightness(factor);
+      return color::Brightness(factor);
     case StepKind::kSaturation:
-      return Saturation(factor);
+      return color::Saturation(factor);
     case StepKind::kContrast:
-      return Contrast(factor);
+      return color::Contrast(factor);
     case StepKind::kSharpness:
-      return Sharpness(factor);
+      return color::Sharpness(factor);
     case StepKind::kPosterize:
-      return Posterize(static_cast<int>(std::lrint(limits.bits - limits.bits_cleared * strength)));
+      return color::Posterize(
+          static_cast<int>(std::lrint(limits.bits - limits.bits_cleared * strength)));
     case StepKind::kSolarize:
-      return Solarize(255 * (1 - strength));
+      return color::Solarize(255 * (1 - strength));
     case StepKind::kAutocontrast:
-      return Autocontrast();
+      return color::Autocontrast();
     case StepKind::kEqualize:
-      return Equalize();
+      return color::Equalize();
     case StepKind::kInvert:
-      return Invert();
+      return color::Invert();
     default:
       return warp(Matrix2x3());
   }
