@@ -3,7 +3,7 @@
 exports_files([
     ".clang-tidy",
     "docs/reference.md",
-    "environment.yml",
+    "environment.lock",
     "pyproject.toml",
 ])
 

@@ -1,4 +1,5 @@
-# The build's toolchain and libraries. tools/bazel installs them on first use.
+# The build's toolchain and libraries. tools/lock_environments turns this into environment.lock, which
+# tools/bazel installs on first use.
 # A build follows its version after a space, as py-rattler refuses a second "=".
 channels:
   - conda-forge
@@ -9,7 +10,6 @@ dependencies:
   - bazel=7.7.1
   - benchmark=1.9.5
   - cli11=2.7.2
-  - dlpack=1.3
   - ffmpeg ==8.1.1 gpl*
   - giflib=6.1.3
   - gmock=1.17.0
@@ -31,7 +31,6 @@ dependencies:
   - libwebp-base=1.6.0
   - nanobind=2.12.0
   - patchelf=0.19.2
-  - pkg-config=0.29.2
   - pugixml=1.15
   - python=3.12.15
   - simdjson=4.6.11

@@ -2,6 +2,8 @@
 channels:
   - conda-forge
   - nodefaults
+platforms:
+  - linux-aarch64
 dependencies:
   - libabseil=20260107.1
   - libhwy=1.3.0

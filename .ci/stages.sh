@@ -6,7 +6,7 @@ cache=${XDG_CACHE_HOME:-$HOME/.cache}/framefeed
 work=$(mktemp -d)
 trap 'tools/bazel shutdown 2>/dev/null; rm -rf "$work"' EXIT
 
-FRAMEFEED_PREFIX=$(tools/conda_prefix environment.yml) || exit
+FRAMEFEED_PREFIX=$(tools/conda_prefix environment.lock) || exit
 export FRAMEFEED_PREFIX
 if [[ -z ${FRAMEFEED_TEST_DATA:-} && -d ../shared/data ]]; then
   FRAMEFEED_TEST_DATA=$(realpath ../shared/data)
@@ -34,7 +34,7 @@ install_wheel() {
 # Runs the Python tests of a checkout against the installed wheel, with their servers and peers.
 run_pytest() {
   FRAMEFEED_PYTHON=$venv/bin/python tools/bazel build //tests/gpu:{_native.so,emulated_timing,inputs}
-  FRAMEFEED_SERVERS=$(tools/conda_prefix .ci/servers-environment.yml)
+  FRAMEFEED_SERVERS=$(tools/conda_prefix .ci/servers-environment.lock)
   FRAMEFEED_GPU_BUILD=$(realpath bazel-bin/tests/gpu)
   export FRAMEFEED_SERVERS FRAMEFEED_GPU_BUILD
   tests/loopback_only env --chdir="$1" "$venv/bin/python" -m pytest --quiet -rfEs "${@:2}"

@@ -43,7 +43,7 @@ BENCHMARKS = {
         "//decode:image_reader",
         "//decode:label_png",
         "//decode/codecs:all_image_decoders",
-        "//third_party/opencv",
+        "//third_party/opencv:imgcodecs",
     ],
     "kernels": [
         ":kernel_jobs",

@@ -229,7 +229,7 @@ ff_test(
         "//core:random",
         "//decode/codecs:all_image_decoders",
         "//tests/support:ffmpeg_command",
-        "//third_party/opencv",
+        "//third_party/opencv:imgcodecs",
     ],
 )
 

@@ -135,6 +135,7 @@ ff_library(
         "//io:location",
     ],
     precompiled = "protobuf",
+    visibility = PUBLIC,
     deps = [
         ":loader_config_proto",
         "//core:status",
@@ -144,6 +145,7 @@ ff_library(
 ff_library(
     name = "batch",
     srcs = [],
+    visibility = PUBLIC,
     deps = ["//core/data:sample"],
 )
 

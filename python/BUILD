@@ -2,6 +2,8 @@
 filegroup(
     name = "package",
     srcs = glob(["framefeed/**/*.py"]) + ["framefeed/_native.so"],
+    # This brings the module's shared libraries.
+    data = ["//python/native:_native.so"],
     tags = ["manual"],
     visibility = ["//python/tests:__pkg__"],
 )

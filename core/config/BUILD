@@ -4,7 +4,7 @@ load("//tools/build:defs.bzl", "PUBLIC", "ff_library")
 
 package(default_visibility = ["//:from_core"])
 
-# Public only because every generated proto source includes it.
+# Public only because the code that is generated for a consumer's proto includes it.
 ff_library(
     name = "proto_comments",
     srcs = [],

@@ -4,8 +4,8 @@
 
 namespace framefeed::internal {
 
-// One compiled proto's FileDescriptorSet with its comments. The build adds a static instance to
-// each generated source; together they form a list.
+// One compiled proto's FileDescriptorSet with its comments. The build generates a static instance
+// for each proto; together they form a list.
 struct ProtoComments {
   explicit ProtoComments(std::span<const unsigned char> descriptor_set)
       : bytes(descriptor_set), next(first) {

@@ -154,5 +154,9 @@ ff_binary(
     linkshared = True,
     tags = ["manual"],
     visibility = ["//python:__pkg__"],
-    deps = [":module"],
+    deps = [
+        ":module",
+        # In a wheel, the module loads the system's libgcc, which may lack arithmetic on float16.
+        "@framefeed_development//:static_libgcc",
+    ],
 )

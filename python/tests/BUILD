@@ -1,6 +1,6 @@
 """The Python tests that need no server and no peer. CI runs all of them against the wheel."""
 
-load("@framefeed_libraries//:prefix.bzl", "PREFIX")
+load("@framefeed_development//:prefix.bzl", "PREFIX")
 load("@python_test_venv//:venv.bzl", "PYTHON")
 
 ONLY_WITH_SERVERS_OR_PEERS = [

@@ -1,7 +1,7 @@
 """The venv that runs the Python tests. Only framefeed's own WORKSPACE has it."""
 
 load("//tools/build:commands.bzl", "output_of")
-load("//tools/build:repositories.bzl", "python_of")
+load("//tools/build:development.bzl", "python_of")
 
 def _venv_impl(ctx):
     ctx.report_progress("Installing the Python tests' packages")

@@ -46,10 +46,10 @@ genrule(
         "vp9_repeats.webm",
         "wide.mp4",
     ]],
-    cmd = "$(location make_inputs) $(location @framefeed_libraries//:bin/ffmpeg) $(RULEDIR)/inputs",
+    cmd = "$(location make_inputs) $(location @framefeed_development//:bin/ffmpeg) $(RULEDIR)/inputs",
     tools = [
         "make_inputs",
-        "@framefeed_libraries//:bin/ffmpeg",
+        "@framefeed_development//:bin/ffmpeg",
     ],
 )
 

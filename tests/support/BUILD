@@ -1,4 +1,4 @@
-load("@framefeed_libraries//:prefix.bzl", "PREFIX")
+load("@framefeed_development//:prefix.bzl", "PREFIX")
 load("//tools/build:defs.bzl", "ff_library")
 
 package(

@@ -16,7 +16,20 @@ def output_of(ctx, command, **kwargs):
         fail("%s failed:\n%s" % (command[0], result.stderr))
     return result.stdout.strip()
 
-def conda_prefix(ctx, environment):
-    """The folder of the conda environment that a label describes."""
-    ctx.report_progress("Installing %s; the first time, that takes about a minute" % environment)
-    return output_of(ctx, [ctx.path(Label("//tools:conda_prefix")), ctx.path(environment)])
+def conda_prefix(ctx, lock):
+    """Installs the conda packages of a lock file, unless they are there already.
+
+    Args:
+      ctx: The repository rule's context.
+      lock: The lock file's label.
+
+    Returns:
+      Their folder.
+    """
+    ctx.report_progress("Installing %s" % lock)
+    prefix = output_of(ctx, [ctx.path(Label("//tools:conda_prefix")), ctx.path(lock)])
+
+    # Bazel runs the rule again when a file that it read changes, or is deleted with the cache.
+    ctx.read(lock)
+    ctx.read(prefix + "/.complete")
+    return prefix

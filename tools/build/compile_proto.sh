@@ -1,27 +1,29 @@
 #!/usr/bin/env bash
-# Compiles one proto to C++, and appends its comments to the source so that templates can show them.
+# Compiles one proto to C++, and writes a further source that holds its comments for templates.
 set -euo pipefail
 
-protoc=$1 import_path=$2 header=$3 source=$4
-shift 4
+mode=$1 protoc=$2 import_path=$3 header=$4 source=$5 comments=$6
+shift 6
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
 "$protoc" "$@" --cpp_out="$scratch" --include_source_info \
   --descriptor_set_out="$scratch/descriptors" "$import_path"
 cp "$scratch/${import_path%.proto}.pb.h" "$header"
-# precompiled/protobuf.h defines this macro, and says why. Another repository's proto keeps the
-# include, since it may have a field of the type Rule.
-if [[ $import_path == framefeed/* ]]; then
-  sed -i 's|^#include "framefeed/core/options.pb.h"$|#ifndef FRAMEFEED_HAS_OPTIONS_TABLE\n&\n#endif|' "$header"
-fi
+cp "$scratch/${import_path%.proto}.pb.cc" "$source"
 {
-  # A component compiles this together with its own source, under stricter warnings.
-  printf '#if __INCLUDE_LEVEL__\n#pragma GCC system_header\n#endif\n'
-  cat "$scratch/${import_path%.proto}.pb.cc"
   echo '#include "framefeed/core/config/proto_comments.h"'
   echo 'static const unsigned char kFramefeedDescriptors[] = {'
   od -An -v -tu1 "$scratch/descriptors" | sed 's/[0-9][0-9]*/&,/g'
   echo '};'
   echo 'static const framefeed::internal::ProtoComments kFramefeedComments(kFramefeedDescriptors);'
-} >"$source"
+} >"$comments"
+
+# These edits save time when framefeed's own repository is built, and no other gets them.
+if [[ $mode == edited ]]; then
+  # precompiled/protobuf.h defines this macro, and says why.
+  sed -i 's|^#include "framefeed/core/options.pb.h"$|#ifndef FRAMEFEED_HAS_OPTIONS_TABLE\n&\n#endif|' "$header"
+  # A component compiles all of this together with its own source, under stricter warnings.
+  sed -i '1i #if __INCLUDE_LEVEL__\n#pragma GCC system_header\n#endif' "$source"
+  cat "$comments" >>"$source"
+fi

@@ -1,15 +1,18 @@
 """The CUDA toolkit as a repository, which only --config=cuda fetches, and a rule for kernels."""
 
 load(":commands.bzl", "conda_prefix")
+load(":prebuilt.bzl", "link_file", "link_shared_libraries")
 
 _BUILD = """
 load("@rules_cc//cc:defs.bzl", "cc_library")
 
 cc_library(
     name = "cuda",
+    srcs = {srcs},
     hdrs = glob(["include/*.h", "include/crt/*"]),
+    features = ["system_include_paths"],
     includes = ["include"],
-    linkopts = {linkopts},
+    linkopts = ["-ldl", "-lrt", "-pthread"],
     visibility = ["//visibility:public"],
 )
 
@@ -21,7 +24,7 @@ exec '{home}/bin/nvcc' -ccbin '{compiler}' -I'{include}' "$@"
 """
 
 def _toolkit_impl(ctx):
-    home = ctx.os.environ.get("FRAMEFEED_CUDA_HOME") or conda_prefix(ctx, Label("//third_party/cuda:environment.yml"))
+    home = ctx.os.environ.get("FRAMEFEED_CUDA_HOME") or conda_prefix(ctx, Label("//third_party/cuda:environment.lock"))
     target = home + ("/targets/sbsa-linux" if ctx.os.arch == "aarch64" else "/targets/x86_64-linux")
     if not ctx.path(target + "/include/nvjpeg.h").exists:
         fail("%s has no nvjpeg.h: FRAMEFEED_CUDA_HOME must name a CUDA toolkit with nvJPEG" % target)
@@ -29,9 +32,8 @@ def _toolkit_impl(ctx):
     ctx.file("nvcc", _NVCC.format(home = home, compiler = ctx.os.environ.get("CC", "gcc"), include = target + "/include"))
 
     # The runtime is linked in, so a machine needs only the driver and nvJPEG.
-    folder = target + "/lib"
-    linkopts = ["-L" + folder, "-Wl,-rpath," + folder, "-lnvjpeg", "-lcudart_static", "-ldl", "-lrt", "-pthread"]
-    ctx.file("BUILD", _BUILD.format(linkopts = linkopts))
+    runtime = link_file(ctx, target, "lib/libcudart_static.a")
+    ctx.file("BUILD", _BUILD.format(srcs = [runtime] + link_shared_libraries(ctx, target, ["lib/libnvjpeg.so"])))
 
 cuda_toolkit = repository_rule(_toolkit_impl, environ = ["CC", "FRAMEFEED_CUDA_HOME"])
 

@@ -1,30 +1,37 @@
-"""Installs a conda environment with py-rattler: install.py ENVIRONMENT_FILE PREFIX CACHE."""
+"""Installs exactly the packages of a lock file: install.py LOCK_FILE PREFIX CACHE."""
 
 import asyncio
+import os
 import sys
 from pathlib import Path
 
 import rattler
-import yaml
 
 
-async def install(environment: Path, prefix: Path, cache: Path) -> None:
-    wanted = yaml.safe_load(environment.read_text())
-    records = await rattler.solve(
-        # "nodefaults" is no channel. It keeps conda from adding its own.
-        [channel for channel in wanted["channels"] if channel != "nodefaults"],
-        wanted["dependencies"],
-        gateway=rattler.Gateway(cache_dir=cache / "repodata"),
-        virtual_packages=rattler.VirtualPackage.detect(),
-        add_pip_as_python_dependency=True,
+async def install(lock: Path, prefix: Path, cache: Path) -> None:
+    platform, *lines = (line for line in lock.read_text().splitlines() if not line.startswith("#"))
+    wanted_platform = os.environ.get("CONDA_SUBDIR") or str(rattler.Subdir.current())
+    if platform != wanted_platform:
+        sys.exit(
+            f"framefeed: {lock} is for {platform}, but this is {wanted_platform}. "
+            "Run tools/lock_environments on this machine."
+        )
+    channel = os.environ.get("FRAMEFEED_CONDA_CHANNEL") or "conda-forge"
+    specs = ["{} =={} {}".format(*line.split()) for line in lines]
+    # A lock may leave out dependencies on purpose, so nothing is solved.
+    sources = await rattler.Gateway(cache_dir=cache / "repodata").query(
+        [channel], [platform, "noarch"], specs, recursive=False
     )
-    megabytes = sum(record.size or 0 for record in records) // 10**6
+    records = {record.name.normalized: record for source in sources for record in source}
+    if missing := [line for line in lines if line.split()[0] not in records]:
+        sys.exit(f"framefeed: {channel} does not have {', '.join(missing)}")
+    megabytes = sum(record.size or 0 for record in records.values()) // 10**6
     print(f"framefeed: fetching {len(records)} packages, {megabytes} MB", file=sys.stderr)
     await rattler.install(
-        records,
+        list(records.values()),
         prefix,
         cache_dir=cache / "packages",
-        execute_link_scripts=True,
+        execute_link_scripts=False,
         show_progress=sys.stderr.isatty(),
     )
 

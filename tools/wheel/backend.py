@@ -1,7 +1,5 @@
 """pip's build backend: builds the module with Bazel and packs it with its libraries."""
 
-import base64
-import hashlib
 import os
 import platform
 import shutil
@@ -11,20 +9,21 @@ import sysconfig
 import tarfile
 import tempfile
 import tomllib
-import zipfile
 from pathlib import Path
 
 import notices
 from bundling import bundle
+from pyproject_metadata import StandardMetadata
 from toolchain import Toolchain
 
 ROOT = Path(__file__).resolve().parents[2]
 SOURCES = ROOT / "python"
-PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-EXTRAS = PROJECT["optional-dependencies"]
-STEM = f"{PROJECT['name']}-{PROJECT['version']}"
+PROJECT = StandardMetadata.from_pyproject(
+    tomllib.loads((ROOT / "pyproject.toml").read_text()), project_dir=ROOT
+)
+STEM = f"{PROJECT.name}-{PROJECT.version}"
 _PYTHON = f"cp{sys.version_info.major}{sys.version_info.minor}"
-# tools/build/repositories.bzl builds for the stable ABI wherever nanobind can.
+# tools/build/development.bzl builds for the stable ABI wherever nanobind can.
 _IS_STABLE = sys.version_info >= (3, 12) and "t" not in sys.abiflags
 _ABI = "cp312-abi3" if _IS_STABLE else f"{_PYTHON}-{_PYTHON}{sys.abiflags}"
 _MODULE = "_native" + (".abi3.so" if _IS_STABLE else sysconfig.get_config_var("EXT_SUFFIX"))
@@ -66,11 +65,11 @@ def prepare_metadata_for_build_wheel(
 ) -> str:
     folder = Path(metadata_directory, f"{STEM}.dist-info")
     folder.mkdir(exist_ok=True)
-    (folder / "METADATA").write_text(_metadata())
+    (folder / "METADATA").write_bytes(bytes(PROJECT.as_rfc822()))
     (folder / "WHEEL").write_text(
         f"Wheel-Version: 1.0\nGenerator: framefeed\nRoot-Is-Purelib: false\nTag: {TAG}\n"
     )
-    scripts = "".join(f"{name} = {target}\n" for name, target in PROJECT["scripts"].items())
+    scripts = "".join(f"{name} = {target}\n" for name, target in PROJECT.scripts.items())
     (folder / "entry_points.txt").write_text(f"[console_scripts]\n{scripts}")
     return folder.name
 
@@ -87,7 +86,7 @@ def build_sdist(sdist_directory: str, config_settings: object = None) -> str:
     ):
         for file in files:
             archive.add(ROOT / file, f"{STEM}/{file}")
-        Path(info.name).write_text(_metadata())
+        Path(info.name).write_bytes(bytes(PROJECT.as_rfc822()))
         archive.add(info.name, f"{STEM}/PKG-INFO")
     return name
 
@@ -109,8 +108,8 @@ def _add_module(tree: Path, settings: dict[str, str]) -> list[notices.Package]:
         for old in module.parent.glob("_native*.so"):
             old.unlink()
         shutil.rmtree(libraries, ignore_errors=True)
-        shutil.copyfile(built, module)
-    packages = notices.packages_of(bundle(module, libraries, Toolchain(prefix)), prefix)
+        carried = bundle(built, module, libraries, Toolchain(prefix))
+    packages = notices.packages_of(carried, prefix)
     under_gpl = [package.name for package in packages if package.is_gpl]
     if license == "lgpl" and under_gpl:
         raise ValueError(f"the setting is license=lgpl, but {prefix} has {under_gpl} under the GPL")
@@ -127,13 +126,9 @@ def _choice(settings: dict[str, str], name: str, default: str, other: str) -> st
 def _prefix(license: str) -> Path:
     if chosen := os.environ.get("FRAMEFEED_PREFIX"):
         return Path(chosen)
-    with tempfile.TemporaryDirectory() as scratch:
-        environment = Path(scratch, "environment.yml")
-        environment.write_text(
-            (ROOT / "environment.yml").read_text().replace(" gpl*", f" {license}*")
-        )
-        install = [ROOT / "tools/conda_prefix", environment]
-        return Path(subprocess.check_output(install, text=True, env=_ENVIRONMENT).strip())
+    lock = ROOT / ("third_party/lgpl.lock" if license == "lgpl" else "environment.lock")
+    install = [ROOT / "tools/conda_prefix", lock]
+    return Path(subprocess.check_output(install, text=True, env=_ENVIRONMENT).strip())
 
 
 def _tell(message: str) -> None:
@@ -163,41 +158,7 @@ def _compile(prefix: Path, output_base: Path, flags: list[str]) -> Path:
     return built
 
 
-def _metadata() -> str:
-    fields = [
-        ("Metadata-Version", "2.1"),
-        ("Name", PROJECT["name"]),
-        ("Version", PROJECT["version"]),
-        ("Summary", PROJECT["description"]),
-        ("Requires-Python", PROJECT["requires-python"]),
-        *(("Requires-Dist", requirement) for requirement in PROJECT["dependencies"]),
-        *(("Provides-Extra", extra) for extra in EXTRAS),
-        *(
-            ("Requires-Dist", f'{one}; extra == "{extra}"')
-            for extra in EXTRAS
-            for one in EXTRAS[extra]
-        ),
-        ("Description-Content-Type", "text/markdown"),
-    ]
-    return (
-        "".join(f"{key}: {value}\n" for key, value in fields)
-        + "\n"
-        + Path(ROOT, PROJECT["readme"]).read_text()
-    )
-
-
 def _pack(tree: Path, folder: Path) -> str:
     prepare_metadata_for_build_wheel(str(tree))
-    wheel = folder / f"{STEM}-{TAG}.whl"
-    record = f"{STEM}.dist-info/RECORD"
-    rows = []
-    with zipfile.ZipFile(wheel, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for path in sorted(path for path in tree.rglob("*") if path.is_file()):
-            content = path.read_bytes()
-            digest = (
-                base64.urlsafe_b64encode(hashlib.sha256(content).digest()).rstrip(b"=").decode()
-            )
-            rows.append(f"{path.relative_to(tree)},sha256={digest},{len(content)}\n")
-            archive.write(path, path.relative_to(tree))
-        archive.writestr(record, "".join(rows) + f"{record},,\n")
-    return wheel.name
+    subprocess.run([sys.executable, "-m", "wheel", "pack", tree, "--dest-dir", folder], check=True)
+    return f"{STEM}-{TAG}.whl"

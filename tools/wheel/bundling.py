@@ -22,13 +22,14 @@ _NVJPEG = "libnvjpeg.so"
 _NEVER_CALLED = ("librav1e.", "libSvtAv1Enc.", "libshaderc.", "liblapack.", "libcblas.")
 
 
-def bundle(module: Path, folder: Path, toolchain: Toolchain) -> list[Path]:
-    """Copies what `module` needs into `folder`, which lies beside its package.
+def bundle(built: Path, module: Path, folder: Path, toolchain: Toolchain) -> list[Path]:
+    """Copies Bazel's output to `module`, and what it needs into `folder`, beside its package.
 
     Returns:
         The originals of the libraries that were copied.
     """
-    listing = subprocess.check_output(["ldd", module], text=True)
+    shutil.copyfile(built, module)
+    listing = subprocess.check_output(["ldd", built], text=True)
     linked = {
         name: Path(path).resolve() for name, path in re.findall(r"(\S+) => (.+) \(0x", listing)
     }

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 # Their code is compiled into the module.
-_COMPILED_IN = ("cli11", "dlpack", "nanobind")
+_COMPILED_IN = ("cli11", "nanobind")
 # These packages leave their licence's text to another that is built from the same source.
 _TEXT_IS_IN = {"libfreetype6": "freetype"}
 # This package only names its licence, whose text is at the end of one of its files.
@@ -84,8 +84,8 @@ def _package(prefix: Path, name: str, libraries: list[str]) -> Package:
         texts.append(prefix / _FILE_WITH_TEXT[name])
     if not texts:
         raise FileNotFoundError(
-            f"the licence of {name} is not in {download}. If conda's cache was cleaned, "
-            f"delete {prefix} to have it installed again"
+            f"the licence of {name} is not in {download}. Delete {prefix} to have it "
+            "installed again"
         )
     release = f"{record['version']} {record['build']}"
     return Package(name, release, record["license"], texts, libraries)

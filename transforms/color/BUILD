@@ -1,6 +1,6 @@
 """Transforms that change pixels where they are."""
 
-load("//tools/build:defs.bzl", "ff_component", "ff_library")
+load("//tools/build:defs.bzl", "PUBLIC", "ff_component", "ff_library")
 load("//transforms:family.bzl", "transform_family")
 
 package(default_visibility = ["//:from_transforms"])
@@ -43,6 +43,7 @@ ff_library(
 ff_library(
     name = "color_transform",
     srcs = [],
+    visibility = PUBLIC,
     deps = [
         ":operations",
         "//render:stage",

@@ -15,10 +15,8 @@ precompiled_header(
     deps = ["//third_party/abseil"],
 )
 
-# Public only because the generated code of other repositories uses it.
 precompiled_header(
     name = "protobuf",
-    visibility = ["//visibility:public"],
     deps = ["//third_party/protobuf"],
 )
 

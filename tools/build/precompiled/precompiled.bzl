@@ -1,10 +1,11 @@
 """Precompiled headers for GCC, made by an ordinary cc_library.
 
-That gives them the compiler and the flags of whoever builds, in any repository. GCC takes NAME.h.gch
-where it finds one that fits its flags, and every compiler falls back to NAME.h.
+That gives them the compiler and the flags of whoever builds. GCC takes NAME.h.gch where it finds
+one that fits its flags, and every compiler falls back to NAME.h.
 """
 
 load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools/build:own_build.bzl", "IS_OWN_BUILD")
 
 # Contraction stays off so that sampled indices, boxes and colours are the same on every machine.
 # GCC takes this setting from the precompiled header, whatever a source asks for, so both need it.
@@ -20,16 +21,16 @@ _COPTS = {
 }
 
 def precompiled_copts(name):
-    """The flags that put the header `name` before a source."""
-    return _COPTS[name] + ["-include", "framefeed/tools/build/precompiled/%s.h" % name]
+    """The flags that put the header `name` before a source. A consumer's build gets none."""
+    return _COPTS[name] + ["-include", "framefeed/tools/build/precompiled/%s.h" % name] if IS_OWN_BUILD else []
 
-def precompiled_library(name):
-    """The dependency of such a source."""
-    return Label(":" + name)
+def precompiled_deps(name):
+    """The dependencies of such a source."""
+    return [Label(":" + name)] if IS_OWN_BUILD else []
 
-def precompiled_file(name):
+def precompiled_files(name):
     """For additional_compiler_inputs. Bazel cannot see which headers a precompiled one stands for."""
-    return Label(":%s_file" % name)
+    return [Label(":%s_file" % name)] if IS_OWN_BUILD else []
 
 def _object_file_impl(ctx):
     compiled = ctx.attr.library[OutputGroupInfo].compilation_outputs.to_list()[0]
@@ -37,13 +38,12 @@ def _object_file_impl(ctx):
 
 _object_file = rule(_object_file_impl, attrs = {"library": attr.label(), "out": attr.output()})
 
-def precompiled_header(name, deps, visibility = None):
+def precompiled_header(name, deps):
     """Defines `name`, a library of NAME.h with its precompiled form beside it.
 
     Args:
       name: A key of _COPTS.
       deps: The libraries whose headers it includes.
-      visibility: The library's visibility.
     """
     headers = depset(["common.h", name + ".h"]).to_list()
     paths = {"include_prefix": "framefeed", "strip_include_prefix": "/"}
@@ -63,13 +63,11 @@ def precompiled_header(name, deps, visibility = None):
         name = name + "_file",
         srcs = select({":disabled": [], "//conditions:default": [name + ".h.gch"]}),
         tags = ["manual"],
-        visibility = visibility,
     )
     cc_library(
         name = name,
         hdrs = headers + [name + "_file"],
         tags = ["manual"],
-        visibility = visibility,
         deps = deps,
         **paths
     )
