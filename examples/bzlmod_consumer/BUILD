@@ -2,21 +2,38 @@ load("@framefeed//tools/build:component.bzl", "framefeed_component")
 load("@rules_cc//cc:defs.bzl", "cc_binary")
 
 framefeed_component(
-    name = "trim_bars",
-    srcs = ["trim_bars.cc"],
-    proto = "trim_bars.proto",
+    name = "frames",
+    srcs = ["frames.cc"],
+    proto = "frames.proto",
     deps = [
-        "@framefeed//transforms:geometry",
-        "@framefeed//transforms:transform",
+        "@framefeed//datasets:dataset",
+        "@framefeed//decode:video_reader",
     ],
 )
 
+framefeed_component(
+    name = "trim_bars",
+    srcs = ["trim_bars.cc"],
+    proto = "trim_bars.proto",
+    deps = ["@framefeed//transforms/base:geometric_transform"],
+)
+
+framefeed_component(
+    name = "backwards",
+    srcs = ["backwards.cc"],
+    proto = "backwards.proto",
+    deps = ["@framefeed//sampling:order"],
+)
+
 cc_binary(
-    name = "read_frames",
-    srcs = ["read_frames.cc"],
+    name = "run_loader",
+    srcs = ["run_loader.cc"],
     deps = [
+        ":backwards",
+        ":frames",
         ":trim_bars",
-        "@framefeed//decode:video_reader",
+        "@framefeed//loader",
+        "@framefeed//transforms:resize",
     ],
 )
 

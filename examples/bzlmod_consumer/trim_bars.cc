@@ -2,22 +2,21 @@
 // Boxes, masks and keypoints follow the picture.
 
 #include "framefeed/core/config/registry.h"
-#include "framefeed/transforms/geometry.h"
-#include "framefeed/transforms/transform.h"
+#include "framefeed/transforms/base/geometric_transform.h"
 #include "trim_bars.pb.h"
 
 namespace example {
 
-class TrimBars : public framefeed::Transform {
+class TrimBars : public framefeed::GeometricTransform {
  public:
-  explicit TrimBars(const TrimBarsOptions& options) : rows_(options.rows()) {}
-
-  absl::Status Apply(framefeed::Sample& sample, framefeed::Random) const override {
-    FF_ASSIGN_OR_RETURN(framefeed::Geometry video, framefeed::Geometry::Of(sample, "video"));
-    return video.Crop({rows_, 0, video.size().height - 2 * rows_, video.size().width});
-  }
+  explicit TrimBars(const TrimBarsOptions& options)
+      : GeometricTransform(options), rows_(options.rows()) {}
 
  private:
+  absl::Status Move(framefeed::Geometry& picture, framefeed::Random) const override {
+    return picture.Crop({rows_, 0, picture.size().height - 2 * rows_, picture.size().width});
+  }
+
   int rows_;
 };
 

@@ -1,21 +1,13 @@
-// Reads a video's first and last frame through this repository's own transform.
+// Reads a video's first and last frame, without a loader.
 
 #include <iostream>
 #include <vector>
 
-#include "framefeed/core/config/registry.h"
 #include "framefeed/decode/video_reader.h"
-#include "framefeed/transforms/transform.h"
 
 absl::Status ReadFrames(const char* path) {
   FF_ASSIGN_OR_RETURN(const auto reader, framefeed::VideoReader::Open(path));
-  FF_ASSIGN_OR_RETURN(const auto transform, framefeed::Registry<framefeed::Transform>::Parse(
-                                                "{name: Solarize, threshold: 200}"));
-  framefeed::Sample sample;
-  FF_ASSIGN_OR_RETURN(sample.fields["video"], reader->Defer(std::vector<int64_t>{0, -1}));
-  FF_RETURN_IF_ERROR(transform->Apply(sample, framefeed::Random(0)));
-  FF_ASSIGN_OR_RETURN(const auto frames,
-                      std::get<framefeed::Picture>(sample.fields["video"]).Render());
+  FF_ASSIGN_OR_RETURN(const auto frames, reader->GetBatch(std::vector<int64_t>{0, -1}));
   std::cout << reader->size() << " frames; " << Describe(frames.dtype(), frames.shape())
             << "; first value " << int{frames.values<uint8_t>()[0]} << "\n";
   return absl::OkStatus();

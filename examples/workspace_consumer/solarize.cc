@@ -1,23 +1,27 @@
 // A transform that changes pixels. It gets each frame while that is in cache, and its picture still
 // shares a decode with other views.
 
+#include <string>
+
 #include "framefeed/core/config/registry.h"
+#include "framefeed/transforms/base/picture_transform.h"
 #include "framefeed/transforms/picture_edits.h"
-#include "framefeed/transforms/transform.h"
 #include "solarize.pb.h"
 
 namespace example {
 
-class Solarize : public framefeed::Transform {
+class Solarize : public framefeed::PictureTransform {
  public:
-  explicit Solarize(const SolarizeOptions& options) : threshold_(options.threshold()) {}
+  explicit Solarize(const SolarizeOptions& options)
+      : PictureTransform(options), threshold_(options.threshold()) {}
 
-  absl::Status Apply(framefeed::Sample& sample, framefeed::Random) const override {
-    auto* video = std::get_if<framefeed::Picture>(&sample.fields["video"]);
-    if (video == nullptr || video->dtype() != framefeed::DType::kUint8) {
-      return framefeed::InvalidArgument("it needs a uint8 video");
+ private:
+  absl::Status Edit(framefeed::Sample&, const std::string&, framefeed::Picture& picture,
+                    framefeed::Random) const override {
+    if (picture.dtype() != framefeed::DType::kUint8) {
+      return framefeed::InvalidArgument("it needs uint8 pictures");
     }
-    framefeed::EditFrames(*video,
+    framefeed::EditFrames(picture,
                           [threshold = threshold_](const framefeed::Tensor& pixels, int64_t) {
                             for (uint8_t& value : pixels.values<uint8_t>())
                               value = value < threshold ? value : 255 - value;
@@ -26,7 +30,6 @@ class Solarize : public framefeed::Transform {
     return absl::OkStatus();
   }
 
- private:
   int threshold_;
 };
 
