@@ -18,7 +18,7 @@ _ABSEIL = [
     "throw_delegate",
 ]
 
-# Each target's headers and libraries. After a change here, run tools/lock_environments environment.lock.
+# Each target's headers and libraries. After a change here, run tools/lock_environments environment.yml.
 _LIBRARIES = {
     "abseil": (["absl"], ["absl_" + name for name in _ABSEIL]),
     "aws": (["aws"], ["aws-c-auth"]),
