@@ -4,10 +4,12 @@ package(default_testonly = True)
 
 exports_files(["compare_results.py"])
 
+# It is always linked, or else GoogleTest's main could stand in for it.
 ff_library(
     name = "main",
     hdrs = [],
     deps = ["//third_party/benchmark"],
+    alwayslink = True,
 )
 
 ff_library(
