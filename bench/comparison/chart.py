@@ -5,7 +5,7 @@ from typing import Any
 
 from comparison.races import Row
 from comparison.run_results import RunRow
-from comparison.titles import TITLES
+from comparison.titles import TITLES, library_of
 
 _SHORTEST_CURVE = 10
 
@@ -13,9 +13,7 @@ _SHORTEST_CURVE = 10
 def draw(passes: list[Row], runs: list[RunRow], path: Path) -> None:
     from matplotlib.figure import Figure
 
-    # These two leave out the cost of packing or of filling a cache.
-    uncached = [row for row in passes if row.workload != "W8" and "cached" not in row.input]
-    bars = [row for row in uncached if row.target and row.fastest_peer]
+    bars = [row for row in passes if row.target and row.fastest_peer and not row.is_prepared]
     figure = Figure((14, max(4, 1.1 + 0.25 * len(bars))), layout="constrained")
     left, right = figure.subplots(1, 2, width_ratios=(3, 2))
     _draw_curves([row for row in runs if len(row.curve) >= _SHORTEST_CURVE], left)
@@ -46,7 +44,7 @@ def _draw_bars(rows: list[Row], axes: Any) -> None:
     axes.barh(labels, [speedup - 1 for speedup in speedups], left=1, color="#2b6cb0")
     for place, (row, speedup) in enumerate(zip(rows, speedups, strict=True)):
         # A loss is labelled to the right of 1x too, where it cannot cover the workload's name.
-        text = f" {speedup:.2f}x {str(row.fastest_peer).split()[0]}"
+        text = f" {speedup:.2f}x {library_of(str(row.fastest_peer))}"
         axes.text(max(speedup, 1), place, text, va="center")
     axes.set_xscale("log")
     axes.set_xticks(ticks := [1, 2, 5, 10, 20], [f"{tick}x" for tick in ticks])

@@ -47,6 +47,8 @@ class Row:
     megabytes: dict[str, float] = dataclasses.field(default_factory=dict)
     # How often each frame is decoded, and the target for that.
     passes: dict[str, tuple[float, float]] = dataclasses.field(default_factory=dict)
+    # Whether framefeed reads a pack or a cache, whose making the times leave out.
+    is_prepared: bool = dataclasses.field(default=False, kw_only=True)
 
     def median(self, name: str) -> float:
         return statistics.median(self.times[name])
@@ -135,14 +137,14 @@ class Races:
         peers = list(video_contenders.CONTENDERS)[2:]
         entries = [("framefeed", packed), ("floor", packed), *((name, original) for name in peers)]
         same = {task.path: checks.same_frames(task) for task in (original, packed)}
-        row = Row("W8", "packed; peers on the original", 20)
+        row = Row("W8", "packed; peers on the original", 20, is_prepared=True)
         yield self._race(
             row,
             "video",
             entries,
             lambda _: lambda result: same[packed.path](result) and same[original.path](result),
         )
-        yield self._video(Row("W8", "packed; peers too", None), packed)
+        yield self._video(Row("W8", "packed; peers too", None, is_prepared=True), packed)
 
     def w9(self) -> Iterator[Row]:
         cores = len(os.sched_getaffinity(0))
@@ -248,7 +250,7 @@ class Races:
             with tempfile.TemporaryDirectory(dir=self._inputs.folder) as folder:
                 task = yolo_contenders.YoloTask(data, Path(folder) if caches else None)
                 entries = [("framefeed", task), ("Ultralytics", task)]
-                row = Row("W26", f"COCO at 640, {title}", 2)
+                row = Row("W26", f"COCO at 640, {title}", 2, is_prepared=caches)
                 yield self._race(row, "yolo", entries, checks.same_form, yolo_contenders.PHOTOS)
         self.close()
 

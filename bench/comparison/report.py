@@ -10,7 +10,7 @@ from pathlib import Path
 from comparison import chart
 from comparison.races import Row
 from comparison.run_results import FINDINGS, RAW_FILES, WITHOUT, RunRow
-from comparison.titles import TITLES
+from comparison.titles import TITLES, library_of
 
 
 def write_json(rows: list[Row], folder: Path) -> None:
@@ -39,10 +39,6 @@ def write(rows: list[Row], folder: Path) -> str:
     return text
 
 
-def _library(name: str) -> str:
-    return name.split()[0]
-
-
 def _number(value: float) -> str:
     return f"{value:.0f}" if value >= 100 else f"{value:#.3g}"
 
@@ -51,7 +47,7 @@ def _closest(row: Row) -> dict[str, str]:
     """The best setting of each peer's library, with the closest first."""
     best: dict[str, str] = {}
     for name in sorted(row.peers, key=row.speedup):
-        best.setdefault(_library(name), name)
+        best.setdefault(library_of(name), name)
     return best
 
 
@@ -108,7 +104,7 @@ def _table(rows: list[Row]) -> str:
         notes += [
             f"{place} {name} was not run: {reason}"
             for name, reason in row.not_run.items()
-            if _library(name) not in _closest(row)
+            if library_of(name) not in _closest(row)
         ]
     return "\n".join([*lines, "", *notes]) + "\n"
 

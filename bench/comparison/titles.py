@@ -1,5 +1,6 @@
-"""What the tables and the chart call each workload, in the order in which they run."""
+"""What the tables and the chart call each workload and each peer."""
 
+# In the order in which they run.
 TITLES = {
     "W1": "One clip",
     "W2": "Spread frames",
@@ -29,3 +30,8 @@ TITLES = {
     "W26": "YOLO",
     "W27": "Windows",
 }
+
+
+def library_of(contender: str) -> str:
+    """A contender's name without its settings."""
+    return contender.split()[0]
