@@ -16,7 +16,7 @@ async def install(lock: Path, prefix: Path, cache: Path) -> None:
             f"framefeed: {lock} is for {platform}, but this is {wanted_platform}. "
             "Run tools/lock_environments on this machine."
         )
-    channel = os.environ.get("FRAMEFEED_CONDA_CHANNEL") or "conda-forge"
+    channel = os.environ["FRAMEFEED_CONDA_CHANNEL"]
     specs = ["{} =={} {}".format(*line.split()) for line in lines]
     # A lock may leave out dependencies on purpose, so nothing is solved.
     sources = await rattler.Gateway(cache_dir=cache / "repodata").query(

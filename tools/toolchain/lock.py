@@ -32,7 +32,7 @@ def solve(text: str) -> list[str]:
     ]
     records = asyncio.run(
         rattler.solve(
-            ["conda-forge"],
+            [os.environ["FRAMEFEED_CONDA_CHANNEL"]],
             specs,
             platforms=[platform, "noarch"],
             virtual_packages=system,
