@@ -134,6 +134,17 @@ def test_errors_are_typed_and_name_the_file(clip, damaged, tmp_path):
         assert type(pickle.loads(pickle.dumps(caught.value))) is type(caught.value)
 
 
+# ICU knows the last two but iconv does not, and the wheel leaves out ICU's tables.
+@pytest.mark.parametrize("encoding", ["UTF-8", "unheard-of", "SCSU", "ibm-1047_P100-1995"])
+def test_a_dash_manifest_is_refused_in_any_encoding(tmp_path, encoding):
+    (tmp_path / "a.mpd").write_text(
+        f'<?xml version="1.0" encoding="{encoding}"?>'
+        '<MPD profiles="urn:mpeg:dash:profile:isoff-live:2011" type="static"/>'
+    )
+    with pytest.raises(framefeed.DecodeError, match="cannot be read as dash"):
+        framefeed.VideoReader(tmp_path / "a.mpd")
+
+
 def test_a_failing_file_object_is_the_cause(clip):
     file = Dribble(clip.read_bytes())
     reader = framefeed.VideoReader(file)

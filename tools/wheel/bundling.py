@@ -20,6 +20,9 @@ _NVJPEG = "libnvjpeg.so"
 # encoding AV1, shaders for Vulkan, and linear algebra. Each becomes a tiny placeholder. x265 cannot
 # be one, as FFmpeg calls it whenever it lists its codecs.
 _NEVER_CALLED = ("librav1e.", "libSvtAv1Enc.", "libshaderc.", "liblapack.", "libcblas.")
+# ICU's 33 MB of tables serve only the rare encodings of a playlist, which framefeed refuses anyway.
+# ICU finds no table in the placeholder, and returns an error.
+_LEFT_OUT = (*_NEVER_CALLED, "libicudata.")
 
 
 def bundle(built: Path, module: Path, folder: Path, toolchain: Toolchain) -> list[Path]:
@@ -40,7 +43,7 @@ def bundle(built: Path, module: Path, folder: Path, toolchain: Toolchain) -> lis
     }
     nvjpeg = {name: path for name, path in linked.items() if name.startswith(_NVJPEG)}
     needed = _needed_by(module, {name: own[name] for name in own.keys() - nvjpeg.keys()}, toolchain)
-    called = {name: path for name, path in needed.items() if not name.startswith(_NEVER_CALLED)}
+    called = {name: path for name, path in needed.items() if not name.startswith(_LEFT_OUT)}
 
     folder.mkdir()
     copies = {name: folder / name.replace(".so", "-framefeed.so", 1) for name in needed}
@@ -67,14 +70,14 @@ def bundle(built: Path, module: Path, folder: Path, toolchain: Toolchain) -> lis
 
 
 def _needed_by(module: Path, own: dict[str, Path], toolchain: Toolchain) -> dict[str, Path]:
-    """Those of `own` that it loads, leaving out what only a library that is never called needs."""
+    """Those of `own` that it loads, leaving out what only a placeholder's original needs."""
     needed: dict[str, Path] = {}
     unvisited = [module]
     while unvisited:
         for name in toolchain.patchelf("--print-needed", unvisited.pop()).split():
             if name in own and name not in needed:
                 needed[name] = own[name]
-                if not name.startswith(_NEVER_CALLED):
+                if not name.startswith(_LEFT_OUT):
                     unvisited.append(own[name])
     return needed
 
