@@ -3,6 +3,7 @@ import shutil
 from time import sleep
 
 import numpy as np
+import pytest
 from coco_reference import write_small_dataset
 from conftest import DATA, command, ffmpeg, make_clip, needs_data, photo
 from PIL import Image
@@ -123,6 +124,14 @@ def test_check_reports_an_annotation_without_an_image(tmp_path):
     annotations = [{"bbox": [1, 1, 5, 5], "image_id": image} for image in (9, 1)]
     findings = check(coco_of(tmp_path, annotations), tmp_path)
     assert "image_id 9 is not among the images" in findings["coco.json", "bad_annotation", "error"]
+
+
+@pytest.mark.parametrize("name", ["instances.json", "Vis"])
+def test_check_gives_the_cause_alone_whatever_the_annotations_are_named(tmp_path, name):
+    content = {"videos": [], "annotations": [], "categories": [{"id": 1, "name": "cat"}]}
+    (tmp_path / name).write_text(json.dumps(content))
+    findings = check({"dataset": {"name": "YouTubeVis", "annotations": name}}, tmp_path)
+    assert findings == {(name, "bad_annotation", "error"): "it lists no video"}
 
 
 def write_vos(root, mask_widths):

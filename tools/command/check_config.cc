@@ -6,7 +6,7 @@
 #include <memory>
 #include <vector>
 
-#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "framefeed/core/bad_sample.h"
 #include "framefeed/core/status_marks.h"
 #include "framefeed/core/threads/ordered_workers.h"
@@ -182,10 +182,11 @@ absl::StatusOr<CheckReport> CheckConfig(LoaderConfig config, const std::string& 
                         "correct this and the other errors, and check again"});
     return CheckReport(0, std::move(findings));
   }
+  // The finding names the file, so its message starts after the config's key and that name.
   const std::string_view message = spec.status().message();
-  const std::string cause = internal::CauseOf(
-      InvalidArgument(message.substr(absl::StrContains(message, *file) ? message.find(*file) : 0)),
-      *file);
+  const std::string context = absl::StrCat(": ", internal::Printable(*file), ": ");
+  const size_t at = message.find(context);
+  const std::string cause(at == message.npos ? message : message.substr(at + context.size()));
   findings.push_back({Kind::kBadAnnotation, *file, cause,
                       "correct this and check again; no sample can be read until then"});
   return CheckReport(0, std::move(findings));
