@@ -46,7 +46,7 @@ def evaluation_of(size, batch_size, bad):
 
 def run_script(folder, script, *arguments, torchrun=False):
     """Runs it in `folder`, where each rank may call `note`. Gives both ranks' notes."""
-    (folder / "script.py").write_text(_NOTE + script)
+    (folder / "script.py").write_text(_PREAMBLE + script)
     for helper in ("ranks.py", "servers.py"):
         shutil.copy(Path(__file__).with_name(helper), folder)
     logs = [folder / f"notes{rank}" for rank in range(2)]
@@ -66,7 +66,12 @@ def run_script(folder, script, *arguments, torchrun=False):
     return [[json.loads(line) for line in log.read_text().splitlines()] for log in logs]
 
 
-_NOTE = """
+# One of Gloo's threads frees a collective's tensors just after it has ended. PyTorch aborts if
+# Python is shutting down by then, so each rank pauses before that.
+_PREAMBLE = """
+import atexit, time
+atexit.register(time.sleep, 0.25)
+
 def note(value):
     import json, torch.distributed
     with open(f"notes{torch.distributed.get_rank()}", "a") as log:
