@@ -27,7 +27,10 @@ using internal::HeifItems;
 // The container's tags overrule the codec's.
 void Tag(const HeifHeader& header, AVFrame& frame) {
   if (!header.colors) return;
-  frame.colorspace = static_cast<AVColorSpace>(header.colors->matrix);
+  // A matrix that has no name counts as unspecified, as it does in FFmpeg's demuxer.
+  const int matrix = header.colors->matrix;
+  frame.colorspace =
+      matrix < AVCOL_SPC_NB ? static_cast<AVColorSpace>(matrix) : AVCOL_SPC_UNSPECIFIED;
   frame.color_range = header.colors->full_range ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
 }
 

@@ -167,6 +167,17 @@ def test_premultiplied_alpha():
     assert mean_error(framefeed.read_image(file.getvalue()), colour + 255 - alpha) < 1
 
 
+@pytest.mark.parametrize("matrix", [200, 0xFF01])
+def test_a_matrix_without_a_name_counts_as_unspecified(matrix):
+    data = encoded(smooth(), "heic", save_nclx_profile=True)
+    place = data.index(b"nclx") + 8
+
+    def tagged(matrix):
+        return data[:place] + struct.pack(">H", matrix) + data[place + 2 :]
+
+    assert mean_error(framefeed.read_image(tagged(matrix)), by_libheif(tagged(2))) < 1
+
+
 def test_a_changed_byte_in_the_tables_gives_a_picture_or_an_error():
     data = encoded(np.dstack([smooth(), smooth()[..., 0]]), "heic", tile_size=64)
     refused = 0
