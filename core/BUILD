@@ -1,6 +1,6 @@
 """What every package needs: errors, limits, random numbers and small containers."""
 
-load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_proto")
+load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_proto", "ff_test")
 load("//tools/build:shared_tests.bzl", "ff_component_tests")
 
 package(default_visibility = ["//:from_core"])
@@ -170,4 +170,15 @@ ff_library(
     name = "resources",
     srcs = [],
     visibility = PUBLIC,
+)
+
+ff_library(
+    name = "yaml_documents",
+    implementation_deps = ["//third_party/abseil"],
+    deps = ["//third_party/yaml_cpp"],
+)
+
+ff_test(
+    name = "yaml_documents_test",
+    deps = [":yaml_documents"],
 )

@@ -27,7 +27,10 @@ ff_library(
         "unused_options.h",
         "yaml_converter.h",
     ],
-    implementation_deps = ["//core:joined_shards"],
+    implementation_deps = [
+        "//core:joined_shards",
+        "//core:yaml_documents",
+    ],
     precompiled = "protobuf",
     deps = [
         "//core:limits",

@@ -19,6 +19,7 @@
 #include "framefeed/core/config/option_rules.h"
 #include "framefeed/core/limits.h"
 #include "framefeed/core/text.h"
+#include "framefeed/core/yaml_documents.h"
 #include "yaml-cpp/yaml.h"
 
 namespace framefeed::internal {
@@ -110,13 +111,12 @@ absl::StatusOr<YAML::Node> Load(std::string_view yaml) {
   std::vector<YAML::Node> documents;
   const std::string text = absl::StrReplaceAll(yaml, {{"\r\n", "\n"}, {"\r", "\n"}});
   try {
-    documents = YAML::LoadAll(text);
+    documents = internal::ParseYamlDocuments(text);
   } catch (const YAML::Exception& error) {
     if (const int line = LineIndentedByTab(text); line > 0)
       return InvalidArgument("line ", line, ": a tab indents it, but YAML allows only spaces");
     return InvalidArgument("line ", error.mark.line + 1, ": not valid YAML or JSON: ", error.msg);
   }
-  std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
   if (documents.empty()) return InvalidArgument("the config is empty");
   if (documents.size() > 1) return ErrorAt(documents[1], "", "a config is a single document");
   int values = 0;

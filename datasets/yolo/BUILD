@@ -7,6 +7,7 @@ ff_library(
     implementation_deps = [
         "//core:limits",
         "//core:text",
+        "//core:yaml_documents",
         "//third_party/yaml_cpp",
     ],
     deps = ["//core:status"],

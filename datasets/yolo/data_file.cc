@@ -12,6 +12,7 @@
 #include "framefeed/core/limits.h"
 #include "framefeed/core/status.h"
 #include "framefeed/core/text.h"
+#include "framefeed/core/yaml_documents.h"
 #include "yaml-cpp/yaml.h"
 
 namespace framefeed::internal {
@@ -28,9 +29,7 @@ absl::Status ErrorAt(const YAML::Node& node, const Parts&... parts) {
 }
 
 absl::StatusOr<Keys> KeysOf(std::string_view text) try {
-  std::vector<YAML::Node> documents =
-      YAML::LoadAll(absl::StrReplaceAll(text, {{"\r\n", "\n"}, {"\r", "\n"}}));
-  std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
+  const std::vector<YAML::Node> documents = ParseYamlDocuments(text);
   if (documents.size() != 1 || !documents[0].IsMap())
     return InvalidArgument("it must be one YAML document with keys such as train and names");
   Keys keys;
