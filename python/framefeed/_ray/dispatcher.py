@@ -4,7 +4,6 @@ import atexit
 import copy
 import functools
 import logging
-import os
 import queue
 import threading
 import time
@@ -22,6 +21,7 @@ from ray.exceptions import ActorDiedError, RayActorError, RayError, RayTaskError
 from framefeed import _native
 from framefeed._errors import ConfigError, LimitError, StateError
 from framefeed._ray import pool
+from framefeed._ray.connection import connection_id, delaying_shutdown
 from framefeed._ray.messages import Job, unpack
 from framefeed._ray.routing import Router, Step, Worker
 
@@ -51,7 +51,7 @@ class Dispatcher:
         # A built-in method runs no signal handler, whose exception would end the epoch.
         self.send: Callable[[_native.RemoteStep], None] = self._events.put
         self._id = uuid.uuid4().hex
-        self._process = os.getpid(), ray.get_runtime_context().get_worker_id()
+        self._connection = connection_id()
         self._workers = [Worker(number) for number in range(workers.size)]
         self._router = Router(self._workers, workers.threads)
         self._job: tuple[bytes, Any] = b"", None  # Its key, and its place in Ray's store.
@@ -79,11 +79,7 @@ class Dispatcher:
             self._thread.join(timeout=5)
 
     def _has_its_cluster(self) -> bool:
-        return (
-            os.getpid() == self._process[0]
-            and ray.is_initialized()
-            and ray.get_runtime_context().get_worker_id() == self._process[1]
-        )
+        return connection_id() == self._connection
 
     def _run(self) -> None:
         while True:
@@ -92,10 +88,11 @@ class Dispatcher:
                 event = self._events.get(timeout=_TICK_SECONDS if is_waiting else None)
             except queue.Empty:
                 event = "tick"  # Handling any event ends with a dispatch.
-            if event is None:
-                return self._release()
-            self._handle(event)
-            del event  # It may hold a batch in Ray's store.
+            with delaying_shutdown():
+                if event is None:
+                    return self._release()
+                self._handle(event)
+                del event  # It may hold a batch in Ray's store.
 
     def _handle(self, event: Any) -> None:
         now = time.monotonic()

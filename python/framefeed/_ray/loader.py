@@ -13,9 +13,10 @@ from framefeed._config_keys import KeysButDevice
 from framefeed._dataset import transforms_named_in
 from framefeed._errors import ConfigError
 from framefeed._keywords import shows_config_keys
+from framefeed._ray.connection import cluster_address, connect
 from framefeed._ray.dispatcher import Dispatcher
 from framefeed._ray.messages import job_of
-from framefeed._ray.pool import Pool, cluster_address, connect, name_of_run
+from framefeed._ray.pool import Pool, name_of_run
 
 _MOST_WORKERS = 4096
 

@@ -9,29 +9,13 @@ from typing import Any
 import ray
 import torch
 
-from framefeed._errors import ConfigError
+from framefeed._ray.connection import connection_id
 from framefeed._ray.worker import Worker
 
 _MOST_THREADS_BY_DEFAULT = 8
 
 # An actor lives by the handle that made it, so a process's loaders share that one.
-_handles: weakref.WeakValueDictionary[tuple[str, str], Any] = weakref.WeakValueDictionary()
-
-
-def connect(address: str | None) -> None:
-    """Left to itself, Ray would start a cluster of one machine in each rank."""
-    if ray.is_initialized():
-        return
-    try:
-        ray.init(address=address or "auto")
-    except ConnectionError as error:
-        raise ConfigError(
-            "there is no Ray cluster for the workers; set RAY_ADDRESS, or call ray.init first"
-        ) from error
-
-
-def cluster_address() -> str | None:
-    return ray.get_runtime_context().gcs_address if ray.is_initialized() else None
+_handles: weakref.WeakValueDictionary[tuple[str | None, str], Any] = weakref.WeakValueDictionary()
 
 
 def name_of_run() -> str:
@@ -61,7 +45,7 @@ class Pool:
 
     def worker(self, number: int) -> Any:
         name = f"{self._name}, worker {number}"
-        key = ray.get_runtime_context().get_worker_id(), name
+        key = connection_id(), name
         handle = _handles.get(key)
         if handle is None:
             defaults = {"num_cpus": self.threads, "scheduling_strategy": "SPREAD"}

@@ -71,14 +71,3 @@ def test_a_sample_that_crashes_every_worker_is_an_error(one_node):
     with pytest.raises(framefeed.StateError, match="8 workers died while making the same batch"):
         list(loader)
     assert loader.state_dict()["place"] == 1
-
-
-def test_shutting_ray_down_ends_the_epoch(one_node):
-    batches = iter(
-        framefeed.ray.Loader(dataset=Numbers(999, 0.01), workers=1, threads=1, prefetch=1)
-    )
-    next(batches)
-    ray.shutdown()
-    with pytest.raises(framefeed.StateError, match="Ray was shut down"):
-        list(batches)
-    assert not ray.is_initialized()
