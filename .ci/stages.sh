@@ -49,7 +49,7 @@ count() {
 }
 
 run_stages() {
-  local stage start status passed failed all_passed=0 all_failed=0 summary=""
+  local stage start status passed failed all_passed=0 all_failed=0 summary="" failures=""
   for stage; do
     echo "== $stage"
     start=$SECONDS
@@ -62,8 +62,10 @@ run_stages() {
     all_passed=$((all_passed + passed))
     all_failed=$((all_failed + failed))
     summary+=$(printf '%-16s %5d s  %s' "$stage" $((SECONDS - start)) "$( ((status == 0)) && echo ok || echo FAILED)")$'\n'
+    # The cause is repeated, since later stages print so much that a log's end would not show it.
+    ((status == 0)) || failures+=$(echo "== The end of $stage, with status $status" && tail -n 30 "$work/log" | cut -c1-240)$'\n'
   done
-  printf '\n%s%-16s %5d s\n' "$summary" total "$SECONDS"
+  printf '\n%s%s%-16s %5d s\n' "$failures" "$summary" total "$SECONDS"
   echo "$all_passed passed, $all_failed failed"
   ((all_failed == 0))
 }
