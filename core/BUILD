@@ -1,6 +1,6 @@
 """What every package needs: errors, limits, random numbers and small containers."""
 
-load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_proto", "ff_test")
+load("//tools/build:defs.bzl", "PUBLIC", "ff_library", "ff_proto")
 load("//tools/build:shared_tests.bzl", "ff_component_tests")
 
 package(default_visibility = ["//:from_core"])
@@ -153,6 +153,7 @@ ff_component_tests(
         "status",
         "text",
         "warnings",
+        "yaml_documents",
     ],
     deps = [
         "//core/threads:interrupt",
@@ -176,9 +177,4 @@ ff_library(
     name = "yaml_documents",
     implementation_deps = ["//third_party/abseil"],
     deps = ["//third_party/yaml_cpp"],
-)
-
-ff_test(
-    name = "yaml_documents_test",
-    deps = [":yaml_documents"],
 )

@@ -10,6 +10,7 @@ namespace framefeed::internal {
 namespace {
 
 // At a comma outside any list, yaml-cpp reads empty documents without end, until memory runs out.
+// It cannot build nodes for one document at a time, so this check needs a pass of its own.
 class ProgressCheck final : public YAML::EventHandler {
  public:
   void OnDocumentStart(const YAML::Mark& mark) override {

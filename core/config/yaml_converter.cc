@@ -86,8 +86,9 @@ absl::Status CheckExtent(const YAML::Node& node, int depth, int& values) {
 // The number of the first line that a tab indents, or 0. JSON may have such lines.
 int LineIndentedByTab(std::string_view text) {
   if (absl::StartsWith(absl::StripLeadingAsciiWhitespace(text), "{")) return 0;
+  const std::string without_crlf = absl::StrReplaceAll(text, {{"\r\n", "\n"}});
   int number = 0;
-  for (const std::string_view line : absl::StrSplit(text, '\n')) {
+  for (const std::string_view line : absl::StrSplit(without_crlf, absl::ByAnyChar("\r\n"))) {
     ++number;
     const size_t content = line.find_first_not_of(" \t");
     if (content != std::string_view::npos && line.find('\t') < content) return number;
@@ -109,11 +110,10 @@ absl::StatusOr<YAML::Node> Load(std::string_view yaml) {
     return LimitExceeded("the config is larger than ", limits::kConfigBytes >> 20, " MiB");
   }
   std::vector<YAML::Node> documents;
-  const std::string text = absl::StrReplaceAll(yaml, {{"\r\n", "\n"}, {"\r", "\n"}});
   try {
-    documents = internal::ParseYamlDocuments(text);
+    documents = ParseYamlDocuments(yaml);
   } catch (const YAML::Exception& error) {
-    if (const int line = LineIndentedByTab(text); line > 0)
+    if (const int line = LineIndentedByTab(yaml); line > 0)
       return InvalidArgument("line ", line, ": a tab indents it, but YAML allows only spaces");
     return InvalidArgument("line ", error.mark.line + 1, ": not valid YAML or JSON: ", error.msg);
   }
