@@ -1,6 +1,7 @@
 #include "framefeed/python/native/annotation_spec.h"
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 #include <utility>
 
@@ -46,6 +47,9 @@ absl::StatusOr<Boxes> BoxesOf(const Annotation& about, const Tensor& corners) {
   Boxes boxes("", std::vector<BoxFormat::Box>(corners.size() / 4));
   static_cast<Annotation&>(boxes) = about;
   for (int64_t i = 0; const float number : corners.values<float>()) {
+    // NaN marks the frames that do not show a track.
+    if (std::isinf(number) || (std::isnan(number) && !about.axes.frames))
+      return InvalidArgument("a box has ", number, " for an edge; leave that object out");
     boxes.corners[i / 4][i % 4] = number;
     ++i;
   }

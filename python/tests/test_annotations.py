@@ -209,6 +209,24 @@ def test_a_track_is_marked_where_it_is_hidden():
     assert batch["occluded"][0].tolist() == [[1, 3], [4, 6]]
 
 
+@pytest.mark.parametrize("wrap", [Boxes, np.array])
+@pytest.mark.parametrize("edge", [np.nan, np.inf])
+def test_a_box_needs_finite_edges(wrap, edge):
+    boxes = [OUTER, [2, 2, edge, 9]]
+    with pytest.raises(framefeed.Error, match=f"boxes.*a box has {edge} for an edge"):
+        batch_of({"image": blank(), "boxes": wrap(boxes)})
+    with pytest.raises(framefeed.Error, match=f"boxes.*a box has {edge} for an edge"):
+        batch_of({"image": blank()}, lambda sample: sample | {"boxes": Boxes(boxes)})
+
+
+def test_a_track_may_have_nan_also_for_a_step_on_each_frame_but_no_infinity():
+    copy = {"name": "PerFrame", "transforms": [lambda s: s | {"boxes": np.array(s["boxes"])}]}
+    batch = batch_of({"video": blank(2), "boxes": [[INNER], [[np.nan] * 4]]}, copy)
+    assert batch["boxes"][0].tolist() == [[list(INNER)], [[0, 0, 0, 0]]]
+    with pytest.raises(framefeed.Error, match="inf for an edge"):
+        batch_of({"video": blank(2), "boxes": [[INNER], [[2, 2, np.inf, 9]]]})
+
+
 def test_axes_settle_whether_rows_are_of_frames_or_of_objects():
     masks = np.arange(2).repeat(256).reshape(2, 16, 16)
     sample = {"video": blank(2), "boxes": [OUTER, INNER]}
