@@ -128,9 +128,10 @@ class Dispatcher:
         for step, worker in self._router.assign(self._steps, now):
             native, (key, job) = step.request
             # Ray would retry on the same actor, whose node may be gone for good.
-            make = worker.handle.make.options(max_task_retries=0)
-            answer = make.remote(self._id, key, [job], native.address)
-            self._when_done(answer, functools.partial(self._on_step, step, worker))
+            make = worker.handle.make.options(max_task_retries=0, num_returns=2)
+            answer, receipt = make.remote(self._id, key, [job], native.address)
+            handler = functools.partial(self._on_step, step, worker)
+            self._when_done(receipt, functools.partial(self._fetch, answer, handler))
         self._watch_for_stall(now)
 
     def _when_done(self, answer: Any, handler: Callable[[Future[Any]], None]) -> None:
@@ -138,6 +139,13 @@ class Dispatcher:
         answer.future().add_done_callback(
             lambda future: self._events.put(functools.partial(handler, future))
         )
+
+    def _fetch(self, answer: Any, handler: Callable[[Future[Any]], None], _: Future[None]) -> None:
+        """A batch is asked for only once its receipt has come, and so never during a shutdown.
+
+        Ray ends the process if a large result that it already awaits is made while it shuts down.
+        """
+        self._when_done(answer, handler)
 
     def _on_node(self, worker: Worker, future: Future[str]) -> None:
         error = future.exception()

@@ -36,8 +36,11 @@ class Worker:
         """Its node's name, which unlike the id stays the same from one cluster to the next."""
         return self._node
 
-    def make(self, loader: str, key: bytes, job: list[Any], address: object) -> Packed:
-        """`job` holds a reference, which Ray would fetch for each call if it stood alone."""
+    def make(self, loader: str, key: bytes, job: list[Any], address: object) -> tuple[Packed, None]:
+        """`job` holds a reference, which Ray would fetch for each call if it stood alone.
+
+        The second result tells the loader that the first is ready to be fetched.
+        """
         opened = self._jobs.get(loader)
         if opened is None or opened.key != key:
             with self._opening:
@@ -49,7 +52,7 @@ class Worker:
             # Threads start no other step once memory has run out on one of them.
             self._threads = _native.StepThreads(self._thread_count)
             raise
-        return pack(step)
+        return pack(step), None
 
     def release(self, loader: str) -> None:
         self._jobs.pop(loader, None)
